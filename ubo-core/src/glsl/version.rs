@@ -1,0 +1,73 @@
+//! What each version of GLSL can say.
+
+use std::{fmt, format};
+
+use crate::error::{Error, ErrorKind};
+
+/// A version of GLSL, with the number of its `#version` line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GlslVersion {
+    /// Desktop GLSL: 140, 150, 330, or 400 to 460.
+    Core(u32),
+    /// GLSL ES: 300 (which is WebGL2's), 310 or 320.
+    Es(u32),
+}
+
+/// The first desktop version that has something, and the first ES version, if any does.
+#[derive(Clone, Copy)]
+pub(super) struct Since(u32, Option<u32>);
+
+pub(super) const INSTANCE_NAMES: Since = Since(150, Some(300));
+pub(super) const DOUBLES: Since = Since(400, None);
+pub(super) const BINDINGS: Since = Since(420, Some(310));
+pub(super) const ARRAYS_OF_ARRAYS: Since = Since(430, Some(310));
+pub(super) const STORAGE_BLOCKS: Since = Since(430, Some(310));
+pub(super) const OFFSETS: Since = Since(440, None);
+
+impl GlslVersion {
+    pub(super) fn check(self) -> Result<(), Error> {
+        match self {
+            Self::Core(140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460)
+            | Self::Es(300 | 310 | 320) => Ok(()),
+            _ => {
+                let message = format!(
+                    "`{self:?}` is no version of GLSL with uniform blocks: use `Core` with 140, 150, \
+                     330 or 400 to 460, or `Es` with 300, 310 or 320"
+                );
+                Err(Error::new(ErrorKind::Unsupported, message))
+            }
+        }
+    }
+
+    pub(super) fn is_es(self) -> bool {
+        matches!(self, Self::Es(_))
+    }
+
+    pub(super) fn has(self, Since(core, es): Since) -> bool {
+        match self {
+            Self::Core(number) => number >= core,
+            Self::Es(number) => es.is_some_and(|es| number >= es),
+        }
+    }
+
+    /// `subject` says what needs it, and `otherwise` how to do without.
+    pub(super) fn require(
+        self,
+        since: Since,
+        subject: fmt::Arguments<'_>,
+        otherwise: &str,
+    ) -> Result<(), Error> {
+        if self.has(since) {
+            return Ok(());
+        }
+        let enough = match since {
+            Since(_, Some(es)) if self.is_es() => Self::Es(es),
+            Since(core, _) => Self::Core(core),
+        };
+        let message = format!(
+            "{subject}, which `{self:?}` lacks: use `GlslVersion::{enough:?}` or later, or {otherwise}"
+        );
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
+}

@@ -1,0 +1,367 @@
+//! Writes the impls. They describe and visit; ubo-core does the rest.
+//!
+//! Every use of a field's type is spelled `<Type as Pack<..>>`, with the type's own tokens, so that
+//! the compiler shows the errors for an unsupported one as one.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+
+use crate::field_path::marker_method;
+use crate::model::{Field, Input, Role};
+use crate::written::{self, Level};
+
+/// What `#[ubo(shader = "...")]` adds.
+#[derive(Default)]
+pub struct ShaderChecks {
+    /// Constants that are evaluated under `cargo check`.
+    pub items: TokenStream,
+    /// Statements that are evaluated only where std140 methods are used.
+    pub on_std140_use: TokenStream,
+}
+
+pub fn derive(input: &Input, checks: ShaderChecks) -> TokenStream {
+    let krate = input.options.krate.clone().unwrap_or_else(|| quote!(::ubo_core));
+    let markers: Vec<_> = (0..input.fields.len()).map(|index| marker(input, index)).collect();
+    let packs: Vec<_> =
+        input.fields.iter().zip(&markers).map(|(field, marker)| pack(field, marker)).collect();
+
+    let (ident, generics) = (&input.syntax.ident, bounded_generics(input, &markers));
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let target = quote!(#ident #arguments #bounds);
+    let own = own_marker(input);
+
+    let description = description(input, &packs);
+    let methods = methods(input, &packs);
+    let options = block_options(input, checks.on_std140_use);
+    let traits = match input.role {
+        Role::Struct => Vec::new(),
+        Role::Storage => vec![quote!(StorageBlock)],
+        Role::Uniform if input.is_fixed() => vec![quote!(UniformBlock), quote!(Std140)],
+        Role::Uniform => vec![quote!(UniformBlock)],
+    };
+    let traits = traits
+        .iter()
+        .map(|name| quote!(#[automatically_derived] impl #parameters #krate::#name for #target {}));
+    let (to_std140, marker_methods) = (to_std140(input, &krate), marker_methods(input, &markers));
+    let (eager_checks, shader_checks) = (eager_checks(input), checks.items);
+    quote! {
+        const _: () = {
+            use #krate::__private as __ubo;
+
+            #[automatically_derived]
+            unsafe impl #parameters __ubo::Pack<#own> for #target {
+                const __UBO_TYPE: &'static __ubo::Type = #description;
+                #methods
+            }
+
+            #[automatically_derived]
+            impl #parameters __ubo::Struct for #target {
+                type __UboAs = #own;
+                #options
+            }
+
+            #(#traits)*
+
+            #[allow(dead_code, non_snake_case, private_interfaces)]
+            impl #parameters #target {
+                #to_std140
+                #marker_methods
+            }
+
+            #eager_checks
+            #shader_checks
+        };
+    }
+}
+
+fn own_marker(input: &Input) -> TokenStream {
+    if input.can_be_member() { quote!(__ubo::Natural) } else { quote!(__ubo::Whole) }
+}
+
+/// The struct's type outside its impls. It has no type or const parameters.
+fn concrete_type(input: &Input) -> TokenStream {
+    let (ident, lifetimes) =
+        (&input.syntax.ident, input.syntax.generics.lifetimes().map(|_| quote!('static)));
+    quote!(#ident<#(#lifetimes),*>)
+}
+
+/// The struct's description outside its impls.
+pub fn concrete_description(input: &Input) -> TokenStream {
+    let (ty, own) = (concrete_type(input), own_marker(input));
+    quote!(<#ty as __ubo::Pack<#own>>::__UBO_TYPE)
+}
+
+/// How a field is packed, where its type alone does not say.
+struct Marker {
+    /// What the options and the written lengths ask for.
+    written: Option<TokenStream>,
+    /// Whether the field may turn out to be a `Vec`.
+    is_tail: bool,
+}
+
+fn marker(input: &Input, index: usize) -> Marker {
+    let field = &input.fields[index];
+    let arrays = (0..field.array_levels)
+        .fold(quote!(__ubo::Natural), |inner, _| quote!(__ubo::Array<#inner>));
+    match &field.options.via {
+        Some(via) => Marker { written: Some(quote!(__ubo::Via<#via, #arrays>)), is_tail: false },
+        None => Marker {
+            written: (field.array_levels > 0).then_some(arrays),
+            is_tail: input.role == Role::Storage && index + 1 == input.fields.len(),
+        },
+    }
+}
+
+impl Marker {
+    fn resolved(&self, field: &Field) -> Option<TokenStream> {
+        let ty = &field.syntax.ty;
+        match self.is_tail {
+            true => Some(self.bound()).map(|last| quote_spanned!(ty.span()=> <#ty as #last>::As)),
+            false => self.written.clone(),
+        }
+    }
+
+    /// What the field's type must implement.
+    fn bound(&self) -> TokenStream {
+        let written = self.written.clone().unwrap_or_else(|| quote!(__ubo::Natural));
+        if self.is_tail { quote!(__ubo::Last<#written>) } else { quote!(__ubo::Pack<#written>) }
+    }
+}
+
+fn pack(field: &Field, marker: &Marker) -> TokenStream {
+    let ty = &field.syntax.ty;
+    match marker.resolved(field) {
+        Some(marker) => quote!(<#ty as __ubo::Pack<#marker>>),
+        None => quote!(<#ty as __ubo::Pack>),
+    }
+}
+
+/// Bounds the fields that depend on a parameter. A type that can never work gets no bound, so that
+/// its error shows at the field and not at each use.
+fn bounded_generics(input: &Input, markers: &[Marker]) -> syn::Generics {
+    let (mut generics, parameters) = (input.syntax.generics.clone(), input.parameters());
+    if parameters.is_empty() {
+        return generics;
+    }
+    let bounds = &mut generics.make_where_clause().predicates;
+    for (field, marker) in input.fields.iter().zip(markers) {
+        let (ty, bound) = (&field.syntax.ty, marker.bound());
+        let (levels, inner) = written::levels(field.packed_type());
+        let stray_vec =
+            levels.iter().skip(marker.is_tail.into()).any(|level| matches!(level, Level::Vec));
+        let possible = matches!(inner, syn::Type::Path(_) | syn::Type::Macro(_)) && !stray_vec;
+        let generic = written::mentions(inner, &parameters)
+            || field.options.via.is_some() && written::mentions(ty, &parameters);
+        if possible && generic {
+            bounds.push(syn::parse_quote!(#ty: #bound));
+        }
+    }
+    for ty in
+        input.skipped.iter().map(|field| &field.ty).filter(|ty| written::mentions(ty, &parameters))
+    {
+        bounds.push(syn::parse_quote!(#ty: __ubo::Default));
+    }
+    generics
+}
+
+fn description(input: &Input, packs: &[TokenStream]) -> TokenStream {
+    let members = input.fields.iter().zip(packs).map(|(field, pack)| {
+        let (ident, rust_name) = (field.ident, field.ident.unraw().to_string());
+        let mut member = quote_spanned! {ident.span()=>
+            __ubo::Member::new(#rust_name, #pack::__UBO_TYPE, __ubo::offset_of!(Self, #ident))
+        };
+        member.extend(
+            Some(&field.name).filter(|name| **name != rust_name).map(|name| quote!(.rename(#name))),
+        );
+        member.extend(placement(field.row_major, field.options.offset, field.options.align));
+        member
+    });
+    let name = &input.name;
+    let description = quote! {
+        &__ubo::Type {
+            kind: __ubo::Kind::Struct { name: #name, members: &[#(#members),*] },
+            origin: __ubo::Origin::Direct,
+            rust_size: __ubo::size_of::<Self>(),
+        }
+    };
+    // Only here can a generic struct's offsets be checked, once its parameters are known.
+    let checks = offset_checks(input, &quote!(__ubo_type));
+    if checks.is_empty() || input.parameters().is_empty() {
+        return description;
+    }
+    quote!({ let __ubo_type = const { #description }; #(#checks;)* __ubo_type })
+}
+
+/// The calls on a `Member` that say where and how it is stored.
+pub fn placement(
+    row_major: Option<bool>,
+    offset: Option<usize>,
+    align: Option<usize>,
+) -> impl Iterator<Item = TokenStream> {
+    let row_major = row_major.map(|row_major| quote!(.row_major(#row_major)));
+    [
+        row_major,
+        offset.map(|offset| quote!(.offset(#offset))),
+        align.map(|align| quote!(.align(#align))),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+pub fn rules(input: &Input) -> TokenStream {
+    if input.role == Role::Storage {
+        quote!(__ubo::Rules::STD430)
+    } else {
+        quote!(__ubo::Rules::STD140)
+    }
+}
+
+fn offset_checks(input: &Input, description: &TokenStream) -> Vec<TokenStream> {
+    let checks = input.fields.iter().enumerate().filter_map(|(index, field)| {
+        let (key, rules) = (field.options.offset.and(field.options.get("offset"))?, rules(input));
+        Some(quote_spanned!(key.span()=> __ubo::check_offset(#description, #index, #rules)))
+    });
+    checks.collect()
+}
+
+/// One constant for each check, so that each failure is its own error under `cargo check`.
+fn eager_checks(input: &Input) -> TokenStream {
+    if !input.parameters().is_empty() {
+        return TokenStream::new();
+    }
+    let description = concrete_description(input);
+    let checks = offset_checks(input, &description);
+    // The signature of `to_std140` evaluates the description already.
+    let evaluate = (input.role != Role::Uniform || !input.is_fixed())
+        .then(|| quote!(const _: &__ubo::Type = #description;));
+    quote!(#evaluate #(const _: () = #checks;)*)
+}
+
+fn methods(input: &Input, packs: &[TokenStream]) -> TokenStream {
+    let (own, count) = (own_marker(input), input.fields.len());
+    let plan = quote! {
+        let __ubo_plan = const { &__ubo::Plan::<#count>::new(<Self as __ubo::Pack<#own>>::__UBO_TYPE, __UboMode::RULES) };
+    };
+    let (mut writes, mut reads) = (TokenStream::new(), TokenStream::new());
+    for (index, (field, pack)) in input.fields.iter().zip(packs).enumerate() {
+        let (ident, index) = (field.ident, Literal::usize_unsuffixed(index));
+        let mode = match field.row_major {
+            None => quote!(__UboMode),
+            Some(true) => quote!(__UboMode::RowMajor),
+            Some(false) => quote!(__UboMode::ColumnMajor),
+        };
+        writes.extend(quote!(#pack::__ubo_write::<#mode>(&__ubo_value.#ident, __ubo_at, &__ubo_plan.slots[#index]);));
+        reads.extend(
+            quote!(#ident: #pack::__ubo_read::<#mode>(__ubo_at, &__ubo_plan.slots[#index])?,),
+        );
+    }
+    for syn::Field { ident, ty, .. } in &input.skipped {
+        reads.extend(quote!(#ident: <#ty as __ubo::Default>::default(),));
+    }
+    let read = match input.flawed {
+        true => quote!(
+            #[allow(unreachable_code)]
+            return ::core::unreachable!()
+        ),
+        false => quote!(__ubo::Ok(Self { #reads })),
+    };
+    let tail_len =
+        input.fields.last().zip(packs.last()).filter(|_| input.role == Role::Storage).map(
+            |(field, pack)| {
+                let ident = field.ident;
+                quote! {
+                    #[inline]
+                    fn __ubo_tail_len(__ubo_value: &Self) -> __ubo::usize {
+                        #pack::__ubo_tail_len(&__ubo_value.#ident)
+                    }
+                }
+            },
+        );
+    quote! {
+        #[inline]
+        unsafe fn __ubo_write<__UboMode: __ubo::Mode>(__ubo_value: &Self, __ubo_at: __ubo::Cursor, __ubo_slot: &__ubo::Slot) {
+            #plan
+            unsafe {
+                let __ubo_at = __ubo_at.enter::<__UboMode>(__ubo_slot, __ubo_plan.filled);
+                #writes
+            }
+        }
+
+        #[inline]
+        unsafe fn __ubo_read<__UboMode: __ubo::Mode>(__ubo_at: __ubo::Source, __ubo_slot: &__ubo::Slot) -> __ubo::Result<Self, __ubo::Rejected> {
+            #plan
+            let __ubo_at = __ubo_at.enter::<__UboMode>(__ubo_slot);
+            unsafe { #read }
+        }
+
+        #tail_len
+    }
+}
+
+fn block_options(input: &Input, on_std140_use: TokenStream) -> TokenStream {
+    fn optional(value: Option<impl ToTokens>) -> TokenStream {
+        value.map_or_else(|| quote!(__ubo::None), |value| quote!(__ubo::Some(#value)))
+    }
+    if input.options.given.is_empty() {
+        return TokenStream::new();
+    }
+    let driver_layout = optional((!input.is_fixed()).then_some(input.layout));
+    let (instance, binding) =
+        (optional(input.options.instance.as_ref()), optional(input.options.binding.as_ref()));
+    let allow_inactive = input.allows_inactive();
+    quote! {
+        const __UBO_OPTIONS: __ubo::Options = __ubo::Options {
+            driver_layout: #driver_layout,
+            instance: #instance,
+            binding: #binding,
+            allow_inactive: #allow_inactive,
+        };
+        const __UBO_STD140_FITS: () = { #on_std140_use };
+    }
+}
+
+fn to_std140(input: &Input, krate: &TokenStream) -> TokenStream {
+    if input.role != Role::Uniform || !input.parameters().is_empty() {
+        return TokenStream::new();
+    }
+    if input.flawed || !input.is_fixed() {
+        // Any length fits, so a call adds no error but that of the bound, which names the cure.
+        // `for<'_>` keeps that bound from being refused right here.
+        return quote! {
+            #[doc(hidden)]
+            pub fn to_std140<const N: __ubo::usize>(&self) -> [__ubo::u8; N] where for<'__ubo> Self: #krate::Std140 {
+                ::core::unreachable!()
+            }
+        };
+    }
+    let ty = concrete_type(input);
+    quote! {
+        /// This value's bytes under std140, with padding as zeros.
+        #[inline]
+        #[must_use]
+        pub fn to_std140(&self) -> [__ubo::u8; <#ty as #krate::UniformBlock>::STD140_SIZE] {
+            __ubo::to_std140(self)
+        }
+    }
+}
+
+/// Tells `field!` of each field that is not packed in the natural way.
+fn marker_methods(input: &Input, markers: &[Marker]) -> TokenStream {
+    let packed = input
+        .fields
+        .iter()
+        .zip(markers)
+        .filter_map(|(field, marker)| Some((field.syntax, marker.resolved(field)?)));
+    let skipped = input.skipped.iter().map(|field| (*field, quote!(__ubo::Skipped)));
+    let methods = packed.chain(skipped).map(|(field, marker)| {
+        let (visibility, method) =
+            (&field.vis, marker_method(field.ident.as_ref().expect("named")));
+        quote! {
+            #[doc(hidden)]
+            #visibility fn #method(&self) -> __ubo::PhantomData<#marker> { __ubo::PhantomData }
+        }
+    });
+    methods.collect()
+}

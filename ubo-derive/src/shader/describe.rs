@@ -1,0 +1,63 @@
+//! A shader's block as constants, in the terms in which ubo-core describes Rust types.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use crate::reader::{Base, Member, Struct};
+
+/// Gives each struct one constant, however often it is used.
+#[derive(Default)]
+pub struct Constants {
+    pub items: TokenStream,
+    count: usize,
+    /// Each `Rc` is kept, so that no later struct gets its address.
+    structs: HashMap<*const Struct, (Ident, Rc<Struct>)>,
+}
+
+impl Constants {
+    /// The name of a constant that describes a struct or block.
+    pub fn describe(&mut self, name: &str, members: &[Member]) -> Ident {
+        let members: Vec<_> = members.iter().map(|member| self.member(member)).collect();
+        let ident = format_ident!("__UBO_GLSL_{}", self.count);
+        self.count += 1;
+        self.items.extend(quote! {
+            const #ident: &__ubo::Type = &__ubo::Type::converted(__ubo::Kind::Struct {
+                name: #name,
+                members: const { &[#(#members),*] },
+            });
+        });
+        ident
+    }
+
+    fn member(&mut self, member: &Member) -> TokenStream {
+        let base = match &member.base {
+            Base::Basic { scalar, columns, rows } => {
+                let scalar = format_ident!("{}{}", scalar[..1].to_uppercase(), &scalar[1..]);
+                quote!(const { &__ubo::Type::basic(__ubo::Scalar::#scalar, #columns, #rows, __ubo::Origin::Converted) })
+            }
+            Base::Struct(declared) => {
+                if !self.structs.contains_key(&Rc::as_ptr(declared)) {
+                    let ident = self.describe(&declared.name, &declared.members);
+                    self.structs.insert(Rc::as_ptr(declared), (ident, declared.clone()));
+                }
+                let (ident, _) = &self.structs[&Rc::as_ptr(declared)];
+                quote!(#ident)
+            }
+        };
+        let ty = member.lengths.iter().rev().fold(base, |element, len| {
+            let len = len.map_or_else(|| quote!(__ubo::None), |len| quote!(__ubo::Some(#len)));
+            quote!(const { &__ubo::Type::converted(__ubo::Kind::Array(#element, #len)) })
+        });
+        let (name, location) = (&*member.name, member.at.to_string());
+        let mut tokens = quote!(__ubo::Member::new(#name, #ty, 0).location(#location));
+        tokens.extend(crate::expand::placement(
+            member.row_major.then_some(true),
+            member.offset,
+            member.align,
+        ));
+        tokens
+    }
+}

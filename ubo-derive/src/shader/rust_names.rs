@@ -1,0 +1,71 @@
+//! From GLSL names and comments to Rust ones.
+
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Ident, Span};
+
+/// Hands out identifiers that differ from each other.
+#[derive(Default)]
+pub struct Namespace {
+    taken: HashSet<String>,
+    last_suffix: HashMap<String, usize>,
+}
+
+impl Namespace {
+    /// `name`, or else `name_2`, `name_3` and so on. Keywords are raw, or get a `_` where they can't be.
+    pub fn claim(&mut self, name: &str) -> Ident {
+        let name = match name {
+            "_" | "crate" | "self" | "Self" | "super" => format!("{name}_"),
+            _ => name.into(),
+        };
+        let (mut unique, suffix) =
+            (name.clone(), self.last_suffix.entry(name.clone()).or_insert(1));
+        while !self.taken.insert(unique.clone()) {
+            *suffix += 1;
+            unique = format!("{}_{suffix}", name.trim_end_matches('_'));
+        }
+        // A raw identifier is the plain one wherever that is no keyword, in any edition.
+        Ident::new_raw(&unique, Span::call_site())
+    }
+
+    /// Field names for `members`. One that is in snake_case already keeps its name.
+    pub fn fields<'a>(members: impl Iterator<Item = &'a str>) -> Vec<Ident> {
+        let mut names: Vec<_> =
+            members.enumerate().map(|(index, name)| (snake_case(name), name, index)).collect();
+        names.sort_by_key(|(snake, name, _)| snake != name);
+        let mut namespace = Namespace::default();
+        let mut idents: Vec<_> =
+            names.iter().map(|(snake, _, index)| (*index, namespace.claim(snake))).collect();
+        idents.sort_by_key(|(index, _)| *index);
+        idents.into_iter().map(|(_, ident)| ident).collect()
+    }
+}
+
+/// `uMVPMatrix` is `u_mvp_matrix`, and `texture2D` is `texture2d`.
+fn snake_case(name: &str) -> String {
+    let (bytes, mut snake) = (name.as_bytes(), String::new());
+    for (index, byte) in bytes.iter().enumerate() {
+        let previous = index.checked_sub(1).map_or(b'_', |previous| bytes[previous]);
+        let starts_word = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
+        if byte.is_ascii_uppercase()
+            && previous != b'_'
+            && (previous.is_ascii_lowercase() || starts_word)
+        {
+            snake.push('_');
+        }
+        snake.push(byte.to_ascii_lowercase().into());
+    }
+    snake
+}
+
+/// Markdown that shows `text` as it is: no links, no HTML, and above all no doctest.
+pub fn plain_doc(text: &str) -> String {
+    let mut doc = String::new();
+    for character in text.trim().chars() {
+        if "\\`*_[]<>#~|&".contains(character) || doc.is_empty() && "-+".contains(character) {
+            doc.push('\\');
+        }
+        doc.push(if character.is_control() { ' ' } else { character });
+    }
+    doc.split_whitespace().collect::<Vec<_>>().join(" ")
+}
