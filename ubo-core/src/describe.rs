@@ -155,6 +155,12 @@ impl Type {
         }
     }
 
+    /// Whether this is a scalar or vector that the Rust value holds in its own memory.
+    pub(crate) const fn is_stored_vector(&self) -> bool {
+        matches!(self.kind, Kind::Basic(Basic { columns: 1, .. }))
+            && !matches!(self.origin, Origin::Converted)
+    }
+
     /// A struct's members; none for any other type.
     pub(crate) const fn members(&self) -> &'static [Member] {
         match self.kind {

@@ -11,16 +11,67 @@ use core::mem::MaybeUninit;
 
 use crate::block::Struct;
 use crate::convert::{Array, AsGlsl, Convert, FixedLength, IsArray, Natural, Rejected, Via};
-use crate::describe::{Basic, Kind, Scalar, Type};
+use crate::describe::{Basic, Scalar, Type};
 use crate::error::Error;
 use crate::plan::{Entry, Filled, Mode, Slot, Std140Mode};
 #[cfg(feature = "std")]
 use {
     crate::convert::RuntimeArray,
+    crate::describe::Kind,
     crate::layout::table::{Part, Table},
     crate::plan::Queried,
     std::vec::Vec,
 };
+
+// Macros, because a debug build spills every argument of a function, even of an inlined one.
+macro_rules! add {
+    ($pointer:expr, $bytes:expr) => {
+        match const { cfg!(debug_assertions) } {
+            true => ($pointer as usize + $bytes) as _,
+            false => $pointer.wrapping_byte_add($bytes),
+        }
+    };
+}
+
+macro_rules! copy {
+    ($bytes:literal, $from:expr, $to:expr) => {
+        *($to as *mut [u8; $bytes]) = *($from as *const [u8; $bytes])
+    };
+}
+
+macro_rules! zero {
+    ($bytes:expr, $start:expr, $end:expr) => {
+        if $start < $end {
+            core::ptr::write_bytes($bytes.wrapping_add($start), 0, $end - $start);
+        }
+    };
+}
+
+/// Stores one column of the type `$leaf`, and zeros up to `$room`.
+macro_rules! column {
+    ($leaf:ty, $from:expr, $to:expr, $room:expr) => {
+        if const { <$leaf>::COLUMN < 16 && !<$leaf>::BASIC.is_bool() && !cfg!(debug_assertions) }
+            && $room == 16
+        {
+            <$leaf>::row($from, $to);
+        } else {
+            if const { <$leaf>::COLUMN < 16 } && $room == 16 {
+                (*($to as *mut Unaligned<u128>)).0 = 0;
+            } else {
+                zero!($to, <$leaf>::COLUMN, $room);
+            }
+            match const { if <$leaf>::BASIC.is_bool() { 0 } else { <$leaf>::COLUMN } } {
+                0 => <$leaf>::scatter($from, 1, $to, 4, <$leaf>::ROWS),
+                4 => copy!(4, $from, $to),
+                8 => copy!(8, $from, $to),
+                12 => copy!(12, $from, $to),
+                16 => copy!(16, $from, $to),
+                24 => copy!(24, $from, $to),
+                _ => copy!(32, $from, $to),
+            }
+        }
+    };
+}
 
 /// Packs a type in the way that `As` selects.
 ///
@@ -47,7 +98,7 @@ pub unsafe trait Pack<As = Natural>: Sized {
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn __ubo_write<M: Mode>(value: &Self, at: Cursor, slot: &Slot) {
-        write_basic::<Self, As, M>(&raw const *value as *const u8, at, slot);
+        write_basic::<Self, As, M>(value, at, slot);
     }
 
     #[doc(hidden)]
@@ -79,12 +130,13 @@ impl Cursor {
     /// As for [`Pack`]; `filled` is from that struct's plan.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn enter<M: Mode>(self, slot: &Slot, filled: Filled) -> Cursor {
-        let inside = self.at::<M>(slot);
-        if const { !M::QUERIED } {
-            zero(inside.bytes, 0, filled.start);
-            zero(inside.bytes, filled.end, slot.room);
+        if const { M::QUERIED } {
+            return self.at::<M>(slot);
         }
-        inside
+        let bytes: *mut u8 = add!(self.bytes, slot.offset);
+        zero!(bytes, 0, filled.start);
+        zero!(bytes, filled.end, slot.room);
+        Cursor { bytes, entries: self.entries }
     }
 
     #[inline(always)]
@@ -165,7 +217,7 @@ unsafe impl<T: Pack, const N: usize> Pack for [T; N] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn __ubo_write<M: Mode>(value: &Self, at: Cursor, slot: &Slot) {
         if const { <Self as Pack>::__UBO_TYPE.as_basic().is_some() } {
-            write_basic::<Self, Natural, M>(&raw const *value as *const u8, at, slot);
+            write_basic::<Self, Natural, M>(value, at, slot);
         } else {
             write_elements::<T, Natural, M>(&raw const *value as *const T, N, at, slot);
         }
@@ -261,16 +313,21 @@ unsafe fn write_elements<T: Pack<As>, As, M: Mode>(
     let stride = const { M::RULES.stride(T::__UBO_TYPE) };
     let mut at = at.at::<M>(slot);
     if const { !M::QUERIED } {
-        zero(at.bytes, len * stride, slot.room);
+        zero!(at.bytes, len * stride, slot.room);
     }
     if const { !M::QUERIED && M::RULES.is_verbatim(&Type::array(T::__UBO_TYPE, 1)) } {
         return core::ptr::copy_nonoverlapping(from as *const u8, at.bytes, len * stride);
     }
     let mut left = at.active::<T, As, M>(len);
     while left != 0 {
-        T::__ubo_write::<M>(&*from, at, const { &Slot::here(M::RULES.stride(T::__UBO_TYPE)) });
-        at.step::<T, As, M>();
-        from = from.wrapping_add(1);
+        if const { !M::QUERIED && T::__UBO_TYPE.is_stored_vector() } {
+            column!(Leaf<T, As>, from as *const u8, at.bytes, stride);
+            at.bytes = add!(at.bytes, stride);
+        } else {
+            T::__ubo_write::<M>(&*from, at, const { &Slot::here(M::RULES.stride(T::__UBO_TYPE)) });
+            at.step::<T, As, M>();
+        }
+        from = add!(from, const { size_of::<T>() });
         left -= 1;
     }
 }
@@ -297,36 +354,57 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             let (from, to) = (from.wrapping_add(index * from_step), to.wrapping_add(index * step));
             match const { Self::BASIC.scalar } {
                 Scalar::Bool => *(to as *mut [u8; 4]) = (*from as u32).to_ne_bytes(),
-                Scalar::Double => copy::<8>(from, to),
-                _ => copy::<4>(from, to),
+                Scalar::Double => copy!(8, from, to),
+                _ => copy!(4, from, to),
             }
             index += 1;
         }
     }
 
-    /// Stores one column, and zeros up to `room`. A padded row of 16 bytes is one store.
+    /// Builds a padded row in a register, and stores it once. Unoptimised, this would be the slow way.
     #[inline(always)]
-    unsafe fn column(from: *const u8, to: *mut u8, room: usize) {
-        if const { Self::BASIC.is_bool() } {
-            Self::scatter(from, 1, to, 4, Self::ROWS);
-        } else if const { Self::COLUMN < 16 } && room == 16 {
-            let from = from as *const u32;
-            let y = if const { Self::COLUMN > 4 } { *from.wrapping_add(1) } else { 0 };
-            let z = if const { Self::COLUMN > 8 } { *from.wrapping_add(2) } else { 0 };
-            (*(to as *mut Unaligned<Row>)).0 =
-                core::mem::transmute::<[u32; 4], Row>([*from, y, z, 0]);
-            return;
-        } else {
-            match const { Self::COLUMN } {
-                4 => copy::<4>(from, to),
-                8 => copy::<8>(from, to),
-                12 => copy::<12>(from, to),
-                16 => copy::<16>(from, to),
-                24 => copy::<24>(from, to),
-                _ => copy::<32>(from, to),
+    unsafe fn row(from: *const u8, to: *mut u8) {
+        let word =
+            |index| if 4 * index < Self::COLUMN { *(from as *const u32).add(index) } else { 0 };
+        let row = core::mem::transmute::<[u32; 4], Row>([word(0), word(1), word(2), 0]);
+        (*(to as *mut Unaligned<Row>)).0 = row;
+    }
+
+    /// Stores a row-major matrix under fixed rules, with the padding after each row.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn rows(from: *const u8, to: *mut u8, stride: usize) {
+        for row in 0..Self::ROWS {
+            let to = to.add(row * stride);
+            Self::scatter(
+                from.add(row * Self::SCALAR),
+                Self::COLUMN,
+                to,
+                Self::SCALAR,
+                Self::COLUMNS,
+            );
+            zero!(to, Self::COLUMNS * Self::SCALAR, stride);
+        }
+    }
+
+    /// Stores the value where a table says, with no padding.
+    #[inline(always)]
+    unsafe fn at_entry(from: *const u8, block: *mut u8, entry: Entry) {
+        let (to, step) = (block.wrapping_add(entry.offset as usize), entry.scalar_stride as usize);
+        let column = |index: usize| {
+            (
+                from.wrapping_add(index * Self::COLUMN),
+                to.wrapping_add(index * entry.column_stride as usize),
+            )
+        };
+        if step == Self::SCALAR {
+            for (from, to) in (0..Self::COLUMNS).map(column) {
+                column!(Self, from, to, Self::COLUMN);
+            }
+        } else if const { Self::ROWS > 1 } && step != 0 {
+            for (from, to) in (0..Self::COLUMNS).map(column) {
+                Self::scatter(from, Self::RUST_SCALAR, to, step, Self::ROWS);
             }
         }
-        zero(to, Self::COLUMN, room);
     }
 }
 
@@ -340,59 +418,32 @@ type Row = [u32; 4];
 struct Unaligned<T>(T);
 
 #[inline(always)]
-unsafe fn copy<const BYTES: usize>(from: *const u8, to: *mut u8) {
-    *(to as *mut [u8; BYTES]) = *(from as *const [u8; BYTES]);
-}
-
-#[inline(always)]
-unsafe fn zero(bytes: *mut u8, start: usize, end: usize) {
-    if start < end {
-        core::ptr::write_bytes(bytes.wrapping_add(start), 0, end - start);
-    }
-}
-
-#[inline(always)]
-unsafe fn write_basic<T: Pack<As>, As, M: Mode>(from: *const u8, at: Cursor, slot: &Slot) {
-    let (columns, rows) = (Leaf::<T, As>::COLUMNS, Leaf::<T, As>::ROWS);
-    let (scalar, column) = (Leaf::<T, As>::SCALAR, Leaf::<T, As>::COLUMN);
-    let mut index = 0;
+unsafe fn write_basic<T: Pack<As>, As, M: Mode>(value: &T, at: Cursor, slot: &Slot) {
+    let from = value as *const T as *const u8;
     if const { M::QUERIED } {
-        let entry = *at.entries.wrapping_add(slot.entry);
-        while index < columns && entry.scalar_stride != 0 {
-            let to = entry.offset as usize + index * entry.column_stride as usize;
-            let (from, to) = (from.wrapping_add(index * column), at.bytes.wrapping_add(to));
-            if const { Leaf::<T, As>::ROWS == 1 } || entry.scalar_stride as usize == scalar {
-                Leaf::<T, As>::column(from, to, column);
-            } else {
-                let step = entry.scalar_stride as usize;
-                Leaf::<T, As>::scatter(from, Leaf::<T, As>::RUST_SCALAR, to, step, rows);
-            }
-            index += 1;
-        }
-        return;
+        return Leaf::<T, As>::at_entry(from, at.bytes, *at.entries.wrapping_add(slot.entry));
     }
-    let to = at.bytes.wrapping_add(slot.offset);
+    let to: *mut u8 = add!(at.bytes, slot.offset);
     if const { Leaf::<T, As>::COLUMNS == 1 } {
-        return Leaf::<T, As>::column(from, to, slot.room);
-    }
-    let stride = const { M::RULES.matrix_stride(Leaf::<T, As>::BASIC) };
-    if const { M::RULES.is_verbatim(T::__UBO_TYPE) && size_of::<T>() == 64 } {
-        copy::<64>(from, to);
+        return column!(Leaf<T, As>, from, to, slot.room);
+    } else if const { M::RULES.is_verbatim(T::__UBO_TYPE) && size_of::<T>() == 64 } {
+        // In halves, which a debug build copies without a call.
+        let (from, to) = (&*(from as *const [[u8; 32]; 2]), to as *mut [[u8; 32]; 2]);
+        (*to)[0] = from[0];
+        (*to)[1] = from[1];
     } else if const { M::RULES.row_major } {
-        while index < rows {
-            let to = to.wrapping_add(index * stride);
-            Leaf::<T, As>::scatter(from.wrapping_add(index * scalar), column, to, scalar, columns);
-            zero(to, columns * scalar, stride);
-            index += 1;
-        }
+        Leaf::<T, As>::rows(from, to, const { M::RULES.matrix_stride(Leaf::<T, As>::BASIC) });
     } else {
-        while index < columns {
-            let (from, to) = (from.wrapping_add(index * column), to.wrapping_add(index * stride));
-            Leaf::<T, As>::column(from, to, stride);
-            index += 1;
+        let (mut from, mut to, mut left) = (from, to, Leaf::<T, As>::COLUMNS);
+        while left != 0 {
+            let stride = const { M::RULES.matrix_stride(Leaf::<T, As>::BASIC) };
+            column!(Leaf<T, As>, from, to, stride);
+            from = add!(from, Leaf::<T, As>::COLUMN);
+            to = add!(to, stride);
+            left -= 1;
         }
     }
-    zero(to, const { M::RULES.basic(Leaf::<T, As>::BASIC).size }, slot.room);
+    zero!(to, const { M::RULES.basic(Leaf::<T, As>::BASIC).size }, slot.room);
 }
 
 #[inline]
@@ -411,8 +462,8 @@ unsafe fn read_basic<T: Pack<As>, As, M: Mode>(at: Source, slot: &Slot) -> Resul
             let from = at.bytes.wrapping_add(offset as usize);
             match basic.scalar {
                 Scalar::Bool => *to = u8::from(*(from as *const [u8; 4]) != [0; 4]),
-                Scalar::Double => copy::<8>(from, to),
-                _ => copy::<4>(from, to),
+                Scalar::Double => copy!(8, from, to),
+                _ => copy!(4, from, to),
             }
             to = to.wrapping_add(Leaf::<T, As>::RUST_SCALAR);
         }
@@ -558,7 +609,7 @@ pub(crate) fn write_part<T: Pack<As>, As>(value: &T, part: &Part<'_>, out: &mut 
 
 /// Writes every one of the first `table.size()` bytes of `out`.
 #[cfg(feature = "std")]
-#[inline]
+#[inline(never)]
 pub(crate) fn write_queried<T: Pack<As>, As>(
     value: &T,
     table: &Table<T>,
@@ -570,7 +621,7 @@ pub(crate) fn write_queried<T: Pack<As>, As>(
     let at = Cursor { bytes: out.as_mut_ptr() as *mut u8, entries: table.entries().as_ptr() };
     // SAFETY: a `Table<T>` has `T`'s entries, and was checked to name bytes inside its size only.
     unsafe {
-        zero(at.bytes, 0, table.size());
+        zero!(at.bytes, 0, table.size());
         T::__ubo_write::<Queried>(value, at, &Slot::here(0));
     }
     Ok(())

@@ -27,8 +27,8 @@ pub fn derive(input: &Input, checks: ShaderChecks) -> TokenStream {
     let packs: Vec<_> =
         input.fields.iter().zip(&markers).map(|(field, marker)| pack(field, marker)).collect();
 
-    let (ident, generics) = (&input.syntax.ident, bounded_generics(input, &markers));
-    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let (ident, bounds) = (&input.syntax.ident, where_clause(input, &markers));
+    let (parameters, arguments, _) = input.syntax.generics.split_for_impl();
     let target = quote!(#ident #arguments #bounds);
     let own = own_marker(input);
 
@@ -140,12 +140,11 @@ fn pack(field: &Field, marker: &Marker) -> TokenStream {
 
 /// Bounds the fields that depend on a parameter. A type that can never work gets no bound, so that
 /// its error shows at the field and not at each use.
-fn bounded_generics(input: &Input, markers: &[Marker]) -> syn::Generics {
-    let (mut generics, parameters) = (input.syntax.generics.clone(), input.parameters());
-    if parameters.is_empty() {
-        return generics;
+fn where_clause(input: &Input, markers: &[Marker]) -> TokenStream {
+    let (mut bounds, parameters) = (quote!(where), input.parameters());
+    for own in input.syntax.generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+        bounds.extend(quote!(#own,));
     }
-    let bounds = &mut generics.make_where_clause().predicates;
     for (field, marker) in input.fields.iter().zip(markers) {
         let (ty, bound) = (&field.syntax.ty, marker.bound());
         let (levels, inner) = written::levels(field.packed_type());
@@ -155,15 +154,15 @@ fn bounded_generics(input: &Input, markers: &[Marker]) -> syn::Generics {
         let generic = written::mentions(inner, &parameters)
             || field.options.via.is_some() && written::mentions(ty, &parameters);
         if possible && generic {
-            bounds.push(syn::parse_quote!(#ty: #bound));
+            bounds.extend(quote!(#ty: #bound,));
         }
     }
     for ty in
         input.skipped.iter().map(|field| &field.ty).filter(|ty| written::mentions(ty, &parameters))
     {
-        bounds.push(syn::parse_quote!(#ty: __ubo::Default));
+        bounds.extend(quote!(#ty: __ubo::Default,));
     }
-    generics
+    bounds
 }
 
 fn description(input: &Input, packs: &[TokenStream]) -> TokenStream {

@@ -245,12 +245,12 @@ fn named_fields<'a>(syntax: &'a DeriveInput, errors: &mut Errors) -> Vec<&'a syn
                 "GLSL members have names: name these fields, or implement `AsGlsl` for a newtype",
             ),
         },
-        Data::Enum(data) => errors.at(
-            data.enum_token,
+        Data::Enum(_) => errors.at(
+            &syntax.ident,
             "GLSL has no enums: use a struct, or implement `AsGlsl` to make this enum a member",
         ),
-        Data::Union(data) => {
-            errors.at(data.union_token, "GLSL has no unions: use a struct with named fields")
+        Data::Union(_) => {
+            errors.at(&syntax.ident, "GLSL has no unions: use a struct with named fields")
         }
     }
     Vec::new()

@@ -134,12 +134,12 @@ impl<T: UniformBlock> Layout<T> {
     /// # Errors
     ///
     /// If the slice is too short. Nothing is written then.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, value: &T, out: &mut [u8]) -> Result<(), Error> {
         self.write_bytes(value, out)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_bytes(&self, value: &T, out: &mut [impl Byte]) -> Result<(), Error> {
         match self.fixed {
             Some(Rules { std140: true, .. }) => {

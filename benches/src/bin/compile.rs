@@ -1,0 +1,129 @@
+//! Build times: a clean build of each library, and a rebuild after an edit to 200 structs.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+struct Library {
+    name: &'static str,
+    dependency: &'static str,
+    derive: &'static str,
+    /// Writes `value` into `out`.
+    write: &'static str,
+    /// Declares `V2`, `V3`, `V4`, `M3` and `M4`.
+    prelude: &'static str,
+}
+
+const LIBRARIES: [Library; 4] = [
+    Library {
+        name: "ubo",
+        dependency: concat!("ubo-core = { default-features = false, path = '", env!("CARGO_MANIFEST_DIR"), "/../ubo-core' }"),
+        derive: "UniformBlock",
+        write: "value.write_std140(out).unwrap()",
+        prelude: "use ubo_core::UniformBlock;
+            type V2 = [f32; 2]; type V3 = [f32; 3]; type V4 = [f32; 4]; type M3 = [V3; 3]; type M4 = [V4; 4];",
+    },
+    Library {
+        name: "encase",
+        dependency: "encase = '0.13'",
+        derive: "encase::ShaderType",
+        write: "encase::UniformBuffer::new(out).write(value).unwrap()",
+        prelude: "use glam::{Vec2 as V2, Vec3 as V3, Vec4 as V4, Mat3 as M3, Mat4 as M4};",
+    },
+    Library {
+        name: "crevice",
+        dependency: "crevice = '0.20'",
+        derive: "AsStd140",
+        write: "out.copy_from_slice(value.as_std140().as_bytes())",
+        prelude: "use crevice::std140::AsStd140;
+            type V2 = mint::Vector2<f32>; type V3 = mint::Vector3<f32>; type V4 = mint::Vector4<f32>;
+            type M3 = mint::ColumnMatrix3<f32>; type M4 = mint::ColumnMatrix4<f32>;",
+    },
+    Library {
+        name: "glsl-layout",
+        dependency: "glsl-layout = '0.5'",
+        derive: "Clone, Copy, Uniform",
+        write: "out.copy_from_slice(value.std140().as_raw())",
+        prelude: "use glsl_layout::{Std140, Uniform, vec2 as V2, vec3 as V3, vec4 as V4, mat3 as M3, mat4 as M4};",
+    },
+];
+
+impl Library {
+    fn package(&self, purpose: &str, more_dependencies: &str) -> PathBuf {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join(format!("target/compile/{}-{purpose}", self.name));
+        std::fs::create_dir_all(folder.join("src")).unwrap();
+        let manifest = format!(
+            "[workspace]\n[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n{}\n{more_dependencies}",
+            self.dependency
+        );
+        std::fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+        std::fs::write(folder.join("src/lib.rs"), "").unwrap();
+        cargo(&folder, "fetch");
+        folder
+    }
+
+    /// 200 structs of 12 fields, each written once. `edit` changes one function's body.
+    fn source(&self, edit: usize) -> String {
+        let types = ["f32", "V3", "M4", "u32", "V2", "V4", "M3", "i32"];
+        let mut source = format!("#![allow(warnings)]\n{}\n", self.prelude);
+        for block in 0..200 {
+            let fields: String = (0..12)
+                .map(|field| {
+                    format!("pub f{field}: {}, ", types[(block + field * (1 + block / 8)) % 8])
+                })
+                .collect();
+            writeln!(source, "#[derive({})] pub struct S{block} {{ {fields}}}", self.derive)
+                .unwrap();
+            writeln!(
+                source,
+                "pub fn write{block}(value: &S{block}, out: &mut [u8]) {{ {} }}",
+                self.write
+            )
+            .unwrap();
+        }
+        source + &format!("pub fn edited() -> usize {{ {edit} }}\n")
+    }
+}
+
+fn cargo(folder: &Path, command: &str) {
+    let mut cargo = Command::new("cargo");
+    let status = cargo
+        .args([command, "--quiet"])
+        .current_dir(folder)
+        .env("CARGO_TARGET_DIR", folder.join("target"))
+        .status();
+    assert!(status.unwrap().success(), "cargo {command} failed in {}", folder.display());
+}
+
+fn report(what: &str, times: &[f64]) {
+    let ratios: Vec<_> = times[1..].iter().map(|time| format!("{:.2}", time / times[0])).collect();
+    println!("| {what} | {:.2} | {} |", times[0] / 1e9, ratios.join(" | "));
+}
+
+fn main() {
+    println!("\nBuild times: each peer's over that of ubo.\n");
+    println!("| build | ubo, s | encase | crevice | glsl-layout |\n|{}", " --- |".repeat(5));
+    let math = "glam = { version = '0.34', features = ['encase-013'] }";
+    let edited = [0, 1, 2, 3]
+        .map(|index| LIBRARIES[index].package("edited", ["", math, "mint = '0.5'", ""][index]));
+    let mut edit = 0;
+    for command in ["check", "build"] {
+        let times = ubo_benches::interleave(4, 5, |index, _| {
+            edit += 1;
+            std::fs::write(edited[index].join("src/lib.rs"), LIBRARIES[index].source(edit))
+                .unwrap();
+            cargo(&edited[index], command);
+        });
+        report(&format!("`cargo {command}` after an edit"), &times);
+    }
+    // Cargo builds a path dependency incrementally, which is slower, but never one from a registry.
+    let clean = LIBRARIES
+        .each_ref()
+        .map(|library| library.package("clean", "[profile.dev]\nincremental = false"));
+    let times = ubo_benches::interleave(4, 3, |index, _| {
+        cargo(&clean[index], "clean");
+        cargo(&clean[index], "build");
+    });
+    report("clean build of the library", &times);
+}
