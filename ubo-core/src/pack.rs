@@ -25,12 +25,13 @@ use {
 
 // Macros, because a debug build spills every argument of a function, even of an inlined one.
 macro_rules! add {
-    ($pointer:expr, $bytes:expr) => {
-        match const { cfg!(debug_assertions) } {
-            true => ($pointer as usize + $bytes) as _,
-            false => $pointer.wrapping_byte_add($bytes),
-        }
-    };
+    ($pointer:expr, $bytes:expr) => {{
+        #[cfg(debug_assertions)]
+        let sum = ($pointer as usize + $bytes) as _;
+        #[cfg(not(debug_assertions))]
+        let sum = $pointer.wrapping_byte_add($bytes);
+        sum
+    }};
 }
 
 macro_rules! copy {
@@ -305,7 +306,7 @@ unsafe impl<T: Convert<R>, R: Pack<As>, As: FixedLength> Pack<Via<R, As>> for T 
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn write_elements<T: Pack<As>, As, M: Mode>(
-    mut from: *const T,
+    first: *const T,
     len: usize,
     at: Cursor,
     slot: &Slot,
@@ -316,18 +317,16 @@ unsafe fn write_elements<T: Pack<As>, As, M: Mode>(
         zero!(at.bytes, len * stride, slot.room);
     }
     if const { !M::QUERIED && M::RULES.is_verbatim(&Type::array(T::__UBO_TYPE, 1)) } {
-        return core::ptr::copy_nonoverlapping(from as *const u8, at.bytes, len * stride);
+        return core::ptr::copy_nonoverlapping(first as *const u8, at.bytes, len * stride);
     }
-    let mut left = at.active::<T, As, M>(len);
+    if const { !M::QUERIED && T::__UBO_TYPE.is_stored_vector() } {
+        return Leaf::<T, As>::columns::<M>(first as *const u8, at.bytes, len);
+    }
+    let (mut from, mut left) = (first, at.active::<T, As, M>(len));
     while left != 0 {
-        if const { !M::QUERIED && T::__UBO_TYPE.is_stored_vector() } {
-            column!(Leaf<T, As>, from as *const u8, at.bytes, stride);
-            at.bytes = add!(at.bytes, stride);
-        } else {
-            T::__ubo_write::<M>(&*from, at, const { &Slot::here(M::RULES.stride(T::__UBO_TYPE)) });
-            at.step::<T, As, M>();
-        }
-        from = add!(from, const { size_of::<T>() });
+        T::__ubo_write::<M>(&*from, at, const { &Slot::here(M::RULES.stride(T::__UBO_TYPE)) });
+        at.step::<T, As, M>();
+        from = from.wrapping_add(1);
         left -= 1;
     }
 }
@@ -368,6 +367,18 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             |index| if 4 * index < Self::COLUMN { *(from as *const u32).add(index) } else { 0 };
         let row = core::mem::transmute::<[u32; 4], Row>([word(0), word(1), word(2), 0]);
         (*(to as *mut Unaligned<Row>)).0 = row;
+    }
+
+    /// Stores a matrix's columns under fixed rules, or an array's vectors, which are spaced alike.
+    #[inline(always)]
+    unsafe fn columns<M: Mode>(mut from: *const u8, mut to: *mut u8, mut count: usize) {
+        while count != 0 {
+            let (source, target) = (from, to);
+            from = add!(from, const { Self::ROWS * Self::RUST_SCALAR });
+            to = add!(to, const { M::RULES.column_stride(Self::BASIC) });
+            count -= 1;
+            column!(Self, source, target, const { M::RULES.column_stride(Self::BASIC) });
+        }
     }
 
     /// Stores a row-major matrix under fixed rules, with the padding after each row.
@@ -434,14 +445,7 @@ unsafe fn write_basic<T: Pack<As>, As, M: Mode>(value: &T, at: Cursor, slot: &Sl
     } else if const { M::RULES.row_major } {
         Leaf::<T, As>::rows(from, to, const { M::RULES.matrix_stride(Leaf::<T, As>::BASIC) });
     } else {
-        let (mut from, mut to, mut left) = (from, to, Leaf::<T, As>::COLUMNS);
-        while left != 0 {
-            let stride = const { M::RULES.matrix_stride(Leaf::<T, As>::BASIC) };
-            column!(Leaf<T, As>, from, to, stride);
-            from = add!(from, Leaf::<T, As>::COLUMN);
-            to = add!(to, stride);
-            left -= 1;
-        }
+        Leaf::<T, As>::columns::<M>(from, to, Leaf::<T, As>::COLUMNS);
     }
     zero!(to, const { M::RULES.basic(Leaf::<T, As>::BASIC).size }, slot.room);
 }

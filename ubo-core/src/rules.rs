@@ -65,6 +65,11 @@ impl Rules {
         if basic.is_matrix() { self.basic(basic).size / self.vectors(basic).0 } else { 0 }
     }
 
+    /// Bytes between the columns of `basic` if they are stored one after another.
+    pub(crate) const fn column_stride(self, basic: Basic) -> usize {
+        self.array(self.basic(Basic { columns: 1, ..basic }), 1).size
+    }
+
     pub(crate) const fn array(self, element: Extent, len: usize) -> Extent {
         let align = if self.std140 && element.align < 16 { 16 } else { element.align };
         Extent { size: within_limit(round_up(element.size, align).saturating_mul(len)), align }
