@@ -411,7 +411,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             for (from, to) in (0..Self::COLUMNS).map(column) {
                 column!(Self, from, to, Self::COLUMN);
             }
-        } else if const { Self::ROWS > 1 } && step != 0 {
+        } else if step != 0 {
             for (from, to) in (0..Self::COLUMNS).map(column) {
                 Self::scatter(from, Self::RUST_SCALAR, to, step, Self::ROWS);
             }

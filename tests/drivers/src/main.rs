@@ -1,1 +1,37 @@
-fn main() {}
+//! The tests whose oracle is an outside tool: a GL driver, glslang or valgrind.
+//!
+//! In each test the context is current and owns every handle, which is all that the `unsafe` blocks
+//! need.
+
+mod buffers;
+mod errors;
+mod glow_versions;
+mod glslang;
+mod harness;
+mod layouts;
+mod math;
+mod shapes;
+mod spy;
+mod storage;
+mod stream;
+mod valgrind;
+mod values;
+
+#[allow(dead_code)]
+#[path = "../../../ubo-derive/src/reader/mod.rs"]
+mod reader;
+
+fn main() -> std::process::ExitCode {
+    let mut suite = harness::Suite::default();
+    buffers::add(&mut suite);
+    errors::add(&mut suite);
+    glow_versions::add(&mut suite);
+    glslang::add(&mut suite);
+    layouts::add(&mut suite);
+    math::add(&mut suite);
+    shapes::add(&mut suite);
+    storage::add(&mut suite);
+    stream::add(&mut suite);
+    valgrind::add(&mut suite);
+    suite.run()
+}

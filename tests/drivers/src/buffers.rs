@@ -1,0 +1,177 @@
+//! `UniformBuffer`: binding, sharing, and what it leaves alone.
+
+use glow::HasContext;
+use ubo_core::{
+    AsGlsl, BlockInfo, GlslStruct, Layout, UniformBlock, UniformBuffer, UniformStream, field,
+};
+
+use crate::harness::{Gl, Suite, on_every_driver};
+use crate::spy;
+
+pub fn add(suite: &mut Suite) {
+    on_every_driver!(
+        suite,
+        a_binding_in_the_shader_needs_no_attach,
+        one_buffer_serves_two_programs_and_another_replaces_it,
+        other_state_is_left_alone,
+        a_frame_queries_nothing_and_uploads_once,
+        set_spares_a_member_that_lies_inside_the_part,
+        a_panic_while_packing_unmaps,
+    );
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, UniformBlock)]
+pub struct Pair {
+    pub a: f32,
+    #[ubo(array)]
+    pub b: [f32; 2],
+}
+
+pub const PAIR: &str = "uniform Pair { float a; float b[2]; };";
+pub const VALUES: [&str; 3] = ["a", "b[0]", "b[1]"];
+
+pub fn pair(a: f32) -> Pair {
+    Pair { a, b: [a + 1.0, a + 2.0] }
+}
+
+fn a_binding_in_the_shader_needs_no_attach(gl: &Gl) {
+    let program = gl.program(&format!("layout(binding = 2) {PAIR}"), &VALUES);
+    unsafe {
+        let layout = Pair::bind_layout(&**gl, program).unwrap();
+        assert_eq!(layout.binding(), Some(2));
+        UniformBuffer::new(&**gl, layout, &pair(1.0)).unwrap().bind(&**gl, 2).unwrap();
+    }
+    assert_eq!(gl.floats(program, 3), [1.0, 2.0, 3.0]);
+}
+
+fn one_buffer_serves_two_programs_and_another_replaces_it(gl: &Gl) {
+    let with_instance = format!("uniform Other {{ vec4 x; }}; {}", PAIR.replace("};", "} pair;"));
+    let programs = [gl.program(PAIR, &["b[1]"]), gl.program(&with_instance, &["pair.b[1]", "x.x"])];
+    unsafe {
+        let layout = Pair::bind_layout(&**gl, programs[0]).unwrap();
+        let buffers =
+            [1.0, 10.0].map(|a| UniformBuffer::new(&**gl, layout.clone(), &pair(a)).unwrap());
+        buffers[0].bind(&**gl, 0).unwrap();
+        for program in programs {
+            buffers[0].attach(&**gl, program, 5).unwrap();
+        }
+        for (buffer, expected) in buffers.iter().zip([3.0, 12.0]) {
+            buffer.bind(&**gl, 5).unwrap();
+            assert_eq!(programs.map(|program| gl.floats(program, 1)[0]), [expected; 2]);
+        }
+    }
+}
+
+fn other_state_is_left_alone(gl: &Gl) {
+    let (program, current) = (gl.program(PAIR, &VALUES), gl.program("", &["1"]));
+    let gl = &**gl;
+    unsafe {
+        gl.use_program(Some(current));
+        gl.bind_vertex_array(gl.create_vertex_array().ok());
+        gl.bind_buffer(glow::ARRAY_BUFFER, gl.create_buffer().ok());
+        gl.bind_buffer_base(glow::UNIFORM_BUFFER, 0, gl.create_buffer().ok());
+        let names = [
+            glow::CURRENT_PROGRAM,
+            glow::VERTEX_ARRAY_BINDING,
+            glow::ARRAY_BUFFER_BINDING,
+            glow::UNIFORM_BUFFER_BINDING,
+        ];
+        let state = || {
+            (
+                names.map(|name| gl.get_parameter_i32(name)),
+                gl.get_parameter_indexed_i32(glow::UNIFORM_BUFFER_BINDING, 0),
+            )
+        };
+        let before = state();
+        gl.enable(0xDEAD);
+
+        let mut buffer =
+            UniformBuffer::new(gl, Pair::bind_layout(gl, program).unwrap(), &pair(1.0)).unwrap();
+        buffer.attach(gl, program, 1).unwrap();
+        buffer.write(gl, &pair(2.0)).unwrap();
+        buffer.write_mapped(gl, &pair(3.0)).unwrap();
+        buffer.set(gl, field!(Pair, a), &9.0).unwrap();
+        assert_eq!(buffer.read(gl).unwrap(), Pair { a: 9.0, ..pair(3.0) });
+        let raw = buffer.raw(gl);
+        assert!(gl.is_buffer(raw));
+        buffer.destroy(gl);
+        assert!(!gl.is_buffer(raw));
+
+        assert_eq!(state(), before);
+        assert_eq!(gl.get_error(), glow::INVALID_ENUM, "the host's pending error is still there");
+    }
+}
+
+fn a_frame_queries_nothing_and_uploads_once(gl: &Gl) {
+    let gl = &spy::context(gl, &[]);
+    unsafe {
+        let mut buffer = UniformBuffer::new(gl, Layout::std140(), &pair(1.0)).unwrap();
+        let mut stream = UniformStream::new(gl, Layout::<Pair>::std140()).unwrap();
+        assert_eq!(spy::calls(|| buffer.write(gl, &pair(2.0)).unwrap()), ["glBufferSubData"]);
+        assert_eq!(
+            spy::calls(|| buffer.set(gl, field!(Pair, b), &[0.0; 2]).unwrap()),
+            ["glBufferSubData"]
+        );
+        assert_eq!(spy::calls(|| stream.upload(gl, [pair(1.0); 100]).unwrap()), ["glBufferData"]);
+        let others = spy::calls(|| {
+            buffer.write_mapped(gl, &pair(3.0)).unwrap();
+            buffer.bind(gl, 1).unwrap();
+            stream.bind(gl, 1, 99).unwrap();
+        });
+        assert_eq!(others, [""; 0]);
+    }
+}
+
+fn set_spares_a_member_that_lies_inside_the_part(gl: &Gl) {
+    #[derive(Debug, PartialEq, GlslStruct)]
+    struct Inner {
+        x: f32,
+        y: f32,
+    }
+    #[derive(Debug, PartialEq, UniformBlock)]
+    struct Woven {
+        inner: Inner,
+        between: f32,
+    }
+    let mut members = Layout::<Woven>::std140().members().to_vec();
+    for (member, offset) in members.iter_mut().zip([8, 0, 4]) {
+        member.offset = offset;
+    }
+    let (gl, layout) = (
+        &**gl,
+        Layout::from_info(&BlockInfo { members, data_size: 12, ..BlockInfo::default() }).unwrap(),
+    );
+    let woven = |x, between| Woven { inner: Inner { x, y: -x }, between };
+    unsafe {
+        let mut buffer = UniformBuffer::new(gl, layout, &woven(1.0, 1.0)).unwrap();
+        buffer.write_mapped(gl, &woven(2.0, 2.0)).unwrap();
+        buffer.set(gl, field!(Woven, inner), &woven(3.0, 0.0).inner).unwrap();
+        assert_eq!(buffer.read(gl).unwrap(), woven(3.0, 2.0));
+    }
+}
+
+fn a_panic_while_packing_unmaps(gl: &Gl) {
+    struct Fuse(Option<u32>);
+    impl AsGlsl for Fuse {
+        type Repr = u32;
+        fn to_glsl(&self) -> u32 {
+            self.0.unwrap()
+        }
+        fn from_glsl(repr: u32) -> Option<Fuse> {
+            Some(Fuse(Some(repr)))
+        }
+    }
+    #[derive(UniformBlock)]
+    struct Bomb {
+        fuse: Fuse,
+    }
+    unsafe {
+        let mut buffer =
+            UniformBuffer::new(&**gl, Layout::std140(), &Bomb { fuse: Fuse(Some(1)) }).unwrap();
+        let write =
+            std::panic::AssertUnwindSafe(|| buffer.write_mapped(&**gl, &Bomb { fuse: Fuse(None) }));
+        assert!(std::panic::catch_unwind(write).is_err());
+        buffer.write(&**gl, &Bomb { fuse: Fuse(Some(2)) }).unwrap();
+        assert_eq!(buffer.read(&**gl).unwrap().fuse.0, Some(2));
+    }
+}

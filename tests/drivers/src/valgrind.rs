@@ -1,0 +1,86 @@
+//! The `unsafe` packing code, on slices that are misaligned, uninitialised and exactly long enough.
+
+use std::alloc::{Layout as Allocation, alloc, dealloc};
+use std::hint::black_box;
+
+use ubo_core::{BlockInfo, Error, Field, Layout, Std140, StorageBlock, UniformBlock};
+
+use crate::harness::{Suite, Tool};
+use crate::shapes::{PartVisitor, Shape, ShapeVisitor, visit_all};
+use crate::values::Fill;
+
+pub fn add(suite: &mut Suite) {
+    suite.with(Tool::Valgrind, "valgrind::packing_runs_clean", || visit_all(&mut Packer));
+}
+
+/// Has `write` fill fresh memory, and branches on every byte so that valgrind sees any it missed.
+fn fresh(size: usize, write: impl Fn(&mut [u8]) -> Result<(), Error>, then: impl Fn(&mut [u8])) {
+    for skew in [0, 1, 7] {
+        let allocation = Allocation::from_size_align(skew + size, 16).unwrap();
+        // SAFETY: the slice is the end of the allocation, and `write` fills it before any read.
+        unsafe {
+            let memory = alloc(allocation);
+            let bytes = std::slice::from_raw_parts_mut(memory.add(skew), size);
+            write(bytes).unwrap();
+            for byte in &*bytes {
+                if *byte == 0xFF {
+                    black_box(byte);
+                }
+            }
+            then(bytes);
+            dealloc(memory, allocation);
+        }
+    }
+}
+
+struct Packer;
+
+impl ShapeVisitor for Packer {
+    fn uniform<T: Shape<Included: Std140> + Std140>(&mut self) {
+        let (value, _) = T::numbered(1);
+        fresh(
+            T::STD140_SIZE,
+            |out| value.write_std140(out),
+            |bytes| assert!(T::read_std140(bytes).unwrap() == value),
+        );
+
+        // Every offset odd, and every stride wider.
+        let mut members = Layout::<T>::std140().members().to_vec();
+        for member in &mut members {
+            (member.offset, member.array_stride, member.matrix_stride) =
+                (2 * member.offset + 1, 2 * member.array_stride, 2 * member.matrix_stride);
+        }
+        let info = BlockInfo {
+            name: "Block".into(),
+            members,
+            data_size: 2 * T::STD140_SIZE + 1,
+            ..BlockInfo::default()
+        };
+        let layout = Layout::<T>::from_info(&info).unwrap();
+        fresh(
+            layout.size(),
+            |out| layout.write(&value, out),
+            |bytes| {
+                assert!(layout.read(bytes).unwrap() == value);
+                T::parts(&mut (&layout, bytes));
+            },
+        );
+    }
+
+    fn storage<T: Shape<Included: StorageBlock> + StorageBlock>(&mut self) {
+        let (value, _) = T::numbered(1);
+        fresh(
+            value.std430_size(),
+            |out| value.write_std430(out),
+            |bytes| assert!(T::read_std430(bytes).unwrap() == value),
+        );
+    }
+}
+
+impl<T: UniformBlock> PartVisitor<T> for (&Layout<T>, &mut [u8]) {
+    fn part<V: Fill>(&mut self, field: Field<T, V>, _: usize) {
+        let (part, words) = V::numbered(5);
+        self.0.write_field(field, &part, self.1).unwrap();
+        assert_eq!(self.1[self.0.offset_of(field).unwrap()..][..4], words[0].to_ne_bytes());
+    }
+}
