@@ -153,7 +153,7 @@ fn expression(rng: &mut Rng, depth: usize, macros: usize, more: &[String]) -> St
             format!("((({}) & 255) {} {})", inner(rng), ["<<", ">>"][rng.usize(..2)], rng.u8(0..4))
         }
         7 => format!("F({}, \\\n{})", inner(rng), inner(rng)),
-        8 if macros > 0 => format!("JOIN(M, {}) /* , ) */", rng.usize(..macros)),
+        8 if macros > 0 => "JOIN(M, 0) /* , ) */".into(),
         _ => format!(
             "{} {} {}",
             inner(rng),

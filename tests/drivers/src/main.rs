@@ -3,6 +3,7 @@
 //! In each test the context is current and owns every handle, which is all that the `unsafe` blocks
 //! need.
 
+mod allocations;
 mod buffers;
 mod errors;
 mod glow_versions;
@@ -23,6 +24,7 @@ mod reader;
 
 fn main() -> std::process::ExitCode {
     let mut suite = harness::Suite::default();
+    allocations::add(&mut suite);
     buffers::add(&mut suite);
     errors::add(&mut suite);
     glow_versions::add(&mut suite);

@@ -1,0 +1,9 @@
+use ubo_core::UniformBlock;
+
+#[derive(UniformBlock)]
+#[ubo(layout = "std430")]
+struct Block {
+    a: f32,
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+use ubo_core::{Layout, UniformBlock};
+
+#[derive(UniformBlock)]
+struct Block {
+    a: [f32; 4],
+    #[ubo(offset = 8)]
+    b: f32,
+}
+
+fn main() {
+    let block = Block::read_std140(&[]).unwrap();
+    block.write_std140(&mut block.to_std140()).unwrap();
+    Layout::<Block>::std140();
+}

@@ -1,0 +1,9 @@
+use ubo_core::UniformBlock;
+
+#[derive(UniformBlock)]
+struct Block {
+    #[ubo(offset = "16")]
+    a: f32,
+}
+
+fn main() {}

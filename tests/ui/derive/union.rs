@@ -1,0 +1,17 @@
+use ubo_core::{GlslStruct, Layout, UniformBlock};
+
+#[derive(GlslStruct)]
+union Bits {
+    a: u32,
+}
+
+#[derive(UniformBlock)]
+struct Block {
+    bits: Bits,
+}
+
+fn main() {
+    let block = Block::read_std140(&[]).unwrap();
+    block.write_std140(&mut block.to_std140()).unwrap();
+    Layout::<Block>::std140();
+}

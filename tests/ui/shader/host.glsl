@@ -1,0 +1,3 @@
+layout(std140) uniform Scene {
+    float weights[MAX_LIGHTS];
+};

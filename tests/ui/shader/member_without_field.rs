@@ -1,0 +1,10 @@
+use ubo_core::UniformBlock;
+
+#[derive(UniformBlock)]
+#[ubo(shader = "shaders/blocks.glsl")]
+struct Fog {
+    #[ubo(rename = "fogColor")]
+    color: [f32; 3],
+}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use ubo_core::UniformBlock;
+
+#[derive(UniformBlock)]
+#[ubo(layout = "shared", shader = "shaders/blocks.glsl")]
+struct Fog {
+    #[ubo(rename = "fogColor")]
+    color: [f32; 3],
+    #[ubo(array)]
+    weights: [f32; 3],
+}
+
+fn main() {}

@@ -1,0 +1,3 @@
+buffer Items {
+    float items[];
+};

@@ -1,0 +1,12 @@
+use ubo_core::UniformBlock;
+
+#[derive(UniformBlock)]
+#[ubo(shader = "shaders/blocks.glsl")]
+struct Fog {
+    #[ubo(rename = "fogColor")]
+    color: [i32; 3],
+    #[ubo(array)]
+    weights: [f32; 3],
+}
+
+fn main() {}
