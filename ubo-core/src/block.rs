@@ -28,6 +28,16 @@ pub(crate) const fn type_of<T: Struct>() -> &'static Type {
     <T as Pack<T::__UboAs>>::__UBO_TYPE
 }
 
+#[track_caller]
+const fn std140_size<T: Struct>() -> usize {
+    assert!(
+        T::__UBO_OPTIONS.driver_layout.is_none(),
+        "under `layout = \"shared\"` or `\"packed\"` only the driver knows the size: \
+         call `bind_layout(&gl, program)`, then `size()`"
+    );
+    Rules::STD140.block_size(type_of::<T>())
+}
+
 /// A block's `#[ubo(...)]` options.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -64,14 +74,7 @@ pub trait Std140: UniformBlock {}
 )]
 pub trait UniformBlock: Struct {
     /// The block's size under std140: a multiple of 16.
-    const STD140_SIZE: usize = {
-        assert!(
-            Self::__UBO_OPTIONS.driver_layout.is_none(),
-            "under `layout = \"shared\"` or `\"packed\"` only the driver knows the size: \
-             call `bind_layout(&gl, program)`, then `size()`"
-        );
-        Rules::STD140.block_size(type_of::<Self>())
-    };
+    const STD140_SIZE: usize = std140_size::<Self>();
 
     /// Writes the first [`STD140_SIZE`](Self::STD140_SIZE) bytes of `out`, padding as zeros, and
     /// nothing past them. The slice may have any alignment.

@@ -74,42 +74,44 @@ pub trait FixedLength {}
 impl FixedLength for Natural {}
 impl<As> FixedLength for Array<As> {}
 
+// The next two traits are not on the field's type, or the compiler would show `Pack`'s message.
+
 #[diagnostic::on_unimplemented(
-    message = "`#[ubo(array)]` needs a Rust array here, but this level is `{Self}`",
+    message = "`#[ubo(array)]` needs a Rust array here, but this level is `{A}`",
     label = "too few array levels",
     note = "remove `array`, or lower its number"
 )]
-pub trait IsArray: Sized {
+pub trait IsArray<A> {
     type Element;
     const LEN: usize;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, const N: usize> IsArray for [T; N] {
+impl<T, const N: usize> IsArray<[T; N]> for () {
     type Element = T;
     const LEN: usize = N;
 }
 
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` does not convert to and from `{R}`",
+    message = "`{T}` does not convert to and from `{Self}`",
     label = "`via` needs conversions",
-    note = "it takes `{Self}: Clone + Into<{R}>` and `{R}: TryInto<{Self}>`; failing that, wrap the type and implement `AsGlsl`"
+    note = "it takes `{T}: Clone + Into<{Self}>` and `{Self}: TryInto<{T}>`; failing that, wrap the type and implement `AsGlsl`"
 )]
-pub trait Convert<R>: Sized {
-    fn to_repr(&self) -> R;
-    fn from_repr(repr: R) -> Option<Self>;
+pub trait StandsFor<T>: Sized {
+    fn from_field(value: &T) -> Self;
+    fn into_field(self) -> Option<T>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Clone + Into<R>, R: TryInto<T>> Convert<R> for T {
+impl<T: Clone + Into<R>, R: TryInto<T>> StandsFor<T> for R {
     #[inline]
-    fn to_repr(&self) -> R {
-        self.clone().into()
+    fn from_field(value: &T) -> R {
+        value.clone().into()
     }
 
     #[inline]
-    fn from_repr(repr: R) -> Option<T> {
-        repr.try_into().ok()
+    fn into_field(self) -> Option<T> {
+        self.try_into().ok()
     }
 }
 

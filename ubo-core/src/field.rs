@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use crate::block::{Struct, type_of};
-use crate::convert::{Array, FixedLength, Natural, RuntimeArray, Via};
+use crate::convert::{Array, Natural, RuntimeArray, Via};
 use crate::describe::{Kind, Type, same_text};
 use crate::error::Error;
 use crate::pack::Pack;
@@ -174,25 +174,25 @@ impl<T: Struct> Enter<T::__UboAs> for T {}
     note = "a path enters derived structs, Rust arrays and a storage block's `Vec`, but no math type and no converted type: end it here"
 )]
 pub trait Index<As> {
-    type Element: Pack<Self::As>;
+    type Element;
     type As;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Pack, const N: usize> Index<Natural> for [T; N] {
+impl<T, const N: usize> Index<Natural> for [T; N] {
     type Element = T;
     type As = Natural;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Pack<As>, As: FixedLength, const N: usize> Index<Array<As>> for [T; N] {
+impl<T, As, const N: usize> Index<Array<As>> for [T; N] {
     type Element = T;
     type As = As;
 }
 
 #[cfg(feature = "std")]
 #[diagnostic::do_not_recommend]
-impl<T: Pack<As>, As> Index<RuntimeArray<As>> for std::vec::Vec<T> {
+impl<T, As> Index<RuntimeArray<As>> for std::vec::Vec<T> {
     type Element = T;
     type As = As;
 }
@@ -238,16 +238,16 @@ impl<T, V: Pack<As>, As> Path<T, V, As> {
         Path(position, PhantomData)
     }
 
-    pub const fn index(self, index: usize) -> Path<T, V::Element, V::As>
+    pub const fn index<E: Pack<Inner>, Inner>(self, index: usize) -> Path<T, E, Inner>
     where
-        V: Index<As>,
+        V: Index<As, Element = E, As = Inner>,
     {
         let stride = match self.0.std430_rules.row_major {
-            true => const { ROW_MAJOR_STD430.stride(V::Element::__UBO_TYPE) },
-            false => const { Rules::STD430.stride(V::Element::__UBO_TYPE) },
+            true => const { ROW_MAJOR_STD430.stride(E::__UBO_TYPE) },
+            false => const { Rules::STD430.stride(E::__UBO_TYPE) },
         };
-        let entries = const { V::Element::__UBO_TYPE.entries() };
-        Path(self.0.index(index, V::Element::__UBO_TYPE, stride, entries), PhantomData)
+        let entries = const { E::__UBO_TYPE.entries() };
+        Path(self.0.index(index, E::__UBO_TYPE, stride, entries), PhantomData)
     }
 
     pub const fn finish(self) -> Field<T, V> {

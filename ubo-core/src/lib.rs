@@ -124,7 +124,7 @@ pub mod __private {
 
     pub use crate::block::{Options, Struct};
     pub use crate::check::{Comparison, check_binding, check_offset};
-    pub use crate::convert::{Array, Last, Natural, Rejected, Via, Whole};
+    pub use crate::convert::{Array, Last, Natural, Rejected, RuntimeArray, Via, Whole};
     pub use crate::describe::{Kind, Member, Origin, Scalar, Type};
     pub use crate::field::{Name, Skipped, path};
     pub use crate::pack::{Cursor, Pack, Source, to_std140};

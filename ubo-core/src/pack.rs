@@ -10,7 +10,7 @@
 use core::mem::MaybeUninit;
 
 use crate::block::Struct;
-use crate::convert::{Array, AsGlsl, Convert, FixedLength, IsArray, Natural, Rejected, Via};
+use crate::convert::{Array, AsGlsl, FixedLength, IsArray, Natural, Rejected, StandsFor, Via};
 use crate::describe::{Basic, Scalar, Type};
 use crate::error::Error;
 use crate::plan::{Entry, Filled, Mode, Slot, Std140Mode};
@@ -229,28 +229,34 @@ unsafe impl<T: Pack, const N: usize> Pack for [T; N] {
         if const { <Self as Pack>::__UBO_TYPE.as_basic().is_some() } {
             read_basic::<Self, Natural, M>(at, slot)
         } else {
-            read_array::<Self, Natural, M>(at, slot)
+            read_array::<Self, T, Natural, M>(at, slot, N)
         }
     }
 }
 
-// SAFETY: `IsArray` is implemented for `[Element; LEN]` alone.
-unsafe impl<A: IsArray<Element: Pack<As>>, As: FixedLength> Pack<Array<As>> for A {
-    const __UBO_TYPE: &'static Type = &Type::array(A::Element::__UBO_TYPE, A::LEN);
+type Element<A> = <() as IsArray<A>>::Element;
+
+// SAFETY: `IsArray` holds for `[Element; LEN]` alone.
+unsafe impl<A, As: FixedLength> Pack<Array<As>> for A
+where
+    (): IsArray<A, Element: Pack<As>>,
+{
+    const __UBO_TYPE: &'static Type = &Type::array(Element::<A>::__UBO_TYPE, <()>::LEN);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn __ubo_write<M: Mode>(value: &Self, at: Cursor, slot: &Slot) {
-        write_elements::<_, As, M>(&raw const *value as *const A::Element, A::LEN, at, slot);
+        write_elements::<_, As, M>(&raw const *value as *const Element<A>, <()>::LEN, at, slot);
     }
 
     #[inline]
     unsafe fn __ubo_read<M: Mode>(at: Source, slot: &Slot) -> Result<Self, Rejected> {
-        read_array::<A, As, M>(at, slot)
+        read_array::<A, Element<A>, As, M>(at, slot, <()>::LEN)
     }
 }
 
 // SAFETY: the length is reported, so callers make room. No table has a place for it.
 #[cfg(feature = "std")]
+#[diagnostic::do_not_recommend]
 unsafe impl<T: Pack<As>, As: FixedLength> Pack<RuntimeArray<As>> for Vec<T> {
     const __UBO_TYPE: &'static Type = &Type::converted(Kind::Array(T::__UBO_TYPE, None));
 
@@ -290,17 +296,17 @@ unsafe impl<T: AsGlsl> Pack for T {
 }
 
 // SAFETY: as for `AsGlsl`.
-unsafe impl<T: Convert<R>, R: Pack<As>, As: FixedLength> Pack<Via<R, As>> for T {
+unsafe impl<T, R: StandsFor<T> + Pack<As>, As: FixedLength> Pack<Via<R, As>> for T {
     const __UBO_TYPE: &'static Type = &Type::converted(R::__UBO_TYPE.kind);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn __ubo_write<M: Mode>(value: &Self, at: Cursor, slot: &Slot) {
-        R::__ubo_write::<M>(&value.to_repr(), at, slot);
+        R::__ubo_write::<M>(&R::from_field(value), at, slot);
     }
 
     #[inline]
     unsafe fn __ubo_read<M: Mode>(at: Source, slot: &Slot) -> Result<Self, Rejected> {
-        T::from_repr(R::__ubo_read::<M>(at, slot)?).ok_or(Rejected::new::<T>(slot))
+        R::__ubo_read::<M>(at, slot)?.into_field().ok_or(Rejected::new::<T>(slot))
     }
 }
 
@@ -423,7 +429,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 type Row = core::arch::x86_64::__m128i;
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-type Row = [u32; 4];
+type Row = [u8; 16];
 
 #[repr(C, packed)]
 struct Unaligned<T>(T);
@@ -494,15 +500,16 @@ unsafe fn read_elements<T: Pack<As>, As, M: Mode>(
     Ok(())
 }
 
-/// Fills the array in place: `array::from_fn` keeps many copies of it on a debug build's stack.
+/// Fills `A`, which is `[T; len]`, in place: `array::from_fn` keeps many copies of it on a debug build's stack.
 #[inline]
-unsafe fn read_array<A: IsArray<Element: Pack<As>>, As, M: Mode>(
+unsafe fn read_array<A, T: Pack<As>, As, M: Mode>(
     at: Source,
     slot: &Slot,
+    len: usize,
 ) -> Result<A, Rejected> {
     let mut array = MaybeUninit::<A>::uninit();
-    let (first, mut filled) = (array.as_mut_ptr() as *mut A::Element, 0);
-    let outcome = read_elements::<A::Element, As, M>(at, slot, A::LEN, |value| {
+    let (first, mut filled) = (array.as_mut_ptr() as *mut T, 0);
+    let outcome = read_elements::<T, As, M>(at, slot, len, |value| {
         first.add(filled).write(value);
         filled += 1;
     });

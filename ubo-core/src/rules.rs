@@ -95,7 +95,7 @@ impl Rules {
     }
 
     /// The size of `ty` when it stands alone, with no element in a run-time array.
-    pub(crate) const fn block_size(self, ty: &Type) -> usize {
+    pub const fn block_size(self, ty: &Type) -> usize {
         match ty.kind {
             Kind::Struct { members, .. } => self.after(members, members.len()).block_size(members),
             _ => self.extent(ty).size,

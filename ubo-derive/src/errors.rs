@@ -21,6 +21,10 @@ impl Errors {
         self.0.len()
     }
 
+    pub fn first(&self) -> Option<TokenStream> {
+        self.0.first()?.into_iter().next().map(syn::Error::into_compile_error)
+    }
+
     pub fn into_tokens(self) -> TokenStream {
         self.0.into_iter().map(syn::Error::into_compile_error).collect()
     }

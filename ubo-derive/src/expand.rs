@@ -3,14 +3,14 @@
 //! Every use of a field's type is spelled `<Type as Pack<..>>`, with the type's own tokens, so that
 //! the compiler shows the errors for an unsupported one as one.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use crate::field_path::marker_method;
 use crate::model::{Field, Input, Role};
-use crate::written::{self, Level};
+use crate::written::{self, Level, Outermost};
 
 /// What `#[ubo(shader = "...")]` adds.
 #[derive(Default)]
@@ -24,8 +24,12 @@ pub struct ShaderChecks {
 pub fn derive(input: &Input, checks: ShaderChecks) -> TokenStream {
     let krate = input.options.krate.clone().unwrap_or_else(|| quote!(::ubo_core));
     let markers: Vec<_> = (0..input.fields.len()).map(|index| marker(input, index)).collect();
-    let packs: Vec<_> =
-        input.fields.iter().zip(&markers).map(|(field, marker)| pack(field, marker)).collect();
+    let packs: Vec<_> = input
+        .fields
+        .iter()
+        .zip(&markers)
+        .map(|(field, marker)| Packer::new(field, marker))
+        .collect();
 
     let (ident, bounds) = (&input.syntax.ident, where_clause(input, &markers));
     let (parameters, arguments, _) = input.syntax.generics.split_for_impl();
@@ -51,6 +55,7 @@ pub fn derive(input: &Input, checks: ShaderChecks) -> TokenStream {
             use #krate::__private as __ubo;
 
             #[automatically_derived]
+            #[diagnostic::do_not_recommend]
             unsafe impl #parameters __ubo::Pack<#own> for #target {
                 const __UBO_TYPE: &'static __ubo::Type = #description;
                 #methods
@@ -97,27 +102,32 @@ pub fn concrete_description(input: &Input) -> TokenStream {
 struct Marker {
     /// What the options and the written lengths ask for.
     written: Option<TokenStream>,
-    /// Whether the field may turn out to be a `Vec`.
-    is_tail: bool,
+    /// Whether the field ends a storage block.
+    is_last: bool,
+    /// Whether it does, and has a name that could be an alias of a `Vec`.
+    may_be_vec: bool,
 }
 
 fn marker(input: &Input, index: usize) -> Marker {
     let field = &input.fields[index];
-    let arrays = (0..field.array_levels)
-        .fold(quote!(__ubo::Natural), |inner, _| quote!(__ubo::Array<#inner>));
-    match &field.options.via {
-        Some(via) => Marker { written: Some(quote!(__ubo::Via<#via, #arrays>)), is_tail: false },
-        None => Marker {
-            written: (field.array_levels > 0).then_some(arrays),
-            is_tail: input.role == Role::Storage && index + 1 == input.fields.len(),
-        },
-    }
+    let arrays =
+        |levels| (0..levels).fold(quote!(__ubo::Natural), |inner, _| quote!(__ubo::Array<#inner>));
+    let is_last = input.role == Role::Storage && index + 1 == input.fields.len();
+    let (levels, outermost) = (field.array_levels, written::outermost(&field.syntax.ty));
+    let written = match &field.options.via {
+        Some(via) => Some(arrays(levels)).map(|arrays| quote!(__ubo::Via<#via, #arrays>)),
+        None if is_last && outermost == Outermost::Vec => Some(arrays(levels.saturating_sub(1)))
+            .map(|arrays| quote!(__ubo::RuntimeArray<#arrays>)),
+        None => (levels > 0).then(|| arrays(levels)),
+    };
+    let may_be_vec = is_last && outermost == Outermost::Named && field.options.via.is_none();
+    Marker { written, may_be_vec, is_last }
 }
 
 impl Marker {
     fn resolved(&self, field: &Field) -> Option<TokenStream> {
         let ty = &field.syntax.ty;
-        match self.is_tail {
+        match self.may_be_vec {
             true => Some(self.bound()).map(|last| quote_spanned!(ty.span()=> <#ty as #last>::As)),
             false => self.written.clone(),
         }
@@ -126,15 +136,34 @@ impl Marker {
     /// What the field's type must implement.
     fn bound(&self) -> TokenStream {
         let written = self.written.clone().unwrap_or_else(|| quote!(__ubo::Natural));
-        if self.is_tail { quote!(__ubo::Last<#written>) } else { quote!(__ubo::Pack<#written>) }
+        if self.may_be_vec { quote!(__ubo::Last<#written>) } else { quote!(__ubo::Pack<#written>) }
     }
 }
 
-fn pack(field: &Field, marker: &Marker) -> TokenStream {
-    let ty = &field.syntax.ty;
-    match marker.resolved(field) {
-        Some(marker) => quote!(<#ty as __ubo::Pack<#marker>>),
-        None => quote!(<#ty as __ubo::Pack>),
+/// `<Type as Pack<..>>`, for one field.
+struct Packer {
+    prefix: TokenStream,
+    /// The compiler reports an unresolved `Last` for the whole path, so that needs the type's span.
+    span: Span,
+}
+
+impl Packer {
+    fn new(field: &Field, marker: &Marker) -> Packer {
+        let ty = &field.syntax.ty;
+        let span = if marker.may_be_vec { ty.span() } else { Span::call_site() };
+        let prefix = match marker.resolved(field) {
+            Some(marker) => quote_spanned!(span=> <#ty as __ubo::Pack<#marker>>),
+            None => quote!(<#ty as __ubo::Pack>),
+        };
+        Packer { prefix, span }
+    }
+
+    fn item(&self, name: &str, mode: Option<&TokenStream>) -> TokenStream {
+        let (prefix, name) = (&self.prefix, Ident::new(name, self.span));
+        match mode {
+            Some(mode) => quote_spanned!(self.span=> #prefix::#name::<#mode>),
+            None => quote_spanned!(self.span=> #prefix::#name),
+        }
     }
 }
 
@@ -149,7 +178,7 @@ fn where_clause(input: &Input, markers: &[Marker]) -> TokenStream {
         let (ty, bound) = (&field.syntax.ty, marker.bound());
         let (levels, inner) = written::levels(field.packed_type());
         let stray_vec =
-            levels.iter().skip(marker.is_tail.into()).any(|level| matches!(level, Level::Vec));
+            levels.iter().skip(marker.is_last.into()).any(|level| matches!(level, Level::Vec));
         let possible = matches!(inner, syn::Type::Path(_) | syn::Type::Macro(_)) && !stray_vec;
         let generic = written::mentions(inner, &parameters)
             || field.options.via.is_some() && written::mentions(ty, &parameters);
@@ -165,11 +194,12 @@ fn where_clause(input: &Input, markers: &[Marker]) -> TokenStream {
     bounds
 }
 
-fn description(input: &Input, packs: &[TokenStream]) -> TokenStream {
+fn description(input: &Input, packs: &[Packer]) -> TokenStream {
     let members = input.fields.iter().zip(packs).map(|(field, pack)| {
         let (ident, rust_name) = (field.ident, field.ident.unraw().to_string());
+        let ty = pack.item("__UBO_TYPE", None);
         let mut member = quote_spanned! {ident.span()=>
-            __ubo::Member::new(#rust_name, #pack::__UBO_TYPE, __ubo::offset_of!(Self, #ident))
+            __ubo::Member::new(#rust_name, #ty, __ubo::offset_of!(Self, #ident))
         };
         member.extend(
             Some(&field.name).filter(|name| **name != rust_name).map(|name| quote!(.rename(#name))),
@@ -233,12 +263,12 @@ fn eager_checks(input: &Input) -> TokenStream {
     let description = concrete_description(input);
     let checks = offset_checks(input, &description);
     // The signature of `to_std140` evaluates the description already.
-    let evaluate = (input.role != Role::Uniform || !input.is_fixed())
-        .then(|| quote!(const _: &__ubo::Type = #description;));
+    let evaluate =
+        (input.role != Role::Uniform).then(|| quote!(const _: &__ubo::Type = #description;));
     quote!(#evaluate #(const _: () = #checks;)*)
 }
 
-fn methods(input: &Input, packs: &[TokenStream]) -> TokenStream {
+fn methods(input: &Input, packs: &[Packer]) -> TokenStream {
     let (own, count) = (own_marker(input), input.fields.len());
     let plan = quote! {
         let __ubo_plan = const { &__ubo::Plan::<#count>::new(<Self as __ubo::Pack<#own>>::__UBO_TYPE, __UboMode::RULES) };
@@ -251,15 +281,14 @@ fn methods(input: &Input, packs: &[TokenStream]) -> TokenStream {
             Some(true) => quote!(__UboMode::RowMajor),
             Some(false) => quote!(__UboMode::ColumnMajor),
         };
-        writes.extend(quote!(#pack::__ubo_write::<#mode>(&__ubo_value.#ident, __ubo_at, &__ubo_plan.slots[#index]);));
-        reads.extend(
-            quote!(#ident: #pack::__ubo_read::<#mode>(__ubo_at, &__ubo_plan.slots[#index])?,),
-        );
+        let [write, read] = ["__ubo_write", "__ubo_read"].map(|name| pack.item(name, Some(&mode)));
+        writes.extend(quote!(#write(&__ubo_value.#ident, __ubo_at, &__ubo_plan.slots[#index]);));
+        reads.extend(quote!(#ident: #read(__ubo_at, &__ubo_plan.slots[#index])?,));
     }
     for syn::Field { ident, ty, .. } in &input.skipped {
         reads.extend(quote!(#ident: <#ty as __ubo::Default>::default(),));
     }
-    let read = match input.flawed {
+    let read = match input.first_mistake.is_some() {
         true => quote!(
             #[allow(unreachable_code)]
             return ::core::unreachable!()
@@ -269,11 +298,11 @@ fn methods(input: &Input, packs: &[TokenStream]) -> TokenStream {
     let tail_len =
         input.fields.last().zip(packs.last()).filter(|_| input.role == Role::Storage).map(
             |(field, pack)| {
-                let ident = field.ident;
+                let (ident, tail_len) = (field.ident, pack.item("__ubo_tail_len", None));
                 quote! {
                     #[inline]
                     fn __ubo_tail_len(__ubo_value: &Self) -> __ubo::usize {
-                        #pack::__ubo_tail_len(&__ubo_value.#ident)
+                        #tail_len(&__ubo_value.#ident)
                     }
                 }
             },
@@ -325,15 +354,16 @@ fn to_std140(input: &Input, krate: &TokenStream) -> TokenStream {
     if input.role != Role::Uniform || !input.parameters().is_empty() {
         return TokenStream::new();
     }
-    if input.flawed || !input.is_fixed() {
-        // Any length fits, so a call adds no error but that of the bound, which names the cure.
-        // `for<'_>` keeps that bound from being refused right here.
-        return quote! {
-            #[doc(hidden)]
-            pub fn to_std140<const N: __ubo::usize>(&self) -> [__ubo::u8; N] where for<'__ubo> Self: #krate::Std140 {
-                ::core::unreachable!()
-            }
-        };
+    let stub = |output: TokenStream, bound: TokenStream| quote!(#[doc(hidden)] pub fn to_std140(&self) -> #output #bound { ::core::unreachable!() });
+    if let Some(mistake) = &input.first_mistake {
+        // As the length, the error fits any use, and the compiler shows it only once.
+        return stub(quote!([__ubo::u8; #mistake]), TokenStream::new());
+    }
+    if !input.is_fixed() {
+        // A call fails on the bound, which names the cure. `for<'_>` keeps it from failing here.
+        let description = concrete_description(input);
+        let output = quote!([__ubo::u8; __ubo::Rules::STD140.block_size(#description)]);
+        return stub(output, quote!(where for<'__ubo> Self: #krate::Std140));
     }
     let ty = concrete_type(input);
     quote! {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Ident, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Fields, Type};
 
@@ -30,8 +30,8 @@ pub struct Input<'a> {
     /// The fields that are in the block.
     pub fields: Vec<Field<'a>>,
     pub skipped: Vec<&'a syn::Field>,
-    /// Whether a mistake was reported, so that the description may not be what was meant.
-    pub flawed: bool,
+    /// A `compile_error!`, if there was a mistake. The rest may then not be what was meant.
+    pub first_mistake: Option<TokenStream>,
 }
 
 pub struct Field<'a> {
@@ -60,7 +60,7 @@ impl<'a> Input<'a> {
             layout,
             fields: Vec::new(),
             skipped: Vec::new(),
-            flawed: false,
+            first_mistake: None,
         };
         for field in named_fields(syntax, errors) {
             input.add_field(field, errors);
@@ -73,7 +73,7 @@ impl<'a> Input<'a> {
                 "GLSL has no empty blocks or structs: add a field that is not skipped",
             );
         }
-        input.flawed = errors.count() > 0;
+        input.first_mistake = errors.first();
         input
     }
 

@@ -34,6 +34,27 @@ pub fn levels(mut ty: &Type) -> (Vec<Level<'_>>, &Type) {
     }
 }
 
+#[derive(PartialEq)]
+pub enum Outermost {
+    Vec,
+    /// A name that only the compiler can resolve.
+    Named,
+    Other,
+}
+
+pub fn outermost(ty: &Type) -> Outermost {
+    const BUILT_IN: &str = "bool char f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize String";
+    match levels(ty) {
+        (levels, _) if matches!(levels.first(), Some(Level::Vec)) => Outermost::Vec,
+        (levels, _) if !levels.is_empty() => Outermost::Other,
+        (_, Type::Path(path)) if BUILT_IN.split(' ').any(|name| path.path.is_ident(name)) => {
+            Outermost::Other
+        }
+        (_, Type::Path(_) | Type::Macro(_)) => Outermost::Named,
+        _ => Outermost::Other,
+    }
+}
+
 fn literal(length: &Expr) -> Option<&LitInt> {
     match length {
         Expr::Group(group) => literal(&group.expr),

@@ -4,7 +4,7 @@ use ubo_core::UniformBlock;
 #[ubo(shader = "shaders/blocks.glsl")]
 struct Fog {
     #[ubo(rename = "fogColor")]
-    color: [f42; 4],
+    color: [f32; 4],
     weights: [f32; 5],
 }
 

@@ -186,7 +186,7 @@ pub(crate) fn nearest<'a>(
         let distance = edit_distance(&name, &other);
         let (short, long) = (name.len().min(other.len()), name.len().max(other.len()));
         let contained = short >= 3 && distance == long - short;
-        (distance <= (long + 2) / 3 && distance < long || contained)
+        (distance <= long.div_ceil(3) && distance < long || contained)
             .then_some((distance, candidate))
     });
     scored.min().map(|(_, candidate)| candidate)

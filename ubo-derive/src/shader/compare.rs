@@ -23,7 +23,7 @@ pub fn compare(input: &Input, errors: &mut Errors) -> ShaderChecks {
         constants: Constants::default(),
     };
     // After a mistake, differences could come from the mistake alone.
-    for path in input.options.shaders.iter().filter(|_| !input.flawed) {
+    for path in input.options.shaders.iter().filter(|_| input.first_mistake.is_none()) {
         if let Err(message) = comparer.shader(path) {
             comparer.errors.at(path, message);
         }

@@ -95,7 +95,6 @@ pub struct Limits {
 ///
 /// For each `unsafe fn`: the context is current and the handles are its own. Apart from `limits`,
 /// the context has limits for [`Target::Uniform`], and a program has passed `is_linked`.
-#[expect(clippy::missing_safety_doc, reason = "one rule serves every method")]
 pub trait Driver {
     /// `None` if the context has no such blocks.
     unsafe fn limits(&self, target: Target) -> Option<Limits>;

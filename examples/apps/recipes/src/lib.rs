@@ -1,0 +1,3 @@
+//! Runs the recipes of docs/adopting.md as doctests.
+
+#![doc = include_str!("../../../../docs/adopting.md")]

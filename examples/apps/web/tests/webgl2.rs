@@ -1,0 +1,203 @@
+//! Every call on WebGL2, in a browser. A WebGL context is always current, and each test's handles
+//! are its own, which is all that the `unsafe` blocks need.
+
+#![cfg(target_family = "wasm")]
+
+use glow::HasContext;
+use ubo_core::{
+    BlockInfo, ErrorKind, GlslStruct, Layout, StorageBlock, StorageBuffer, UniformBlock,
+    UniformBuffer, UniformStream, field,
+};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
+
+wasm_bindgen_test_configure!(run_in_browser);
+
+fn canvas_context<T: JsCast>(kind: &str) -> T {
+    let canvas = web_sys::window().unwrap().document().unwrap().create_element("canvas").unwrap();
+    canvas
+        .unchecked_into::<web_sys::HtmlCanvasElement>()
+        .get_context(kind)
+        .unwrap()
+        .unwrap()
+        .unchecked_into()
+}
+
+fn context() -> glow::Context {
+    glow::Context::from_webgl2_context(canvas_context("webgl2"))
+}
+
+/// A program that reads the four floats `values`.
+fn link(gl: &glow::Context, declarations: &str, values: &str) -> glow::Program {
+    let source = format!(
+        "#version 300 es\nprecision highp float; precision highp int;
+        {declarations} uint probe(int k) {{ return floatBitsToUint(vec4({values})[k]); }}"
+    );
+    unsafe { headless::link_probe(gl, &source) }.unwrap()
+}
+
+fn seen(gl: &glow::Context, program: glow::Program) -> Vec<f32> {
+    let words = unsafe { headless::read_words(gl, program, 4) };
+    assert_eq!(unsafe { gl.get_error() }, glow::NO_ERROR);
+    words.into_iter().map(f32::from_bits).collect()
+}
+
+#[derive(Debug, PartialEq, GlslStruct)]
+struct Light {
+    on: bool,
+    basis: [[f32; 3]; 2],
+}
+
+#[derive(Debug, PartialEq, UniformBlock)]
+struct Block {
+    #[ubo(array)]
+    weights: [f32; 3],
+    #[ubo(row_major)]
+    lights: [Light; 2],
+    last: f32,
+}
+
+const BLOCK: &str = "struct Light { bool on; mat2x3 basis; };
+    uniform Block { float weights[3]; layout(row_major) Light lights[2]; float last; } b;";
+const VALUES: &str = "b.weights[2], b.lights[1].basis[0][2], b.lights[1].on, b.last";
+
+fn value(x: f32) -> Block {
+    let light = |on| Light { on, basis: [[0.0, 0.0, x + 1.0], [0.0; 3]] };
+    Block { weights: [0.0, 0.0, x], lights: [light(false), light(true)], last: -x }
+}
+
+#[wasm_bindgen_test]
+fn every_buffer_call_lands() {
+    let gl = &context();
+    let program = link(gl, BLOCK, VALUES);
+    unsafe {
+        Block::check_std140(gl, program).unwrap();
+        let mut buffer =
+            UniformBuffer::new(gl, Block::bind_layout(gl, program).unwrap(), &value(1.0)).unwrap();
+        buffer.attach(gl, program, 2).unwrap();
+        buffer.bind(gl, 2).unwrap();
+        assert_eq!(seen(gl, program), [1.0, 2.0, 1.0, -1.0]);
+        buffer.write(gl, &value(3.0)).unwrap();
+        assert_eq!(seen(gl, program), [3.0, 4.0, 1.0, -3.0]);
+        buffer.write_mapped(gl, &value(5.0)).unwrap();
+        assert_eq!(buffer.read(gl).unwrap(), value(5.0));
+        buffer.set(gl, field!(Block, lights[1].basis[0]), &[0.0, 0.0, 9.0]).unwrap();
+        assert_eq!(seen(gl, program), [5.0, 9.0, 1.0, -5.0]);
+        assert_eq!(buffer.bind(gl, 9999).unwrap_err().kind(), ErrorKind::LimitExceeded);
+        let raw = buffer.raw(gl);
+        assert!(gl.is_buffer(raw));
+        buffer.destroy(gl);
+        assert!(!gl.is_buffer(raw));
+    }
+}
+
+#[wasm_bindgen_test]
+fn a_stream_of_blocks_smaller_than_a_row() {
+    #[derive(UniformBlock)]
+    #[ubo(layout = "shared")]
+    struct Only {
+        x: f32,
+    }
+    let gl = &context();
+    let program = link(gl, "uniform Only { float x; };", "x");
+    unsafe {
+        let mut stream = UniformStream::new(gl, Only::bind_layout(gl, program).unwrap()).unwrap();
+        stream.attach(gl, program, 1).unwrap();
+        for len in [0, 3, 500] {
+            stream.upload(gl, (0..len).map(|x| Only { x: x as f32 })).unwrap();
+            for index in (0..len).rev().take(2) {
+                stream.bind(gl, 1, index).unwrap();
+                assert_eq!(seen(gl, program), [index as f32; 4]);
+            }
+        }
+        stream.destroy(gl);
+    }
+}
+
+#[wasm_bindgen_test]
+fn a_variant_that_lacks_parts_moves_the_rest() {
+    #[derive(UniformBlock)]
+    #[ubo(allow_inactive)]
+    struct Variant {
+        fog: [f32; 4],
+        weights: [f32; 5],
+        gamma: f32,
+    }
+    let gl = &context();
+    let program = link(
+        gl,
+        "uniform Variant { float weights[2]; float gamma; };",
+        "weights[0], weights[1], gamma, 0",
+    );
+    unsafe {
+        assert_eq!(Variant::check_std140(gl, program).unwrap_err().kind(), ErrorKind::Mismatch);
+        let value = Variant { fog: [9.0; 4], weights: [1.0, 2.0, 3.0, 4.0, 5.0], gamma: 6.0 };
+        UniformBuffer::new(gl, Variant::bind_layout(gl, program).unwrap(), &value)
+            .unwrap()
+            .bind(gl, 0)
+            .unwrap();
+    }
+    assert_eq!(seen(gl, program), [1.0, 2.0, 6.0, 0.0]);
+}
+
+#[wasm_bindgen_test]
+fn names_types_lengths_and_size_are_checked() {
+    let gl = &context();
+    let changes = [
+        ("float last", "float other"),
+        ("float last", "int last"),
+        ("weights[3]", "weights[4]"),
+        ("layout(row_major)", ""),
+    ];
+    for (old, new) in changes {
+        let program = link(gl, &BLOCK.replace(old, new), "b.weights[0]");
+        assert_eq!(
+            unsafe { Block::bind_layout(gl, program) }.unwrap_err().kind(),
+            ErrorKind::Mismatch,
+            "{new}"
+        );
+    }
+}
+
+#[wasm_bindgen_test]
+fn what_would_panic_in_glow_is_an_error() {
+    #[derive(Debug, StorageBlock)]
+    struct Many {
+        values: Vec<f32>,
+    }
+    let raw: web_sys::WebGl2RenderingContext = canvas_context("webgl2");
+    let gl = &glow::Context::from_webgl2_context(raw.clone());
+    let (program, deleted) = (link(gl, BLOCK, VALUES), link(gl, BLOCK, VALUES));
+    unsafe {
+        gl.delete_program(deleted);
+        assert_eq!(Block::bind_layout(gl, deleted).unwrap_err().kind(), ErrorKind::InvalidProgram);
+        assert_eq!(
+            Block::bind_layout(gl, gl.create_program().unwrap()).unwrap_err().kind(),
+            ErrorKind::InvalidProgram
+        );
+        assert_eq!(
+            Block::bind_layout_named(gl, program, "Other").unwrap_err().kind(),
+            ErrorKind::BlockNotFound
+        );
+        assert_eq!(BlockInfo::query(gl, program).unwrap_err().kind(), ErrorKind::Unsupported);
+        assert_eq!(
+            StorageBuffer::new(gl, &Many { values: vec![] }).unwrap_err().kind(),
+            ErrorKind::Unsupported
+        );
+
+        let old = &glow::Context::from_webgl1_context(canvas_context("webgl"));
+        assert_eq!(
+            UniformBuffer::new(old, Layout::std140(), &value(1.0)).unwrap_err().kind(),
+            ErrorKind::Unsupported
+        );
+
+        let buffer = UniformBuffer::new(gl, Layout::std140(), &value(1.0)).unwrap();
+        raw.get_extension("WEBGL_lose_context")
+            .unwrap()
+            .unwrap()
+            .unchecked_into::<web_sys::WebglLoseContext>()
+            .lose_context();
+        assert_eq!(buffer.read(gl).unwrap_err().kind(), ErrorKind::Driver);
+        assert_eq!(Block::bind_layout(gl, program).unwrap_err().kind(), ErrorKind::Unsupported);
+    }
+}

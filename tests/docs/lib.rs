@@ -1,0 +1,14 @@
+//! Runs the code in the README and in docs/ as doctests. examples/apps/recipes runs adopting.md.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
+#[doc = include_str!("../../docs/types.md")]
+mod types {}
+#[doc = include_str!("../../docs/layouts.md")]
+mod layouts {}
+#[doc = include_str!("../../docs/buffers.md")]
+mod buffers {}
+#[doc = include_str!("../../docs/glsl.md")]
+mod glsl {}

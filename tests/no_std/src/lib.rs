@@ -1,0 +1,29 @@
+//! The derives, packing and `field!` with neither `std` nor an allocator. `.ci/run` checks it.
+
+#![no_std]
+
+use ubo_core::{Error, Field, StorageBlock, UniformBlock, field};
+
+#[derive(UniformBlock)]
+pub struct Fog {
+    color: [f32; 3],
+}
+
+#[derive(StorageBlock)]
+pub struct Fogs {
+    all: [Fog; 2],
+}
+
+pub const RED: Field<Fog, f32> = field!(Fog, color[0]);
+
+pub fn pack(fog: &Fog, fogs: &Fogs, out: &mut [u8]) -> Result<Fog, Error> {
+    fogs.write_std430(out)?;
+    Fog::read_std140(&fog.to_std140())
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    loop {
+        core::hint::spin_loop();
+    }
+}
