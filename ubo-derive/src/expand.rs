@@ -55,7 +55,6 @@ pub fn derive(input: &Input, checks: ShaderChecks) -> TokenStream {
             use #krate::__private as __ubo;
 
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
             unsafe impl #parameters __ubo::Pack<#own> for #target {
                 const __UBO_TYPE: &'static __ubo::Type = #description;
                 #methods
@@ -387,10 +386,8 @@ fn marker_methods(input: &Input, markers: &[Marker]) -> TokenStream {
     let methods = packed.chain(skipped).map(|(field, marker)| {
         let (visibility, method) =
             (&field.vis, marker_method(field.ident.as_ref().expect("named")));
-        quote! {
-            #[doc(hidden)]
-            #visibility fn #method(&self) -> __ubo::PhantomData<#marker> { __ubo::PhantomData }
-        }
+        let output = quote_spanned!(field.ty.span()=> __ubo::PhantomData<#marker>);
+        quote!(#[doc(hidden)] #visibility fn #method(&self) -> #output { __ubo::PhantomData })
     });
     methods.collect()
 }

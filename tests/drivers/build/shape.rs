@@ -114,21 +114,22 @@ impl Shape {
         let id = format!("random_{}_{seed}", if storage { "storage" } else { "uniform" });
         let mut shape = Shape { id, storage, structs: Vec::new(), members: Vec::new() };
         for index in 0..rng.usize(0..3) {
-            shape
-                .structs
-                .push((format!("S{index}"), shape.random_members(rng, 1..4, seed % 3 == 0)));
+            shape.structs.push((
+                format!("S{index}"),
+                shape.random_members(rng, 1..4, seed.is_multiple_of(3)),
+            ));
         }
-        let (mut members, mut past) = (shape.random_members(rng, 2..8, seed % 3 == 0), 0);
+        let (mut members, mut past) = (shape.random_members(rng, 2..8, seed.is_multiple_of(3)), 0);
         for member in &mut members {
             member.row_major = rng.usize(0..3) == 0;
-            if seed % 5 == 0 {
+            if seed.is_multiple_of(5) {
                 member.offset = rng.bool().then_some(past);
                 member.align = rng.bool().then(|| 4 << rng.usize(0..5));
                 // Safely past the end of this member, and a multiple of any alignment.
                 past += (32 * shape.words(&member.ty, &member.dims) + 64).next_multiple_of(64);
             }
         }
-        if storage && seed % 4 != 0 {
+        if storage && !seed.is_multiple_of(4) {
             let last = members.last_mut().unwrap();
             last.dims.insert(0, 0);
             // Mesa refuses these on an array of run-time length.

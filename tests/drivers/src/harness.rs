@@ -134,9 +134,11 @@ impl Tool {
     }
 }
 
+type Test = Box<dyn Fn()>;
+
 #[derive(Default)]
 pub struct Suite {
-    tests: Vec<(String, Tool, Box<dyn Fn()>)>,
+    tests: Vec<(String, Tool, Test)>,
 }
 
 /// Adds functions that take a [`Gl`] as tests, under their names.

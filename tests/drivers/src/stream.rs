@@ -103,7 +103,7 @@ fn a_failed_call_keeps_the_last_frame(gl: &Gl) {
         assert_eq!(stream.bind(context, 9999, 0).unwrap_err().kind(), ErrorKind::LimitExceeded);
         assert_eq!(gl.floats(program, 3), [5.0, 6.0, 7.0]);
 
-        stream.upload(context, [pair(0.0); 0]).unwrap();
+        stream.upload(context, Vec::<Pair>::new()).unwrap();
         assert_eq!(stream.bind(context, 0, 0).unwrap_err().kind(), ErrorKind::OutOfRange);
         stream.destroy(context);
     }

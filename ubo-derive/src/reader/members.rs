@@ -249,13 +249,11 @@ fn basic(name: &str) -> Option<Base> {
         [("float", ""), ("double", "d"), ("int", "i"), ("uint", "u"), ("bool", "b")];
     SCALARS.into_iter().find_map(|(scalar, prefix)| {
         let has_matrices = matches!(scalar, "float" | "double");
-        let (columns, rows) = match name.strip_prefix(prefix)?.as_bytes() {
+        let (columns, rows) = match *name.strip_prefix(prefix)?.as_bytes() {
             _ if name == scalar => (b'1', b'1'),
-            &[b'v', b'e', b'c', rows @ b'2'..=b'4'] => (b'1', rows),
-            &[b'm', b'a', b't', size @ b'2'..=b'4'] if has_matrices => (size, size),
-            &[b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4']
-                if has_matrices =>
-            {
+            [b'v', b'e', b'c', rows @ b'2'..=b'4'] => (b'1', rows),
+            [b'm', b'a', b't', size @ b'2'..=b'4'] if has_matrices => (size, size),
+            [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] if has_matrices => {
                 (columns, rows)
             }
             _ => return None,

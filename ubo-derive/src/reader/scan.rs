@@ -80,12 +80,9 @@ impl Scanner {
             return;
         }
         for declarator in split(declarators, ",") {
-            if let [name, equals, value @ ..] = declarator {
-                if equals.is("=") {
-                    let value = self.scope.evaluate(value).map(|value| value.cast(ty.is("uint")));
-                    self.scope.constants.insert(name.text.clone(), value);
-                }
-            }
+            let [name, _equals, value @ ..] = declarator else { continue };
+            let value = self.scope.evaluate(value).map(|value| value.cast(ty.is("uint")));
+            self.scope.constants.insert(name.text.clone(), value);
         }
     }
 
