@@ -308,7 +308,11 @@ fn methods(input: &Input, packs: &[Packer]) -> TokenStream {
         );
     quote! {
         #[inline]
-        unsafe fn __ubo_write<__UboMode: __ubo::Mode>(__ubo_value: &Self, __ubo_at: __ubo::Cursor, __ubo_slot: &__ubo::Slot) {
+        unsafe fn __ubo_write<__UboMode: __ubo::Mode>(
+            __ubo_value: &Self,
+            __ubo_at: __ubo::Cursor,
+            __ubo_slot: &__ubo::Slot
+        ) {
             #plan
             unsafe {
                 let __ubo_at = __ubo_at.enter::<__UboMode>(__ubo_slot, __ubo_plan.filled);
@@ -317,7 +321,10 @@ fn methods(input: &Input, packs: &[Packer]) -> TokenStream {
         }
 
         #[inline]
-        unsafe fn __ubo_read<__UboMode: __ubo::Mode>(__ubo_at: __ubo::Source, __ubo_slot: &__ubo::Slot) -> __ubo::Result<Self, __ubo::Rejected> {
+        unsafe fn __ubo_read<__UboMode: __ubo::Mode>(
+            __ubo_at: __ubo::Source,
+            __ubo_slot: &__ubo::Slot
+        ) -> __ubo::Result<Self, __ubo::Rejected> {
             #plan
             let __ubo_at = __ubo_at.enter::<__UboMode>(__ubo_slot);
             unsafe { #read }

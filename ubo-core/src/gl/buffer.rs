@@ -62,7 +62,7 @@ pub(super) fn failed(action: &str) -> Error {
     Error::new(ErrorKind::Driver, message)
 }
 
-/// The methods that every kind of buffer has. `$owner` has a field `buffer`.
+/// The methods that every kind of buffer has. `Self` has a field `buffer`.
 macro_rules! handle_methods {
     () => {
         /// glow's handle. A host's own `Drop` may delete it instead of calling

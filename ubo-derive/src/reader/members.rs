@@ -213,12 +213,12 @@ impl Scope {
 
     fn lengths<'a>(&self, mut tokens: &'a [Token]) -> Result<(Vec<Option<usize>>, &'a [Token])> {
         let mut lengths = Vec::new();
-        // One level past the limit is enough for the refusal, and each declarator copies these.
         while tokens.first().is_some_and(|open| open.is("[")) {
             let Some(close) = closing(tokens, "[", "]") else { break };
             let length = (close > 1)
                 .then(|| self.number("array length", &tokens[1..close], 1))
                 .transpose()?;
+            // One level past the limit is enough for the refusal, and each declarator copies these.
             if lengths.len() <= limits::TYPE_NESTING {
                 lengths.push(length);
             }

@@ -121,14 +121,15 @@ impl Writer {
                 let holds_vec = members.iter().any(|member| member.lengths.contains(&None));
                 let copy = (!holds_vec).then(|| quote!(::core::marker::Copy));
                 self.items.extend(quote! {
-                #[doc = #doc]
-                #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq, #copy)]
-                #[allow(dead_code, non_camel_case_types, non_snake_case)]
-                #head
-                pub struct #ident {
-                    #(#[doc = #docs] #fields,)*
-                }
-            });
+                    #[doc = #doc]
+                    #[derive(::core::fmt::Debug, ::core::cmp::PartialEq)]
+                    #[derive(::core::clone::Clone, #copy)]
+                    #[allow(dead_code, non_camel_case_types, non_snake_case)]
+                    #head
+                    pub struct #ident {
+                        #(#[doc = #docs] #fields,)*
+                    }
+                });
                 ident
             });
         ident.clone()

@@ -29,6 +29,11 @@ macro_rules! handle {
     };
 }
 
+/// What stands in for a recent enough version of GL.
+const UNIFORM_EXTENSIONS: &[&str] =
+    &["GL_ARB_uniform_buffer_object", "GL_ARB_copy_buffer", "GL_ARB_map_buffer_range"];
+const STORAGE_EXTENSIONS: &[&str] = &["GL_ARB_shader_storage_buffer_object"];
+
 /// Runs a closure even if the code before it panics.
 struct Finally<F: FnMut()>(F);
 
@@ -83,14 +88,22 @@ macro_rules! adapt {
                 unsafe fn limits(&self, target: Target) -> Option<Limits> {
                     let version = self.version();
                     let has = |desktop, es, extensions: &[&str]| {
-                        (version.major, version.minor) >= if version.is_embedded { es } else { desktop }
-                            || extensions.iter().all(|name| self.supported_extensions().contains(*name))
+                        let needed = if version.is_embedded { es } else { desktop };
+                        let supported = |name: &&str| self.supported_extensions().contains(*name);
+                        (version.major, version.minor) >= needed || extensions.iter().all(supported)
                     };
                     let [bindings, block_size, offset_alignment] = match target {
-                        Target::Uniform => has((3, 1), (3, 0), &["GL_ARB_uniform_buffer_object", "GL_ARB_copy_buffer", "GL_ARB_map_buffer_range"])
-                            .then_some([gl::MAX_UNIFORM_BUFFER_BINDINGS, gl::MAX_UNIFORM_BLOCK_SIZE, gl::UNIFORM_BUFFER_OFFSET_ALIGNMENT])?,
-                        Target::Storage => has((4, 3), (3, 1), &["GL_ARB_shader_storage_buffer_object"])
-                            .then_some([gl::MAX_SHADER_STORAGE_BUFFER_BINDINGS, gl::MAX_SHADER_STORAGE_BLOCK_SIZE, gl::SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT])?,
+                        Target::Uniform if has((3, 1), (3, 0), UNIFORM_EXTENSIONS) => [
+                            gl::MAX_UNIFORM_BUFFER_BINDINGS,
+                            gl::MAX_UNIFORM_BLOCK_SIZE,
+                            gl::UNIFORM_BUFFER_OFFSET_ALIGNMENT,
+                        ],
+                        Target::Storage if has((4, 3), (3, 1), STORAGE_EXTENSIONS) => [
+                            gl::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
+                            gl::MAX_SHADER_STORAGE_BLOCK_SIZE,
+                            gl::SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT,
+                        ],
+                        _ => return None,
                     }
                     // A limit of 2 GiB or more can come back negative.
                     .map(|name| self.get_parameter_i32(name) as u32);
@@ -108,7 +121,8 @@ macro_rules! adapt {
                 }
 
                 unsafe fn block_count(&self, handle: Handle) -> u32 {
-                    count(self.get_program_parameter_i32(program(handle), gl::ACTIVE_UNIFORM_BLOCKS)) as u32
+                    let name = gl::ACTIVE_UNIFORM_BLOCKS;
+                    count(self.get_program_parameter_i32(program(handle), name)) as u32
                 }
 
                 unsafe fn block_name(&self, handle: Handle, index: u32) -> String {
@@ -117,25 +131,33 @@ macro_rules! adapt {
 
                 unsafe fn block_index(&self, handle: Handle, name: &str) -> Option<u32> {
                     // glow panics on a NUL, and no block has one in its name.
-                    if name.contains('\0') { None } else { self.get_uniform_block_index(program(handle), name) }
+                    if name.contains('\0') {
+                        return None;
+                    }
+                    self.get_uniform_block_index(program(handle), name)
                 }
 
                 unsafe fn block(&self, handle: Handle, index: u32) -> BlockInfo {
                     let program = program(handle);
-                    let block = |name| count(self.get_active_uniform_block_parameter_i32(program, index, name));
+                    let block = |name| {
+                        count(self.get_active_uniform_block_parameter_i32(program, index, name))
+                    };
                     // glow does not check this slice's length: it must be the driver's own count.
                     let mut uniforms = std::vec![0; block(gl::UNIFORM_BLOCK_ACTIVE_UNIFORMS)];
                     if !uniforms.is_empty() {
                         let name = gl::UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES;
-                        self.get_active_uniform_block_parameter_i32_slice(program, index, name, &mut uniforms);
+                        let out = &mut uniforms;
+                        self.get_active_uniform_block_parameter_i32_slice(program, index, name, out);
                     }
                     let uniforms: &[u32] = bytemuck::cast_slice(&uniforms);
-                    let [offsets, array_strides, matrix_strides, row_major] =
-                        [gl::UNIFORM_OFFSET, gl::UNIFORM_ARRAY_STRIDE, gl::UNIFORM_MATRIX_STRIDE, gl::UNIFORM_IS_ROW_MAJOR]
-                            .map(|name| match WEB {
-                                true => std::vec![0; uniforms.len()],
-                                false => self.get_active_uniforms_parameter(program, uniforms, name),
-                            });
+                    let of_each = |name| match WEB {
+                        true => std::vec![0; uniforms.len()],
+                        false => self.get_active_uniforms_parameter(program, uniforms, name),
+                    };
+                    let offsets = of_each(gl::UNIFORM_OFFSET);
+                    let array_strides = of_each(gl::UNIFORM_ARRAY_STRIDE);
+                    let matrix_strides = of_each(gl::UNIFORM_MATRIX_STRIDE);
+                    let row_major = of_each(gl::UNIFORM_IS_ROW_MAJOR);
                     let members = uniforms.iter().enumerate().filter_map(|(at, &uniform)| {
                         let uniform = self.get_active_uniform(program, uniform)?;
                         Some(MemberInfo {
@@ -185,7 +207,12 @@ macro_rules! adapt {
                     self.buffer_sub_data_u8_slice(COPY_WRITE_BUFFER, offset as i32, bytes);
                 }
 
-                unsafe fn fill_mapped(&self, handle: Handle, len: usize, fill: &mut dyn FnMut(&mut [MaybeUninit<u8>])) -> bool {
+                unsafe fn fill_mapped(
+                    &self,
+                    handle: Handle,
+                    len: usize,
+                    fill: &mut dyn FnMut(&mut [MaybeUninit<u8>]),
+                ) -> bool {
                     self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
                     let access = gl::MAP_WRITE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT;
                     let mapping = self.map_buffer_range(COPY_WRITE_BUFFER, 0, len as i32, access);
@@ -206,7 +233,8 @@ macro_rules! adapt {
                         // A lost context leaves the bytes alone, and has no size to report.
                         return (self.size(handle) >= len).then_some(bytes);
                     }
-                    let mapping = self.map_buffer_range(COPY_WRITE_BUFFER, 0, len as i32, gl::MAP_READ_BIT);
+                    let access = gl::MAP_READ_BIT;
+                    let mapping = self.map_buffer_range(COPY_WRITE_BUFFER, 0, len as i32, access);
                     (!mapping.is_null()).then(|| {
                         let _unmap = Finally(|| self.unmap_buffer(COPY_WRITE_BUFFER));
                         // SAFETY: GL lends these `len` bytes until they are unmapped.
@@ -227,7 +255,8 @@ macro_rules! adapt {
                 }
 
                 unsafe fn bind_range(&self, binding: u32, handle: Handle, offset: usize, len: usize) {
-                    self.bind_buffer_range(gl::UNIFORM_BUFFER, binding, Some(buffer(handle)), offset as i32, len as i32);
+                    let (buffer, offset, len) = (Some(buffer(handle)), offset as i32, len as i32);
+                    self.bind_buffer_range(gl::UNIFORM_BUFFER, binding, buffer, offset, len);
                 }
             }
         }
