@@ -7,7 +7,7 @@ use crate::rules::Rules;
 
 /// Selects at compile time how packing finds a value's place.
 pub trait Mode {
-    /// Whether places come from a table of [`Entry`] instead of from `RULES`.
+    /// Whether places come from a table of `Entry` instead of from `RULES`.
     const QUERIED: bool;
     const RULES: Rules;
     type RowMajor: Mode;
