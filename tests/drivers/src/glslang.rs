@@ -153,7 +153,8 @@ fn expression(rng: &mut Rng, depth: usize, macros: usize, more: &[String]) -> St
             format!("((({}) & 255) {} {})", inner(rng), ["<<", ">>"][rng.usize(..2)], rng.u8(0..4))
         }
         7 => format!("F({}, \\\n{})", inner(rng), inner(rng)),
-        8 if macros > 0 => "JOIN(M, 0) /* , ) */".into(),
+        // glslang cannot paste in an `#if`, and those have no `more`.
+        8 if !more.is_empty() => "JOIN(M, 0) /* , ) */".into(),
         _ => format!(
             "{} {} {}",
             inner(rng),

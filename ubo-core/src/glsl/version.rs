@@ -1,6 +1,6 @@
 //! What each version of GLSL can say.
 
-use std::{fmt, format};
+use std::format;
 
 use crate::error::{Error, ErrorKind};
 
@@ -52,12 +52,7 @@ impl GlslVersion {
     }
 
     /// `subject` says what needs it, and `otherwise` how to do without.
-    pub(super) fn require(
-        self,
-        since: Since,
-        subject: fmt::Arguments<'_>,
-        otherwise: &str,
-    ) -> Result<(), Error> {
+    pub(super) fn require(self, since: Since, subject: &str, otherwise: &str) -> Result<(), Error> {
         if self.has(since) {
             return Ok(());
         }

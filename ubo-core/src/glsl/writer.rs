@@ -36,8 +36,8 @@ impl Writer {
             false => ("uniform", options.driver_layout.unwrap_or("std140").into()),
         };
         if storage {
-            let subject = format_args!("`{name}` is a storage block");
-            self.version.require(version::STORAGE_BLOCKS, subject, "make it a uniform block")?;
+            let subject = format!("`{name}` is a storage block");
+            self.version.require(version::STORAGE_BLOCKS, &subject, "make it a uniform block")?;
         }
         if let Some(binding) = options.binding.filter(|_| self.version.has(version::BINDINGS)) {
             layout += &format!(", binding = {binding}");
@@ -53,8 +53,8 @@ impl Writer {
         }
         self.claim(name, format!("block `{name}`"), RENAME_STRUCT)?;
         if let Some(instance) = options.instance {
-            let subject = format_args!("`{name}` has an instance name");
-            self.version.require(version::INSTANCE_NAMES, subject, "remove `instance`")?;
+            let subject = format!("`{name}` has an instance name");
+            self.version.require(version::INSTANCE_NAMES, &subject, "remove `instance`")?;
             self.claim(instance, format!("the instance of `{name}`"), "change `instance`")?;
         } else {
             for member in ty.members() {
@@ -76,8 +76,8 @@ impl Writer {
         qualifiers.extend(member.offset.map(|offset| format!("offset = {offset}")));
         qualifiers.extend((member.align > 1).then(|| format!("align = {}", member.align)));
         if !qualifiers.is_empty() {
-            let subject = format_args!("`{block}.{field}` has `offset` or `align`");
-            self.version.require(version::OFFSETS, subject, "add padding fields instead")?;
+            let subject = format!("`{block}.{field}` has `offset` or `align`");
+            self.version.require(version::OFFSETS, &subject, "add padding fields instead")?;
         }
         match major_axes(member, false) {
             [true, true] => {
@@ -105,10 +105,10 @@ impl Writer {
             return Err(invalid_name(member.name, &field, objection, RENAME_FIELD));
         }
         if member.ty.lengths().count() > 1 {
-            let subject = format_args!("{field} is an array of arrays");
+            let subject = format!("{field} is an array of arrays");
             self.version.require(
                 version::ARRAYS_OF_ARRAYS,
-                subject,
+                &subject,
                 "wrap the inner array in a struct",
             )?;
         }
@@ -118,7 +118,7 @@ impl Writer {
             Some(Scalar::Double) => {
                 self.version.require(
                     version::DOUBLES,
-                    format_args!("{field} holds doubles"),
+                    &format!("{field} holds doubles"),
                     "use `f32`",
                 )?;
             }
