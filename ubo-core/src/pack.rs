@@ -434,6 +434,9 @@ type Row = [u8; 16];
 #[repr(C, packed)]
 struct Unaligned<T>(T);
 
+#[repr(C, packed)]
+struct PaddedVec3([u8; 12], u32);
+
 #[inline(always)]
 unsafe fn write_basic<T: Pack<As>, As, M: Mode>(value: &T, at: Cursor, slot: &Slot) {
     let from = value as *const T as *const u8;
@@ -450,6 +453,13 @@ unsafe fn write_basic<T: Pack<As>, As, M: Mode>(value: &T, at: Cursor, slot: &Sl
         (*to)[1] = from[1];
     } else if const { M::RULES.row_major } {
         Leaf::<T, As>::rows(from, to, const { M::RULES.matrix_stride(Leaf::<T, As>::BASIC) });
+    } else if const {
+        cfg!(debug_assertions) && Leaf::<T, As>::COLUMNS == 3 && Leaf::<T, As>::COLUMN == 12
+    } {
+        // A `mat3`, whose loop a debug build would not unroll.
+        let (from, to) = (&*(from as *const [[u8; 12]; 3]), to as *mut [PaddedVec3; 3]);
+        ((*to)[0].0, (*to)[1].0, (*to)[2].0) = (from[0], from[1], from[2]);
+        ((*to)[0].1, (*to)[1].1, (*to)[2].1) = (0, 0, 0);
     } else {
         Leaf::<T, As>::columns::<M>(from, to, Leaf::<T, As>::COLUMNS);
     }
