@@ -156,6 +156,7 @@ fn nothing_is_guessed() {
         ("uniform B { float x float y; };", &["`float x float y;`"]),
         ("uniform B { float x; int x; };", &["twice"]),
         ("#define HOST 3\nuniform B { float x[HOST]; };", &["`HOST`", "#ifndef HOST"]),
+        ("#define F(a, a) a\nuniform B { float x[F(1)]; };", &["a.frag:1", "`a` twice", "rename"]),
         ("#error need MODE\nuniform B { float x; };", &["need MODE"]),
         ("/* open\nuniform B { float x; };", &["a.frag:1", "never ends"]),
         ("u\0n\0i\0f\0o\0r\0m\0", &["UTF-16", "UTF-8"]),

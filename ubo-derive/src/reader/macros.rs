@@ -18,16 +18,22 @@ impl Macro {
     }
 
     /// From what follows the name in a `#define`.
-    pub fn parse(tokens: &[Token]) -> Macro {
+    pub fn parse(tokens: &[Token]) -> Result<Macro> {
         let has_parameters = tokens.first().is_some_and(|open| open.is("(") && !open.after_space);
-        match tokens.iter().position(|token| token.is(")")).filter(|_| has_parameters) {
-            Some(close) => {
-                let names = tokens[..close].iter().filter(|token| token.kind == Kind::Word);
-                let parameters = names.map(|name| name.text.clone()).zip(0..).collect();
-                Macro { parameters: Some(parameters), body: tokens[close + 1..].to_vec() }
+        let Some(close) = tokens.iter().position(|token| token.is(")")).filter(|_| has_parameters)
+        else {
+            return Ok(Macro::object(tokens.to_vec()));
+        };
+        let mut parameters = HashMap::new();
+        for name in tokens[..close].iter().filter(|token| token.kind == Kind::Word) {
+            if parameters.insert(name.text.clone(), parameters.len()).is_some() {
+                return Err(format!(
+                    "the macro at {} has the parameter `{}` twice: rename one",
+                    name.at, name.text
+                ));
             }
-            None => Macro::object(tokens.to_vec()),
         }
+        Ok(Macro { parameters: Some(parameters), body: tokens[close + 1..].to_vec() })
     }
 }
 

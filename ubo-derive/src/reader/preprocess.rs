@@ -143,7 +143,7 @@ impl Preprocessor<'_> {
         match (&*keyword.text, operands) {
             ("define", [name, definition @ ..]) => {
                 state.flush()?;
-                let definition = Macro::parse(definition);
+                let definition = Macro::parse(definition)?;
                 let from_host = state
                     .macros
                     .defined
