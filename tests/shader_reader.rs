@@ -1,61 +1,9 @@
 //! The shader reader alone: its errors, its limits, and what it must pass over.
 
-#[allow(dead_code)]
-#[path = "../ubo-derive/src/reader/mod.rs"]
-mod reader;
+mod reading;
 
-use std::path::{Path, PathBuf};
-
-/// The first is the shader.
-struct Memory<'a>(&'a [(&'a str, &'a str)]);
-
-impl reader::Files for Memory<'_> {
-    fn locate(&self, path: &Path) -> Option<PathBuf> {
-        self.0.iter().any(|(name, _)| Path::new(name) == path).then(|| path.into())
-    }
-
-    fn load(&mut self, file: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
-        let (_, text) = self.0.iter().find(|(name, _)| Path::new(name) == file).unwrap();
-        Ok(text.bytes().take(limit).collect())
-    }
-}
-
-/// The members of block `name`, as in `float[4] x@3` for one on line 3.
-fn describe(shader: reader::Result<reader::Shader>, name: &str) -> Result<String, String> {
-    let shader = shader?;
-    let found = shader
-        .blocks
-        .iter()
-        .find(|block| *block.name == *name)
-        .ok_or_else(|| shader.missing(name))?;
-    let members = found.block.as_ref()?.members.iter();
-    Ok(members
-        .map(|member| format!("{} {}@{}", member.type_name(), member.name, member.at.line))
-        .collect::<Vec<_>>()
-        .join(", "))
-}
-
-fn read_files(files: &[(&str, &str)]) -> Result<String, String> {
-    describe(
-        reader::read(
-            &mut Memory(files),
-            files[0].0,
-            &[("HOST".into(), "2".into())],
-            &["lib".into()],
-        ),
-        "B",
-    )
-}
-
-fn read(source: &str) -> Result<String, String> {
-    read_files(&[("a.frag", source)])
-}
-
-#[track_caller]
-fn assert_refused(outcome: Result<String, String>, parts: &[&str]) {
-    let error = outcome.unwrap_err();
-    assert!(parts.iter().all(|part| error.contains(part)), "{error}");
-}
+use reading::{Disk, Memory, assert_refused, describe, read, read_files};
+use ubo_glsl::Host;
 
 #[test]
 fn each_bad_file_names_its_cause() {
@@ -69,13 +17,8 @@ fn each_bad_file_names_its_cause() {
         ("block-switched-off", &["`Scene`", "`#ifdef USE_BLOCKS`", "false", "defines(...)"]),
     ];
     for (file, parts) in cases {
-        let mut disk = reader::Disk { root: env!("CARGO_MANIFEST_DIR").into(), loaded: Vec::new() };
-        let shader = reader::read(
-            &mut disk,
-            &format!("tests/shaders/bad/{file}.frag"),
-            &[],
-            &["more".into()],
-        );
+        let host = Host { include_dirs: &["more".into()], ..Host::default() };
+        let shader = ubo_glsl::read(&mut Disk, &format!("tests/shaders/bad/{file}.frag"), &host);
         assert_refused(describe(shader, "Scene"), parts);
     }
 }
@@ -150,7 +93,7 @@ fn nothing_is_guessed() {
         ("LAYOUT uniform B { float x; };", &["`LAYOUT`", "defines"]),
         ("layout(PACKING) uniform;\nuniform B { float x; };", &["`PACKING`", "a.frag:1"]),
         ("uniform B { HIGHP float x; };", &["`HIGHP`", "defines"]),
-        ("const int N = int(2.5); uniform B { float x[N]; };", &["`2.5`", "defines"]),
+        ("const int N = int(sin(2.5)); uniform B { float x[N]; };", &["`sin(...)`", "defines"]),
         ("uniform B { float x[1 - 1]; };", &["is 0"]),
         ("uniform B { float x[]; };", &["no length"]),
         ("uniform B { float x float y; };", &["`float x float y;`"]),
@@ -230,7 +173,7 @@ fn each_limit_gives_an_error() {
 #[test]
 fn comments_stay_with_their_members() {
     let source = "uniform B { // not a member's\n /// Above,\n /// twice.\n int a;\n int b; /* After. */\n // Loose.\n\n int c; };";
-    let shader = reader::read(&mut Memory(&[("a", source)]), "a", &[], &[]).unwrap();
+    let shader = ubo_glsl::read(&mut Memory(&[("a", source)]), "a", &Host::default()).unwrap();
     let comments: Vec<_> = shader.blocks[0]
         .block
         .as_ref()

@@ -1,0 +1,177 @@
+//! What has been declared so far: constants, the lengths of other variables, and structs.
+
+use crate::declarations::SwitchedOff;
+use crate::evaluate::{Names, evaluate};
+use crate::lex::{Kind, Token, closing, split};
+use crate::prelude::*;
+use crate::value::Value;
+use crate::{Base, Member, Result, Struct, functions, limits, qualifiers};
+
+/// A declaration that failed keeps its error for whoever uses it.
+#[derive(Default)]
+pub(crate) struct Scope {
+    pub constants: BTreeMap<Rc<str>, Value>,
+    pub structs: BTreeMap<Rc<str>, Result<Rc<Struct>>>,
+    pub switched_off: BTreeMap<Rc<str>, SwitchedOff>,
+    /// Ends a message about something that is missing, if an import was skipped.
+    pub skipped: String,
+}
+
+impl Scope {
+    pub fn evaluate(&self, tokens: &[Token]) -> Result<Value> {
+        evaluate(tokens, Names::Constants(self))
+    }
+
+    /// A struct comes first, since a shader without the extension may declare its own `u64vec2`.
+    pub fn base(&self, name: &str) -> Option<Result<Base>> {
+        let declared = self.structs.get(name).map(|declared| declared.clone().map(Base::Struct));
+        declared.or_else(|| Base::built_in(name).map(Ok))
+    }
+
+    /// A length, offset or alignment, which is at least `least`.
+    pub fn number(&self, what: &str, tokens: &[Token], least: i64) -> Result<usize> {
+        let (at, skipped) = (&tokens[0].at, &self.skipped);
+        let value = self.evaluate(tokens).and_then(|value| value.integer()).map_err(|cause| {
+            match tokens.iter().any(|token| token.from_host.is_some() && token.kind == Kind::Word) {
+                true => format!("cannot work out the {what} at {at}, since {cause}{skipped}"),
+                false => format!("cannot work out the {what} at {at}, since {cause}: if the host sets it, pass it in `defines(...)`{skipped}"),
+            }
+        })?;
+        match (least..=limits::SCALARS as i64).contains(&value) {
+            true => Ok(value as usize),
+            false => Err(format!(
+                "the {what} at {at} is {value}: use one from {least} to the limit of {}",
+                limits::SCALARS
+            )),
+        }
+    }
+
+    /// The array levels that start `tokens`, and what follows them.
+    pub fn lengths<'a>(
+        &self,
+        mut tokens: &'a [Token],
+    ) -> (Result<Vec<Option<usize>>>, &'a [Token]) {
+        let mut lengths = Vec::new();
+        while tokens.first().is_some_and(|open| open.is("[")) {
+            let Some(close) = closing(tokens, "[", "]") else { break };
+            // One level past the limit is enough for the refusal, and each declarator copies these.
+            if lengths.len() <= limits::TYPE_NESTING {
+                lengths.push(
+                    (close > 1)
+                        .then(|| self.number("array length", &tokens[1..close], 1))
+                        .transpose(),
+                );
+            }
+            tokens = &tokens[close + 1..];
+        }
+        (lengths.into_iter().collect(), tokens)
+    }
+
+    /// Reads `const int A = 1, B[] = { A, 2 }` or `uniform float c[3]`, and passes over all else.
+    pub fn variables(&mut self, tokens: &[Token]) {
+        // A `const` inside parentheses is a parameter's.
+        let keyword =
+            split(tokens, "const").next().map(<[Token]>::len).filter(|&len| len < tokens.len());
+        let [ty, rest @ ..] =
+            qualifiers::skip_all(&tokens[keyword.map_or(0, |keyword| keyword + 1)..])
+        else {
+            return;
+        };
+        let (base, (inner, rest)) = (self.base(&ty.text).and_then(Result::ok), self.lengths(rest));
+        for declarator in split(rest, ",") {
+            let [name @ Token { kind: Kind::Word, .. }, rest @ ..] = declarator else { continue };
+            let (outer, rest) = self.lengths(rest);
+            let initializer = match rest {
+                [] => None,
+                [equals, initializer @ ..] if equals.is("=") => Some(initializer),
+                _ => continue,
+            };
+            let value = match (&base, initializer.filter(|_| keyword.is_some())) {
+                (Some(base), Some(initializer)) => {
+                    let levels = [&outer, &inner].into_iter().flatten().map(Vec::len).sum();
+                    self.initializer(initializer, base, levels, 0)
+                }
+                _ => Err(format!("`{}` is no macro and no integer constant", name.text)),
+            };
+            let value = value.unwrap_or_else(|cause| {
+                let (Ok(mut lengths), Ok(inner)) = (outer, &inner) else {
+                    return Value::Opaque([].into(), cause.into());
+                };
+                lengths.extend(inner);
+                if let (Some(first @ None), Some(initializer)) = (lengths.first_mut(), initializer)
+                {
+                    *first = items(initializer).map(Iterator::count);
+                }
+                opaque(&lengths, base.as_ref(), &cause)
+            });
+            self.constants.insert(name.text.clone(), value);
+        }
+    }
+
+    /// An expression, or a list in braces. The type has `levels` array levels around `base`.
+    fn initializer(
+        &self,
+        tokens: &[Token],
+        base: &Base,
+        levels: usize,
+        depth: usize,
+    ) -> Result<Value> {
+        let is_list =
+            tokens.first().is_some_and(|open| open.is("{")) && depth <= limits::TYPE_NESTING;
+        let Some(items) = items(tokens).filter(|_| is_list) else {
+            return self.evaluate(tokens).map(|value| functions::convert(base, value));
+        };
+        let items = items.enumerate().map(|(index, item)| match base {
+            Base::Struct(declared) if levels == 0 && index < declared.members.len() => {
+                let member = &declared.members[index];
+                self.initializer(item, &member.base, member.lengths.len(), depth + 1)
+            }
+            _ => self.initializer(item, base, levels.saturating_sub(1), depth + 1),
+        });
+        let items = items.collect::<Result<Vec<_>>>()?;
+        if levels == 0 {
+            functions::construct(base, items)
+        } else {
+            Value::composite(items, [].into_iter())
+        }
+    }
+
+    /// A block's members are variables too, whose lengths later blocks may use.
+    pub fn block_members(&mut self, instance: Option<&Rc<str>>, members: &[Member]) {
+        let names = members.iter().map(|member| member.name.clone());
+        let values = members.iter().map(|member| {
+            opaque(
+                &member.lengths,
+                Some(&member.base),
+                &format!("`{}` is no macro and no integer constant", member.name),
+            )
+        });
+        match instance {
+            Some(instance) => self.constants.extend(
+                Value::composite(values.collect(), names).map(|block| (instance.clone(), block)),
+            ),
+            None => self.constants.extend(names.zip(values)),
+        }
+    }
+}
+
+/// A value of which only the lengths are known.
+fn opaque(lengths: &[Option<usize>], base: Option<&Base>, cause: &str) -> Value {
+    let inner = match base {
+        Some(&Base::Basic { columns, rows, .. }) => [columns, rows],
+        _ => [1, 1],
+    };
+    let inner = inner.into_iter().filter(|&len| len > 1).map(|len| Some(len.into()));
+    Value::Opaque(lengths.iter().copied().chain(inner).map_while(|len| len).collect(), cause.into())
+}
+
+/// The items of `{ a, b }` or of `float[](a, b)`.
+fn items(tokens: &[Token]) -> Option<impl Iterator<Item = &[Token]>> {
+    let (start, open, close) = match tokens {
+        [open, ..] if open.is("{") => (0, "{", "}"),
+        _ => (tokens.windows(2).position(|pair| pair[0].is("]") && pair[1].is("("))? + 1, "(", ")"),
+    };
+    let ends_all = closing(&tokens[start..], open, close)? + start + 1 == tokens.len();
+    ends_all
+        .then(|| split(&tokens[start + 1..tokens.len() - 1], ",").filter(|item| !item.is_empty()))
+}
