@@ -289,3 +289,50 @@ fn a_table_prints_with_its_padding() {
     ];
     assert_eq!(Layout::<B>::std140().to_string(), lines.join("\n"));
 }
+
+#[test]
+fn a_member_may_have_the_name_of_its_block() {
+    #[derive(UniformBlock)]
+    #[ubo(name = "camera")]
+    struct Bare {
+        camera: Light,
+    }
+    #[derive(UniformBlock)]
+    #[ubo(name = "camera", instance = "c")]
+    struct Named {
+        camera: Light,
+    }
+    let (bare, named) =
+        (Layout::<Bare>::std140().members().to_vec(), Layout::<Named>::std140().members().to_vec());
+    assert_eq!((&*bare[1].name, &*named[1].name), ("camera.range", "camera.camera.range"));
+    for members in [bare, named] {
+        let info = BlockInfo { name: "camera".into(), ..table(16, members) };
+        assert_eq!(
+            Layout::from_info(&info).unwrap().offset_of(field!(Bare, camera.range)).unwrap(),
+            4
+        );
+        assert_eq!(
+            Layout::from_info(&info).unwrap().offset_of(field!(Named, camera.range)).unwrap(),
+            4
+        );
+    }
+}
+
+/// The constant code would zero the padding after the last element, where `scale` is.
+#[test]
+fn an_array_at_std140_strides_spares_a_member_in_its_last_padding() {
+    let expected = [
+        (0, &[5.0][..]),
+        (16, &[6.0]),
+        (32, &[7.0, 1.0]),
+        (48, &[2.0, 3.0, 4.0]),
+        (64, &[8.0, 9.0, 10.0, 11.0]),
+    ];
+    assert_writes(&placed(80, [36, 48, 0, 64], 16, 8), &block(80, &expected));
+}
+
+#[test]
+fn the_cure_for_an_impossible_table_asks_the_driver_nothing() {
+    let outcome = Layout::<B>::from_info(&placed(112, [20, 16, 32, 80], 16, 16));
+    assert_error(outcome, ErrorKind::InvalidTable, &["binding = N", "only `bind`"]);
+}

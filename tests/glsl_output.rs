@@ -96,3 +96,26 @@ fn names_that_glsl_refuses() {
     let both = Glsl::new(Core(430)).storage::<Lamps>().uniform::<Totals>().finish();
     assert_error(both, ErrorKind::InvalidName, &["`Totals.count`", "`Lamps.count`", "instance"]);
 }
+
+#[test]
+fn each_layout_is_written_unless_webgl2_refuses_the_word() {
+    #[derive(UniformBlock)]
+    #[ubo(layout = "shared", binding = 1)]
+    struct Shared {
+        x: bool,
+    }
+    #[derive(StorageBlock)]
+    #[ubo(layout = "packed")]
+    struct Packed {
+        #[ubo(max = 2)]
+        y: Vec<bool>,
+    }
+    assert_eq!(
+        Glsl::new(Es(300)).uniform::<Shared>().finish().unwrap(),
+        "uniform Shared {\n    bool x;\n};\n"
+    );
+    assert_eq!(
+        Glsl::new(Es(310)).uniform::<Shared>().storage::<Packed>().finish().unwrap(),
+        "layout(shared, binding = 1) uniform Shared {\n    bool x;\n};\n\nlayout(packed) buffer Packed {\n    bool y[2];\n};\n"
+    );
+}

@@ -210,6 +210,7 @@ fn traits_that_are_implemented_by_hand() {
         let beyond = catch_unwind(|| {
             let mut memory = [0xAA; 1024];
             let out = &mut memory[..16];
+            layout.write(&S { n: 1, v: vec![l(), l()] }, out).ok();
             layout.write_field(field!(S, v[9].m), &[[1.0; 4]; 4], out).ok();
             layout.write_field(field!(S, v[9]), &l(), out).ok();
             layout.read(out).ok();

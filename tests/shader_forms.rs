@@ -51,6 +51,15 @@ same_block! {
     plain: "tests/shaders/good/plain.frag";
     several_declarators: "tests/shaders/good/several-declarators.frag";
     vulkan_set: "tests/shaders/good/vulkan-set.frag";
+    import: "tests/shaders/engines/import.frag";
+    keyword_first_default: "tests/shaders/engines/keyword-first-default.frag";
+    length_method: "tests/shaders/engines/length-method.frag";
+    nameless_struct_uniform: "tests/shaders/engines/nameless-struct-uniform.frag";
+    prototype: "tests/shaders/engines/prototype.frag";
+    required_extension: "tests/shaders/engines/required-extension.frag";
+    section_marker: "tests/shaders/engines/section-marker.frag";
+    vendor_default: "tests/shaders/engines/vendor-default.frag";
+    vulkan_default: "tests/shaders/engines/vulkan-default.frag";
     length_from_host: "tests/shaders/bad/length-from-host.frag", defines(MAX_LIGHTS = 4);
     block_switched_on: "tests/shaders/bad/block-switched-off.frag", defines(USE_BLOCKS);
 }
@@ -108,4 +117,78 @@ fn what_is_no_mismatch() {
         optional: f32,
     }
     assert_eq!(Variant { a: 0.0, b: [0.0; 9], optional: 0.0 }.to_std140().len(), 192);
+}
+
+/// vulkano's issue 549.
+#[test]
+fn the_stages_of_a_program_share_their_types() {
+    // Its own `Engine` and `Default` collide with nothing that is generated.
+    struct Engine;
+    include_blocks!("tests/shaders/program/lit.vert", "tests/shaders/program/lit.frag");
+    impl Default for Camera {
+        fn default() -> Camera {
+            Camera { view: [[1.0; 4]; 4], eye: [0.0; 3] }
+        }
+    }
+    let (light, Engine) = (Light { position: [0.0; 3], radius: 1.0 }, Engine);
+    let skin =
+        Skin { bones: [[[0.0; 3]; 4]; 64], wide: [[0.0; 2]; 2], mirrored: [true; 2], glow: light };
+    let lights = Lights { counts: [0; 2], lights: vec![skin.glow] };
+    assert_eq!((Camera::default().to_std140().len(), lights.lights.len()), (80, 1));
+    assert_eq!(
+        (Layout::<Camera>::fixed().binding(), Layout::<Weights>::fixed().stride()),
+        (Some(2), Some(16))
+    );
+    Lights::check_source(
+        "struct L { float radius; vec3 position; }; buffer Lights { uvec2 counts; L lights[]; };",
+    )
+    .unwrap();
+}
+
+/// vulkano's issue 1460.
+#[test]
+fn options_pick_blocks_derives_and_types() {
+    include_blocks!(
+        "tests/shaders/program/lit.vert",
+        "tests/shaders/program/odd.frag",
+        only(Camera, Skin, Engine, Plain, Items),
+        derive(Default, Clone),
+        math = glam,
+        vulkan,
+    );
+    let Camera { view, eye } = Camera::default();
+    assert_eq!((view, eye), (glam::Mat4::ZERO, glam::Vec3::ZERO));
+    let Skin { bones, wide, mirrored, .. } = Skin::default();
+    assert_eq!(
+        (bones, wide, mirrored),
+        ([[[0.0; 3]; 4]; 64], glam::DMat2::ZERO, glam::BVec2::FALSE)
+    );
+    assert_eq!((Plain::default().to_std140(), Engine::default().time), ([0; 1024], 0.0));
+    assert_eq!(
+        (Items::default().std430_size(), Items { items: vec![0.0; 3] }.std430_size()),
+        (0, 12)
+    );
+}
+
+#[test]
+fn more_derives_go_on_every_struct() {
+    include_blocks!("tests/shaders/program/lit.frag", only(Lights), derive(PartialOrd));
+    let lights =
+        |radius| Lights { counts: [0; 2], lights: vec![Light { position: [0.0; 3], radius }] };
+    assert!(lights(1.0) < lights(2.0));
+}
+
+#[test]
+fn vulkans_default_is_std140_and_shared_still_passes() {
+    #[derive(UniformBlock)]
+    #[ubo(name = "Plain", shader = "tests/shaders/program/odd.frag", vulkan)]
+    struct Constant {
+        v: [[f32; 4]; 64],
+    }
+    #[derive(UniformBlock)]
+    #[ubo(layout = "shared", shader = "tests/shaders/program/odd.frag", vulkan)]
+    struct Plain {
+        v: [[f32; 4]; 64],
+    }
+    assert_eq!(Constant::STD140_SIZE, 1024);
 }

@@ -1,9 +1,10 @@
 //! The crate's one error type.
 
+#![forbid(unsafe_code)]
+
 use core::fmt;
 
-use crate::convert::Rejected;
-use crate::describe::Type;
+use crate::model::Type;
 
 /// What went wrong, and how to cure it. `Debug` prints the same text as `Display`.
 #[derive(Clone)]
@@ -23,20 +24,22 @@ pub enum ErrorKind {
     InvalidTable,
     /// A slice is shorter than the block.
     SliceTooShort,
-    /// An index or a length does not fit an array or a stream.
+    /// An index or a length does not fit an array, a list, a stream or an arena.
     OutOfRange,
-    /// A conversion refused the value that was read.
+    /// A conversion refused the value that was read, or a count does not fit its list.
     InvalidValue,
     /// The program lacks this field, so it has no offset.
     Inactive,
     /// A size or a binding point is past the driver's limit.
     LimitExceeded,
-    /// The context or the GLSL version lacks a feature.
+    /// The context or the GLSL version lacks a feature, or a field can only be written.
     Unsupported,
     /// A name cannot be declared in GLSL.
     InvalidName,
     /// The driver could not create, allocate or map a buffer.
     Driver,
+    /// A shader's text cannot be read, or does not tell what a block holds.
+    InvalidSource,
 }
 
 /// Packing allocates nothing even when it fails, so its errors keep numbers and not text.
@@ -47,14 +50,61 @@ enum Detail {
         needed: usize,
         len: usize,
     },
-    OutOfRange {
-        array: &'static str,
+    Refused(Refusal),
+    #[cfg(feature = "std")]
+    Message(ErrorKind, std::string::String),
+}
+
+/// Why a field cannot be written or read.
+#[derive(Clone, Copy)]
+pub(crate) struct Refusal {
+    pub field: &'static str,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Cause {
+    NoSuchIndex {
         index: usize,
         len: usize,
     },
-    Rejected(Rejected),
-    #[cfg(feature = "std")]
-    Message(ErrorKind, std::string::String),
+    NoSuchRange {
+        start: usize,
+        end: usize,
+        len: usize,
+    },
+    PathTooDeep,
+    WrongLength {
+        given: usize,
+        needed: usize,
+    },
+    ListTooLong {
+        len: usize,
+        max: usize,
+    },
+    ListChanged,
+    /// A count that was given to be written.
+    CountTooHigh {
+        count: i32,
+        max: usize,
+    },
+    /// A count that was read.
+    BadCount {
+        count: i32,
+        max: usize,
+    },
+    Rejected {
+        type_name: &'static str,
+    },
+    /// The text says why, as in "it is borrowed".
+    OneWay(&'static str),
+}
+
+impl Refusal {
+    #[cold]
+    pub fn into_error(self) -> Error {
+        Error(Detail::Refused(self))
+    }
 }
 
 impl Error {
@@ -62,8 +112,17 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         match self.0 {
             Detail::ShortSlice { .. } => ErrorKind::SliceTooShort,
-            Detail::OutOfRange { .. } => ErrorKind::OutOfRange,
-            Detail::Rejected(_) => ErrorKind::InvalidValue,
+            Detail::Refused(Refusal { cause, .. }) => match cause {
+                Cause::NoSuchIndex { .. }
+                | Cause::NoSuchRange { .. }
+                | Cause::WrongLength { .. }
+                | Cause::ListTooLong { .. }
+                | Cause::ListChanged
+                | Cause::CountTooHigh { .. } => ErrorKind::OutOfRange,
+                Cause::PathTooDeep => ErrorKind::LimitExceeded,
+                Cause::BadCount { .. } | Cause::Rejected { .. } => ErrorKind::InvalidValue,
+                Cause::OneWay(_) => ErrorKind::Unsupported,
+            },
             #[cfg(feature = "std")]
             Detail::Message(kind, _) => kind,
         }
@@ -78,14 +137,6 @@ impl Error {
     pub(crate) fn short_slice(block: &Type, needed: usize, len: usize) -> Error {
         Error(Detail::ShortSlice { block: block.name(), needed, len })
     }
-
-    pub(crate) fn out_of_range(array: &'static str, index: usize, len: usize) -> Error {
-        Error(Detail::OutOfRange { array, index, len })
-    }
-
-    pub(crate) fn rejected(rejected: Rejected) -> Error {
-        Error(Detail::Rejected(rejected))
-    }
 }
 
 impl fmt::Display for Error {
@@ -95,17 +146,65 @@ impl fmt::Display for Error {
                 f,
                 "block `{block}` takes {needed} bytes, but the slice has {len}: pass a longer one"
             ),
-            Detail::OutOfRange { array, index, len } => write!(
-                f,
-                "index {index} is out of range for `{array}`, which has {len} elements: use a lower one"
-            ),
-            Detail::Rejected(Rejected { field, type_name }) => write!(
-                f,
-                "field `{field}` holds a value that does not convert to `{type_name}`: \
-                 check what wrote these bytes, and under which layout"
-            ),
+            Detail::Refused(refusal) => refusal.fmt(f),
             #[cfg(feature = "std")]
             Detail::Message(_, message) => f.write_str(message),
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let field = self.field;
+        match self.cause {
+            Cause::NoSuchIndex { index, len } => write!(
+                f,
+                "index {index} is out of range for `{field}`, which has {len} elements: use a lower one"
+            ),
+            Cause::NoSuchRange { start, end, len } => write!(
+                f,
+                "the range {start}..{end} does not fit `{field}`, which has {len} elements: \
+                 use one that lies within 0..{len}"
+            ),
+            Cause::PathTooDeep => write!(
+                f,
+                "the path to `{field}` passes through too many structs: end it at one further out"
+            ),
+            Cause::WrongLength { given, needed } => write!(
+                f,
+                "this part of `{field}` has {needed} elements, but the value has {given}: pass that \
+                 many, or name a range of that length. Only `write` and `resize` resize a buffer"
+            ),
+            Cause::ListTooLong { len, max } => write!(
+                f,
+                "list `{field}` has {len} elements, but its `max` is {max}: pass fewer, or raise \
+                 `max` and the array's length in the shader"
+            ),
+            Cause::ListChanged => write!(
+                f,
+                "list `{field}` changed its length while it was written, so the block is half done: \
+                 have its conversion or `Deref` give the same list each time, and write again"
+            ),
+            Cause::CountTooHigh { count, max } => write!(
+                f,
+                "a count of {count} in `{field}` would send the shader out of its array: \
+                 use one from 0 to {max}"
+            ),
+            Cause::BadCount { count, max } => write!(
+                f,
+                "the count of list `{field}` is {count}, which is not from 0 to {max}: \
+                 check what wrote these bytes, and under which layout"
+            ),
+            Cause::Rejected { type_name } => write!(
+                f,
+                "field `{field}` holds a value that does not convert to `{type_name}`: check what \
+                 wrote these bytes and under which layout, and that the type has a `from_glsl`"
+            ),
+            Cause::OneWay(why) => write!(
+                f,
+                "field `{field}` cannot be read, since {why}: read the other parts with `get` or \
+                 `read_field`, or read into a struct that owns plain values"
+            ),
         }
     }
 }

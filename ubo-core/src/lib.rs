@@ -1,133 +1,141 @@
 //! Rust structs as OpenGL uniform and storage blocks. Every write lands where the shader reads it,
-//! under `std140` and under the driver's own `shared` layout, or an [`Error`] says why it can't.
+//! under `std140`, `std430` and the driver's own `shared` layout, or an [`Error`] says why it can't.
 //!
-//! ```glsl
-//! uniform TransformBlock {
-//!     float scale;
-//!     vec3 translation;
-//!     float rotation[3];
-//!     mat4 projection_matrix;
-//! } transform;
+//! ```toml
+//! [dependencies]
+//! ubo-core = "0.1"
 //! ```
 //!
-//! ```
-//! use ubo_core::{GlContext, UniformBlock, UniformBuffer, field};
+//! Mirror the block with no padding. If the shader says `layout(std140)`, its offsets are constants,
+//! and packing needs no GL:
 //!
+//! ```
+//! use ubo_core::UniformBlock;
+//!
+//! // layout(std140) uniform Transform { float scale; vec3 shift; float angles[3]; mat4 projection; };
 //! #[derive(Default, UniformBlock)]
-//! struct TransformBlock {
+//! struct Transform {
 //!     scale: f32,
-//!     translation: [f32; 3],
-//!     #[ubo(array)]
-//!     rotation: [f32; 3],
-//!     projection_matrix: [[f32; 4]; 4],
+//!     shift: [f32; 3],
+//!     #[ubo(array)] // `float[3]`, not `vec3`
+//!     angles: [f32; 3],
+//!     projection: [[f32; 4]; 4],
 //! }
 //!
-//! // std140 needs no GL.
-//! let bytes: [u8; 144] = TransformBlock::default().to_std140();
+//! let bytes: [u8; 144] = Transform::default().to_std140();
+//! ```
 //!
-//! // Any layout: ask the driver once.
-//! unsafe fn set_up<G: GlContext>(gl: &G, program: G::Program) -> Result<(), ubo_core::Error> {
+//! A block with no qualifier is `shared`, and only the driver knows its offsets. Say so, which takes
+//! `to_std140` away, and ask the driver once. That works under any layout:
+//!
+//! ```
+//! use ubo_core::{UniformBlock, UniformBuffer, field};
+//!
+//! // uniform Fog { float density; vec3 color; };
+//! #[derive(Default, UniformBlock)]
+//! #[ubo(layout = "shared")]
+//! struct Fog { density: f32, color: [f32; 3] }
+//!
+//! unsafe fn set_up(gl: &glow::Context, program: glow::Program) -> Result<(), ubo_core::Error> {
 //!     unsafe {
-//!         let layout = TransformBlock::bind_layout(gl, program)?;
-//!         let mut buffer = UniformBuffer::new(gl, layout, &TransformBlock::default())?;
+//!         let layout = Fog::bind_layout(gl, program)?;
+//!         let mut buffer = UniformBuffer::new(gl, layout, &Fog::default())?;
 //!         buffer.attach(gl, program, 2)?;
 //!         buffer.bind(gl, 2)?;
-//!         buffer.set(gl, field!(TransformBlock, rotation[1]), &0.5)
+//!         buffer.set(gl, field!(Fog, density), &0.5)
 //!     }
 //! }
 //! ```
 //!
 //! | to | see |
 //! | --- | --- |
-//! | describe a block | [`UniformBlock`](macro@UniformBlock), [`StorageBlock`](macro@StorageBlock), [`GlslStruct`], [`GlslType`], [`AsGlsl`] |
-//! | write into buffers that you own | [`Layout`], [`field!`] |
-//! | have the buffer managed | [`UniformBuffer`], [`UniformStream`], [`StorageBuffer`] |
-//! | keep shader and struct in step | [`Glsl`], [`include_blocks!`], `#[ubo(shader = "...")]` |
+//! | describe a block | [`UniformBlock`](macro@UniformBlock), [`StorageBlock`](macro@StorageBlock), [`GlslStruct`] |
+//! | know what a field can be, and when `[f32; 3]` is a vector | [`GlslType`], [`AsGlsl`](trait@AsGlsl) |
+//! | write into buffers that you own | [`Layout`], [`field!`], [`BlockBatch`] |
+//! | have the buffer managed | [`UniformBuffer`], [`StorageBuffer`], [`UniformStream`], [`UniformArena`] |
+//! | keep shader and struct in step | `#[ubo(shader = "...")]`, [`UniformBlock::check_source`], [`include_blocks!`], [`Glsl`] |
+//! | work without glow | [`RawGl`] |
 //!
 //! # Features
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | `std` (default) | layouts, buffers, `Vec` fields and [`Glsl`]. Without it the crate is `no_std` and never allocates. |
+//! | `std` (default) | layouts, buffers, `Vec` and `Box` fields, [`RawGl`] and [`Glsl`]. Without it the crate is `no_std` and never allocates. |
 //! | `glow-018` (default), `glow-017`, `glow-016` | [`GlContext`] for that version of glow |
 //! | `glam-029` to `glam-034`, `mint`, `cgmath-018`, `nalgebra-034`, `nalgebra-035` | that crate's types as members |
-//! | `glsl` | `#[ubo(shader = "...")]` and [`include_blocks!`] |
+//! | `glsl` | reading shaders: `#[ubo(shader = "...")]` and [`include_blocks!`], and with `std`, `check_source` and [`Layout::from_source`] |
 
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
-#![cfg_attr(not(feature = "std"), allow(dead_code, reason = "paths and tables serve `std` only"))]
+#![cfg_attr(
+    not(feature = "std"),
+    allow(dead_code, unused_imports, reason = "paths and tables serve `std` only")
+)]
+#![deny(unsafe_op_in_unsafe_fn)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 #[cfg(feature = "std")]
 extern crate std;
 
-mod block;
-mod check;
-mod convert;
-mod describe;
+// Each module imports only those above it. tests/architecture.rs checks that.
+mod model;
+
 mod error;
-mod field;
-#[cfg(feature = "std")]
-mod gl;
+
+mod pack;
+
+mod check;
 #[cfg(feature = "std")]
 mod glsl;
 #[cfg(feature = "std")]
-mod layout;
-mod math;
-mod pack;
-mod plan;
-mod rules;
-mod text;
+mod reflect;
 
-pub use block::{Std140, StorageBlock, UniformBlock};
-pub use convert::{AsGlsl, GlslType};
+#[cfg(feature = "std")]
+mod gl;
+
+mod api;
+
+pub use api::{Std140, StorageBlock, UniformBlock};
 pub use error::{Error, ErrorKind};
-pub use field::Field;
+#[cfg(all(feature = "std", not(target_family = "wasm")))]
+pub use gl::RawGl;
+pub use pack::{AsGlsl, Field, GlslArray, GlslType};
+pub use ubo_derive::{AsGlsl, GlslStruct, StorageBlock, UniformBlock};
 #[cfg(feature = "std")]
-pub use gl::{GlContext, StorageBuffer, UniformBuffer, UniformStream};
-#[cfg(feature = "std")]
-pub use glsl::{Glsl, GlslVersion};
-#[cfg(feature = "std")]
-pub use layout::{BlockInfo, Layout, MemberInfo};
-pub use ubo_derive::{GlslStruct, StorageBlock, UniformBlock};
-
-/// Declares a `pub` struct for each block of a shader file, and for each struct that they use.
-/// Needs the feature `glsl`.
-///
-/// ```text
-/// include_blocks!("shaders/scene.frag", defines(MAX_LIGHTS = 16, FOG), include_dirs("shaders/lib"));
-/// ```
-///
-/// Paths start at your Cargo.toml. A struct keeps its GLSL name, and has public snake_case fields of
-/// plain Rust types. It is `Clone + Debug + PartialEq`, and `Copy` unless it holds a `Vec`. Editing
-/// the file, or one that it includes, triggers a rebuild.
-#[macro_export]
-macro_rules! include_blocks {
-    ($($arguments:tt)*) => {
-        $crate::__private::include_blocks!($crate, $($arguments)*);
-    };
-}
+pub use {
+    api::{
+        ArenaSlot, BlockBatch, Glsl, Layout, StorageBuffer, UniformArena, UniformBuffer,
+        UniformStream,
+    },
+    gl::GlContext,
+    glsl::GlslVersion,
+    reflect::{BlockInfo, MemberInfo},
+};
 
 /// What generated code needs. Not part of the API: it changes with any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use core::clone::Clone;
     pub use core::default::Default;
     pub use core::marker::PhantomData;
-    pub use core::mem::{offset_of, size_of};
-    pub use core::option::Option::{None, Some};
-    pub use core::primitive::{str, u8, usize};
-    pub use core::result::Result::{self, Ok};
+    pub use core::mem::offset_of;
+    pub use core::ops::Bound;
+    pub use core::option::Option::{self, None, Some};
+    pub use core::primitive::{bool, i32, i128, u8, u32, usize};
     #[cfg(feature = "std")]
     pub use std::vec::Vec;
 
     pub use ubo_derive::{field, include_blocks};
 
-    pub use crate::block::{Options, Struct};
-    pub use crate::check::{Comparison, check_binding, check_offset};
-    pub use crate::convert::{Array, Last, Natural, Rejected, RuntimeArray, Via, Whole};
-    pub use crate::describe::{Kind, Member, Origin, Scalar, Type};
-    pub use crate::field::{Name, Skipped, path};
-    pub use crate::pack::{Cursor, Pack, Source, to_std140};
-    pub use crate::plan::{Mode, Plan, Slot};
-    pub use crate::rules::Rules;
+    pub use crate::check::{Comparison, Derives, Free, NoDerive, check_offset, ends, require};
+    pub use crate::model::{
+        BlockKind, Kind, Length, Member, ON_THE_WEB, Options, Origin, Qualifier, Rules, Scalar,
+        Type,
+    };
+    pub use crate::pack::{
+        Array, BlockOnly, Borrowed, BorrowedList, Convert, Cursor, Last, LenOf, List, Narrow,
+        Natural, Optional, Pack, Pass, Plan, PointerSized, RunTime, Skipped, Slot, Struct,
+        Unbounded, Via, With, WriteOnlyList, WriteOnlyVia, fill_skipped, memory_of, path,
+        to_std140, type_of,
+    };
 }

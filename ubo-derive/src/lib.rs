@@ -3,37 +3,65 @@
 //! The derives only describe a struct: names, types, options, and a visit of each field. Every
 //! offset is worked out in ubo-core.
 
+// A derive runs in stages: `attr` parses each option, `ast` puts the struct together, `valid` checks
+// options against each other, `fallback` repairs what was wrong, and `expand` writes the impls.
+
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod as_glsl;
+mod ast;
+mod attr;
 mod errors;
 mod expand;
+mod fallback;
 mod field_path;
-mod model;
 mod names;
-mod options;
-#[cfg(feature = "glsl")]
-mod reader;
 #[cfg(feature = "glsl")]
 mod shader;
+mod valid;
 mod written;
 
 use proc_macro::TokenStream;
 
+use ast::{Input, Role};
 use errors::Errors;
-use model::{Input, Role};
 
-/// Makes a struct a GLSL uniform block.
+/// Makes a struct a GLSL uniform block. It needs no `repr`, `Copy`, `Default` or padding.
+///
+/// ```
+/// use ubo_core::{GlslStruct, UniformBlock};
+///
+/// #[derive(GlslStruct)]
+/// struct Light { position: [f32; 3], radius: f32 }
+///
+/// // layout(std140) uniform Lights { int lightCount; Light lights[8]; };
+/// #[derive(UniformBlock)]
+/// #[ubo(rename_all = "camelCase")]
+/// struct Lights {
+///     #[ubo(len_of = lights)]
+///     light_count: i32,
+///     #[ubo(max = 8)]
+///     lights: Vec<Light>,
+/// }
+///
+/// let lights = vec![Light { position: [0.0; 3], radius: 2.0 }];
+/// let bytes: [u8; 144] = Lights { light_count: 0, lights }.to_std140();
+/// assert_eq!(bytes[..4], 1_i32.to_ne_bytes());
+/// ```
+///
+/// The trait `GlslType` lists what a field can be, and says when `[f32; 3]` is a vector.
 ///
 /// | `#[ubo(...)]` on the struct | meaning |
 /// | --- | --- |
-/// | `layout = "std140"`, `"shared"`, `"packed"` | What the shader declares; std140 by default. The last two have no std140 methods. |
+/// | `layout = "std140"`, `"shared"`, `"packed"` | What the shader declares; std140 by default. A block with no qualifier is `shared`. The last two have no std140 methods. |
 /// | `name = "Camera"` | The GLSL name; the struct's by default. |
 /// | `instance = "camera"`, `binding = 2` | Used in generated GLSL. |
 /// | `allow_inactive` | Fields that a program lacks, and shortened arrays, are no mismatch. `packed` implies it. |
 /// | `rename_all = "camelCase"` | serde's spellings, except the kebab ones. |
 /// | `row_major` | Store all matrices row by row. |
-/// | `shader = "a.frag"`, `defines(N = 4, FOG)`, `include_dirs("lib")` | Compare with that file while compiling. Needs the feature `glsl`. |
+/// | `write_only` | The struct is never read, so `via` needs only `Clone + Into`, `skip` no `Default`, and a list no `FromIterator`. |
+/// | `shader = "a.frag"`, `defines(N = 4, FOG)`, `include_dirs("lib")`, `vulkan` | Compare with that file while compiling. Needs the feature `glsl`. |
 /// | `crate = "path"` | Where ubo-core is, if it is renamed or re-exported. |
 ///
 /// | `#[ubo(...)]` on a field | meaning |
@@ -41,19 +69,39 @@ use model::{Input, Role};
 /// | `rename = "uScale"` | The GLSL name. |
 /// | `skip` | Not in the block; reads back as its `Default`. |
 /// | `array`, `array = 2` | The outermost level, or that many, is an array: `float[3]`, not `vec3`. |
+/// | `max = 8` | A `Vec`, a slice or the like is an array of that length. Unused elements are zeros. |
+/// | `len_of = lights` | On a `u32` or `i32`: that list's length is written in place of this field's value. |
 /// | `via = [f32; 3]` | Convert with `Clone + Into`, and back with `TryInto`. |
+/// | `via = u32, with = pack` | Convert one way, with a function or closure that takes a reference to the field. |
 /// | `row_major`, `column_major` | Storage order. The Rust value is still indexed by column. |
 /// | `offset = 64`, `align = 32` | As in GLSL 4.40. |
 ///
-/// A struct with no type or const parameters also gets `fn to_std140(&self) -> [u8; STD140_SIZE]`.
+/// A struct with no type or const parameters also gets `fn to_std140(&self) -> [u8; STD140_SIZE]`,
+/// which panics if a list is longer than its `max`.
 #[proc_macro_derive(UniformBlock, attributes(ubo))]
 pub fn derive_uniform_block(input: TokenStream) -> TokenStream {
     derive(input, Role::Uniform)
 }
 
-/// Makes a struct a GLSL `buffer` block under std430. Its last field may be a `Vec`.
+/// Makes a struct a GLSL `buffer` block. Its last field may be an array of run-time length: a
+/// `Vec<T>`, a `&[T]` or a `Box<[T]>`.
 ///
-/// It takes the options of [`UniformBlock`](macro@UniformBlock); `layout` can only be `"std430"`.
+/// ```
+/// use ubo_core::StorageBlock;
+///
+/// // layout(std430) buffer Instances { uint count; mat4 models[]; };
+/// #[derive(StorageBlock)]
+/// struct Instances<'a> {
+///     #[ubo(len_of = models)]
+///     count: u32,
+///     models: &'a [[[f32; 4]; 4]],
+/// }
+///
+/// assert_eq!(Instances { count: 0, models: &[[[0.0; 4]; 4]; 2] }.std430_size(), 16 + 2 * 64);
+/// ```
+///
+/// It takes the options of [`UniformBlock`](macro@UniformBlock). Its `layout` is `"std430"` by
+/// default, or `"std140"`, `"shared"` or `"packed"`. A `buffer` block with no qualifier is `shared`.
 #[proc_macro_derive(StorageBlock, attributes(ubo))]
 pub fn derive_storage_block(input: TokenStream) -> TokenStream {
     derive(input, Role::Storage)
@@ -61,23 +109,65 @@ pub fn derive_storage_block(input: TokenStream) -> TokenStream {
 
 /// Makes a struct a GLSL struct, for use in uniform and storage blocks alike.
 ///
-/// Of the options of [`UniformBlock`](macro@UniformBlock), the struct takes `name`, `rename_all` and
-/// `crate`, and its fields take all but `offset` and `align`.
+/// ```
+/// use ubo_core::{GlslStruct, UniformBlock};
+///
+/// #[derive(GlslStruct)]
+/// struct Light { position: [f32; 3], radius: f32 }
+///
+/// #[derive(UniformBlock)]
+/// struct Scene { sun: Light, lamps: [Light; 4] }
+///
+/// assert_eq!(Scene::STD140_SIZE, 5 * 16);
+/// ```
+///
+/// Of the options of [`UniformBlock`](macro@UniformBlock), the struct takes `name`, `rename_all`,
+/// `write_only` and `crate`, and its fields take all but `offset` and `align`.
 #[proc_macro_derive(GlslStruct, attributes(ubo))]
 pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
     derive(input, Role::Struct)
 }
 
+/// Makes a newtype or an enum without fields a member of blocks.
+///
+/// A newtype is packed as its one field, which must be `Clone`. An enum is a `uint` that holds its
+/// discriminant, or an `int` under `#[repr(i32)]`. Reading a number that no variant has is an error.
+///
+/// ```
+/// use ubo_core::{AsGlsl, UniformBlock};
+///
+/// #[derive(AsGlsl)]
+/// struct Meters(f32);
+///
+/// #[derive(AsGlsl)]
+/// enum Fog { Off, Linear = 5 }
+///
+/// #[derive(UniformBlock)]
+/// struct Weather { fog: Fog, visibility: Meters }
+///
+/// let bytes = Weather { fog: Fog::Linear, visibility: Meters(80.0) }.to_std140();
+/// assert_eq!(bytes[..4], 5_u32.to_ne_bytes());
+/// ```
+#[proc_macro_derive(AsGlsl, attributes(ubo))]
+pub fn derive_as_glsl(input: TokenStream) -> TokenStream {
+    as_glsl::derive(&syn::parse_macro_input!(input as syn::DeriveInput)).into()
+}
+
 fn derive(input: TokenStream, role: Role) -> TokenStream {
     let syntax = syn::parse_macro_input!(input as syn::DeriveInput);
     let mut errors = Errors::default();
-    let input = Input::new(&syntax, role, &mut errors);
-    #[cfg(feature = "glsl")]
-    let checks = shader::compare(&input, &mut errors);
-    #[cfg(not(feature = "glsl"))]
-    let checks = expand::ShaderChecks::default();
-    // The impls are emitted even after a mistake, so that uses of the struct add no errors.
-    let mut output = expand::derive(&input, checks);
+    let mut input = Input::new(&syntax, role, &mut errors);
+    valid::check(&input, &mut errors);
+    let mut output = match errors.first() {
+        Some(mistake) => {
+            fallback::repair(&mut input);
+            fallback::expand(&input, &mistake)
+        }
+        #[cfg(feature = "glsl")]
+        None => expand::derive(&input, shader::compare(&input, &mut errors)),
+        #[cfg(not(feature = "glsl"))]
+        None => expand::derive(&input, expand::ShaderChecks::default()),
+    };
     output.extend(errors.into_tokens());
     output.into()
 }

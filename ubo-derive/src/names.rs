@@ -1,4 +1,4 @@
-//! From Rust names to GLSL names.
+//! From Rust names to GLSL names, and to the keys that `field!` looks them up by.
 
 /// serde's spellings that make a GLSL name, for a field in snake_case.
 pub const CASES: [(&str, Rename); 6] = [
@@ -50,4 +50,16 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         (shared > different).then_some((different, candidate))
     });
     scored.min().map(|(_, candidate)| candidate)
+}
+
+/// FNV-1a of a field's name.
+pub fn key(rust_name: &str) -> u64 {
+    rust_name.bytes().fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
+    })
+}
+
+/// The method that tells `field!` how a field is packed.
+pub fn marker_method(rust_name: &str) -> proc_macro2::Ident {
+    quote::format_ident!("__ubo_marker_{rust_name}")
 }

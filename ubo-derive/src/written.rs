@@ -4,39 +4,50 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Expr, GenericArgument, Lit, LitInt, PathArguments, Type};
 
-/// One array or `Vec` level of a type.
+/// One array level of a type. A pointer in front of it does not count.
 pub enum Level<'a> {
     Literal(&'a LitInt),
     /// A length such as `COUNT`.
     Computed,
-    Vec,
+    /// A `Vec` or a slice.
+    Slice,
+}
+
+/// `ty`, without the parentheses and the invisible groups of `macro_rules!`.
+pub fn bare(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare(&group.elem),
+        Type::Paren(paren) => bare(&paren.elem),
+        _ => ty,
+    }
 }
 
 /// The levels of `ty`, outermost first, and the type under them.
 pub fn levels(mut ty: &Type) -> (Vec<Level<'_>>, &Type) {
     let mut levels = Vec::new();
     loop {
-        ty = match ty {
-            Type::Group(group) => &group.elem,
-            Type::Paren(paren) => &paren.elem,
+        let pointee = match bare(ty) {
+            Type::Reference(reference) => Some(&*reference.elem),
+            other => argument_of(other, &["Box", "Rc", "Arc"]),
+        };
+        let (level, element) = match bare(pointee.unwrap_or(ty)) {
             Type::Array(array) => {
-                levels.push(literal(&array.len).map_or(Level::Computed, Level::Literal));
-                &array.elem
+                (literal(&array.len).map_or(Level::Computed, Level::Literal), &*array.elem)
             }
-            _ => match vec_element(ty) {
-                Some(element) => {
-                    levels.push(Level::Vec);
-                    element
-                }
-                None => return (levels, ty),
+            Type::Slice(slice) => (Level::Slice, &*slice.elem),
+            _ => match argument_of(bare(ty), &["Vec"]) {
+                Some(element) => (Level::Slice, element),
+                None => return (levels, bare(ty)),
             },
         };
+        levels.push(level);
+        ty = element;
     }
 }
 
 #[derive(PartialEq)]
 pub enum Outermost {
-    Vec,
+    Slice,
     /// A name that only the compiler can resolve.
     Named,
     Other,
@@ -45,7 +56,7 @@ pub enum Outermost {
 pub fn outermost(ty: &Type) -> Outermost {
     const BUILT_IN: &str = "bool char f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize String";
     match levels(ty) {
-        (levels, _) if matches!(levels.first(), Some(Level::Vec)) => Outermost::Vec,
+        (levels, _) if matches!(levels.first(), Some(Level::Slice)) => Outermost::Slice,
         (levels, _) if !levels.is_empty() => Outermost::Other,
         (_, Type::Path(path)) if BUILT_IN.split(' ').any(|name| path.path.is_ident(name)) => {
             Outermost::Other
@@ -55,7 +66,7 @@ pub fn outermost(ty: &Type) -> Outermost {
     }
 }
 
-fn literal(length: &Expr) -> Option<&LitInt> {
+pub fn literal(length: &Expr) -> Option<&LitInt> {
     match length {
         Expr::Group(group) => literal(&group.expr),
         Expr::Lit(syn::ExprLit { lit: Lit::Int(int), .. }) => Some(int),
@@ -63,26 +74,44 @@ fn literal(length: &Expr) -> Option<&LitInt> {
     }
 }
 
-fn vec_element(ty: &Type) -> Option<&Type> {
+/// The last name in a path, as `Vec` in `std::vec::Vec<T>`.
+pub fn last_name(ty: &Type) -> Option<&Ident> {
+    let Type::Path(path) = ty else { return None };
+    Some(&path.path.segments.last()?.ident)
+}
+
+/// The `T` of `Name<T>`, for one of these names.
+fn argument_of<'a>(ty: &'a Type, names: &[&str]) -> Option<&'a Type> {
     let Type::Path(path) = ty else { return None };
     let last = path.path.segments.last()?;
     let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
     match arguments.args.first()? {
-        GenericArgument::Type(element) if arguments.args.len() == 1 && last.ident == "Vec" => {
+        GenericArgument::Type(element)
+            if arguments.args.len() == 1 && names.iter().any(|name| last.ident == name) =>
+        {
             Some(element)
         }
         _ => None,
     }
 }
 
-/// Whether `ty` names one of the type or const `parameters`.
-pub fn mentions(ty: &Type, parameters: &[&Ident]) -> bool {
-    fn search(tokens: TokenStream, parameters: &[&Ident]) -> bool {
+/// Whether `syntax` holds one of `names`.
+pub fn mentions(syntax: &impl ToTokens, names: &[&Ident]) -> bool {
+    fn search(tokens: TokenStream, names: &[&Ident]) -> bool {
         tokens.into_iter().any(|token| match token {
-            TokenTree::Ident(ident) => parameters.contains(&&ident),
-            TokenTree::Group(group) => search(group.stream(), parameters),
+            TokenTree::Ident(ident) => names.contains(&&ident),
+            TokenTree::Group(group) => search(group.stream(), names),
             _ => false,
         })
     }
-    !parameters.is_empty() && search(ty.to_token_stream(), parameters)
+    !names.is_empty() && search(syntax.to_token_stream(), names)
+}
+
+pub fn is_closure(function: &TokenStream) -> bool {
+    match function.clone().into_iter().next() {
+        Some(TokenTree::Punct(bar)) => bar.as_char() == '|',
+        Some(TokenTree::Ident(keyword)) => keyword == "move",
+        Some(TokenTree::Group(group)) => is_closure(&group.stream()),
+        Some(TokenTree::Literal(_)) | None => false,
+    }
 }

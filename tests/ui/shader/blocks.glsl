@@ -22,3 +22,9 @@ layout(std430) buffer Items {
     uint count;
     Light items[];
 };
+buffer Unqualified {
+    float values[];
+};
+layout(std140) buffer Wide {
+    float values[];
+};

@@ -1,26 +1,36 @@
 //! Checks `#[ubo(offset = ...)]`.
 
-use crate::describe::Type;
-use crate::rules::{Rules, round_up};
-use crate::text::Text;
+use crate::model::{Rules, Text, Type, round_up};
+
+/// For each of the block's `N` members, where the one before it ends. Working these out once keeps
+/// the checks of all members linear.
+pub const fn ends<const N: usize>(block: &Type, rules: Rules) -> [usize; N] {
+    let (mut ends, mut placer, mut index) = ([0; N], rules.placer(), 0);
+    while index < N {
+        ends[index] = placer.end;
+        placer.next(&block.members()[index]);
+        index += 1;
+    }
+    ends
+}
 
 /// Fails if the `offset` of the block's member `index` is one that GLSL refuses.
 #[track_caller]
-pub const fn check_offset(block: &Type, index: usize, rules: Rules) {
+pub const fn check_offset(block: &Type, ends: &[usize], index: usize, rules: Rules) {
     let members = block.members();
     let member = &members[index];
     let Some(offset) = member.offset else { return };
-    let end = rules.after(members, index).end;
-    let align = rules.inside(member).extent(member.ty).align;
+    let (end, align) = (ends[index], rules.inside(member).extent(member.ty).align);
+    if offset >= end && offset % align == 0 {
+        return;
+    }
     let mut text = Text::new();
     text.push(&["`offset = "]).number(offset);
     if offset < end {
         text.push(&["` overlaps `", members[index - 1].rust_name, "`, which ends at "]).number(end);
         text.push(&[": use "]).number(round_up(end, align)).push(&[" or more"]).fail();
     }
-    if offset % align != 0 {
-        text.push(&["` is misaligned: `"]).glsl_type(member.ty);
-        text.push(&["` starts at a multiple of "]).number(align);
-        text.push(&[", such as "]).number(round_up(offset, align)).fail();
-    }
+    text.push(&["` is misaligned: `"]).glsl_type(member.ty);
+    text.push(&["` starts at a multiple of "]).number(align);
+    text.push(&[", such as "]).number(round_up(offset, align)).fail();
 }

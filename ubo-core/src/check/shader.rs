@@ -1,9 +1,7 @@
 //! Compares a derived struct with a block that was read from a shader. The macro has already
 //! paired the block's own members by name; types and nested structs are only known here.
 
-use crate::describe::{Kind, Member, Type, same_text};
-use crate::rules::Rules;
-use crate::text::Text;
+use crate::model::{Kind, Member, Rules, Text, Type, same_text};
 
 /// More array levels than the shader reader accepts.
 const MAX_LEVELS: usize = 64;
@@ -15,6 +13,9 @@ pub struct Comparison {
     /// `None` if the driver picks the offsets, so that order and major axis do not matter.
     pub rules: Option<Rules>,
     pub allow_inactive: bool,
+    /// What `ends` gives for each side.
+    pub rust_ends: &'static [usize],
+    pub glsl_ends: &'static [usize],
 }
 
 impl Comparison {
@@ -78,9 +79,14 @@ impl Comparison {
     const fn same_outline(&self, rust: &Type, glsl: &Type) -> bool {
         match (rust.kind, glsl.kind) {
             (Kind::Basic(a), Kind::Basic(b)) => a.is(b),
-            (Kind::Array(a, None), Kind::Array(b, None)) => self.same_outline(a, b),
-            (Kind::Array(a, Some(ours)), Kind::Array(b, Some(theirs))) => {
-                (ours == theirs || self.allow_inactive && ours > theirs) && self.same_outline(a, b)
+            (Kind::Array(a, ours), Kind::Array(b, theirs)) => {
+                let fits = match (ours.declared(), theirs.declared()) {
+                    (Some(ours), Some(theirs)) => {
+                        ours == theirs || self.allow_inactive && ours > theirs
+                    }
+                    (ours, theirs) => ours.is_none() && theirs.is_none(),
+                };
+                fits && self.same_outline(a, b)
             }
             (Kind::Struct { .. }, Kind::Struct { .. }) => true,
             _ => false,
@@ -149,11 +155,11 @@ impl Comparison {
     #[track_caller]
     const fn compare_offsets(&self, field: usize, member: usize, rules: Rules) {
         let (rust, glsl) = (&self.rust.members()[field], &self.glsl.members()[member]);
-        let (mut placer, extent) =
-            (rules.after(self.glsl.members(), member), rules.inside(glsl).extent(glsl.ty));
-        let theirs = { placer }.place(glsl, extent);
-        let ours = rules.after(self.rust.members(), field).next(rust);
-        if ours != theirs && placer.place(rust, extent) != theirs {
+        let (mut our_placer, mut placer) = (rules.placer(), rules.placer());
+        (our_placer.end, placer.end) = (self.rust_ends[field], self.glsl_ends[member]);
+        let (ours, theirs) = (our_placer.next(rust), { placer }.next(glsl));
+        let extent = rules.inside(glsl).extent(glsl.ty);
+        if ours != theirs && placer.place(extent, rust.offset, rust.align) != theirs {
             let mut text = Text::new();
             text.push(&["`", rust.rust_name, "` is at offset "]).number(ours);
             text.push(&[" in Rust, but at "]).number(theirs).push(&[" at ", glsl.location]);
@@ -167,17 +173,17 @@ impl Comparison {
     }
 }
 
-/// Fails with `message` unless the two bindings are the same.
+/// Fails with a message that the macro wrote, on a condition that only the compiler knows.
 #[track_caller]
-pub const fn check_binding(rust: u32, glsl: u32, message: &str) {
-    assert!(rust == glsl, "{}", message);
+pub const fn require(holds: bool, message: &str) {
+    assert!(holds, "{}", message);
 }
 
 #[track_caller]
 const fn wrong_type(rust: &Member, glsl: &Member, path: &Text) -> ! {
     let (mut lengths, mut levels, mut inner) = ([None; MAX_LEVELS], 0, glsl.ty);
     while let Kind::Array(element, len) = inner.kind {
-        lengths[levels] = len;
+        lengths[levels] = len.declared();
         (levels, inner) = (levels + 1, element);
     }
     Text::new()
@@ -206,18 +212,37 @@ const fn nothing_moved(rust: &Type, glsl: &Type, rules: Rules) {
             Text::new()
                 .push(&["what the shader leaves out moves `", glsl.name, "` at ", glsl.location])
                 .push(&[" from its constant offset: move the optional parts to the end"])
-                .push(&[if rules.std140 { ", or write through `bind_layout`" } else { "" }])
+                .push(&[", or write through `bind_layout`"])
                 .fail();
+        }
+        if let Some(list) = rust.len_of {
+            count_stays_inside(&fields[list], members);
         }
         nothing_moved(rust.ty.innermost(), glsl.ty.innermost(), inside);
         index += 1;
     }
 }
 
+/// Constant code knows no shorter length than `max` to cut a count to.
+#[track_caller]
+const fn count_stays_inside(list: &Member, members: &[Member]) {
+    let Some(index) = find(members, list.name, 0) else { return };
+    if let (Kind::Array(_, ours), Kind::Array(_, theirs)) = (list.ty.kind, members[index].ty.kind) {
+        if matches!((ours.declared(), theirs.declared()), (Some(ours), Some(theirs)) if ours > theirs)
+        {
+            Text::new()
+                .push(&["`", list.name, "` is shorter at ", members[index].location])
+                .push(&[" than its `max`, so its count could send the shader out of bounds"])
+                .push(&[": give them one length, or write through `bind_layout`"])
+                .fail();
+        }
+    }
+}
+
 const fn same_strides(rust: &Type, glsl: &Type, rules: Rules) -> bool {
     match (rust.kind, glsl.kind) {
         (Kind::Array(a, _), Kind::Array(b, len)) => {
-            (matches!(len, Some(1)) || rules.stride(a) == rules.stride(b))
+            (matches!(len.declared(), Some(1)) || rules.stride(a) == rules.stride(b))
                 && same_strides(a, b, rules)
         }
         _ => true,

@@ -1,89 +1,243 @@
-//! What the three kinds of buffer share.
+//! A GL buffer of plain bytes, whose failures are errors.
 
 use std::format;
+use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::vec::Vec;
 
-use super::adapter::{Driver, Handle, Limits, Target};
+use super::driver::{Driver, Handle};
+use super::{Limits, names as gl};
 use crate::error::{Error, ErrorKind};
+use crate::model::BlockKind;
 
-/// A GL buffer, with the limits that were queried when it was made. Each `unsafe fn` has the public
-/// rule: the context is current, and the buffer is its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Usage {
+    /// One value, which changes now and then.
+    Dynamic = gl::DYNAMIC_DRAW as isize,
+    /// New contents of another size in every frame.
+    Stream = gl::STREAM_DRAW as isize,
+}
+
 #[derive(Debug)]
-pub(super) struct Buffer {
+pub(crate) struct Buffer {
     pub handle: Handle,
     pub limits: Limits,
-    target: Target,
+    usage: Usage,
+    /// 0 after an allocation has failed.
+    size: usize,
+    /// An allocation up to this size is no growth, and is not checked.
+    proven: usize,
 }
 
 impl Buffer {
-    /// Makes a buffer that holds `bytes`. The caller has checked their size against `limits`.
-    pub unsafe fn new(
-        driver: &dyn Driver,
-        target: Target,
-        limits: Limits,
-        bytes: &[u8],
-    ) -> Result<Buffer, Error> {
-        // SAFETY: the caller's promise; the handle is new.
+    /// Makes a buffer with no bytes.
+    pub unsafe fn new(driver: &dyn Driver, limits: Limits, usage: Usage) -> Result<Buffer, Error> {
+        // SAFETY: the caller's promise; the handle is new. Until it is bound, GL knows it only as a name.
         unsafe {
             let handle = driver
                 .create_buffer()
                 .map_err(|cause| failed(&format!("create a buffer ({cause})")))?;
-            driver.replace(handle, bytes, false);
-            // Asking for the size finds a failure without consuming the host's `glGetError`.
-            if driver.size(handle) != bytes.len() {
-                driver.delete_buffer(handle);
-                return Err(failed(&format!("allocate {} bytes", bytes.len())));
-            }
-            Ok(Buffer { handle, limits, target })
+            driver.allocate(handle, 0, None, usage as u32);
+            Ok(Buffer { handle, limits, usage, size: 0, proven: 0 })
         }
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Gives the buffer new storage, which holds `bytes` if there are any. If that fails, it has none.
+    pub unsafe fn allocate(
+        &mut self,
+        driver: &dyn Driver,
+        len: usize,
+        bytes: Option<&[u8]>,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise. Asking for the size finds a failure without consuming the
+        // host's `glGetError`.
+        let is_there = unsafe {
+            driver.allocate(self.handle, len, bytes, self.usage as u32);
+            len <= self.proven || usize::try_from(driver.size(self.handle)) == Ok(len)
+        };
+        (self.size, self.proven) = match (is_there, self.usage) {
+            (false, _) => (0, 0),
+            (true, Usage::Dynamic) => (len, len),
+            (true, Usage::Stream) => (len, len.max(self.proven)),
+        };
+        if is_there { Ok(()) } else { Err(failed(&format!("allocate {len} bytes"))) }
+    }
+
+    /// Makes `head` and then `tail` the buffer's contents. A stream gets new storage each time.
+    #[inline]
+    pub unsafe fn fill(
+        &mut self,
+        driver: &dyn Driver,
+        head: &[u8],
+        tail: &[u8],
+    ) -> Result<(), Error> {
+        let len = head.len() + tail.len();
+        // SAFETY: the caller's promise.
+        unsafe {
+            if len != self.size || self.usage == Usage::Stream {
+                if let ([], all) | (all, []) = (head, tail) {
+                    return self.allocate(driver, len, Some(all));
+                }
+                self.allocate(driver, len, None)?;
+            }
+            self.update(driver, 0, head);
+            self.update(driver, head.len(), tail);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub unsafe fn update(&self, driver: &dyn Driver, offset: usize, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            // SAFETY: the caller's promise.
+            unsafe { driver.update(self.handle, offset, bytes) };
+        }
+    }
+
+    /// Keeps the first bytes, and adds zeros. If it cannot grow, it stays as it was.
+    pub unsafe fn resize(&mut self, driver: &dyn Driver, len: usize) -> Result<(), Error> {
+        let (old_len, kept) = (self.size, self.size.min(len));
+        // SAFETY: the caller's promise, and both buffers have the bytes that are copied.
+        unsafe {
+            // New storage is empty, and the handle must stay, so the contents wait in another buffer.
+            let mut spare = Buffer::new(driver, self.limits, Usage::Dynamic)?;
+            let outcome = spare.allocate(driver, kept, None).and_then(|()| {
+                let copy = |to: &Buffer, from: &Buffer| {
+                    if kept > 0 {
+                        driver.copy(to.handle, from.handle, kept);
+                    }
+                };
+                copy(&spare, self);
+                let outcome = self.allocate(driver, len, None);
+                if outcome.is_err() {
+                    self.allocate(driver, old_len, None)?;
+                }
+                copy(self, &spare);
+                outcome
+            });
+            driver.delete_buffer(spare.handle);
+            outcome?;
+            let zeros = std::vec![0; (len - kept).min(1 << 20)];
+            for start in (kept..len).step_by(zeros.len().max(1)) {
+                self.update(driver, start, &zeros[..zeros.len().min(len - start)]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Discards all bytes, and has `fill` write new ones straight into GL's memory.
+    pub unsafe fn fill_mapped(
+        &self,
+        driver: &dyn Driver,
+        fill: impl FnOnce(&mut [MaybeUninit<u8>]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let access = gl::MAP_WRITE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT;
+        // SAFETY: the caller's promise, and GL lends these bytes until they are unmapped.
+        unsafe {
+            self.mapped(driver, 0..self.size, access, |bytes| {
+                fill(std::slice::from_raw_parts_mut(bytes.cast(), self.size))
+            })
+        }
+    }
+
+    pub unsafe fn download(
+        &self,
+        driver: &dyn Driver,
+        range: Range<usize>,
+    ) -> Result<Vec<u8>, Error> {
+        let (mut bytes, len) = (Vec::new(), range.len());
+        if len == 0 {
+            return Ok(bytes);
+        }
+        bytes.try_reserve_exact(len).map_err(|_| failed("read the buffer"))?;
+        // WebGL cannot map, and OpenGL ES has no `glGetBufferSubData`.
+        if driver.abilities().maps {
+            // SAFETY: the caller's promise, and GL lends these bytes until they are unmapped.
+            unsafe {
+                self.mapped(driver, range, gl::MAP_READ_BIT, |mapping| {
+                    bytes.extend_from_slice(std::slice::from_raw_parts(mapping, len));
+                    Ok(())
+                })?;
+            }
+            return Ok(bytes);
+        }
+        bytes.resize(len, 0);
+        // SAFETY: the caller's promise.
+        let size = unsafe {
+            driver.read(self.handle, range.start, &mut bytes);
+            driver.size(self.handle)
+        };
+        // A lost context leaves the bytes alone, and has no size to report.
+        if size > 0 && size as usize >= range.end {
+            Ok(bytes)
+        } else {
+            Err(failed("read the buffer"))
+        }
+    }
+
+    unsafe fn mapped(
+        &self,
+        driver: &dyn Driver,
+        range: Range<usize>,
+        access: u32,
+        use_mapping: impl FnOnce(*mut u8) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        /// Unmaps if a conversion panics.
+        struct Unmap<'a>(&'a dyn Driver, Handle);
+        impl Drop for Unmap<'_> {
+            fn drop(&mut self) {
+                // SAFETY: it lives only inside this call, which has the caller's promise.
+                unsafe { self.0.unmap(self.1) };
+            }
+        }
+        // SAFETY: the caller's promise.
+        let mapping = unsafe { driver.map(self.handle, range.start, range.len(), access) };
+        if mapping.is_null() {
+            return Err(failed("map the buffer"));
+        }
+        let on_panic = Unmap(driver, self.handle);
+        let outcome = use_mapping(mapping);
+        std::mem::forget(on_panic);
+        // SAFETY: the caller's promise, and the mapping is no longer used.
+        if unsafe { driver.unmap(self.handle) } {
+            return outcome;
+        }
+        let message = "the driver lost the buffer's contents while it was mapped (`glUnmapBuffer` gave \
+                       FALSE), as it may when the display changes: write the value again";
+        Err(Error::new(ErrorKind::Driver, message))
     }
 
     pub unsafe fn bind(&self, driver: &dyn Driver, binding: u32) -> Result<(), Error> {
         self.limits.check_binding(binding)?;
+        let target = match self.limits.kind {
+            BlockKind::Uniform => gl::UNIFORM_BUFFER,
+            BlockKind::Storage => gl::SHADER_STORAGE_BUFFER,
+        };
         // SAFETY: the caller's promise.
-        unsafe { driver.bind(self.target, binding, self.handle) };
+        unsafe { driver.bind_base(target, binding, self.handle) };
         Ok(())
     }
 
-    pub unsafe fn download(&self, driver: &dyn Driver, len: usize) -> Result<Vec<u8>, Error> {
-        if len == 0 {
-            return Ok(Vec::new());
+    /// Orders the next transfer after what shaders have written, if they can write this buffer.
+    #[inline]
+    pub unsafe fn await_shaders(&self, driver: &dyn Driver) {
+        if self.limits.kind == BlockKind::Storage {
+            // SAFETY: the caller's promise, and the context has storage blocks.
+            unsafe { driver.await_shader_writes() };
         }
-        // SAFETY: the caller's promise.
-        unsafe { driver.download(self.handle, len) }.ok_or_else(|| failed("read the buffer"))
     }
 }
 
-pub(super) fn failed(action: &str) -> Error {
+#[cold]
+pub(crate) fn failed(action: &str) -> Error {
     let message = format!(
         "the driver could not {action}: check that the context is current and not lost, that memory \
          is free, and that nothing else has mapped or resized the buffer"
     );
     Error::new(ErrorKind::Driver, message)
 }
-
-/// The methods that every kind of buffer has. `Self` has a field `buffer`.
-macro_rules! handle_methods {
-    () => {
-        /// glow's handle. A host's own `Drop` may delete it instead of calling
-        /// [`destroy`](Self::destroy).
-        ///
-        /// # Safety
-        ///
-        /// The context is current, and the buffer is its own.
-        pub unsafe fn raw<G: GlContext>(&self, _gl: &G) -> G::Buffer {
-            G::__ubo_buffer(self.buffer.handle)
-        }
-
-        /// Deletes the GL buffer. Dropping does not, since it makes no GL call.
-        ///
-        /// # Safety
-        ///
-        /// The context is current, and the buffer is its own.
-        pub unsafe fn destroy<G: GlContext>(self, gl: &G) {
-            // SAFETY: the caller's promise.
-            unsafe { gl.__ubo_driver().delete_buffer(self.buffer.handle) }
-        }
-    };
-}
-pub(super) use handle_methods;

@@ -2,33 +2,63 @@
 
 use std::format;
 
-use super::adapter::{Driver, Limits, Target};
+use super::driver::{Driver, Feature};
+use super::names as gl;
 use crate::error::{Error, ErrorKind};
-use crate::rules::MAX_SIZE;
+use crate::model::{BlockKind, MAX_SIZE};
+
+/// What a context allows for one kind of block.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub kind: BlockKind,
+    bindings: u32,
+    block_size: usize,
+    pub offset_alignment: usize,
+}
 
 impl Limits {
-    /// # Safety
-    ///
-    /// The context is current.
-    pub(super) unsafe fn query(driver: &dyn Driver, target: Target) -> Result<Limits, Error> {
-        // SAFETY: the caller's promise.
-        unsafe { driver.limits(target) }.ok_or_else(|| {
-            let message = match target {
-                Target::Uniform => {
-                    "this context has no uniform blocks, or was lost: ask for OpenGL 3.1, \
-                     OpenGL ES 3.0 or WebGL2"
-                }
-                Target::Storage => {
-                    "this context has no storage blocks: ask for OpenGL 4.3 or OpenGL ES 3.1. \
-                     WebGL2 has none, so use a uniform block or a texture there"
-                }
-            };
-            Error::new(ErrorKind::Unsupported, message)
-        })
+    /// Fails if the context has no such blocks.
+    pub unsafe fn query(driver: &dyn Driver, kind: BlockKind) -> Result<Limits, Error> {
+        let (feature, names, lack) = match kind {
+            BlockKind::Uniform => (
+                Feature::UniformBlocks,
+                [
+                    gl::MAX_UNIFORM_BUFFER_BINDINGS,
+                    gl::MAX_UNIFORM_BLOCK_SIZE,
+                    gl::UNIFORM_BUFFER_OFFSET_ALIGNMENT,
+                ],
+                "this context has no uniform blocks, or was lost: ask for OpenGL 3.1, \
+                 OpenGL ES 3.0 or WebGL2",
+            ),
+            BlockKind::Storage => (
+                Feature::StorageBlocks,
+                [
+                    gl::MAX_SHADER_STORAGE_BUFFER_BINDINGS,
+                    gl::MAX_SHADER_STORAGE_BLOCK_SIZE,
+                    gl::SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT,
+                ],
+                "this context has no storage blocks: ask for OpenGL 4.3 or OpenGL ES 3.1. \
+                 WebGL2 has none, so use a uniform block or a texture there",
+            ),
+        };
+        // SAFETY: the caller's promise, and the context knows these names. A limit of 2 GiB or more
+        // can come back negative, which the cast undoes.
+        let answers =
+            driver.has(feature).then(|| names.map(|name| unsafe { driver.integer(name) } as u32));
+        match answers {
+            // A lost context answers 0.
+            Some([bindings @ (1..), block_size, offset_alignment]) => Ok(Limits {
+                kind,
+                bindings,
+                block_size: MAX_SIZE.min(block_size as usize),
+                offset_alignment: offset_alignment.max(1) as usize,
+            }),
+            _ => Err(Error::new(ErrorKind::Unsupported, lack)),
+        }
     }
 
     #[inline]
-    pub(super) fn check_binding(&self, binding: u32) -> Result<(), Error> {
+    pub fn check_binding(&self, binding: u32) -> Result<(), Error> {
         if binding < self.bindings { Ok(()) } else { Err(self.no_such_binding(binding)) }
     }
 
@@ -41,15 +71,18 @@ impl Limits {
         Error::new(ErrorKind::LimitExceeded, message)
     }
 
-    pub(super) fn check_size(&self, block: &str, size: usize) -> Result<(), Error> {
-        let limit = self.block_size.min(MAX_SIZE);
-        if size <= limit {
-            return Ok(());
-        }
+    #[inline]
+    pub fn check_size(&self, block: &str, size: usize) -> Result<(), Error> {
+        if size <= self.block_size { Ok(()) } else { Err(self.too_large(block, size)) }
+    }
+
+    #[cold]
+    fn too_large(&self, block: &str, size: usize) -> Error {
         let message = format!(
-            "block `{block}` takes {size} bytes, past this driver's limit of {limit}: \
-             shorten its arrays, or split it"
+            "block `{block}` takes {size} bytes, past this driver's limit of {}: \
+             shorten its arrays, or split it",
+            self.block_size
         );
-        Err(Error::new(ErrorKind::LimitExceeded, message))
+        Error::new(ErrorKind::LimitExceeded, message)
     }
 }

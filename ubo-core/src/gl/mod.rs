@@ -1,15 +1,24 @@
-//! The edge of the crate: programs and buffers of a GL context.
+//! The edge of the crate: programs and buffers of a GL context, behind [`Driver`].
+//!
+//! Each `unsafe fn` here has the rule of the public API: the context is current, and the handles
+//! are its own.
 
-mod adapter;
 mod buffer;
+mod context;
+mod driver;
+#[cfg(any(feature = "glow-016", feature = "glow-017", feature = "glow-018"))]
+mod glow;
 mod limits;
+mod missing;
+mod names;
 mod program;
-mod storage;
-mod stream;
-mod uniform;
+#[cfg(not(target_family = "wasm"))]
+mod raw;
 
-pub use adapter::GlContext;
+pub(crate) use buffer::{Buffer, Usage, failed};
+pub use context::GlContext;
+pub(crate) use driver::Driver;
+pub(crate) use limits::Limits;
 pub(crate) use program::Program;
-pub use storage::StorageBuffer;
-pub use stream::UniformStream;
-pub use uniform::UniformBuffer;
+#[cfg(not(target_family = "wasm"))]
+pub use raw::RawGl;

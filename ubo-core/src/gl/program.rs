@@ -4,34 +4,66 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::adapter::{Driver, GlContext, Handle, Limits, Target, WEB};
+use super::driver::{Driver, Feature, Handle, Resources};
+use super::{GlContext, Limits, names as gl};
 use crate::error::{Error, ErrorKind};
-use crate::layout::BlockInfo;
-use crate::layout::matching::nearest;
+use crate::model::{BlockKind, Type};
+use crate::reflect::{Basis, BlockInfo, MemberInfo, Repeat, Report};
 
-/// A linked program of the current context. It lives for one call of the public API.
+/// A linked program of the current context, asked about one kind of block. It lives for one call of
+/// the public API, so its methods rest on the promise that `new` was given.
 pub(crate) struct Program<'a> {
     driver: &'a dyn Driver,
     handle: Handle,
     limits: Limits,
+    /// `Some` if it is asked about storage blocks.
+    resources: Option<&'a dyn Resources>,
+}
+
+/// GL gives -1 for what does not apply.
+fn count(value: i32) -> usize {
+    value.max(0) as usize
 }
 
 impl<'a> Program<'a> {
-    pub const REPORTS_OFFSETS: bool = !WEB;
-
-    /// A GL error looks like data through glow, so this checks the program before anything else.
+    /// A GL error looks like data, so this checks the program before anything else.
     ///
     /// # Safety
     ///
     /// While the result lives, the context is current and `program` is its own.
-    pub unsafe fn new<G: GlContext>(gl: &'a G, program: G::Program) -> Result<Self, Error> {
-        let (driver, handle) = (gl.__ubo_driver(), G::__ubo_program(program));
+    pub unsafe fn new<G: GlContext>(
+        gl: &'a G,
+        program: G::Program,
+        kind: BlockKind,
+    ) -> Result<Self, Error> {
         // SAFETY: the caller's promise.
-        let (limits, linked) =
-            unsafe { (Limits::query(driver, Target::Uniform)?, driver.is_linked(handle)) };
-        let message = match linked {
-            Some(true) => return Ok(Program { driver, handle, limits }),
-            Some(false) => {
+        unsafe { Program::of(gl.__ubo_driver(), G::__ubo_program(program), kind) }
+    }
+
+    unsafe fn of(
+        driver: &'a dyn Driver,
+        handle: Option<Handle>,
+        kind: BlockKind,
+    ) -> Result<Self, Error> {
+        // SAFETY: the caller's promise.
+        let limits = unsafe { Limits::query(driver, kind) }?;
+        let resources = match (kind, driver.resources()) {
+            (BlockKind::Uniform, _) => None,
+            (BlockKind::Storage, Some(resources)) => Some(resources),
+            (BlockKind::Storage, None) => {
+                let message = "glow cannot ask for the members of a storage block, nor can a context \
+                               without `glGetProgramResourceiv`: pass a `RawGl` to this call, or get the \
+                               layout from the shader's text with `Layout::from_source`, and give the \
+                               block a `binding` there";
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
+        };
+        // SAFETY: the caller's promise.
+        let message = match handle
+            .and_then(|handle| Some((handle, unsafe { driver.is_linked(handle) }?)))
+        {
+            Some((handle, true)) => return Ok(Program { driver, handle, limits, resources }),
+            Some((_, false)) => {
                 "the program is not linked: call `link_program`, and read its info log if that fails"
             }
             None => "the program was deleted, or is not one of this context: pass a live one",
@@ -39,57 +71,207 @@ impl<'a> Program<'a> {
         Err(Error::new(ErrorKind::InvalidProgram, message))
     }
 
-    pub fn blocks(&self) -> Result<Vec<BlockInfo>, Error> {
-        if !Self::REPORTS_OFFSETS {
+    pub fn kind(&self) -> BlockKind {
+        self.limits.kind
+    }
+
+    pub fn uniform_blocks(&self) -> Result<Vec<BlockInfo>, Error> {
+        if !self.driver.abilities().reports_offsets {
             let message =
                 "on WebGL2 glow cannot query offsets: call `bind_layout`, which works there";
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        Ok((0..).zip(self.block_names()).map(|(index, name)| self.block_at(index, name)).collect())
+        Ok((0..)
+            .zip(self.block_names())
+            .map(|(index, name)| self.uniform_block(index, name))
+            .collect())
     }
 
-    pub fn block(&self, name: &str) -> Result<BlockInfo, Error> {
-        // SAFETY: `new`'s promise and checks.
-        match unsafe { self.driver.block_index(self.handle, name) } {
-            Some(index) => Ok(self.block_at(index, name.into())),
-            None => Err(not_found(name, &self.block_names())),
-        }
+    /// The block's index, and all that the driver says of it. `ty` helps to explain why there is none.
+    pub fn report(&self, name: &str, ty: &Type) -> Result<(u32, Report), Error> {
+        let index = self.block_index(self.kind(), name).ok_or_else(|| self.missing(name, ty))?;
+        let basis =
+            if self.driver.abilities().reports_offsets { Basis::Driver } else { Basis::NamesOnly };
+        let report = match self.resources {
+            Some(resources) => self.storage_block(resources, index, name.into()),
+            None => Report::uniform(self.uniform_block(index, name.into()), basis),
+        };
+        Ok((index, report))
     }
 
-    pub fn set_binding(&self, block: &BlockInfo, binding: u32) -> Result<(), Error> {
+    pub fn set_binding(&self, index: u32, report: &Report, binding: u32) -> Result<(), Error> {
         self.limits.check_binding(binding)?;
-        // SAFETY: `new`'s promise and checks.
-        unsafe { self.driver.set_block_binding(self.handle, block.index, binding) };
-        Ok(())
+        let Some(resources) = self.resources else {
+            // SAFETY: `new`'s promise and checks; the index is the driver's own.
+            unsafe { self.driver.set_uniform_block_binding(self.handle, index, binding) };
+            return Ok(());
+        };
+        // SAFETY: the same.
+        if report.binding == Some(binding)
+            || unsafe { resources.set_storage_block_binding(self.handle, index, binding) }
+        {
+            return Ok(());
+        }
+        let message = format!(
+            "OpenGL ES, and any context without `glShaderStorageBlockBinding`, cannot change the \
+             binding of storage block `{}`: write `layout(binding = {binding})` in the shader",
+            report.side.name
+        );
+        Err(Error::new(ErrorKind::Unsupported, message))
     }
 
-    fn block_at(&self, index: u32, name: String) -> BlockInfo {
-        // SAFETY: `new`'s promise and checks; the index is the driver's own.
-        BlockInfo { name, ..unsafe { self.driver.block(self.handle, index) } }
+    pub(super) fn block_index(&self, kind: BlockKind, name: &str) -> Option<u32> {
+        let can_ask =
+            self.driver.has(Feature::StorageBlocks) && self.driver.has(Feature::ResourceQueries);
+        match kind {
+            // No block has a NUL in its name, and no C string can say one.
+            _ if name.contains('\0') => None,
+            // SAFETY: `new`'s promise and checks.
+            BlockKind::Uniform => unsafe { self.driver.uniform_block_index(self.handle, name) },
+            // SAFETY: the same, and the context has the query.
+            BlockKind::Storage if can_ask => unsafe {
+                self.driver.storage_block_index(self.handle, name)
+            },
+            BlockKind::Storage => None,
+        }
     }
 
     /// glow consumes a pending GL error for each name, so a successful match never comes here.
-    fn block_names(&self) -> Vec<String> {
+    pub(super) fn block_names(&self) -> Vec<String> {
         let Program { driver, handle, .. } = *self;
         // SAFETY: `new`'s promise and checks; each index is below the count.
         unsafe {
-            (0..driver.block_count(handle)).map(|index| driver.block_name(handle, index)).collect()
+            match self.resources {
+                Some(resources) => (0..count(resources.count(handle, gl::SHADER_STORAGE_BLOCK))
+                    as u32)
+                    .map(|index| resources.name(handle, gl::SHADER_STORAGE_BLOCK, index))
+                    .collect(),
+                None => self
+                    .indices(gl::ACTIVE_UNIFORM_BLOCKS)
+                    .map(|index| driver.uniform_block_name(handle, index))
+                    .collect(),
+            }
         }
     }
-}
 
-fn not_found(name: &str, names: &[String]) -> Error {
-    let blocks = match names {
-        [] => "it has none".into(),
-        _ => format!("it has `{}`", names.join("`, `")),
-    };
-    let cure = match nearest(name, names.iter().map(String::as_str)) {
-        Some(near) => format!("Did you mean `#[ubo(name = \"{near}\")]`, or `bind_layout_named`?"),
-        None => "Give the block's name, not its instance name, in `#[ubo(name = \"...\")]`. \
-                 A driver may drop a block that no shader uses"
-            .into(),
-    };
-    let message =
-        format!("the program has no uniform block `{}`: {blocks}. {cure}", name.escape_debug());
-    Error::new(ErrorKind::BlockNotFound, message)
+    /// The names of the uniforms that are in no block.
+    pub(super) fn loose_uniforms(&self) -> Vec<String> {
+        let mut in_blocks: Vec<u32> = self
+            .indices(gl::ACTIVE_UNIFORM_BLOCKS)
+            .flat_map(|block| self.uniforms_of(block))
+            .collect();
+        in_blocks.sort_unstable();
+        let loose = self
+            .indices(gl::ACTIVE_UNIFORMS)
+            .filter(|index| in_blocks.binary_search(index).is_err());
+        // SAFETY: `new`'s promise and checks; each index is below the count.
+        loose
+            .filter_map(|index| Some(unsafe { self.driver.uniform(self.handle, index) }?.0))
+            .collect()
+    }
+
+    fn indices(&self, of: u32) -> std::ops::Range<u32> {
+        // SAFETY: `new`'s promise and checks.
+        0..count(unsafe { self.driver.program_parameter(self.handle, of) }) as u32
+    }
+
+    fn block_number(&self, block: u32, name: u32) -> usize {
+        let mut number = [0];
+        // SAFETY: `new`'s promise and checks; callers name only what is one number.
+        unsafe { self.driver.uniform_block_parameter(self.handle, block, name, &mut number) };
+        count(number[0])
+    }
+
+    fn uniforms_of(&self, block: u32) -> Vec<u32> {
+        let mut uniforms =
+            std::vec![0; self.block_number(block, gl::UNIFORM_BLOCK_ACTIVE_UNIFORMS)];
+        if !uniforms.is_empty() {
+            let (name, out) =
+                (gl::UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, bytemuck::cast_slice_mut(&mut uniforms));
+            // SAFETY: `new`'s promise and checks; the slice has the driver's own count.
+            unsafe { self.driver.uniform_block_parameter(self.handle, block, name, out) };
+        }
+        uniforms
+    }
+
+    fn uniform_block(&self, index: u32, name: String) -> BlockInfo {
+        let uniforms = self.uniforms_of(index);
+        let names = [
+            gl::UNIFORM_OFFSET,
+            gl::UNIFORM_ARRAY_STRIDE,
+            gl::UNIFORM_MATRIX_STRIDE,
+            gl::UNIFORM_IS_ROW_MAJOR,
+        ];
+        let [offsets, array_strides, matrix_strides, row_major] =
+            names.map(|name| match self.driver.abilities().reports_offsets {
+                // SAFETY: `new`'s promise and checks; the indices are the driver's own.
+                true => unsafe { self.driver.uniforms_parameter(self.handle, &uniforms, name) },
+                false => std::vec![0; uniforms.len()],
+            });
+        let members = uniforms.iter().enumerate().filter_map(|(at, &uniform)| {
+            // SAFETY: the same.
+            let (name, gl_type, array_size) = unsafe { self.driver.uniform(self.handle, uniform) }?;
+            Some(MemberInfo {
+                name,
+                gl_type,
+                array_size: count(array_size),
+                offset: count(offsets[at]),
+                array_stride: count(array_strides[at]),
+                matrix_stride: count(matrix_strides[at]),
+                row_major: row_major[at] > 0,
+            })
+        });
+        BlockInfo {
+            name,
+            index,
+            binding: self.block_number(index, gl::UNIFORM_BLOCK_BINDING) as u32,
+            data_size: self.block_number(index, gl::UNIFORM_BLOCK_DATA_SIZE),
+            members: members.collect(),
+        }
+    }
+
+    fn storage_block(&self, resources: &dyn Resources, index: u32, name: String) -> Report {
+        let ask = |interface, index, names: &[u32], len| {
+            let mut answers = std::vec![0; len];
+            // SAFETY: `new`'s promise and checks; the indices are the driver's own.
+            unsafe { resources.properties(self.handle, interface, index, names, &mut answers) };
+            answers.into_iter().map(count).collect::<Vec<usize>>()
+        };
+        let block = ask(
+            gl::SHADER_STORAGE_BLOCK,
+            index,
+            &[gl::BUFFER_BINDING, gl::BUFFER_DATA_SIZE, gl::NUM_ACTIVE_VARIABLES],
+            3,
+        );
+        let variables = ask(gl::SHADER_STORAGE_BLOCK, index, &[gl::ACTIVE_VARIABLES], block[2]);
+        let each = variables.into_iter().map(|variable| {
+            let names = [
+                gl::TYPE,
+                gl::ARRAY_SIZE,
+                gl::OFFSET,
+                gl::ARRAY_STRIDE,
+                gl::MATRIX_STRIDE,
+                gl::IS_ROW_MAJOR,
+                gl::TOP_LEVEL_ARRAY_SIZE,
+                gl::TOP_LEVEL_ARRAY_STRIDE,
+            ];
+            let answers = ask(gl::BUFFER_VARIABLE, variable as u32, &names, names.len());
+            let info = MemberInfo {
+                // SAFETY: the same.
+                name: unsafe { resources.name(self.handle, gl::BUFFER_VARIABLE, variable as u32) },
+                gl_type: answers[0] as u32,
+                array_size: answers[1],
+                offset: answers[2],
+                array_stride: answers[3],
+                matrix_stride: answers[4],
+                row_major: answers[5] > 0,
+            };
+            (info, Repeat { len: Some(answers[6]).filter(|&len| len > 0), stride: answers[7] })
+        });
+        let (members, top_level) = each.unzip();
+        Report::storage(
+            BlockInfo { name, index, binding: block[0] as u32, data_size: block[1], members },
+            top_level,
+        )
+    }
 }

@@ -4,7 +4,27 @@ use std::format;
 
 use crate::error::{Error, ErrorKind};
 
-/// A version of GLSL, with the number of its `#version` line.
+/// A version of GLSL, with the number of its `#version` line. [`Glsl`](crate::Glsl) writes only what
+/// that version can say:
+///
+/// | a block with | needs `Core` | or `Es` |
+/// | --- | --- | --- |
+/// | anything at all | 140 | 300 |
+/// | `instance` | 150 | 300 |
+/// | doubles or 64-bit integers | 400 | none has them |
+/// | `binding`, which is left out otherwise | 420 | 310 |
+/// | `buffer`, or arrays of arrays | 430 | 310 |
+/// | `offset` or `align` | 440 | none has them |
+///
+/// ```
+/// use ubo_core::{Glsl, GlslVersion, UniformBlock};
+///
+/// #[derive(UniformBlock)]
+/// struct Clock { seconds: f64 }
+///
+/// assert!(Glsl::new(GlslVersion::Core(410)).uniform::<Clock>().finish().is_ok());
+/// assert!(Glsl::new(GlslVersion::Es(300)).uniform::<Clock>().finish().is_err());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GlslVersion {
@@ -20,6 +40,8 @@ pub(super) struct Since(u32, Option<u32>);
 
 pub(super) const INSTANCE_NAMES: Since = Since(150, Some(300));
 pub(super) const DOUBLES: Since = Since(400, None);
+/// Through `GL_ARB_gpu_shader_int64`.
+pub(super) const LONG_INTEGERS: Since = Since(400, None);
 pub(super) const BINDINGS: Since = Since(420, Some(310));
 pub(super) const ARRAYS_OF_ARRAYS: Since = Since(430, Some(310));
 pub(super) const STORAGE_BLOCKS: Since = Since(430, Some(310));

@@ -5,44 +5,55 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
+use super::names;
 use super::version::{self, GlslVersion};
-use super::{Block, names};
-use crate::describe::{Kind, Member, Scalar, Type};
 use crate::error::{Error, ErrorKind};
+use crate::model::{BlockKind, Kind, Member, Options, Scalar, Type};
 
 const RENAME_STRUCT: &str = "give it another with `#[ubo(name = \"...\")]`";
 const RENAME_FIELD: &str = "give it another with `#[ubo(rename = \"...\")]`";
 const RENAME_GLOBAL_FIELD: &str =
     "give the block an `#[ubo(instance = \"...\")]`, or the field a `rename`";
 
-pub(super) fn write(version: GlslVersion, blocks: &[Block]) -> Result<String, Error> {
-    let mut writer = Writer { version, declarations: Vec::new(), globals: BTreeMap::new() };
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Block {
+    pub ty: &'static Type,
+    pub options: Options,
+}
+
+pub(crate) fn write(version: GlslVersion, blocks: &[Block]) -> Result<String, Error> {
+    version.check()?;
+    let mut writer =
+        Writer { version, extension: "", declarations: Vec::new(), globals: BTreeMap::new() };
     blocks.iter().try_for_each(|block| writer.block(block))?;
-    Ok(writer.declarations.join("\n"))
+    Ok([writer.extension, &writer.declarations.join("\n")].concat())
 }
 
 struct Writer {
     version: GlslVersion,
+    /// The line that comes before all declarations, if one is needed.
+    extension: &'static str,
     declarations: Vec<String>,
     /// What has each name at global scope, and the index of its declaration.
     globals: BTreeMap<&'static str, (String, usize)>,
 }
 
 impl Writer {
-    fn block(&mut self, &Block { ty, options, storage }: &Block) -> Result<(), Error> {
+    fn block(&mut self, &Block { ty, options }: &Block) -> Result<(), Error> {
         let name = ty.name();
-        let (keyword, mut layout) = match storage {
-            true => ("buffer", String::from("std430")),
-            false => ("uniform", options.driver_layout.unwrap_or("std140").into()),
-        };
-        if storage {
+        if options.kind == BlockKind::Storage {
             let subject = format!("`{name}` is a storage block");
             self.version.require(version::STORAGE_BLOCKS, &subject, "make it a uniform block")?;
         }
-        if let Some(binding) = options.binding.filter(|_| self.version.has(version::BINDINGS)) {
-            layout += &format!(", binding = {binding}");
+        let mut qualifiers = Vec::new();
+        // WebGL2 refuses the words `shared` and `packed`, and no qualifier means `shared` elsewhere.
+        if options.layout.standard().is_some() || self.version != GlslVersion::Es(300) {
+            qualifiers.push(options.layout.word().into());
         }
-        let mut text = format!("layout({layout}) {keyword} {name} {{\n");
+        if let Some(binding) = options.binding.filter(|_| self.version.has(version::BINDINGS)) {
+            qualifiers.push(format!("binding = {binding}"));
+        }
+        let mut text = format!("{}{} {name} {{\n", layout(&qualifiers), options.kind.keyword());
         for member in ty.members() {
             text +=
                 &format!("    {}{};\n", self.qualifiers(name, member)?, self.member(name, member)?);
@@ -90,11 +101,7 @@ impl Writer {
             [false, true] => qualifiers.push("row_major".into()),
             _ => {}
         }
-        Ok(if qualifiers.is_empty() {
-            String::new()
-        } else {
-            format!("layout({}) ", qualifiers.join(", "))
-        })
+        Ok(layout(&qualifiers))
     }
 
     /// As in `highp float weights[3]`. Declares the member's struct first, if it has one.
@@ -122,9 +129,16 @@ impl Writer {
                     "use `f32`",
                 )?;
             }
+            Some(Scalar::Int64 | Scalar::Uint64) => {
+                let subject = format!("{field} holds 64-bit integers");
+                self.version.require(version::LONG_INTEGERS, &subject, "use `[u32; 2]`")?;
+                self.extension = "#extension GL_ARB_gpu_shader_int64 : require\n";
+            }
             // A block's members need the same precision in every stage, and defaults differ.
-            Some(scalar) if scalar != Scalar::Bool && self.version.is_es() => precision = "highp ",
-            Some(_) => {}
+            Some(Scalar::Float | Scalar::Int | Scalar::Uint) if self.version.is_es() => {
+                precision = "highp "
+            }
+            Some(Scalar::Float | Scalar::Int | Scalar::Uint | Scalar::Bool) => {}
         }
         let lengths =
             member.ty.lengths().map(|len| len.map_or("[]".into(), |len| format!("[{len}]")));
@@ -163,6 +177,14 @@ impl Writer {
         }
         self.globals.insert(name, (owner, self.declarations.len()));
         Ok(())
+    }
+}
+
+fn layout(qualifiers: &[String]) -> String {
+    if qualifiers.is_empty() {
+        String::new()
+    } else {
+        format!("layout({}) ", qualifiers.join(", "))
     }
 }
 

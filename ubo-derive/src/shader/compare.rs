@@ -3,17 +3,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::LitStr;
 use syn::spanned::Spanned;
+use ubo_glsl::{Block, Declared, Member, Packing};
 
 use super::describe::Constants;
+use crate::ast::{Input, Layout, Role};
 use crate::errors::Errors;
 use crate::expand::{self, ShaderChecks};
-use crate::model::{Input, Role};
 use crate::names;
-use crate::reader::{Block, Declared, Member};
 
 pub fn compare(input: &Input, errors: &mut Errors) -> ShaderChecks {
     let mut comparer = Comparer {
@@ -22,14 +22,22 @@ pub fn compare(input: &Input, errors: &mut Errors) -> ShaderChecks {
         checks: ShaderChecks::default(),
         constants: Constants::default(),
     };
-    // After a mistake, differences could come from the mistake alone.
-    for path in input.options.shaders.iter().filter(|_| input.first_mistake.is_none()) {
+    for path in input.options.shaders.iter().map(|shader| &shader.value) {
         if let Err(message) = comparer.shader(path) {
             comparer.errors.at(path, message);
         }
     }
     comparer.checks.items.extend(comparer.constants.items);
     comparer.checks
+}
+
+/// Where all that decides an offset must agree too, such as order and major axis.
+#[derive(Clone, Copy, PartialEq)]
+enum Strict {
+    Never,
+    /// WebGL2 is std140 whatever the block says, and cannot check order when it runs.
+    OnTheWeb,
+    Always,
 }
 
 struct Comparer<'a> {
@@ -60,13 +68,18 @@ impl Comparer<'_> {
             }
             _ => {}
         }
+        if let Some(doubt) = found.iter().find_map(|declared| declared.doubt.as_ref()) {
+            self.checks.warnings.extend(super::warning(path, &doubt.about(name)));
+        }
         // A file with several stages declares a block once for each.
         for declared in found {
             let block = declared.block.as_ref()?;
-            let same_layout = self.qualifiers(path, declared, block);
-            // WebGL2 is std140 whatever the block says, and cannot check order when it runs.
-            let constant = same_layout && (self.input.is_fixed() || shader.may_be_webgl);
-            self.members(path, declared, block, constant);
+            let strict = match self.qualifiers(path, declared, block) {
+                true if self.input.layout.is_fixed() || shader.may_be_webgl => Strict::Always,
+                true if !is_storage => Strict::OnTheWeb,
+                _ => Strict::Never,
+            };
+            self.members(path, declared, block, strict);
         }
         Ok(())
     }
@@ -83,25 +96,36 @@ impl Comparer<'_> {
             let message = format!(
                 "`{name}` has `binding = {theirs}` at {at}, but another in Rust: make them the same"
             );
-            self.checks.items.extend(quote_spanned!(ours.span()=> const _: () = __ubo::check_binding(#ours, #theirs, #message);));
+            self.checks.items.extend(quote_spanned!(ours.span()=> const _: () = { let __ubo_binding: __ubo::u32 = #ours; __ubo::require(__ubo_binding == #theirs, #message) };));
         }
-        let theirs = block.layout.unwrap_or("shared");
-        if theirs == ours {
+        let theirs = block.layout.unwrap_or(Packing::Shared).word();
+        // Matching by name is right under any layout, and the text itself names none.
+        if theirs == ours.word() || block.has_vulkan_default && ours == Layout::Shared {
             return true;
         }
         let found = match block.layout {
-            Some(layout) => format!("says `layout({layout})`"),
+            Some(_) if block.has_vulkan_default => {
+                format!("has no layout qualifier, which in Vulkan means `{theirs}`")
+            }
+            Some(_) => format!("says `layout({theirs})`"),
             None => {
                 "has no layout qualifier, so it is `shared`: the driver picks its offsets".into()
             }
         };
-        let other_cure = match theirs {
-            "std140" if ours != "std430" => ", or remove `layout` from the struct".into(),
-            "shared" | "packed" if ours != "std430" => {
+        let role = self.input.role;
+        let other_cure = match role.layout_named(theirs) {
+            Some(layout) if layout == role.layouts()[0] => {
+                ", or remove `layout` from the struct".into()
+            }
+            Some(layout) if layout.is_fixed() => {
+                format!(", or add `#[ubo(layout = \"{theirs}\")]`")
+            }
+            Some(_) => {
                 format!(", or add `#[ubo(layout = \"{theirs}\")]` and write through `bind_layout`")
             }
-            _ => String::new(),
+            None => String::new(),
         };
+        let ours = ours.word();
         let message = format!(
             "the struct is {ours}, but `{name}` at {at} {found}. Write `layout({ours})` in the shader{other_cure}"
         );
@@ -109,13 +133,12 @@ impl Comparer<'_> {
         false
     }
 
-    /// With `constant`, whatever decides an offset must agree too.
     fn members(
         &mut self,
         path: &LitStr,
         Declared { name, at, .. }: &Declared,
         block: &Block,
-        constant: bool,
+        strict: Strict,
     ) {
         let (input, errors_before) = (self.input, self.errors.count());
         let indices: HashMap<&str, usize> =
@@ -124,14 +147,8 @@ impl Comparer<'_> {
         let mut unclaimed: Vec<&Member> =
             block.members.iter().filter(|member| !field_names.contains(&*member.name)).collect();
 
-        let (rust, glsl) =
-            (expand::concrete_description(input), self.constants.describe(name, &block.members));
-        let (rules, allow_inactive) = (expand::rules(input), input.allows_inactive());
-        let rules = if constant { quote!(__ubo::Some(#rules)) } else { quote!(__ubo::None) };
-        let comparison = quote::format_ident!("{glsl}_COMPARISON");
-        let mut items = quote! {
-            const #comparison: &__ubo::Comparison = &__ubo::Comparison { rust: #rust, glsl: #glsl, rules: #rules, allow_inactive: #allow_inactive };
-        };
+        let (comparison, mut items) = self.comparison(name, block, strict);
+        let allow_inactive = input.allows_inactive();
 
         let mut previous = None;
         for (index, field) in input.fields.iter().enumerate() {
@@ -146,11 +163,21 @@ impl Comparer<'_> {
                 }
                 continue;
             };
-            if let Some((before, _)) =
-                previous.replace((ident, member)).filter(|&(_, last)| constant && member < last)
+            if let Some((before, _)) = previous
+                .replace((ident, member))
+                .filter(|&(_, last)| strict != Strict::Never && member < last)
             {
                 let at = &block.members[member].at;
-                self.errors.at(ident, format!("`{ident}` comes after `{before}` in Rust, but before it at {at}: put the fields in the shader's order"));
+                let message = format!(
+                    "`{ident}` comes after `{before}` in Rust, but before it at {at}: put the fields in the shader's order"
+                );
+                match strict {
+                    Strict::Always => self.errors.at(ident, message),
+                    _ => {
+                        let message = message + ", which WebGL2 needs";
+                        items.extend(quote_spanned!(ident.span()=> const _: () = __ubo::require(!__ubo::ON_THE_WEB, #message);));
+                    }
+                }
             }
             items.extend(checked(quote_spanned!(ident.span()=> __ubo::Comparison::check(#comparison, #index, #member))));
         }
@@ -161,16 +188,41 @@ impl Comparer<'_> {
             );
         }
 
-        // A uniform block that lacks parts can still be written through `bind_layout`.
-        if allow_inactive && input.is_fixed() && self.errors.count() == errors_before {
+        // A block that lacks parts can still be written through `bind_layout`.
+        if allow_inactive && input.layout.is_fixed() && self.errors.count() == errors_before {
             let check =
-                quote_spanned!(path.span()=> __ubo::Comparison::check_nothing_moved(#comparison));
-            match input.role {
-                Role::Storage => items.extend(checked(check)),
-                _ => self.checks.on_std140_use.extend(quote!(#check;)),
-            }
+                quote_spanned!(path.span()=> __ubo::Comparison::check_nothing_moved(#comparison););
+            self.checks.on_constant_use.extend(check);
         }
         self.checks.items.extend(items);
+    }
+
+    /// The name of a constant that holds both descriptions, and its item.
+    fn comparison(&mut self, name: &str, block: &Block, strict: Strict) -> (Ident, TokenStream) {
+        let (ty, glsl) =
+            (expand::concrete_type(self.input), self.constants.describe(name, &block.members));
+        let (rules, allow_inactive) = (expand::rules(self.input), self.input.allows_inactive());
+        let is_strict = match strict {
+            Strict::Never => quote!(false),
+            Strict::OnTheWeb => quote!(__ubo::ON_THE_WEB),
+            Strict::Always => quote!(true),
+        };
+        let (ident, fields, members) = (
+            quote::format_ident!("{glsl}_COMPARISON"),
+            self.input.fields.len(),
+            block.members.len(),
+        );
+        let item = quote! {
+            const #ident: &__ubo::Comparison = &__ubo::Comparison {
+                rust: __ubo::type_of::<#ty>(),
+                glsl: #glsl,
+                rules: if #is_strict { __ubo::Some(#rules) } else { __ubo::None },
+                allow_inactive: #allow_inactive,
+                rust_ends: &__ubo::ends::<#fields>(__ubo::type_of::<#ty>(), #rules),
+                glsl_ends: &__ubo::ends::<#members>(#glsl, #rules),
+            };
+        };
+        (ident, item)
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::reader::{Base, Member, Struct};
+use ubo_glsl::{Base, Member, Scalar, Struct};
 
 /// Gives each struct one constant, however often it is used.
 #[derive(Default)]
@@ -24,9 +24,10 @@ impl Constants {
         let ident = format_ident!("__UBO_GLSL_{}", self.count);
         self.count += 1;
         self.items.extend(quote! {
-            const #ident: &__ubo::Type = &__ubo::Type::converted(__ubo::Kind::Struct {
+            const #ident: &__ubo::Type = &__ubo::Type::glsl(__ubo::Kind::Struct {
                 name: #name,
                 members: const { &[#(#members),*] },
+                keys: &[],
             });
         });
         ident
@@ -34,10 +35,8 @@ impl Constants {
 
     fn member(&mut self, member: &Member) -> TokenStream {
         let base = match &member.base {
-            Base::Basic { scalar, columns, rows } => {
-                let scalar = format_ident!("{}{}", scalar[..1].to_uppercase(), &scalar[1..]);
-                quote!(const { &__ubo::Type::basic(__ubo::Scalar::#scalar, #columns, #rows, __ubo::Origin::Converted) })
-            }
+            &Base::Basic { scalar, columns, rows } => basic(scalar, columns, rows),
+            Base::Handle(_) => basic(Scalar::Uint64, 1, 1),
             Base::Struct(declared) => {
                 if !self.structs.contains_key(&Rc::as_ptr(declared)) {
                     let ident = self.describe(&declared.name, &declared.members);
@@ -48,8 +47,8 @@ impl Constants {
             }
         };
         let ty = member.lengths.iter().rev().fold(base, |element, len| {
-            let len = len.map_or_else(|| quote!(__ubo::None), |len| quote!(__ubo::Some(#len)));
-            quote!(const { &__ubo::Type::converted(__ubo::Kind::Array(#element, #len)) })
+            let len = len.map_or_else(|| quote!(RunTime), |len| quote!(Exactly(#len)));
+            quote!(const { &__ubo::Type::glsl(__ubo::Kind::Array(#element, __ubo::Length::#len)) })
         });
         let (name, location) = (&*member.name, member.at.to_string());
         let mut tokens = quote!(__ubo::Member::new(#name, #ty, 0).location(#location));
@@ -60,4 +59,10 @@ impl Constants {
         ));
         tokens
     }
+}
+
+fn basic(scalar: Scalar, columns: u8, rows: u8) -> TokenStream {
+    // ubo-core's scalars have the same names.
+    let scalar = format_ident!("{scalar:?}");
+    quote!(const { &__ubo::Type::glsl(__ubo::Kind::basic(__ubo::Scalar::#scalar, #columns, #rows)) })
 }

@@ -1,170 +1,221 @@
-//! `include_blocks!`: structs with the derives on, straight from a shader file.
+//! `include_blocks!`: structs with the derives on, straight from shader files.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
-use syn::{LitStr, Token};
+use syn::{LitStr, Path, Token};
+use ubo_glsl::{Base, Declared, Location, Member, Packing, Scalar, Struct};
 
+use super::program::{self, Picked};
 use super::rust_names::{Namespace, plain_doc};
+use super::rust_types::RustType;
+use crate::ast::Role;
+use crate::attr::{Options, Place};
 use crate::errors::Errors;
-use crate::options::{Options, Place};
-use crate::reader::{Base, Declared, Location, Member, Shader, Struct};
 
-/// The input is `$crate, "path", options`.
+/// The compiler's own derives nest one expression for each field, and overflow its stack not far past this.
+const MAX_FIELDS: usize = 4096;
+
+/// The input is `$crate, "path", ..., options`.
 pub fn include_blocks(input: ParseStream) -> syn::Result<TokenStream> {
-    const USAGE: &str =
-        "expected `include_blocks!(\"shaders/a.frag\", defines(...), include_dirs(...))`";
+    const USAGE: &str = "expected `include_blocks!(\"shaders/a.vert\", \"shaders/a.frag\", defines(...), include_dirs(...))`";
     let krate: TokenTree = input.parse()?;
     input.parse::<Token![,]>()?;
-    let path: LitStr = input.parse().map_err(|error| syn::Error::new(error.span(), USAGE))?;
-    input.parse::<Option<Token![,]>>()?;
-    let (mut options, mut errors) = (Options::default(), Errors::default());
+    let mut paths: Vec<LitStr> = Vec::new();
+    while paths.is_empty() || input.peek(LitStr) {
+        paths.push(input.parse().map_err(|error| syn::Error::new(error.span(), USAGE))?);
+        input.parse::<Option<Token![,]>>()?;
+    }
+    let (mut options, mut errors, mut items) =
+        (Options::default(), Errors::default(), TokenStream::new());
     options.parse_list(input, Place::Include, &mut errors)?;
+    if errors.count() > 0 {
+        return Ok(errors.into_tokens());
+    }
 
+    let mut files = Vec::new();
+    for path in &paths {
+        match super::read(path, &options, &mut items) {
+            Ok(shader) => files.push((path, shader)),
+            Err(message) => errors.at(path, message),
+        }
+    }
+    // A block that is missing may be in a file that could not be read.
+    let mut later_errors = Errors::default();
+    let picked = program::pick(
+        &files,
+        options.only.as_deref(),
+        if errors.count() == 0 { &mut errors } else { &mut later_errors },
+    );
     let mut writer = Writer {
         krate,
-        items: TokenStream::new(),
+        options: &options,
+        items,
         names: Namespace::default(),
         written: HashMap::new(),
         structs: HashMap::new(),
     };
-    if errors.count() == 0 {
-        let outcome = super::read(&path, &options, &mut writer.items);
-        for message in outcome.map_or_else(|message| vec![message], |shader| writer.shader(&shader))
-        {
-            errors.at(&path, message);
+    for block in &picked {
+        if let Err(message) = writer.block(block) {
+            errors.at(block.path, message);
         }
+    }
+    for (path, message) in program::doubts(&files, &picked) {
+        writer.items.extend(super::warning(path, &message));
     }
     writer.items.extend(errors.into_tokens());
     Ok(writer.items)
 }
 
-struct Writer {
+struct Writer<'a> {
     krate: TokenTree,
+    options: &'a Options,
     items: TokenStream,
     names: Namespace,
-    /// Each declaration so far, without comments. A file with several stages repeats them.
+    /// Each declaration so far, without comments. Stages and files repeat them.
     written: HashMap<String, Ident>,
     structs: HashMap<*const Struct, Ident>,
 }
 
-impl Writer {
-    /// Writes every block that it can, and returns the errors of the others, each once.
-    fn shader(&mut self, shader: &Shader) -> Vec<String> {
-        let mut errors: Vec<String> =
-            shader.blocks.iter().filter_map(|block| self.block(block).err()).collect();
-        errors.extend(shader.blocks.is_empty().then(|| shader.empty()));
-        errors.dedup();
-        errors
-    }
+fn is_named(path: &Path, name: &str) -> bool {
+    path.segments.last().is_some_and(|last| last.ident == name)
+}
 
-    fn block(&mut self, Declared { name, is_storage, at, block }: &Declared) -> Result<(), String> {
-        let block = block.as_ref()?;
-        let layout = block.layout.unwrap_or("shared");
-        let (derive, supported) = match is_storage {
-            true => ("StorageBlock", &["std430"][..]),
-            false => ("UniformBlock", &["std140", "shared", "packed"][..]),
+impl Writer<'_> {
+    fn block(&mut self, &Picked { declared, block, binding, .. }: &Picked) -> Result<(), String> {
+        let Declared { name, is_storage, at, .. } = declared;
+        let (role, derive) = if *is_storage {
+            (Role::Storage, quote!(StorageBlock))
+        } else {
+            (Role::Uniform, quote!(UniformBlock))
         };
-        if !supported.contains(&layout) {
+        let layout = block.layout.unwrap_or(Packing::Shared).word();
+        if role.layout_named(layout).is_none() {
             return Err(format!(
-                "`{name}` at {at} has the layout `{layout}`, which a `{derive}` cannot: write `layout({})` in the shader",
-                supported[0]
+                "`{name}` at {at} has the layout `{layout}`, which a `{derive}` cannot: write `layout({})` in the \
+                 shader, or leave it out with `only(...)`",
+                role.layouts()[0].word()
             ));
         }
         let mut options = quote!(layout = #layout,);
         options.extend(block.instance.as_deref().map(|instance| quote!(instance = #instance,)));
-        options.extend(block.binding.map(|binding| quote!(binding = #binding,)));
-        self.item(name, at, derive, options, &block.members);
-        Ok(())
+        options.extend(binding.map(|binding| quote!(binding = #binding,)));
+        self.item(name, at, derive, options, &block.members).map(drop)
     }
 
-    fn structure(&mut self, declared: &Rc<Struct>) -> Ident {
+    fn structure(&mut self, declared: &Rc<Struct>) -> Result<Ident, String> {
         if let Some(ident) = self.structs.get(&Rc::as_ptr(declared)) {
-            return ident.clone();
+            return Ok(ident.clone());
         }
         let ident = self.item(
             &declared.name,
             &declared.at,
-            "GlslStruct",
+            quote!(GlslStruct),
             TokenStream::new(),
             &declared.members,
-        );
+        )?;
         self.structs.insert(Rc::as_ptr(declared), ident.clone());
-        ident
+        Ok(ident)
     }
 
     fn item(
         &mut self,
         name: &str,
         at: &Location,
-        derive: &str,
+        derive: TokenStream,
         options: TokenStream,
         members: &[Member],
-    ) -> Ident {
+    ) -> Result<Ident, String> {
+        if members.len() > MAX_FIELDS {
+            return Err(format!(
+                "`{name}` at {at} has {} members of its own, past the limit of {MAX_FIELDS} that Rust can derive \
+                 for: group them in arrays or structs, or leave the block out with `only(...)`",
+                members.len()
+            ));
+        }
         let idents = Namespace::fields(members.iter().map(|member| &*member.name));
-        let fields: Vec<_> =
-            members.iter().zip(idents).map(|(member, ident)| self.field(member, &ident)).collect();
-        let (krate, derive) = (&self.krate, format_ident!("{derive}"));
+        let types =
+            members.iter().map(|member| self.rust_type(member)).collect::<Result<Vec<_>, _>>()?;
+        let fields: Vec<_> = members
+            .iter()
+            .zip(&idents)
+            .zip(&types)
+            .map(|((member, ident), ty)| field(member, ident, ty))
+            .collect();
+        let krate = &self.krate;
         let head =
             quote!(#[derive(#krate::#derive)] #[ubo(crate = #krate, name = #name, #options)]);
-        let ident =
-            self.written.entry(quote!(#head #(#fields)*).to_string()).or_insert_with(|| {
-                let ident = self.names.claim(name);
-                let doc = plain_doc(&format!("{name}, as declared at {at}."));
-                let docs = members.iter().map(|member| {
-                    let comment = member.comment.as_deref().filter(|comment| !comment.is_empty());
-                    plain_doc(comment.unwrap_or(&format!("{} {}", member.type_name(), member.name)))
-                });
-                let holds_vec = members.iter().any(|member| member.lengths.contains(&None));
-                let copy = (!holds_vec).then(|| quote!(::core::marker::Copy));
-                self.items.extend(quote! {
-                    #[doc = #doc]
-                    #[derive(::core::fmt::Debug, ::core::cmp::PartialEq)]
-                    #[derive(::core::clone::Clone, #copy)]
-                    #[allow(dead_code, non_camel_case_types, non_snake_case)]
-                    #head
-                    pub struct #ident {
-                        #(#[doc = #docs] #fields,)*
+        let key = quote!(#head #(#fields)*).to_string();
+        if let Some(ident) = self.written.get(&key) {
+            return Ok(ident.clone());
+        }
+        let ident = self.names.claim(name);
+        self.written.insert(key, ident.clone());
+
+        let doc = plain_doc(&format!("{name}, as declared at {at}."));
+        let docs = members.iter().map(|member| {
+            let comment = member.comment.as_deref().filter(|comment| !comment.is_empty());
+            plain_doc(comment.unwrap_or(&format!("{} {}", member.type_name(), member.name)))
+        });
+        let holds_vec = members.iter().any(|member| member.lengths.contains(&None));
+        let copy = (!holds_vec).then(|| quote!(::core::marker::Copy));
+        let is_own = |path: &&Path| {
+            ["Debug", "PartialEq", "Clone", "Copy", "Default"]
+                .iter()
+                .any(|name| is_named(path, name))
+        };
+        let more = self.options.derives.iter().filter(|path| !is_own(path));
+        self.items.extend(quote! {
+            #[doc = #doc]
+            #[derive(::core::fmt::Debug, ::core::cmp::PartialEq, #(#more),*)]
+            #[derive(::core::clone::Clone, #copy)]
+            #head
+            pub struct #ident {
+                #(#[doc = #docs] #fields,)*
+            }
+        });
+        // The standard derive stops at arrays of 32.
+        if self.options.derives.iter().any(|path| is_named(path, "Default")) {
+            let zeros = types.iter().map(|ty| &ty.zero);
+            self.items.extend(quote! {
+                #[automatically_derived]
+                impl ::core::default::Default for #ident {
+                    fn default() -> Self {
+                        Self { #(#idents: #zeros),* }
                     }
-                });
-                ident
+                }
             });
-        ident.clone()
+        }
+        Ok(ident)
     }
 
-    fn field(&mut self, member: &Member, ident: &Ident) -> TokenStream {
-        let krate = self.krate.clone();
-        let array =
-            |element: TokenStream, len: Option<usize>| match len.map(Literal::usize_unsuffixed) {
-                Some(len) => quote!([#element; #len]),
-                None => quote!(#krate::__private::Vec<#element>),
-            };
+    fn rust_type(&mut self, member: &Member) -> Result<RustType, String> {
         let base = match &member.base {
-            Base::Struct(declared) => quote::ToTokens::into_token_stream(self.structure(declared)),
-            Base::Basic { scalar, columns, rows } => {
-                let scalar = match *scalar {
-                    "float" => quote!(f32),
-                    "double" => quote!(f64),
-                    "int" => quote!(i32),
-                    "uint" => quote!(u32),
-                    _ => quote!(bool),
-                };
-                let sizes = [*rows, *columns].into_iter().filter(|&size| size > 1);
-                sizes.fold(quote!(::core::primitive::#scalar), |inner, size| {
-                    array(inner, Some(size.into()))
-                })
+            Base::Struct(declared) => {
+                RustType::with_default(self.structure(declared)?.into_token_stream())
             }
+            &Base::Basic { scalar, columns, rows } => {
+                RustType::basic(scalar, columns, rows, self.options.math.as_ref())
+            }
+            Base::Handle(_) => RustType::basic(Scalar::Uint64, 1, 1, None),
         };
-        let ty = member.lengths.iter().rev().fold(base, |element, len| array(element, *len));
-        let (name, levels) = (&*member.name, member.lengths.len());
-        let mut options = quote!(rename = #name,);
-        options.extend((levels > 0).then(|| quote!(array = #levels,)));
-        options.extend(member.row_major.then(|| quote!(row_major,)));
-        options.extend(member.offset.map(|offset| quote!(offset = #offset,)));
-        options.extend(member.align.map(|align| quote!(align = #align,)));
-        quote!(#[ubo(#options)] pub #ident: #ty)
+        let krate = &self.krate;
+        Ok(member.lengths.iter().rev().fold(base, |element, len| match (len, &element.name) {
+            (Some(len), _) => element.array(*len),
+            (None, name) => RustType::with_default(quote!(#krate::__private::Vec<#name>)),
+        }))
     }
+}
+
+fn field(member: &Member, ident: &Ident, RustType { name: ty, .. }: &RustType) -> TokenStream {
+    let (name, levels) = (&*member.name, member.lengths.len());
+    let mut options = quote!(rename = #name,);
+    options.extend((levels > 0).then(|| quote!(array = #levels,)));
+    options.extend(member.row_major.then(|| quote!(row_major,)));
+    options.extend(member.offset.map(|offset| quote!(offset = #offset,)));
+    options.extend(member.align.map(|align| quote!(align = #align,)));
+    quote!(#[ubo(#options)] pub #ident: #ty)
 }

@@ -1,0 +1,6 @@
+use ubo_core::AsGlsl;
+
+#[derive(AsGlsl)]
+enum Never {}
+
+fn main() {}

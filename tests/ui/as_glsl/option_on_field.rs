@@ -1,0 +1,6 @@
+use ubo_core::AsGlsl;
+
+#[derive(AsGlsl)]
+struct Taps(#[ubo(array)] [f32; 3]);
+
+fn main() {}

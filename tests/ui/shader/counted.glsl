@@ -1,0 +1,4 @@
+layout(std140) uniform Counted {
+    int count;
+    float values[4];
+};

@@ -1,0 +1,3 @@
+layout(std140) uniform Halves {
+    float16_t x;
+};

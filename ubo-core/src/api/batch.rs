@@ -1,0 +1,116 @@
+//! Values of any blocks in one string of bytes.
+
+#![forbid(unsafe_code)]
+
+use std::ops::Range;
+use std::vec::Vec;
+use std::{fmt, format};
+
+use super::Layout;
+use super::parts::stage;
+use crate::error::{Error, ErrorKind};
+use crate::model::{MAX_SIZE, round_up};
+use crate::pack::{Measured, Struct};
+
+/// A frame's values of any blocks in one string of bytes, for a buffer of your own or for wgpu. It
+/// needs no GL. [`UniformArena`](crate::UniformArena) is the same with a GL buffer.
+///
+/// ```
+/// use ubo_core::{BlockBatch, Layout, UniformBlock};
+///
+/// #[derive(UniformBlock)]
+/// struct Object { model: [[f32; 4]; 4] }
+///
+/// #[derive(UniformBlock)]
+/// struct Material { color: [f32; 4] }
+///
+/// let (objects, materials) = (Layout::fixed(), Layout::fixed());
+/// let mut batch = BlockBatch::new(256); // The device's alignment for offsets.
+/// assert_eq!(batch.push(&objects, &Object { model: [[0.0; 4]; 4] })?, 0..64);
+/// assert_eq!(batch.push(&materials, &Material { color: [1.0; 4] })?, 256..272);
+/// assert_eq!(batch.bytes().len(), 272);
+/// batch.clear(); // Keeps the memory for the next frame.
+/// # Ok::<(), ubo_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct BlockBatch {
+    alignment: usize,
+    /// Never shrinks. Only the first `len` bytes count.
+    memory: Vec<u8>,
+    len: usize,
+    /// Where the next value starts: `len`, rounded up to the alignment.
+    next: usize,
+}
+
+impl BlockBatch {
+    /// Makes an empty batch whose values start at multiples of `offset_alignment`. 0 counts as 1.
+    pub fn new(offset_alignment: usize) -> BlockBatch {
+        BlockBatch { alignment: offset_alignment.max(1), memory: Vec::new(), len: 0, next: 0 }
+    }
+
+    /// Adds `value`, and gives the range of its bytes. The bytes between values are zeros.
+    ///
+    /// # Errors
+    ///
+    /// If a list is longer than its `max`, or the batch would pass the 2 GiB that GL can address.
+    /// Nothing changes then.
+    #[inline]
+    pub fn push<T: Struct>(
+        &mut self,
+        layout: &Layout<T>,
+        value: &T,
+    ) -> Result<Range<usize>, Error> {
+        let value = Measured::new(value)?;
+        let (start, end) = (self.next, self.next.saturating_add(layout.table.size_of(&value)));
+        self.reserve(end)?;
+        let (gap, out) = self.memory[self.len..end].split_at_mut(start - self.len);
+        layout.table.write(&value, out)?;
+        if !gap.is_empty() {
+            gap.fill(0);
+        }
+        // Dividing would cost as much as packing a small block.
+        let mask = self.alignment - 1;
+        self.next = if self.alignment & mask == 0 {
+            end.saturating_add(mask) & !mask
+        } else {
+            round_up(end, self.alignment)
+        };
+        self.len = end;
+        Ok(start..end)
+    }
+
+    /// Makes room for `len` bytes in all.
+    #[inline]
+    pub(super) fn reserve(&mut self, len: usize) -> Result<(), Error> {
+        if len > MAX_SIZE { Err(too_large(len)) } else { stage(&mut self.memory, len).map(drop) }
+    }
+
+    /// All bytes, up to the end of the last value.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.memory[..self.len]
+    }
+
+    /// Removes all values, and keeps the memory.
+    #[inline]
+    pub fn clear(&mut self) {
+        (self.len, self.next) = (0, 0);
+    }
+}
+
+#[cold]
+fn too_large(len: usize) -> Error {
+    let message = format!(
+        "these values take {len} bytes or more, but GL addresses at most 2 GiB: upload and draw them in several rounds"
+    );
+    Error::new(ErrorKind::LimitExceeded, message)
+}
+
+impl fmt::Debug for BlockBatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BlockBatch")
+            .field("alignment", &self.alignment)
+            .field("len", &self.len)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,166 @@
+//! One value of a block in a GL buffer: what the uniform and the storage buffer share.
+//!
+//! Each `unsafe fn` has the public rule: the context is current, and the buffer is its own.
+
+use std::borrow::Cow;
+use std::format;
+use std::vec::Vec;
+
+use super::Layout;
+use super::parts::{count_bytes, stage};
+use crate::error::{Error, ErrorKind};
+use crate::gl::{Buffer, Driver, Limits, Usage};
+use crate::model::BlockKind;
+use crate::pack::{Fetch, Field, Measured, Struct, type_of};
+
+#[repr(C)]
+pub(super) struct Single<T> {
+    pub buffer: Buffer,
+    pub layout: Layout<T>,
+    /// The length of the run-time array.
+    pub len: usize,
+    /// Where bytes wait for their upload, unless the user's own memory holds them as they are.
+    staging: Vec<u8>,
+}
+
+impl<T: Struct> Single<T> {
+    /// Makes a buffer and has `fill` fill it. If that fails, the buffer is deleted again.
+    pub unsafe fn new(
+        driver: &dyn Driver,
+        kind: BlockKind,
+        layout: Layout<T>,
+        fill: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let limits = Limits::query(driver, kind)?;
+            limits.check_size(type_of::<T>().name(), layout.size())?;
+            let buffer = Buffer::new(driver, limits, Usage::Dynamic)?;
+            let mut single = Single { buffer, layout, len: 0, staging: Vec::new() };
+            fill(&mut single).inspect_err(|_| driver.delete_buffer(single.buffer.handle))?;
+            Ok(single)
+        }
+    }
+
+    /// Uploads `value`, under a new layout if there is one.
+    #[inline]
+    pub unsafe fn write(
+        &mut self,
+        driver: &dyn Driver,
+        layout: Option<Layout<T>>,
+        value: &T,
+    ) -> Result<(), Error> {
+        let (table, value) =
+            (&layout.as_ref().unwrap_or(&self.layout).table, Measured::new(value)?);
+        let size = table.size_of(&value);
+        self.buffer.limits.check_size(const { type_of::<T>().name() }, size)?;
+        let tail = table.lent_tail(&value);
+        let head = stage(&mut self.staging, size - tail.map_or(0, <[u8]>::len))?;
+        match tail {
+            Some(_) => table.write_head(&value, head)?,
+            None => table.write(&value, head)?,
+        }
+        self.len = 0;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.buffer.await_shaders(driver);
+            self.buffer.fill(driver, head, tail.unwrap_or_default())?;
+        }
+        self.len = value.tail_len();
+        if let Some(layout) = layout {
+            self.layout = layout;
+        }
+        Ok(())
+    }
+
+    pub unsafe fn write_mapped(&mut self, driver: &dyn Driver, value: &T) -> Result<(), Error> {
+        if !driver.abilities().maps || self.check_whole().is_err() {
+            // SAFETY: the caller's promise.
+            return unsafe { self.write(driver, None, value) };
+        }
+        let value = Measured::new(value)?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.buffer.fill_mapped(driver, |mapping| self.layout.table.write(&value, mapping))
+        }
+    }
+
+    /// Gives the run-time array `len` elements, and writes that to its counts.
+    pub unsafe fn resize(&mut self, driver: &dyn Driver, len: usize) -> Result<(), Error> {
+        let (ty, size) = (type_of::<T>(), self.layout.size_for(len));
+        if len > 0 && !ty.has_tail() {
+            let message = format!(
+                "`{}` has no run-time array, so it cannot have {len} elements: pass 0, or end the struct with a `Vec`",
+                ty.name()
+            );
+            return Err(Error::new(ErrorKind::OutOfRange, message));
+        }
+        self.buffer.limits.check_size(ty.name(), size)?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.buffer.await_shaders(driver);
+            if size != self.buffer.size() {
+                self.buffer.resize(driver, size)?;
+            }
+            for offset in self.layout.table.tail_counts() {
+                self.buffer.update(driver, offset, &count_bytes(len));
+            }
+        }
+        self.len = len;
+        Ok(())
+    }
+
+    #[inline]
+    pub unsafe fn set<V: ?Sized>(
+        &mut self,
+        driver: &dyn Driver,
+        field: &Field<T, V>,
+        value: &V,
+    ) -> Result<(), Error> {
+        self.check_whole()?;
+        let buffer = &self.buffer;
+        // SAFETY: the caller's promise.
+        unsafe {
+            buffer.await_shaders(driver);
+            self.layout.send(field, value, self.len, &mut self.staging, |offset, bytes| {
+                buffer.update(driver, offset, bytes)
+            })
+        }
+    }
+
+    pub unsafe fn get<V: Fetch + ?Sized>(
+        &self,
+        driver: &dyn Driver,
+        field: &Field<T, V>,
+    ) -> Result<V::Owned, Error> {
+        self.check_whole()?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.buffer.await_shaders(driver);
+            self.layout.fetch(field, Some(self.len), &mut |range| {
+                self.buffer.download(driver, range).map(Cow::Owned)
+            })
+        }
+    }
+
+    pub unsafe fn read(&self, driver: &dyn Driver) -> Result<T, Error> {
+        self.check_whole()?;
+        // SAFETY: the caller's promise.
+        let bytes = unsafe {
+            self.buffer.await_shaders(driver);
+            self.buffer.download(driver, 0..self.buffer.size())?
+        };
+        self.layout.read(&bytes)
+    }
+
+    /// Fails if the last allocation has left the buffer without its bytes.
+    #[inline]
+    fn check_whole(&self) -> Result<(), Error> {
+        if self.buffer.size() == self.layout.size_for(self.len) {
+            return Ok(());
+        }
+        let message = "the buffer lost its contents when the driver could not allocate it: \
+                       `write` a whole value first, and a smaller one if memory is still short";
+        Err(Error::new(ErrorKind::Driver, message))
+    }
+}

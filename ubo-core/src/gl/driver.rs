@@ -1,0 +1,129 @@
+//! The seam to GL: the few calls that the crate makes, which each back end passes on.
+
+use std::string::String;
+use std::vec::Vec;
+
+/// A program or buffer, without the type that ties it to one back end.
+#[derive(Clone, Copy, Debug)]
+pub struct Handle(#[allow(dead_code, reason = "there may be no back end")] pub(super) RawHandle);
+
+#[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
+type RawHandle = std::num::NonZeroU32;
+#[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
+type RawHandle = u64;
+
+/// What a back end can do, where they differ.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    /// Whether `uniforms_parameter` works.
+    pub reports_offsets: bool,
+    /// Whether `map` works. If not, `read` does.
+    pub maps: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Version {
+    pub number: (u32, u32),
+    pub is_es: bool,
+}
+
+/// What a context may offer.
+#[derive(Clone, Copy)]
+pub enum Feature {
+    UniformBlocks,
+    StorageBlocks,
+    ResourceQueries,
+}
+
+impl Feature {
+    /// A feature comes with a version, or else with all of some extensions.
+    #[allow(dead_code, reason = "there may be no back end")]
+    pub(super) fn is_in(self, version: Version, has_extension: impl Fn(&str) -> bool) -> bool {
+        let (desktop, es, extensions): (_, _, &[&str]) = match self {
+            Feature::UniformBlocks => (
+                (3, 1),
+                (3, 0),
+                &["GL_ARB_uniform_buffer_object", "GL_ARB_copy_buffer", "GL_ARB_map_buffer_range"],
+            ),
+            Feature::StorageBlocks => ((4, 3), (3, 1), &["GL_ARB_shader_storage_buffer_object"]),
+            Feature::ResourceQueries => ((4, 3), (3, 1), &["GL_ARB_program_interface_query"]),
+        };
+        version.number >= if version.is_es { es } else { desktop }
+            || extensions.iter().all(|name| has_extension(name))
+    }
+}
+
+/// Each method is the GL call that its name suggests. Sizes and offsets fit an `i32`.
+///
+/// # Safety
+///
+/// For each `unsafe fn`: the context is current, the handles are its own, and a program has passed
+/// `is_linked`. The context has uniform blocks, and for what concerns storage blocks, those too.
+pub trait Driver {
+    fn abilities(&self) -> Abilities;
+    fn has(&self, feature: Feature) -> bool;
+    /// `None` if the back end cannot ask about storage blocks.
+    fn resources(&self) -> Option<&dyn Resources>;
+    unsafe fn integer(&self, name: u32) -> i32;
+
+    /// `None` if this is no program.
+    unsafe fn is_linked(&self, program: Handle) -> Option<bool>;
+    unsafe fn program_parameter(&self, program: Handle, name: u32) -> i32;
+    /// The name holds no NUL.
+    unsafe fn uniform_block_index(&self, program: Handle, name: &str) -> Option<u32>;
+    /// The same. It needs [`Feature::ResourceQueries`].
+    unsafe fn storage_block_index(&self, program: Handle, name: &str) -> Option<u32>;
+    unsafe fn uniform_block_name(&self, program: Handle, block: u32) -> String;
+    /// `out` has room for all that the driver gives.
+    unsafe fn uniform_block_parameter(
+        &self,
+        program: Handle,
+        block: u32,
+        name: u32,
+        out: &mut [i32],
+    );
+    unsafe fn uniforms_parameter(&self, program: Handle, uniforms: &[u32], name: u32) -> Vec<i32>;
+    /// Its name, type and number of elements.
+    unsafe fn uniform(&self, program: Handle, uniform: u32) -> Option<(String, u32, i32)>;
+    unsafe fn set_uniform_block_binding(&self, program: Handle, block: u32, binding: u32);
+
+    unsafe fn create_buffer(&self) -> Result<Handle, String>;
+    unsafe fn delete_buffer(&self, buffer: Handle);
+    unsafe fn bind_base(&self, target: u32, binding: u32, buffer: Handle);
+    unsafe fn bind_uniform_range(&self, binding: u32, buffer: Handle, offset: usize, len: usize);
+    /// Orders the next transfer after what shaders have written to storage blocks.
+    unsafe fn await_shader_writes(&self);
+
+    // These bind the buffer to `COPY_WRITE_BUFFER` first.
+
+    /// Gives the buffer `len` new bytes, so that draws in flight keep the old. `bytes` has that many.
+    unsafe fn allocate(&self, buffer: Handle, len: usize, bytes: Option<&[u8]>, usage: u32);
+    unsafe fn size(&self, buffer: Handle) -> i32;
+    unsafe fn update(&self, buffer: Handle, offset: usize, bytes: &[u8]);
+    unsafe fn read(&self, buffer: Handle, offset: usize, out: &mut [u8]);
+    /// Copies the first `len` bytes, with `from` bound to `COPY_READ_BUFFER`.
+    unsafe fn copy(&self, buffer: Handle, from: Handle, len: usize);
+    unsafe fn map(&self, buffer: Handle, offset: usize, len: usize, access: u32) -> *mut u8;
+    /// False if the buffer's contents were lost while it was mapped.
+    unsafe fn unmap(&self, buffer: Handle) -> bool;
+}
+
+/// The queries that describe storage blocks.
+///
+/// # Safety
+///
+/// As for [`Driver`].
+pub trait Resources {
+    unsafe fn count(&self, program: Handle, interface: u32) -> i32;
+    unsafe fn name(&self, program: Handle, interface: u32, index: u32) -> String;
+    unsafe fn properties(
+        &self,
+        program: Handle,
+        interface: u32,
+        index: u32,
+        names: &[u32],
+        out: &mut [i32],
+    );
+    /// False, with no call, where the context has no `glShaderStorageBlockBinding`.
+    unsafe fn set_storage_block_binding(&self, program: Handle, block: u32, binding: u32) -> bool;
+}

@@ -1,0 +1,205 @@
+//! [`Driver`] for each version of glow.
+
+#![allow(unsafe_op_in_unsafe_fn, reason = "each method passes `Driver`'s one rule on to glow")]
+
+use std::string::String;
+use std::vec::Vec;
+
+use super::context::{GlContext, Sealed};
+use super::driver::{Abilities, Driver, Feature, Handle, Resources, Version};
+use super::names::{
+    BUFFER_SIZE, BUFFER_UPDATE_BARRIER_BIT, COPY_READ_BUFFER, COPY_WRITE_BUFFER,
+    UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, UNIFORM_BUFFER,
+};
+use crate::model::ON_THE_WEB;
+
+#[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
+macro_rules! handle {
+    (from $handle:expr) => {
+        Handle($handle.0)
+    };
+    ($handle:expr => $native:path) => {
+        $native($handle.0)
+    };
+}
+
+#[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
+macro_rules! handle {
+    (from $handle:expr) => {
+        Handle(slotmap::Key::data(&$handle).as_ffi())
+    };
+    ($handle:expr => $native:path) => {
+        slotmap::KeyData::from_ffi($handle.0).into()
+    };
+}
+
+macro_rules! adapt {
+    ($feature:literal, $module:ident, $glow:ident) => {
+        #[cfg(feature = $feature)]
+        mod $module {
+            use $glow::{self as gl, Context, HasContext};
+
+            use super::*;
+
+            fn program(handle: Handle) -> gl::Program {
+                handle!(handle => gl::NativeProgram)
+            }
+
+            fn buffer(handle: Handle) -> gl::Buffer {
+                handle!(handle => gl::NativeBuffer)
+            }
+
+            impl Sealed for Context {}
+
+            #[diagnostic::do_not_recommend]
+            impl GlContext for Context {
+                type Program = gl::Program;
+                type Buffer = gl::Buffer;
+
+                #[inline]
+                fn __ubo_driver(&self) -> &dyn Driver {
+                    self
+                }
+
+                fn __ubo_program(program: gl::Program) -> Option<Handle> {
+                    Some(handle!(from program))
+                }
+
+                fn __ubo_buffer(handle: Handle) -> gl::Buffer {
+                    buffer(handle)
+                }
+            }
+
+            impl Driver for Context {
+                fn abilities(&self) -> Abilities {
+                    Abilities { reports_offsets: !ON_THE_WEB, maps: !cfg!(target_family = "wasm") }
+                }
+
+                fn has(&self, feature: Feature) -> bool {
+                    let own = self.version();
+                    let version = Version { number: (own.major, own.minor), is_es: own.is_embedded };
+                    feature.is_in(version, |name| self.supported_extensions().contains(name))
+                }
+
+                /// glow's `get_program_resource_i32` always gives an empty list.
+                fn resources(&self) -> Option<&dyn Resources> {
+                    None
+                }
+
+                unsafe fn integer(&self, name: u32) -> i32 {
+                    self.get_parameter_i32(name)
+                }
+
+                unsafe fn is_linked(&self, handle: Handle) -> Option<bool> {
+                    let program = program(handle);
+                    self.is_program(program).then(|| self.get_program_link_status(program))
+                }
+
+                unsafe fn program_parameter(&self, handle: Handle, name: u32) -> i32 {
+                    self.get_program_parameter_i32(program(handle), name)
+                }
+
+                unsafe fn uniform_block_index(&self, handle: Handle, name: &str) -> Option<u32> {
+                    self.get_uniform_block_index(program(handle), name)
+                }
+
+                unsafe fn storage_block_index(&self, handle: Handle, name: &str) -> Option<u32> {
+                    self.get_shader_storage_block_index(program(handle), name)
+                }
+
+                unsafe fn uniform_block_name(&self, handle: Handle, block: u32) -> String {
+                    self.get_active_uniform_block_name(program(handle), block)
+                }
+
+                unsafe fn uniform_block_parameter(&self, handle: Handle, block: u32, name: u32, out: &mut [i32]) {
+                    let program = program(handle);
+                    // On the web, a number and a list of one are different things.
+                    if name == UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES {
+                        self.get_active_uniform_block_parameter_i32_slice(program, block, name, out);
+                    } else {
+                        out[0] = self.get_active_uniform_block_parameter_i32(program, block, name);
+                    }
+                }
+
+                unsafe fn uniforms_parameter(&self, handle: Handle, uniforms: &[u32], name: u32) -> Vec<i32> {
+                    self.get_active_uniforms_parameter(program(handle), uniforms, name)
+                }
+
+                unsafe fn uniform(&self, handle: Handle, uniform: u32) -> Option<(String, u32, i32)> {
+                    let uniform = self.get_active_uniform(program(handle), uniform)?;
+                    Some((uniform.name, uniform.utype, uniform.size))
+                }
+
+                unsafe fn set_uniform_block_binding(&self, handle: Handle, block: u32, binding: u32) {
+                    self.uniform_block_binding(program(handle), block, binding);
+                }
+
+                unsafe fn create_buffer(&self) -> Result<Handle, String> {
+                    HasContext::create_buffer(self).map(|buffer| handle!(from buffer))
+                }
+
+                unsafe fn delete_buffer(&self, handle: Handle) {
+                    HasContext::delete_buffer(self, buffer(handle));
+                }
+
+                unsafe fn bind_base(&self, target: u32, binding: u32, handle: Handle) {
+                    self.bind_buffer_base(target, binding, Some(buffer(handle)));
+                }
+
+                unsafe fn bind_uniform_range(&self, binding: u32, handle: Handle, offset: usize, len: usize) {
+                    let (buffer, offset, len) = (Some(buffer(handle)), offset as i32, len as i32);
+                    self.bind_buffer_range(UNIFORM_BUFFER, binding, buffer, offset, len);
+                }
+
+                unsafe fn await_shader_writes(&self) {
+                    self.memory_barrier(BUFFER_UPDATE_BARRIER_BIT);
+                }
+
+                unsafe fn allocate(&self, handle: Handle, len: usize, bytes: Option<&[u8]>, usage: u32) {
+                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    match bytes {
+                        Some(bytes) => self.buffer_data_u8_slice(COPY_WRITE_BUFFER, bytes, usage),
+                        None => self.buffer_data_size(COPY_WRITE_BUFFER, len as i32, usage),
+                    }
+                }
+
+                unsafe fn size(&self, handle: Handle) -> i32 {
+                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.get_buffer_parameter_i32(COPY_WRITE_BUFFER, BUFFER_SIZE)
+                }
+
+                unsafe fn update(&self, handle: Handle, offset: usize, bytes: &[u8]) {
+                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.buffer_sub_data_u8_slice(COPY_WRITE_BUFFER, offset as i32, bytes);
+                }
+
+                unsafe fn read(&self, handle: Handle, offset: usize, out: &mut [u8]) {
+                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.get_buffer_sub_data(COPY_WRITE_BUFFER, offset as i32, out);
+                }
+
+                unsafe fn copy(&self, handle: Handle, from: Handle, len: usize) {
+                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.bind_buffer(COPY_READ_BUFFER, Some(buffer(from)));
+                    self.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, len as i32);
+                }
+
+                unsafe fn map(&self, handle: Handle, offset: usize, len: usize, access: u32) -> *mut u8 {
+                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.map_buffer_range(COPY_WRITE_BUFFER, offset as i32, len as i32, access)
+                }
+
+                /// glow drops the result.
+                unsafe fn unmap(&self, handle: Handle) -> bool {
+                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.unmap_buffer(COPY_WRITE_BUFFER);
+                    true
+                }
+            }
+        }
+    };
+}
+
+adapt!("glow-016", v016, glow_016);
+adapt!("glow-017", v017, glow_017);
+adapt!("glow-018", v018, glow_018);

@@ -1,0 +1,64 @@
+//! Says why a program lacks the block that was asked for.
+
+use std::format;
+use std::string::String;
+use std::vec::Vec;
+
+use super::Program;
+use crate::error::{Error, ErrorKind};
+use crate::model::Type;
+use crate::reflect::nearest;
+
+impl Program<'_> {
+    pub(super) fn missing(&self, name: &str, ty: &Type) -> Error {
+        let (kind, other, names) = (self.kind(), self.kind().other(), self.block_names());
+        if !names.is_empty() && names.iter().all(String::is_empty) {
+            let message = format!(
+                "the program's blocks have no names, as in a program from SPIR-V, so `{name}` cannot be \
+                 looked up: use `Layout::fixed()`, or `Layout::from_source` with the GLSL that it was \
+                 compiled from, and only `bind` the buffer at the block's own `binding`"
+            );
+            return Error::new(ErrorKind::Unsupported, message);
+        }
+        let blocks = match &names[..] {
+            [] => "it has none".into(),
+            _ => format!("it has `{}`", names.join("`, `")),
+        };
+        let cure = if self.block_index(other, name).is_some() {
+            format!(
+                "That is a `{}` block there: derive `{}` instead",
+                other.keyword(),
+                other.derive()
+            )
+        } else if let Some(loose) = self.loose_fields(ty) {
+            format!(
+                "It has `{loose}` as loose uniforms, which no buffer can feed: declare them inside \
+                 `{} {name} {{ ... }};`",
+                kind.keyword()
+            )
+        } else if let Some(near) = nearest(name, names.iter().map(String::as_str)) {
+            format!("Did you mean `#[ubo(name = \"{near}\")]`, or `bind_layout_named`?")
+        } else {
+            "Give the block's name, not its instance name, in `#[ubo(name = \"...\")]`. \
+             A driver may drop a block that no shader uses"
+                .into()
+        };
+        let message = format!(
+            "the program has no {} `{}`: {blocks}. {cure}",
+            kind.noun(),
+            name.escape_debug()
+        );
+        Error::new(ErrorKind::BlockNotFound, message)
+    }
+
+    /// Some uniforms outside any block that have the names of `ty`'s members, alone or in a struct.
+    fn loose_fields(&self, ty: &Type) -> Option<String> {
+        let is_field = |uniform: &String| {
+            let mut names = uniform.split('.').take(2).filter_map(|part| part.split('[').next());
+            names.any(|name| ty.members().iter().any(|member| member.name == name))
+        };
+        let found: Vec<String> =
+            self.loose_uniforms().into_iter().filter(is_field).take(3).collect();
+        (!found.is_empty()).then(|| found.join("`, `"))
+    }
+}

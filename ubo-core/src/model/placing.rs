@@ -1,0 +1,231 @@
+//! Builds and inspects trees of [`Place`]s. Packing trusts none of this: its table checks the result.
+
+use core::ops::Range;
+use std::vec::Vec;
+
+use super::{Basic, Extent, Kind, Place, Rules, Shape, Standard, Type};
+
+impl Place {
+    pub fn basic(basic: Basic, offset: usize, shape: Shape) -> Place {
+        Place::leaf(offset, shape.span(basic), shape)
+    }
+
+    /// A struct of `members`. Like every place, it starts at its first active byte.
+    pub fn structure(members: Vec<Place>) -> Place {
+        Place::around(members, Shape::Struct)
+    }
+
+    fn around(mut inner: Vec<Place>, shape: Shape) -> Place {
+        let present = inner.iter().filter(|place| !place.is_absent());
+        let Some(offset) = present.map(|place| place.offset).min() else { return Place::ABSENT };
+        let mut len = 0;
+        for place in inner.iter_mut().filter(|place| !place.is_absent()) {
+            place.offset -= offset;
+            len = len.max(place.offset.saturating_add(place.len));
+        }
+        Place { offset, len, reach: len, shape, inner }
+    }
+
+    /// An array that starts with `first`. With no `count` it has a run-time length.
+    pub fn even(mut first: Place, count: Option<usize>, stride: usize) -> Place {
+        if first.is_absent() || count == Some(0) {
+            return Place::ABSENT;
+        }
+        let len =
+            count.map_or(0, |count| stride.saturating_mul(count - 1).saturating_add(first.len));
+        let shape = Shape::Even { count: count.unwrap_or(usize::MAX), stride, constant: None };
+        let offset = core::mem::take(&mut first.offset);
+        Place { offset, len, reach: len, shape, inner: std::vec![first] }
+    }
+
+    /// An array of `elements`, each of which a driver has placed on its own.
+    pub fn array(mut elements: Vec<Place>) -> Place {
+        while elements.last().is_some_and(Place::is_absent) {
+            elements.pop();
+        }
+        let step = |pair: &[Place]| {
+            pair[1].offset.checked_sub(pair[0].offset).filter(|_| pair[0].is_like(&pair[1]))
+        };
+        let stride = match elements.len() {
+            0 => return Place::ABSENT,
+            1 => Some(0),
+            _ => step(&elements),
+        };
+        match stride.filter(|_| elements.windows(2).all(|pair| step(pair) == stride)) {
+            Some(stride) => {
+                let count = elements.len();
+                Place::even(elements.swap_remove(0), Some(count), stride)
+            }
+            None => Place::around(elements, Shape::Uneven),
+        }
+    }
+
+    /// Where `rules` put a value of `ty`.
+    pub fn by_rules(ty: &Type, rules: Rules) -> Place {
+        Place::by_rules_like(ty, rules, None).0
+    }
+
+    /// With `declared`, the members and elements that it lacks take no room, as in a shader that
+    /// does not declare them.
+    pub fn by_rules_like(ty: &Type, rules: Rules, declared: Option<&Place>) -> (Place, Extent) {
+        match ty.kind {
+            Kind::Basic(basic) => {
+                (Place::basic(basic, 0, Shape::by_rules(basic, rules)), rules.basic(basic))
+            }
+            Kind::Array(element, len) => {
+                let count =
+                    len.declared().map(|len| declared.and_then(Place::count).unwrap_or(len));
+                let declared = declared.map(|array| array.member(0));
+                let (first, extent) = Place::by_rules_like(element, rules, declared);
+                let array = Place::even(first, count, rules.array(extent, 1).size);
+                (array, rules.array(extent, count.unwrap_or(0)))
+            }
+            Kind::Struct { members, .. } => {
+                let mut placer = rules.placer();
+                let each = members.iter().enumerate().map(|(index, member)| {
+                    let declared = declared.map(|structure| structure.member(index));
+                    if declared.is_some_and(Place::is_absent) {
+                        return Place::ABSENT;
+                    }
+                    let (place, extent) =
+                        Place::by_rules_like(member.ty, rules.inside(member), declared);
+                    Place { offset: placer.place(extent, member.offset, member.align), ..place }
+                });
+                (Place::structure(each.collect()), placer.finish())
+            }
+        }
+    }
+
+    /// Whether the two put every scalar at the same distance from their start.
+    fn is_like(&self, other: &Place) -> bool {
+        let same_shape = match (self.shape, other.shape) {
+            (Shape::Absent, Shape::Absent)
+            | (Shape::Vector, Shape::Vector)
+            | (Shape::Struct, Shape::Struct)
+            | (Shape::Uneven, Shape::Uneven) => true,
+            (Shape::Strided { columns: a, scalars: m }, Shape::Strided { columns, scalars }) => {
+                (a, m) == (columns, scalars)
+            }
+            (Shape::Even { count: a, stride: m, .. }, Shape::Even { count, stride, .. }) => {
+                a == count && (count == 1 || m == stride)
+            }
+            _ => false,
+        };
+        same_shape && self.inner == other.inner
+    }
+
+    /// The offsets of the active places inside this one, each with its index, in rising order.
+    fn in_order(&self) -> Vec<(usize, usize)> {
+        let present = self.inner.iter().enumerate().filter(|(_, place)| !place.is_absent());
+        let mut order: Vec<_> = present.map(|(index, place)| (place.offset, index)).collect();
+        order.sort_unstable();
+        order
+    }
+
+    /// Whether each value ends before the next one starts, at every level. Every driver's table is
+    /// like that. If this one is not, its members overlap or are woven together.
+    pub fn is_tidy(&self, ty: &Type) -> bool {
+        let ends_in_time = match (self.shape, ty.kind) {
+            (Shape::Strided { columns, scalars }, Kind::Basic(basic)) => {
+                let row = usize::from(basic.columns) * basic.scalar.size();
+                if scalars == basic.scalar.size() {
+                    columns >= basic.column_size()
+                } else {
+                    scalars >= row
+                }
+            }
+            (Shape::Even { count, stride, .. }, _) => count == 1 || self.inner[0].len <= stride,
+            _ => self.in_order().windows(2).all(|pair| {
+                let ((start, index), (next, _)) = (pair[0], pair[1]);
+                self.inner[index].len <= next - start
+            }),
+        };
+        let mut inner = self.inner.iter().enumerate();
+        ends_in_time && inner.all(|(index, place)| place.is_tidy(ty.inside(index)))
+    }
+
+    /// Finds the arrays of a tidy place that the constant code can write. The value may fill `room` bytes.
+    pub fn mark_constant_arrays(&mut self, ty: &Type, room: usize) {
+        if let Shape::Even { count, stride, constant } = &mut self.shape {
+            let (element, first) = (ty.inside(0), &mut self.inner[0]);
+            // A run-time array has all the bytes after it.
+            let (last, padded) = match ty.is_tail() {
+                true => (None, 0),
+                false => (Some((*count - 1) * *stride), *count * *stride),
+            };
+            let element_room = match last {
+                Some(last) if *count == 1 || room - last < *stride => room - last,
+                _ => *stride,
+            };
+            first.mark_constant_arrays(element, element_room);
+            *constant = Standard::BOTH.into_iter().find(|standard| {
+                let rules = standard.rules();
+                padded <= room
+                    && rules.stride(element) == *stride
+                    && Place::by_rules(element, rules) == *first
+            });
+            self.reach = match constant {
+                Some(_) => padded,
+                None => last.map_or(0, |last| last + first.reach),
+            };
+            return;
+        }
+        let mut next = room;
+        for (offset, index) in self.in_order().into_iter().rev() {
+            let place = &mut self.inner[index];
+            place.mark_constant_arrays(ty.inside(index), next - offset);
+            self.reach = self.reach.max(offset + place.reach);
+            next = offset;
+        }
+    }
+
+    /// Visits each stretch of scalars with no gap in it. `start` is that of the value's holder.
+    pub fn for_each_piece(
+        &self,
+        ty: &Type,
+        start: usize,
+        tail_len: usize,
+        visit: &mut dyn FnMut(Range<usize>),
+    ) {
+        let start = start + self.offset;
+        match (self.shape, ty.kind) {
+            (Shape::Absent, _) => {}
+            (shape, Kind::Basic(basic)) => {
+                let ((columns, scalars), scalar) = (shape.strides(basic), basic.scalar.size());
+                let (count, stride, len) = match scalars == scalar {
+                    true => (basic.columns, columns, basic.column_size()),
+                    false => (basic.rows, scalars, usize::from(basic.columns) * scalar),
+                };
+                for first in (0..usize::from(count)).map(|index| start + index * stride) {
+                    visit(first..first + len);
+                }
+            }
+            (Shape::Even { count, stride, .. }, _) => {
+                for index in 0..if ty.is_tail() { tail_len } else { count } {
+                    self.inner[0].for_each_piece(ty.inside(0), start + index * stride, 0, visit);
+                }
+            }
+            _ => {
+                for (index, place) in self.inner.iter().enumerate() {
+                    place.for_each_piece(ty.inside(index), start, tail_len, visit);
+                }
+            }
+        }
+    }
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Place) -> bool {
+        self.offset == other.offset && self.is_like(other)
+    }
+}
+
+impl Type {
+    /// The type of a struct's member or an array's element.
+    pub(crate) fn inside(&self, index: usize) -> &'static Type {
+        match self.kind {
+            Kind::Array(element, _) => element,
+            _ => self.members()[index].ty,
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The std140 and std430 rules (OpenGL 4.6, section 7.6.2.2; GLSL 4.60, section 4.4.5).
+//!
+//! Sizes saturate, so one that is too large stays too large. `block_size` refuses it.
+
+use super::{Basic, Kind, Length, Member, Origin, Type};
+
+/// GL gives sizes and offsets as 32-bit signed integers.
+pub(crate) const MAX_SIZE: usize = i32::MAX as usize & !15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standard {
+    Std140,
+    Std430,
+}
+
+impl Standard {
+    pub(crate) const BOTH: [Standard; 2] = [Standard::Std140, Standard::Std430];
+
+    /// The rules at the start of a block.
+    pub(crate) const fn rules(self) -> Rules {
+        Rules { standard: self, row_major: false }
+    }
+
+    /// The least alignment of an array or a struct, which is all that the two differ in.
+    const fn least_alignment(self) -> usize {
+        match self {
+            Standard::Std140 => 16,
+            Standard::Std430 => 1,
+        }
+    }
+}
+
+/// The rules in force at one position in a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rules {
+    pub(crate) standard: Standard,
+    pub(crate) row_major: bool,
+}
+
+/// The bytes that a value takes, and the multiple at which it starts.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    pub size: usize,
+    pub align: usize,
+}
+
+impl Rules {
+    pub const STD140: Rules = Standard::Std140.rules();
+    pub const STD430: Rules = Standard::Std430.rules();
+
+    /// The rules inside `member`.
+    pub(crate) const fn inside(self, member: &Member) -> Rules {
+        match member.row_major {
+            Some(row_major) => Rules { row_major, ..self },
+            None => self,
+        }
+    }
+
+    pub(crate) const fn extent(self, ty: &Type) -> Extent {
+        match ty.kind {
+            Kind::Basic(basic) => self.basic(basic),
+            Kind::Array(element, Length::Exactly(len) | Length::UpTo(len)) => {
+                self.array(self.extent(element), len)
+            }
+            Kind::Array(element, Length::RunTime) => self.array(self.extent(element), 0),
+            Kind::Struct { members, .. } => self.after(members).finish(),
+        }
+    }
+
+    /// A matrix is stored as an array of its columns, or of its rows.
+    pub(crate) const fn basic(self, basic: Basic) -> Extent {
+        let (count, len) = self.vectors(basic);
+        let scalar = basic.scalar.size();
+        let vector = Extent { size: len * scalar, align: scalar * if len == 3 { 4 } else { len } };
+        if count == 1 { vector } else { self.array(vector, count) }
+    }
+
+    /// How many vectors are stored for `basic`, and how many scalars each has.
+    const fn vectors(self, basic: Basic) -> (usize, usize) {
+        if self.row_major && basic.columns > 1 {
+            (basic.rows as usize, basic.columns as usize)
+        } else {
+            (basic.columns as usize, basic.rows as usize)
+        }
+    }
+
+    /// Bytes between a matrix's stored vectors; 0 for anything else.
+    pub(crate) const fn matrix_stride(self, basic: Basic) -> usize {
+        if basic.is_matrix() { self.basic(basic).size / self.vectors(basic).0 } else { 0 }
+    }
+
+    /// Bytes between the columns of `basic` if they are stored one after another.
+    pub(crate) const fn column_stride(self, basic: Basic) -> usize {
+        self.array(self.basic(Basic { columns: 1, ..basic }), 1).size
+    }
+
+    pub(crate) const fn array(self, element: Extent, len: usize) -> Extent {
+        let least = self.standard.least_alignment();
+        let align = if element.align < least { least } else { element.align };
+        Extent { size: round_up(element.size, align).saturating_mul(len), align }
+    }
+
+    /// Bytes between the elements of an array of `element`.
+    pub(crate) const fn stride(self, element: &Type) -> usize {
+        self.array(self.extent(element), 1).size
+    }
+
+    pub(crate) const fn placer(self) -> Placer {
+        Placer { rules: self, end: 0, align: self.standard.least_alignment() }
+    }
+
+    /// The placer once all `members` are placed.
+    const fn after(self, mut members: &[Member]) -> Placer {
+        let mut placer = self.placer();
+        while let [member, rest @ ..] = members {
+            placer.next(member);
+            members = rest;
+        }
+        placer
+    }
+
+    /// The size of the struct `ty` as a block, with no element in a run-time array.
+    pub(crate) const fn unchecked_block_size(self, ty: &Type) -> usize {
+        self.after(ty.members()).block_size(ty.has_tail())
+    }
+
+    /// The same, but a block that is too large fails to compile.
+    #[track_caller]
+    pub const fn block_size(self, ty: &Type) -> usize {
+        let size = self.unchecked_block_size(ty);
+        assert!(
+            size <= MAX_SIZE,
+            "this block is larger than the 2 GiB that GL can address: shorten its arrays, or split it"
+        );
+        size
+    }
+
+    /// The size of a buffer for the block `ty`. Drivers may ask for a multiple of 16, but the
+    /// length of a run-time array follows from the size, so then it is exact.
+    pub(crate) const fn buffer_size(self, ty: &Type) -> usize {
+        round_up(self.unchecked_block_size(ty), if ty.has_tail() { 1 } else { 16 })
+    }
+
+    /// The stride of the run-time array that the block `ty` ends with.
+    pub(crate) const fn tail_stride(self, ty: &Type) -> Option<usize> {
+        let [.., last] = ty.members() else { return None };
+        match last.ty.kind {
+            Kind::Array(element, Length::RunTime) => Some(self.inside(last).stride(element)),
+            _ => None,
+        }
+    }
+
+    /// Whether the Rust value's bytes are its packed bytes, with no padding on either side.
+    /// `to_read` asks too whether any such bytes are a Rust value.
+    pub(crate) const fn is_verbatim(self, ty: &Type, to_read: bool) -> bool {
+        let is_direct = match ty.origin {
+            Origin::Primitive | Origin::Direct => true,
+            Origin::WithSkipped | Origin::WriteOnly(_) => !to_read,
+            Origin::Converted => false,
+        };
+        if !is_direct || ty.memory.size != self.extent(ty).size {
+            return false;
+        }
+        match ty.kind {
+            Kind::Basic(basic) => !(basic.is_bool() || self.row_major && basic.is_matrix()),
+            Kind::Array(element, _) => self.is_verbatim(element, to_read),
+            Kind::Struct { mut members, .. } => {
+                let mut placer = self.placer();
+                while let [member, rest @ ..] = members {
+                    let end = placer.end;
+                    if placer.next(member) != end
+                        || member.rust_offset != end
+                        || !self.inside(member).is_verbatim(member.ty, to_read)
+                    {
+                        return false;
+                    }
+                    members = rest;
+                }
+                placer.end == ty.memory.size
+            }
+        }
+    }
+
+    /// The same for a Rust slice of `element`.
+    pub(crate) const fn slice_is_verbatim(self, element: &Type, to_read: bool) -> bool {
+        self.is_verbatim(element, to_read) && self.stride(element) == element.memory.size
+    }
+}
+
+/// Places the members of a struct or block, one after another.
+#[derive(Clone, Copy)]
+pub(crate) struct Placer {
+    rules: Rules,
+    /// The first byte after the last member placed.
+    pub end: usize,
+    align: usize,
+}
+
+impl Placer {
+    /// Places `member`, and returns its offset.
+    pub const fn next(&mut self, member: &Member) -> usize {
+        self.place(self.rules.inside(member).extent(member.ty), member.offset, member.align)
+    }
+
+    /// An `offset` that overlaps moves up, so that a wrong one is reported once and harms nothing.
+    pub const fn place(&mut self, extent: Extent, offset: Option<usize>, align: usize) -> usize {
+        let start = match offset {
+            Some(offset) if offset > self.end => offset,
+            _ => self.end,
+        };
+        let offset = round_up(start, if align > extent.align { align } else { extent.align });
+        self.end = offset.saturating_add(extent.size);
+        if extent.align > self.align {
+            self.align = extent.align;
+        }
+        offset
+    }
+
+    /// The extent of the members as a struct.
+    pub const fn finish(self) -> Extent {
+        Extent { size: round_up(self.end, self.align), align: self.align }
+    }
+
+    /// The size of the members as a block. Doubles can make that less than their size as a struct.
+    pub const fn block_size(self, has_tail: bool) -> usize {
+        match (has_tail, self.rules.standard) {
+            (true, _) => self.end,
+            (false, Standard::Std140) => round_up(self.end, 16),
+            (false, Standard::Std430) => self.finish().size,
+        }
+    }
+}
+
+pub(crate) const fn round_up(size: usize, multiple: usize) -> usize {
+    match size % multiple {
+        0 => size,
+        past => size.saturating_add(multiple - past),
+    }
+}

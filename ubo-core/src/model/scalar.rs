@@ -1,0 +1,185 @@
+//! GLSL's scalars, and the vectors and matrices that are made of them.
+
+/// The bytes of one scalar in a block.
+#[derive(Clone, Copy)]
+pub(crate) enum Width {
+    Four = 4,
+    Eight = 8,
+}
+
+/// A type's name in GLSL, and GL's constant for it.
+type Spelling = (&'static str, u32);
+
+struct Facts {
+    width: Width,
+    rust_name: &'static str,
+    rust_size: usize,
+    /// The scalar itself, then its vectors.
+    vectors: [Spelling; 4],
+    /// By number of columns, then of rows, each from 2.
+    matrices: Option<[[Spelling; 3]; 3]>,
+}
+
+macro_rules! scalars {
+    ($($scalar:ident: $rust:ty, $width:ident, $vectors:expr, $matrices:expr;)+) => {
+        /// A GLSL scalar type.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Scalar {
+            $($scalar),+
+        }
+
+        impl Scalar {
+            const ALL: &[Scalar] = &[$(Scalar::$scalar),+];
+
+            const fn facts(self) -> &'static Facts {
+                match self {
+                    $(Scalar::$scalar => const {
+                        &Facts {
+                            width: Width::$width,
+                            rust_name: stringify!($rust),
+                            rust_size: size_of::<$rust>(),
+                            vectors: $vectors,
+                            matrices: $matrices,
+                        }
+                    }),+
+                }
+            }
+        }
+    };
+}
+
+scalars! {
+    Float: f32, Four, [("float", 0x1406), ("vec2", 0x8B50), ("vec3", 0x8B51), ("vec4", 0x8B52)], Some([
+        [("mat2", 0x8B5A), ("mat2x3", 0x8B65), ("mat2x4", 0x8B66)],
+        [("mat3x2", 0x8B67), ("mat3", 0x8B5B), ("mat3x4", 0x8B68)],
+        [("mat4x2", 0x8B69), ("mat4x3", 0x8B6A), ("mat4", 0x8B5C)],
+    ]);
+    Double: f64, Eight, [("double", 0x140A), ("dvec2", 0x8FFC), ("dvec3", 0x8FFD), ("dvec4", 0x8FFE)], Some([
+        [("dmat2", 0x8F46), ("dmat2x3", 0x8F49), ("dmat2x4", 0x8F4A)],
+        [("dmat3x2", 0x8F4B), ("dmat3", 0x8F47), ("dmat3x4", 0x8F4C)],
+        [("dmat4x2", 0x8F4D), ("dmat4x3", 0x8F4E), ("dmat4", 0x8F48)],
+    ]);
+    Int: i32, Four, [("int", 0x1404), ("ivec2", 0x8B53), ("ivec3", 0x8B54), ("ivec4", 0x8B55)], None;
+    Uint: u32, Four, [("uint", 0x1405), ("uvec2", 0x8DC6), ("uvec3", 0x8DC7), ("uvec4", 0x8DC8)], None;
+    Bool: bool, Four, [("bool", 0x8B56), ("bvec2", 0x8B57), ("bvec3", 0x8B58), ("bvec4", 0x8B59)], None;
+    Int64: i64, Eight, [("int64_t", 0x140E), ("i64vec2", 0x8FE9), ("i64vec3", 0x8FEA), ("i64vec4", 0x8FEB)], None;
+    Uint64: u64, Eight, [("uint64_t", 0x140F), ("u64vec2", 0x8FF5), ("u64vec3", 0x8FF6), ("u64vec4", 0x8FF7)], None;
+}
+
+/// GL's constants for samplers and images. In a block, each is a bindless handle of 64 bits.
+const HANDLES: [core::ops::RangeInclusive<u32>; 7] = [
+    0x8B5D..=0x8B64,
+    0x8D66..=0x8D66,
+    0x8DC0..=0x8DC5,
+    0x8DC9..=0x8DD8,
+    0x900C..=0x900F,
+    0x904C..=0x906C,
+    0x9108..=0x910D,
+];
+
+impl Scalar {
+    pub(crate) const fn width(self) -> Width {
+        self.facts().width
+    }
+
+    /// Bytes in a block.
+    pub(crate) const fn size(self) -> usize {
+        self.facts().width as usize
+    }
+
+    pub(crate) const fn rust_size(self) -> usize {
+        self.facts().rust_size
+    }
+
+    pub(crate) const fn rust_name(self) -> &'static str {
+        self.facts().rust_name
+    }
+
+    pub(crate) const fn has_matrices(self) -> bool {
+        self.facts().matrices.is_some()
+    }
+}
+
+/// A scalar (one column of one row), a vector (one column) or a matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Basic {
+    pub scalar: Scalar,
+    pub columns: u8,
+    pub rows: u8,
+}
+
+impl Basic {
+    /// `None` for a type that no Rust type stands for.
+    pub(crate) fn from_gl_type(gl_type: u32) -> Option<Basic> {
+        if Basic::is_handle(gl_type) {
+            return Some(Basic { scalar: Scalar::Uint64, columns: 1, rows: 1 });
+        }
+        Scalar::ALL.iter().find_map(|&scalar| {
+            let is_it = |&(_, constant): &Spelling| constant == gl_type;
+            let Facts { vectors, matrices, .. } = scalar.facts();
+            let (columns, rows) = match vectors.iter().position(is_it) {
+                Some(index) => (1, index + 1),
+                None => {
+                    let index = matrices.as_ref()?.as_flattened().iter().position(is_it)?;
+                    (index / 3 + 2, index % 3 + 2)
+                }
+            };
+            Some(Basic { scalar, columns: columns as u8, rows: rows as u8 })
+        })
+    }
+
+    pub(crate) fn is_handle(gl_type: u32) -> bool {
+        HANDLES.iter().any(|handles| handles.contains(&gl_type))
+    }
+
+    const fn spelling(self) -> Spelling {
+        let (facts, columns, rows) =
+            (self.scalar.facts(), self.columns as usize, self.rows as usize);
+        match &facts.matrices {
+            Some(matrices) if columns > 1 => matrices[columns - 2][rows - 2],
+            _ => facts.vectors[rows - 1],
+        }
+    }
+
+    /// The type's name in GLSL.
+    pub(crate) const fn name(self) -> &'static str {
+        self.spelling().0
+    }
+
+    pub(crate) const fn gl_type(self) -> u32 {
+        self.spelling().1
+    }
+
+    pub(crate) const fn is_matrix(self) -> bool {
+        self.columns > 1
+    }
+
+    pub(crate) const fn is_bool(self) -> bool {
+        matches!(self.scalar, Scalar::Bool)
+    }
+
+    /// Bytes of one column in a block.
+    pub(crate) const fn column_size(self) -> usize {
+        self.rows as usize * self.scalar.size()
+    }
+
+    /// Bytes of the whole value in Rust, where nothing is padded.
+    pub(crate) const fn rust_size(self) -> usize {
+        self.columns as usize * self.rows as usize * self.scalar.rust_size()
+    }
+
+    /// What indexing gives, a column or a scalar, and how many of those there are.
+    pub(crate) const fn indexed(self) -> (Basic, usize) {
+        match self.is_matrix() {
+            true => (Basic { columns: 1, ..self }, self.columns as usize),
+            false => (Basic { rows: 1, ..self }, self.rows as usize),
+        }
+    }
+
+    /// `==`, for constants.
+    pub(crate) const fn is(self, other: Basic) -> bool {
+        self.scalar as u8 == other.scalar as u8
+            && self.columns == other.columns
+            && self.rows == other.rows
+    }
+}

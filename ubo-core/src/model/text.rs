@@ -1,0 +1,133 @@
+//! Wording that compile errors and run-time errors share. `format!` is not available in constants.
+
+use super::{Basic, Kind, Length, Type};
+
+/// Text of bounded length. What does not fit is left off.
+pub(crate) struct Text {
+    bytes: [u8; 2048],
+    pub len: usize,
+}
+
+impl Text {
+    pub const fn new() -> Text {
+        Text { bytes: [0; 2048], len: 0 }
+    }
+
+    pub const fn as_str(&self) -> &str {
+        match core::str::from_utf8(self.bytes.split_at(self.len).0) {
+            Ok(text) => text,
+            Err(_) => unreachable!(),
+        }
+    }
+
+    pub const fn push(&mut self, parts: &[&str]) -> &mut Text {
+        let mut part = 0;
+        while part < parts.len() {
+            let (bytes, mut index) = (parts[part].as_bytes(), 0);
+            while index < bytes.len() && bytes.len() - index <= self.bytes.len() - self.len {
+                self.bytes[self.len] = bytes[index];
+                (self.len, index) = (self.len + 1, index + 1);
+            }
+            part += 1;
+        }
+        self
+    }
+
+    pub const fn number(&mut self, number: usize) -> &mut Text {
+        if number >= 10 {
+            self.number(number / 10);
+        }
+        self.push(&[["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"][number % 10]])
+    }
+
+    /// As in `float[2][3]`.
+    pub const fn glsl_type(&mut self, mut ty: &Type) -> &mut Text {
+        self.push(&[ty.name()]);
+        while let Kind::Array(element, len) = ty.kind {
+            self.push(&["["]);
+            if let Some(len) = len.declared() {
+                self.number(len);
+            }
+            self.push(&["]"]);
+            ty = element;
+        }
+        self
+    }
+
+    /// Says how to declare a field that is now `current`, so that it matches a shader's array
+    /// `lengths` (outermost first) of `basic`, or else of a struct.
+    pub const fn cure(
+        &mut self,
+        current: &Type,
+        lengths: &[Option<usize>],
+        basic: Option<Basic>,
+    ) -> &mut Text {
+        if let (Kind::Array(_, Length::UpTo(max)), [Some(len), ..]) = (current.kind, lengths) {
+            if max != *len {
+                return self.push(&["use `max = "]).number(*len).push(&["`, or change the shader"]);
+            }
+        }
+        self.push(&["declare the field as `"]);
+        self.rust_type(lengths, basic, current.innermost());
+        self.push(&["`"]);
+        let Some(basic) = basic else { return self.push(&[", or change the shader"]) };
+        let combines = !basic.is_matrix() && (basic.rows == 1 || basic.scalar.has_matrices());
+        match lengths {
+            [Some(2..=4)] if combines => self.push(&[" with `#[ubo(array)]`"]),
+            [.., Some(2..=4)] if combines => {
+                self.push(&[" with `#[ubo(array = "]).number(lengths.len()).push(&[")]`"])
+            }
+            [] if basic.rows > 1
+                && matches!(current.kind, Kind::Array(_, Length::Exactly(2..=4))) =>
+            {
+                self.push(&[", with literal lengths and no `array` option"])
+            }
+            _ => self,
+        }
+        .push(&[", or change the shader"])
+    }
+
+    const fn rust_type(&mut self, lengths: &[Option<usize>], basic: Option<Basic>, current: &Type) {
+        let (len, inner, basic) = match (lengths, basic) {
+            ([len, inner @ ..], _) => (*len, inner, basic),
+            (_, Some(basic @ Basic { columns: 2.., .. })) => {
+                (Some(basic.columns as usize), lengths, Some(Basic { columns: 1, ..basic }))
+            }
+            (_, Some(basic @ Basic { rows: 2.., .. })) => {
+                (Some(basic.rows as usize), lengths, Some(Basic { rows: 1, ..basic }))
+            }
+            _ => {
+                self.push(&[match (basic, current.kind) {
+                    (Some(basic), _) => basic.scalar.rust_name(),
+                    (None, Kind::Struct { name, .. }) => name,
+                    (None, _) => "YourGlslStruct",
+                }]);
+                return;
+            }
+        };
+        self.push(&[if len.is_some() { "[" } else { "Vec<" }]);
+        self.rust_type(inner, basic, current);
+        match len {
+            Some(len) => self.push(&["; "]).number(len).push(&["]"]),
+            None => self.push(&[">"]),
+        };
+    }
+
+    /// Fails the constant that is being evaluated, at the place that called for the check.
+    #[track_caller]
+    pub const fn fail(&self) -> ! {
+        panic!("{}", self.as_str())
+    }
+}
+
+/// `==` on text, for constants.
+pub(crate) const fn same_text(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b) {
+        if *x != *y {
+            return false;
+        }
+        (a, b) = (a_rest, b_rest);
+    }
+    a.is_empty() && b.is_empty()
+}

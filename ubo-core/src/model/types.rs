@@ -1,0 +1,268 @@
+//! A Rust type, described in GLSL's terms. Everything else in the crate reads this description.
+
+use super::{Basic, Scalar};
+
+/// The shape of a GLSL type.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Basic(Basic),
+    Array(&'static Type, Length),
+    Struct {
+        name: &'static str,
+        members: &'static [Member],
+        /// Lets `field!` find a member quickly. For each one, sorted: eight bytes of a hash of its
+        /// Rust name, then four of its index, both little-endian.
+        keys: &'static [u8],
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Length {
+    Exactly(usize),
+    /// A list: GLSL declares this many elements, and the Rust value may have fewer.
+    UpTo(usize),
+    /// The array that may end a storage block. The buffer's size decides.
+    RunTime,
+}
+
+impl Length {
+    /// The number between the brackets in GLSL.
+    pub(crate) const fn declared(self) -> Option<usize> {
+        match self {
+            Length::Exactly(len) | Length::UpTo(len) => Some(len),
+            Length::RunTime => None,
+        }
+    }
+}
+
+/// How the Rust value holds its GLSL value.
+#[derive(Clone, Copy, Debug)]
+pub enum Origin {
+    /// A Rust scalar, or a vector written as an array: two to four make a vector or a matrix.
+    Primitive,
+    /// In its own memory, as the description says.
+    Direct,
+    /// As `Direct`, but the struct has skipped fields too, so bytes alone do not make one.
+    WithSkipped,
+    /// As `Direct`, but the struct is never read. Errors name this field.
+    WriteOnly(&'static str),
+    /// Only a conversion or a pointer leads to it.
+    Converted,
+}
+
+/// The Rust value's own memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Memory {
+    pub(crate) size: usize,
+    /// `drop_in_place`, if the type needs it.
+    pub(crate) drop: Option<unsafe fn(*mut u8)>,
+}
+
+/// A GLSL type, and what packing has to know of the Rust type behind it.
+#[derive(Clone, Copy, Debug)]
+pub struct Type {
+    pub kind: Kind,
+    pub origin: Origin,
+    pub memory: Memory,
+}
+
+impl Type {
+    /// A type with no Rust side, such as one that was read from a shader.
+    pub const fn glsl(kind: Kind) -> Type {
+        Type { kind, origin: Origin::Converted, memory: Memory { size: 0, drop: None } }
+    }
+
+    /// What `[self; len]` is when no option says otherwise.
+    pub(crate) const fn in_rust_array(&'static self, len: usize) -> (Kind, Origin) {
+        match (self.kind, self.origin, len) {
+            (Kind::Basic(Basic { scalar, rows: 1, .. }), Origin::Primitive, 2..=4) => {
+                (Kind::Basic(Basic { scalar, columns: 1, rows: len as u8 }), Origin::Primitive)
+            }
+            (Kind::Basic(column), Origin::Primitive, 2..=4) if column.scalar.has_matrices() => {
+                (Kind::Basic(Basic { columns: len as u8, ..column }), Origin::Direct)
+            }
+            _ => (Kind::Array(self, Length::Exactly(len)), Origin::Direct),
+        }
+    }
+
+    pub(crate) const fn as_basic(&self) -> Option<Basic> {
+        match self.kind {
+            Kind::Basic(basic) => Some(basic),
+            _ => None,
+        }
+    }
+
+    /// The scalar, vector or matrix that the Rust value holds in its own memory, if it is one.
+    pub(crate) const fn stored_basic(&self) -> Option<Basic> {
+        if matches!(self.origin, Origin::Converted) { None } else { self.as_basic() }
+    }
+
+    /// A struct's members; none for any other type.
+    pub(crate) const fn members(&self) -> &'static [Member] {
+        match self.kind {
+            Kind::Struct { members, .. } => members,
+            _ => &[],
+        }
+    }
+
+    /// The GLSL name of the type under all array levels.
+    pub(crate) const fn name(&self) -> &'static str {
+        match self.kind {
+            Kind::Basic(basic) => basic.name(),
+            Kind::Array(element, _) => element.name(),
+            Kind::Struct { name, .. } => name,
+        }
+    }
+
+    /// The type under all array levels.
+    pub(crate) const fn innermost(&self) -> &Type {
+        match self.kind {
+            Kind::Array(element, _) => element.innermost(),
+            _ => self,
+        }
+    }
+
+    /// The declared length of each array level, outermost first.
+    pub(crate) fn lengths(&self) -> impl Iterator<Item = Option<usize>> + Clone {
+        let level = |ty: &Type| match ty.kind {
+            Kind::Array(element, len) => Some((element, len.declared())),
+            _ => None,
+        };
+        core::iter::successors(level(self), move |(element, _)| level(element)).map(|(_, len)| len)
+    }
+
+    /// Whether this is the run-time array that ends a storage block.
+    pub(crate) const fn is_tail(&self) -> bool {
+        matches!(self.kind, Kind::Array(_, Length::RunTime))
+    }
+
+    /// Whether this is a storage block that ends in a run-time array.
+    pub(crate) const fn has_tail(&self) -> bool {
+        matches!(self.members(), [.., last] if last.ty.is_tail())
+    }
+
+    /// Whether a list or a run-time array is anywhere inside, so that lengths need checking.
+    pub(crate) const fn has_lists(&self) -> bool {
+        match self.kind {
+            Kind::Basic(_) => false,
+            Kind::Array(element, Length::Exactly(_)) => element.has_lists(),
+            Kind::Array(_, Length::UpTo(_) | Length::RunTime) => true,
+            Kind::Struct { mut members, .. } => {
+                while let [member, rest @ ..] = members {
+                    if member.ty.has_lists() {
+                        return true;
+                    }
+                    members = rest;
+                }
+                false
+            }
+        }
+    }
+
+    /// Whether any rules and any table give the two the same places. Names do not count.
+    pub(crate) const fn has_shape_of(&self, other: &Type) -> bool {
+        const fn same(a: Option<usize>, b: Option<usize>) -> bool {
+            matches!((a, b), (None, None)) || matches!((a, b), (Some(a), Some(b)) if a == b)
+        }
+        match (self.kind, other.kind) {
+            (Kind::Basic(a), Kind::Basic(b)) => a.is(b),
+            (Kind::Array(a, m), Kind::Array(b, n)) => {
+                same(m.declared(), n.declared()) && a.has_shape_of(b)
+            }
+            (Kind::Struct { members: mut ours, .. }, Kind::Struct { members: mut theirs, .. }) => {
+                while let ([a, our_rest @ ..], [b, their_rest @ ..]) = (ours, theirs) {
+                    let same_axis = matches!(
+                        (a.row_major, b.row_major),
+                        (None, None) | (Some(true), Some(true)) | (Some(false), Some(false))
+                    );
+                    let same_options = same_axis && same(a.offset, b.offset) && a.align == b.align;
+                    if !(same_options && a.ty.has_shape_of(b.ty)) {
+                        return false;
+                    }
+                    (ours, theirs) = (our_rest, their_rest);
+                }
+                ours.is_empty() && theirs.is_empty()
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Kind {
+    pub const fn basic(scalar: Scalar, columns: u8, rows: u8) -> Kind {
+        Kind::Basic(Basic { scalar, columns, rows })
+    }
+}
+
+/// A member of a struct or block.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub(crate) name: &'static str,
+    pub(crate) rust_name: &'static str,
+    pub(crate) ty: &'static Type,
+    pub(crate) rust_offset: usize,
+    /// `None` inherits the major axis.
+    pub(crate) row_major: Option<bool>,
+    pub(crate) offset: Option<usize>,
+    pub(crate) align: usize,
+    /// If this is a count, the index of the member whose length it holds.
+    pub(crate) len_of: Option<usize>,
+    /// File and line, if this was read from a shader.
+    pub(crate) location: &'static str,
+}
+
+impl Member {
+    #[track_caller]
+    pub const fn new(rust_name: &'static str, ty: &'static Type, rust_offset: usize) -> Member {
+        let mut level = ty;
+        while let Kind::Array(element, len) = level.kind {
+            if let Length::Exactly(0) | Length::UpTo(0) = len {
+                panic!(
+                    "GLSL has no arrays of length 0: give this one an element, or add `#[ubo(skip)]`"
+                );
+            }
+            level = element;
+        }
+        Member {
+            name: rust_name,
+            rust_name,
+            ty,
+            rust_offset,
+            row_major: None,
+            offset: None,
+            align: 1,
+            len_of: None,
+            location: "",
+        }
+    }
+
+    pub const fn rename(self, name: &'static str) -> Member {
+        Member { name, ..self }
+    }
+
+    pub const fn row_major(self, row_major: bool) -> Member {
+        Member { row_major: Some(row_major), ..self }
+    }
+
+    pub const fn offset(self, offset: usize) -> Member {
+        Member { offset: Some(offset), ..self }
+    }
+
+    pub const fn align(self, align: usize) -> Member {
+        Member { align, ..self }
+    }
+
+    /// Only the compiler knows whether an alias that ends a storage block is a `Vec`.
+    #[track_caller]
+    pub const fn len_of(self, index: usize, list: &Type) -> Member {
+        assert!(
+            matches!(list.kind, Kind::Array(_, Length::UpTo(_) | Length::RunTime)),
+            "`len_of` names a field that is no list: name one that has `max`, or the `Vec` that ends a storage block"
+        );
+        Member { len_of: Some(index), ..self }
+    }
+
+    pub const fn location(self, location: &'static str) -> Member {
+        Member { location, ..self }
+    }
+}

@@ -1,0 +1,165 @@
+//! [`Pack`] for scalars and for Rust arrays.
+
+use super::markers::{Array, ElementMarker, Natural};
+use super::{Cursor, Pack, Pass, Slot, arrays, memory_of};
+use crate::model::{Kind, Length, Origin, Type};
+
+/// The body of `__ubo_visit` for a type whose memory is the scalars of a basic type.
+macro_rules! visit_leaf {
+    ($pass:ty, $value:expr, $at:expr, $slot:expr) => {{
+        type Leaf<T> = $crate::pack::leaf::Leaf<T, $crate::pack::Natural>;
+        if const { <$pass>::WRITES && !<$pass>::BY_TABLE } {
+            Leaf::<Self>::store_by_rules::<$pass>($value as *const u8, $at, $slot)
+        } else if const { <$pass>::WRITES } {
+            Leaf::<Self>::store_by_table($value as *const u8, $at, $slot)
+        } else if const { <$pass>::READS } {
+            Leaf::<Self>::load::<$pass>($value as *mut u8, $at, $slot)
+        }
+    }};
+}
+pub(super) use visit_leaf;
+
+/// Implements [`Pack`] for types whose memory is exactly the scalars of a GLSL vector or matrix,
+/// column after column. The caller vouches for that; the size is checked.
+macro_rules! unsafe_stored_as {
+    ($origin:ident: $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?) => {$(
+        // SAFETY: the macro's caller vouches for the memory.
+        #[diagnostic::do_not_recommend]
+        unsafe impl $crate::pack::Pack for $ty {
+            const __UBO_TYPE: &'static $crate::model::Type = {
+                use $crate::model::{Basic, Kind, Origin, Scalar, Type};
+                const BASIC: Basic = Basic { scalar: Scalar::$scalar, columns: $columns, rows: $rows };
+                assert!(BASIC.rust_size() == size_of::<$ty>());
+                &Type { kind: Kind::Basic(BASIC), origin: Origin::$origin, memory: $crate::pack::memory_of::<$ty>() }
+            };
+
+            // Forced only when optimising, so that a debug build shares one copy.
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[cfg_attr(debug_assertions, inline)]
+            unsafe fn __ubo_visit<P: $crate::pack::Pass>(
+                value: *mut Self,
+                at: &$crate::pack::Cursor<'_>,
+                slot: &$crate::pack::Slot,
+            ) {
+                // SAFETY: the caller's promise, and the memory is that of a basic type.
+                unsafe { $crate::pack::impls::visit_leaf!(P, value, at, slot) }
+            }
+        }
+    )+};
+}
+#[allow(unused_imports, reason = "only the math features use it")]
+pub(super) use unsafe_stored_as;
+
+// SAFETY: each is one scalar.
+unsafe_stored_as!(Primitive:
+    f32 => Float 1 x 1, f64 => Double 1 x 1, bool => Bool 1 x 1,
+    i32 => Int 1 x 1, u32 => Uint 1 x 1, i64 => Int64 1 x 1, u64 => Uint64 1 x 1,
+);
+
+// SAFETY: the description is a basic type only for arrays of scalars, and arrays of those.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Pack, const N: usize> Pack for [T; N] {
+    const __UBO_TYPE: &'static Type = &{
+        let (kind, origin) = T::__UBO_TYPE.in_rust_array(N);
+        Type { kind, origin, memory: memory_of::<Self>() }
+    };
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(debug_assertions, inline)]
+    unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
+        if const { <Self as Pack>::__UBO_TYPE.as_basic().is_some() } {
+            // SAFETY: the caller's promise, and the memory is that of a basic type.
+            unsafe { visit_leaf!(P, value, at, slot) }
+        } else {
+            // SAFETY: the caller's promise.
+            unsafe { arrays::visit::<T, Natural, P>(value as *mut T, N, at, slot) }
+        }
+    }
+}
+
+/// Holds for `[Element; LEN]` alone. It is not on the field's type, or the compiler would show
+/// `Pack`'s message in place of this one.
+///
+/// # Safety
+///
+/// `A` is that array.
+#[diagnostic::on_unimplemented(
+    message = "`#[ubo(array)]` needs a Rust array here, but this level is `{A}`",
+    label = "too few array levels",
+    note = "remove `array`, or lower its number"
+)]
+pub unsafe trait IsArray<A> {
+    type Element;
+    const LEN: usize;
+}
+
+// SAFETY: as it says.
+#[diagnostic::do_not_recommend]
+unsafe impl<T, const N: usize> IsArray<[T; N]> for () {
+    type Element = T;
+    const LEN: usize = N;
+}
+
+type ElementOf<A> = <() as IsArray<A>>::Element;
+
+// SAFETY: `A` is the array that `IsArray` says.
+unsafe impl<A, As: ElementMarker> Pack<Array<As>> for A
+where
+    (): IsArray<A, Element: Pack<As>>,
+{
+    const __UBO_TYPE: &'static Type = &Type {
+        kind: Kind::Array(ElementOf::<A>::__UBO_TYPE, Length::Exactly(<() as IsArray<A>>::LEN)),
+        origin: Origin::Direct,
+        memory: memory_of::<A>(),
+    };
+
+    #[inline(always)]
+    unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            arrays::visit::<_, As, P>(value as *mut ElementOf<A>, <() as IsArray<A>>::LEN, at, slot)
+        }
+    }
+}
+
+/// A Rust array that is a GLSL array at every length.
+///
+/// A plain `[f32; 4]` is a `vec4`. On a field, `#[ubo(array)]` says otherwise. Use this type where
+/// there is no field to mark, as in the `Repr` of a generic [`AsGlsl`](crate::AsGlsl).
+///
+/// ```
+/// use ubo_core::{AsGlsl, GlslArray, UniformBlock};
+///
+/// struct Kernel<const N: usize>([f32; N]);
+///
+/// impl<const N: usize> AsGlsl for Kernel<N> {
+///     type Repr = GlslArray<f32, N>;
+///     fn to_glsl(&self) -> Self::Repr { GlslArray(self.0) }
+/// }
+///
+/// #[derive(UniformBlock)]
+/// struct Blur { taps: Kernel<4> } // float taps[4];
+///
+/// assert_eq!(Blur::STD140_SIZE, 64);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct GlslArray<T, const N: usize>(pub [T; N]);
+
+impl<T: Default, const N: usize> Default for GlslArray<T, N> {
+    fn default() -> Self {
+        GlslArray(core::array::from_fn(|_| T::default()))
+    }
+}
+
+// SAFETY: it has the memory of its array.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Pack, const N: usize> Pack for GlslArray<T, N> {
+    const __UBO_TYPE: &'static Type = <[T; N] as Pack<Array<Natural>>>::__UBO_TYPE;
+
+    #[inline(always)]
+    unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
+        // SAFETY: the caller's promise.
+        unsafe { arrays::visit::<T, Natural, P>(value as *mut T, N, at, slot) }
+    }
+}

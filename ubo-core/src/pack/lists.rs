@@ -1,0 +1,293 @@
+//! [`Pack`] for lists, run-time arrays, and the counts that hold their lengths.
+
+use core::mem::MaybeUninit;
+use core::ops::Deref;
+#[cfg(feature = "std")]
+use std::{boxed::Box, vec::Vec};
+
+use super::convert::one_way;
+use super::cursor::{Lent, Verbatim};
+use super::markers::{BorrowedList, ElementMarker, LenOf, List, RunTime, WriteOnlyList};
+use super::{Cursor, Pack, Pass, Slot, arrays, memory_of};
+use crate::error::Cause;
+use crate::model::{Kind, Length, Origin, Type};
+
+const fn describe<L>(element: &'static Type, len: Length) -> Type {
+    Type { kind: Kind::Array(element, len), origin: Origin::Converted, memory: memory_of::<L>() }
+}
+
+/// Measures or writes at most `room` of `elements`, and leaves their number for a count.
+///
+/// # Safety
+///
+/// As for `__ubo_visit`, in a pass that does not read, for an array with `room` elements.
+#[inline(always)]
+unsafe fn visit_slice<T: Pack<As>, As, P: Pass>(
+    elements: &[T],
+    room: usize,
+    at: &Cursor<'_>,
+    slot: &Slot,
+) {
+    let len = elements.len().min(room);
+    // SAFETY: both the slice and the array have `len` elements.
+    unsafe { arrays::visit::<T, As, P>(elements.as_ptr().cast_mut(), len, at, slot) };
+    let in_program = if const { P::BY_TABLE } { at.place(slot).count() } else { None };
+    at.job().list_len.set(len.min(in_program.unwrap_or(len)));
+}
+
+// The next two traits are not on the field's type, or the compiler would show `Pack`'s message.
+
+#[diagnostic::on_unimplemented(
+    message = "`max` needs a list, but `{L}` does not deref to a slice",
+    label = "no list",
+    note = "use a `Vec<T>`, a `&[T]` or the like. A Rust array has a length of its own, so remove `max` from it"
+)]
+pub trait IsList<L> {
+    type Element;
+    fn elements(list: &L) -> &[Self::Element];
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: Deref<Target = [T]>, T> IsList<L> for () {
+    type Element = T;
+
+    #[inline]
+    fn elements(list: &L) -> &[T] {
+        list
+    }
+}
+
+pub(super) type ElementOf<L> = <() as IsList<L>>::Element;
+
+#[diagnostic::on_unimplemented(
+    message = "`max` needs a list that can be read back, but `{L}` is none",
+    label = "no `Deref` to a slice, or no `FromIterator`",
+    note = "use a `Vec<T>`, a `&[T]` or the like. A Rust array has a length of its own, so remove `max` from it",
+    note = "if the type only lacks `FromIterator`, put `#[ubo(write_only)]` on the struct"
+)]
+pub trait IsOwnedList<L> {
+    type Element;
+    fn elements(list: &L) -> &[Self::Element];
+    fn collect(elements: impl Iterator<Item = Self::Element>) -> L;
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: Deref<Target = [T]> + FromIterator<T>, T> IsOwnedList<L> for () {
+    type Element = T;
+
+    #[inline]
+    fn elements(list: &L) -> &[T] {
+        list
+    }
+
+    #[inline]
+    fn collect(elements: impl Iterator<Item = T>) -> L {
+        elements.collect()
+    }
+}
+
+/// # Safety
+///
+/// As for `__ubo_visit`, in a pass that does not read, for an array of `max` elements.
+#[inline(always)]
+unsafe fn visit_list<T: Pack<As>, As, P: Pass>(
+    elements: &[T],
+    max: usize,
+    at: &Cursor<'_>,
+    slot: &Slot,
+) {
+    if elements.len() > max {
+        let too_long = Cause::ListTooLong { len: elements.len(), max };
+        at.job().fail(slot, if const { P::MEASURES } { too_long } else { Cause::ListChanged });
+    }
+    // SAFETY: the caller's promise.
+    unsafe { visit_slice::<T, As, P>(elements, max, at, slot) }
+}
+
+/// # Safety
+///
+/// As for `__ubo_visit`, in a pass that reads, for an array of `max` elements.
+unsafe fn read_list<L, As, P: Pass>(value: *mut L, max: usize, at: &Cursor<'_>, slot: &Slot)
+where
+    (): IsOwnedList<L, Element: Pack<As>>,
+{
+    let job = at.job();
+    let len = match job.count.take() {
+        _ if job.has_failed() => return,
+        None => max,
+        Some(count) if count >= 0 && count as usize <= max => count as usize,
+        Some(count) => return job.fail(slot, Cause::BadCount { count, max }),
+    };
+    let list = <()>::collect((0..len).map_while(|index| {
+        let mut element = MaybeUninit::<<() as IsOwnedList<L>>::Element>::uninit();
+        if !job.has_failed() {
+            // SAFETY: the index is below `max`.
+            unsafe { arrays::visit_one::<_, As, P>(element.as_mut_ptr(), index, at, slot) };
+        }
+        // SAFETY: a read that did not fail has initialised it.
+        (!job.has_failed()).then(|| unsafe { element.assume_init() })
+    }));
+    match job.has_failed() {
+        true => job.failed_in(slot),
+        // SAFETY: `value` is room for one.
+        false => unsafe { value.write(list) },
+    }
+}
+
+macro_rules! lists {
+    ($($marker:ident: $bound:ident, |$value:pat_param, $at:ident, $slot:ident| $read:expr;)+) => {$(
+        // SAFETY: at most `MAX` elements are visited, and the description claims nothing of `L`'s memory.
+        unsafe impl<L, const MAX: usize, As: ElementMarker> Pack<$marker<MAX, As>> for L
+        where
+            (): $bound<L, Element: Pack<As>>,
+        {
+            const __UBO_TYPE: &'static Type = &describe::<L>(<() as $bound<L>>::Element::__UBO_TYPE, Length::UpTo(MAX));
+
+            #[inline]
+            unsafe fn __ubo_visit<P: Pass>(value: *mut Self, $at: &Cursor<'_>, $slot: &Slot) {
+                // SAFETY: the caller's promise.
+                unsafe {
+                    match (const { P::READS }, value) {
+                        (true, $value) => $read,
+                        (false, _) => visit_list::<_, As, P>(<() as $bound<L>>::elements(&*value), MAX, $at, $slot),
+                    }
+                }
+            }
+        }
+    )+};
+}
+
+lists! {
+    List: IsOwnedList, |value, at, slot| read_list::<L, As, P>(value, MAX, at, slot);
+    BorrowedList: IsList, |_, at, slot| one_way("it is borrowed", at, slot);
+    WriteOnlyList: IsList, |_, at, slot| one_way("its struct is `write_only`", at, slot);
+}
+
+/// # Safety
+///
+/// As for `__ubo_visit`, in a pass that does not read, for a run-time array.
+#[inline(always)]
+unsafe fn visit_tail<T: Pack<As>, As, P: Pass>(elements: &[T], at: &Cursor<'_>, slot: &Slot) {
+    let job = at.job();
+    if const { P::MEASURES } {
+        let bytes =
+            core::ptr::slice_from_raw_parts(elements.as_ptr().cast(), size_of_val(elements));
+        // SAFETY: measuring touches no bytes.
+        unsafe { visit_slice::<T, As, P>(elements, usize::MAX, at, slot) };
+        return job.lent.set(Some(Lent { bytes, verbatim: const { Verbatim::of(T::__UBO_TYPE) } }));
+    }
+    if job.skips_tail {
+        return job.list_len.set(elements.len());
+    }
+    if elements.len() != job.tail_len {
+        job.fail(slot, Cause::ListChanged);
+    }
+    // SAFETY: the bytes have room for `tail_len` elements.
+    unsafe { visit_slice::<T, As, P>(elements, job.tail_len, at, slot) }
+}
+
+/// # Safety
+///
+/// As for `__ubo_visit`, in a pass that reads, for a run-time array.
+#[cfg(feature = "std")]
+unsafe fn read_tail<L: From<Vec<T>>, T: Pack<As>, As, P: Pass>(
+    value: *mut L,
+    at: &Cursor<'_>,
+    slot: &Slot,
+) {
+    let job = at.job();
+    // A count never cuts a run-time array.
+    job.count.set(None);
+    let mut elements = Vec::with_capacity(if job.has_failed() { 0 } else { job.tail_len });
+    // SAFETY: the vector has room for the `tail_len` elements that the bytes hold, unless the job
+    // has failed, and then nothing is read.
+    unsafe { arrays::visit::<T, As, P>(elements.as_mut_ptr(), job.tail_len, at, slot) };
+    if !job.has_failed() {
+        // SAFETY: a read that did not fail has initialised them all, and `value` is room for an `L`.
+        unsafe {
+            elements.set_len(job.tail_len);
+            value.write(elements.into());
+        }
+    }
+}
+
+macro_rules! tails {
+    ($($slice:ty, |$value:pat_param, $at:ident, $slot:ident| $read:expr;)+) => {$(
+        // SAFETY: at most the job's `tail_len` elements are visited. The slice that is lent stays
+        // where it is while the value is borrowed.
+        #[diagnostic::do_not_recommend]
+        unsafe impl<T: Pack<As>, As: ElementMarker> Pack<RunTime<As>> for $slice {
+            const __UBO_TYPE: &'static Type = &describe::<Self>(T::__UBO_TYPE, Length::RunTime);
+
+            #[inline]
+            unsafe fn __ubo_visit<P: Pass>(value: *mut Self, $at: &Cursor<'_>, $slot: &Slot) {
+                // SAFETY: the caller's promise.
+                unsafe {
+                    match (const { P::READS }, value) {
+                        (true, $value) => $read,
+                        (false, _) => visit_tail::<T, As, P>(&*value, $at, $slot),
+                    }
+                }
+            }
+        }
+    )+};
+}
+
+tails! {
+    &[T], |_, at, slot| one_way("it is borrowed", at, slot);
+}
+#[cfg(feature = "std")]
+tails! {
+    Vec<T>, |value, at, slot| read_tail::<Self, T, As, P>(value, at, slot);
+    Box<[T]>, |value, at, slot| read_tail::<Self, T, As, P>(value, at, slot);
+}
+
+/// It is not on the field's type, or the compiler would show `Pack`'s message.
+///
+/// # Safety
+///
+/// `T` has the memory of an `i32`, and is described as a scalar of that size.
+#[diagnostic::on_unimplemented(
+    message = "`len_of` needs a `u32` or an `i32`, but this field is `{T}`",
+    label = "no count",
+    note = "use `u32` for GLSL's `uint`, or `i32` for its `int`"
+)]
+pub unsafe trait IsCount<T> {
+    const TYPE: &'static Type;
+}
+
+// SAFETY: as it says.
+#[diagnostic::do_not_recommend]
+unsafe impl IsCount<u32> for () {
+    const TYPE: &'static Type = <u32 as Pack>::__UBO_TYPE;
+}
+
+// SAFETY: as it says.
+#[diagnostic::do_not_recommend]
+unsafe impl IsCount<i32> for () {
+    const TYPE: &'static Type = <i32 as Pack>::__UBO_TYPE;
+}
+
+// A count is visited right before its list in a read, and right after it in any other pass.
+// SAFETY: it is packed as the `i32` whose memory it has.
+unsafe impl<T> Pack<LenOf> for T
+where
+    (): IsCount<T>,
+{
+    const __UBO_TYPE: &'static Type = <() as IsCount<T>>::TYPE;
+
+    #[inline]
+    unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
+        let job = at.job();
+        let mut count = i32::try_from(job.list_len.get()).unwrap_or(i32::MAX);
+        // SAFETY: the caller's promise.
+        unsafe { <i32 as Pack>::__ubo_visit::<P>(&raw mut count, at, slot) };
+        if const { P::READS } {
+            // SAFETY: `value` is room for an `i32`.
+            unsafe { value.cast::<i32>().write(count) };
+            if !(const { P::BY_TABLE } && at.place(slot).is_absent()) {
+                job.count.set(job.count.get().or(Some(count)));
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Reads scalars, vectors and matrices.
+
+#![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
+
+use super::leaf::{Leaf, copy_column};
+use super::{Cursor, Pack, Pass, Slot};
+use crate::model::{Shape, Width};
+
+impl<T: Pack<As>, As> Leaf<T, As> {
+    /// Initialises the value at `to`: its scalars, column after column.
+    ///
+    /// # Safety
+    ///
+    /// As for `__ubo_visit`.
+    #[inline(always)]
+    pub unsafe fn load<P: Pass>(mut to: *mut u8, at: &Cursor<'_>, slot: &Slot) {
+        let (offset, shape) = match const { P::BY_TABLE } {
+            true => (at.place(slot).offset, at.place(slot).shape),
+            false => (slot.offset, const { Shape::by_rules(Self::BASIC, P::RULES) }),
+        };
+        let (columns, scalars) = match shape {
+            Shape::Vector if const { Self::COLUMN_COUNT == 1 } => (0, Self::SCALAR_BYTES),
+            Shape::Strided { columns, scalars } => (columns, scalars),
+            // SAFETY: zeros are valid for every scalar. They are what an inactive member reads as.
+            _ => return unsafe { to.write_bytes(0, size_of::<T>()) },
+        };
+        let (mut from, mut left) = (add!(at.bytes.cast_const(), offset), Self::COLUMN_COUNT);
+        while left != 0 {
+            // SAFETY: the slot or the checked place spans this column, and so does the value.
+            unsafe {
+                match scalars == Self::SCALAR_BYTES {
+                    true => copy_column!(Self, from, to, Self::gather(from, scalars, to)),
+                    false => Self::gather(from, scalars, to),
+                }
+            }
+            (from, to) = (add!(from, columns), add!(to, Self::RUST_COLUMN_BYTES));
+            left -= 1;
+        }
+    }
+
+    /// Loads one column, scalar by scalar.
+    ///
+    /// # Safety
+    ///
+    /// `from` has the column's scalars, `step` apart, and `to` has room for it.
+    #[inline]
+    unsafe fn gather(from: *const u8, step: usize, to: *mut u8) {
+        for row in 0..Self::ROW_COUNT {
+            let (from, to) = (add!(from, row * step), add!(to, row * Self::RUST_SCALAR_BYTES));
+            // SAFETY: the caller's promise. Any word makes a valid `bool`, and any bits a number.
+            unsafe {
+                match const { Self::BASIC.scalar.width() } {
+                    Width::Four if const { Self::BASIC.is_bool() } => {
+                        put!(bool, to, get!([u8; 4], from) != [0; 4]);
+                    }
+                    Width::Four => copy!(4, from, to),
+                    Width::Eight => copy!(8, from, to),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The markers that a field's options select. `As` is always the marker of the next level.
+
+use core::marker::PhantomData;
+
+/// The type alone decides. `REFUSED` is explained in `check/derives.rs`.
+pub struct Natural<const REFUSED: bool = false>;
+/// The outermost level is an array, whatever its length.
+pub struct Array<As>(PhantomData<As>);
+/// `#[ubo(max = MAX)]`.
+pub struct List<const MAX: usize, As>(PhantomData<As>);
+/// `#[ubo(max = MAX)]` on a reference.
+pub struct BorrowedList<const MAX: usize, As>(PhantomData<As>);
+/// `#[ubo(max = MAX)]` where nothing is read, so that the list needs no `FromIterator`.
+pub struct WriteOnlyList<const MAX: usize, As>(PhantomData<As>);
+/// The slice that ends a storage block.
+pub struct RunTime<As>(PhantomData<As>);
+/// `#[ubo(len_of = ...)]`.
+pub struct LenOf;
+/// `#[ubo(via = R)]`.
+pub struct Via<R, As>(PhantomData<(R, As)>);
+/// `#[ubo(via = R)]` in a `write_only` struct.
+pub struct WriteOnlyVia<R, As>(PhantomData<(R, As)>);
+/// `#[ubo(via = R, with = ...)]` on field number `FIELD` of the struct `S`, which has the function.
+pub struct With<S, const FIELD: usize, R, As>(PhantomData<(S, R, As)>);
+/// A block that GLSL could not declare as a struct, so that it is never a member.
+pub struct BlockOnly<const REFUSED: bool = false>;
+/// `#[ubo(skip)]`. Nothing is packed this way; it gives `field!` an error to show.
+pub struct Skipped;
+
+/// The markers of an array's elements. It keeps a run-time array from being nested.
+pub trait ElementMarker {}
+impl ElementMarker for Natural {}
+impl<As> ElementMarker for Array<As> {}

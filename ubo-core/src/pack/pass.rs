@@ -1,0 +1,102 @@
+//! What a visit does, and where it finds offsets. All of it is decided at compile time.
+
+use core::marker::PhantomData;
+
+use crate::model::{Rules, Standard};
+
+pub trait Pass {
+    const MEASURES: bool = !Self::WRITES && !Self::READS;
+    const WRITES: bool;
+    const READS: bool;
+    /// Whether offsets come from a table of places. `RULES` mean nothing then.
+    const BY_TABLE: bool;
+    const RULES: Rules;
+    /// The pass inside a member that sets its major axis.
+    type RowMajor: Pass;
+    type ColumnMajor: Pass;
+    /// The pass for an array of a table that obeys a standard.
+    type Std140: Pass;
+    type Std430: Pass;
+}
+
+pub struct Write;
+pub struct Read;
+
+pub trait Direction {
+    const WRITES: bool;
+}
+
+impl Direction for Write {
+    const WRITES: bool = true;
+}
+
+impl Direction for Read {
+    const WRITES: bool = false;
+}
+
+pub struct Std140;
+pub struct Std430;
+pub struct RowMajor<S>(PhantomData<S>);
+
+/// [`Rules`] as a type.
+pub trait ConstantRules {
+    const RULES: Rules;
+    type ColumnMajor: ConstantRules;
+}
+
+impl ConstantRules for Std140 {
+    const RULES: Rules = Rules::STD140;
+    type ColumnMajor = Self;
+}
+
+impl ConstantRules for Std430 {
+    const RULES: Rules = Rules::STD430;
+    type ColumnMajor = Self;
+}
+
+impl<S: ConstantRules> ConstantRules for RowMajor<S> {
+    const RULES: Rules = Rules { row_major: true, ..S::RULES };
+    type ColumnMajor = S::ColumnMajor;
+}
+
+/// Offsets are constants.
+pub struct ByRules<D, R>(PhantomData<(D, R)>);
+
+impl<D: Direction, R: ConstantRules> Pass for ByRules<D, R> {
+    const WRITES: bool = D::WRITES;
+    const READS: bool = !D::WRITES;
+    const BY_TABLE: bool = false;
+    const RULES: Rules = R::RULES;
+    type RowMajor = ByRules<D, RowMajor<R::ColumnMajor>>;
+    type ColumnMajor = ByRules<D, R::ColumnMajor>;
+    type Std140 = Self;
+    type Std430 = Self;
+}
+
+/// Offsets come from a table.
+pub struct ByTable<D>(PhantomData<D>);
+
+impl<D: Direction> Pass for ByTable<D> {
+    const WRITES: bool = D::WRITES;
+    const READS: bool = !D::WRITES;
+    const BY_TABLE: bool = true;
+    const RULES: Rules = Standard::Std430.rules();
+    type RowMajor = Self;
+    type ColumnMajor = Self;
+    type Std140 = ByRules<D, Std140>;
+    type Std430 = ByRules<D, Std430>;
+}
+
+/// Checks the lengths of lists, and touches no bytes.
+pub struct Measure;
+
+impl Pass for Measure {
+    const WRITES: bool = false;
+    const READS: bool = false;
+    const BY_TABLE: bool = false;
+    const RULES: Rules = Standard::Std430.rules();
+    type RowMajor = Self;
+    type ColumnMajor = Self;
+    type Std140 = Self;
+    type Std430 = Self;
+}

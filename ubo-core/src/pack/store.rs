@@ -1,0 +1,210 @@
+//! Writes scalars, vectors and matrices. In each function, `from` is the memory of the leaf type:
+//! its scalars, column after column.
+
+#![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
+
+use super::leaf::{Leaf, copy_column};
+use super::{Cursor, Pack, Pass, Slot};
+use crate::model::{Shape, Width};
+
+/// Naming a vector register keeps the optimiser from splitting a padded column into three stores.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+type Register = core::arch::x86_64::__m128i;
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+type Register = [u8; 16];
+
+/// Stores one column of the type `$leaf`, and zeros up to `$room`.
+macro_rules! store_column {
+    ($leaf:ty, $from:expr, $to:expr, $room:expr) => {
+        if const { <$leaf>::COLUMN_BYTES < 16 && !<$leaf>::BASIC.is_bool() && !cfg!(debug_assertions) }
+            && $room == 16
+        {
+            <$leaf>::store_padded_column($from, $to);
+        } else {
+            if const { <$leaf>::COLUMN_BYTES < 16 } && $room == 16 {
+                put!(u128, $to, 0);
+            } else {
+                zero!($to, <$leaf>::COLUMN_BYTES, $room);
+            }
+            copy_column!($leaf, $from, $to, <$leaf>::scatter($from, 1, $to, 4, <$leaf>::ROW_COUNT));
+        }
+    };
+}
+
+impl<T: Pack<As>, As> Leaf<T, As> {
+    /// Stores the value in its slot, with all padding.
+    ///
+    /// # Safety
+    ///
+    /// As for `__ubo_visit`, under constant rules.
+    #[inline(always)]
+    pub unsafe fn store_by_rules<P: Pass>(from: *const u8, at: &Cursor<'_>, slot: &Slot) {
+        let to = add!(at.bytes, slot.offset);
+        if const { Self::COLUMN_COUNT == 1 } {
+            // SAFETY: the slot has `room` bytes, which hold the one column.
+            return unsafe { store_column!(Self, from, to, slot.room) };
+        } else if const { P::RULES.is_verbatim(T::__UBO_TYPE, false) && size_of::<T>() == 64 } {
+            // SAFETY: both sides have 64 bytes. A debug build copies halves without a call.
+            unsafe {
+                let from = core::mem::transmute::<*const u8, &[[u8; 32]; 2]>(from);
+                let to =
+                    core::mem::transmute::<*mut u8, &mut [super::bytes::Room<[u8; 32]>; 2]>(to);
+                to[0].value = from[0];
+                to[1].value = from[1];
+            }
+        } else if const { P::RULES.row_major } {
+            // SAFETY: the rules give the matrix one such stride for each row.
+            unsafe { Self::store_rows(from, to, const { P::RULES.matrix_stride(Self::BASIC) }) };
+        } else if const { cfg!(debug_assertions) && Self::COLUMN_COUNT == 3 && Self::COLUMN_BYTES == 12 }
+        {
+            // SAFETY: a `mat3` has three columns of 12 bytes, 16 apart under either standard.
+            // A debug build would not unroll the loop below.
+            unsafe {
+                #[repr(C)]
+                struct Column(super::bytes::Room<[u8; 12]>, super::bytes::Room<u32>);
+                let from = core::mem::transmute::<*const u8, &[[u8; 12]; 3]>(from);
+                let to = core::mem::transmute::<*mut u8, &mut [Column; 3]>(to);
+                (to[0].0.value, to[1].0.value, to[2].0.value) = (from[0], from[1], from[2]);
+                (to[0].1.value, to[1].1.value, to[2].1.value) = (0, 0, 0);
+            }
+        } else {
+            // SAFETY: the rules give the matrix one stride for each column.
+            unsafe { Self::store_columns::<P>(from, to, Self::COLUMN_COUNT) };
+        }
+        // SAFETY: this is the rest of the slot.
+        unsafe { zero!(to, const { P::RULES.basic(Self::BASIC).size }, slot.room) };
+    }
+
+    /// Stores the value where a table says, with no padding.
+    ///
+    /// # Safety
+    ///
+    /// As for `__ubo_visit`, under a table.
+    #[inline(always)]
+    pub unsafe fn store_by_table(mut from: *const u8, at: &Cursor<'_>, slot: &Slot) {
+        let place = at.place(slot);
+        let mut to = add!(at.bytes, place.offset);
+        match place.shape {
+            Shape::Vector if const { Self::COLUMN_COUNT == 1 } => {
+                // SAFETY: the table has checked that the place spans the column.
+                unsafe { store_column!(Self, from, to, Self::COLUMN_BYTES) }
+            }
+            Shape::Strided { columns, scalars } if const { Self::ROW_COUNT > 1 } => {
+                if const { Self::COLUMN_COUNT == 1 } || scalars != Self::SCALAR_BYTES {
+                    // SAFETY: the table has checked that the place spans these strides.
+                    return unsafe { Self::store_scattered(from, to, columns, scalars) };
+                }
+                let mut left = Self::COLUMN_COUNT;
+                while left != 0 {
+                    // SAFETY: the same, and a column's scalars are side by side.
+                    unsafe { store_column!(Self, from, to, Self::COLUMN_BYTES) };
+                    (from, to) = (add!(from, Self::RUST_COLUMN_BYTES), add!(to, columns));
+                    left -= 1;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Stores a matrix's columns under constant rules, or an array's vectors, which are spaced alike.
+    ///
+    /// # Safety
+    ///
+    /// `from` has `count` columns, and `to` that many strides.
+    #[inline(always)]
+    pub unsafe fn store_columns<P: Pass>(mut from: *const u8, mut to: *mut u8, mut count: usize) {
+        while count != 0 {
+            let (source, target) = (from, to);
+            from = add!(from, Self::RUST_COLUMN_BYTES);
+            to = add!(to, const { P::RULES.column_stride(Self::BASIC) });
+            count -= 1;
+            // SAFETY: this is one of those columns, and one of those strides.
+            unsafe {
+                store_column!(Self, source, target, const { P::RULES.column_stride(Self::BASIC) })
+            };
+        }
+    }
+
+    /// Builds a padded column in a register, and stores it once.
+    ///
+    /// # Safety
+    ///
+    /// `from` has a column of less than 16 bytes, and `to` has 16.
+    #[inline(always)]
+    unsafe fn store_padded_column(from: *const u8, to: *mut u8) {
+        macro_rules! word {
+            ($at:literal) => {
+                if const { $at < Self::COLUMN_BYTES } {
+                    u32::from_ne_bytes(get!([u8; 4], add!(from, $at)))
+                } else {
+                    0
+                }
+            };
+        }
+        // SAFETY: only the column's own words are read, and any 16 bytes are a `Register`.
+        unsafe {
+            let column =
+                core::mem::transmute::<[u32; 4], Register>([word!(0), word!(4), word!(8), 0]);
+            put!(Register, to, column);
+        }
+    }
+
+    /// Stores a row-major matrix, with the padding after each row.
+    ///
+    /// # Safety
+    ///
+    /// `to` has `stride` bytes for each row, which hold it.
+    #[inline]
+    unsafe fn store_rows(from: *const u8, to: *mut u8, stride: usize) {
+        for row in 0..Self::ROW_COUNT {
+            let (from, to) = (add!(from, row * Self::SCALAR_BYTES), add!(to, row * stride));
+            // SAFETY: the row has one scalar of each column, and the zeros end its stride.
+            unsafe {
+                Self::scatter(from, Self::COLUMN_BYTES, to, Self::SCALAR_BYTES, Self::COLUMN_COUNT);
+                zero!(to, Self::COLUMN_COUNT * Self::SCALAR_BYTES, stride);
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `to` spans the value at these strides.
+    #[inline(never)]
+    unsafe fn store_scattered(from: *const u8, to: *mut u8, columns: usize, scalars: usize) {
+        for column in 0..Self::COLUMN_COUNT {
+            let (from, to) =
+                (add!(from, column * Self::RUST_COLUMN_BYTES), add!(to, column * columns));
+            // SAFETY: the caller's promise.
+            unsafe { Self::scatter(from, Self::RUST_SCALAR_BYTES, to, scalars, Self::ROW_COUNT) };
+        }
+    }
+
+    /// Stores `count` scalars, one by one.
+    ///
+    /// # Safety
+    ///
+    /// Each side has that many, at its own step.
+    #[inline]
+    unsafe fn scatter(
+        mut from: *const u8,
+        from_step: usize,
+        mut to: *mut u8,
+        step: usize,
+        mut count: usize,
+    ) {
+        while count != 0 {
+            // SAFETY: the caller's promise.
+            unsafe {
+                match const { Self::BASIC.scalar.width() } {
+                    Width::Four if const { Self::BASIC.is_bool() } => {
+                        put!(u32, to, get!(u8, from) as u32)
+                    }
+                    Width::Four => copy!(4, from, to),
+                    Width::Eight => copy!(8, from, to),
+                }
+            }
+            (from, to) = (add!(from, from_step), add!(to, step));
+            count -= 1;
+        }
+    }
+}

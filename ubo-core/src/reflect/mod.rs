@@ -1,0 +1,26 @@
+//! From what a driver or a shader's text says of a block to a table for a struct. It is all plain
+//! data, with no GL call.
+
+#![forbid(unsafe_code)]
+
+mod compare;
+mod info;
+mod listing;
+mod matching;
+mod names;
+mod report;
+#[cfg(feature = "glsl")]
+mod source;
+mod suggestions;
+mod weave;
+
+pub(crate) use compare::{Compared, differences};
+pub(crate) use info::print_table;
+pub use info::{BlockInfo, MemberInfo};
+pub(crate) use listing::{list, unlisted};
+pub(crate) use matching::{Matched, match_block, mismatch};
+pub(crate) use report::{Basis, Repeat, Report, Reported, Side};
+#[cfg(feature = "glsl")]
+pub(crate) use source::{Declaration, read_source};
+pub(crate) use suggestions::nearest;
+pub(crate) use weave::Weave;

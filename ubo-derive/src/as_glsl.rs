@@ -1,0 +1,134 @@
+//! `#[derive(AsGlsl)]`.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Data, DataEnum, DeriveInput, Fields, Type};
+
+use crate::attr::{Options, Place};
+use crate::errors::Errors;
+use crate::expand::allow_deprecated;
+use crate::{valid, written};
+
+/// The parts of the impl.
+struct Conversion {
+    repr: TokenStream,
+    to_glsl: TokenStream,
+    from_glsl: TokenStream,
+    bounds: TokenStream,
+    checks: TokenStream,
+}
+
+pub fn derive(syntax: &DeriveInput) -> TokenStream {
+    let mut errors = Errors::default();
+    let krate = Options::new(&syntax.attrs, Place::Converted, &mut errors).krate();
+    let conversion = match &syntax.data {
+        Data::Struct(data) if data.fields.len() == 1 => {
+            data.fields.iter().next().map(|field| newtype(syntax, field, &krate, &mut errors))
+        }
+        Data::Enum(data) => enumeration(syntax, data, &mut errors),
+        Data::Struct(_) | Data::Union(_) => {
+            let message = "`AsGlsl` is derived for a struct with one field, or an enum: derive `GlslStruct` \
+                           for several named fields, or implement `AsGlsl` by hand";
+            errors.at(&syntax.ident, message);
+            None
+        }
+    };
+    // After a mistake there is still an impl, so that uses of the type add no errors.
+    let Conversion { repr, to_glsl, from_glsl, bounds, checks } =
+        conversion.unwrap_or_else(|| Conversion {
+            repr: quote!(__ubo::u32),
+            to_glsl: quote!(0),
+            from_glsl: quote!(__ubo::None),
+            bounds: quote!(),
+            checks: quote!(),
+        });
+    let (ident, allow, errors) = (&syntax.ident, allow_deprecated(syntax), errors.into_tokens());
+    let (parameters, arguments, _) = syntax.generics.split_for_impl();
+    let own_bounds = syntax.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    quote! {
+        #allow
+        const _: () = {
+            use #krate::__private as __ubo;
+
+            #[automatically_derived]
+            impl #parameters #krate::AsGlsl for #ident #arguments where #(#own_bounds,)* #bounds {
+                type Repr = #repr;
+
+                #[inline]
+                fn to_glsl(&self) -> Self::Repr { #to_glsl }
+
+                #[inline]
+                fn from_glsl(__ubo_repr: Self::Repr) -> __ubo::Option<Self> { #from_glsl }
+            }
+            #checks
+        };
+        #errors
+    }
+}
+
+fn newtype(
+    syntax: &DeriveInput,
+    field: &syn::Field,
+    krate: &TokenStream,
+    errors: &mut Errors,
+) -> Conversion {
+    for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("ubo")) {
+        let message = "a newtype's field takes no options: for an array that is no vector, make its type a \
+                       `GlslArray`; for anything else, implement `AsGlsl` by hand";
+        errors.at(attribute, message);
+    }
+    let (ty, member) =
+        (&field.ty, field.ident.clone().map_or(syn::Member::from(0), syn::Member::Named));
+    let clone = quote_spanned!(ty.span()=> <#ty as __ubo::Clone>::clone(&self.#member));
+    // As in a block, a length that is no literal makes an array.
+    let (repr, to_glsl, unwrap) = match written::bare(ty) {
+        Type::Array(syn::TypeArray { elem, len, .. }) if written::literal(len).is_none() => (
+            quote!(#krate::GlslArray<#elem, { #len }>),
+            quote!(#krate::GlslArray(#clone)),
+            quote!(.0),
+        ),
+        _ => (quote!(#ty), clone, quote!()),
+    };
+    let parameters: Vec<&Ident> =
+        syntax.generics.type_params().map(|parameter| &parameter.ident).collect();
+    let bounds = written::mentions(ty, &parameters)
+        .then(|| quote!(#ty: __ubo::Clone, #repr: #krate::GlslType));
+    let from_glsl = quote!(__ubo::Some(Self { #member: __ubo_repr #unwrap }));
+    Conversion { repr, to_glsl, from_glsl, bounds: bounds.unwrap_or_default(), checks: quote!() }
+}
+
+fn enumeration(syntax: &DeriveInput, data: &DataEnum, errors: &mut Errors) -> Option<Conversion> {
+    if let Some(variant) =
+        data.variants.iter().find(|variant| !matches!(variant.fields, Fields::Unit))
+    {
+        let message = "an enum is packed as a number, which has no room for fields: remove them, or implement `AsGlsl` by hand";
+        errors.at(&variant.fields, message);
+        return None;
+    }
+    if data.variants.is_empty() {
+        errors.at(&syntax.ident, "this enum has no value to pack: add a variant");
+        return None;
+    }
+    let repr = Ident::new(
+        if valid::repr(syntax, "i32").is_some() { "i32" } else { "u32" },
+        Span::call_site(),
+    );
+    let (ident, variants): (_, Vec<_>) =
+        (&syntax.ident, data.variants.iter().map(|variant| &variant.ident).collect());
+    let checks = variants.iter().filter(|_| repr == "u32").map(|variant| {
+        let message = format!("`{variant}` does not fit a `uint`: give it a value that does, or add `#[repr(i32)]` for negative ones");
+        let fits = quote!((#ident::#variant as __ubo::i128) >> 32 == 0);
+        quote_spanned!(variant.span()=> const _: () = __ubo::require(#fits, #message);)
+    });
+    Some(Conversion {
+        repr: quote!(__ubo::#repr),
+        to_glsl: quote!(match self { #(Self::#variants => Self::#variants as __ubo::#repr,)* }),
+        from_glsl: quote! {
+            #(if __ubo_repr == Self::#variants as __ubo::#repr { return __ubo::Some(Self::#variants); })*
+            __ubo::None
+        },
+        bounds: quote!(),
+        checks: checks.collect(),
+    })
+}

@@ -1,0 +1,134 @@
+//! Parses `#[ubo(...)]`. Each option is checked alone here; `valid` checks them against each other.
+
+mod table;
+mod values;
+
+use proc_macro2::{Ident, TokenStream};
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::parse::discouraged::Speculative;
+use syn::{Attribute, Error, Expr, LitStr, Path, Result, Token, Type};
+
+use crate::errors::Errors;
+use crate::names::Rename;
+use values::{Mistake, until_comma};
+
+/// What an attribute is on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Block,
+    Struct,
+    BlockField,
+    StructField,
+    /// A type that derives `AsGlsl`.
+    Converted,
+    /// The arguments of `include_blocks!`.
+    Include,
+}
+
+/// An option's value, and its name as it was written, for the span.
+pub struct Given<T> {
+    pub key: Ident,
+    pub value: T,
+}
+
+/// The options of a struct, a field or `include_blocks!`. A flag is its own name, for the span.
+#[derive(Default)]
+#[cfg_attr(not(feature = "glsl"), allow(dead_code, reason = "some are for reading shaders"))]
+pub struct Options {
+    /// The name of each option that was given and is valid.
+    pub keys: Vec<Ident>,
+    /// Whether a `via`, `with` or `max` was refused, so that the field's type may look wrong too.
+    pub lacks_conversion: bool,
+
+    pub layout: Option<LitStr>,
+    /// `name` or `rename`.
+    pub name: Option<LitStr>,
+    pub instance: Option<LitStr>,
+    pub binding: Option<Expr>,
+    pub allow_inactive: Option<Ident>,
+    pub write_only: Option<Ident>,
+    pub rename_all: Option<Rename>,
+    pub krate: Option<TokenStream>,
+
+    pub shaders: Vec<Given<LitStr>>,
+    pub defines: Option<Given<Vec<(String, String)>>>,
+    pub include_dirs: Option<Given<Vec<String>>>,
+    pub vulkan: Option<Ident>,
+    pub only: Option<Vec<Ident>>,
+    pub derives: Vec<Path>,
+    pub math: Option<Ident>,
+
+    pub skip: Option<Ident>,
+    /// The number of levels; 0 if it is not given.
+    pub array: usize,
+    pub max: Option<Given<Expr>>,
+    pub len_of: Option<Given<Ident>>,
+    pub via: Option<Given<Type>>,
+    pub with: Option<Given<TokenStream>>,
+    pub row_major: Option<Ident>,
+    pub column_major: Option<Ident>,
+    pub offset: Option<Given<usize>>,
+    pub align: Option<Given<usize>>,
+}
+
+impl Options {
+    pub fn new(attributes: &[Attribute], place: Place, errors: &mut Errors) -> Options {
+        let mut options = Options::default();
+        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("ubo")) {
+            let parse = |input: ParseStream| options.parse_list(input, place, errors);
+            if attribute.parse_args_with(parse).is_err() {
+                errors
+                    .at(attribute, "expected a list of options, as in `#[ubo(name = \"Camera\")]`");
+            }
+        }
+        options
+    }
+
+    /// The path of ubo-core.
+    pub fn krate(&self) -> TokenStream {
+        self.krate.clone().unwrap_or_else(|| quote::quote!(::ubo_core))
+    }
+
+    /// Goes on after a bad option, at the next comma.
+    pub fn parse_list(
+        &mut self,
+        input: ParseStream,
+        place: Place,
+        errors: &mut Errors,
+    ) -> Result<()> {
+        while !input.is_empty() {
+            let ahead = input.fork();
+            match self.parse_option(&ahead, place) {
+                Ok(()) => input.advance_to(&ahead),
+                Err(error) => {
+                    errors.push(error);
+                    until_comma(input)?;
+                }
+            }
+            input.parse::<Option<Token![,]>>()?;
+        }
+        Ok(())
+    }
+
+    fn parse_option(&mut self, input: ParseStream, place: Place) -> Result<()> {
+        let key = input
+            .call(Ident::parse_any)
+            .map_err(|error| Error::new(error.span(), "expected the name of an option"))?;
+        let fail = |message: String| Error::new(key.span(), message);
+        let option = table::find(&key.to_string(), place).map_err(fail)?;
+        if self.keys.contains(&key) && !option.may_repeat() {
+            return Err(fail(format!("`{key}` is given twice: remove one")));
+        }
+        let outcome = (option.parse)(self, key.clone(), input);
+        self.lacks_conversion |= outcome.is_err() && option.converts();
+        match outcome {
+            Ok(()) if input.is_empty() || input.peek(Token![,]) => self.keys.push(key),
+            Ok(()) | Err(Mistake::Malformed) => {
+                return Err(fail(format!("write this option as in `{}`", option.example)));
+            }
+            Err(Mistake::Explained(error)) => return Err(error),
+        }
+        Ok(())
+    }
+}

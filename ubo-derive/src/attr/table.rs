@@ -1,0 +1,142 @@
+//! Each option: where it may stand, and how it is parsed.
+
+use proc_macro2::Ident;
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{LitStr, Path, Token};
+
+use super::values::{self, Mistake, assigned, list};
+use super::{Given, Options, Place};
+use crate::errors::needs_glsl;
+use crate::names;
+
+pub(super) struct Known {
+    pub example: &'static str,
+    places: &'static [Place],
+    pub parse: fn(&mut Options, Ident, ParseStream) -> Result<(), Mistake>,
+}
+
+impl Known {
+    fn name(&self) -> &'static str {
+        self.example.split([' ', '(']).next().unwrap_or_default()
+    }
+
+    pub fn may_repeat(&self) -> bool {
+        self.name() == "shader"
+    }
+
+    pub fn converts(&self) -> bool {
+        matches!(self.name(), "via" | "with" | "max")
+    }
+}
+
+const STRUCTS: &[Place] = &[Place::Block, Place::Struct];
+const BLOCKS: &[Place] = &[Place::Block];
+const READERS: &[Place] = &[Place::Block, Place::Include];
+const INCLUDE: &[Place] = &[Place::Include];
+const FIELDS: &[Place] = &[Place::BlockField, Place::StructField];
+const BLOCK_FIELDS: &[Place] = &[Place::BlockField];
+
+macro_rules! options {
+    ($options:ident, $key:ident, $input:ident; $($example:literal, $places:expr => $store:expr;)+) => {
+        &[$(Known {
+            example: $example,
+            places: $places,
+            #[allow(unused_variables)]
+            parse: |$options, $key, $input| {
+                $store;
+                Ok(())
+            },
+        }),+]
+    };
+}
+
+const OPTIONS: &[Known] = options! { o, key, input;
+    "layout = \"shared\"", BLOCKS => o.layout = Some(assigned(input)?);
+    "name = \"Camera\"", STRUCTS => o.name = Some(values::identifier(input)?);
+    "instance = \"camera\"", BLOCKS => o.instance = Some(values::identifier(input)?);
+    "binding = 2", BLOCKS => o.binding = Some(values::constant(input)?);
+    "allow_inactive", BLOCKS => o.allow_inactive = Some(key);
+    "write_only", STRUCTS => o.write_only = Some(key);
+    "rename_all = \"camelCase\"", STRUCTS => o.rename_all = Some(values::case(input)?);
+    "crate = \"path::to::ubo_core\"", &[Place::Block, Place::Struct, Place::Converted]
+        => o.krate = Some(values::crate_path(input)?);
+
+    "shader = \"shaders/a.frag\"", BLOCKS => o.shaders.push(Given { key, value: assigned(input)? });
+    "defines(N = 16, FOG)", READERS => o.defines = Some(Given { key, value: list(input, values::define)? });
+    "include_dirs(\"shaders/lib\")", READERS
+        => o.include_dirs = Some(Given { key, value: list(input, |input| Ok(input.parse::<LitStr>()?.value()))? });
+    "vulkan", READERS => o.vulkan = Some(key);
+    "only(Camera, Lights)", INCLUDE => o.only = Some(values::block_names(input)?);
+    "derive(Default)", INCLUDE => o.derives = list(input, Path::parse_mod_style)?;
+    "math = glam", INCLUDE => o.math = Some(values::math(input)?);
+
+    "rename = \"uScale\"", FIELDS => o.name = Some(values::identifier(input)?);
+    "skip", FIELDS => o.skip = Some(key);
+    "array = 2", FIELDS => o.array = if input.peek(Token![=]) { values::number(input, 1, 32)?.1 } else { 1 };
+    "max = 16", FIELDS => o.max = Some(Given { key, value: values::constant(input)? });
+    "len_of = lights", FIELDS => o.len_of = Some(Given { key, value: assigned::<Ident>(input)?.unraw() });
+    "via = [f32; 3]", FIELDS => o.via = Some(Given { key, value: assigned(input)? });
+    "with = pack_color", FIELDS => o.with = Some(Given { key, value: values::function(input)? });
+    "row_major", &[Place::Block, Place::BlockField, Place::StructField] => o.row_major = Some(key);
+    "column_major", FIELDS => o.column_major = Some(key);
+    "offset = 64", BLOCK_FIELDS => o.offset = Some(Given { key, value: values::number(input, 0, 1 << 30)?.1 });
+    "align = 32", BLOCK_FIELDS => o.align = Some(Given { key, value: values::alignment(input)? });
+};
+
+/// The error is a message.
+pub(super) fn find(name: &str, place: Place) -> Result<&'static Known, String> {
+    match OPTIONS.iter().find(|option| option.name() == name) {
+        None => Err(unknown(name, place)),
+        Some(option) if !option.places.contains(&place) => {
+            Err(misplaced(name, option.places, place))
+        }
+        Some(_) if name == "shader" && !cfg!(feature = "glsl") => Err(needs_glsl(name)),
+        Some(option) => Ok(option),
+    }
+}
+
+fn valid_at(place: Place) -> Vec<&'static str> {
+    OPTIONS.iter().filter(|option| option.places.contains(&place)).map(Known::name).collect()
+}
+
+fn unknown(name: &str, place: Place) -> String {
+    let valid = valid_at(place);
+    match (name, names::nearest(name, valid.iter().copied())) {
+        ("std140" | "std430" | "shared" | "packed", _) if place == Place::Block => {
+            format!("unknown option `{name}`: did you mean `layout = \"{name}\"`?")
+        }
+        (_, Some(near)) => format!("unknown option `{name}`: did you mean `{near}`?"),
+        (_, None) => format!("unknown option `{name}`: use one of `{}`", valid.join("`, `")),
+    }
+}
+
+fn misplaced(name: &str, places: &[Place], place: Place) -> String {
+    let any = format!("use one of `{}`", valid_at(place).join("`, `"));
+    let cure = match (name, place) {
+        (_, Place::Include) => &any,
+        (_, Place::Converted) => "move it to the block's field that has this type",
+        _ if places == INCLUDE => "it is for `include_blocks!`, so remove it",
+        ("name", _) => "name a field with `rename`",
+        ("rename", _) => "name a struct with `name`",
+        ("row_major", _) => "move it to the fields, or to the block's field that holds this struct",
+        ("column_major", Place::Block) => "it is the default, so remove it",
+        (_, Place::StructField) if places == BLOCK_FIELDS => {
+            "GLSL allows it on a block's own members only, so add a padding field instead"
+        }
+        (_, Place::Struct) if places.contains(&Place::Block) => {
+            "remove it, or derive `UniformBlock` instead"
+        }
+        (_, Place::Block | Place::Struct) => "move it to a field",
+        (_, Place::BlockField | Place::StructField) => "move it to the struct",
+    };
+    let here = match place {
+        Place::Block => "a block",
+        Place::Struct => "a `GlslStruct`",
+        Place::BlockField => "a field",
+        Place::StructField => "a field of a `GlslStruct`",
+        Place::Converted => "`AsGlsl`",
+        Place::Include => "`include_blocks!`",
+    };
+    format!("`{name}` is no option of {here}: {cure}")
+}

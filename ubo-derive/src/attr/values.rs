@@ -1,0 +1,170 @@
+//! What follows an option's name.
+
+use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, Expr, LitInt, LitStr, Token};
+
+use crate::names::{self, CASES, Rename};
+
+pub(super) enum Mistake {
+    /// The option's example says best what is wrong.
+    Malformed,
+    Explained(Error),
+}
+
+impl From<Error> for Mistake {
+    fn from(_: Error) -> Mistake {
+        Mistake::Malformed
+    }
+}
+
+type Result<T> = std::result::Result<T, Mistake>;
+
+fn explained<T>(at: impl ToTokens, message: String) -> Result<T> {
+    Err(Mistake::Explained(Error::new_spanned(at, message)))
+}
+
+/// `= value`.
+pub(super) fn assigned<T: Parse>(input: ParseStream) -> Result<T> {
+    input.parse::<Token![=]>()?;
+    Ok(input.parse()?)
+}
+
+pub(super) fn list<T>(
+    input: ParseStream,
+    item: fn(ParseStream) -> syn::Result<T>,
+) -> syn::Result<Vec<T>> {
+    let content;
+    syn::parenthesized!(content in input);
+    Ok(content.parse_terminated(item, Token![,])?.into_iter().collect())
+}
+
+/// A literal or a constant, which only the compiler can evaluate.
+pub(super) fn constant(input: ParseStream) -> Result<Expr> {
+    if input.peek2(LitStr) || input.peek2(Token![-]) {
+        Err(Mistake::Malformed)
+    } else {
+        assigned(input)
+    }
+}
+
+pub(super) fn number(input: ParseStream, least: usize, most: usize) -> Result<(LitInt, usize)> {
+    let literal: LitInt = assigned(input)?;
+    match literal.base10_parse().ok().filter(|value| (least..=most).contains(value)) {
+        Some(value) => Ok((literal, value)),
+        None => explained(literal, format!("use a number from {least} to {most}")),
+    }
+}
+
+pub(super) fn alignment(input: ParseStream) -> Result<usize> {
+    match number(input, 0, 1 << 30)? {
+        (_, align) if align.is_power_of_two() => Ok(align),
+        (literal, align) => explained(
+            literal,
+            format!("`align` must be a power of two, such as {}", align.next_power_of_two()),
+        ),
+    }
+}
+
+pub(super) fn identifier(input: ParseStream) -> Result<LitStr> {
+    let text: LitStr = assigned(input)?;
+    if names::is_glsl_identifier(&text.value()) {
+        Ok(text)
+    } else {
+        explained(&text, names::not_an_identifier(&text.value()))
+    }
+}
+
+pub(super) fn case(input: ParseStream) -> Result<Rename> {
+    let text: LitStr = assigned(input)?;
+    match CASES.iter().find(|(name, _)| *name == text.value()) {
+        Some((_, rename)) => Ok(*rename),
+        None => {
+            let cases = CASES.map(|(name, _)| name).join("\", \"");
+            explained(text, format!("this spelling makes no GLSL name: use one of \"{cases}\""))
+        }
+    }
+}
+
+pub(super) fn crate_path(input: ParseStream) -> Result<TokenStream> {
+    input.parse::<Token![=]>()?;
+    // `include_blocks!` passes its `$crate` on, which no string can spell.
+    if input.cursor().ident().is_some_and(|(ident, _)| ident == "$crate") {
+        return Ok(input.call(Ident::parse_any)?.into_token_stream());
+    }
+    let text: LitStr = input.parse()?;
+    match text.parse_with(syn::Path::parse_mod_style) {
+        Ok(path) => Ok(path.into_token_stream()),
+        Err(_) => explained(text, "expected the path of ubo-core, such as \"engine::ubo\"".into()),
+    }
+}
+
+pub(super) fn block_names(input: ParseStream) -> Result<Vec<Ident>> {
+    let names = list(input, |input| Ok(input.call(Ident::parse_any)?.unraw()))?;
+    if names.is_empty() { Err(Mistake::Malformed) } else { Ok(names) }
+}
+
+pub(super) fn math(input: ParseStream) -> Result<Ident> {
+    match assigned::<Ident>(input)? {
+        name if name == "glam" => Ok(name),
+        name => explained(
+            name,
+            "the only choice is `math = glam`: use that, or remove it to get plain arrays".into(),
+        ),
+    }
+}
+
+/// `FOG`, `N = 16`, or `LAYOUT = "layout(std140, row_major)"`.
+pub(super) fn define(input: ParseStream) -> syn::Result<(String, String)> {
+    let name = input.call(Ident::parse_any)?.unraw().to_string();
+    if input.parse::<Option<Token![=]>>()?.is_none() {
+        return Ok((name, "1".into()));
+    }
+    let value = until_comma(input)?;
+    if value.is_empty() {
+        return Err(input.error(""));
+    }
+    Ok((
+        name,
+        syn::parse2(value.clone()).map_or_else(|_| value.to_string(), |text: LitStr| text.value()),
+    ))
+}
+
+/// A path or a closure. syn parses closures only with its feature `full`, which is slow to build.
+pub(super) fn function(input: ParseStream) -> Result<TokenStream> {
+    input.parse::<Token![=]>()?;
+    if input.is_empty() || input.peek(syn::Lit) || input.peek(Token![,]) {
+        return Err(Mistake::Malformed);
+    }
+    // A comma does not end the option among a closure's parameters, or inside `::<...>`.
+    let starts_closure = input.peek(Token![|]) || input.peek(Token![move]);
+    let (mut tokens, mut bars, mut angles, mut previous) = (TokenStream::new(), 0, 0, '<');
+    while !input.is_empty()
+        && !(input.peek(Token![,]) && angles == 0 && !(starts_closure && bars == 1))
+    {
+        let token: TokenTree = input.parse()?;
+        let (letter, is_joined) = match &token {
+            TokenTree::Punct(punct) => (punct.as_char(), punct.spacing() == Spacing::Joint),
+            _ => (' ', false),
+        };
+        match letter {
+            '|' => bars += 1,
+            '<' if angles > 0 || previous == ':' || tokens.is_empty() => angles += 1,
+            '>' if angles > 0 && previous != '-' => angles -= 1,
+            _ => {}
+        }
+        previous = if is_joined || letter == ':' { letter } else { ' ' };
+        tokens.extend([token]);
+    }
+    Ok(tokens)
+}
+
+pub(super) fn until_comma(input: ParseStream) -> syn::Result<TokenStream> {
+    let mut tokens = TokenStream::new();
+    while !input.is_empty() && !input.peek(Token![,]) {
+        tokens.extend([input.parse::<TokenTree>()?]);
+    }
+    Ok(tokens)
+}

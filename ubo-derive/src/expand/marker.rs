@@ -1,0 +1,154 @@
+//! Picks each field's marker: the type that tells ubo-core how to pack it.
+//!
+//! Every use of a field's type is spelled `<Type as Pack<..>>`, with the type's own tokens, so that
+//! the compiler shows the errors for an unsupported one as one.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Type;
+use syn::spanned::Spanned;
+
+use crate::ast::{Field, Input};
+use crate::written::{self, Level, Outermost};
+
+pub struct Marker {
+    /// What the options and the written lengths ask for. `None` is `Natural`.
+    written: Option<TokenStream>,
+    /// A trait of ubo-core's `advice.rs`, which the compiler is asked for the marker.
+    gate: Option<&'static str>,
+    /// Whether a level has no length and no way to get one.
+    pub is_unbounded: bool,
+    /// `<Type as Pack<..>>`.
+    pack: TokenStream,
+    /// The compiler reports a closed gate for the whole path, so then that needs the type's span.
+    span: Span,
+}
+
+/// The gate that finds out whether an alias at the end of a storage block is a `Vec`.
+const LAST: &str = "Last";
+
+impl Marker {
+    pub fn new(input: &Input, index: usize) -> Marker {
+        let (field, may_be_tail) = (&input.fields[index], input.may_be_tail(index));
+        let (levels, inner) = written::levels(field.packed_type());
+        let may_have_no_length = may_be_tail || field.options.max.is_some();
+        let is_unbounded = levels
+            .iter()
+            .skip(may_have_no_length.into())
+            .any(|level| matches!(level, Level::Slice));
+        let gate = match advice(inner) {
+            _ if field.options.len_of.is_some() => None,
+            _ if is_unbounded => Some("Unbounded"),
+            _ if field.options.via.is_some() => None,
+            None if may_be_tail && written::outermost(&field.syntax.ty) == Outermost::Named => {
+                Some(LAST)
+            }
+            advice => advice,
+        };
+        let ty = &field.syntax.ty;
+        let span = if gate.is_some() { ty.span() } else { Span::call_site() };
+        let mut marker = Marker {
+            written: written_marker(input, index),
+            gate,
+            is_unbounded,
+            pack: quote!(),
+            span,
+        };
+        marker.pack = match marker.resolved(ty) {
+            Some(resolved) => quote_spanned!(span=> <#ty as __ubo::Pack<#resolved>>),
+            None => quote!(<#ty as __ubo::Pack>),
+        };
+        marker
+    }
+
+    fn resolved(&self, ty: &Type) -> Option<TokenStream> {
+        let (gate, written) =
+            (self.gate.map(|gate| Ident::new(gate, Span::call_site())), self.or_natural());
+        match self.gate {
+            Some(LAST) => Some(quote_spanned!(self.span=> <#ty as __ubo::#gate<#written>>::As)),
+            Some(_) => Some(quote_spanned!(self.span=> <() as __ubo::#gate<#ty, #written>>::As)),
+            None => self.written.clone(),
+        }
+    }
+
+    fn or_natural(&self) -> TokenStream {
+        self.written.clone().unwrap_or_else(|| quote!(__ubo::Natural))
+    }
+
+    /// The marker that `field!` uses, unless that is `Natural`. A count on its own is a plain number.
+    pub fn for_paths(&self, field: &Field) -> Option<TokenStream> {
+        match self.gate {
+            Some(LAST) => self.resolved(&field.syntax.ty),
+            _ => self.written.clone().filter(|_| field.options.len_of.is_none()),
+        }
+    }
+
+    /// What the field's type must implement.
+    pub fn bound(&self) -> TokenStream {
+        let written = self.or_natural();
+        if self.gate == Some(LAST) {
+            quote!(__ubo::Last<#written>)
+        } else {
+            quote!(__ubo::Pack<#written>)
+        }
+    }
+
+    pub fn description(&self) -> TokenStream {
+        let pack = &self.pack;
+        quote_spanned!(self.span=> #pack::__UBO_TYPE)
+    }
+
+    pub fn visit(&self, pass: &TokenStream) -> TokenStream {
+        let pack = &self.pack;
+        quote_spanned!(self.span=> #pack::__ubo_visit::<#pass>)
+    }
+}
+
+/// The likely mistake, if `ty` turns out to have no GLSL type.
+fn advice(ty: &Type) -> Option<&'static str> {
+    if let Type::Reference(_) = ty {
+        return Some("Borrowed");
+    }
+    match &*written::last_name(ty)?.to_string() {
+        "u8" | "i8" | "u16" | "i16" | "f16" | "bf16" => Some("Narrow"),
+        "usize" | "isize" => Some("PointerSized"),
+        "Option" => Some("Optional"),
+        _ => None,
+    }
+}
+
+fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
+    let field = &input.fields[index];
+    let (options, levels, is_write_only) =
+        (&field.options, field.array_levels(), input.options.write_only.is_some());
+    if options.len_of.is_some() {
+        return Some(quote!(__ubo::LenOf));
+    }
+    let arrays =
+        |levels| (0..levels).fold(quote!(__ubo::Natural), |inner, _| quote!(__ubo::Array<#inner>));
+    let packed = match &options.max {
+        Some(max) => {
+            let list = match written::bare(field.packed_type()) {
+                Type::Reference(_) => quote!(BorrowedList),
+                _ if is_write_only || options.with.is_some() => quote!(WriteOnlyList),
+                _ => quote!(List),
+            };
+            let (max, elements) = (&max.value, arrays(levels.saturating_sub(1)));
+            quote!(__ubo::#list<{ #max }, #elements>)
+        }
+        None if input.may_be_tail(index)
+            && written::outermost(field.packed_type()) == Outermost::Slice =>
+        {
+            let elements = arrays(levels.saturating_sub(1));
+            quote!(__ubo::RunTime<#elements>)
+        }
+        None if levels == 0 && options.via.is_none() => return None,
+        None => arrays(levels),
+    };
+    Some(match (options.via.as_ref().map(|via| &via.value), &options.with) {
+        (Some(via), Some(_)) => quote!(__ubo::With<Self, #index, #via, #packed>),
+        (Some(via), None) if is_write_only => quote!(__ubo::WriteOnlyVia<#via, #packed>),
+        (Some(via), None) => quote!(__ubo::Via<#via, #packed>),
+        (None, _) => packed,
+    })
+}

@@ -1,0 +1,267 @@
+//! Writes the impls. They describe and visit; ubo-core does the rest.
+//!
+//! The time of a user's rebuild grows with the number of tokens here, so each is counted. The output
+//! allows no lint unless the struct itself needs that, since an `allow` breaks under a `forbid`.
+
+mod description;
+mod generics;
+mod marker;
+mod visit;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use crate::ast::{Input, Layout, Role};
+use crate::{names, written};
+#[cfg(feature = "glsl")]
+pub use description::placement;
+pub use generics::allow_deprecated;
+use marker::Marker;
+
+/// What `#[ubo(shader = "...")]` adds.
+#[derive(Default)]
+pub struct ShaderChecks {
+    /// Constants that are evaluated under `cargo check`.
+    pub items: TokenStream,
+    /// Statements that are evaluated only where constant offsets are used.
+    pub on_constant_use: TokenStream,
+    pub warnings: TokenStream,
+}
+
+pub fn derive(input: &Input, checks: ShaderChecks) -> TokenStream {
+    let expander = Expander::new(input);
+    expander.impls(expander.destructuring(), expander.to_std140(), checks)
+}
+
+pub struct Expander<'a> {
+    input: &'a Input<'a>,
+    /// One for each field in the block.
+    markers: Vec<Marker>,
+    krate: TokenStream,
+    /// The struct's own marker.
+    own: TokenStream,
+    /// The argument that sets the impls apart if another derive is on the struct.
+    refused: Option<TokenStream>,
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(input: &'a Input<'a>) -> Expander<'a> {
+        let markers = (0..input.fields.len()).map(|index| Marker::new(input, index)).collect();
+        let may_be_refused = input.role != Role::Uniform && input.parameters().is_empty();
+        let refused = may_be_refused.then(|| quote!(<{ __UBO_IS_TAKEN }>));
+        let own = if input.can_be_member() {
+            quote!(__ubo::Natural #refused)
+        } else {
+            quote!(__ubo::BlockOnly #refused)
+        };
+        Expander { input, markers, krate: input.options.krate(), own, refused }
+    }
+
+    pub fn impls(
+        &self,
+        destructuring: TokenStream,
+        to_std140: TokenStream,
+        checks: ShaderChecks,
+    ) -> TokenStream {
+        let Expander { input, krate, own, refused, .. } = self;
+        let (ident, bounds) = (&input.syntax.ident, self.where_clause());
+        let (parameters, arguments, _) = input.syntax.generics.split_for_impl();
+        let (only_derive, if_only_derive, sign) = self.one_derive();
+        let target = quote!(#ident #arguments #bounds);
+        let traits = match (input.role, input.layout) {
+            (Role::Struct, _) => &[][..],
+            (Role::Storage, _) => &["StorageBlock"],
+            (Role::Uniform, Layout::Std140) => &["UniformBlock", "Std140"],
+            (Role::Uniform, _) => &["UniformBlock"],
+        };
+        let traits = traits.iter().map(|name| Ident::new(name, Span::call_site()));
+        let (description, members) = (self.description(), self.members(destructuring));
+        let (relent, options) =
+            (self.at_any_lifetime(), self.block_options(&checks.on_constant_use));
+        let (marker_methods, conversions, eager_checks) =
+            (self.marker_methods(), self.conversions(), self.eager_checks());
+        let (allow, ShaderChecks { items, warnings, .. }) =
+            (allow_deprecated(input.syntax), checks);
+        quote! {
+            #allow
+            const _: () = {
+                use #krate::__private as __ubo;
+
+                #[automatically_derived]
+                unsafe impl #parameters __ubo::Pack<#own> for #target {
+                    const __UBO_TYPE: &'static __ubo::Type = #description;
+                    #members
+                }
+
+                #[automatically_derived]
+                unsafe impl #parameters __ubo::Struct #refused for #target {
+                    type __UboAs = #own;
+                    #relent
+                    #options
+                }
+
+                #(#[automatically_derived] impl #parameters #krate::#traits for #target {})*
+
+                impl #parameters #target #if_only_derive {
+                    #sign
+                    #to_std140
+                    #marker_methods
+                }
+
+                #conversions
+                #only_derive
+                #eager_checks
+                #items
+            };
+            #warnings
+        }
+    }
+
+    /// See `check/derives.rs` in ubo-core. Gives the check that no earlier derive is on the struct,
+    /// the same as a bound, and the constant that later derives look for.
+    fn one_derive(&self) -> (TokenStream, TokenStream, TokenStream) {
+        let ty = concrete_type(self.input);
+        let (is_taken, sign) = match self.input.role {
+            _ if !self.input.parameters().is_empty() => return Default::default(),
+            Role::Uniform => {
+                return (
+                    quote!(),
+                    quote!(),
+                    quote!(
+                        const __UBO_IS_UNIFORM: __ubo::bool = true;
+                    ),
+                );
+            }
+            Role::Storage => (
+                quote!(<#ty>::__UBO_IS_UNIFORM),
+                quote!(
+                    const __UBO_IS_STORAGE: __ubo::bool = true;
+                ),
+            ),
+            Role::Struct => (quote!(<#ty>::__UBO_IS_UNIFORM || <#ty>::__UBO_IS_STORAGE), quote!()),
+        };
+        let check = quote! {
+            use __ubo::NoDerive as _;
+            const __UBO_IS_TAKEN: __ubo::bool = #is_taken;
+            const _: &dyn __ubo::Free<#ty> = &__ubo::Derives::<{ __UBO_IS_TAKEN }>;
+        };
+        // `for<'_>` keeps a bound that does not hold from being an error of its own.
+        (check, quote!(for<'__ubo> __ubo::Derives<{ __UBO_IS_TAKEN }>: __ubo::Free<#ty>), sign)
+    }
+
+    fn block_options(&self, on_constant_use: &TokenStream) -> TokenStream {
+        fn optional(value: Option<impl ToTokens>) -> TokenStream {
+            value.map_or_else(|| quote!(__ubo::None), |value| quote!(__ubo::Some(#value)))
+        }
+        let Input { role, layout, ref options, .. } = *self.input;
+        if role == Role::Struct || role == Role::Uniform && options.keys.is_empty() {
+            return TokenStream::new();
+        }
+        let kind = if role == Role::Storage { quote!(Storage) } else { quote!(Uniform) };
+        let layout = match layout {
+            Layout::Std140 => quote!(Std140),
+            Layout::Std430 => quote!(Std430),
+            Layout::Shared => quote!(Shared),
+            Layout::Packed => quote!(Packed),
+        };
+        let (instance, binding) =
+            (optional(options.instance.as_ref()), optional(options.binding.as_ref()));
+        let allow_inactive = self.input.allows_inactive();
+        quote! {
+            const __UBO_OPTIONS: __ubo::Options = __ubo::Options {
+                kind: __ubo::BlockKind::#kind,
+                layout: __ubo::Qualifier::#layout,
+                instance: #instance,
+                binding: #binding,
+                allow_inactive: #allow_inactive,
+            };
+            const __UBO_FITS: () = { #on_constant_use };
+        }
+    }
+
+    fn to_std140(&self) -> TokenStream {
+        let Expander { input, krate, .. } = self;
+        if input.role != Role::Uniform || !input.parameters().is_empty() {
+            return TokenStream::new();
+        }
+        let ty = concrete_type(input);
+        if input.layout != Layout::Std140 {
+            // A call fails on the bound, which names the cure. `for<'_>` keeps it from failing here.
+            return quote! {
+                #[doc(hidden)]
+                pub fn to_std140(&self) -> [__ubo::u8; __ubo::Rules::STD140.block_size(__ubo::type_of::<#ty>())]
+                where
+                    for<'__ubo> Self: #krate::Std140,
+                {
+                    ::core::unreachable!()
+                }
+            };
+        }
+        quote! {
+            /// This value's bytes under std140, with padding as zeros.
+            #[inline]
+            #[must_use]
+            #[track_caller]
+            pub fn to_std140(&self) -> [__ubo::u8; <#ty as #krate::UniformBlock>::STD140_SIZE] {
+                __ubo::to_std140(self)
+            }
+        }
+    }
+
+    /// Tells `field!` of each field that is not packed in the natural way.
+    fn marker_methods(&self) -> TokenStream {
+        let packed = self
+            .input
+            .fields
+            .iter()
+            .zip(&self.markers)
+            .filter_map(|(field, marker)| Some((field, marker.for_paths(field)?)));
+        let skipped = self.input.skipped.iter().map(|field| (field, quote!(__ubo::Skipped)));
+        let methods = packed.chain(skipped).map(|(field, marker)| {
+            let (visibility, method) = (&field.syntax.vis, names::marker_method(&field.rust_name));
+            let output = quote_spanned!(field.syntax.ty.span()=> __ubo::PhantomData<#marker>);
+            quote!(#[doc(hidden)] #visibility fn #method(&self) -> #output { __ubo::PhantomData })
+        });
+        methods.collect()
+    }
+
+    /// An impl for each `with`, which gives its function a type that a marker can name.
+    fn conversions(&self) -> TokenStream {
+        let ident = &self.input.syntax.ident;
+        let (parameters, arguments, bounds) = self.input.syntax.generics.split_for_impl();
+        let each = self.input.fields.iter().enumerate().filter_map(|(index, field)| {
+            let (function, from, to) = (&field.options.with.as_ref()?.value, &field.syntax.ty, field.packed_type());
+            let (span, value) = (function.span(), Ident::new("__ubo_value", Span::call_site()));
+            // A closure needs to be told its parameter's type. A call lets `&String` serve as `&str`.
+            let body = match written::is_closure(function) {
+                true => quote!(let __ubo_function: fn(&#from) -> #to = #function; __ubo_function(#value)),
+                false => quote_spanned!(span=> #function(#value)),
+            };
+            Some(quote! {
+                #[automatically_derived]
+                impl #parameters __ubo::Convert<#index, #from, #to> for #ident #arguments #bounds {
+                    #[inline]
+                    fn convert(#value: &#from) -> #to { #body }
+                }
+            })
+        });
+        each.collect()
+    }
+}
+
+/// The struct's type outside its impls. It has no type or const parameters.
+pub fn concrete_type(input: &Input) -> TokenStream {
+    let (ident, lifetimes) =
+        (&input.syntax.ident, input.syntax.generics.lifetimes().map(|_| quote!('static)));
+    quote!(#ident<#(#lifetimes),*>)
+}
+
+/// The constant rules of the struct. On WebGL2 a `shared` block has those of std140.
+pub fn rules(input: &Input) -> TokenStream {
+    if input.layout == Layout::Std430 {
+        quote!(__ubo::Rules::STD430)
+    } else {
+        quote!(__ubo::Rules::STD140)
+    }
+}

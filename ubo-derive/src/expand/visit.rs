@@ -1,0 +1,66 @@
+//! The one method that visits a struct's fields, to measure, write or read them.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::Expander;
+
+impl Expander<'_> {
+    /// An attribute macro that runs after the derive can change the struct. Raw pointers to its
+    /// fields pin their types, and this refuses another set of fields, a packed struct, and a union
+    /// of more than one field.
+    pub(super) fn destructuring(&self) -> TokenStream {
+        let fields = self.input.fields.iter().chain(&self.input.skipped).map(|field| field.ident);
+        let bindings = (0_usize..).map(|index| format_ident!("__ubo_{index}"));
+        let pairs = fields.zip(bindings).map(|(field, binding)| quote!(#field: #binding));
+        quote!(if false { let Self { #(#pairs),* } = &*__ubo_value; })
+    }
+
+    pub(super) fn members(&self, destructuring: TokenStream) -> TokenStream {
+        let (input, own, count) = (self.input, &self.own, self.input.fields.len());
+        let mut counts = vec![TokenStream::new(); count];
+        for (index, field) in input.fields.iter().enumerate() {
+            if let Some(list) = input.list_of(field) {
+                counts[list].extend(self.visit(index));
+            }
+        }
+        let mut visits = TokenStream::new();
+        for (index, counts) in counts
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| input.fields[*index].options.len_of.is_none())
+        {
+            let visit = self.visit(index);
+            // A read needs the count before the list, and a write gets it from the list.
+            visits.extend(match counts.is_empty() {
+                true => visit,
+                false => quote!(if const { __UboPass::READS } { #counts } #visit if const { __UboPass::WRITES } { #counts }),
+            });
+        }
+        for field in input.skipped.iter().filter(|_| input.options.write_only.is_none()) {
+            let (ident, ty) = (field.ident, &field.syntax.ty);
+            visits.extend(quote! {
+                __ubo::fill_skipped::<_, __UboPass>(&raw mut (*__ubo_value).#ident, <#ty as __ubo::Default>::default, __ubo_at);
+            });
+        }
+        quote! {
+            #[inline]
+            unsafe fn __ubo_members<__UboPass: __ubo::Pass>(__ubo_value: *mut Self, __ubo_at: &__ubo::Cursor<'_>) {
+                let __ubo_slots = const { &__ubo::Plan::<#count>::slots(<Self as __ubo::Pack<#own>>::__UBO_TYPE, __UboPass::RULES) };
+                unsafe { #destructuring #visits }
+            }
+        }
+    }
+
+    fn visit(&self, index: usize) -> TokenStream {
+        let field = &self.input.fields[index];
+        let pass = match field.row_major {
+            None => quote!(__UboPass),
+            Some(true) => quote!(__UboPass::RowMajor),
+            Some(false) => quote!(__UboPass::ColumnMajor),
+        };
+        let (visit, ident, index) =
+            (self.markers[index].visit(&pass), field.ident, Literal::usize_unsuffixed(index));
+        quote!(#visit(&raw mut (*__ubo_value).#ident, __ubo_at, &__ubo_slots[#index]);)
+    }
+}

@@ -1,0 +1,50 @@
+//! Recovery from a mistake. The impls are written all the same, from what is left of the struct, so
+//! that its uses add no errors and the mistakes in its other fields show at once. The output never
+//! runs, since a `compile_error!` goes with it.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::ast::{Input, Role};
+use crate::expand::{Expander, ShaderChecks};
+use crate::valid;
+
+/// Removes whatever would cause a second error for the same mistake.
+pub fn repair(input: &mut Input) {
+    if valid::repr(input.syntax, "packed").is_some() {
+        input.fields.clear();
+        input.skipped.clear();
+    }
+    // A field's type may be wrong only because the option that converts or bounds it was refused.
+    input.fields.retain(|field| {
+        let lacks_via = field.options.with.is_some() && field.options.via.is_none();
+        field.zero_length().is_none() && !lacks_via && !field.options.lacks_conversion
+    });
+    for index in 0..input.fields.len() {
+        let field = &input.fields[index];
+        let is_wrong = field
+            .options
+            .len_of
+            .as_ref()
+            .is_some_and(|len_of| valid::check_count(input, field, len_of).is_err());
+        let options = &mut input.fields[index].options;
+        if is_wrong {
+            options.len_of = None;
+        }
+        if !input.layout.is_fixed() {
+            (options.offset, options.align) = (None, None);
+        }
+    }
+}
+
+pub fn expand(input: &Input, mistake: &TokenStream) -> TokenStream {
+    // As the length, the error fits any use, and the compiler shows it only once.
+    let to_std140 = (input.role == Role::Uniform && input.parameters().is_empty()).then(|| {
+        quote!(#[doc(hidden)] pub fn to_std140(&self) -> [__ubo::u8; #mistake] { ::core::unreachable!() })
+    });
+    Expander::new(input).impls(
+        TokenStream::new(),
+        to_std140.unwrap_or_default(),
+        ShaderChecks::default(),
+    )
+}

@@ -1,0 +1,213 @@
+//! Checks a struct's options against each other.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, TokenTree};
+use syn::{Data, DeriveInput, Fields};
+
+use crate::ast::{Field, Input, Role};
+use crate::attr::Given;
+use crate::errors::Errors;
+use crate::names;
+use crate::written::{self, Outermost};
+
+pub fn check(input: &Input, errors: &mut Errors) {
+    check_name(&input.name, &input.syntax.ident, "name", errors);
+    check_layout(input, errors);
+    check_form(input.syntax, errors);
+    for field in &input.skipped {
+        for other in
+            field.options.keys.iter().filter(|key| Some(*key) != field.options.skip.as_ref())
+        {
+            errors.at(
+                other,
+                format!("`{other}` does nothing on a skipped field: remove it, or `skip`"),
+            );
+        }
+    }
+    for field in &input.fields {
+        check_field(input, field, errors);
+    }
+    check_names_differ(input, errors);
+    check_shader_options(input, errors);
+    if input.fields.is_empty() && errors.count() == 0 {
+        errors.at(
+            &input.syntax.ident,
+            "GLSL has no empty blocks or structs: add a field that is not skipped",
+        );
+    }
+}
+
+fn check_name(name: &str, ident: &Ident, cure: &str, errors: &mut Errors) {
+    if !names::is_glsl_identifier(name) {
+        errors.at(
+            ident,
+            format!("{}, in `#[ubo({cure} = \"...\")]`", names::not_an_identifier(name)),
+        );
+    }
+}
+
+fn check_layout(input: &Input, errors: &mut Errors) {
+    let Some(given) = &input.options.layout else { return };
+    match (input.role.layout_named(&given.value()), input.role) {
+        (Some(_), _) => {}
+        (None, Role::Storage) => errors.at(given, "a storage block's layout is \"std430\", \"std140\", \"shared\" or \"packed\""),
+        (None, Role::Uniform | Role::Struct) => errors.at(
+            given,
+            "a uniform block's layout is \"std140\", \"shared\" or \"packed\"; for std430, derive `StorageBlock`",
+        ),
+    }
+}
+
+fn check_form(syntax: &DeriveInput, errors: &mut Errors) {
+    if let Some(packed) = repr(syntax, "packed") {
+        return errors.at(packed, "a `packed` struct's fields cannot be borrowed: remove it, since a block needs no `repr`");
+    }
+    match &syntax.data {
+        Data::Struct(data) => {
+            if let Fields::Unnamed(fields) = &data.fields {
+                errors.at(
+                    fields,
+                    "GLSL members have names: name these fields, or derive `AsGlsl` for a newtype",
+                );
+            }
+        }
+        Data::Enum(_) => errors.at(
+            &syntax.ident,
+            "GLSL has no enums: use a struct, or derive `AsGlsl` to make this enum a member",
+        ),
+        Data::Union(_) => {
+            errors.at(&syntax.ident, "GLSL has no unions: use a struct with named fields")
+        }
+    }
+}
+
+/// The word `hint` in a `#[repr(...)]` of the type.
+pub fn repr(syntax: &DeriveInput, hint: &str) -> Option<TokenTree> {
+    let reprs = syntax.attrs.iter().filter(|attribute| attribute.path().is_ident("repr"));
+    let mut tokens =
+        reprs.filter_map(|repr| repr.meta.require_list().ok()).flat_map(|list| list.tokens.clone());
+    tokens.find(|token| matches!(token, TokenTree::Ident(ident) if ident == hint))
+}
+
+fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
+    let options = &field.options;
+    if let (Some(_), Some(second)) = (&options.row_major, &options.column_major) {
+        errors.at(second, "a field is `row_major` or `column_major`: remove one");
+    }
+    for Given { key, .. } in
+        [&options.offset, &options.align].into_iter().flatten().filter(|_| !input.layout.is_fixed())
+    {
+        let (layout, default) = (input.layout.word(), input.role.layouts()[0].word());
+        errors.at(
+            key,
+            format!(
+                "under `{layout}` the driver picks the offsets: remove `{key}`, or use {default}"
+            ),
+        );
+    }
+    check_name(&field.name, field.ident, "rename", errors);
+    if let Some(zero) = field.zero_length() {
+        errors.at(
+            zero,
+            "GLSL has no arrays of length 0: give this one an element, or add `#[ubo(skip)]`",
+        );
+    }
+    if let (Some(with), None) = (&options.with, &options.via) {
+        errors.at(
+            &with.key,
+            "`with` needs the type that its function gives: add it as in `via = u32`",
+        );
+    }
+    if let Some(Err((at, message))) =
+        options.len_of.as_ref().map(|len_of| check_count(input, field, len_of))
+    {
+        errors.at(at, message);
+    }
+}
+
+/// The error is a message, and the place for it.
+pub fn check_count<'a>(
+    input: &Input,
+    count: &Field,
+    Given { key, value: name }: &'a Given<Ident>,
+) -> Result<(), (&'a Ident, String)> {
+    let options = &count.options;
+    if options.via.is_some() || options.max.is_some() || options.array > 0 {
+        return Err((key, "a count is a plain `u32` or `i32`: remove `via`, `max` and `array` from it, or `len_of`".into()));
+    }
+    let is_list = |index: usize| {
+        let list = &input.fields[index];
+        list.options.max.is_some()
+            || input.may_be_tail(index)
+                && written::outermost(list.packed_type()) != Outermost::Other
+    };
+    let message = match input.list_of(count) {
+        Some(index) if is_list(index) => return Ok(()),
+        // That field's own error names the cure for both.
+        Some(index)
+            if written::outermost(input.fields[index].packed_type()) == Outermost::Slice =>
+        {
+            return Ok(());
+        }
+        Some(_) => format!(
+            "`{name}` is no list: give it a `max`, or name the `Vec` that ends a storage block"
+        ),
+        None if input.skipped.iter().any(|field| *name == field.rust_name) => {
+            format!(
+                "`{name}` is skipped, so it has no length in the block: remove its `skip`, or `len_of`"
+            )
+        }
+        None => match names::nearest(
+            &name.to_string(),
+            input.fields.iter().map(|field| &*field.rust_name),
+        ) {
+            Some(near) => format!("this struct has no field `{name}`: did you mean `{near}`?"),
+            None => format!(
+                "this struct has no field `{name}`: name one of its lists, by its Rust name"
+            ),
+        },
+    };
+    Err((name, message))
+}
+
+fn check_names_differ(input: &Input, errors: &mut Errors) {
+    let mut owners = HashMap::new();
+    for field in &input.fields {
+        let owner = *owners.entry(&field.name).or_insert(field.ident);
+        if !std::ptr::eq(owner, field.ident) {
+            let message =
+                format!("`{owner}` has the GLSL name `{}` too: `rename` one of them", field.name);
+            match &field.options.name {
+                Some(rename) => errors.at(rename, message),
+                None => errors.at(field.ident, message),
+            }
+        }
+    }
+}
+
+fn check_shader_options(input: &Input, errors: &mut Errors) {
+    let options = &input.options;
+    match options.shaders.first() {
+        Some(shader) if !input.parameters().is_empty() => {
+            errors.at(&shader.key, "a generic struct has no one layout to compare: remove `shader`, and call `check_source` in a test");
+        }
+        // Without the feature, `shader` was refused already.
+        None if cfg!(feature = "glsl") || errors.count() == 0 => {
+            let keys = [
+                options.defines.as_ref().map(|given| &given.key),
+                options.include_dirs.as_ref().map(|given| &given.key),
+                options.vulkan.as_ref(),
+            ];
+            for key in keys.into_iter().flatten() {
+                errors.at(
+                    key,
+                    format!(
+                        "`{key}` is for reading a shader: add `shader = \"...\"`, or remove it"
+                    ),
+                );
+            }
+        }
+        _ => {}
+    }
+}
