@@ -25,6 +25,7 @@ pub fn declarations(shape: &Shape) -> String {
     let structs = shape
         .structs
         .iter()
+        .filter(|(name, _)| shape.has(|member| member.ty == *name))
         .map(|(name, members)| format!("struct {name} {{\n{}}};\n", declare(members)));
     let kind = if shape.storage { "(std430, binding = 1) buffer" } else { "(std140) uniform" };
     format!(

@@ -14,6 +14,7 @@ fn main() {
     println!("cargo::rerun-if-changed={FIXTURE}");
     let fixture: Vec<_> = serde_json::from_str(&fs::read_to_string(FIXTURE).unwrap()).unwrap();
     let random = (0..60).map(|seed| Shape::random(seed, seed >= 40));
+    let random = random.chain((60..76).map(|seed| Shape::random_with_holders(seed, seed >= 68)));
     let (out, mut modules, mut visits) =
         (env::var("OUT_DIR").unwrap(), String::new(), String::new());
     for shape in fixture.iter().map(Shape::from_json).chain(random) {

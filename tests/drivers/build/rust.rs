@@ -3,16 +3,20 @@
 use fastrand::Rng;
 
 use crate::glsl;
-use crate::shape::{Basic, Member, Shape, length};
+use crate::shape::{Basic, Holder, Member, Shape, length};
 
 pub fn module(shape: &Shape, shader: &str) -> String {
-    let structs: String =
-        shape.structs.iter().map(|(name, members)| item(name, "GlslStruct)]", members)).collect();
+    let structs: String = shape
+        .structs
+        .iter()
+        .map(|(name, members)| item(shape, name, "GlslStruct)]", members))
+        .collect();
     let (derive, body, binding) = match shape.storage {
         true => ("StorageBlock", glsl::copy_and_invert(shape), ", binding = 1"),
         false => ("UniformBlock", glsl::probe(shape), ""),
     };
     let block = item(
+        shape,
         "Block",
         &format!("{derive})] #[ubo(instance = \"b\", shader = {shader:?}{binding})]"),
         &shape.members,
@@ -30,7 +34,7 @@ pub fn module(shape: &Shape, shader: &str) -> String {
                 type Included = included::Block;
                 const FACTS: Facts = Facts {{
                     id: {id:?}, declarations: include_str!({shader:?}), body: {body:?}, names: &{names:?},
-                    doubles: {}, offsets: {}, arrays_of_arrays: {},
+                    shuffled: {shuffled:?}, doubles: {}, offsets: {}, arrays_of_arrays: {}, has_holders: {}, is_readable: {},
                 }};
                 fn parts(visit: &mut impl PartVisitor<Self>) {{ {parts} }}
             }}
@@ -38,18 +42,37 @@ pub fn module(shape: &Shape, shader: &str) -> String {
         shape.has(|member| member.ty.starts_with('d')),
         shape.has(|member| member.offset.or(member.align).is_some()),
         shape.has(|member| member.dims.len() > 1),
+        shape.has(|member| member.holder != Holder::Plain),
+        shape.is_readable,
+        shuffled = glsl::declarations(&shape.shuffled()),
         id = shape.id,
     )
 }
 
-fn item(name: &str, derive: &str, members: &[Member]) -> String {
+fn item(shape: &Shape, name: &str, derive: &str, members: &[Member]) -> String {
     let fields: String = members.iter().map(field).collect();
     let fills: String =
-        members.iter().map(|member| format!("{}: Fill::fill(filler),", member.name)).collect();
+        members.iter().map(|member| format!("{}: {},", member.name, fill(shape, member))).collect();
     format!(
         "#[derive(Debug, PartialEq, ubo_core::{derive} pub struct {name} {{ {fields} }}
         impl Fill for {name} {{ fn fill(filler: &mut Filler) -> Self {{ Self {{ {fills} }} }} }}\n"
     )
+}
+
+fn fill(shape: &Shape, member: &Member) -> String {
+    match member.holder {
+        Holder::Count { len, .. } => format!("filler.count({len}) as _"),
+        Holder::List { len, is_borrowed } => {
+            let unused = (member.dims[0] - len) * shape.words(&member.ty, &member.dims[1..]);
+            let list = format!("filler.list({len}, {unused})");
+            if is_borrowed {
+                format!("crate::values::keep::<Vec<_>>({list}).as_slice()")
+            } else {
+                list
+            }
+        }
+        _ => "Fill::fill(filler)".into(),
+    }
 }
 
 fn field(member: &Member) -> String {
@@ -60,9 +83,17 @@ fn field(member: &Member) -> String {
             .filter(|&&len| len > 1)
             .fold(scalar.into(), |ty, len| format!("[{ty}; {len}]"))
     });
-    let ty = member.dims.iter().rev().fold(base, |ty, &len| {
+    let is_list = matches!(member.holder, Holder::List { .. });
+    let ty = member.dims[usize::from(is_list)..].iter().rev().fold(base, |ty, &len| {
         if len == 0 { format!("Vec<{ty}>") } else { format!("[{ty}; {len}]") }
     });
+    let ty = match member.holder {
+        Holder::Plain | Holder::Count { .. } => ty,
+        Holder::Pointer(pointer) => format!("{pointer}<{ty}>"),
+        Holder::Borrowed => format!("&'static {ty}"),
+        Holder::List { is_borrowed: true, .. } => format!("&'static [{ty}]"),
+        Holder::List { .. } => format!("Vec<{ty}>"),
+    };
     // `array` only where the type alone would say something else.
     let combines = Basic::parse(&member.ty).is_some_and(|basic| {
         basic.columns == 1 && (basic.rows == 1 || "fd".contains(basic.scalar))
@@ -70,6 +101,10 @@ fn field(member: &Member) -> String {
     let ambiguous = combines && member.dims.last().is_some_and(|len| (2..=4).contains(len));
     let mut options: Vec<String> =
         ambiguous.then(|| format!("array = {}", member.dims.len())).into_iter().collect();
+    options.extend(is_list.then(|| format!("max = {}", member.dims[0])));
+    if let Holder::Count { list, .. } = &member.holder {
+        options.push(format!("len_of = {list}"));
+    }
     options.extend(member.row_major.then(|| "row_major".into()));
     options.extend(member.offset.map(|offset| format!("offset = {offset}")));
     options.extend(member.align.map(|align| format!("align = {align}")));
@@ -107,9 +142,26 @@ fn random_part(shape: &Shape, rng: &mut Rng) -> String {
         let inner =
             basic.iter().flat_map(|basic| [basic.columns, basic.rows]).filter(|&len| len > 1);
         let mut words = shape.words(&member.ty, &member.dims);
-        for len in member.dims.iter().map(|&len| length(len)).chain(inner) {
-            if rng.usize(0..3) == 0 {
-                break 'path;
+        if matches!(member.holder, Holder::Count { .. }) {
+            return String::new();
+        }
+        for (level, len) in member.dims.iter().map(|&len| length(len)).chain(inner).enumerate() {
+            // A whole list or run-time array would change its count too.
+            let is_whole_list = level == 0
+                && (matches!(member.holder, Holder::List { .. })
+                    || member.dims.first() == Some(&0) && shape.id.ends_with("holders"));
+            match rng.usize(0..6) {
+                0 | 1 if !is_whole_list => break 'path,
+                2 => {
+                    let start = rng.usize(..len);
+                    let (end, word) = (rng.usize(start..=len), word + start * words / len);
+                    return format!(
+                        "visit.range(ubo_core::field!(Block, {}[{start}..{end}]), {word}, {});",
+                        &path[1..],
+                        end - start
+                    );
+                }
+                _ => {}
             }
             let index = rng.usize(..len);
             words /= len;

@@ -6,9 +6,12 @@ use serde_json::Value;
 /// The length that tests give an array of run-time length.
 pub const TAIL_LEN: usize = 3;
 
+#[derive(Clone)]
 pub struct Shape {
     pub id: String,
     pub storage: bool,
+    /// Whether a value reads back as it was written.
+    pub is_readable: bool,
     /// Each after those that it uses.
     pub structs: Vec<(String, Vec<Member>)>,
     pub members: Vec<Member>,
@@ -23,6 +26,27 @@ pub struct Member {
     pub row_major: bool,
     pub offset: Option<usize>,
     pub align: Option<usize>,
+    pub holder: Holder,
+}
+
+/// How the Rust struct holds a member.
+#[derive(Clone, Default, PartialEq)]
+pub enum Holder {
+    #[default]
+    Plain,
+    /// An array behind `Box`, `Rc` or `Arc`.
+    Pointer(&'static str),
+    Borrowed,
+    /// A `Vec` or a slice with `max`, and the elements that it has.
+    List {
+        len: usize,
+        is_borrowed: bool,
+    },
+    /// The length of the member of this name.
+    Count {
+        list: String,
+        len: usize,
+    },
 }
 
 /// A GLSL scalar, vector or matrix.
@@ -71,15 +95,15 @@ impl Shape {
     }
 
     /// Whether any member that the block reaches is like this.
-    pub fn has(&self, test: fn(&Member) -> bool) -> bool {
-        fn search(shape: &Shape, members: &[Member], test: fn(&Member) -> bool) -> bool {
+    pub fn has(&self, test: impl Fn(&Member) -> bool) -> bool {
+        fn search(shape: &Shape, members: &[Member], test: &dyn Fn(&Member) -> bool) -> bool {
             members.iter().any(|member| {
                 test(member)
                     || Basic::parse(&member.ty).is_none()
                         && search(shape, shape.members_of(&member.ty), test)
             })
         }
-        search(self, &self.members, test)
+        search(self, &self.members, &test)
     }
 
     pub fn from_json(shape: &Value) -> Shape {
@@ -91,13 +115,14 @@ impl Shape {
                 dims: member["dims"].as_array().into_iter().flatten().filter_map(number).collect(),
                 row_major: member["row_major"] == true,
                 offset: number(&member["offset"]),
-                align: None,
+                ..Member::default()
             });
             each.collect()
         };
         Shape {
             id: shape["id"].as_str().unwrap().into(),
             storage: shape["kind"] == "buffer",
+            is_readable: true,
             structs: shape["structs"]
                 .as_object()
                 .unwrap()
@@ -112,7 +137,8 @@ impl Shape {
     pub fn random(seed: u64, storage: bool) -> Shape {
         let rng = &mut Rng::with_seed(seed);
         let id = format!("random_{}_{seed}", if storage { "storage" } else { "uniform" });
-        let mut shape = Shape { id, storage, structs: Vec::new(), members: Vec::new() };
+        let mut shape =
+            Shape { id, storage, is_readable: true, structs: Vec::new(), members: Vec::new() };
         for index in 0..rng.usize(0..3) {
             shape.structs.push((
                 format!("S{index}"),
@@ -136,6 +162,59 @@ impl Shape {
             (last.offset, last.align) = (None, None);
         }
         Shape { members, ..shape }
+    }
+
+    /// A random shape whose arrays are lists and pointers. In every other one, some are borrowed.
+    pub fn random_with_holders(seed: u64, storage: bool) -> Shape {
+        let (rng, mut shape) = (&mut Rng::with_seed(seed), Shape::random(seed, storage));
+        let borrows = seed.is_multiple_of(2);
+        let structs = shape.structs.iter_mut().map(|(_, members)| members);
+        for members in structs.chain([&mut shape.members]) {
+            let mut counts = Vec::new();
+            for member in members.iter_mut() {
+                if member.dims.is_empty() && rng.bool() {
+                    member.dims.push(rng.usize(1..5));
+                }
+                let Some(&max) = member.dims.first() else { continue };
+                let len = if max == 0 { TAIL_LEN } else { rng.usize(0..=max) };
+                member.holder = match rng.usize(0..4) {
+                    _ if max == 0 => Holder::Plain,
+                    0 if borrows => Holder::Borrowed,
+                    0 | 1 => {
+                        Holder::Pointer(["Box", "std::rc::Rc", "std::sync::Arc"][rng.usize(..3)])
+                    }
+                    _ => Holder::List { len, is_borrowed: borrows && rng.bool() },
+                };
+                // With no count, a list reads back longer, so only shapes that are never read lack one.
+                if max == 0
+                    || matches!(member.holder, Holder::List { .. }) && (!borrows || rng.bool())
+                {
+                    let holder = Holder::Count { list: member.name.clone(), len };
+                    let (name, ty) =
+                        (format!("{}_count", member.name), ["int", "uint"][rng.usize(..2)].into());
+                    counts.push(Member { name, ty, holder, ..Member::default() });
+                }
+            }
+            // Explicit offsets would leave no room for more members and elements.
+            members.iter_mut().for_each(|member| (member.offset, member.align) = (None, None));
+            for count in counts {
+                members.insert(rng.usize(..members.len()), count);
+            }
+        }
+        Shape { id: format!("{}_holders", shape.id), is_readable: !borrows, ..shape }
+    }
+
+    /// The same members in another order, with the major axes flipped, and no offsets.
+    pub fn shuffled(&self) -> Shape {
+        let (rng, mut shape) =
+            (&mut Rng::with_seed(self.id.bytes().map(u64::from).sum()), self.clone());
+        shape.structs.iter_mut().for_each(|(_, members)| rng.shuffle(members));
+        let movable = shape.members.iter().filter(|member| member.dims.first() != Some(&0)).count();
+        rng.shuffle(&mut shape.members[..movable]);
+        for member in &mut shape.members {
+            (member.row_major, member.offset, member.align) = (!member.row_major, None, None);
+        }
+        shape
     }
 
     fn random_members(

@@ -4,12 +4,12 @@ use std::alloc::{GlobalAlloc, Layout as Allocation, System};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ubo_core::{
-    BlockInfo, Layout, StorageBlock, StorageBuffer, UniformBlock, UniformBuffer, UniformStream,
-    field,
+    BlockInfo, Layout, StorageBlock, StorageBuffer, UniformArena, UniformBlock, UniformBuffer,
+    UniformStream, field,
 };
 
 use crate::buffers::{Pair, pair};
-use crate::harness::{Gl, Suite, on_every_driver};
+use crate::harness::{Backend, Gl, Suite, on_every_driver};
 
 /// Counts Rust's allocations. The driver's own go to `malloc`, past this.
 struct Counting;
@@ -35,7 +35,7 @@ pub fn add(suite: &mut Suite) {
     on_every_driver!(suite, no_write_allocates_after_the_first_frame);
 }
 
-fn no_write_allocates_after_the_first_frame(gl: &Gl) {
+fn no_write_allocates_after_the_first_frame<G: Backend>(gl: &Gl<G>) {
     #[derive(StorageBlock)]
     struct Many {
         pairs: Vec<Pair>,
@@ -51,6 +51,7 @@ fn no_write_allocates_after_the_first_frame(gl: &Gl) {
             let mut buffer = UniformBuffer::new(gl, layout.clone(), &value).unwrap();
             let mut stream = UniformStream::new(gl, layout.clone()).unwrap();
             let mut storage = StorageBuffer::new(gl, &many).unwrap();
+            let mut arena = UniformArena::new(gl).unwrap();
             let mut frame = || {
                 let before = ALLOCATIONS.load(Ordering::Relaxed);
                 value.write_std140(&mut bytes).unwrap();
@@ -66,6 +67,11 @@ fn no_write_allocates_after_the_first_frame(gl: &Gl) {
                 stream.bind(gl, 1, 8).unwrap();
                 storage.set(gl, field!(Many, pairs[3]), &value).unwrap();
                 storage.write(gl, &many).unwrap();
+                storage.set(gl, field!(Many, pairs[2..5]), &many.pairs[..3]).unwrap();
+                arena.clear();
+                let slot = arena.push(&layout, &value).unwrap();
+                arena.upload(gl).unwrap();
+                arena.bind(gl, 1, slot).unwrap();
                 ALLOCATIONS.load(Ordering::Relaxed) - before
             };
             assert!(frame() > 0, "the stream's first frame is counted");

@@ -2,10 +2,11 @@
 
 use glow::HasContext;
 use ubo_core::{
-    AsGlsl, BlockInfo, GlslStruct, Layout, UniformBlock, UniformBuffer, UniformStream, field,
+    AsGlsl, BlockInfo, ErrorKind, GlslStruct, Layout, UniformBlock, UniformBuffer, UniformStream,
+    field,
 };
 
-use crate::harness::{Gl, Suite, on_every_driver};
+use crate::harness::{Backend, Gl, Suite, assert_error, on_every_driver};
 use crate::spy;
 
 pub fn add(suite: &mut Suite) {
@@ -17,6 +18,8 @@ pub fn add(suite: &mut Suite) {
         a_frame_queries_nothing_and_uploads_once,
         set_spares_a_member_that_lies_inside_the_part,
         a_panic_while_packing_unmaps,
+        a_range_is_one_call_and_a_whole_list_writes_its_count,
+        set_layout_follows_a_reloaded_shader,
     );
 }
 
@@ -34,7 +37,7 @@ pub fn pair(a: f32) -> Pair {
     Pair { a, b: [a + 1.0, a + 2.0] }
 }
 
-fn a_binding_in_the_shader_needs_no_attach(gl: &Gl) {
+fn a_binding_in_the_shader_needs_no_attach<G: Backend>(gl: &Gl<G>) {
     let program = gl.program(&format!("layout(binding = 2) {PAIR}"), &VALUES);
     unsafe {
         let layout = Pair::bind_layout(&**gl, program).unwrap();
@@ -44,7 +47,7 @@ fn a_binding_in_the_shader_needs_no_attach(gl: &Gl) {
     assert_eq!(gl.floats(program, 3), [1.0, 2.0, 3.0]);
 }
 
-fn one_buffer_serves_two_programs_and_another_replaces_it(gl: &Gl) {
+fn one_buffer_serves_two_programs_and_another_replaces_it<G: Backend>(gl: &Gl<G>) {
     let with_instance = format!("uniform Other {{ vec4 x; }}; {}", PAIR.replace("};", "} pair;"));
     let programs = [gl.program(PAIR, &["b[1]"]), gl.program(&with_instance, &["pair.b[1]", "x.x"])];
     unsafe {
@@ -62,14 +65,15 @@ fn one_buffer_serves_two_programs_and_another_replaces_it(gl: &Gl) {
     }
 }
 
-fn other_state_is_left_alone(gl: &Gl) {
+fn other_state_is_left_alone<G: Backend>(gl: &Gl<G>) {
+    let native = gl.glow();
     let (program, current) = (gl.program(PAIR, &VALUES), gl.program("", &["1"]));
     let gl = &**gl;
     unsafe {
-        gl.use_program(Some(current));
-        gl.bind_vertex_array(gl.create_vertex_array().ok());
-        gl.bind_buffer(glow::ARRAY_BUFFER, gl.create_buffer().ok());
-        gl.bind_buffer_base(glow::UNIFORM_BUFFER, 0, gl.create_buffer().ok());
+        native.use_program(Some(G::glow_program(current)));
+        native.bind_vertex_array(native.create_vertex_array().ok());
+        native.bind_buffer(glow::ARRAY_BUFFER, native.create_buffer().ok());
+        native.bind_buffer_base(glow::UNIFORM_BUFFER, 0, native.create_buffer().ok());
         let names = [
             glow::CURRENT_PROGRAM,
             glow::VERTEX_ARRAY_BINDING,
@@ -78,12 +82,12 @@ fn other_state_is_left_alone(gl: &Gl) {
         ];
         let state = || {
             (
-                names.map(|name| gl.get_parameter_i32(name)),
-                gl.get_parameter_indexed_i32(glow::UNIFORM_BUFFER_BINDING, 0),
+                names.map(|name| native.get_parameter_i32(name)),
+                native.get_parameter_indexed_i32(glow::UNIFORM_BUFFER_BINDING, 0),
             )
         };
         let before = state();
-        gl.enable(0xDEAD);
+        native.enable(0xDEAD);
 
         let mut buffer =
             UniformBuffer::new(gl, Pair::bind_layout(gl, program).unwrap(), &pair(1.0)).unwrap();
@@ -92,17 +96,21 @@ fn other_state_is_left_alone(gl: &Gl) {
         buffer.write_mapped(gl, &pair(3.0)).unwrap();
         buffer.set(gl, field!(Pair, a), &9.0).unwrap();
         assert_eq!(buffer.read(gl).unwrap(), Pair { a: 9.0, ..pair(3.0) });
-        let raw = buffer.raw(gl);
-        assert!(gl.is_buffer(raw));
+        let raw = G::glow_buffer(buffer.raw(gl));
+        assert!(native.is_buffer(raw));
         buffer.destroy(gl);
-        assert!(!gl.is_buffer(raw));
+        assert!(!native.is_buffer(raw));
 
         assert_eq!(state(), before);
-        assert_eq!(gl.get_error(), glow::INVALID_ENUM, "the host's pending error is still there");
+        assert_eq!(
+            native.get_error(),
+            glow::INVALID_ENUM,
+            "the host's pending error is still there"
+        );
     }
 }
 
-fn a_frame_queries_nothing_and_uploads_once(gl: &Gl) {
+fn a_frame_queries_nothing_and_uploads_once<G: Backend>(gl: &Gl<G>) {
     let gl = &spy::context(gl, &[]);
     unsafe {
         let mut buffer = UniformBuffer::new(gl, Layout::std140(), &pair(1.0)).unwrap();
@@ -122,7 +130,7 @@ fn a_frame_queries_nothing_and_uploads_once(gl: &Gl) {
     }
 }
 
-fn set_spares_a_member_that_lies_inside_the_part(gl: &Gl) {
+fn set_spares_a_member_that_lies_inside_the_part<G: Backend>(gl: &Gl<G>) {
     #[derive(Debug, PartialEq, GlslStruct)]
     struct Inner {
         x: f32,
@@ -150,7 +158,7 @@ fn set_spares_a_member_that_lies_inside_the_part(gl: &Gl) {
     }
 }
 
-fn a_panic_while_packing_unmaps(gl: &Gl) {
+fn a_panic_while_packing_unmaps<G: Backend>(gl: &Gl<G>) {
     struct Fuse(Option<u32>);
     impl AsGlsl for Fuse {
         type Repr = u32;
@@ -173,5 +181,90 @@ fn a_panic_while_packing_unmaps(gl: &Gl) {
         assert!(std::panic::catch_unwind(write).is_err());
         buffer.write(&**gl, &Bomb { fuse: Fuse(Some(2)) }).unwrap();
         assert_eq!(buffer.read(&**gl).unwrap().fuse.0, Some(2));
+    }
+}
+
+fn a_range_is_one_call_and_a_whole_list_writes_its_count<G: Backend>(gl: &Gl<G>) {
+    #[derive(UniformBlock)]
+    struct Skin {
+        #[ubo(max = 8)]
+        bones: Vec<[[f32; 4]; 4]>,
+        #[ubo(max = 6)]
+        weights: Vec<f32>,
+        #[ubo(len_of = bones)]
+        count: i32,
+    }
+    let values =
+        ["count", "bones[0][3][3]", "bones[2][3][3]", "bones[3][3][3]", "weights[1]", "weights[5]"];
+    let program =
+        gl.program("uniform Skin { mat4 bones[8]; float weights[6]; int count; };", &values);
+    let (context, bones) = (&spy::context(gl, &[]), |x: f32, len| vec![[[x; 4]; 4]; len]);
+    let skin = |len| Skin { bones: bones(1.0, len), weights: vec![2.0; 6], count: 99 };
+    unsafe {
+        let mut buffer =
+            UniformBuffer::new(context, Skin::bind_layout(context, program).unwrap(), &skin(4))
+                .unwrap();
+        buffer.bind(context, 0).unwrap();
+        let pose = bones(3.0, 3);
+        assert_eq!(
+            spy::calls(|| buffer.set(context, field!(Skin, bones[..pose.len()]), &pose).unwrap()),
+            ["glBufferSubData"]
+        );
+        assert_eq!(spy::last_transfer(), (pose.as_ptr().addr(), 192));
+        assert_eq!(
+            spy::calls(|| buffer.set(context, field!(Skin, weights[1..5]), &[4.0; 4]).unwrap()),
+            ["glBufferSubData"]
+        );
+        assert_eq!(gl.floats(program, 6), [4.0, 3.0, 3.0, 1.0, 4.0, 2.0]);
+
+        let refused = spy::calls(|| {
+            assert_error(
+                buffer.write(context, &skin(9)),
+                ErrorKind::OutOfRange,
+                &["`bones`", "9", "8"],
+            );
+            assert_error(
+                buffer.write_mapped(context, &skin(9)),
+                ErrorKind::OutOfRange,
+                &["`bones`"],
+            );
+            assert_error(
+                buffer.set(context, field!(Skin, bones), &bones(0.0, 9)),
+                ErrorKind::OutOfRange,
+                &["`max`"],
+            );
+            assert_error(
+                buffer.set(context, field!(Skin, bones[..2]), &pose),
+                ErrorKind::OutOfRange,
+                &["2", "3"],
+            );
+        });
+        assert_eq!((refused, spy::last_transfer().1 < 192), (vec![], true));
+
+        buffer.set(context, field!(Skin, bones), &bones(5.0, 1)).unwrap();
+        assert_eq!(gl.floats(program, 6), [1.0, 5.0, 0.0, 0.0, 4.0, 2.0]);
+        assert_eq!(buffer.get(context, field!(Skin, bones)).unwrap(), bones(5.0, 1));
+    }
+}
+
+fn set_layout_follows_a_reloaded_shader<G: Backend>(gl: &Gl<G>) {
+    let block = "layout(std140) uniform Pair { float b[2]; float a; };";
+    let ([old, new], context) = ([PAIR, block].map(|block| gl.program(block, &VALUES)), &**gl);
+    unsafe {
+        let [old_layout, new_layout] =
+            [old, new].map(|program| Pair::bind_layout(context, program).unwrap());
+        assert_ne!(old_layout, new_layout);
+        let mut buffer = UniformBuffer::new(context, old_layout.clone(), &pair(1.0)).unwrap();
+        buffer.bind(context, 0).unwrap();
+        buffer.set_layout(context, new_layout.clone(), &pair(4.0)).unwrap();
+        assert_eq!((gl.floats(new, 3), buffer.layout()), (vec![4.0, 5.0, 6.0], &new_layout));
+
+        let mut stream = UniformStream::new(context, old_layout).unwrap();
+        stream.upload(context, [pair(0.0)]).unwrap();
+        stream.set_layout(context, new_layout).unwrap();
+        assert_error(stream.bind(context, 0, 0), ErrorKind::OutOfRange, &[]);
+        stream.upload(context, [pair(0.0), pair(7.0)]).unwrap();
+        stream.bind(context, 0, stream.len() - 1).unwrap();
+        assert_eq!(gl.floats(new, 3), [7.0, 8.0, 9.0]);
     }
 }

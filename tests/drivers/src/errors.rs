@@ -2,13 +2,14 @@
 
 use glow::HasContext;
 use ubo_core::{
-    BlockInfo, Error, ErrorKind, Layout, StorageBlock, StorageBuffer, UniformBlock, UniformBuffer,
+    BlockInfo, ErrorKind, Layout, StorageBlock, StorageBuffer, UniformBlock, UniformBuffer,
     UniformStream, field,
 };
 
 use crate::buffers::{PAIR, Pair, VALUES, pair};
-use crate::harness::{Gl, Suite, on_every_driver};
-use crate::spy;
+use crate::harness::{Backend, Gl, Suite, Tool, assert_error, on_every_driver};
+use crate::storage::Compute;
+use crate::{glslang, spy};
 
 pub fn add(suite: &mut Suite) {
     on_every_driver!(
@@ -21,21 +22,26 @@ pub fn add(suite: &mut Suite) {
         attach_refuses_another_layout,
         check_std140_refuses_shared_where_it_differs,
         a_vector_that_should_be_an_array,
+        a_block_of_the_other_kind_or_loose_uniforms,
+    );
+    suite.on_driver(
+        Tool::Spirv,
+        "errors::a_program_from_spirv",
+        a_program_from_spirv::<glow::Context>,
+    );
+    suite.on_driver(
+        Tool::Spirv,
+        "errors::a_program_from_spirv",
+        a_program_from_spirv::<ubo_core::RawGl>,
     );
 }
 
-#[track_caller]
-fn assert_error<T>(outcome: Result<T, Error>, kind: ErrorKind, parts: &[&str]) {
-    let error = outcome.map(drop).unwrap_err();
-    assert_eq!(error.kind(), kind, "{error}");
-    assert!(parts.iter().all(|part| error.to_string().contains(part)), "{error}");
-}
-
-fn an_unlinked_or_deleted_program(gl: &Gl) {
+fn an_unlinked_or_deleted_program<G: Backend>(gl: &Gl<G>) {
+    let native = gl.glow();
     let (deleted, gl) = (gl.program(PAIR, &VALUES), &**gl);
     unsafe {
-        let unlinked = gl.create_program().unwrap();
-        gl.delete_program(deleted);
+        let unlinked = G::program(native.create_program().unwrap());
+        native.delete_program(G::glow_program(deleted));
         for (program, cause) in [(unlinked, "not linked"), (deleted, "deleted")] {
             assert_error(Pair::bind_layout(gl, program), ErrorKind::InvalidProgram, &[cause]);
             assert_error(Pair::check_std140(gl, program), ErrorKind::InvalidProgram, &[cause]);
@@ -49,7 +55,7 @@ fn an_unlinked_or_deleted_program(gl: &Gl) {
     }
 }
 
-fn a_missing_block_lists_the_others(gl: &Gl) {
+fn a_missing_block_lists_the_others<G: Backend>(gl: &Gl<G>) {
     let (others, none) = (
         gl.program("uniform Pairs { float a; }; uniform Fog { float d; };", &["a", "d"]),
         gl.program("", &["1"]),
@@ -69,10 +75,11 @@ fn a_missing_block_lists_the_others(gl: &Gl) {
     }
 }
 
-fn a_binding_point_past_the_limit(gl: &Gl) {
+fn a_binding_point_past_the_limit<G: Backend>(gl: &Gl<G>) {
+    let native = gl.glow();
     let (program, gl) = (gl.program(PAIR, &VALUES), &**gl);
     unsafe {
-        let limit = gl.get_parameter_i32(glow::MAX_UNIFORM_BUFFER_BINDINGS) as u32;
+        let limit = native.get_parameter_i32(glow::MAX_UNIFORM_BUFFER_BINDINGS) as u32;
         let buffer =
             UniformBuffer::new(gl, Pair::bind_layout(gl, program).unwrap(), &pair(1.0)).unwrap();
         buffer.attach(gl, program, limit - 1).unwrap();
@@ -84,7 +91,7 @@ fn a_binding_point_past_the_limit(gl: &Gl) {
     }
 }
 
-fn a_block_past_the_limit(gl: &Gl) {
+fn a_block_past_the_limit<G: Backend>(gl: &Gl<G>) {
     #[derive(Debug, PartialEq, StorageBlock)]
     struct Many {
         values: Vec<u32>,
@@ -117,7 +124,7 @@ fn a_block_past_the_limit(gl: &Gl) {
     }
 }
 
-fn an_index_out_of_range(gl: &Gl) {
+fn an_index_out_of_range<G: Backend>(gl: &Gl<G>) {
     unsafe {
         let mut buffer = UniformBuffer::new(&**gl, Layout::std140(), &pair(1.0)).unwrap();
         assert_error(
@@ -129,7 +136,7 @@ fn an_index_out_of_range(gl: &Gl) {
     }
 }
 
-fn attach_refuses_another_layout(gl: &Gl) {
+fn attach_refuses_another_layout<G: Backend>(gl: &Gl<G>) {
     let swapped = gl.program("layout(std140) uniform Pair { float b[2]; float a; };", &VALUES);
     unsafe {
         let outcome = Layout::<Pair>::std140().attach(&**gl, swapped, 7);
@@ -142,7 +149,7 @@ fn attach_refuses_another_layout(gl: &Gl) {
     }
 }
 
-fn check_std140_refuses_shared_where_it_differs(gl: &Gl) {
+fn check_std140_refuses_shared_where_it_differs<G: Backend>(gl: &Gl<G>) {
     let program = gl.program(PAIR, &VALUES);
     unsafe {
         let (outcome, block) =
@@ -161,7 +168,7 @@ fn check_std140_refuses_shared_where_it_differs(gl: &Gl) {
     }
 }
 
-fn a_vector_that_should_be_an_array(gl: &Gl) {
+fn a_vector_that_should_be_an_array<G: Backend>(gl: &Gl<G>) {
     #[derive(UniformBlock)]
     struct Weights {
         x: [f32; 4],
@@ -169,4 +176,55 @@ fn a_vector_that_should_be_an_array(gl: &Gl) {
     let program = gl.program("layout(std140) uniform Weights { float x[4]; };", &["x[3]"]);
     let outcome = unsafe { Weights::bind_layout(&**gl, program) };
     assert_error(outcome, ErrorKind::Mismatch, &["`vec4`", "`float[4]`", "#[ubo(array)]"]);
+}
+
+fn a_block_of_the_other_kind_or_loose_uniforms<G: Backend>(gl: &Gl<G>) {
+    let block = PAIR.replace("uniform", "layout(std430, binding = 1) buffer");
+    let storage = G::program(
+        Compute::new(gl, &gl.header, &block, "void main() { seen[0] = uint(a); }").program,
+    );
+    let loose = gl.program("uniform float a; uniform Other { float x; };", &["a", "x"]);
+    let in_struct =
+        gl.program("struct Pair { float a; float b[2]; }; uniform Pair pair;", &["pair.a"]);
+    let cases: [(_, &[&str]); 3] = [
+        (storage, &["`buffer` block", "derive `StorageBlock`"]),
+        (loose, &["`a` as loose uniforms", "`uniform Pair { ... };`"]),
+        (in_struct, &["`pair.a`", "loose uniforms"]),
+    ];
+    for (program, parts) in cases {
+        assert_error(unsafe { Pair::bind_layout(&**gl, program) }, ErrorKind::BlockNotFound, parts);
+    }
+}
+
+fn a_program_from_spirv<G: Backend>(gl: &Gl<G>) {
+    let source = format!(
+        "#version 450\nlayout(local_size_x = 1) in; layout(std140, binding = 2) {PAIR}
+        layout(std430, binding = 0) buffer Seen {{ uint seen[]; }}; void main() {{ seen[0] = uint(b[1]); }}"
+    );
+    let (binary, native) = (glslang::to_spirv(&source), gl.glow());
+    type Binary = extern "system" fn(i32, &u32, u32, *const u8, i32);
+    type Specialize = extern "system" fn(u32, *const std::ffi::c_char, u32, *const u32, *const u32);
+    unsafe {
+        let functions =
+            ["glShaderBinary", "glSpecializeShaderARB"].map(|name| gl.context.function(name));
+        let (load, specialize): (Binary, Specialize) = std::mem::transmute(functions);
+        let (shader, program) =
+            (native.create_shader(glow::COMPUTE_SHADER).unwrap(), native.create_program().unwrap());
+        load(
+            1,
+            &shader.0.get(),
+            glow::SHADER_BINARY_FORMAT_SPIR_V,
+            binary.as_ptr(),
+            binary.len() as i32,
+        );
+        specialize(shader.0.get(), c"main".as_ptr(), 0, std::ptr::null(), std::ptr::null());
+        native.attach_shader(program, shader);
+        native.link_program(program);
+        let outcome = Pair::bind_layout(&**gl, G::program(program));
+        assert_error(outcome, ErrorKind::Unsupported, &["SPIR-V", "`Layout::fixed()`", "`bind`"]);
+
+        // The cure works.
+        UniformBuffer::new(&**gl, Layout::fixed(), &pair(1.0)).unwrap().bind(&**gl, 2).unwrap();
+        assert_eq!(Compute { program }.run(gl, 1), [3]);
+    }
 }

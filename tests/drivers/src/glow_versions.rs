@@ -6,10 +6,14 @@ use std::sync::Arc;
 use ubo_core::{GlContext, UniformBlock, UniformBuffer};
 
 use crate::buffers::{PAIR, Pair, VALUES, pair};
-use crate::harness::{Gl, Suite, on_every_driver};
+use crate::harness::{Gl, Suite};
 
 pub fn add(suite: &mut Suite) {
-    on_every_driver!(suite, all_versions_work_side_by_side);
+    suite.on_drivers(
+        "glow_versions::all_versions_work_side_by_side",
+        true,
+        all_versions_work_side_by_side,
+    );
 }
 
 fn all_versions_work_side_by_side(gl: &Gl) {

@@ -9,7 +9,6 @@ use fastrand::Rng;
 use ubo_core::{Error, ErrorKind, Glsl, GlslVersion, Layout, Std140, StorageBlock};
 
 use crate::harness::{Suite, Tool};
-use crate::reader;
 use crate::shapes::{Facts, Shape, ShapeVisitor, visit_all};
 
 pub fn add(suite: &mut Suite) {
@@ -21,6 +20,8 @@ pub fn add(suite: &mut Suite) {
             move || generated_glsl_compiles(version),
         );
     }
+    suite.with(Tool::Glslang, "glslang::constant_expressions_agree", constant_expressions_agree);
+    suite.with(Tool::Glslang, "glslang::handles_and_long_integers", handles_and_long_integers);
     suite.with(Tool::Glslang, "glslang::std140_offsets_agree", || visit_all(&mut Offsets));
     suite.with(
         Tool::Glslang,
@@ -44,6 +45,14 @@ fn glslang(options: &[&str], files: &[PathBuf]) -> String {
     let log = String::from_utf8_lossy(&output.stdout).into_owned();
     assert!(output.status.success(), "{log}");
     log
+}
+
+/// A compute shader as SPIR-V for OpenGL.
+pub fn to_spirv(source: &str) -> Vec<u8> {
+    let file = save("spirv", source);
+    let binary = file.with_extension("spv");
+    glslang(&["-G", "-g0", "-S", "comp", "-o", binary.to_str().unwrap()], &[file]);
+    fs::read(binary).unwrap()
 }
 
 /// One `property` of each uniform, from lines such as `B.x: offset 16, type 1406, size 3, ...`.
@@ -196,13 +205,97 @@ fn the_reader_finds_the_same_lengths() {
         );
 
         let file = save(&format!("seed{seed}"), &source);
-        let mut disk = reader::Disk { root: PathBuf::new(), loaded: Vec::new() };
-        let shader = reader::read(&mut disk, file.to_str().unwrap(), &[], &[]).unwrap();
-        let members = &shader.blocks[0].block.as_ref().unwrap().members;
-        let ours: HashMap<_, _> = members
-            .iter()
-            .map(|member| (member.name.to_string(), member.lengths[0].unwrap()))
-            .collect();
-        assert_eq!(ours, reflect(file, "size"), "seed {seed}");
+        assert_same_lengths(&source, file);
     }
+}
+
+/// The first block has only arrays, and the shader uses them all.
+fn assert_same_lengths(source: &str, file: PathBuf) {
+    let shader = ubo_glsl::read_text(source).unwrap();
+    let members = shader.blocks[0].block.as_ref().unwrap().members.iter();
+    let ours: HashMap<_, _> =
+        members.map(|member| (member.name.to_string(), member.lengths[0].unwrap())).collect();
+    assert_eq!(ours, reflect(file, "size"), "{source}");
+}
+
+fn constant_expressions_agree() {
+    let constants = "#version 460
+        #extension GL_ARB_gpu_shader_int64 : require
+        struct P { int a; uvec2 b; float c[2]; };
+        const P p = P(3, uvec2(4, 5), float[2](1.5, 2.5)), q = { 6, { 7, 8 }, { 9, 10 } };
+        const float TAPS[] = float[](0.25, sin(1.0), 2.5e+1), HALF = 1 / 2.;
+        const int GRID[2][3] = { { 2, 3, 4 }, int[](5, 6, 7) };
+        highp const ivec3 SIZE = ivec3(ivec2(4), 9) + 1;
+        const mat3x2 M = mat3x2(1);
+        const bool ON = SIZE.xy == ivec2(5) && !(HALF > 1);
+        int f(const int SIZE);\n";
+    let lengths = [
+        "p.a + p.b.y",
+        "int(p.c[1] * 2)",
+        "q.b[0] + int(q.c[1])",
+        "TAPS.length()",
+        "GRID[1][2]",
+        "GRID[0].length()",
+        "SIZE.z",
+        "SIZE.zyx.s * SIZE.length()",
+        "(-SIZE % 4 + 9).length()",
+        "M.length() * M[0].length()",
+        "ON ? 2 : 3",
+        "int(floor(-HALF)) + 9",
+        "int(ceil(7.0 / 2))",
+        "int(pow(2.0, 5.0))",
+        "int(exp2(3.0) + log2(16.0) + sqrt(81.0))",
+        "int(mod(7.5, 4.0) * 2)",
+        "max(SIZE, 7).y",
+        "clamp(99u, 2u, 6u)",
+        "sign(-5) + 4",
+        "int(round(2.6) + fract(1.5) * 2)",
+        "uint(true) + uint(bool(7))",
+        "0xFFFFFFFFu >> 29",
+        "-7 / 2 + 9",
+        "int(5ul)",
+        "__LINE__",
+        "__VERSION__ / 100",
+        "GL_ARB_gpu_shader_int64 + GL_core_profile",
+        "GL_FRAGMENT_PRECISION_HIGH + 1",
+    ];
+    let members: String = lengths
+        .iter()
+        .enumerate()
+        .map(|(index, length)| format!("float m{index}[{length}];\n"))
+        .collect();
+    let uses: String =
+        (0..lengths.len()).map(|index| format!("m{index}[int(gl_FragCoord.x)] + ")).collect();
+    let source = format!(
+        "{constants}layout(std140) uniform B {{\n{members}}};\nout float sum; void main() {{ sum = {uses}0.0; }}\n"
+    );
+    assert_same_lengths(&source, save("constants", &source));
+}
+
+/// No driver here has bindless handles. The offsets are those of glium's issue 243 and encase's issue 74.
+fn handles_and_long_integers() {
+    #[derive(ubo_core::UniformBlock)]
+    struct B {
+        albedo: u64,
+        gloss: f32,
+        ticks: [i64; 3],
+    }
+    let generated = Glsl::new(GlslVersion::Core(450)).uniform::<B>().finish().unwrap();
+    let main = "out float sum; void main() { sum = gloss + float(ticks.z) + float(albedo); }";
+    let offsets = reflect(save("integers", &format!("#version 450\n{generated}{main}")), "offset");
+    let ours = Layout::<B>::fixed();
+    assert_eq!(
+        offsets,
+        ours.members().iter().map(|member| (member.name.clone(), member.offset)).collect()
+    );
+
+    let bindless = generated
+        .replace("uint64_t", "sampler2D")
+        .replace("require\n", "require\n#extension GL_ARB_bindless_texture : require\n");
+    let source = format!(
+        "#version 450\n{bindless}{}",
+        main.replace("float(albedo)", "texture(albedo, vec2(0)).x")
+    );
+    assert_eq!(Layout::<B>::from_source(&source).unwrap(), ours);
+    assert_eq!(reflect(save("handles", &source), "offset"), offsets);
 }

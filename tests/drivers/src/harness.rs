@@ -7,74 +7,12 @@ use std::process::{Command, ExitCode};
 use glow::HasContext;
 use headless::{Api, Headless};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use ubo_core::{Error, ErrorKind};
+
+pub use crate::context::{Backend, Gl};
 
 /// In a child process, the name of the test to run.
 const CHILD: &str = "UBO_TEST";
-
-/// A context, and what its shaders start with.
-pub struct Gl {
-    pub context: Headless,
-    pub api: Api,
-    pub header: String,
-}
-
-impl std::ops::Deref for Gl {
-    type Target = glow::Context;
-
-    fn deref(&self) -> &glow::Context {
-        &self.context.gl
-    }
-}
-
-impl Gl {
-    fn open(api: Api) -> Gl {
-        let context = Headless::open(api).unwrap();
-        let extensions = [
-            "arrays_of_arrays",
-            "compute_shader",
-            "enhanced_layouts",
-            "gpu_shader_fp64",
-            "shader_storage_buffer_object",
-            "shading_language_420pack",
-        ];
-        let header = match api {
-            Api::Desktop => extensions.iter().fold("#version 330\n".into(), |header, name| {
-                format!("{header}#extension GL_ARB_{name} : enable\n")
-            }),
-            Api::Es => "#version 310 es\nprecision highp float; precision highp int;\n".into(),
-        };
-        Gl { context, api, header }
-    }
-
-    /// Links `source`, which defines `uint probe(int k)`.
-    pub fn probe(&self, source: &str) -> glow::Program {
-        let source = format!("{}{source}", self.header);
-        unsafe { headless::link_probe(self, &source) }
-            .unwrap_or_else(|log| panic!("{log}\n{source}"))
-    }
-
-    /// Links a probe that reads each of `values` as a float.
-    pub fn program(&self, declarations: &str, values: &[&str]) -> glow::Program {
-        let cases: String = values
-            .iter()
-            .enumerate()
-            .map(|(k, value)| format!("if (k == {k}) w = float({value});\n"))
-            .collect();
-        self.probe(&format!("{declarations}\nuint probe(int k) {{ float w = 0.0; {cases} return floatBitsToUint(w); }}"))
-    }
-
-    /// What a program from [`Gl::program`] reads.
-    pub fn floats(&self, program: glow::Program, count: usize) -> Vec<f32> {
-        unsafe { headless::read_words(self, program, count) }
-            .into_iter()
-            .map(f32::from_bits)
-            .collect()
-    }
-
-    pub fn is(&self, driver: &str) -> bool {
-        self.context.driver().starts_with(driver)
-    }
-}
 
 /// Something outside that a test needs.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,10 +20,14 @@ pub enum Tool {
     /// A Mesa driver by name, or `gpu` for whatever EGL picks.
     Driver(&'static str, Api),
     Glslang,
+    /// llvmpipe, with glslang to compile for it.
+    Spirv,
     Valgrind,
 }
 
 impl Tool {
+    pub const LLVMPIPE: Tool = Tool::Driver("llvmpipe", Api::Desktop);
+
     /// The command that runs the test `name`.
     fn command(self, name: &str) -> Command {
         let this = env::current_exe().unwrap();
@@ -104,6 +46,7 @@ impl Tool {
                 ])
                 .arg(this),
             Tool::Driver("gpu", _) | Tool::Glslang => &mut command,
+            Tool::Spirv => return Tool::LLVMPIPE.command(name),
             Tool::Driver(driver, _) => {
                 command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", driver)
             }
@@ -113,6 +56,9 @@ impl Tool {
     }
 
     fn is_present(self) -> bool {
+        if self == Tool::Spirv {
+            return Tool::LLVMPIPE.is_present() && Tool::Glslang.is_present();
+        }
         let runs = |program| Command::new(program).arg("--version").output().is_ok();
         let Tool::Driver(driver, api) = self else {
             return runs(if self == Tool::Valgrind { "valgrind" } else { "glslangValidator" });
@@ -129,6 +75,7 @@ impl Tool {
         match self {
             Tool::Driver(..) => headless::INSTALL,
             Tool::Glslang => "sudo apt-get install glslang-tools",
+            Tool::Spirv => "sudo apt-get install libegl1 libgl1-mesa-dri glslang-tools",
             Tool::Valgrind => "sudo apt-get install valgrind",
         }
     }
@@ -141,11 +88,13 @@ pub struct Suite {
     tests: Vec<(String, Tool, Test)>,
 }
 
-/// Adds functions that take a [`Gl`] as tests, under their names.
+/// Adds functions that take a [`Gl`] of any back end as tests, under their names.
 macro_rules! on_every_driver {
-    ($suite:expr, $($test:ident),+ $(,)?) => {
-        $($suite.on_drivers(&format!("{}::{}", module_path!().trim_start_matches("drivers::"), stringify!($test)), true, $test);)+
-    };
+    ($suite:expr, $($test:ident),+ $(,)?) => {$(
+        let name = format!("{}::{}", module_path!().trim_start_matches("drivers::"), stringify!($test));
+        $suite.on_drivers(&name, true, $test::<glow::Context>);
+        $suite.on_drivers(&name, true, $test::<ubo_core::RawGl>);
+    )+};
 }
 pub(crate) use on_every_driver;
 
@@ -155,26 +104,30 @@ impl Suite {
     }
 
     /// The test fails too if it leaves a GL error.
-    pub fn on_drivers(&mut self, name: &str, in_es_too: bool, test: fn(&Gl)) {
+    pub fn on_driver<G: Backend>(&mut self, tool: Tool, name: &str, test: fn(&Gl<G>)) {
+        let (driver, api) = match tool {
+            Tool::Driver(driver, api) => (driver, api),
+            _ => ("llvmpipe", Api::Desktop),
+        };
+        self.with(tool, &format!("{name}::{}::{driver}::{api:?}", G::NAME), move || {
+            let gl = Gl::open(api);
+            test(&gl);
+            assert_eq!(unsafe { gl.glow().get_error() }, glow::NO_ERROR);
+        });
+    }
+
+    pub fn on_drivers<G: Backend>(&mut self, name: &str, in_es_too: bool, test: fn(&Gl<G>)) {
         for driver in ["llvmpipe", "softpipe", "gpu"] {
             for api in [Api::Desktop, Api::Es].into_iter().take(1 + usize::from(in_es_too)) {
-                self.with(
-                    Tool::Driver(driver, api),
-                    &format!("{name}::{driver}::{api:?}"),
-                    move || {
-                        let gl = Gl::open(api);
-                        test(&gl);
-                        assert_eq!(unsafe { gl.get_error() }, glow::NO_ERROR);
-                    },
-                );
+                self.on_driver(Tool::Driver(driver, api), name, test);
             }
         }
     }
 
     pub fn run(self) -> ExitCode {
         match env::var(CHILD).as_deref() {
-            Ok("Desktop") => println!("{}", Gl::open(Api::Desktop).context.driver()),
-            Ok("Es") => println!("{}", Gl::open(Api::Es).context.driver()),
+            Ok("Desktop") => println!("{}", Headless::open(Api::Desktop).unwrap().driver()),
+            Ok("Es") => println!("{}", Headless::open(Api::Es).unwrap().driver()),
             Ok(name) => self.tests.iter().find(|(test, ..)| test == name).unwrap().2(),
             Err(_) => {
                 return libtest_mimic::run(&Arguments::from_args(), self.trials()).exit_code();
@@ -215,4 +168,11 @@ fn run_child(name: &str, tool: Tool, is_present: bool) -> Result<Completion, Fai
             Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into())
         }
     }
+}
+
+#[track_caller]
+pub fn assert_error<T>(outcome: Result<T, Error>, kind: ErrorKind, parts: &[&str]) {
+    let error = outcome.map(drop).unwrap_err();
+    assert_eq!(error.kind(), kind, "{error}");
+    assert!(parts.iter().all(|part| error.to_string().contains(part)), "{error}");
 }

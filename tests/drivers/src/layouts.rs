@@ -3,7 +3,7 @@
 use ubo_core::{BlockInfo, GlslStruct, Layout, UniformBlock, UniformBuffer, field};
 
 use crate::buffers::{PAIR, Pair, VALUES, pair};
-use crate::harness::{Gl, Suite, on_every_driver};
+use crate::harness::{Backend, Gl, Suite, Tool, on_every_driver};
 
 pub fn add(suite: &mut Suite) {
     on_every_driver!(
@@ -15,11 +15,19 @@ pub fn add(suite: &mut Suite) {
         a_shader_variant_that_lacks_parts,
         large_blocks,
         query_lists_every_block,
+        a_member_with_the_name_of_its_block,
     );
+    suite.on_driver(Tool::LLVMPIPE, "layouts::long_integers", long_integers::<glow::Context>);
+    suite.on_driver(Tool::LLVMPIPE, "layouts::long_integers", long_integers::<ubo_core::RawGl>);
 }
 
 /// Binds `value`, and returns what `program` reads.
-pub fn seen<T: UniformBlock>(gl: &Gl, program: glow::Program, value: &T, count: usize) -> Vec<f32> {
+pub fn seen<G: Backend, T: UniformBlock>(
+    gl: &Gl<G>,
+    program: G::Program,
+    value: &T,
+    count: usize,
+) -> Vec<f32> {
     unsafe {
         let buffer =
             UniformBuffer::new(&**gl, T::bind_layout(&**gl, program).unwrap(), value).unwrap();
@@ -28,7 +36,7 @@ pub fn seen<T: UniformBlock>(gl: &Gl, program: glow::Program, value: &T, count: 
     gl.floats(program, count)
 }
 
-fn the_running_example(gl: &Gl) {
+fn the_running_example<G: Backend>(gl: &Gl<G>) {
     #[derive(UniformBlock)]
     struct TransformBlock {
         scale: f32,
@@ -61,7 +69,7 @@ fn the_running_example(gl: &Gl) {
 }
 
 /// The shader reads the last scalar of each block. tests/std140.rs has their offsets and sources.
-fn mistakes_from_bug_reports(gl: &Gl) {
+fn mistakes_from_bug_reports<G: Backend>(gl: &Gl<G>) {
     #[derive(Default, GlslStruct)]
     struct S {
         a: f32,
@@ -95,7 +103,7 @@ fn mistakes_from_bug_reports(gl: &Gl) {
     case!("bool b;", { b: bool }, b);
 }
 
-fn members_match_by_name_in_any_order(gl: &Gl) {
+fn members_match_by_name_in_any_order<G: Backend>(gl: &Gl<G>) {
     #[derive(GlslStruct)]
     #[ubo(rename_all = "camelCase")]
     struct Light {
@@ -121,7 +129,7 @@ fn members_match_by_name_in_any_order(gl: &Gl) {
     );
 }
 
-fn an_array_of_blocks(gl: &Gl) {
+fn an_array_of_blocks<G: Backend>(gl: &Gl<G>) {
     let program =
         gl.program(&PAIR.replace("};", "} pairs[2];"), &["pairs[0].b[1]", "pairs[1].b[1]"]);
     unsafe {
@@ -135,7 +143,7 @@ fn an_array_of_blocks(gl: &Gl) {
     assert_eq!(gl.floats(program, 2), [12.0, 22.0]);
 }
 
-fn a_shader_variant_that_lacks_parts(gl: &Gl) {
+fn a_shader_variant_that_lacks_parts<G: Backend>(gl: &Gl<G>) {
     #[derive(Debug, PartialEq, UniformBlock)]
     #[ubo(allow_inactive)]
     struct Variant {
@@ -165,7 +173,7 @@ fn a_shader_variant_that_lacks_parts(gl: &Gl) {
     }
 }
 
-fn large_blocks(gl: &Gl) {
+fn large_blocks<G: Backend>(gl: &Gl<G>) {
     #[derive(UniformBlock)]
     struct Vectors {
         all: [[f32; 4]; 4096],
@@ -197,7 +205,7 @@ fn large_blocks(gl: &Gl) {
     );
 }
 
-fn query_lists_every_block(gl: &Gl) {
+fn query_lists_every_block<G: Backend>(gl: &Gl<G>) {
     let declarations = format!(
         "layout(std140) {PAIR} layout(std140, binding = 3, row_major) uniform M {{ mat2x3 m; }} i; uniform float loose;"
     );
@@ -215,4 +223,63 @@ fn query_lists_every_block(gl: &Gl) {
         Layout::<Pair>::from_info(pair).unwrap().members(),
         Layout::<Pair>::std140().members()
     );
+}
+
+fn a_member_with_the_name_of_its_block<G: Backend>(gl: &Gl<G>) {
+    #[derive(GlslStruct)]
+    struct Params {
+        x: f32,
+    }
+    #[derive(UniformBlock)]
+    #[ubo(name = "camera")]
+    struct Camera {
+        camera: Params,
+    }
+    let program = gl.program(
+        "struct Params { float x; }; uniform camera { Params camera; } c;",
+        &["c.camera.x"],
+    );
+    assert_eq!(seen(gl, program, &Camera { camera: Params { x: 3.0 } }, 1), [3.0]);
+}
+
+fn long_integers<G: Backend>(gl: &Gl<G>) {
+    #[derive(UniformBlock)]
+    struct Clock {
+        ticks: u64,
+        rate: f32,
+        deltas: [i64; 3],
+        #[ubo(max = 3)]
+        marks: Vec<u64>,
+        corner: glam_034::U64Vec2,
+    }
+    let value = Clock {
+        ticks: 7 << 40 | 1,
+        rate: 2.0,
+        deltas: [0, 0, -3 << 33],
+        marks: vec![0, 5 << 32],
+        corner: [0, 9 << 50].into(),
+    };
+    let values = [
+        "ticks >> 40",
+        "ticks & 3ul",
+        "rate",
+        "deltas.z >> 33",
+        "marks[1] >> 32",
+        "corner.y >> 50",
+    ];
+    let cases: String = values
+        .iter()
+        .zip(0..)
+        .map(|(value, k)| format!("if (k == {k}) w = float({value});"))
+        .collect();
+    let generated =
+        ubo_core::Glsl::new(ubo_core::GlslVersion::Core(450)).uniform::<Clock>().finish().unwrap();
+    for block in [generated.clone(), generated.replace("layout(std140)", "")] {
+        let source = format!(
+            "#version 450\n{block}uint probe(int k) {{ float w = 0.0; {cases} return floatBitsToUint(w); }}"
+        );
+        let program = G::program(unsafe { headless::link_probe(gl.glow(), &source) }.unwrap());
+        assert_eq!(seen(gl, program, &value, 6), [7.0, 1.0, 2.0, -3.0, 5.0, 9.0]);
+        assert!(block != generated || unsafe { Clock::check_std140(&**gl, program) }.is_ok());
+    }
 }

@@ -5,7 +5,9 @@
 
 mod allocations;
 mod buffers;
+mod context;
 mod errors;
+mod faults;
 mod glow_versions;
 mod glslang;
 mod harness;
@@ -18,15 +20,12 @@ mod stream;
 mod valgrind;
 mod values;
 
-#[allow(dead_code)]
-#[path = "../../../ubo-derive/src/reader/mod.rs"]
-mod reader;
-
 fn main() -> std::process::ExitCode {
     let mut suite = harness::Suite::default();
     allocations::add(&mut suite);
     buffers::add(&mut suite);
     errors::add(&mut suite);
+    faults::add(&mut suite);
     glow_versions::add(&mut suite);
     glslang::add(&mut suite);
     layouts::add(&mut suite);

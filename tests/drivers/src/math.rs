@@ -2,7 +2,7 @@
 
 use ubo_core::{GlslType, UniformBlock};
 
-use crate::harness::{Gl, Suite, on_every_driver};
+use crate::harness::{Backend, Gl, Suite, on_every_driver};
 use crate::layouts::seen;
 
 pub fn add(suite: &mut Suite) {
@@ -20,7 +20,7 @@ struct Holder<T> {
 /// Checks that `value` is a `glsl` whose scalars, column after column, are `expected`.
 #[track_caller]
 fn check_as<T: GlslType + Copy + PartialEq + std::fmt::Debug>(
-    gl: &Gl,
+    gl: &Gl<impl Backend>,
     glsl: &str,
     value: T,
     expected: &[f32],
@@ -53,7 +53,11 @@ fn check_as<T: GlslType + Copy + PartialEq + std::fmt::Debug>(
 
 /// [`check_as`], for the scalars 1, 2, 3 and so on.
 #[track_caller]
-fn check<T: GlslType + Copy + PartialEq + std::fmt::Debug>(gl: &Gl, glsl: &str, value: T) {
+fn check<T: GlslType + Copy + PartialEq + std::fmt::Debug>(
+    gl: &Gl<impl Backend>,
+    glsl: &str,
+    value: T,
+) {
     let sizes: Vec<usize> =
         glsl.chars().filter_map(|digit| Some(digit.to_digit(10)? as usize)).collect();
     let count = sizes[0] * if glsl.contains("mat") { sizes[sizes.len() - 1] } else { 1 };
@@ -77,7 +81,7 @@ macro_rules! each {
     (@ [$($name:ident)+] $body:block) => { $({ use $name::*; $body })+ };
 }
 
-fn glam(gl: &Gl) {
+fn glam<G: Backend>(gl: &Gl<G>) {
     each!(glam_029, glam_030, glam_031, glam_032, glam_033, glam_034 => {
         check(gl, "vec2", Vec2::from_array(count()));
         check(gl, "vec3", Vec3::from_array(count()));
@@ -103,7 +107,7 @@ fn glam(gl: &Gl) {
     });
 }
 
-fn mint(gl: &Gl) {
+fn mint<G: Backend>(gl: &Gl<G>) {
     use mint::*;
     check(gl, "vec3", Point3 { x: 1.0_f32, y: 2.0, z: 3.0 });
     check(gl, "ivec4", Vector4 { x: 1_i32, y: 2, z: 3, w: 4 });
@@ -121,7 +125,7 @@ fn mint(gl: &Gl) {
     );
 }
 
-fn nalgebra(gl: &Gl) {
+fn nalgebra<G: Backend>(gl: &Gl<G>) {
     each!(nalgebra_034, nalgebra_035 => {
         fn matrix<const R: usize, const C: usize>() -> SMatrix<f32, R, C> {
             SMatrix::from_fn(|row, column| (column * R + row + 1) as f32)
@@ -142,7 +146,7 @@ fn nalgebra(gl: &Gl) {
     });
 }
 
-fn cgmath(gl: &Gl) {
+fn cgmath<G: Backend>(gl: &Gl<G>) {
     use cgmath::*;
     check(gl, "vec2", Point2::new(1.0_f32, 2.0));
     check(gl, "ivec3", Vector3::new(1_i32, 2, 3));

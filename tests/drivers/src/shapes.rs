@@ -8,13 +8,13 @@ use std::fmt::Debug;
 use glow::HasContext;
 use headless::Api;
 use ubo_core::{
-    Field, Glsl, GlslVersion, Layout, Std140, StorageBlock, StorageBuffer, UniformBlock,
+    Field, Glsl, GlslVersion, Layout, RawGl, Std140, StorageBlock, StorageBuffer, UniformBlock,
     UniformBuffer,
 };
 
-use crate::harness::{Gl, Suite};
+use crate::harness::{Backend, Gl, Suite};
 use crate::storage::{Compute, driver_offset};
-use crate::values::{Fill, Filler, assert_words};
+use crate::values::{Fill, Filler, assert_words, numbered_list};
 
 #[allow(dead_code, clippy::type_complexity)]
 mod generated {
@@ -26,6 +26,8 @@ pub use generated::visit_all;
 pub struct Facts {
     pub id: &'static str,
     pub declarations: &'static str,
+    /// The same members in another order, with the major axes flipped.
+    pub shuffled: &'static str,
     /// `probe` for a uniform block, and `main` for a storage block.
     pub body: &'static str,
     /// GL's name for the first element of each member, and the number of its first word.
@@ -33,6 +35,9 @@ pub struct Facts {
     pub doubles: bool,
     pub offsets: bool,
     pub arrays_of_arrays: bool,
+    /// Whether it has lists, counts or pointers.
+    pub has_holders: bool,
+    pub is_readable: bool,
 }
 
 impl Facts {
@@ -63,6 +68,7 @@ pub trait Shape: Fill + Debug + PartialEq + 'static {
 
 pub trait PartVisitor<T> {
     fn part<V: Fill>(&mut self, field: Field<T, V>, first_word: usize);
+    fn range<V: Fill>(&mut self, field: Field<T, [V]>, first_word: usize, len: usize);
 }
 
 pub trait ShapeVisitor {
@@ -97,61 +103,105 @@ fn own_version(gl: &Gl) -> (GlslVersion, String) {
     }
 }
 
-/// Sets parts to new values, and keeps the words that the shader must then read.
-struct Setter<'a, B> {
-    gl: &'a Gl,
+/// Sets parts to new values and gets them again, and keeps the words that the shader must then read.
+struct Setter<'a, G, B> {
+    context: &'a G,
     buffer: &'a mut B,
     words: &'a mut [u32],
 }
 
-impl<B> Setter<'_, B> {
-    fn new_part<V: Fill>(&mut self, first_word: usize) -> V {
-        let (part, words) = V::numbered(7 + first_word as u32 % 50);
-        self.words[first_word..][..words.len()].copy_from_slice(&words);
-        part
-    }
+macro_rules! setter {
+    ($($buffer:ident: $block:ident),+) => {$(
+        impl<G: Backend, T: Shape + $block> PartVisitor<T> for Setter<'_, G, $buffer<T>> {
+            fn part<V: Fill>(&mut self, field: Field<T, V>, first_word: usize) {
+                let (part, words) = V::numbered(7 + first_word as u32 % 50);
+                self.words[first_word..][..words.len()].copy_from_slice(&words);
+                unsafe { self.buffer.set(self.context, field, &part) }.unwrap();
+                assert!(!T::FACTS.is_readable || unsafe { self.buffer.get(self.context, field) }.unwrap() == part);
+            }
+
+            fn range<V: Fill>(&mut self, field: Field<T, [V]>, first_word: usize, len: usize) {
+                let (part, words) = numbered_list(7 + first_word as u32 % 50, len);
+                self.words[first_word..][..words.len()].copy_from_slice(&words);
+                unsafe { self.buffer.set(self.context, field, &part) }.unwrap();
+                assert!(!T::FACTS.is_readable || unsafe { self.buffer.get(self.context, field) }.unwrap() == part);
+            }
+        }
+    )+};
+}
+setter!(UniformBuffer: UniformBlock, StorageBuffer: StorageBlock);
+
+/// The block as it is declared, and then under each of `others`: a qualifier, and whether it is shuffled.
+fn variants(
+    facts: &Facts,
+    own: &'static str,
+    others: &[(&'static str, bool)],
+) -> Vec<(&'static str, bool, String)> {
+    let all = [(own, false)].into_iter().chain(others.iter().copied());
+    let each = all.map(|(qualifier, is_shuffled)| {
+        // GLSL has `offset` only under a standard, and a shuffled block has none.
+        let is_shuffled = is_shuffled || facts.offsets && qualifier != own;
+        (
+            qualifier,
+            is_shuffled,
+            if is_shuffled { facts.shuffled } else { facts.declarations }.replace(own, qualifier),
+        )
+    });
+    each.collect()
 }
 
-impl<T: UniformBlock> PartVisitor<T> for Setter<'_, UniformBuffer<T>> {
-    fn part<V: Fill>(&mut self, field: Field<T, V>, first_word: usize) {
-        let part = self.new_part(first_word);
-        unsafe { self.buffer.set(&**self.gl, field, &part) }.unwrap();
-    }
-}
+fn uniform_through<G: Backend, T: Shape + Std140>(
+    gl: &Gl,
+    program: glow::Program,
+    step: &str,
+) -> Layout<T> {
+    let (context, handle) = (&gl.load::<G>(), G::program(program));
+    let ((first, first_words), (second, mut words)) = (T::numbered(1), T::numbered(2));
+    let read = || unsafe { headless::read_words(gl, program, first_words.len()) };
+    unsafe {
+        let mut buffer =
+            UniformBuffer::new(context, T::bind_layout(context, handle).unwrap(), &first).unwrap();
+        buffer.attach(context, handle, 3).unwrap();
+        buffer.bind(context, 3).unwrap();
+        assert_words(&read(), &first_words, step);
 
-impl<T: StorageBlock> PartVisitor<T> for Setter<'_, StorageBuffer<T>> {
-    fn part<V: Fill>(&mut self, field: Field<T, V>, first_word: usize) {
-        let part = self.new_part(first_word);
-        unsafe { self.buffer.set(&**self.gl, field, &part) }.unwrap();
+        // The staging copy holds `first`, so a `set` that sent a neighbour from it would show.
+        buffer.write_mapped(context, &second).unwrap();
+        assert!(!T::FACTS.is_readable || buffer.read(context).unwrap() == second);
+        T::parts(&mut Setter { context, buffer: &mut buffer, words: &mut words });
+        assert_words(&read(), &words, &format!("{step}, after `set`"));
+        buffer.layout().clone()
     }
 }
 
 fn uniform_block<T: Shape<Included: Std140> + Std140>(gl: &Gl) {
     let (facts, context) = (T::FACTS, &**gl);
-    let ((first, first_words), (second, mut words)) = (T::numbered(1), T::numbered(2));
-    for qualifier in
-        ["std140", "shared", "packed"].into_iter().take(if facts.offsets { 1 } else { 3 })
+    for (qualifier, is_shuffled, declarations) in
+        variants(&facts, "std140", &[("std140", true), ("shared", false), ("packed", true)])
     {
-        let program = gl.probe(&(facts.declarations.replace("std140", qualifier) + facts.body));
-        let read = || unsafe { headless::read_words(gl, program, first_words.len()) };
-        unsafe {
-            let layout = T::bind_layout(context, program).unwrap();
-            if qualifier == "std140" {
-                assert_eq!(layout.members(), Layout::<T>::std140().members());
-                assert_eq!(layout.size(), T::STD140_SIZE);
-                T::check_std140(context, program).unwrap();
-                T::Included::check_std140(context, program).unwrap();
-            }
-            let mut buffer = UniformBuffer::new(context, layout, &first).unwrap();
-            buffer.attach(context, program, 3).unwrap();
-            buffer.bind(context, 3).unwrap();
-            assert_words(&read(), &first_words, qualifier);
-
-            // The staging copy holds `first`, so a `set` that sent a neighbour from it would show.
-            buffer.write_mapped(context, &second).unwrap();
-            assert!(buffer.read(context).unwrap() == second);
-            T::parts(&mut Setter { gl, buffer: &mut buffer, words: &mut words });
-            assert_words(&read(), &words, &format!("{qualifier}, after `set`"));
+        let (program, step) = (
+            gl.probe(&(declarations.clone() + facts.body)),
+            format!("{qualifier}, shuffled: {is_shuffled}"),
+        );
+        let layout = uniform_through::<glow::Context, T>(gl, program, &step);
+        assert_eq!(layout, uniform_through::<RawGl, T>(gl, program, &step));
+        if qualifier == "std140" {
+            let from_source = Layout::<T>::from_source(&declarations).unwrap();
+            assert_eq!(layout.members(), from_source.members());
+            // A driver need not count the padding that ends a last struct of doubles.
+            assert!(
+                layout == from_source || facts.doubles && layout.size() + 16 == from_source.size()
+            );
+            assert_eq!(
+                T::check_source(&declarations).is_ok(),
+                unsafe { T::check_std140(context, program) }.is_ok()
+            );
+        }
+        if (qualifier, is_shuffled) == ("std140", false) {
+            assert_eq!(layout.members(), Layout::<T>::std140().members());
+            assert_eq!(layout.size(), T::STD140_SIZE);
+            T::check_source(&declarations).unwrap();
+            unsafe { T::Included::check_std140(context, program) }.unwrap();
         }
     }
 
@@ -166,35 +216,67 @@ fn uniform_block<T: Shape<Included: Std140> + Std140>(gl: &Gl) {
     }
 }
 
+fn storage_through<G: Backend, T: Shape + StorageBlock>(
+    gl: &Gl,
+    compute: &Compute,
+    layout: Layout<T>,
+    step: &str,
+) {
+    let (context, (value, mut words)) = (&gl.load::<G>(), T::numbered(1));
+    unsafe {
+        let mut buffer = StorageBuffer::with_layout(context, layout, &value).unwrap();
+        buffer.bind(context, 1).unwrap();
+        assert!(!T::FACTS.is_readable || buffer.read(context).unwrap() == value);
+        assert_words(&compute.run(gl, words.len()), &words, step);
+        // The shader has inverted any counts too.
+        assert!(T::FACTS.has_holders || buffer.read(context).unwrap() == T::inverted(1), "{step}");
+
+        buffer.write(context, &value).unwrap();
+        T::parts(&mut Setter { context, buffer: &mut buffer, words: &mut words });
+        assert_words(&compute.run(gl, words.len()), &words, &format!("{step}, after `set`"));
+    }
+}
+
 fn storage_block<T: Shape<Included: StorageBlock> + StorageBlock>(gl: &Gl) {
     let (facts, context) = (T::FACTS, &**gl);
-    let (value, mut words) = T::numbered(1);
+    let (value, words) = T::numbered(1);
     let mut bytes = vec![0xAA; value.std430_size()];
     value.write_std430(&mut bytes).unwrap();
     let mut copy = vec![0xBB; bytes.len()];
     T::Included::read_std430(&bytes).unwrap().write_std430(&mut copy).unwrap();
     assert_eq!(copy, bytes);
 
-    let compute = Compute::new(gl, &gl.header, facts.declarations, facts.body);
-    for (name, word) in facts.names {
-        let offset = driver_offset(gl, compute.program, name);
-        assert_eq!(bytes[offset..offset + 4], words[*word].to_ne_bytes(), "{name}");
+    let others = [("std430", true), ("std140", true), ("shared", true), ("packed", false)];
+    for (qualifier, is_shuffled, declarations) in variants(&facts, "std430", &others) {
+        let (compute, step) = (
+            Compute::new(gl, &gl.header, &declarations, facts.body),
+            format!("{qualifier}, shuffled: {is_shuffled}"),
+        );
+        let (raw, program) = (&gl.load::<RawGl>(), compute.program.0.get());
+        let layout = unsafe { T::bind_layout(raw, program) }.unwrap();
+        if qualifier.starts_with("std") {
+            assert_eq!(layout, Layout::from_source(&declarations).unwrap(), "{step}");
+            assert_eq!(
+                T::check_source(&declarations).is_ok(),
+                unsafe { Layout::<T>::fixed().check(raw, program) }.is_ok()
+            );
+        }
+        if (qualifier, is_shuffled) == ("std430", false) {
+            assert_eq!(layout, Layout::fixed());
+            for (name, word) in facts.names {
+                let offset = driver_offset(gl, compute.program, name);
+                assert_eq!(bytes[offset..offset + 4], words[*word].to_ne_bytes(), "{name}");
+            }
+        }
+        storage_through::<glow::Context, T>(gl, &compute, layout.clone(), &step);
+        storage_through::<RawGl, T>(gl, &compute, layout, &step);
     }
     unsafe {
-        let mut buffer = StorageBuffer::new(context, &value).unwrap();
-        buffer.bind(context, 1).unwrap();
-        assert_words(&compute.run(gl, words.len()), &words, "after `new`");
-        assert_eq!(buffer.read(context).unwrap(), T::inverted(1));
-
-        buffer.write(context, &value).unwrap();
-        T::parts(&mut Setter { gl, buffer: &mut buffer, words: &mut words });
-        assert_words(&compute.run(gl, words.len()), &words, "after `set`");
-
         let (version, header) = own_version(gl);
         let generated = Glsl::new(version).storage::<T>().finish();
         assert_eq!(generated.is_ok(), facts.fits(version, true), "{generated:?}");
         if let Ok(declarations) = generated {
-            buffer.write(context, &value).unwrap();
+            StorageBuffer::new(context, &value).unwrap().bind(context, 1).unwrap();
             let seen = Compute::new(gl, &header, &declarations, facts.body).run(gl, words.len());
             assert_words(&seen, &T::numbered(1).1, "generated GLSL");
         }

@@ -1,54 +1,96 @@
-//! A second glow context on the same driver, which logs some calls and can change some answers.
+//! A second context on the same driver, which logs some calls and can misbehave as real drivers do.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 
-use crate::harness::Gl;
+use crate::harness::{Backend, Gl};
 
 #[derive(Default)]
-struct Spy {
+pub struct Spy {
     real: HashMap<&'static str, *const c_void>,
     calls: Vec<&'static str>,
+    last_transfer: (usize, usize),
+    /// What `glGetIntegerv` answers for these names.
     limits: HashMap<u32, i32>,
+    /// `glBufferData` leaves the buffer empty past this size, as Mesa does when it is out of memory.
+    pub memory: Option<isize>,
+    /// Changes what `glGetProgramiv` answers for the greatest length of a name.
+    pub name_length: Option<fn(i32) -> i32>,
+    pub loses_mappings: bool,
+    pub version: Option<&'static CStr>,
 }
 
-thread_local!(static SPY: RefCell<Spy> = RefCell::default());
+thread_local!(pub static SPY: RefCell<Spy> = RefCell::default());
 
+/// Each body has the spy as `$spy`, and the driver's function as `$real`.
 macro_rules! intercept {
-    ($name:expr, $real:expr, $($function:ident($($argument:ident: $ty:ty),*) $(=> $after:expr)?;)+) => {
+    ($name:expr, $address:expr, $spy:ident, $real:ident, $(
+        $function:ident($($argument:ident: $ty:ty),*) $(-> $output:ty)? $body:block
+    )+) => {
         match $name {
             $(stringify!($function) => {
-                extern "system" fn logged($($argument: $ty),*) {
-                    let real = SPY.with_borrow_mut(|spy| {
-                        spy.calls.push(stringify!($function));
-                        spy.real[stringify!($function)]
-                    });
-                    // SAFETY: this is the function's signature.
-                    unsafe { std::mem::transmute::<*const c_void, extern "system" fn($($ty),*)>(real)($($argument),*) };
-                    $($after;)?
+                extern "system" fn spying($($argument: $ty),*) $(-> $output)? {
+                    SPY.with_borrow_mut(|$spy| {
+                        // SAFETY: this is the function's signature.
+                        let $real = unsafe {
+                            std::mem::transmute::<*const c_void, extern "system" fn($($ty),*) $(-> $output)?>($spy.real[stringify!($function)])
+                        };
+                        $body
+                    })
                 }
-                SPY.with_borrow_mut(|spy| spy.real.insert(stringify!($function), $real));
-                logged as *const c_void
+                SPY.with_borrow_mut(|spy| spy.real.insert(stringify!($function), $address));
+                spying as *const c_void
             })+
-            _ => $real,
+            _ => $address,
         }
     };
 }
 
+pub fn function<G>(gl: &Gl<G>, name: &str) -> *const c_void {
+    intercept!(name, gl.context.function(name), spy, real,
+        glGetString(name: u32) -> *const std::ffi::c_char {
+            spy.version.filter(|_| name == glow::VERSION).map_or_else(|| real(name), CStr::as_ptr)
+        }
+        glGetIntegerv(name: u32, value: &mut i32) {
+            spy.calls.push("glGetIntegerv");
+            real(name, value);
+            *value = *spy.limits.get(&name).unwrap_or(value);
+        }
+        glGetBufferParameteriv(target: u32, name: u32, value: *mut i32) {
+            spy.calls.push("glGetBufferParameteriv");
+            real(target, name, value);
+        }
+        glGetProgramiv(program: u32, name: u32, value: &mut i32) {
+            spy.calls.push("glGetProgramiv");
+            real(program, name, value);
+            if let (Some(change), glow::ACTIVE_UNIFORM_MAX_LENGTH | glow::ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH) = (spy.name_length, name) {
+                *value = change(*value);
+            }
+        }
+        glBufferData(target: u32, size: isize, data: *const c_void, usage: u32) {
+            spy.calls.push("glBufferData");
+            real(target, if spy.memory.is_some_and(|memory| size > memory) { 0 } else { size }, data, usage);
+        }
+        glBufferSubData(target: u32, offset: isize, size: isize, data: *const c_void) {
+            spy.calls.push("glBufferSubData");
+            spy.last_transfer = (data.addr(), size as usize);
+            real(target, offset, size, data);
+        }
+        glMapBufferRange(target: u32, offset: isize, size: isize, access: u32) -> *mut c_void {
+            spy.last_transfer = (0, size as usize);
+            real(target, offset, size, access)
+        }
+        glUnmapBuffer(target: u32) -> u8 {
+            real(target) & u8::from(!spy.loses_mappings)
+        }
+    )
+}
+
 /// `glGetIntegerv` answers with `limits` where they have the name.
-pub fn context(gl: &Gl, limits: &[(u32, i32)]) -> glow::Context {
+pub fn context<G: Backend>(gl: &Gl<G>, limits: &[(u32, i32)]) -> G {
     SPY.with_borrow_mut(|spy| spy.limits = limits.iter().copied().collect());
-    let load = |name: &str| {
-        intercept!(name, gl.context.function(name),
-            glGetIntegerv(name: u32, value: &mut i32) => *value = SPY.with_borrow(|spy| *spy.limits.get(&name).unwrap_or(value));
-            glGetBufferParameteriv(target: u32, name: u32, value: *mut i32);
-            glGetProgramiv(program: u32, name: u32, value: *mut i32);
-            glBufferData(target: u32, size: isize, data: *const c_void, usage: u32);
-            glBufferSubData(target: u32, offset: isize, size: isize, data: *const c_void);
-        )
-    };
-    unsafe { glow::Context::from_loader_function(load) }
+    G::load(|name| function(gl, name))
 }
 
 /// The queries and uploads that `action` makes through a context from here.
@@ -56,4 +98,9 @@ pub fn calls(action: impl FnOnce()) -> Vec<&'static str> {
     SPY.with_borrow_mut(|spy| spy.calls.clear());
     action();
     SPY.with_borrow_mut(|spy| std::mem::take(&mut spy.calls))
+}
+
+/// The address and the size of the last `glBufferSubData`, or 0 and the size of the last mapping.
+pub fn last_transfer() -> (usize, usize) {
+    SPY.with_borrow(|spy| spy.last_transfer)
 }

@@ -7,7 +7,7 @@ use ubo_core::{BlockInfo, Error, Field, Layout, Std140, StorageBlock, UniformBlo
 
 use crate::harness::{Suite, Tool};
 use crate::shapes::{PartVisitor, Shape, ShapeVisitor, visit_all};
-use crate::values::Fill;
+use crate::values::{Fill, numbered_list};
 
 pub fn add(suite: &mut Suite) {
     suite.with(Tool::Valgrind, "valgrind::packing_runs_clean", || visit_all(&mut Packer));
@@ -41,7 +41,7 @@ impl ShapeVisitor for Packer {
         fresh(
             T::STD140_SIZE,
             |out| value.write_std140(out),
-            |bytes| assert!(T::read_std140(bytes).unwrap() == value),
+            |bytes| assert_reads_back(T::read_std140(bytes), &value),
         );
 
         // Every offset odd, and every stride wider.
@@ -61,8 +61,8 @@ impl ShapeVisitor for Packer {
             layout.size(),
             |out| layout.write(&value, out),
             |bytes| {
-                assert!(layout.read(bytes).unwrap() == value);
-                T::parts(&mut (&layout, bytes));
+                assert_reads_back(layout.read(bytes), &value);
+                T::parts(&mut OfUniform(&layout, bytes));
             },
         );
     }
@@ -72,15 +72,49 @@ impl ShapeVisitor for Packer {
         fresh(
             value.std430_size(),
             |out| value.write_std430(out),
-            |bytes| assert!(T::read_std430(bytes).unwrap() == value),
+            |bytes| assert_reads_back(T::read_std430(bytes), &value),
+        );
+        let layout =
+            Layout::<T>::from_source(&T::FACTS.shuffled.replace("std430", "std140")).unwrap();
+        fresh(
+            layout.size_for(3),
+            |out| layout.write(&value, out),
+            |bytes| {
+                assert_reads_back(layout.read(bytes), &value);
+                T::parts(&mut OfStorage(&layout, bytes));
+            },
         );
     }
 }
 
-impl<T: UniformBlock> PartVisitor<T> for (&Layout<T>, &mut [u8]) {
-    fn part<V: Fill>(&mut self, field: Field<T, V>, _: usize) {
-        let (part, words) = V::numbered(5);
-        self.0.write_field(field, &part, self.1).unwrap();
-        assert_eq!(self.1[self.0.offset_of(field).unwrap()..][..4], words[0].to_ne_bytes());
-    }
+/// A read that fails must free what it has made.
+fn assert_reads_back<T: Shape>(read: Result<T, Error>, value: &T) {
+    assert!(!T::FACTS.is_readable || read.unwrap() == *value);
 }
+
+macro_rules! part_visitors {
+    ($($name:ident: $block:ident, $is_in_order:literal),+) => {$(
+        struct $name<'a, T>(&'a Layout<T>, &'a mut [u8]);
+
+        impl<T: Shape + $block> PartVisitor<T> for $name<'_, T> {
+            fn part<V: Fill>(&mut self, field: Field<T, V>, _: usize) {
+                let (part, words) = V::numbered(5);
+                self.0.write_field(field, &part, self.1).unwrap();
+                // A struct's first word comes first only in a table that has the struct's order.
+                if $is_in_order {
+                    assert_eq!(self.1[self.0.offset_of(field).unwrap()..][..4], words[0].to_ne_bytes());
+                }
+                let read = self.0.read_field(field, self.1);
+                assert!(!T::FACTS.is_readable || read.unwrap() == part);
+            }
+
+            fn range<V: Fill>(&mut self, field: Field<T, [V]>, _: usize, len: usize) {
+                let (part, _) = numbered_list(5, len);
+                self.0.write_field(field, &part, self.1).unwrap();
+                let read = self.0.read_field(field, self.1);
+                assert!(!T::FACTS.is_readable || read.unwrap() == part);
+            }
+        }
+    )+};
+}
+part_visitors!(OfUniform: UniformBlock, true, OfStorage: StorageBlock, false);

@@ -1,5 +1,8 @@
 //! Values whose scalars all differ, with the words that a shader must read from them.
 
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+
 /// Counts scalars as they are made.
 pub struct Filler {
     count: u32,
@@ -7,7 +10,36 @@ pub struct Filler {
     words: Vec<u32>,
 }
 
-pub trait Fill: Sized {
+impl Filler {
+    /// The field of a count.
+    pub fn count(&mut self, len: u32) -> u32 {
+        self.words.push(len);
+        len
+    }
+
+    /// `len` elements, after which the shader must read `unused` zeros.
+    pub fn list<T: Fill>(&mut self, len: usize, unused: usize) -> Vec<T> {
+        let list = (0..len).map(|_| T::fill(self)).collect();
+        self.words.extend(std::iter::repeat_n(0, unused));
+        list
+    }
+}
+
+/// Makes `value` last for ever, where valgrind can still reach it.
+pub fn keep<T>(value: T) -> &'static T {
+    static KEPT: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+    let kept = Box::leak(Box::new(value));
+    KEPT.lock().unwrap().push(std::ptr::from_ref(kept).addr());
+    kept
+}
+
+/// `len` values, and their words.
+pub fn numbered_list<T: Fill>(seed: u32, len: usize) -> (Vec<T>, Vec<u32>) {
+    let mut filler = Filler { count: seed * 20_000, inverted: false, words: Vec::new() };
+    (filler.list(len, 0), filler.words)
+}
+
+pub trait Fill: Sized + PartialEq + 'static {
     fn fill(filler: &mut Filler) -> Self;
 
     /// A value, and its words in the order of declaration, matrices by column.
@@ -55,6 +87,17 @@ impl<T: Fill> Fill for Vec<T> {
         <[T; 3]>::fill(filler).into()
     }
 }
+
+macro_rules! pointers {
+    ($($pointer:ty: $make:expr),+) => {$(
+        impl<T: Fill> Fill for $pointer {
+            fn fill(filler: &mut Filler) -> Self {
+                $make(T::fill(filler))
+            }
+        }
+    )+};
+}
+pointers!(Box<T>: Box::new, Rc<T>: Rc::new, Arc<T>: Arc::new, &'static T: keep);
 
 #[track_caller]
 pub fn assert_words(seen: &[u32], expected: &[u32], step: &str) {

@@ -1,0 +1,1 @@
+layout(std140) uniform Engine { float time; };
