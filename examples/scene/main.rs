@@ -1,51 +1,14 @@
 //! Draws the scene with no window, and writes a PNG: `cargo run --example scene [FILE]`.
 
+#[path = "../picture/mod.rs"]
+mod picture;
 mod renderer;
 
-use std::error::Error;
-
-use glow::HasContext;
-use headless::{Api, Headless};
-
-const WIDTH: i32 = 800;
-const HEIGHT: i32 = 400;
-
-fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args().nth(1).unwrap_or("scene.png".into());
-    let context = Headless::open(Api::Desktop)?;
-    let (gl, mut pixels) = (&context.gl, vec![0; (WIDTH * HEIGHT * 4) as usize]);
-    // SAFETY: the context is current, every handle is made here, and `pixels` holds the image.
-    unsafe {
-        gl.bind_framebuffer(glow::FRAMEBUFFER, Some(gl.create_framebuffer()?));
-        for (format, attachment) in [
-            (glow::RGBA8, glow::COLOR_ATTACHMENT0),
-            (glow::DEPTH_COMPONENT24, glow::DEPTH_ATTACHMENT),
-        ] {
-            let target = Some(gl.create_renderbuffer()?);
-            gl.bind_renderbuffer(glow::RENDERBUFFER, target);
-            gl.renderbuffer_storage(glow::RENDERBUFFER, format, WIDTH, HEIGHT);
-            gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, attachment, glow::RENDERBUFFER, target);
-        }
-        gl.viewport(0, 0, WIDTH, HEIGHT);
-
-        let mut scene = renderer::Scene::new(gl)?;
-        scene.set_exposure(gl, 1.2)?;
-        scene.draw(gl, WIDTH as f32 / HEIGHT as f32, 0.0)?;
-        gl.read_pixels(
-            0,
-            0,
-            WIDTH,
-            HEIGHT,
-            glow::RGBA,
-            glow::UNSIGNED_BYTE,
-            glow::PixelPackData::Slice(Some(&mut pixels)),
-        );
-    }
-
-    let top_first: Vec<u8> = pixels.rchunks(4 * WIDTH as usize).flatten().copied().collect();
-    let mut encoder = png::Encoder::new(std::fs::File::create(&path)?, WIDTH as u32, HEIGHT as u32);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header()?.write_image_data(&top_first)?;
-    println!("Wrote {path}, drawn by {}.", context.driver());
-    Ok(())
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // SAFETY: the context is current, and the scene's own.
+    picture::save("scene.png", |context| unsafe {
+        let mut scene = renderer::Scene::new(&context.gl)?;
+        scene.set_exposure(&context.gl, 1.2)?;
+        Ok(scene.draw(&context.gl, picture::ASPECT, 0.0)?)
+    })
 }

@@ -5,8 +5,8 @@
 
 use glow::HasContext;
 use ubo_core::{
-    BlockInfo, ErrorKind, GlslStruct, Layout, StorageBlock, StorageBuffer, UniformBlock,
-    UniformBuffer, UniformStream, field,
+    BlockInfo, ErrorKind, Glsl, GlslStruct, GlslVersion, Layout, StorageBlock, StorageBuffer,
+    UniformArena, UniformBlock, UniformBuffer, UniformStream, field,
 };
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -200,4 +200,115 @@ fn what_would_panic_in_glow_is_an_error() {
         assert_eq!(buffer.read(gl).unwrap_err().kind(), ErrorKind::Driver);
         assert_eq!(Block::bind_layout(gl, program).unwrap_err().kind(), ErrorKind::Unsupported);
     }
+}
+
+#[derive(UniformBlock)]
+#[ubo(layout = "shared")]
+struct Sky {
+    zenith: [f32; 4],
+    horizon: [f32; 4],
+}
+
+const SKY: Sky = Sky { zenith: [1.0; 4], horizon: [2.0; 4] };
+
+#[wasm_bindgen_test]
+fn swapped_members_land_through_from_source() {
+    let (gl, text) = (&context(), "uniform Sky { vec4 horizon; vec4 zenith; };");
+    let program = link(gl, text, "zenith.xy, horizon.zw");
+    unsafe {
+        let buffer = UniformBuffer::new(gl, Layout::from_source(text).unwrap(), &SKY).unwrap();
+        buffer.attach(gl, program, 1).unwrap();
+        buffer.bind(gl, 1).unwrap();
+        assert_eq!(seen(gl, program), [1.0, 1.0, 2.0, 2.0]);
+
+        for other in [
+            "uniform Sky { vec4 horizon; vec3 zenith; };",
+            "uniform Sky { vec4 horizon, zenith, more; };",
+        ] {
+            let outcome = buffer.layout().check(gl, link(gl, other, "horizon"));
+            assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Mismatch, "{other}");
+        }
+        // Only the size shows that this text was not the program's.
+        let wrong_axis =
+            Layout::<Block>::from_source(&BLOCK.replace("layout(row_major)", "")).unwrap();
+        assert_eq!(
+            wrong_axis.check(gl, link(gl, BLOCK, VALUES)).unwrap_err().kind(),
+            ErrorKind::Mismatch
+        );
+    }
+}
+
+#[wasm_bindgen_test]
+fn generated_glsl_for_a_shared_block_compiles() {
+    let gl = &context();
+    let program = link(
+        gl,
+        &Glsl::new(GlslVersion::Es(300)).uniform::<Sky>().finish().unwrap(),
+        "zenith.xy, horizon.zw",
+    );
+    unsafe {
+        UniformBuffer::new(gl, Sky::bind_layout(gl, program).unwrap(), &SKY).unwrap().bind(gl, 0)
+    }
+    .unwrap();
+    assert_eq!(seen(gl, program), [1.0, 1.0, 2.0, 2.0]);
+}
+
+#[wasm_bindgen_test]
+fn an_arena_of_two_types_and_parts_of_a_list() {
+    #[derive(UniformBlock)]
+    struct Taps<'a> {
+        #[ubo(len_of = taps)]
+        count: i32,
+        #[ubo(max = 3)]
+        taps: &'a [f32],
+    }
+    let gl = &context();
+    let blocks =
+        "uniform Sky { vec4 zenith, horizon; }; uniform Taps { int count; float taps[3]; };";
+    let program = link(gl, blocks, "horizon.x, count, taps[1], taps[2]");
+    unsafe {
+        assert_eq!(gl.get_parameter_i32(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT), 256);
+        let (skies, taps) =
+            (Sky::bind_layout(gl, program).unwrap(), Taps::bind_layout(gl, program).unwrap());
+        skies.attach(gl, program, 1).unwrap();
+        taps.attach(gl, program, 2).unwrap();
+        let mut arena = UniformArena::new(gl).unwrap();
+        for len in [2, 300] {
+            arena.clear();
+            let push = |x| {
+                (
+                    arena.push(&skies, &SKY).unwrap(),
+                    arena.push(taps.lend(), &Taps { count: 0, taps: &[0.0, x as f32] }).unwrap(),
+                )
+            };
+            let slots: Vec<_> = (0..=len).map(push).collect();
+            arena.upload(gl).unwrap();
+            arena.bind(gl, 1, slots[len].0).unwrap();
+            arena.bind(gl, 2, slots[len].1).unwrap();
+            assert_eq!(seen(gl, program), [2.0, 2.0, len as f32, 0.0]);
+        }
+
+        let mut buffer = UniformBuffer::new(gl, taps, &Taps { count: 0, taps: &[1.0] }).unwrap();
+        buffer.bind(gl, 2).unwrap();
+        buffer.set(gl, field!(Taps, taps[1..]), &[5.0, 6.0]).unwrap();
+        assert_eq!(seen(gl, program), [2.0, 1.0, 5.0, 6.0]);
+        assert_eq!(buffer.get(gl, field!(Taps, taps[..2])).unwrap(), [1.0, 5.0]);
+    }
+}
+
+/// docs/platforms.md states this limit.
+#[wasm_bindgen_test]
+fn a_block_nests_three_structs_and_no_more() {
+    let links = |depth: usize| {
+        let structs: String =
+            (1..depth).map(|n| format!("struct S{n} {{ S{} s; }};", n - 1)).collect();
+        let source = format!(
+            "#version 300 es\nprecision highp float; struct S0 {{ float s; }}; {structs} uniform B {{ S{} s; }};
+            highp uint probe(int k) {{ return uint(s{}); }}",
+            depth - 1,
+            ".s".repeat(depth)
+        );
+        unsafe { headless::link_probe(&context(), &source) }.is_ok()
+    };
+    assert_eq!([3, 4].map(links), [true, false]);
 }
