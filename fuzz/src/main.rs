@@ -1,36 +1,77 @@
-//! The shader reader must answer any input, quickly and without a panic.
+//! The shader reader must answer any input, quickly and without a panic. So must the calls that run
+//! it inside users' programs.
 
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../ubo-derive/src/reader/mod.rs"]
-mod reader;
-
-use std::path::{Path, PathBuf};
+use ubo_core::{GlslStruct, Layout, StorageBlock, UniformBlock};
+use ubo_glsl::{Files, Host};
 
 /// The input, cut at form feeds into the files `a`, `b`, `c` and so on.
 struct Pieces<'a>(Vec<&'a [u8]>);
 
 impl Pieces<'_> {
-    fn get(&self, path: &Path) -> Option<&[u8]> {
-        let &[letter] = path.to_str()?.as_bytes() else { return None };
+    fn get(&self, path: &str) -> Option<&[u8]> {
+        let &[letter] = path.as_bytes() else { return None };
         self.0.get(usize::from(letter.checked_sub(b'a')?)).copied()
     }
 }
 
-impl reader::Files for Pieces<'_> {
-    fn locate(&self, path: &Path) -> Option<PathBuf> {
+impl Files for Pieces<'_> {
+    fn locate(&self, path: &str) -> Option<String> {
         self.get(path).map(|_| path.into())
     }
 
-    fn load(&mut self, file: &Path, _: usize) -> std::io::Result<Vec<u8>> {
+    fn load(&mut self, file: &str, _: usize) -> ubo_glsl::Result<Vec<u8>> {
         Ok(self.get(file).unwrap().into())
     }
 }
 
+#[derive(Default, GlslStruct)]
+struct Light {
+    position: [f32; 3],
+    radius: f32,
+}
+
+/// The block of the seeds in tests/shaders.
+#[derive(Default, UniformBlock)]
+#[ubo(allow_inactive)]
+struct Scene {
+    view: [[f32; 4]; 4],
+    eye: [f32; 3],
+    exposure: f32,
+    gamma: f32,
+    #[ubo(max = 4)]
+    lights: Vec<Light>,
+    #[ubo(array)]
+    weights: [f32; 3],
+    #[ubo(len_of = lights)]
+    flags: u32,
+}
+
+#[derive(Default, StorageBlock)]
+#[ubo(allow_inactive)]
+struct Items {
+    count: u32,
+    items: Vec<Light>,
+}
+
+macro_rules! through_text {
+    ($text:expr, $($block:ident),+) => {$(
+        $block::check_source($text).ok();
+        if let Some(layout) = Layout::from_source($text).ok().filter(|layout| layout.size() < 1 << 16) {
+            let mut bytes = vec![0; layout.size_for(2)];
+            layout.write(&$block::default(), &mut bytes).unwrap();
+            assert!(layout.read(&bytes).is_ok() && !layout.to_string().is_empty());
+        }
+    )+};
+}
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    through_text!(&String::from_utf8_lossy(input), Scene, Items);
+
     let mut files = Pieces(input.split(|&byte| byte == b'\x0C').collect());
-    let Ok(shader) = reader::read(&mut files, "a", &[("N".into(), "4".into())], &[]) else {
+    let defines = &[("N".into(), "4".into()), ("Q".into(), "Q".into())];
+    let Ok(shader) = ubo_glsl::read(&mut files, "a", &Host { defines, ..Host::default() }) else {
         return;
     };
     assert!(!shader.missing("Scene").is_empty() && !shader.empty().is_empty());

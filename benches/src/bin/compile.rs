@@ -126,4 +126,49 @@ fn main() {
         cargo(&clean[index], "build");
     });
     report("clean build of the library", &times);
+    scaling();
+}
+
+/// One struct with an `offset`, or a `field!`, for each of `fields` fields.
+fn wide_source(fields: usize, has_offsets: bool, edit: usize) -> String {
+    let each = |line: &dyn Fn(usize) -> String| (0..fields).map(line).collect::<String>();
+    let members = each(&|index| {
+        let option =
+            if has_offsets { format!("#[ubo(offset = {})]", 16 * index) } else { String::new() };
+        format!("{option} pub f{index}: f32,\n")
+    });
+    let paths =
+        each(&|index| format!("pub fn p{index}() -> Field<S, f32> {{ field!(S, f{index}) }}\n"));
+    format!(
+        "#![allow(warnings)] use ubo_core::*; // {edit}\n#[derive(UniformBlock)] pub struct S {{ {members} }}\n\
+         pub fn write(value: &S, out: &mut [u8]) {{ value.write_std140(out).unwrap() }}\n{}",
+        if has_offsets { "" } else { &paths }
+    )
+}
+
+fn scaling() {
+    println!(
+        "\n| `cargo build` of a struct with, for each field | 100 fields, s | 1,000 fields, s | ratio |"
+    );
+    println!("|{}", " --- |".repeat(4));
+    let dependency = concat!("ubo-core.path = '", env!("CARGO_MANIFEST_DIR"), "/../ubo-core'");
+    let with_std = Library { dependency, ..LIBRARIES[0] };
+    let (folder, mut edit) = (with_std.package("wide", "[profile.dev]\nincremental = false"), 0);
+    for (what, has_offsets) in [("an `offset`", true), ("a `field!`", false)] {
+        let times = ubo_benches::interleave(2, 3, |index, _| {
+            edit += 1;
+            std::fs::write(
+                folder.join("src/lib.rs"),
+                wide_source([100, 1000][index], has_offsets, edit),
+            )
+            .unwrap();
+            cargo(&folder, "build");
+        });
+        println!(
+            "| {what} | {:.2} | {:.2} | {:.1} |",
+            times[0] / 1e9,
+            times[1] / 1e9,
+            times[1] / times[0]
+        );
+    }
 }

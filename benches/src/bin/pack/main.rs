@@ -1,5 +1,6 @@
 //! Packing, against `memcpy`, hand-written packers and the peers. Needs x86-64.
 
+mod around;
 mod hand;
 mod ours;
 mod peers;
@@ -48,6 +49,15 @@ fn contender<T: 'static>(
     })
 }
 
+/// Whether this crate is optimised although it has debug assertions. `benches/run` says so.
+fn is_game_build() -> bool {
+    std::env::args().any(|argument| argument == "optimised")
+}
+
+fn rounds() -> usize {
+    if cfg!(debug_assertions) && !is_game_build() { 11 } else { 101 }
+}
+
 fn other<T: Make + Write + 'static>(count: usize) -> Run {
     contender(count, value::<T>, T::write)
 }
@@ -88,7 +98,7 @@ fn measure<T: Make + Std140 + 'static, const SIZE: usize>(
         }
     }
 
-    let rounds = if cfg!(debug_assertions) { 11 } else { 101 };
+    let rounds = rounds();
     let times = ubo_benches::interleave(runs.len(), rounds, |index, times| runs[index](out, times));
     let [memcpy, ubo, hand, encase, crevice, glsl_layout, std140, std430, reversed] = times[..]
     else {
@@ -99,6 +109,13 @@ fn measure<T: Make + Std140 + 'static, const SIZE: usize>(
         .min_by(|a, b| a.1.total_cmp(&b.1))
         .unwrap();
     let each = ubo / count as f64;
+    if is_game_build() {
+        return println!(
+            "| {name} | {each:.1} | {:.1} | {:.2} |",
+            encase / count as f64,
+            ubo / encase
+        );
+    }
     if cfg!(debug_assertions) {
         println!(
             "| {name} | {each:.0} | {:.1} | {:.1} | {:.1} |",
@@ -136,7 +153,12 @@ macro_rules! family {
 }
 
 fn main() {
-    if cfg!(debug_assertions) {
+    if is_game_build() {
+        println!(
+            "\nOptimised, with debug assertions: the time of write_std140 over that of encase.\n"
+        );
+        println!("| workload | ubo, ns | encase, ns | ratio |\n|{}", " --- |".repeat(4));
+    } else if cfg!(debug_assertions) {
         println!("\nDebug: each peer's time over that of write_std140.\n");
         println!(
             "| workload | ubo, ns | encase | crevice | glsl-layout |\n|{}",
@@ -153,4 +175,7 @@ fn main() {
     }
     family!(plain);
     family!(glam);
+    if !is_game_build() {
+        around::measure();
+    }
 }
