@@ -336,3 +336,47 @@ fn the_cure_for_an_impossible_table_asks_the_driver_nothing() {
     let outcome = Layout::<B>::from_info(&placed(112, [20, 16, 32, 80], 16, 16));
     assert_error(outcome, ErrorKind::InvalidTable, &["binding = N", "only `bind`"]);
 }
+
+#[test]
+fn a_long_array_of_flat_structs_lands_in_any_order() {
+    #[derive(Clone, Copy, GlslStruct)]
+    struct Item {
+        on: [bool; 2],
+        basis: [[f32; 2]; 2],
+        color: [f32; 3],
+        unused: f32,
+    }
+    #[derive(UniformBlock)]
+    #[ubo(allow_inactive)]
+    struct Items {
+        items: [Item; 70],
+    }
+    let item = |n: f32| Item {
+        on: [false, true],
+        basis: [[n, n + 0.25], [n + 0.5, n + 0.75]],
+        color: [-n, 1.0, 2.0],
+        unused: 9.0,
+    };
+    let value = Items { items: std::array::from_fn(|index| item(index as f32)) };
+    let orders: [fn(usize) -> usize; 3] =
+        [|index| index, |index| 69 - index, |index| index * 3 % 70];
+    for (order, row_major) in orders.into_iter().flat_map(|order| [(order, false), (order, true)]) {
+        let (mut members, mut expected) = (Vec::new(), [[0; 16]; 70]);
+        for index in 0..70 {
+            let (start, n) = (64 * order(index), index as f32);
+            let named = |name, ty, at| member(&format!("items[{index}].{name}"), ty, start + at);
+            members.extend([
+                named("color", FLOAT_VEC3, 0),
+                MemberInfo { matrix_stride: 16, row_major, ..named("basis", FLOAT_MAT2, 16) },
+                named("on", glow::BOOL_VEC2, 48),
+            ]);
+            let (second, third) = if row_major { (0.5, 0.25) } else { (0.25, 0.5) };
+            let floats = [-n, 1.0, 2.0, 0.0, n, n + second, 0.0, 0.0, n + third, n + 0.75];
+            expected[order(index)][..10].copy_from_slice(&floats.map(f32::to_bits));
+            expected[order(index)][13] = 1;
+        }
+        let mut bytes = [0xAA; 64 * 70];
+        Layout::from_info(&table(bytes.len(), members)).unwrap().write(&value, &mut bytes).unwrap();
+        assert!(bytes == bytemuck::cast_slice::<[u32; 16], u8>(&expected));
+    }
+}

@@ -14,7 +14,9 @@ mod types;
 
 pub use options::{BlockKind, Options, Qualifier};
 pub(crate) use place::{Place, Shape};
-pub(crate) use rules::{Extent, MAX_SIZE, Placer, round_up};
+#[cfg(all(feature = "std", feature = "glsl"))]
+pub(crate) use rules::Placer;
+pub(crate) use rules::{Extent, MAX_SIZE, round_up};
 pub use rules::{Rules, Standard};
 pub(crate) use scalar::Width;
 pub use scalar::{Basic, Scalar};

@@ -21,6 +21,7 @@ pub(crate) struct Place {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)] // A plain tag is the quickest to test, and a write tests one for each member.
 pub(crate) enum Shape {
     /// The program lacks the value.
     Absent,

@@ -97,6 +97,18 @@ impl Type {
         if matches!(self.origin, Origin::Converted) { None } else { self.as_basic() }
     }
 
+    /// Whether this is a struct whose own memory holds only scalars, vectors and matrices.
+    pub(crate) const fn is_flat_struct(&self) -> bool {
+        let mut members = self.members();
+        while let [member, rest @ ..] = members {
+            if member.ty.stored_basic().is_none() {
+                return false;
+            }
+            members = rest;
+        }
+        matches!(self.kind, Kind::Struct { .. }) && !matches!(self.origin, Origin::Converted)
+    }
+
     /// A struct's members; none for any other type.
     pub(crate) const fn members(&self) -> &'static [Member] {
         match self.kind {

@@ -3,7 +3,7 @@
 
 use super::cursor::Job;
 use super::leaf::Leaf;
-use super::{Cursor, Pack, Pass, Slot};
+use super::{Cursor, Pack, Pass, Slot, flat};
 use crate::model::{Place, Shape, Standard};
 
 /// Consecutive elements in a table. Those past `count` are absent.
@@ -155,7 +155,8 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
     let (bytes, active) = (add!(bytes, run.start), if len < run.count { len } else { run.count });
     let mut at = Cursor { bytes, places: run.places, job };
     let fills = |verbatim: bool| verbatim || !matches!(job, Some(Job { keeps_padding: true, .. }));
-    // SAFETY: a constant run has the standard's stride, and owns one for each element.
+    // SAFETY: a constant run has the standard's stride, and owns one for each element. Otherwise,
+    // the caller's promise.
     unsafe {
         match run.constant {
             Some(Standard::Std140)
@@ -168,7 +169,22 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
             {
                 by_rules::<T, As, P::Std430>(first, active, bytes, at.job);
             }
-            _ => one_by_one::<T, As, P>(first, active, at, run.stride),
+            _ => match run.stride {
+                Some(stride)
+                    if const { P::WRITES && T::__UBO_TYPE.is_flat_struct() }
+                        && active >= flat::MIN_LEN =>
+                {
+                    flat::store(
+                        T::__UBO_TYPE,
+                        first as *const u8,
+                        active,
+                        bytes,
+                        stride,
+                        &run.places[0],
+                    );
+                }
+                stride => one_by_one::<T, As, P>(first, active, at, stride),
+            },
         }
     }
     if const { P::READS } && !at.job().has_failed() {

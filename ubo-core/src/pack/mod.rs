@@ -51,6 +51,7 @@ mod arrays;
 mod convert;
 mod cursor;
 mod entry;
+mod flat;
 mod impls;
 mod leaf;
 mod lists;

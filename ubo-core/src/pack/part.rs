@@ -109,7 +109,7 @@ pub(crate) struct Count {
 
 impl<T: Struct> Table<T> {
     /// Fails if an index or a range is out of bounds.
-    #[inline]
+    #[inline(always)]
     pub fn part<V: ?Sized>(
         &self,
         field: &Field<T, V>,
@@ -139,6 +139,8 @@ fn one(place: &Place, start: usize) -> Run<'_> {
     Run { start, places: core::slice::from_ref(place), stride: None, count: 1, constant: None }
 }
 
+// Inlined, it spares a copy of its result, and a constant route folds away.
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn follow<'a>(
     block: &Type,
     root: &'a Place,

@@ -3,6 +3,9 @@
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
+use core::mem::transmute;
+
+use super::bytes::Room;
 use super::leaf::{Leaf, copy_column};
 use super::{Cursor, Pack, Pass, Slot};
 use crate::model::{Shape, Width};
@@ -13,12 +16,16 @@ type Register = core::arch::x86_64::__m128i;
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 type Register = [u8; 16];
 
+/// Keeps the branch that calls this out of the way of the common one.
+#[cold]
+#[inline(always)]
+fn rarely() {}
+
 /// Stores one column of the type `$leaf`, and zeros up to `$room`.
 macro_rules! store_column {
     ($leaf:ty, $from:expr, $to:expr, $room:expr) => {
         if const { <$leaf>::COLUMN_BYTES < 16 && !<$leaf>::BASIC.is_bool() && !cfg!(debug_assertions) }
-            && $room == 16
-        {
+            && $room == 16 {
             <$leaf>::store_padded_column($from, $to);
         } else {
             if const { <$leaf>::COLUMN_BYTES < 16 } && $room == 16 {
@@ -46,9 +53,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         } else if const { P::RULES.is_verbatim(T::__UBO_TYPE, false) && size_of::<T>() == 64 } {
             // SAFETY: both sides have 64 bytes. A debug build copies halves without a call.
             unsafe {
-                let from = core::mem::transmute::<*const u8, &[[u8; 32]; 2]>(from);
-                let to =
-                    core::mem::transmute::<*mut u8, &mut [super::bytes::Room<[u8; 32]>; 2]>(to);
+                let from = transmute::<*const u8, &[[u8; 32]; 2]>(from);
+                let to = transmute::<*mut u8, &mut [Room<[u8; 32]>; 2]>(to);
                 to[0].value = from[0];
                 to[1].value = from[1];
             }
@@ -61,9 +67,9 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             // A debug build would not unroll the loop below.
             unsafe {
                 #[repr(C)]
-                struct Column(super::bytes::Room<[u8; 12]>, super::bytes::Room<u32>);
-                let from = core::mem::transmute::<*const u8, &[[u8; 12]; 3]>(from);
-                let to = core::mem::transmute::<*mut u8, &mut [Column; 3]>(to);
+                struct Column(Room<[u8; 12]>, Room<u32>);
+                let from = transmute::<*const u8, &[[u8; 12]; 3]>(from);
+                let to = transmute::<*mut u8, &mut [Column; 3]>(to);
                 (to[0].0.value, to[1].0.value, to[2].0.value) = (from[0], from[1], from[2]);
                 (to[0].1.value, to[1].1.value, to[2].1.value) = (0, 0, 0);
             }
@@ -84,25 +90,27 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     pub unsafe fn store_by_table(mut from: *const u8, at: &Cursor<'_>, slot: &Slot) {
         let place = at.place(slot);
         let mut to = add!(at.bytes, place.offset);
-        match place.shape {
-            Shape::Vector if const { Self::COLUMN_COUNT == 1 } => {
-                // SAFETY: the table has checked that the place spans the column.
-                unsafe { store_column!(Self, from, to, Self::COLUMN_BYTES) }
-            }
-            Shape::Strided { columns, scalars } if const { Self::ROW_COUNT > 1 } => {
-                if const { Self::COLUMN_COUNT == 1 } || scalars != Self::SCALAR_BYTES {
-                    // SAFETY: the table has checked that the place spans these strides.
-                    return unsafe { Self::store_scattered(from, to, columns, scalars) };
-                }
-                let mut left = Self::COLUMN_COUNT;
-                while left != 0 {
-                    // SAFETY: the same, and a column's scalars are side by side.
-                    unsafe { store_column!(Self, from, to, Self::COLUMN_BYTES) };
-                    (from, to) = (add!(from, Self::RUST_COLUMN_BYTES), add!(to, columns));
-                    left -= 1;
-                }
-            }
-            _ => {}
+        if const { Self::COLUMN_COUNT == 1 } && matches!(place.shape, Shape::Vector) {
+            // SAFETY: the table has checked that the place spans the column.
+            return unsafe { store_column!(Self, from, to, Self::COLUMN_BYTES) };
+        }
+        if const { Self::COLUMN_COUNT == 1 } {
+            rarely();
+        }
+        let (Shape::Strided { columns, scalars }, 2..) = (place.shape, Self::ROW_COUNT) else {
+            return;
+        };
+        if const { Self::COLUMN_COUNT == 1 } || scalars != Self::SCALAR_BYTES {
+            rarely();
+            // SAFETY: the table has checked that the place spans these strides.
+            return unsafe { Self::store_scattered(from, to, columns, scalars) };
+        }
+        let mut left = Self::COLUMN_COUNT;
+        while left != 0 {
+            // SAFETY: the same, and a column's scalars are side by side.
+            unsafe { store_column!(Self, from, to, Self::COLUMN_BYTES) };
+            (from, to) = (add!(from, Self::RUST_COLUMN_BYTES), add!(to, columns));
+            left -= 1;
         }
     }
 
@@ -113,6 +121,26 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     /// `from` has `count` columns, and `to` that many strides.
     #[inline(always)]
     pub unsafe fn store_columns<P: Pass>(mut from: *const u8, mut to: *mut u8, mut count: usize) {
+        // With debug assertions, the code may or may not be optimised. Four scalars at a time, each
+        // padded in a register, are quick either way.
+        while const {
+            cfg!(debug_assertions)
+                && Self::RUST_COLUMN_BYTES == 4
+                && !Self::BASIC.is_bool()
+                && P::RULES.column_stride(Self::BASIC) == 16
+        } && count >= 4
+        {
+            // SAFETY: these are four of the columns and of the strides, and any 16 bytes are a `Register`.
+            unsafe {
+                let words = transmute::<*const u8, &[Room<u32>; 4]>(from);
+                let strides = transmute::<*mut u8, &mut [Room<Register>; 4]>(to);
+                strides[0].value = transmute::<[u32; 4], Register>([words[0].value, 0, 0, 0]);
+                strides[1].value = transmute::<[u32; 4], Register>([words[1].value, 0, 0, 0]);
+                strides[2].value = transmute::<[u32; 4], Register>([words[2].value, 0, 0, 0]);
+                strides[3].value = transmute::<[u32; 4], Register>([words[3].value, 0, 0, 0]);
+            }
+            (from, to, count) = (add!(from, 16), add!(to, 64), count - 4);
+        }
         while count != 0 {
             let (source, target) = (from, to);
             from = add!(from, Self::RUST_COLUMN_BYTES);
@@ -143,8 +171,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         }
         // SAFETY: only the column's own words are read, and any 16 bytes are a `Register`.
         unsafe {
-            let column =
-                core::mem::transmute::<[u32; 4], Register>([word!(0), word!(4), word!(8), 0]);
+            let column = transmute::<[u32; 4], Register>([word!(0), word!(4), word!(8), 0]);
             put!(Register, to, column);
         }
     }

@@ -17,6 +17,10 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<
     }
     let inside = if const { P::BY_TABLE } {
         let place = at.place(slot);
+        // An absent struct takes no bytes. Knowing the length also spares each member a test.
+        if const { P::WRITES } && place.inner.len() != const { T::__UBO_TYPE.members().len() } {
+            return;
+        }
         Cursor { bytes: add!(at.bytes, place.offset), places: &place.inner, job: at.job }
     } else {
         Cursor { bytes: add!(at.bytes, slot.offset), places: &[], job: at.job }

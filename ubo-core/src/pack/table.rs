@@ -7,7 +7,7 @@ use std::vec::Vec;
 use super::cursor::Job;
 use super::entry::{Byte, Measured, make, visit_block};
 use super::pass::{ByRules, ByTable, Read, Std140, Std430, Write};
-use super::{Cursor, Invariant, Slot, Struct, type_of};
+use super::{Cursor, Invariant, Slot, Struct, structs, type_of};
 use crate::error::Error;
 use crate::model::{Kind, Length, MAX_SIZE, Place, Rules, Shape, Standard, Type};
 
@@ -151,18 +151,28 @@ impl<T: Struct> Table<T> {
         job: Option<&Job>,
     ) {
         let checked = &self.checked;
-        for gap in &checked.gaps {
-            // SAFETY: a gap lies below the table's size.
-            unsafe { zero!(bytes, gap.start, gap.end) };
+        let usual = const { Rules::STD140.unchecked_block_size(type_of::<T>()) };
+        if (32..=256).contains(&usual) && (usual - 16..=usual).contains(&checked.size) {
+            // SAFETY: both lie below the table's size. Their constant lengths spare a call.
+            unsafe {
+                zero!(bytes, 0, usual - 16);
+                put!([u8; 16], add!(bytes, checked.size - 16), [0; 16]);
+            }
+        } else {
+            for gap in &checked.gaps {
+                // SAFETY: a gap lies below the table's size.
+                unsafe { zero!(bytes, gap.start, gap.end) };
+            }
         }
         if const { type_of::<T>().has_tail() } && checked.tail_standard.is_none() {
             // SAFETY: these are the elements' bytes.
             unsafe { zero!(bytes, checked.size, needed) };
         }
-        let at =
-            Cursor { bytes: add!(bytes, checked.root.offset), places: &checked.root.inner, job };
-        // SAFETY: the places were checked for `T`, and lie within those bytes.
-        unsafe { T::__ubo_members::<ByTable<Write>>(value, &at) }
+        let at = Cursor { bytes, places: core::slice::from_ref(&checked.root), job };
+        // SAFETY: the place was checked for `T`, and lies within those bytes.
+        unsafe {
+            structs::visit::<T, T::__UboAs, ByTable<Write>>(value, &at, const { &Slot::here(0) })
+        }
     }
 
     /// Reads a block. A run-time array takes as many elements as fit.
