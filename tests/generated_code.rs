@@ -99,7 +99,7 @@ fn a_block_with_more_members_than_rust_can_derive_for_is_refused() {
     let shader = format!("layout(std140) uniform B {{ {members} }};");
     let messages = check("wide", "ubo_core::include_blocks!(\"a.frag\");", &[("a.frag", &shader)]);
     assert!(
-        matches!(&messages[..], [message] if message.contains("6000 members") && message.contains("limit of")),
+        matches!(&messages[..], [message] if message.contains("6000 members") && message.contains("limit of 5300")),
         "{messages:?}"
     );
 }

@@ -342,9 +342,10 @@ fn reading_takes_at_most_three_times_the_value_of_stack() {
     struct Wrapper<T> {
         inner: T,
     }
+    type Innermost = Wrapper<[[f32; 3]; SIZE / 12]>;
     #[derive(UniformBlock)]
     struct Nested {
-        all: Wrapper<Wrapper<Wrapper<[Wrapper<[[f32; 3]; SIZE / 12]>; 1]>>>,
+        all: Wrapper<Wrapper<Wrapper<[Innermost; 1]>>>,
     }
     #[derive(UniformBlock)]
     struct Boxed {

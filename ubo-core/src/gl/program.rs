@@ -106,8 +106,8 @@ impl<'a> Program<'a> {
             unsafe { self.driver.set_uniform_block_binding(self.handle, index, binding) };
             return Ok(());
         };
-        // SAFETY: the same.
         if report.binding == Some(binding)
+            // SAFETY: the same.
             || unsafe { resources.set_storage_block_binding(self.handle, index, binding) }
         {
             return Ok(());

@@ -156,7 +156,7 @@ impl<T: Struct> Table<T> {
             // SAFETY: both lie below the table's size. Their constant lengths spare a call.
             unsafe {
                 zero!(bytes, 0, usual - 16);
-                put!([u8; 16], add!(bytes, checked.size - 16), [0; 16]);
+                zero!(add!(bytes, checked.size - 16), 0, 16);
             }
         } else {
             for gap in &checked.gaps {

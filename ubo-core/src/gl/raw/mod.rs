@@ -135,10 +135,10 @@ impl RawGl {
 ///
 /// The pointer is null, or a C string.
 unsafe fn text(pointer: *const c_char) -> String {
-    // SAFETY: the caller's promise.
     if pointer.is_null() {
         String::new()
     } else {
+        // SAFETY: the caller's promise.
         unsafe { CStr::from_ptr(pointer) }.to_string_lossy().into()
     }
 }
