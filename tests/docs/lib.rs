@@ -12,3 +12,5 @@ mod layouts {}
 mod buffers {}
 #[doc = include_str!("../../docs/glsl.md")]
 mod glsl {}
+#[doc = include_str!("../../docs/recipes.md")]
+mod recipes {}

@@ -29,6 +29,7 @@
 //! `to_std140` away, and ask the driver once. That works under any layout:
 //!
 //! ```
+//! # extern crate glow_018 as glow;
 //! use ubo_core::{UniformBlock, UniformBuffer, field};
 //!
 //! // uniform Fog { float density; vec3 color; };

@@ -14,6 +14,7 @@ use crate::pack::type_of;
 /// [`upload`](Self::upload) once, and [`bind`](Self::bind) each before its draw.
 ///
 /// ```
+/// # extern crate glow_018 as glow;
 /// use glow::HasContext;
 /// use ubo_core::{Error, Layout, UniformArena, UniformBlock};
 ///

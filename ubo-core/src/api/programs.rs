@@ -51,6 +51,7 @@ impl<T: Struct> Layout<T> {
     /// On WebGL2, a layout from `from_source` is compared by names, types, lengths and size alone.
     ///
     /// ```
+    /// # extern crate glow_018 as glow;
     /// use ubo_core::{Error, Layout, UniformBlock};
     ///
     /// #[derive(UniformBlock)]

@@ -15,6 +15,7 @@ use crate::pack::type_of;
 /// [`UniformArena`](crate::UniformArena).
 ///
 /// ```
+/// # extern crate glow_018 as glow;
 /// use glow::HasContext;
 /// use ubo_core::{Error, UniformBlock, UniformStream};
 ///

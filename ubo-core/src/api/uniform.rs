@@ -12,6 +12,7 @@ use crate::pack::{Fetch, Field};
 /// A GL buffer that holds one `T`. It serves every program whose block has its [`Layout`].
 ///
 /// ```
+/// # extern crate glow_018 as glow;
 /// use ubo_core::{Error, UniformBlock, UniformBuffer, field};
 ///
 /// #[derive(Default, UniformBlock)]
