@@ -70,7 +70,8 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(
     not(feature = "std"),
-    allow(dead_code, unused_imports, reason = "paths and tables serve `std` only")
+    allow(dead_code, unused_imports, reason = "paths and tables serve `std` only"),
+    allow(clippy::needless_borrow, reason = "with `std`, a place holds a `Vec` and not a slice")
 )]
 #![deny(unsafe_op_in_unsafe_fn)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]

@@ -25,7 +25,7 @@ pub(super) unsafe fn store(
     for start in (0..len).step_by(BATCH) {
         let (count, bytes) = (BATCH.min(len - start), add!(bytes, start * stride + element.offset));
         let (structs, size) = (add!(first, start * ty.memory.size), ty.memory.size);
-        for (member, place) in ty.members().iter().zip(&element.inner[..]) {
+        for (member, place) in ty.members().iter().zip(element.inner.iter()) {
             let (Some(basic), false) = (member.ty.stored_basic(), place.is_absent()) else {
                 continue;
             };
