@@ -27,10 +27,13 @@ fn main() -> std::process::ExitCode {
     errors::add(&mut suite);
     faults::add(&mut suite);
     glow_versions::add(&mut suite);
-    glslang::add(&mut suite);
+    
     layouts::add(&mut suite);
     math::add(&mut suite);
-    shapes::add(&mut suite);
+    if !cfg!(feature = "shapes-in-valgrind-only") {
+        glslang::add(&mut suite);
+        shapes::add(&mut suite);
+    }
     storage::add(&mut suite);
     stream::add(&mut suite);
     valgrind::add(&mut suite);
