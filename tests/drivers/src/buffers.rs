@@ -115,6 +115,8 @@ fn a_frame_queries_nothing_and_uploads_once<G: Backend>(gl: &Gl<G>) {
     unsafe {
         let mut buffer = UniformBuffer::new(gl, Layout::std140(), &pair(1.0)).unwrap();
         let mut stream = UniformStream::new(gl, Layout::<Pair>::std140()).unwrap();
+        // The first frame may grow the buffer, which is checked with a query.
+        stream.upload(gl, [pair(0.0); 100]).unwrap();
         assert_eq!(spy::calls(|| buffer.write(gl, &pair(2.0)).unwrap()), ["glBufferSubData"]);
         assert_eq!(
             spy::calls(|| buffer.set(gl, field!(Pair, b), &[0.0; 2]).unwrap()),
