@@ -17,7 +17,8 @@ fn main() {
     let random = random.chain((60..76).map(|seed| Shape::random_with_holders(seed, seed >= 68)));
     let (out, mut modules, mut visits) =
         (env::var("OUT_DIR").unwrap(), String::new(), String::new());
-    for shape in fixture.iter().map(Shape::from_json).chain(random) {
+    let step = if cfg!(feature = "few-shapes") { 6 } else { 1 };
+    for shape in fixture.iter().map(Shape::from_json).chain(random).step_by(step) {
         let shader = format!("{out}/{}.glsl", shape.id);
         fs::write(&shader, glsl::declarations(&shape)).unwrap();
         modules += &rust::module(&shape, &shader);

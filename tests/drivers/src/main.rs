@@ -27,10 +27,10 @@ fn main() -> std::process::ExitCode {
     errors::add(&mut suite);
     faults::add(&mut suite);
     glow_versions::add(&mut suite);
-    
+
     layouts::add(&mut suite);
     math::add(&mut suite);
-    if !cfg!(feature = "shapes-in-valgrind-only") {
+    if !cfg!(feature = "few-shapes") {
         glslang::add(&mut suite);
         shapes::add(&mut suite);
     }
