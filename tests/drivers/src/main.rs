@@ -27,7 +27,6 @@ fn main() -> std::process::ExitCode {
     errors::add(&mut suite);
     faults::add(&mut suite);
     glow_versions::add(&mut suite);
-
     layouts::add(&mut suite);
     math::add(&mut suite);
     if !cfg!(feature = "few-shapes") {

@@ -38,14 +38,12 @@ pub struct BlockBatch {
     /// Never shrinks. Only the first `len` bytes count.
     memory: Vec<u8>,
     len: usize,
-    /// Where the next value starts: `len`, rounded up to the alignment.
-    next: usize,
 }
 
 impl BlockBatch {
     /// Makes an empty batch whose values start at multiples of `offset_alignment`. 0 counts as 1.
     pub fn new(offset_alignment: usize) -> BlockBatch {
-        BlockBatch { alignment: offset_alignment.max(1), memory: Vec::new(), len: 0, next: 0 }
+        BlockBatch { alignment: offset_alignment.max(1), memory: Vec::new(), len: 0 }
     }
 
     /// Adds `value`, and gives the range of its bytes. The bytes between values are zeros.
@@ -61,20 +59,20 @@ impl BlockBatch {
         value: &T,
     ) -> Result<Range<usize>, Error> {
         let value = Measured::new(value)?;
-        let (start, end) = (self.next, self.next.saturating_add(layout.table.size_of(&value)));
+        // Dividing would cost as much as packing a small block.
+        let mask = self.alignment - 1;
+        let start = if self.alignment & mask == 0 {
+            self.len.saturating_add(mask) & !mask
+        } else {
+            round_up(self.len, self.alignment)
+        };
+        let end = start.saturating_add(layout.table.size_of(&value));
         self.reserve(end)?;
         let (gap, out) = self.memory[self.len..end].split_at_mut(start - self.len);
         layout.table.write(&value, out)?;
         if !gap.is_empty() {
             gap.fill(0);
         }
-        // Dividing would cost as much as packing a small block.
-        let mask = self.alignment - 1;
-        self.next = if self.alignment & mask == 0 {
-            end.saturating_add(mask) & !mask
-        } else {
-            round_up(end, self.alignment)
-        };
         self.len = end;
         Ok(start..end)
     }
@@ -94,7 +92,7 @@ impl BlockBatch {
     /// Removes all values, and keeps the memory.
     #[inline]
     pub fn clear(&mut self) {
-        (self.len, self.next) = (0, 0);
+        self.len = 0;
     }
 }
 
