@@ -135,8 +135,8 @@ pub mod __private {
         Type,
     };
     pub use crate::pack::{
-        Array, BlockOnly, Borrowed, BorrowedList, Convert, Cursor, Last, LenOf, List, Narrow,
-        Natural, Optional, Pack, Pass, Plan, PointerSized, RunTime, Skipped, Slot, Struct,
+        Array, BlockOnly, Borrowed, BorrowedList, Convert, Cursor, Derived, Last, LenOf, List,
+        Narrow, Natural, Optional, Pack, Pass, Plan, PointerSized, RunTime, Skipped, Slot,
         Unbounded, Via, With, WriteOnlyList, WriteOnlyVia, fill_skipped, memory_of, path,
         to_std140, type_of,
     };

@@ -43,7 +43,9 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
             bounds: quote!(),
             checks: quote!(),
         });
-    let (ident, allow, errors) = (&syntax.ident, allow_deprecated(syntax), errors.into_tokens());
+    let ident = &syntax.ident;
+    let allow = allow_deprecated(syntax);
+    let errors = errors.into_tokens();
     let (parameters, arguments, _) = syntax.generics.split_for_impl();
     let own_bounds = syntax.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     quote! {
@@ -78,8 +80,8 @@ fn newtype(
                        `GlslArray`; for anything else, implement `AsGlsl` by hand";
         errors.at(attribute, message);
     }
-    let (ty, member) =
-        (&field.ty, field.ident.clone().map_or(syn::Member::from(0), syn::Member::Named));
+    let ty = &field.ty;
+    let member = field.ident.clone().map_or(syn::Member::from(0), syn::Member::Named);
     let clone = quote_spanned!(ty.span()=> <#ty as __ubo::Clone>::clone(&self.#member));
     // As in a block, a length that is no literal makes an array.
     let (repr, to_glsl, unwrap) = match written::bare(ty) {

@@ -32,7 +32,8 @@ pub fn repair(input: &mut Input) {
             options.len_of = None;
         }
         if !input.layout.is_fixed() {
-            (options.offset, options.align) = (None, None);
+            options.offset = None;
+            options.align = None;
         }
     }
 }

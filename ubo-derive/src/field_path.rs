@@ -19,11 +19,13 @@ pub fn expand(input: ParseStream) -> Result<TokenStream> {
     let block: Type = input.parse()?;
     input.parse::<Token![,]>()?;
 
-    let (mut path, mut methods) = (quote!(#krate::__private::path::<#block>()), Vec::new());
+    let mut path = quote!(#krate::__private::path::<#block>());
+    let mut methods = Vec::new();
     let last_call = 'path: loop {
         let field: Ident = input.parse().map_err(|error| expected_path(error.span()))?;
         let name = field.unraw().to_string();
-        let (key, method) = (names::key(&name), names::marker_method(&name));
+        let key = names::key(&name);
+        let method = names::marker_method(&name);
         path.extend(quote_spanned! {field.span()=>
             .member::<#key, _, _>(|__ubo_value| (&__ubo_value.#field, (*__ubo_value).#method()))
         });

@@ -98,7 +98,8 @@ fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
     for Given { key, .. } in
         [&options.offset, &options.align].into_iter().flatten().filter(|_| !input.layout.is_fixed())
     {
-        let (layout, default) = (input.layout.word(), input.role.layouts()[0].word());
+        let layout = input.layout.word();
+        let default = input.role.layouts()[0].word();
         errors.at(
             key,
             format!(

@@ -33,7 +33,8 @@ impl Preprocessor<'_, '_> {
         line: &'a [Token],
         open: &mut Vec<Conditional<'a>>,
     ) -> Result<bool> {
-        let (at, keyword) = (&line[0].at, line.get(1).map_or("", |keyword| &keyword.text));
+        let at = &line[0].at;
+        let keyword = line.get(1).map_or("", |keyword| &keyword.text);
         let mut current = match keyword {
             "if" | "ifdef" | "ifndef" if open.len() == limits::NESTING => {
                 return Err(format!(
@@ -82,7 +83,8 @@ impl Preprocessor<'_, '_> {
     }
 
     fn holds(&mut self, line: &[Token]) -> Result<bool> {
-        let (keyword, at) = (&*line[1].text, &line[0].at);
+        let keyword = &*line[1].text;
+        let at = &line[0].at;
         let tokens = match (keyword, &line[2..]) {
             ("else", _) => return Ok(true),
             ("ifdef" | "ifndef", [name, ..]) => vec![Token::word("defined", at), name.clone()],

@@ -30,7 +30,8 @@ impl Scope {
 
     /// A length, offset or alignment, which is at least `least`.
     pub fn number(&self, what: &str, tokens: &[Token], least: i64) -> Result<usize> {
-        let (at, skipped) = (&tokens[0].at, &self.skipped);
+        let at = &tokens[0].at;
+        let skipped = &self.skipped;
         let value = self.evaluate(tokens).and_then(|value| value.integer()).map_err(|cause| {
             match tokens.iter().any(|token| token.from_host.is_some() && token.kind == Kind::Word) {
                 true => format!("cannot work out the {what} at {at}, since {cause}{skipped}"),
@@ -77,7 +78,8 @@ impl Scope {
         else {
             return;
         };
-        let (base, (inner, rest)) = (self.base(&ty.text).and_then(Result::ok), self.lengths(rest));
+        let base = self.base(&ty.text).and_then(Result::ok);
+        let (inner, rest) = self.lengths(rest);
         for declarator in split(rest, ",") {
             let [name @ Token { kind: Kind::Word, .. }, rest @ ..] = declarator else { continue };
             let (outer, rest) = self.lengths(rest);

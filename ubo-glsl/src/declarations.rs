@@ -195,8 +195,8 @@ impl Shader {
         }
         let mut names: Vec<&str> = self.blocks.iter().map(|block| &*block.name).collect();
         names.dedup();
-        let (path, skipped) =
-            (if self.path.is_empty() { "the text" } else { &self.path }, &self.skipped);
+        let path = if self.path.is_empty() { "the text" } else { &self.path };
+        let skipped = &self.skipped;
         match (&self.unclosed, &names[..]) {
             (Some(brace), _) => format!(
                 "no block `{name}` comes before the `{{` at {brace}, which never closes: close it"

@@ -229,7 +229,8 @@ impl<'a> Parser<'a> {
             return Err(too_deep());
         }
         let outer = (self.depth, self.live);
-        (self.depth, self.live) = (self.depth + 1, self.live && matters);
+        self.depth = self.depth + 1;
+        self.live = self.live && matters;
         let value = parse(self);
         (self.depth, self.live) = outer;
         value

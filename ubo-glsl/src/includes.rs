@@ -84,7 +84,8 @@ impl Preprocessor<'_, '_> {
     /// Follows a directive whose name holds `include` or `import`. An engine finds files in its own
     /// way, so only GLSL's own `#include` has to be found.
     pub(crate) fn include(&mut self, line: &[Token], operands: &[Token]) -> Result<()> {
-        let (at, is_standard) = (&line[0].at, line[1].is("include"));
+        let at = &line[0].at;
+        let is_standard = line[1].is("include");
         let Some(name) = file_name(operands) else {
             self.mark(Kind::Import, line);
             return Ok(());
@@ -153,7 +154,8 @@ impl Preprocessor<'_, '_> {
             ));
         }
         if self.open.len() > limits::INCLUDE_DEPTH {
-            let (at, limit) = (&line[0].at, limits::INCLUDE_DEPTH);
+            let at = &line[0].at;
+            let limit = limits::INCLUDE_DEPTH;
             return Err(format!(
                 "the `#include` at {at} is past the depth limit of {limit}: flatten the files"
             ));

@@ -64,9 +64,12 @@ pub(crate) fn spell(tokens: &[Token]) -> String {
 pub(crate) fn lex(text: &str, file: &Rc<str>) -> Result<Vec<Vec<Token>>> {
     let (text, splices) = splice(text);
     let mut splices = splices.into_iter().peekable();
-    let (mut lines, mut line) = (Vec::new(), Vec::<Token>::new());
+    let mut lines = Vec::new();
+    let mut line = Vec::<Token>::new();
     let mut at = Location { file: file.clone(), line: 1, is_imported: false };
-    let (mut start, mut after_space, mut line_is_blank) = (0, true, true);
+    let mut start = 0;
+    let mut after_space = true;
+    let mut line_is_blank = true;
     let mut above = String::new();
     while let Some(first) = text[start..].chars().next() {
         while splices.next_if(|&splice| splice <= start).is_some() {
@@ -99,7 +102,9 @@ pub(crate) fn lex(text: &str, file: &Rc<str>) -> Result<Vec<Vec<Token>>> {
             let (kind, len) = token(rest, first);
             let comment = (!above.is_empty()).then(|| core::mem::take(&mut above).trim().into());
             line.push(Token { after_space, comment, ..Token::new(kind, &rest[..len], &at) });
-            (start, after_space, line_is_blank) = (start + len, false, false);
+            start = start + len;
+            after_space = false;
+            line_is_blank = false;
             continue;
         };
         if let Some(comment) = comment {
@@ -116,7 +121,8 @@ pub(crate) fn lex(text: &str, file: &Rc<str>) -> Result<Vec<Vec<Token>>> {
             }
             line_is_blank = false;
         }
-        (start, after_space) = (start + len, true);
+        start = start + len;
+        after_space = true;
     }
     lines.extend((!line.is_empty()).then_some(line));
     Ok(lines)
@@ -125,7 +131,8 @@ pub(crate) fn lex(text: &str, file: &Rc<str>) -> Result<Vec<Vec<Token>>> {
 /// Makes every line end `\n`, and joins continued lines. Gives the places of the joins.
 fn splice(text: &str) -> (String, Vec<usize>) {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let (mut joined, mut splices) = (String::with_capacity(text.len()), Vec::new());
+    let mut joined = String::with_capacity(text.len());
+    let mut splices = Vec::new();
     for piece in text.split("\\\n") {
         joined.push_str(piece);
         splices.push(joined.len());

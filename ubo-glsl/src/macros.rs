@@ -173,7 +173,9 @@ impl Macros {
         count: usize,
         call: &Token,
     ) -> Result<Option<Vec<Vec<Token>>>> {
-        let (mut taken, mut commas, mut depth) = (Vec::<Token>::new(), Vec::new(), 0);
+        let mut taken = Vec::<Token>::new();
+        let mut commas = Vec::new();
+        let mut depth = 0;
         while let Some(token) = self.next(pending) {
             self.spend(1, call)?;
             match &*token.text {

@@ -23,7 +23,8 @@ impl Scope {
         {
             self.declaration(declaration, inherited, &mut members)?;
         }
-        let (mut names, mut total) = (BTreeSet::new(), Weight::default());
+        let mut names = BTreeSet::new();
+        let mut total = Weight::default();
         for (index, member @ Member { name, at, lengths, .. }) in members.iter().enumerate() {
             if !names.insert(name) {
                 return Err(format!(
@@ -42,7 +43,8 @@ impl Scope {
             total.members += weight.members + 1;
             total.scalars = total.scalars.saturating_add(weight.scalars);
         }
-        let (name, at) = (&owner.text, &owner.at);
+        let name = &owner.text;
+        let at = &owner.at;
         let counts = [
             (total.nesting, limits::TYPE_NESTING, "levels of nested structs and arrays"),
             (total.members, limits::MEMBERS, "members"),
@@ -67,7 +69,8 @@ impl Scope {
         members: &mut Vec<Member>,
     ) -> Result<()> {
         let malformed = || {
-            let (text, at) = (spell(&tokens[..tokens.len().min(12)]), &tokens[0].at);
+            let text = spell(&tokens[..tokens.len().min(12)]);
+            let at = &tokens[0].at;
             format!(
                 "cannot read `{text}` at {at} as a member: write `type name;`, or pass the host's macros in `defines(...)`{}",
                 self.skipped

@@ -91,8 +91,8 @@ impl Preprocessor<'_, '_> {
         let mut conditionals: Vec<Conditional<'_>> = Vec::new();
         let mut statement = OffStatement::default();
         for line in source.lines.iter() {
-            let (directive, off) =
-                (line[0].is("#"), conditionals.last().and_then(|last| last.off.clone()));
+            let directive = line[0].is("#");
+            let off = conditionals.last().and_then(|last| last.off.clone());
             self.count_tokens(line)?;
             match (directive, off) {
                 (true, _) if self.conditional(line, &mut conditionals)? => {}

@@ -16,7 +16,9 @@ pub(crate) fn scan(path: &Rc<str>, source: Output, is_vulkan: bool) -> Result<Re
     let mut scanner =
         Scanner { scope, defaults: Default::default(), blocks: Vec::new(), is_vulkan };
     let mut skipped = Skipped { rest: &source.skipped, imports: Vec::new() };
-    let (mut rest, mut unclosed, mut ends) = (&source.tokens[..], None, Vec::new());
+    let mut rest = &source.tokens[..];
+    let mut unclosed = None;
+    let mut ends = Vec::new();
     while let start @ [_, ..] = after_markers(rest) {
         let (head, tail) = start.split_at(head_len(start));
         let position = source.tokens.len() - tail.len();
@@ -29,8 +31,8 @@ pub(crate) fn scan(path: &Rc<str>, source: Output, is_vulkan: bool) -> Result<Re
             continue;
         }
         let close = closing(tail, "{", "}");
-        let (body, after) =
-            (&tail[1..close.unwrap_or(tail.len())], close.map(|close| &tail[close + 1..]));
+        let body = &tail[1..close.unwrap_or(tail.len())];
+        let after = close.map(|close| &tail[close + 1..]);
         let end = position + 1 + body.len();
         let placeholder = skipped.pass(end, &mut scanner.scope);
         if head.last().is_some_and(|name| name.kind == Kind::Word && !name.is("struct")) {
@@ -197,7 +199,8 @@ impl Scanner {
             let members = closed("struct")
                 .and_then(|_| self.scope.members(owner, body, Qualifiers::default(), false));
             let declared = members.map(|(members, weight)| {
-                let (fingerprint, doubt) = (fingerprint(&members), doubt(placeholder, &members));
+                let fingerprint = fingerprint(&members);
+                let doubt = doubt(placeholder, &members);
                 Rc::new(Struct {
                     name: name.clone(),
                     at: at.clone(),

@@ -105,8 +105,12 @@ impl Number {
     pub fn binary(self, operator: &str, right: Number) -> Option<Number> {
         let is_shift = matches!(operator, "<<" | ">>");
         let common = Number::common(&[self, if is_shift { self } else { right }]);
-        let (left, right) = (self.cast(common), if is_shift { right } else { right.cast(common) });
-        let (x, y, a, b) = (left.real(), right.real(), left.whole(), right.whole());
+        let left = self.cast(common);
+        let right = if is_shift { right } else { right.cast(common) };
+        let x = left.real();
+        let y = right.real();
+        let a = left.whole();
+        let b = right.whole();
         let whole = |value: i64| {
             if common == Scalar::Uint {
                 Number::Uint(value as u32)

@@ -136,7 +136,8 @@ impl UniformArena {
         binding: u32,
         slot: ArenaSlot,
     ) -> Result<(), Error> {
-        let (start, end) = (slot.start as usize, slot.end as usize);
+        let start = slot.start as usize;
+        let end = slot.end as usize;
         if slot.round != self.round || end > self.uploaded {
             return Err(self.unusable(slot));
         }
@@ -160,7 +161,8 @@ impl UniformArena {
     /// Removes all values, and keeps the memory. It makes no GL call.
     pub fn clear(&mut self) {
         self.frame.batch.clear();
-        (self.round, self.uploaded) = (new_round(), 0);
+        self.round = new_round();
+        self.uploaded = 0;
     }
 
     handle_methods!(frame);

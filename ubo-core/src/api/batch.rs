@@ -10,7 +10,7 @@ use super::Layout;
 use super::parts::stage;
 use crate::error::{Error, ErrorKind};
 use crate::model::{MAX_SIZE, round_up};
-use crate::pack::{Measured, Struct};
+use crate::pack::{Derived, Measured};
 
 /// A frame's values of any blocks in one string of bytes, for a buffer of your own or for wgpu. It
 /// needs no GL. [`UniformArena`](crate::UniformArena) is the same with a GL buffer.
@@ -53,7 +53,7 @@ impl BlockBatch {
     /// If a list is longer than its `max`, or the batch would pass the 2 GiB that GL can address.
     /// Nothing changes then.
     #[inline]
-    pub fn push<T: Struct>(
+    pub fn push<T: Derived>(
         &mut self,
         layout: &Layout<T>,
         value: &T,

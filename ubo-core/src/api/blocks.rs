@@ -6,10 +6,10 @@ use crate::error::Error;
 #[cfg(feature = "std")]
 use crate::gl::GlContext;
 use crate::model::{BlockKind, Qualifier, Rules};
-use crate::pack::{self, Struct, type_of};
+use crate::pack::{self, Derived, type_of};
 
 #[track_caller]
-const fn std140_size<T: Struct>() -> usize {
+const fn std140_size<T: Derived>() -> usize {
     assert!(
         T::__UBO_OPTIONS.layout.standard().is_some(),
         "under `layout = \"shared\"` or `\"packed\"` only the driver knows the size: \
@@ -21,7 +21,7 @@ const fn std140_size<T: Struct>() -> usize {
 
 /// Fails to compile where the std430 methods would give wrong bytes.
 #[track_caller]
-const fn require_std430<T: Struct>() {
+const fn require_std430<T: Derived>() {
     let () = T::__UBO_FITS;
     match (T::__UBO_OPTIONS.kind, T::__UBO_OPTIONS.layout) {
         (BlockKind::Uniform, _) | (_, Qualifier::Std430) => {}
@@ -147,7 +147,7 @@ macro_rules! block_methods {
     message = "`{Self}` is not a uniform block",
     note = "add `#[derive(UniformBlock)]` to your struct. A block has named members, so wrap a bare value, such as a matrix or a `Vec`, in a struct with one field"
 )]
-pub trait UniformBlock: Struct {
+pub trait UniformBlock: Derived {
     /// The block's size under std140: a multiple of 16.
     const STD140_SIZE: usize = std140_size::<Self>();
 
@@ -251,7 +251,7 @@ pub trait UniformBlock: Struct {
     message = "`{Self}` is not a storage block",
     note = "add `#[derive(StorageBlock)]` to your struct. A block has named members, so wrap a bare value, such as a `Vec` or a matrix, in a struct with one field"
 )]
-pub trait StorageBlock: Struct {
+pub trait StorageBlock: Derived {
     /// The bytes that this value takes. A run-time array ends the block at its last stride; without
     /// one, the size is rounded up to the block's alignment.
     ///

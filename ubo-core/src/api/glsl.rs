@@ -8,7 +8,7 @@ use std::vec::Vec;
 use super::{StorageBlock, UniformBlock};
 use crate::error::Error;
 use crate::glsl::{self, Block, GlslVersion};
-use crate::pack::{Struct, type_of};
+use crate::pack::{Derived, type_of};
 
 /// Writes the GLSL declarations of blocks, so that a shader need not repeat them.
 ///
@@ -48,7 +48,7 @@ impl Glsl {
         self.block::<T>()
     }
 
-    fn block<T: Struct>(mut self) -> Glsl {
+    fn block<T: Derived>(mut self) -> Glsl {
         self.blocks.push(Block { ty: type_of::<T>(), options: T::__UBO_OPTIONS });
         self
     }

@@ -11,8 +11,10 @@ use std::{fmt, format};
 use super::{Std140, UniformBlock};
 use crate::error::{Error, ErrorKind};
 use crate::model::{BlockKind, Place, Standard, Type};
-use crate::pack::{Measured, Struct, Table, type_of};
-use crate::reflect::{self, Basis, BlockInfo, Compared, Matched, MemberInfo, Report, Side, Weave};
+use crate::pack::{Derived, Measured, Table, type_of};
+use crate::reflect::{
+    self, BlockInfo, BlockLabel, Compared, Interleaving, Matched, MemberInfo, OffsetSource, Report,
+};
 
 /// Where one program keeps the members of the uniform or storage block `T`.
 ///
@@ -59,7 +61,7 @@ pub(super) struct About {
     pub is_from_text: bool,
     /// Listed only on demand, since an array of structs has names for each element.
     members: OnceLock<Vec<MemberInfo>>,
-    pub weave: Option<Weave>,
+    pub interleaving: Option<Interleaving>,
 }
 
 impl<T: UniformBlock> Layout<T> {
@@ -94,11 +96,11 @@ impl<T: UniformBlock> Layout<T> {
     /// A [`Mismatch`](ErrorKind::Mismatch) that lists every difference, or
     /// [`InvalidTable`](ErrorKind::InvalidTable) if members overlap or run past `data_size`.
     pub fn from_info(info: &BlockInfo) -> Result<Self, Error> {
-        Self::from_report(&Report::uniform(info.clone(), Basis::Driver))
+        Self::from_report(&Report::uniform(info.clone(), OffsetSource::Driver))
     }
 }
 
-impl<T: Struct> Layout<T> {
+impl<T: Derived> Layout<T> {
     /// The layout that the struct declares, std140 or std430, with no GL. Under `layout = "shared"`
     /// or `"packed"` it fails `cargo build`.
     ///
@@ -129,8 +131,11 @@ impl<T: Struct> Layout<T> {
     }
 
     pub(super) fn by_standard(standard: Standard) -> Result<Self, Error> {
-        let (ty, options, rules) = (type_of::<T>(), T::__UBO_OPTIONS, standard.rules());
-        let (mut root, size) = (Place::by_rules(ty, rules), rules.buffer_size(ty));
+        let ty = type_of::<T>();
+        let options = T::__UBO_OPTIONS;
+        let rules = standard.rules();
+        let mut root = Place::by_rules(ty, rules);
+        let size = rules.buffer_size(ty);
         if size <= crate::model::MAX_SIZE {
             root.mark_constant_arrays(ty, size - root.offset);
         }
@@ -157,16 +162,16 @@ impl<T: Struct> Layout<T> {
             prefix: if has_instance { format!("{block}.") } else { String::new() },
             is_from_text: false,
             members: OnceLock::new(),
-            weave: None,
+            interleaving: None,
         }
     }
 
     pub(super) fn from_report(report: &Report) -> Result<Self, Error> {
-        let Matched { table, weave, members, has_instance } = reflect::match_block(report)?;
+        let Matched { table, interleaving, members, has_instance } = reflect::match_block(report)?;
         let mut about =
-            About { weave, ..Self::about(&report.side.name, report.binding, has_instance) };
-        about.is_from_text = matches!(report.basis, Basis::Text { .. });
-        if (report.basis, about.kind) == (Basis::Driver, BlockKind::Uniform) {
+            About { interleaving, ..Self::about(&report.label.name, report.binding, has_instance) };
+        about.is_from_text = matches!(report.source, OffsetSource::Text { .. });
+        if (report.source, about.kind) == (OffsetSource::Driver, BlockKind::Uniform) {
             about.members = members.into();
         }
         Ok(Layout { table, about })
@@ -262,17 +267,20 @@ impl<T: Struct> Layout<T> {
         self.table.read(bytes)
     }
 
-    /// Checks that bytes which are written with this layout are right for the block `side`, whose
+    /// Checks that bytes which are written with this layout are right for the block `label`, whose
     /// layout is `other`.
     pub(super) fn check_against(
         &self,
         other: &Layout<T>,
-        side: &Side,
+        label: &BlockLabel,
         by: Compared,
     ) -> Result<(), Error> {
-        let (ty, ours, theirs) = (type_of::<T>(), &self.table, &other.table);
-        let mut differences = reflect::differences(ty, ours.root(), theirs.root(), side, by);
-        let (our_size, their_size) = (ours.size(), theirs.size());
+        let ty = type_of::<T>();
+        let ours = &self.table;
+        let theirs = &other.table;
+        let mut differences = reflect::differences(ty, ours.root(), theirs.root(), label, by);
+        let our_size = ours.size();
+        let their_size = theirs.size();
         if differences.is_empty() && by == Compared::Offsets && ours.size_for(1) < their_size {
             differences
                 .push(format!("{our_size} bytes are written, but the program needs {their_size}"));
@@ -293,7 +301,7 @@ impl<T: Struct> Layout<T> {
                 "cure: declare the block {cure}; or write with this program's own `bind_layout`"
             ));
         }
-        reflect::mismatch(ty, side, &differences)
+        reflect::mismatch(ty, label, &differences)
     }
 }
 

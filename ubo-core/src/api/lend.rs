@@ -1,13 +1,13 @@
 //! Layouts and buffers for a struct that borrows, at any lifetime.
 //!
-//! Each cast is sound for the same reasons. `Struct` promises that the two block types differ in
+//! Each cast is sound for the same reasons. `Derived` promises that the two block types differ in
 //! lifetimes alone, so they have one description and one table. None of these types holds a value of
 //! its block, and each has a `repr` that fixes its layout whatever the block is.
 
 use super::{Layout, StorageBuffer, UniformBuffer, UniformStream};
-use crate::pack::Struct;
+use crate::pack::Derived;
 
-impl<T: Struct> Layout<T> {
+impl<T: Derived> Layout<T> {
     /// The same layout, for a struct that borrows for another lifetime. A layout outlives a frame's
     /// borrows, so keep it for `'static`.
     ///
@@ -36,7 +36,7 @@ impl<T: Struct> Layout<T> {
 
 macro_rules! lend {
     ($($buffer:ident),+) => {$(
-        impl<T: Struct> $buffer<T> {
+        impl<T: Derived> $buffer<T> {
             /// The same buffer, for a struct that borrows for another lifetime, as in
             /// `buffer.lend().write(&gl, &Skin { bones })`. See [`Layout::lend`].
             #[inline]

@@ -11,9 +11,9 @@ use super::Layout;
 use crate::error::{Cause, Error, ErrorKind, Refusal};
 use crate::gl::failed;
 use crate::model::MAX_SIZE;
-use crate::pack::{Count, Fetch, Field, Measured, Part, Struct};
+use crate::pack::{Count, Derived, Fetch, Field, Measured, Part};
 
-impl<T: Struct> Layout<T> {
+impl<T: Derived> Layout<T> {
     /// The offset of a part's first byte. An index into a run-time array may have any size.
     ///
     /// ```
@@ -76,7 +76,8 @@ impl<T: Struct> Layout<T> {
         part: &V,
         block: &mut [u8],
     ) -> Result<(), Error> {
-        let (value, part) = (part, self.table.part(&field, self.tail_len_in(block)?)?);
+        let value = part;
+        let part = self.table.part(&field, self.tail_len_in(block)?)?;
         let value = part.measure(value)?;
         let mut put =
             |offset: usize, bytes: &[u8]| block[offset..][..bytes.len()].copy_from_slice(bytes);
@@ -147,17 +148,17 @@ impl<T: Struct> Layout<T> {
         staging: &mut Vec<u8>,
         upload: &mut dyn FnMut(usize, &[u8]),
     ) -> Result<usize, Error> {
-        let (bytes, reach) = part.bounds().unwrap_or_default();
-        let window = stage(staging, reach - bytes.start)?;
+        let (bytes, padded_len) = part.bounds().unwrap_or_default();
+        let window = stage(staging, padded_len - bytes.start)?;
         window.fill(0);
         let len = part.write(value, false, bytes.start, window)?;
         let mut send = |range: Range<usize>| {
             upload(range.start, &window[range.start - bytes.start..range.end - bytes.start])
         };
-        let has_strangers = self.about.weave.as_ref().is_some_and(|weave| {
+        let has_strangers = self.about.interleaving.as_ref().is_some_and(|interleaving| {
             let mut own = 0;
             part.for_each_piece(&mut |piece| own += piece.len());
-            weave.owned(&bytes) != own
+            interleaving.owned(&bytes) != own
         });
         if has_strangers || part.is_interleaved() {
             part.for_each_piece(&mut send)
@@ -176,8 +177,8 @@ impl<T: Struct> Layout<T> {
     ) -> Result<V::Owned, Error> {
         let part = self.table.part(field, tail_len)?;
         let count = part.counts().next().map(|offset| download(offset..offset + 4)).transpose()?;
-        let (bytes, reach) = part.bounds().unwrap_or_default();
-        let window = download(bytes.start..reach)?;
+        let (bytes, padded_len) = part.bounds().unwrap_or_default();
+        let window = download(bytes.start..padded_len)?;
         part.read(count.map(|word| bytemuck::pod_read_unaligned(&word)), bytes.start, &window)
     }
 }

@@ -7,8 +7,8 @@ use super::Layout;
 use crate::error::Error;
 use crate::gl::{GlContext, Program};
 use crate::model::{BlockKind, round_up};
-use crate::pack::{Struct, type_of};
-use crate::reflect::{self, Basis, BlockInfo, Compared, Report};
+use crate::pack::{Derived, type_of};
+use crate::reflect::{self, BlockInfo, Compared, OffsetSource, Report};
 
 impl BlockInfo {
     /// Lists every active uniform block of `program`.
@@ -29,7 +29,7 @@ impl BlockInfo {
     }
 }
 
-impl<T: Struct> Layout<T> {
+impl<T: Derived> Layout<T> {
     /// # Safety
     ///
     /// The context is current, and `program` is its own.
@@ -107,27 +107,28 @@ impl<T: Struct> Layout<T> {
         let (index, report) = program.report(self.name(), type_of::<T>())?;
         let theirs = Self::from_report(&report)?;
         // The text knows the order of the members better than WebGL2's report does.
-        if report.basis == Basis::NamesOnly && self.about.is_from_text {
-            self.check_against(&theirs, &report.side, Compared::Lengths)?;
-            theirs.check_against(self, &report.side, Compared::Lengths)?;
+        if report.source == OffsetSource::NamesOnly && self.about.is_from_text {
+            self.check_against(&theirs, &report.label, Compared::Lengths)?;
+            theirs.check_against(self, &report.label, Compared::Lengths)?;
             self.check_web_size(&report)?;
         } else {
             theirs.check_web_size(&report)?;
-            self.check_against(&theirs, &report.side, Compared::Offsets)?;
+            self.check_against(&theirs, &report.label, Compared::Offsets)?;
         }
         Ok((index, report))
     }
 
     /// The size is the only sign of another order or major axis that WebGL2 gives.
     fn check_web_size(&self, report: &Report) -> Result<(), Error> {
-        let (ours, theirs) = (self.size(), round_up(report.data_size, 16));
-        let difference = (report.basis == Basis::NamesOnly && ours != theirs).then(|| {
+        let ours = self.size();
+        let theirs = round_up(report.data_size, 16);
+        let difference = (report.source == OffsetSource::NamesOnly && ours != theirs).then(|| {
             format!(
                 "the layout takes {ours} bytes, but the block takes {theirs}: on WebGL2 the fields must \
                  have the shader's order and major axes, or the layout must come from this program's \
                  text, through `Layout::from_source`"
             )
         });
-        reflect::mismatch(type_of::<T>(), &report.side, difference.as_slice())
+        reflect::mismatch(type_of::<T>(), &report.label, difference.as_slice())
     }
 }

@@ -11,7 +11,7 @@ use super::parts::{count_bytes, stage};
 use crate::error::{Error, ErrorKind};
 use crate::gl::{Buffer, Driver, Limits, Usage};
 use crate::model::BlockKind;
-use crate::pack::{Fetch, Field, Measured, Struct, type_of};
+use crate::pack::{Derived, Fetch, Field, Measured, type_of};
 
 #[repr(C)]
 pub(super) struct Single<T> {
@@ -23,7 +23,7 @@ pub(super) struct Single<T> {
     staging: Vec<u8>,
 }
 
-impl<T: Struct> Single<T> {
+impl<T: Derived> Single<T> {
     /// Makes a buffer and has `fill` fill it. If that fails, the buffer is deleted again.
     pub unsafe fn new(
         driver: &dyn Driver,
@@ -50,8 +50,8 @@ impl<T: Struct> Single<T> {
         layout: Option<Layout<T>>,
         value: &T,
     ) -> Result<(), Error> {
-        let (table, value) =
-            (&layout.as_ref().unwrap_or(&self.layout).table, Measured::new(value)?);
+        let table = &layout.as_ref().unwrap_or(&self.layout).table;
+        let value = Measured::new(value)?;
         let size = table.size_of(&value);
         self.buffer.limits.check_size(const { type_of::<T>().name() }, size)?;
         let tail = table.lent_tail(&value);
@@ -87,7 +87,8 @@ impl<T: Struct> Single<T> {
 
     /// Gives the run-time array `len` elements, and writes that to its counts.
     pub unsafe fn resize(&mut self, driver: &dyn Driver, len: usize) -> Result<(), Error> {
-        let (ty, size) = (type_of::<T>(), self.layout.size_for(len));
+        let ty = type_of::<T>();
+        let size = self.layout.size_for(len);
         if len > 0 && !ty.has_tail() {
             let message = format!(
                 "`{}` has no run-time array, so it cannot have {len} elements: pass 0, or end the struct with a `Vec`",

@@ -6,10 +6,10 @@ use std::format;
 
 use super::Layout;
 use crate::error::{Error, ErrorKind};
-use crate::pack::{Struct, type_of};
+use crate::pack::{Derived, type_of};
 use crate::reflect::{Compared, Declaration, mismatch, read_source};
 
-impl<T: Struct> Layout<T> {
+impl<T: Derived> Layout<T> {
     /// Works the layout out from the text that goes to `glShaderSource`, with no GL. Needs the
     /// feature `glsl`.
     ///
@@ -41,13 +41,13 @@ impl<T: Struct> Layout<T> {
                 let message = format!(
                     "{} {why}, so only a driver knows its offsets: call `bind_layout`, or write \
                      `layout(std140)` in the shader",
-                    report.side.describe()
+                    report.label.describe()
                 );
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
             let layout = Layout::from_report(&report)?;
             match &first {
-                Some(first) => first.check_against(&layout, &report.side, Compared::Offsets)?,
+                Some(first) => first.check_against(&layout, &report.label, Compared::Offsets)?,
                 None => first = Some(layout),
             }
         }
@@ -55,18 +55,19 @@ impl<T: Struct> Layout<T> {
     }
 }
 
-fn declarations<T: Struct>(source: &str) -> Result<std::vec::Vec<Declaration>, Error> {
+fn declarations<T: Derived>(source: &str) -> Result<std::vec::Vec<Declaration>, Error> {
     read_source(source, type_of::<T>().name(), T::__UBO_OPTIONS.kind)
 }
 
-pub(super) fn check<T: Struct>(source: &str) -> Result<(), Error> {
-    let (declarations, qualifier) = (declarations::<T>(source)?, T::__UBO_OPTIONS.layout);
+pub(super) fn check<T: Derived>(source: &str) -> Result<(), Error> {
+    let declarations = declarations::<T>(source)?;
+    let qualifier = T::__UBO_OPTIONS.layout;
     let constant = qualifier.standard().map(Layout::<T>::by_standard).transpose()?;
     declarations.into_iter().try_for_each(|Declaration { report, unknown }| {
         let theirs = Layout::from_report(&report)?;
         match (&constant, unknown) {
             (None, _) => Ok(()),
-            (Some(ours), None) => ours.check_against(&theirs, &report.side, Compared::Offsets),
+            (Some(ours), None) => ours.check_against(&theirs, &report.label, Compared::Offsets),
             (Some(_), Some(why)) => {
                 let word = qualifier.word();
                 let difference = format!(
@@ -74,7 +75,7 @@ pub(super) fn check<T: Struct>(source: &str) -> Result<(), Error> {
                      `layout({word})` in the shader, or add `#[ubo(layout = \"shared\")]` and write \
                      through `bind_layout`"
                 );
-                mismatch(type_of::<T>(), &report.side, &[difference])
+                mismatch(type_of::<T>(), &report.label, &[difference])
             }
         }
     })

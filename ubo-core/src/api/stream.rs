@@ -89,7 +89,8 @@ impl<T: UniformBlock> UniformStream<T> {
         layout: Layout<T>,
     ) -> Result<(), Error> {
         self.stride = Self::stride(&self.frame.buffer.limits, &layout)?;
-        (self.layout, self.len) = (layout, 0);
+        self.layout = layout;
+        self.len = 0;
         Ok(())
     }
 
@@ -121,7 +122,9 @@ impl<T: UniformBlock> UniformStream<T> {
         gl: &G,
         values: impl IntoIterator<Item = impl Borrow<T>>,
     ) -> Result<(), Error> {
-        let (batch, values, mut len) = (&mut self.frame.batch, values.into_iter(), 0);
+        let batch = &mut self.frame.batch;
+        let values = values.into_iter();
+        let mut len = 0;
         batch.clear();
         batch.reserve(values.size_hint().0.saturating_mul(self.stride.max(1)))?;
         for value in values {

@@ -5,7 +5,9 @@ use crate::model::{Rules, Text, Type, round_up};
 /// For each of the block's `N` members, where the one before it ends. Working these out once keeps
 /// the checks of all members linear.
 pub const fn ends<const N: usize>(block: &Type, rules: Rules) -> [usize; N] {
-    let (mut ends, mut placer, mut index) = ([0; N], rules.placer(), 0);
+    let mut ends = [0; N];
+    let mut placer = rules.placer();
+    let mut index = 0;
     while index < N {
         ends[index] = placer.end;
         placer.next(&block.members()[index]);
@@ -20,7 +22,8 @@ pub const fn check_offset(block: &Type, ends: &[usize], index: usize, rules: Rul
     let members = block.members();
     let member = &members[index];
     let Some(offset) = member.offset else { return };
-    let (end, align) = (ends[index], rules.inside(member).extent(member.ty).align);
+    let end = ends[index];
+    let align = rules.inside(member).extent(member.ty).align;
     if offset >= end && offset % align == 0 {
         return;
     }

@@ -22,7 +22,8 @@ impl Comparison {
     /// Fails at the first difference between the struct's member `field` and the block's `member`.
     #[track_caller]
     pub const fn check(&self, field: usize, member: usize) {
-        let (rust, glsl) = (&self.rust.members()[field], &self.glsl.members()[member]);
+        let rust = &self.rust.members()[field];
+        let glsl = &self.glsl.members()[member];
         self.compare(rust, glsl, (false, false), &mut Text::new());
         if let Some(rules) = self.rules {
             if rust.offset.is_some() || glsl.offset.is_some() || rust.align != glsl.align {
@@ -64,7 +65,8 @@ impl Comparison {
                 if basic.is_matrix() && self.rules.is_some() && row_major.0 != row_major.1 =>
             {
                 let axis = ["column_major", "row_major"];
-                let (ours, theirs) = (axis[row_major.0 as usize], axis[row_major.1 as usize]);
+                let ours = axis[row_major.0 as usize];
+                let theirs = axis[row_major.1 as usize];
                 Text::new()
                     .push(&["`", path.as_str(), "` is ", ours, " in Rust, but ", theirs, " at "])
                     .push(&[glsl.location, ": add `#[ubo(", theirs, ")]`, or change the shader"])
@@ -125,7 +127,8 @@ impl Comparison {
             }
             index += 1;
         }
-        let (mut index, mut previous) = (0, 0);
+        let mut index = 0;
+        let mut previous = 0;
         while index < members.len() {
             let member = &members[index];
             let Some(field) = find(fields, member.name, index) else {
@@ -147,17 +150,22 @@ impl Comparison {
                     .fail();
             }
             self.compare(&fields[field], member, row_major, path);
-            (index, previous) = (index + 1, field);
+            index = index + 1;
+            previous = field;
         }
     }
 
     /// Blames a field only for its own `offset` and `align`, not for what moved before it.
     #[track_caller]
     const fn compare_offsets(&self, field: usize, member: usize, rules: Rules) {
-        let (rust, glsl) = (&self.rust.members()[field], &self.glsl.members()[member]);
-        let (mut our_placer, mut placer) = (rules.placer(), rules.placer());
-        (our_placer.end, placer.end) = (self.rust_ends[field], self.glsl_ends[member]);
-        let (ours, theirs) = (our_placer.next(rust), { placer }.next(glsl));
+        let rust = &self.rust.members()[field];
+        let glsl = &self.glsl.members()[member];
+        let mut our_placer = rules.placer();
+        let mut placer = rules.placer();
+        our_placer.end = self.rust_ends[field];
+        placer.end = self.glsl_ends[member];
+        let ours = our_placer.next(rust);
+        let theirs = { placer }.next(glsl);
         let extent = rules.inside(glsl).extent(glsl.ty);
         if ours != theirs && placer.place(extent, rust.offset, rust.align) != theirs {
             let mut text = Text::new();
@@ -181,10 +189,13 @@ pub const fn require(holds: bool, message: &str) {
 
 #[track_caller]
 const fn wrong_type(rust: &Member, glsl: &Member, path: &Text) -> ! {
-    let (mut lengths, mut levels, mut inner) = ([None; MAX_LEVELS], 0, glsl.ty);
+    let mut lengths = [None; MAX_LEVELS];
+    let mut levels = 0;
+    let mut inner = glsl.ty;
     while let Kind::Array(element, len) = inner.kind {
         lengths[levels] = len.declared();
-        (levels, inner) = (levels + 1, element);
+        levels = levels + 1;
+        inner = element;
     }
     Text::new()
         .push(&["`", path.as_str(), "` is `"])
@@ -198,10 +209,15 @@ const fn wrong_type(rust: &Member, glsl: &Member, path: &Text) -> ! {
 
 #[track_caller]
 const fn nothing_moved(rust: &Type, glsl: &Type, rules: Rules) {
-    let (fields, members) = (rust.members(), glsl.members());
-    let (mut ours, mut theirs, mut field, mut index) = (rules.placer(), rules.placer(), 0, 0);
+    let fields = rust.members();
+    let members = glsl.members();
+    let mut ours = rules.placer();
+    let mut theirs = rules.placer();
+    let mut field = 0;
+    let mut index = 0;
     while field < fields.len() && index < members.len() {
-        let (rust, glsl) = (&fields[field], &members[index]);
+        let rust = &fields[field];
+        let glsl = &members[index];
         let offset = ours.next(rust);
         field += 1;
         if !same_text(rust.name, glsl.name) {

@@ -101,7 +101,8 @@ impl Buffer {
 
     /// Keeps the first bytes, and adds zeros. If it cannot grow, it stays as it was.
     pub unsafe fn resize(&mut self, driver: &dyn Driver, len: usize) -> Result<(), Error> {
-        let (old_len, kept) = (self.size, self.size.min(len));
+        let old_len = self.size;
+        let kept = self.size.min(len);
         // SAFETY: the caller's promise, and both buffers have the bytes that are copied.
         unsafe {
             // New storage is empty, and the handle must stay, so the contents wait in another buffer.
@@ -150,7 +151,8 @@ impl Buffer {
         driver: &dyn Driver,
         range: Range<usize>,
     ) -> Result<Vec<u8>, Error> {
-        let (mut bytes, len) = (Vec::new(), range.len());
+        let mut bytes = Vec::new();
+        let len = range.len();
         if len == 0 {
             return Ok(bytes);
         }

@@ -147,7 +147,9 @@ macro_rules! adapt {
                 }
 
                 unsafe fn bind_uniform_range(&self, binding: u32, handle: Handle, offset: usize, len: usize) {
-                    let (buffer, offset, len) = (Some(buffer(handle)), offset as i32, len as i32);
+                    let buffer = Some(buffer(handle));
+                    let offset = offset as i32;
+                    let len = len as i32;
                     self.bind_buffer_range(UNIFORM_BUFFER, binding, buffer, offset, len);
                 }
 

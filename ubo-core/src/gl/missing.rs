@@ -11,7 +11,9 @@ use crate::reflect::nearest;
 
 impl Program<'_> {
     pub(super) fn missing(&self, name: &str, ty: &Type) -> Error {
-        let (kind, other, names) = (self.kind(), self.kind().other(), self.block_names());
+        let kind = self.kind();
+        let other = self.kind().other();
+        let names = self.block_names();
         if !names.is_empty() && names.iter().all(String::is_empty) {
             let message = format!(
                 "the program's blocks have no names, as in a program from SPIR-V, so `{name}` cannot be \

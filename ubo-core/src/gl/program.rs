@@ -8,7 +8,7 @@ use super::driver::{Driver, Feature, Handle, Resources};
 use super::{GlContext, Limits, names as gl};
 use crate::error::{Error, ErrorKind};
 use crate::model::{BlockKind, Type};
-use crate::reflect::{Basis, BlockInfo, MemberInfo, Repeat, Report};
+use crate::reflect::{BlockInfo, MemberInfo, OffsetSource, Repeat, Report};
 
 /// A linked program of the current context, asked about one kind of block. It lives for one call of
 /// the public API, so its methods rest on the promise that `new` was given.
@@ -90,11 +90,14 @@ impl<'a> Program<'a> {
     /// The block's index, and all that the driver says of it. `ty` helps to explain why there is none.
     pub fn report(&self, name: &str, ty: &Type) -> Result<(u32, Report), Error> {
         let index = self.block_index(self.kind(), name).ok_or_else(|| self.missing(name, ty))?;
-        let basis =
-            if self.driver.abilities().reports_offsets { Basis::Driver } else { Basis::NamesOnly };
+        let source = if self.driver.abilities().reports_offsets {
+            OffsetSource::Driver
+        } else {
+            OffsetSource::NamesOnly
+        };
         let report = match self.resources {
             Some(resources) => self.storage_block(resources, index, name.into()),
-            None => Report::uniform(self.uniform_block(index, name.into()), basis),
+            None => Report::uniform(self.uniform_block(index, name.into()), source),
         };
         Ok((index, report))
     }
@@ -115,7 +118,7 @@ impl<'a> Program<'a> {
         let message = format!(
             "OpenGL ES, and any context without `glShaderStorageBlockBinding`, cannot change the \
              binding of storage block `{}`: write `layout(binding = {binding})` in the shader",
-            report.side.name
+            report.label.name
         );
         Err(Error::new(ErrorKind::Unsupported, message))
     }
@@ -186,8 +189,8 @@ impl<'a> Program<'a> {
         let mut uniforms =
             std::vec![0; self.block_number(block, gl::UNIFORM_BLOCK_ACTIVE_UNIFORMS)];
         if !uniforms.is_empty() {
-            let (name, out) =
-                (gl::UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, bytemuck::cast_slice_mut(&mut uniforms));
+            let name = gl::UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES;
+            let out = bytemuck::cast_slice_mut(&mut uniforms);
             // SAFETY: `new`'s promise and checks; the slice has the driver's own count.
             unsafe { self.driver.uniform_block_parameter(self.handle, block, name, out) };
         }

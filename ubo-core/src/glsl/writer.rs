@@ -106,8 +106,8 @@ impl Writer {
 
     /// As in `highp float weights[3]`. Declares the member's struct first, if it has one.
     fn member(&mut self, owner: &str, member: &Member) -> Result<String, Error> {
-        let (field, inner) =
-            (format!("field `{owner}.{}`", member.rust_name), member.ty.innermost());
+        let field = format!("field `{owner}.{}`", member.rust_name);
+        let inner = member.ty.innermost();
         if let Some(objection) = names::objection(member.name) {
             return Err(invalid_name(member.name, &field, objection, RENAME_FIELD));
         }
@@ -194,7 +194,8 @@ fn invalid_name(name: &str, owner: &str, objection: &str, cure: &str) -> Error {
 
 /// Whether `member` holds a column-major matrix, and whether it holds a row-major one.
 fn major_axes(member: &Member, inherited: bool) -> [bool; 2] {
-    let (row_major, inner) = (member.row_major.unwrap_or(inherited), member.ty.innermost());
+    let row_major = member.row_major.unwrap_or(inherited);
+    let inner = member.ty.innermost();
     match inner.kind {
         Kind::Basic(basic) if basic.is_matrix() => [!row_major, row_major],
         _ => inner.members().iter().fold([false; 2], |[columns, rows], member| {

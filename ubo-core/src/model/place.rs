@@ -15,7 +15,7 @@ pub(crate) struct Place {
     /// Bytes from the value's first scalar to the end of its last. A run-time array has none.
     pub len: usize,
     /// `len`, and the padding after it that a write may fill.
-    pub reach: usize,
+    pub padded_len: usize,
     pub shape: Shape,
     pub inner: Places,
 }
@@ -80,7 +80,7 @@ impl Place {
         let inner = Places::new();
         #[cfg(not(feature = "std"))]
         let inner = &[];
-        Place { offset, len, reach: len, shape, inner }
+        Place { offset, len, padded_len: len, shape, inner }
     }
 
     pub const fn absent() -> &'static Place {

@@ -23,7 +23,7 @@ impl Place {
             place.offset -= offset;
             len = len.max(place.offset.saturating_add(place.len));
         }
-        Place { offset, len, reach: len, shape, inner }
+        Place { offset, len, padded_len: len, shape, inner }
     }
 
     /// An array that starts with `first`. With no `count` it has a run-time length.
@@ -35,7 +35,7 @@ impl Place {
             count.map_or(0, |count| stride.saturating_mul(count - 1).saturating_add(first.len));
         let shape = Shape::Even { count: count.unwrap_or(usize::MAX), stride, constant: None };
         let offset = core::mem::take(&mut first.offset);
-        Place { offset, len, reach: len, shape, inner: std::vec![first] }
+        Place { offset, len, padded_len: len, shape, inner: std::vec![first] }
     }
 
     /// An array of `elements`, each of which a driver has placed on its own.
@@ -65,7 +65,7 @@ impl Place {
         Place::by_rules_like(ty, rules, None).0
     }
 
-    /// With `declared`, the members and elements that it lacks take no room, as in a shader that
+    /// With `declared`, the members and elements that it lacks take no capacity, as in a shader that
     /// does not declare them.
     pub fn by_rules_like(ty: &Type, rules: Rules, declared: Option<&Place>) -> (Place, Extent) {
         match ty.kind {
@@ -124,7 +124,7 @@ impl Place {
 
     /// Whether each value ends before the next one starts, at every level. Every driver's table is
     /// like that. If this one is not, its members overlap or are woven together.
-    pub fn is_tidy(&self, ty: &Type) -> bool {
+    pub fn is_sequential(&self, ty: &Type) -> bool {
         let ends_in_time = match (self.shape, ty.kind) {
             (Shape::Strided { columns, scalars }, Kind::Basic(basic)) => {
                 let row = usize::from(basic.columns) * basic.scalar.size();
@@ -136,45 +136,47 @@ impl Place {
             }
             (Shape::Even { count, stride, .. }, _) => count == 1 || self.inner[0].len <= stride,
             _ => self.in_order().windows(2).all(|pair| {
-                let ((start, index), (next, _)) = (pair[0], pair[1]);
+                let (start, index) = pair[0];
+                let (next, _) = pair[1];
                 self.inner[index].len <= next - start
             }),
         };
         let mut inner = self.inner.iter().enumerate();
-        ends_in_time && inner.all(|(index, place)| place.is_tidy(ty.inside(index)))
+        ends_in_time && inner.all(|(index, place)| place.is_sequential(ty.inside(index)))
     }
 
-    /// Finds the arrays of a tidy place that the constant code can write. The value may fill `room` bytes.
-    pub fn mark_constant_arrays(&mut self, ty: &Type, room: usize) {
+    /// Finds the arrays of a tidy place that the constant code can write. The value may fill `capacity` bytes.
+    pub fn mark_constant_arrays(&mut self, ty: &Type, capacity: usize) {
         if let Shape::Even { count, stride, constant } = &mut self.shape {
-            let (element, first) = (ty.inside(0), &mut self.inner[0]);
+            let element = ty.inside(0);
+            let first = &mut self.inner[0];
             // A run-time array has all the bytes after it.
             let (last, padded) = match ty.is_tail() {
                 true => (None, 0),
                 false => (Some((*count - 1) * *stride), *count * *stride),
             };
-            let element_room = match last {
-                Some(last) if *count == 1 || room - last < *stride => room - last,
+            let element_capacity = match last {
+                Some(last) if *count == 1 || capacity - last < *stride => capacity - last,
                 _ => *stride,
             };
-            first.mark_constant_arrays(element, element_room);
+            first.mark_constant_arrays(element, element_capacity);
             *constant = Standard::BOTH.into_iter().find(|standard| {
                 let rules = standard.rules();
-                padded <= room
+                padded <= capacity
                     && rules.stride(element) == *stride
                     && Place::by_rules(element, rules) == *first
             });
-            self.reach = match constant {
+            self.padded_len = match constant {
                 Some(_) => padded,
-                None => last.map_or(0, |last| last + first.reach),
+                None => last.map_or(0, |last| last + first.padded_len),
             };
             return;
         }
-        let mut next = room;
+        let mut next = capacity;
         for (offset, index) in self.in_order().into_iter().rev() {
             let place = &mut self.inner[index];
             place.mark_constant_arrays(ty.inside(index), next - offset);
-            self.reach = self.reach.max(offset + place.reach);
+            self.padded_len = self.padded_len.max(offset + place.padded_len);
             next = offset;
         }
     }
@@ -191,7 +193,8 @@ impl Place {
         match (self.shape, ty.kind) {
             (Shape::Absent, _) => {}
             (shape, Kind::Basic(basic)) => {
-                let ((columns, scalars), scalar) = (shape.strides(basic), basic.scalar.size());
+                let (columns, scalars) = shape.strides(basic);
+                let scalar = basic.scalar.size();
                 let (count, stride, len) = match scalars == scalar {
                     true => (basic.columns, columns, basic.column_size()),
                     false => (basic.rows, scalars, usize::from(basic.columns) * scalar),

@@ -133,8 +133,9 @@ impl Basic {
     }
 
     const fn spelling(self) -> Spelling {
-        let (facts, columns, rows) =
-            (self.scalar.facts(), self.columns as usize, self.rows as usize);
+        let facts = self.scalar.facts();
+        let columns = self.columns as usize;
+        let rows = self.rows as usize;
         match &facts.matrices {
             Some(matrices) if columns > 1 => matrices[columns - 2][rows - 2],
             _ => facts.vectors[rows - 1],

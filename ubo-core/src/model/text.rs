@@ -23,10 +23,12 @@ impl Text {
     pub const fn push(&mut self, parts: &[&str]) -> &mut Text {
         let mut part = 0;
         while part < parts.len() {
-            let (bytes, mut index) = (parts[part].as_bytes(), 0);
+            let bytes = parts[part].as_bytes();
+            let mut index = 0;
             while index < bytes.len() && bytes.len() - index <= self.bytes.len() - self.len {
                 self.bytes[self.len] = bytes[index];
-                (self.len, index) = (self.len + 1, index + 1);
+                self.len = self.len + 1;
+                index = index + 1;
             }
             part += 1;
         }
@@ -122,12 +124,14 @@ impl Text {
 
 /// `==` on text, for constants.
 pub(crate) const fn same_text(a: &str, b: &str) -> bool {
-    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    let mut a = a.as_bytes();
+    let mut b = b.as_bytes();
     while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b) {
         if *x != *y {
             return false;
         }
-        (a, b) = (a_rest, b_rest);
+        a = a_rest;
+        b = b_rest;
     }
     a.is_empty() && b.is_empty()
 }

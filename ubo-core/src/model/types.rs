@@ -191,7 +191,8 @@ impl Type {
                     if !(same_options && a.ty.has_shape_of(b.ty)) {
                         return false;
                     }
-                    (ours, theirs) = (our_rest, their_rest);
+                    ours = our_rest;
+                    theirs = their_rest;
                 }
                 ours.is_empty() && theirs.is_empty()
             }

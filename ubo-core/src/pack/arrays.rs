@@ -1,7 +1,7 @@
 //! Visits the elements of an array, a list or a range. In each function `first` and `len` are a
 //! slice, of values or of room for them, as in `__ubo_visit`. A read that fails leaves none made.
 
-use super::cursor::Job;
+use super::cursor::VisitState;
 use super::leaf::Leaf;
 use super::{Cursor, Pack, Pass, Slot, flat};
 use crate::model::{Place, Shape, Standard};
@@ -60,7 +60,7 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
     at: &Cursor<'_>,
     slot: &Slot,
 ) {
-    if const { P::READS } && at.job().has_failed() {
+    if const { P::READS } && at.state().has_failed() {
         return;
     }
     if const { P::MEASURES && !T::__UBO_TYPE.has_lists() } {
@@ -68,19 +68,19 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
     } else if const { P::BY_TABLE } {
         // SAFETY: the place was checked for such an array.
         unsafe {
-            by_table::<T, As, P>(first, len, at.bytes, &Run::inside(at.place(slot), 0), at.job)
+            by_table::<T, As, P>(first, len, at.bytes, &Run::inside(at.place(slot), 0), at.state)
         };
     } else {
         let bytes = add!(at.bytes, slot.offset);
         if const { P::WRITES } {
             // SAFETY: this is the part of the slot that the elements leave.
-            unsafe { zero!(bytes, len * const { P::RULES.stride(T::__UBO_TYPE) }, slot.room) };
+            unsafe { zero!(bytes, len * const { P::RULES.stride(T::__UBO_TYPE) }, slot.capacity) };
         }
         // SAFETY: the slot, or the room of a run-time array, has a stride for each element.
-        unsafe { by_rules::<T, As, P>(first, len, bytes, at.job) };
+        unsafe { by_rules::<T, As, P>(first, len, bytes, at.state) };
     }
-    if const { !P::WRITES || T::__UBO_TYPE.has_lists() } && at.job().has_failed() {
-        at.job().failed_in(slot);
+    if const { !P::WRITES || T::__UBO_TYPE.has_lists() } && at.state().has_failed() {
+        at.state().failed_in(slot);
     }
 }
 
@@ -99,11 +99,11 @@ pub(super) unsafe fn visit_one<T: Pack<As>, As, P: Pass>(
     if const { P::BY_TABLE } {
         let run = Run::inside(at.place(slot), 0).select(index, 1);
         // SAFETY: the run is a part of the array's checked place.
-        unsafe { by_table::<T, As, P>(value, 1, at.bytes, &run, at.job) };
+        unsafe { by_table::<T, As, P>(value, 1, at.bytes, &run, at.state) };
     } else {
         let offset = slot.offset + index * const { P::RULES.stride(T::__UBO_TYPE) };
         // SAFETY: the slot has a stride for each element.
-        unsafe { by_rules::<T, As, P>(value, 1, add!(at.bytes, offset), at.job) };
+        unsafe { by_rules::<T, As, P>(value, 1, add!(at.bytes, offset), at.state) };
     }
 }
 
@@ -115,7 +115,7 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
     first: *mut T,
     len: usize,
     bytes: *mut u8,
-    job: Option<&Job>,
+    state: Option<&VisitState>,
 ) {
     if const { !P::MEASURES && P::RULES.slice_is_verbatim(T::__UBO_TYPE, P::READS) } {
         let (from, to) =
@@ -128,14 +128,15 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
         // SAFETY: each element is one column, and the stride of columns is that of the array.
         return unsafe { Leaf::<T, As>::store_columns::<P>(first as *const u8, bytes, len) };
     }
-    let (mut at, mut index) = (Cursor { bytes, places: &[], job }, 0);
+    let mut at = Cursor { bytes, places: &[], state };
+    let mut index = 0;
     while index < len {
         let slot = const { &Slot::here(P::RULES.stride(T::__UBO_TYPE)) };
         // SAFETY: the cursor is at the element's stride.
         if unsafe { !element::<T, As, P>(first, index, &at, slot) } {
             return;
         }
-        at.bytes = add!(at.bytes, slot.room);
+        at.bytes = add!(at.bytes, slot.capacity);
         index += 1;
     }
 }
@@ -150,11 +151,13 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
     len: usize,
     bytes: *mut u8,
     run: &Run<'_>,
-    job: Option<&Job>,
+    state: Option<&VisitState>,
 ) {
-    let (bytes, active) = (add!(bytes, run.start), if len < run.count { len } else { run.count });
-    let mut at = Cursor { bytes, places: run.places, job };
-    let fills = |verbatim: bool| verbatim || !matches!(job, Some(Job { keeps_padding: true, .. }));
+    let bytes = add!(bytes, run.start);
+    let active = if len < run.count { len } else { run.count };
+    let mut at = Cursor { bytes, places: run.places, state };
+    let fills =
+        |verbatim: bool| verbatim || !matches!(state, Some(VisitState { keeps_padding: true, .. }));
     // SAFETY: a constant run has the standard's stride, and owns one for each element. Otherwise,
     // the caller's promise.
     unsafe {
@@ -162,12 +165,12 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
             Some(Standard::Std140)
                 if fills(const { P::Std140::RULES.slice_is_verbatim(T::__UBO_TYPE, false) }) =>
             {
-                by_rules::<T, As, P::Std140>(first, active, bytes, at.job);
+                by_rules::<T, As, P::Std140>(first, active, bytes, at.state);
             }
             Some(Standard::Std430)
                 if fills(const { P::Std430::RULES.slice_is_verbatim(T::__UBO_TYPE, false) }) =>
             {
-                by_rules::<T, As, P::Std430>(first, active, bytes, at.job);
+                by_rules::<T, As, P::Std430>(first, active, bytes, at.state);
             }
             _ => match run.stride {
                 Some(stride)
@@ -187,7 +190,7 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
             },
         }
     }
-    if const { P::READS } && !at.job().has_failed() {
+    if const { P::READS } && !at.state().has_failed() {
         at.places = &[];
         // SAFETY: with no place, an element touches no bytes.
         (active..len)
@@ -233,7 +236,7 @@ unsafe fn element<T: Pack<As>, As, P: Pass>(
 ) -> bool {
     // SAFETY: the caller's promise.
     unsafe { T::__ubo_visit::<P>(first.wrapping_add(index), at, slot) };
-    if const { P::READS && T::__UBO_TYPE.stored_basic().is_none() } && at.job().has_failed() {
+    if const { P::READS && T::__UBO_TYPE.stored_basic().is_none() } && at.state().has_failed() {
         // SAFETY: those elements were made, and the failure means that nothing will use them.
         unsafe { core::ptr::slice_from_raw_parts_mut(first, index).drop_in_place() };
         return false;

@@ -96,7 +96,7 @@ pub(super) const fn behind<T>(ty: &Type) -> Type {
 /// Fails a read. `why` follows "since".
 #[cold]
 pub(super) fn one_way(why: &'static str, at: &Cursor<'_>, slot: &Slot) {
-    at.job().fail(slot, Cause::OneWay(why));
+    at.state().fail(slot, Cause::OneWay(why));
 }
 
 /// Measures or writes what `convert` makes of `value`.
@@ -120,7 +120,7 @@ unsafe fn visit_converted<T, R: Pack<As>, As, P: Pass>(
     unsafe { R::__ubo_visit::<P>(&raw mut repr, at, slot) };
     if const { P::MEASURES } {
         // A run-time array that a conversion made is gone after this call.
-        at.job().lent.set(None);
+        at.state().lent.set(None);
     }
 }
 
@@ -139,14 +139,14 @@ unsafe fn read_converted<T, R: Pack<As>, As, P: Pass>(
     let mut repr = MaybeUninit::<R>::uninit();
     // SAFETY: the caller's promise.
     unsafe { R::__ubo_visit::<P>(repr.as_mut_ptr(), at, slot) };
-    if at.job().has_failed() {
+    if at.state().has_failed() {
         return;
     }
     // SAFETY: a read that did not fail has initialised it.
     match convert(unsafe { core::ptr::read(repr.as_ptr()) }) {
         // SAFETY: `value` is room for one.
         Some(converted) => unsafe { core::ptr::write(value, converted) },
-        None => at.job().fail(slot, Cause::Rejected { type_name: core::any::type_name::<T>() }),
+        None => at.state().fail(slot, Cause::Rejected { type_name: core::any::type_name::<T>() }),
     }
 }
 

@@ -13,7 +13,7 @@ pub struct Cursor<'a> {
     /// Under a table, the places of what starts here.
     pub(super) places: &'a [Place],
     /// A write of a value with no lists needs none.
-    pub(super) job: Option<&'a Job>,
+    pub(super) state: Option<&'a VisitState>,
 }
 
 impl<'a> Cursor<'a> {
@@ -23,9 +23,9 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn job(&self) -> &'a Job {
-        match self.job {
-            Some(job) => job,
+    pub(super) fn state(&self) -> &'a VisitState {
+        match self.state {
+            Some(state) => state,
             None => unreachable!(),
         }
     }
@@ -37,7 +37,7 @@ pub struct Slot {
     /// Under constant rules, where it starts.
     pub(super) offset: usize,
     /// Under constant rules, the bytes that it fills: its own, then zeros up to the next value.
-    pub(super) room: usize,
+    pub(super) capacity: usize,
     /// Which member it is. That also selects its place in a table.
     pub(super) index: usize,
     /// The Rust field, for errors. Empty for an element.
@@ -45,10 +45,10 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// `room` bytes, right where the cursor is.
+    /// `capacity` bytes, right where the cursor is.
     #[inline(always)]
-    pub(super) const fn here(room: usize) -> Slot {
-        Slot { offset: 0, room, index: 0, name: "" }
+    pub(super) const fn here(capacity: usize) -> Slot {
+        Slot { offset: 0, capacity, index: 0, name: "" }
     }
 }
 
@@ -59,17 +59,19 @@ impl<const N: usize> Plan<N> {
     pub const fn slots(ty: &Type, rules: Rules) -> [Slot; N] {
         let members = ty.members();
         assert!(members.len() == N);
-        let (mut slots, mut placer, mut index) = ([Slot::here(0); N], rules.placer(), 0);
+        let mut slots = [Slot::here(0); N];
+        let mut placer = rules.placer();
+        let mut index = 0;
         while index < N {
             let member = &members[index];
             slots[index] =
-                Slot { offset: placer.next(member), room: 0, index, name: member.rust_name };
+                Slot { offset: placer.next(member), capacity: 0, index, name: member.rust_name };
             index += 1;
         }
         let mut next = placer.block_size(ty.has_tail());
         while index > 0 {
             index -= 1;
-            slots[index].room = next - slots[index].offset;
+            slots[index].capacity = next - slots[index].offset;
             next = slots[index].offset;
         }
         slots
@@ -78,7 +80,7 @@ impl<const N: usize> Plan<N> {
 
 /// A user's slice, which may already be the bytes that a block needs.
 #[derive(Clone, Copy)]
-pub(super) struct Lent {
+pub(super) struct VerbatimBytes {
     pub bytes: *const [u8],
     pub verbatim: Verbatim,
 }
@@ -103,7 +105,7 @@ impl Verbatim {
 
 /// What one visit of a whole block or part shares.
 #[derive(Default)]
-pub(super) struct Job {
+pub(super) struct VisitState {
     /// How many elements of a run-time array the bytes have room for.
     pub tail_len: usize,
     /// Whether those elements are left out, because they are uploaded from where they are.
@@ -115,14 +117,14 @@ pub(super) struct Job {
     /// The count that was just read, for the list that is read next.
     pub count: Cell<Option<i32>>,
     /// The memory of the run-time array that was measured.
-    pub lent: Cell<Option<Lent>>,
+    pub lent: Cell<Option<VerbatimBytes>>,
     /// Once this is set, a read makes nothing more that would need dropping.
     pub refusal: Cell<Option<Refusal>>,
     /// The member that a read failed in, of the struct that it is leaving.
     pub failed_member: Cell<usize>,
 }
 
-impl Job {
+impl VisitState {
     #[inline(always)]
     pub fn has_failed(&self) -> bool {
         self.refusal.get().is_some()

@@ -2,9 +2,9 @@
 
 use core::mem::MaybeUninit;
 
-use super::cursor::{Job, Lent};
+use super::cursor::{VerbatimBytes, VisitState};
 use super::pass::{ByRules, ConstantRules, Measure, Read, Std140, Write};
-use super::{Cursor, Pass, Slot, Struct, structs, type_of};
+use super::{Cursor, Derived, Pass, Slot, structs, type_of};
 use crate::error::Error;
 
 /// A byte that may be overwritten: `u8`, or the `MaybeUninit<u8>` of a mapping.
@@ -22,23 +22,23 @@ unsafe impl Byte for MaybeUninit<u8> {}
 pub(crate) struct Measured<'a, T: ?Sized> {
     pub(super) value: &'a T,
     pub(super) tail_len: usize,
-    pub(super) lent: Option<Lent>,
+    pub(super) lent: Option<VerbatimBytes>,
 }
 
-impl<'a, T: Struct> Measured<'a, T> {
+impl<'a, T: Derived> Measured<'a, T> {
     /// Fails if a list is longer than its `max`.
     #[inline(always)]
     pub fn new(value: &'a T) -> Result<Self, Error> {
         if const { !type_of::<T>().has_lists() } {
             return Ok(Measured { value, tail_len: 0, lent: None });
         }
-        let job = Job::default();
-        let at = Cursor { bytes: core::ptr::null_mut(), places: &[], job: Some(&job) };
+        let state = VisitState::default();
+        let at = Cursor { bytes: core::ptr::null_mut(), places: &[], state: Some(&state) };
         // SAFETY: measuring touches no bytes, and only reads the value.
         unsafe { T::__ubo_members::<Measure>(core::ptr::from_ref(value).cast_mut(), &at) };
-        job.outcome("")?;
-        let tail_len = if const { type_of::<T>().has_tail() } { job.list_len.get() } else { 0 };
-        Ok(Measured { value, tail_len, lent: job.lent.get() })
+        state.outcome("")?;
+        let tail_len = if const { type_of::<T>().has_tail() } { state.list_len.get() } else { 0 };
+        Ok(Measured { value, tail_len, lent: state.lent.get() })
     }
 
     /// The length of the run-time array; 0 if there is none.
@@ -50,33 +50,34 @@ impl<'a, T: Struct> Measured<'a, T> {
 
 /// The size of `T` under `R`, with `tail_len` elements in its run-time array.
 #[inline(always)]
-fn size_for<T: Struct, R: ConstantRules>(tail_len: usize) -> usize {
+fn size_for<T: Derived, R: ConstantRules>(tail_len: usize) -> usize {
     let stride = const { R::RULES.tail_stride(type_of::<T>()) }.unwrap_or(0);
     tail_len.saturating_mul(stride).saturating_add(const { R::RULES.block_size(type_of::<T>()) })
 }
 
 /// The bytes that `value` takes under `R`.
 #[inline]
-pub(crate) fn fixed_size<T: Struct, R: ConstantRules>(value: &T) -> Result<usize, Error> {
+pub(crate) fn fixed_size<T: Derived, R: ConstantRules>(value: &T) -> Result<usize, Error> {
     Ok(size_for::<T, R>(Measured::new(value)?.tail_len))
 }
 
 /// Writes every one of the first [`fixed_size`] bytes of `out`.
 #[inline(always)]
-pub(crate) fn write_fixed<T: Struct, R: ConstantRules>(
+pub(crate) fn write_fixed<T: Derived, R: ConstantRules>(
     value: &T,
     out: &mut [impl Byte],
 ) -> Result<(), Error> {
     let slot = const { &Slot::here(R::RULES.block_size(type_of::<T>())) };
-    let (len, bytes) = (out.len(), &raw mut *out as *mut u8);
+    let len = out.len();
+    let bytes = &raw mut *out as *mut u8;
     if const { type_of::<T>().has_lists() } {
         let Measured { tail_len, .. } = Measured::new(value)?;
         let needed = size_for::<T, R>(tail_len);
         if len < needed {
             return Err(Error::short_slice(type_of::<T>(), needed, len));
         }
-        let job = Job { tail_len, ..Job::default() };
-        let at = Cursor { bytes, places: &[], job: Some(&job) };
+        let state = VisitState { tail_len, ..VisitState::default() };
+        let at = Cursor { bytes, places: &[], state: Some(&state) };
         // SAFETY: the slot and the `tail_len` elements after it are the bytes just checked.
         unsafe {
             structs::visit::<T, T::__UboAs, ByRules<Write, R>>(
@@ -85,12 +86,12 @@ pub(crate) fn write_fixed<T: Struct, R: ConstantRules>(
                 slot,
             )
         };
-        return job.outcome("");
+        return state.outcome("");
     }
-    if len < slot.room {
-        return Err(Error::short_slice(type_of::<T>(), slot.room, len));
+    if len < slot.capacity {
+        return Err(Error::short_slice(type_of::<T>(), slot.capacity, len));
     }
-    let at = Cursor { bytes, places: &[], job: None };
+    let at = Cursor { bytes, places: &[], state: None };
     // SAFETY: the slot's bytes were just checked, and there is no run-time array.
     unsafe {
         structs::visit::<T, T::__UboAs, ByRules<Write, R>>(&raw const *value as *mut T, &at, slot)
@@ -101,7 +102,7 @@ pub(crate) fn write_fixed<T: Struct, R: ConstantRules>(
 /// The std140 bytes of `value`, as an array of exactly their size.
 #[inline(always)]
 #[track_caller]
-pub fn to_std140<T: Struct, const N: usize>(value: &T) -> [u8; N] {
+pub fn to_std140<T: Derived, const N: usize>(value: &T) -> [u8; N] {
     const {
         let () = T::__UBO_FITS;
         assert!(Std140::RULES.block_size(type_of::<T>()) == N && !type_of::<T>().has_tail());
@@ -116,14 +117,14 @@ pub fn to_std140<T: Struct, const N: usize>(value: &T) -> [u8; N] {
 
 /// Reads a block under `R`. A run-time array takes as many elements as fit.
 #[inline]
-pub(crate) fn read_fixed<T: Struct, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
+pub(crate) fn read_fixed<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
     let needed = const { R::RULES.block_size(type_of::<T>()) };
     let Some(rest) = bytes.len().checked_sub(needed) else {
         return Err(Error::short_slice(type_of::<T>(), needed, bytes.len()));
     };
     let tail_len = const { R::RULES.tail_stride(type_of::<T>()) }.map_or(0, |stride| rest / stride);
-    let job = Job { tail_len, ..Job::default() };
-    let at = Cursor { bytes: bytes.as_ptr().cast_mut(), places: &[], job: Some(&job) };
+    let state = VisitState { tail_len, ..VisitState::default() };
+    let at = Cursor { bytes: bytes.as_ptr().cast_mut(), places: &[], state: Some(&state) };
     // SAFETY: the block and `tail_len` elements lie inside `bytes`, so the visit initialises the
     // value or fails.
     unsafe { make(|value| visit_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(needed))) }
@@ -131,16 +132,16 @@ pub(crate) fn read_fixed<T: Struct, R: ConstantRules>(bytes: &[u8]) -> Result<T,
 
 /// # Safety
 ///
-/// As for `__ubo_visit`, with a job.
+/// As for `__ubo_visit`, with a state.
 #[inline(always)]
-pub(super) unsafe fn visit_block<T: Struct, P: Pass>(
+pub(super) unsafe fn visit_block<T: Derived, P: Pass>(
     value: *mut T,
     at: &Cursor<'_>,
     slot: &Slot,
 ) -> Result<(), Error> {
     // SAFETY: the caller's promise.
     unsafe { structs::visit::<T, T::__UboAs, P>(value, at, slot) };
-    at.job().outcome("")
+    at.state().outcome("")
 }
 
 /// Has `read` build a value in place. A debug build keeps each temporary on the stack, so this has

@@ -23,14 +23,17 @@ pub(super) unsafe fn store(
     element: &Place,
 ) {
     for start in (0..len).step_by(BATCH) {
-        let (count, bytes) = (BATCH.min(len - start), add!(bytes, start * stride + element.offset));
-        let (structs, size) = (add!(first, start * ty.memory.size), ty.memory.size);
+        let count = BATCH.min(len - start);
+        let bytes = add!(bytes, start * stride + element.offset);
+        let structs = add!(first, start * ty.memory.size);
+        let size = ty.memory.size;
         for (member, place) in ty.members().iter().zip(element.inner.iter()) {
             let (Some(basic), false) = (member.ty.stored_basic(), place.is_absent()) else {
                 continue;
             };
             let (columns, scalars) = place.shape.strides(basic);
-            let (rows, rust_scalar) = (basic.rows as usize, basic.scalar.rust_size());
+            let rows = basic.rows as usize;
+            let rust_scalar = basic.scalar.rust_size();
             let rows_at_once = if scalars == rust_scalar && !basic.is_bool() { rows } else { 1 };
             for column in 0..basic.columns as usize {
                 for row in (0..rows).step_by(rows_at_once) {
@@ -76,6 +79,8 @@ unsafe fn spread<const BYTES: usize>(
                 put!([u8; BYTES], to, get!([u8; BYTES], from));
             }
         }
-        (from, to, count) = (add!(from, size), add!(to, stride), count - 1);
+        from = add!(from, size);
+        to = add!(to, stride);
+        count = count - 1;
     }
 }

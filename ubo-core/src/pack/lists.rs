@@ -6,7 +6,7 @@ use core::ops::Deref;
 use std::{boxed::Box, vec::Vec};
 
 use super::convert::one_way;
-use super::cursor::{Lent, Verbatim};
+use super::cursor::{Verbatim, VerbatimBytes};
 use super::markers::{BorrowedList, ElementMarker, LenOf, List, RunTime, WriteOnlyList};
 use super::{Cursor, Pack, Pass, Slot, arrays, memory_of};
 use crate::error::Cause;
@@ -16,23 +16,23 @@ const fn describe<L>(element: &'static Type, len: Length) -> Type {
     Type { kind: Kind::Array(element, len), origin: Origin::Converted, memory: memory_of::<L>() }
 }
 
-/// Measures or writes at most `room` of `elements`, and leaves their number for a count.
+/// Measures or writes at most `capacity` of `elements`, and leaves their number for a count.
 ///
 /// # Safety
 ///
-/// As for `__ubo_visit`, in a pass that does not read, for an array with `room` elements.
+/// As for `__ubo_visit`, in a pass that does not read, for an array with `capacity` elements.
 #[inline(always)]
 unsafe fn visit_slice<T: Pack<As>, As, P: Pass>(
     elements: &[T],
-    room: usize,
+    capacity: usize,
     at: &Cursor<'_>,
     slot: &Slot,
 ) {
-    let len = elements.len().min(room);
+    let len = elements.len().min(capacity);
     // SAFETY: both the slice and the array have `len` elements.
     unsafe { arrays::visit::<T, As, P>(elements.as_ptr().cast_mut(), len, at, slot) };
     let in_program = if const { P::BY_TABLE } { at.place(slot).count() } else { None };
-    at.job().list_len.set(len.min(in_program.unwrap_or(len)));
+    at.state().list_len.set(len.min(in_program.unwrap_or(len)));
 }
 
 // The next two traits are not on the field's type, or the compiler would show `Pack`'s message.
@@ -98,7 +98,7 @@ unsafe fn visit_list<T: Pack<As>, As, P: Pass>(
 ) {
     if elements.len() > max {
         let too_long = Cause::ListTooLong { len: elements.len(), max };
-        at.job().fail(slot, if const { P::MEASURES } { too_long } else { Cause::ListChanged });
+        at.state().fail(slot, if const { P::MEASURES } { too_long } else { Cause::ListChanged });
     }
     // SAFETY: the caller's promise.
     unsafe { visit_slice::<T, As, P>(elements, max, at, slot) }
@@ -111,24 +111,24 @@ unsafe fn read_list<L, As, P: Pass>(value: *mut L, max: usize, at: &Cursor<'_>, 
 where
     (): IsOwnedList<L, Element: Pack<As>>,
 {
-    let job = at.job();
-    let len = match job.count.take() {
-        _ if job.has_failed() => return,
+    let state = at.state();
+    let len = match state.count.take() {
+        _ if state.has_failed() => return,
         None => max,
         Some(count) if count >= 0 && count as usize <= max => count as usize,
-        Some(count) => return job.fail(slot, Cause::BadCount { count, max }),
+        Some(count) => return state.fail(slot, Cause::BadCount { count, max }),
     };
     let list = <()>::collect((0..len).map_while(|index| {
         let mut element = MaybeUninit::<<() as IsOwnedList<L>>::Element>::uninit();
-        if !job.has_failed() {
+        if !state.has_failed() {
             // SAFETY: the index is below `max`.
             unsafe { arrays::visit_one::<_, As, P>(element.as_mut_ptr(), index, at, slot) };
         }
         // SAFETY: a read that did not fail has initialised it.
-        (!job.has_failed()).then(|| unsafe { element.assume_init() })
+        (!state.has_failed()).then(|| unsafe { element.assume_init() })
     }));
-    match job.has_failed() {
-        true => job.failed_in(slot),
+    match state.has_failed() {
+        true => state.failed_in(slot),
         // SAFETY: `value` is room for one.
         false => unsafe { value.write(list) },
     }
@@ -168,22 +168,24 @@ lists! {
 /// As for `__ubo_visit`, in a pass that does not read, for a run-time array.
 #[inline(always)]
 unsafe fn visit_tail<T: Pack<As>, As, P: Pass>(elements: &[T], at: &Cursor<'_>, slot: &Slot) {
-    let job = at.job();
+    let state = at.state();
     if const { P::MEASURES } {
         let bytes =
             core::ptr::slice_from_raw_parts(elements.as_ptr().cast(), size_of_val(elements));
         // SAFETY: measuring touches no bytes.
         unsafe { visit_slice::<T, As, P>(elements, usize::MAX, at, slot) };
-        return job.lent.set(Some(Lent { bytes, verbatim: const { Verbatim::of(T::__UBO_TYPE) } }));
+        return state
+            .lent
+            .set(Some(VerbatimBytes { bytes, verbatim: const { Verbatim::of(T::__UBO_TYPE) } }));
     }
-    if job.skips_tail {
-        return job.list_len.set(elements.len());
+    if state.skips_tail {
+        return state.list_len.set(elements.len());
     }
-    if elements.len() != job.tail_len {
-        job.fail(slot, Cause::ListChanged);
+    if elements.len() != state.tail_len {
+        state.fail(slot, Cause::ListChanged);
     }
     // SAFETY: the bytes have room for `tail_len` elements.
-    unsafe { visit_slice::<T, As, P>(elements, job.tail_len, at, slot) }
+    unsafe { visit_slice::<T, As, P>(elements, state.tail_len, at, slot) }
 }
 
 /// # Safety
@@ -195,17 +197,17 @@ unsafe fn read_tail<L: From<Vec<T>>, T: Pack<As>, As, P: Pass>(
     at: &Cursor<'_>,
     slot: &Slot,
 ) {
-    let job = at.job();
+    let state = at.state();
     // A count never cuts a run-time array.
-    job.count.set(None);
-    let mut elements = Vec::with_capacity(if job.has_failed() { 0 } else { job.tail_len });
-    // SAFETY: the vector has room for the `tail_len` elements that the bytes hold, unless the job
+    state.count.set(None);
+    let mut elements = Vec::with_capacity(if state.has_failed() { 0 } else { state.tail_len });
+    // SAFETY: the vector has room for the `tail_len` elements that the bytes hold, unless the state
     // has failed, and then nothing is read.
-    unsafe { arrays::visit::<T, As, P>(elements.as_mut_ptr(), job.tail_len, at, slot) };
-    if !job.has_failed() {
+    unsafe { arrays::visit::<T, As, P>(elements.as_mut_ptr(), state.tail_len, at, slot) };
+    if !state.has_failed() {
         // SAFETY: a read that did not fail has initialised them all, and `value` is room for an `L`.
         unsafe {
-            elements.set_len(job.tail_len);
+            elements.set_len(state.tail_len);
             value.write(elements.into());
         }
     }
@@ -213,7 +215,7 @@ unsafe fn read_tail<L: From<Vec<T>>, T: Pack<As>, As, P: Pass>(
 
 macro_rules! tails {
     ($($slice:ty, |$value:pat_param, $at:ident, $slot:ident| $read:expr;)+) => {$(
-        // SAFETY: at most the job's `tail_len` elements are visited. The slice that is lent stays
+        // SAFETY: at most the state's `tail_len` elements are visited. The slice that is lent stays
         // where it is while the value is borrowed.
         #[diagnostic::do_not_recommend]
         unsafe impl<T: Pack<As>, As: ElementMarker> Pack<RunTime<As>> for $slice {
@@ -278,15 +280,15 @@ where
 
     #[inline]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        let job = at.job();
-        let mut count = i32::try_from(job.list_len.get()).unwrap_or(i32::MAX);
+        let state = at.state();
+        let mut count = i32::try_from(state.list_len.get()).unwrap_or(i32::MAX);
         // SAFETY: the caller's promise.
         unsafe { <i32 as Pack>::__ubo_visit::<P>(&raw mut count, at, slot) };
         if const { P::READS } {
             // SAFETY: `value` is room for an `i32`.
             unsafe { value.cast::<i32>().write(count) };
             if !(const { P::BY_TABLE } && at.place(slot).is_absent()) {
-                job.count.set(job.count.get().or(Some(count)));
+                state.count.set(state.count.get().or(Some(count)));
             }
         }
     }

@@ -24,7 +24,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             // SAFETY: zeros are valid for every scalar. They are what an inactive member reads as.
             _ => return unsafe { to.write_bytes(0, size_of::<T>()) },
         };
-        let (mut from, mut left) = (add!(at.bytes.cast_const(), offset), Self::COLUMN_COUNT);
+        let mut from = add!(at.bytes.cast_const(), offset);
+        let mut left = Self::COLUMN_COUNT;
         while left != 0 {
             // SAFETY: the slot or the checked place spans this column, and so does the value.
             unsafe {
@@ -33,7 +34,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
                     false => Self::gather(from, scalars, to),
                 }
             }
-            (from, to) = (add!(from, columns), add!(to, Self::RUST_COLUMN_BYTES));
+            from = add!(from, columns);
+            to = add!(to, Self::RUST_COLUMN_BYTES);
             left -= 1;
         }
     }
@@ -46,7 +48,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     #[inline]
     unsafe fn gather(from: *const u8, step: usize, to: *mut u8) {
         for row in 0..Self::ROW_COUNT {
-            let (from, to) = (add!(from, row * step), add!(to, row * Self::RUST_SCALAR_BYTES));
+            let from = add!(from, row * step);
+            let to = add!(to, row * Self::RUST_SCALAR_BYTES);
             // SAFETY: the caller's promise. Any word makes a valid `bool`, and any bits a number.
             unsafe {
                 match const { Self::BASIC.scalar.width() } {

@@ -21,7 +21,7 @@
 //!    implement. The derive proves that the struct has the fields that it saw, by destructuring it.
 //! 2. **A visit stays in the place that it is given.** Under constant rules, `Plan` gives a struct's
 //!    members slots that tile it, so a write also fills every byte. Under a table, each value touches
-//!    the `reach` bytes of its `Place` and no others.
+//!    the `padded_len` bytes of its `Place` and no others.
 //! 3. **A table is checked against the description**, by `Table::new`: each place has the shape of
 //!    its type and lies inside its parent, and the root lies inside the block. Nothing is trusted
 //!    from the code that matches names, so a bug there gives wrong bytes at worst.
@@ -112,11 +112,11 @@ pub unsafe trait Pack<As = Natural>: Sized {
     /// # Safety
     ///
     /// To measure or write, `value` is valid as a shared reference. To read, it is room for a value,
-    /// which is initialised afterwards unless the cursor's job has failed.
+    /// which is initialised afterwards unless the cursor's state has failed.
     ///
-    /// Under constant rules, `slot.room` bytes at `slot.offset` are valid, and no fewer than the type
+    /// Under constant rules, `slot.capacity` bytes at `slot.offset` are valid, and no fewer than the type
     /// takes. Under a table, `at.place(slot)` was checked for a type of this shape, and its bytes are
-    /// valid. Either way, so are the job's `tail_len` elements of a run-time array.
+    /// valid. Either way, so are the state's `tail_len` elements of a run-time array.
     #[doc(hidden)]
     #[inline]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
@@ -144,8 +144,8 @@ pub unsafe trait Pack<As = Natural>: Sized {
     label = "not a struct that derives `UniformBlock` or `StorageBlock`",
     note = "derive one of them on your struct. A block has named members, so wrap a bare value in a struct with one field"
 )]
-pub unsafe trait Struct<const REFUSED: bool = false>:
-    Pack<<Self as Struct<REFUSED>>::__UboAs>
+pub unsafe trait Derived<const REFUSED: bool = false>:
+    Pack<<Self as Derived<REFUSED>>::__UboAs>
 {
     #[doc(hidden)]
     type __UboAs;
@@ -161,7 +161,7 @@ pub unsafe trait Struct<const REFUSED: bool = false>:
     const __UBO_FITS: () = ();
 }
 
-pub const fn type_of<T: Struct>() -> &'static Type {
+pub const fn type_of<T: Derived>() -> &'static Type {
     <T as Pack<T::__UboAs>>::__UBO_TYPE
 }
 

@@ -7,23 +7,24 @@ use core::ops::Range;
 use std::vec::Vec;
 
 use super::arrays::{self, Run};
-use super::cursor::{Job, Lent, Verbatim};
+use super::cursor::{Verbatim, VerbatimBytes, VisitState};
 use super::entry::{Measured, make};
 use super::pass::{ByTable, Measure, Read, Write};
 use super::path::{Route, bits_for};
-use super::{Cursor, Field, Pack, Slot, Struct, Table, type_of};
+use super::{Cursor, Derived, Field, Pack, Slot, Table, type_of};
 use crate::error::{Cause, Error, Refusal};
 use crate::model::{Kind, Length, Member, Place, Shape, Standard, Type};
 
 /// [`arrays::by_table`] for one type of element.
-type Visit = unsafe fn(first: *mut u8, len: usize, bytes: *mut u8, run: &Run<'_>, job: &Job);
+type Visit =
+    unsafe fn(first: *mut u8, len: usize, bytes: *mut u8, run: &Run<'_>, state: &VisitState);
 
 /// The code for the elements of a path's value, which a [`Field`] carries in place of its marker.
 pub(super) struct Access {
     element: &'static Type,
     verbatim: Verbatim,
     /// `None` if an element holds no list.
-    measure: Option<unsafe fn(first: *mut u8, len: usize, job: &Job)>,
+    measure: Option<unsafe fn(first: *mut u8, len: usize, state: &VisitState)>,
     write: Visit,
     read: Visit,
 }
@@ -31,8 +32,8 @@ pub(super) struct Access {
 impl Access {
     pub const fn of<E: Pack<As>, As>() -> Access {
         /// `first` and `len` are a slice of `E`.
-        unsafe fn measure<E: Pack<As>, As>(first: *mut u8, len: usize, job: &Job) {
-            let at = Cursor { bytes: core::ptr::null_mut(), places: &[], job: Some(job) };
+        unsafe fn measure<E: Pack<As>, As>(first: *mut u8, len: usize, state: &VisitState) {
+            let at = Cursor { bytes: core::ptr::null_mut(), places: &[], state: Some(state) };
             // SAFETY: the caller's promise, and measuring touches no bytes.
             unsafe { arrays::visit::<E, As, Measure>(first.cast(), len, &at, &Slot::here(0)) }
         }
@@ -42,10 +43,10 @@ impl Access {
             len: usize,
             bytes: *mut u8,
             run: &Run<'_>,
-            job: &Job,
+            state: &VisitState,
         ) {
             // SAFETY: the caller's promise.
-            unsafe { arrays::by_table::<E, As, P>(first.cast(), len, bytes, run, Some(job)) }
+            unsafe { arrays::by_table::<E, As, P>(first.cast(), len, bytes, run, Some(state)) }
         }
         Access {
             element: E::__UBO_TYPE,
@@ -107,7 +108,7 @@ pub(crate) struct Count {
     pub in_program: usize,
 }
 
-impl<T: Struct> Table<T> {
+impl<T: Derived> Table<T> {
     /// Fails if an index or a range is out of bounds.
     #[inline(always)]
     pub fn part<V: ?Sized>(
@@ -115,7 +116,9 @@ impl<T: Struct> Table<T> {
         field: &Field<T, V>,
         tail_len: Option<usize>,
     ) -> Result<Part<'_, V>, Error> {
-        let (access, elements, name) = (field.access, field.elements, field.route.name);
+        let access = field.access;
+        let elements = field.elements;
+        let name = field.route.name;
         let reached = follow(type_of::<T>(), self.root(), &field.route, tail_len)
             .map_err(Refusal::into_error)?;
         Ok(Part { reached, tail_len, access, elements, name, invariant: core::marker::PhantomData })
@@ -123,7 +126,8 @@ impl<T: Struct> Table<T> {
 
     /// The offsets of the counts of the run-time array.
     pub fn tail_counts(&self) -> impl Iterator<Item = usize> {
-        let (ty, place) = (type_of::<T>(), self.root());
+        let ty = type_of::<T>();
+        let place = self.root();
         let holder = ty.has_tail().then(|| Holder {
             members: ty.members(),
             place,
@@ -158,7 +162,8 @@ fn follow<'a>(
         len: 1,
         holder: None,
     };
-    let (mut choices, mut field) = (route.choices, "");
+    let mut choices = route.choices;
+    let mut field = "";
     let mut choose = |count: usize| {
         let choice = choices as usize & ((1 << bits_for(count)) - 1);
         choices >>= bits_for(count);
@@ -166,9 +171,11 @@ fn follow<'a>(
     };
     for _ in 0..route.steps {
         if let Kind::Struct { members, .. } = at.kind {
-            let (index, place) = (choose(members.len()), at.first());
+            let index = choose(members.len());
+            let place = at.first();
             let start = at.run.start.saturating_add(place.offset);
-            (at.kind, field) = (members[index].ty.kind, members[index].rust_name);
+            at.kind = members[index].ty.kind;
+            field = members[index].rust_name;
             at.run = one(place.member(index), start);
             at.holder = Some(Holder { members, place, start, index });
             continue;
@@ -194,7 +201,8 @@ fn follow<'a>(
                 cause: Cause::NoSuchRange { start, end, len: len.unwrap_or(start) },
             });
         }
-        (at.run, at.len) = (at.run.select(start, end - start), end - start);
+        at.run = at.run.select(start, end - start);
+        at.len = end - start;
     }
     Ok(at)
 }
@@ -213,25 +221,27 @@ impl<'a> Reached<'a> {
         let basic = match self.kind {
             Kind::Basic(basic) => basic,
             Kind::Array(element, len) => {
-                (self.kind, self.run) = (element.kind, Run::inside(self.first(), self.run.start));
+                self.kind = element.kind;
+                self.run = Run::inside(self.first(), self.run.start);
                 return len.declared();
             }
             Kind::Struct { .. } => unreachable!("`field!` indexes no struct"),
         };
         let place =
             self.inside_basic.as_ref().filter(|_| self.run.count > 0).unwrap_or(self.first());
-        let ((element, len), (columns, scalars)) = (basic.indexed(), place.shape.strides(basic));
+        let (element, len) = basic.indexed();
+        let (columns, scalars) = place.shape.strides(basic);
         let (stride, shape) = match basic.is_matrix() {
             true if scalars == basic.scalar.size() => (columns, Shape::Vector),
             true => (columns, Shape::Strided { columns: 0, scalars }),
             false => (scalars, Shape::Vector),
         };
-        let (start, count) =
-            (self.run.start.saturating_add(place.offset), if place.is_absent() { 0 } else { len });
+        let start = self.run.start.saturating_add(place.offset);
+        let count = if place.is_absent() { 0 } else { len };
         self.is_interleaved = scalars != basic.scalar.size();
         self.run = Run { start, places: &[], stride: Some(stride), count, constant: None };
-        (self.kind, self.inside_basic) =
-            (Kind::Basic(element), Some(Place::basic(element, 0, shape)));
+        self.kind = Kind::Basic(element);
+        self.inside_basic = Some(Place::basic(element, 0, shape));
         Some(len)
     }
 
@@ -288,17 +298,17 @@ impl<V: ?Sized> Part<'_, V> {
         let run = self.outermost_run();
         let mut present = run.places.iter().filter(|place| run.count > 0 && !place.is_absent());
         let ends = |place: &Place| {
-            (place.offset, place.offset.saturating_add(place.len), place.offset + place.reach)
+            (place.offset, place.offset.saturating_add(place.len), place.offset + place.padded_len)
         };
         let first = ends(present.next()?);
-        let (start, end, reach) =
+        let (start, end, padded_len) =
             present.map(ends).fold(first, |a, b| (a.0.min(b.0), a.1.max(b.1), a.2.max(b.2)));
         let stride = run.stride.unwrap_or(0);
         let last = run.start.saturating_add(stride.saturating_mul(run.count - 1));
-        let reach = if run.constant.is_some() { stride } else { reach };
+        let padded_len = if run.constant.is_some() { stride } else { padded_len };
         Some((
-            run.start.saturating_add(start)..last.saturating_add(end.min(reach)),
-            last.saturating_add(reach),
+            run.start.saturating_add(start)..last.saturating_add(end.min(padded_len)),
+            last.saturating_add(padded_len),
         ))
     }
 
@@ -347,15 +357,16 @@ impl<V: ?Sized> Part<'_, V> {
         let mut measured = Measured {
             value,
             tail_len: 0,
-            lent: Some(Lent { bytes, verbatim: self.access.verbatim }),
+            lent: Some(VerbatimBytes { bytes, verbatim: self.access.verbatim }),
         };
         if let Some(measure) = self.access.measure {
-            let job = Job::default();
+            let state = VisitState::default();
             // SAFETY: a `Field` has the functions for the elements of its own `V`.
-            unsafe { measure(first.cast_mut(), len, &job) };
-            job.outcome(self.name)?;
+            unsafe { measure(first.cast_mut(), len, &state) };
+            state.outcome(self.name)?;
             if self.is_tail() {
-                (measured.tail_len, measured.lent) = (job.list_len.get(), job.lent.get());
+                measured.tail_len = state.list_len.get();
+                measured.lent = state.lent.get();
                 if let Some(needed) = self.tail_len.filter(|&len| len != measured.tail_len) {
                     return Err(wrong(measured.tail_len, needed));
                 }
@@ -390,12 +401,12 @@ impl<V: ?Sized> Part<'_, V> {
         } else {
             0
         });
-        let job = Job { tail_len, keeps_padding, ..Job::default() };
+        let state = VisitState { tail_len, keeps_padding, ..VisitState::default() };
         let bytes = self.block_start(start, window.len(), window.as_mut_ptr());
         // SAFETY: a `Field` has the functions for the elements of its own `V`, and leads to places
         // of their shape. The window covers those places.
-        unsafe { (self.access.write)(first.cast_mut(), len, bytes, &self.reached.run(), &job) };
-        job.outcome(self.name).map(|()| job.list_len.get())
+        unsafe { (self.access.write)(first.cast_mut(), len, bytes, &self.reached.run(), &state) };
+        state.outcome(self.name).map(|()| state.list_len.get())
     }
 
     /// Reads the part from such a window. A list is cut to `count`.
@@ -403,13 +414,16 @@ impl<V: ?Sized> Part<'_, V> {
     where
         V: Fetch,
     {
-        let job =
-            Job { tail_len: self.tail_len.unwrap_or(0), count: Cell::new(count), ..Job::default() };
+        let state = VisitState {
+            tail_len: self.tail_len.unwrap_or(0),
+            count: Cell::new(count),
+            ..VisitState::default()
+        };
         let bytes = self.block_start(start, window.len(), window.as_ptr().cast_mut());
         let read = |first, len| {
             // SAFETY: as in `write`, and `fetch` gives room for `len` elements.
-            unsafe { (self.access.read)(first, len, bytes, &self.reached.run(), &job) };
-            job.outcome(self.name)
+            unsafe { (self.access.read)(first, len, bytes, &self.reached.run(), &state) };
+            state.outcome(self.name)
         };
         // SAFETY: a read that did not fail has initialised the elements.
         unsafe { V::fetch(self.reached.len, read) }
@@ -418,14 +432,14 @@ impl<V: ?Sized> Part<'_, V> {
     /// Where the block would start, around a window that must cover the part.
     #[inline]
     fn block_start(&self, start: usize, len: usize, window: *mut u8) -> *mut u8 {
-        if let Some((bytes, reach)) = self.bounds() {
-            assert!(start <= bytes.start && reach < usize::MAX && reach - start <= len);
+        if let Some((bytes, padded_len)) = self.bounds() {
+            assert!(start <= bytes.start && padded_len < usize::MAX && padded_len - start <= len);
         }
         window.wrapping_sub(start)
     }
 }
 
-impl Lent {
+impl VerbatimBytes {
     /// The caller picks the lifetime: that of the value which was measured.
     #[inline]
     pub(super) fn under<'a>(self, standard: Option<Standard>) -> Option<&'a [u8]> {

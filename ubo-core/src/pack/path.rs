@@ -10,7 +10,7 @@ use super::markers::{
 };
 #[cfg(feature = "std")]
 use super::part::Access;
-use super::{GlslArray, Invariant, Pack, Struct};
+use super::{Derived, GlslArray, Invariant, Pack};
 use crate::error::{Cause, Refusal};
 use crate::model::{Kind, Type};
 
@@ -103,7 +103,7 @@ pub struct Path<T, V, As>(Route, Invariant<(T, V, As)>);
 
 /// The path to a whole block.
 #[inline]
-pub const fn path<T: Struct>() -> Path<T, T, T::__UboAs> {
+pub const fn path<T: Derived>() -> Path<T, T, T::__UboAs> {
     let route = Route {
         choices: 0,
         bits: 0,
@@ -191,12 +191,13 @@ impl<T, V: Pack<As>, As> Path<T, V, As> {
 const fn find(parent: &Type, key: u64, expected: &Type) -> (usize, usize, &'static str) {
     const RECORD: usize = 12;
     if let Kind::Struct { members, keys, .. } = parent.kind {
-        let (mut low, mut high) = (0, keys.len() / RECORD);
+        let mut low = 0;
+        let mut high = keys.len() / RECORD;
         while low < high {
             let middle = (low + high) / 2;
             let (hash, rest) = keys.split_at(middle * RECORD).1.split_first_chunk().unwrap();
-            let (hash, index) =
-                (u64::from_le_bytes(*hash), u32::from_le_bytes(*rest.first_chunk().unwrap()));
+            let hash = u64::from_le_bytes(*hash);
+            let index = u32::from_le_bytes(*rest.first_chunk().unwrap());
             if hash == key && members[index as usize].ty.has_shape_of(expected) {
                 return (index as usize, members.len(), members[index as usize].rust_name);
             }
@@ -255,7 +256,7 @@ in_block! {
 pub trait Enter<As> {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Struct> Enter<T::__UboAs> for T {}
+impl<T: Derived> Enter<T::__UboAs> for T {}
 
 #[diagnostic::on_unimplemented(
     message = "`field!` cannot index `{Self}`",

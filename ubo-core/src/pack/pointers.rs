@@ -51,7 +51,7 @@ macro_rules! owned {
                 let room = $only_owner(&mut array).expect("the pointer is new");
                 // SAFETY: the caller's promise, and the array is read straight into the heap.
                 unsafe { visit(room.as_mut_ptr(), at, slot) };
-                if !at.job().has_failed() {
+                if !at.state().has_failed() {
                     // SAFETY: a read that did not fail has initialised the array.
                     unsafe { value.write(array.assume_init()) };
                 }

@@ -21,17 +21,17 @@ type Register = [u8; 16];
 #[inline(always)]
 fn rarely() {}
 
-/// Stores one column of the type `$leaf`, and zeros up to `$room`.
+/// Stores one column of the type `$leaf`, and zeros up to `$capacity`.
 macro_rules! store_column {
-    ($leaf:ty, $from:expr, $to:expr, $room:expr) => {
+    ($leaf:ty, $from:expr, $to:expr, $capacity:expr) => {
         if const { <$leaf>::COLUMN_BYTES < 16 && !<$leaf>::BASIC.is_bool() && !cfg!(debug_assertions) }
-            && $room == 16 {
+            && $capacity == 16 {
             <$leaf>::store_padded_column($from, $to);
         } else {
-            if const { <$leaf>::COLUMN_BYTES < 16 } && $room == 16 {
+            if const { <$leaf>::COLUMN_BYTES < 16 } && $capacity == 16 {
                 put!(u128, $to, 0);
             } else {
-                zero!($to, <$leaf>::COLUMN_BYTES, $room);
+                zero!($to, <$leaf>::COLUMN_BYTES, $capacity);
             }
             copy_column!($leaf, $from, $to, <$leaf>::scatter($from, 1, $to, 4, <$leaf>::ROW_COUNT));
         }
@@ -48,8 +48,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     pub unsafe fn store_by_rules<P: Pass>(from: *const u8, at: &Cursor<'_>, slot: &Slot) {
         let to = add!(at.bytes, slot.offset);
         if const { Self::COLUMN_COUNT == 1 } {
-            // SAFETY: the slot has `room` bytes, which hold the one column.
-            return unsafe { store_column!(Self, from, to, slot.room) };
+            // SAFETY: the slot has `capacity` bytes, which hold the one column.
+            return unsafe { store_column!(Self, from, to, slot.capacity) };
         } else if const { P::RULES.is_verbatim(T::__UBO_TYPE, false) && size_of::<T>() == 64 } {
             // SAFETY: both sides have 64 bytes. A debug build copies halves without a call.
             unsafe {
@@ -78,7 +78,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             unsafe { Self::store_columns::<P>(from, to, Self::COLUMN_COUNT) };
         }
         // SAFETY: this is the rest of the slot.
-        unsafe { zero!(to, const { P::RULES.basic(Self::BASIC).size }, slot.room) };
+        unsafe { zero!(to, const { P::RULES.basic(Self::BASIC).size }, slot.capacity) };
     }
 
     /// Stores the value where a table says, with no padding.

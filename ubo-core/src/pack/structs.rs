@@ -21,24 +21,28 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<
         if const { P::WRITES } && place.inner.len() != const { T::__UBO_TYPE.members().len() } {
             return;
         }
-        Cursor { bytes: add!(at.bytes, place.offset), places: &place.inner, job: at.job }
+        Cursor { bytes: add!(at.bytes, place.offset), places: &place.inner, state: at.state }
     } else {
-        Cursor { bytes: add!(at.bytes, slot.offset), places: &[], job: at.job }
+        Cursor { bytes: add!(at.bytes, slot.offset), places: &[], state: at.state }
     };
     if const { P::WRITES && !P::BY_TABLE } {
         // SAFETY: these are the bytes of the slot that the members' own slots leave out.
         unsafe {
             zero!(inside.bytes, 0, const { first_offset(T::__UBO_TYPE, P::RULES) });
-            zero!(inside.bytes, const { P::RULES.unchecked_block_size(T::__UBO_TYPE) }, slot.room);
+            zero!(
+                inside.bytes,
+                const { P::RULES.unchecked_block_size(T::__UBO_TYPE) },
+                slot.capacity
+            );
         }
     }
     // SAFETY: the caller's promise, and the cursor is at the struct's start.
     unsafe { T::__ubo_members::<P>(value, &inside) };
-    if const { P::READS } && at.job().has_failed() {
-        let made = &T::__UBO_TYPE.members()[..at.job().failed_member.get()];
+    if const { P::READS } && at.state().has_failed() {
+        let made = &T::__UBO_TYPE.members()[..at.state().failed_member.get()];
         // SAFETY: members are read in order, so exactly those before the failed one need dropping.
         unsafe { drop_members(value.cast(), made) };
-        at.job().failed_in(slot);
+        at.state().failed_in(slot);
     }
 }
 
@@ -51,13 +55,13 @@ pub(super) const fn first_offset(ty: &Type, rules: Rules) -> usize {
 
 #[inline(always)]
 fn may_read(ty: &Type, at: &Cursor<'_>, slot: &Slot) -> bool {
-    let job = at.job();
-    if let (Origin::WriteOnly(field), false) = (ty.origin, job.has_failed()) {
+    let state = at.state();
+    if let (Origin::WriteOnly(field), false) = (ty.origin, state.has_failed()) {
         let cause = Cause::OneWay("its struct is `write_only`");
-        job.refusal.set(Some(Refusal { field, cause }));
-        job.failed_in(slot);
+        state.refusal.set(Some(Refusal { field, cause }));
+        state.failed_in(slot);
     }
-    !job.has_failed()
+    !state.has_failed()
 }
 
 /// # Safety
@@ -80,7 +84,7 @@ unsafe fn drop_members(value: *mut u8, members: &[Member]) {
 /// In a pass that reads, `field` is room for a value.
 #[inline(always)]
 pub unsafe fn fill_skipped<T, P: Pass>(field: *mut T, default: fn() -> T, at: &Cursor<'_>) {
-    if const { P::READS } && !at.job().has_failed() {
+    if const { P::READS } && !at.state().has_failed() {
         // SAFETY: the caller's promise.
         unsafe { field.write(default()) };
     }

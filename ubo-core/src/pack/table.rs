@@ -4,10 +4,10 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use std::vec::Vec;
 
-use super::cursor::Job;
+use super::cursor::VisitState;
 use super::entry::{Byte, Measured, make, visit_block};
 use super::pass::{ByRules, ByTable, Read, Std140, Std430, Write};
-use super::{Cursor, Invariant, Slot, Struct, structs, type_of};
+use super::{Cursor, Derived, Invariant, Slot, structs, type_of};
 use crate::error::Error;
 use crate::model::{Kind, Length, MAX_SIZE, Place, Rules, Shape, Standard, Type};
 
@@ -60,7 +60,7 @@ impl<T> Table<T> {
     }
 }
 
-impl<T: Struct> Table<T> {
+impl<T: Derived> Table<T> {
     /// `None` unless `root` is a place for `T` that lies within `size` bytes.
     pub fn new(root: Place, size: usize) -> Option<Self> {
         Some(Table { checked: Checked::new(type_of::<T>(), root, size)?, block: PhantomData })
@@ -112,13 +112,14 @@ impl<T: Struct> Table<T> {
         if out.len() < needed {
             return Err(Error::short_slice(type_of::<T>(), needed, out.len()));
         }
-        let (tail_len, value) = (value.tail_len, &raw const *value.value as *mut T);
-        let job = const { type_of::<T>().has_lists() }.then(|| Job {
+        let tail_len = value.tail_len;
+        let value = &raw const *value.value as *mut T;
+        let state = const { type_of::<T>().has_lists() }.then(|| VisitState {
             tail_len,
             skips_tail,
-            ..Job::default()
+            ..VisitState::default()
         });
-        let at = Cursor { bytes: &raw mut *out as *mut u8, places: &[], job: job.as_ref() };
+        let at = Cursor { bytes: &raw mut *out as *mut u8, places: &[], state: state.as_ref() };
         // SAFETY: `needed` covers the table's size and each element that is written. A standard is
         // only kept if it gives that size and that stride.
         unsafe {
@@ -133,22 +134,22 @@ impl<T: Struct> Table<T> {
                     &at,
                     const { &Slot::here(Rules::STD430.buffer_size(type_of::<T>())) },
                 ),
-                None => self.write_by_table(value, at.bytes, needed, at.job),
+                None => self.write_by_table(value, at.bytes, needed, at.state),
             }
         }
-        job.map_or(Ok(()), |job| job.outcome(""))
+        state.map_or(Ok(()), |state| state.outcome(""))
     }
 
     /// # Safety
     ///
-    /// `bytes` has `needed` bytes: the table's size, and the elements that the job writes.
+    /// `bytes` has `needed` bytes: the table's size, and the elements that the state writes.
     #[inline(never)]
     unsafe fn write_by_table(
         &self,
         value: *mut T,
         bytes: *mut u8,
         needed: usize,
-        job: Option<&Job>,
+        state: Option<&VisitState>,
     ) {
         let checked = &self.checked;
         let usual = const { Rules::STD140.unchecked_block_size(type_of::<T>()) };
@@ -168,7 +169,7 @@ impl<T: Struct> Table<T> {
             // SAFETY: these are the elements' bytes.
             unsafe { zero!(bytes, checked.size, needed) };
         }
-        let at = Cursor { bytes, places: core::slice::from_ref(&checked.root), job };
+        let at = Cursor { bytes, places: core::slice::from_ref(&checked.root), state };
         // SAFETY: the place was checked for `T`, and lies within those bytes.
         unsafe {
             structs::visit::<T, T::__UboAs, ByTable<Write>>(value, &at, const { &Slot::here(0) })
@@ -177,12 +178,12 @@ impl<T: Struct> Table<T> {
 
     /// Reads a block. A run-time array takes as many elements as fit.
     pub fn read(&self, bytes: &[u8]) -> Result<T, Error> {
-        let job = match self.tail_len_in(bytes.len()) {
-            Ok(tail_len) => Job { tail_len, ..Job::default() },
+        let state = match self.tail_len_in(bytes.len()) {
+            Ok(tail_len) => VisitState { tail_len, ..VisitState::default() },
             Err(error) => return Err(error),
         };
         let places = core::slice::from_ref(self.root());
-        let at = Cursor { bytes: bytes.as_ptr().cast_mut(), places, job: Some(&job) };
+        let at = Cursor { bytes: bytes.as_ptr().cast_mut(), places, state: Some(&state) };
         let slot = Slot::here(self.size());
         // SAFETY: as for a write, so the visit initialises the value or fails.
         unsafe {
@@ -222,38 +223,44 @@ impl Checked {
     }
 }
 
-/// Whether `place` has the shape of `ty`, and all that a visit touches there lies within `room`
+/// Whether `place` has the shape of `ty`, and all that a visit touches there lies within `capacity`
 /// bytes of its holder's start. The elements of a run-time array each stay within their stride.
-fn fits(place: &Place, ty: &Type, room: usize) -> bool {
-    let Place { offset, reach, shape, ref inner, .. } = *place;
-    if offset > room || reach > room - offset {
+fn fits(place: &Place, ty: &Type, capacity: usize) -> bool {
+    let Place { offset, padded_len, shape, ref inner, .. } = *place;
+    if offset > capacity || padded_len > capacity - offset {
         return false;
     }
     match (shape, ty.kind) {
         (Shape::Absent, _) => inner.is_empty(),
-        (Shape::Vector | Shape::Strided { .. }, Kind::Basic(basic)) => shape.span(basic) <= reach,
+        (Shape::Vector | Shape::Strided { .. }, Kind::Basic(basic)) => {
+            shape.span(basic) <= padded_len
+        }
         (Shape::Struct, Kind::Struct { members, .. }) => {
             inner.len() == members.len()
-                && inner.iter().zip(members).all(|(place, member)| fits(place, member.ty, reach))
+                && inner
+                    .iter()
+                    .zip(members)
+                    .all(|(place, member)| fits(place, member.ty, padded_len))
         }
         (Shape::Uneven, Kind::Array(element, Length::Exactly(len) | Length::UpTo(len))) => {
-            inner.len() <= len && inner.iter().all(|place| fits(place, element, reach))
+            inner.len() <= len && inner.iter().all(|place| fits(place, element, padded_len))
         }
         (Shape::Even { count, stride, constant }, Kind::Array(element, len)) => {
-            let last_room = match len.declared() {
+            let last_capacity = match len.declared() {
                 Some(len) if (1..=len).contains(&count) => {
-                    reach.checked_sub(stride.saturating_mul(count - 1))
+                    padded_len.checked_sub(stride.saturating_mul(count - 1))
                 }
                 Some(_) => None,
                 None => (1..=MAX_SIZE).contains(&stride).then_some(stride),
             };
-            let ([first @ Place { offset: 0, .. }], Some(last_room)) = (&inner[..], last_room)
+            let ([first @ Place { offset: 0, .. }], Some(last_capacity)) =
+                (&inner[..], last_capacity)
             else {
                 return false;
             };
-            fits(first, element, last_room)
+            fits(first, element, last_capacity)
                 && constant.is_none_or(|standard| {
-                    standard.rules().stride(element) == stride && stride <= last_room
+                    standard.rules().stride(element) == stride && stride <= last_capacity
                 })
         }
         _ => false,
@@ -277,7 +284,8 @@ fn gaps(ty: &Type, root: &Place, size: usize) -> Vec<Range<usize>> {
     });
     let mut filled: Vec<_> = filled.collect();
     filled.sort_unstable();
-    let (mut gaps, mut next) = (Vec::new(), 0);
+    let mut gaps = Vec::new();
+    let mut next = 0;
     for (start, end) in filled.into_iter().chain([(size, size)]) {
         gaps.extend((next < start).then_some(next..start));
         next = next.max(end);
@@ -308,7 +316,7 @@ mod tests {
         }
         let mistakes: [fn(&mut Place); 12] = [
             |root| root.offset = 16,
-            |root| root.reach = 64,
+            |root| root.padded_len = 64,
             |root| root.inner.truncate(1),
             |root| root.inner[0].offset = usize::MAX,
             |root| root.inner[0].shape = even(3, 32, None),

@@ -5,7 +5,7 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::Side;
+use super::BlockLabel;
 use crate::model::{Kind, Place, Shape, Type};
 
 /// What two tables are compared by.
@@ -21,10 +21,10 @@ pub(crate) fn differences(
     ty: &Type,
     ours: &Place,
     theirs: &Place,
-    side: &Side,
+    label: &BlockLabel,
     by: Compared,
 ) -> Vec<String> {
-    let mut comparer = Comparer { side, by, seen: BTreeSet::new(), differences: Vec::new() };
+    let mut comparer = Comparer { label, by, seen: BTreeSet::new(), differences: Vec::new() };
     comparer.value(
         ty,
         At { place: ours, offset: ours.offset },
@@ -65,7 +65,9 @@ impl<'a> At<'a> {
     }
 
     fn describe(self, ty: &Type, by: Compared) -> String {
-        let (offset, count, stride) = (self.offset, self.place.count(), self.stride().unwrap_or(0));
+        let offset = self.offset;
+        let count = self.place.count();
+        let stride = self.stride().unwrap_or(0);
         let mut text = match (by, count) {
             _ if self.place.is_absent() => return "inactive".into(),
             (Compared::Lengths, None) => return "active".into(),
@@ -92,7 +94,7 @@ impl<'a> At<'a> {
 }
 
 struct Comparer<'a> {
-    side: &'a Side,
+    label: &'a BlockLabel,
     by: Compared,
     /// The declarations that were reported already.
     seen: BTreeSet<String>,
@@ -101,7 +103,8 @@ struct Comparer<'a> {
 
 impl Comparer<'_> {
     fn value(&mut self, ty: &Type, ours: At<'_>, theirs: At<'_>, rust: &str, glsl: &str) {
-        let (count, by_offsets) = (theirs.place.count().unwrap_or(1), self.by == Compared::Offsets);
+        let count = theirs.place.count().unwrap_or(1);
+        let by_offsets = self.by == Compared::Offsets;
         let same_start = |ours: At<'_>, theirs: At<'_>, basic| {
             let strides = |at: At<'_>| at.place.shape.strides(basic);
             !ours.place.is_absent()
@@ -120,7 +123,8 @@ impl Comparer<'_> {
                     let are_even = theirs.stride().is_some()
                         && (ours.stride().is_some() || ours.place.is_absent());
                     for index in 0..if are_even { 1 } else { count } {
-                        let (rust, glsl) = (format!("{rust}[{index}]"), format!("{glsl}[{index}]"));
+                        let rust = format!("{rust}[{index}]");
+                        let glsl = format!("{glsl}[{index}]");
                         self.value(element, ours.inner(index), theirs.inner(index), &rust, &glsl);
                     }
                     !are_even || same_spacing || ours.place.is_absent()
@@ -128,8 +132,9 @@ impl Comparer<'_> {
             },
         };
         if !is_filled {
-            let (ours, theirs) = (ours.describe(ty, self.by), theirs.describe(ty, self.by));
-            let at = self.side.at(glsl);
+            let ours = ours.describe(ty, self.by);
+            let theirs = theirs.describe(ty, self.by);
+            let at = self.label.at(glsl);
             self.report(
                 rust,
                 format!("field `{rust}` is {ours}, but member `{glsl}`{at} is {theirs}"),
@@ -141,8 +146,8 @@ impl Comparer<'_> {
         let path =
             |outer: &str, name| if outer.is_empty() { name } else { format!("{outer}.{name}") };
         for (index, member) in ty.members().iter().enumerate() {
-            let (field, name) =
-                (path(rust, member.rust_name.into()), path(glsl, member.name.into()));
+            let field = path(rust, member.rust_name.into());
+            let name = path(glsl, member.name.into());
             self.value(member.ty, ours.inner(index), theirs.inner(index), &field, &name);
 
             let Some(list) = member.len_of.filter(|_| !theirs.inner(index).place.is_absent())
@@ -157,7 +162,7 @@ impl Comparer<'_> {
                 .flatten());
             if let (Some(most), Some(len)) = (written, theirs.place.member(list).count()) {
                 if most > len {
-                    let at = self.side.at(&name);
+                    let at = self.label.at(&name);
                     self.report(&field, format!("field `{field}` counts up to {most}, but member `{name}`{at} has {len} elements"));
                 }
             }

@@ -29,7 +29,8 @@ pub(crate) struct Unlisted {
 pub(crate) fn unlisted(ty: &Type, kind: BlockKind, root: &Place) -> Vec<Unlisted> {
     let each = ty.members().iter().zip(&root.inner).filter_map(|(member, place)| {
         let Shape::Even { count: 2.., stride, .. } = place.shape else { return None };
-        let (name, offset) = (member.name, root.offset + place.offset);
+        let name = member.name;
+        let offset = root.offset + place.offset;
         let end = (!member.ty.is_tail()).then_some(offset + place.len);
         let is_cut = kind == BlockKind::Storage && member.ty.inside(0).as_basic().is_none();
         is_cut.then_some(Unlisted { name, start: offset + stride, end, stride })
@@ -71,8 +72,8 @@ fn value(
         {
             value(element, place.member(0), offset, name + "[0]", false, listed);
             if let Some(info) = listed.last_mut() {
-                (info.array_size, info.array_stride) =
-                    (len.declared().map_or(0, |_| count), stride);
+                info.array_size = len.declared().map_or(0, |_| count);
+                info.array_stride = stride;
             }
         }
         (Kind::Array(element, _), shape) => {

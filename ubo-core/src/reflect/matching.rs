@@ -7,14 +7,14 @@ use std::vec::Vec;
 
 use super::info::brackets;
 use super::names::{Level, Node, common_prefix, impossible};
-use super::{Basis, MemberInfo, Report, Side, Weave, nearest};
+use super::{BlockLabel, Interleaving, MemberInfo, OffsetSource, Report, nearest};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Kind, MAX_SIZE, Member, Options, Place, Rules, Shape, Text, Type, round_up};
-use crate::pack::{Struct, Table, type_of};
+use crate::pack::{Derived, Table, type_of};
 
 pub(crate) struct Matched<T> {
     pub table: Table<T>,
-    pub weave: Option<Weave>,
+    pub interleaving: Option<Interleaving>,
     /// The names that were used, in the order of the struct's fields.
     pub members: Vec<MemberInfo>,
     /// Whether the names start with the block's.
@@ -22,19 +22,19 @@ pub(crate) struct Matched<T> {
 }
 
 /// Matches `T` with `report`. With no offsets there, it takes std140's, in the order of the fields.
-pub(crate) fn match_block<T: Struct>(report: &Report) -> Result<Matched<T>, Error> {
-    let Placed { root, size, weave, members, has_instance } =
+pub(crate) fn match_block<T: Derived>(report: &Report) -> Result<Matched<T>, Error> {
+    let Placed { root, size, interleaving, members, has_instance } =
         place(type_of::<T>(), T::__UBO_OPTIONS, report)?;
     let table = Table::new(root, size);
     let table =
         table.ok_or_else(|| impossible(report, "its members do not lie within its size"))?;
-    Ok(Matched { table, weave, members, has_instance })
+    Ok(Matched { table, interleaving, members, has_instance })
 }
 
 struct Placed {
     root: Place,
     size: usize,
-    weave: Option<Weave>,
+    interleaving: Option<Interleaving>,
     members: Vec<MemberInfo>,
     has_instance: bool,
 }
@@ -42,11 +42,13 @@ struct Placed {
 fn place(ty: &Type, options: Options, report: &Report) -> Result<Placed, Error> {
     let (tree, has_instance) = matching_tree(ty, options, report)?;
     let mut builder = Builder { indices: Vec::new(), used: Vec::new() };
-    let (mut root, mut size) = (builder.value(ty, &tree, 0), report.data_size);
-    if report.basis == Basis::NamesOnly {
+    let mut root = builder.value(ty, &tree, 0);
+    let mut size = report.data_size;
+    if report.source == OffsetSource::NamesOnly {
         // Under std140 every declared member is active, so one that is not reported takes no room.
         let (assumed, extent) = Place::by_rules_like(ty, Rules::STD140, Some(&root));
-        (root, size) = (assumed, extent.size);
+        root = assumed;
+        size = extent.size;
     } else if let Some(info) =
         builder.used.iter().find(|info| info.offset.saturating_add(info.span().unwrap_or(0)) > size)
     {
@@ -69,17 +71,17 @@ fn place(ty: &Type, options: Options, report: &Report) -> Result<Placed, Error> 
     if root.offset.saturating_add(root.len) > size {
         return Err(impossible(report, &format!("its members run past its {size} bytes")));
     }
-    let weave = match root.is_tidy(ty) {
+    let interleaving = match root.is_sequential(ty) {
         true => None,
-        false => Some(Weave::new(ty, &root).map_err(|cause| impossible(report, &cause))?),
+        false => Some(Interleaving::new(ty, &root).map_err(|cause| impossible(report, &cause))?),
     };
-    if weave.is_none() && !root.is_absent() {
+    if interleaving.is_none() && !root.is_absent() {
         root.mark_constant_arrays(ty, size - root.offset);
     }
     Ok(Placed {
         root,
         size,
-        weave,
+        interleaving,
         members: builder.used.into_iter().cloned().collect(),
         has_instance,
     })
@@ -95,13 +97,13 @@ fn matching_tree<'a>(
         let tree = Node::tree(report, prefix)?;
         let mut matcher = Matcher {
             allow_inactive: options.allow_inactive,
-            side: &report.side,
+            label: &report.label,
             differences: Vec::new(),
         };
         matcher.members(ty.members(), &tree, 1, "", "");
-        mismatch(ty, &report.side, &matcher.differences).map(|()| (tree, prefix > 0))
+        mismatch(ty, &report.label, &matcher.differences).map(|()| (tree, prefix > 0))
     };
-    if let Basis::Text { has_instance } = report.basis {
+    if let OffsetSource::Text { has_instance } = report.source {
         return attempt(0).map(|(tree, _)| (tree, has_instance));
     }
     let Some(prefix) = common_prefix(report, ty.name()) else { return attempt(0) };
@@ -116,18 +118,20 @@ fn matching_tree<'a>(
 }
 
 /// An error that lists `differences`, if there are any.
-pub(crate) fn mismatch(ty: &Type, side: &Side, differences: &[String]) -> Result<(), Error> {
+pub(crate) fn mismatch(ty: &Type, label: &BlockLabel, differences: &[String]) -> Result<(), Error> {
     if differences.is_empty() {
         return Ok(());
     }
-    let (name, block, list) = (ty.name(), side.describe(), differences.join("\n  - "));
+    let name = ty.name();
+    let block = label.describe();
+    let list = differences.join("\n  - ");
     Err(Error::new(ErrorKind::Mismatch, format!("`{name}` does not match {block}:\n  - {list}")))
 }
 
 /// Finds every difference in names, types and lengths.
 struct Matcher<'a> {
     allow_inactive: bool,
-    side: &'a Side,
+    label: &'a BlockLabel,
     differences: Vec<String>,
 }
 
@@ -146,7 +150,8 @@ impl Matcher<'_> {
             unclaimed.remove(&field.name);
         }
         for field in fields {
-            let (rust, name) = ([rust, field.rust_name].concat(), [glsl, field.name].concat());
+            let rust = [rust, field.rust_name].concat();
+            let name = [glsl, field.name].concat();
             match node.children.get(field.name) {
                 Some(child) => self.member(field.ty, child, copies, &rust, &name),
                 None if self.allow_inactive => {}
@@ -165,14 +170,16 @@ impl Matcher<'_> {
             }
         }
         for (name, child) in unclaimed {
-            let (ty, name) = (type_name(child), [glsl, name].concat());
-            let at = self.side.at(&name);
+            let ty = type_name(child);
+            let name = [glsl, name].concat();
+            let at = self.label.at(&name);
             self.differences.push(format!("member `{name}` (`{ty}`){at} has no field: add one"));
         }
     }
 
     fn member(&mut self, ty: &Type, node: &Node<'_>, copies: usize, rust: &str, glsl: &str) {
-        let (inner, first) = (ty.innermost(), node.first_leaf());
+        let inner = ty.innermost();
+        let first = node.first_leaf();
         let lengths = || ty.lengths().zip(node.levels.iter().map(|level| level.len));
         let same_kind = ty.lengths().count() == node.levels.len()
             && inner.as_basic().map(Some) == first.map(MemberInfo::basic);
@@ -218,7 +225,7 @@ impl Matcher<'_> {
             "`, but member `",
             glsl,
             "`",
-            &self.side.at(glsl),
+            &self.label.at(glsl),
             " is `",
             &type_name(node),
             "`: ",

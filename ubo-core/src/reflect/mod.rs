@@ -5,6 +5,7 @@
 
 mod compare;
 mod info;
+mod interleaving;
 mod listing;
 mod matching;
 mod names;
@@ -12,15 +13,14 @@ mod report;
 #[cfg(feature = "glsl")]
 mod source;
 mod suggestions;
-mod weave;
 
 pub(crate) use compare::{Compared, differences};
 pub(crate) use info::print_table;
 pub use info::{BlockInfo, MemberInfo};
+pub(crate) use interleaving::Interleaving;
 pub(crate) use listing::{list, unlisted};
 pub(crate) use matching::{Matched, match_block, mismatch};
-pub(crate) use report::{Basis, Repeat, Report, Reported, Side};
+pub(crate) use report::{BlockLabel, OffsetSource, Repeat, Report, Reported};
 #[cfg(feature = "glsl")]
 pub(crate) use source::{Declaration, read_source};
 pub(crate) use suggestions::nearest;
-pub(crate) use weave::Weave;

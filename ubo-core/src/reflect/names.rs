@@ -56,7 +56,8 @@ impl<'a> Node<'a> {
         if last >= MAX_DEPTH || info.array_size == 0 && (last > 0 || !info.is_array()) {
             return None;
         }
-        let (mut node, mut indices) = (self, Vec::new());
+        let mut node = self;
+        let mut indices = Vec::new();
         for (depth, segment) in name.split('.').enumerate() {
             let mut parts = segment.split('[');
             node = node.children.entry(parts.next()?).or_default();
@@ -105,7 +106,7 @@ impl<'a> Node<'a> {
 /// `rust_name` is the struct's name in GLSL.
 pub(super) fn common_prefix(report: &Report, rust_name: &str) -> Option<usize> {
     let (prefix, _) = report.members.first()?.info.name.split_once('.')?;
-    let names_block = Some(prefix) == report.side.name.split('[').next() || prefix == rust_name;
+    let names_block = Some(prefix) == report.label.name.split('[').next() || prefix == rust_name;
     let mut rests = report.members.iter().map(|member| member.info.name.strip_prefix(prefix));
     (names_block && rests.all(|rest| rest.is_some_and(|rest| rest.starts_with('.'))))
         .then_some(prefix.len() + 1)
@@ -116,7 +117,7 @@ pub(super) fn impossible(report: &Report, cause: &str) -> Error {
         "the table of block `{}` is impossible: {cause}. If a driver gave it, do without its \
          reflection: declare the block with `layout(std140, binding = N)`, write it with \
          `Layout::fixed()`, and call only `bind`, since `attach` and `check` would ask again",
-        report.side.name
+        report.label.name
     );
     Error::new(ErrorKind::InvalidTable, message)
 }

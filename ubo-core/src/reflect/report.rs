@@ -8,8 +8,8 @@ use std::vec::Vec;
 use super::{BlockInfo, MemberInfo};
 
 pub(crate) struct Report {
-    pub side: Side,
-    pub basis: Basis,
+    pub label: BlockLabel,
+    pub source: OffsetSource,
     pub binding: Option<u32>,
     pub data_size: usize,
     pub members: Vec<Reported>,
@@ -17,7 +17,7 @@ pub(crate) struct Report {
 
 /// Where a report's offsets come from.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Basis {
+pub(crate) enum OffsetSource {
     /// A driver, or the user's own table.
     Driver,
     /// Nowhere: WebGL2 gives names, types and lengths, but no offsets.
@@ -29,13 +29,13 @@ pub(crate) enum Basis {
 
 /// The block that a struct is compared with, for messages.
 #[derive(Default)]
-pub(crate) struct Side {
+pub(crate) struct BlockLabel {
     pub name: String,
     /// In a shader's text, the line of each member, by its path without indices. The block's own is at "".
     pub lines: BTreeMap<String, usize>,
 }
 
-impl Side {
+impl BlockLabel {
     /// As in " at line 7", or nothing if a driver reported the member.
     pub fn at(&self, path: &str) -> String {
         let declaration: String = path.split(['[', ']']).step_by(2).collect();
@@ -64,11 +64,11 @@ pub(crate) struct Repeat {
 
 impl Report {
     /// A uniform block, for which GL lists every element of an array of structs.
-    pub fn uniform(block: BlockInfo, basis: Basis) -> Report {
+    pub fn uniform(block: BlockInfo, source: OffsetSource) -> Report {
         let members = block.members.into_iter().map(|info| Reported { info, repeats: Vec::new() });
         Report {
-            side: Side { name: block.name, ..Side::default() },
-            basis,
+            label: BlockLabel { name: block.name, ..BlockLabel::default() },
+            source,
             binding: Some(block.binding),
             data_size: block.data_size,
             members: members.collect(),
@@ -78,8 +78,8 @@ impl Report {
     /// A storage block. GL need list only element 0 of an array of structs or arrays that is one of
     /// the block's own members, and gives that array's length and stride with each name.
     pub fn storage(block: BlockInfo, top_level: Vec<Repeat>) -> Report {
-        let mut report = Report::uniform(block, Basis::Driver);
-        let prefix = [report.side.name.split('[').next().unwrap_or_default(), "."].concat();
+        let mut report = Report::uniform(block, OffsetSource::Driver);
+        let prefix = [report.label.name.split('[').next().unwrap_or_default(), "."].concat();
         for (member, repeat) in report.members.iter_mut().zip(top_level) {
             let name = member.info.name.strip_prefix(&prefix).unwrap_or(&member.info.name);
             let own = name.split('.').next().unwrap_or_default();

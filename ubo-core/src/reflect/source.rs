@@ -6,7 +6,7 @@ use std::vec::Vec;
 
 use ubo_glsl::{Base, Block, Declared, Packing, reword_for_text};
 
-use super::{Basis, MemberInfo, Repeat, Report, Reported, Side};
+use super::{BlockLabel, MemberInfo, OffsetSource, Repeat, Report, Reported};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Basic, BlockKind, Extent, ON_THE_WEB, Placer, Rules, Scalar, Standard};
 
@@ -55,15 +55,15 @@ fn declaration(Declared { name, at, .. }: &Declared, block: &Block) -> Declarati
         None => (Standard::Std430, Some("has no layout qualifier, which means `shared`".into())),
         Some(other) => (Standard::Std430, Some(format!("says `layout({})`", other.word()))),
     };
-    let mut side = Side { name: String::from(&**name), ..Side::default() };
-    side.lines.insert(String::new(), at.line);
-    let (members, placer) = list(&block.members, standard.rules(), "", &mut side);
+    let mut label = BlockLabel { name: String::from(&**name), ..BlockLabel::default() };
+    label.lines.insert(String::new(), at.line);
+    let (members, placer) = list(&block.members, standard.rules(), "", &mut label);
     let has_instance = block.instance.is_some();
     let data_size = placer.block_size(false);
     Declaration {
         report: Report {
-            side,
-            basis: Basis::Text { has_instance },
+            label,
+            source: OffsetSource::Text { has_instance },
             binding: block.binding,
             data_size,
             members,
@@ -77,14 +77,15 @@ fn list(
     members: &[ubo_glsl::Member],
     rules: Rules,
     outer: &str,
-    side: &mut Side,
+    label: &mut BlockLabel,
 ) -> (Vec<Reported>, Placer) {
-    let (mut listed, mut placer) = (Vec::new(), rules.placer());
+    let mut listed = Vec::new();
+    let mut placer = rules.placer();
     for member in members {
         let rules = Rules { row_major: rules.row_major || member.row_major, ..rules };
         let path = [outer, &member.name].concat();
-        let (mut inner, mut extent) = element(&member.base, rules, &path, side);
-        side.lines.insert(path, member.at.line);
+        let (mut inner, mut extent) = element(&member.base, rules, &path, label);
+        label.lines.insert(path, member.at.line);
         for &len in member.lengths.iter().rev() {
             let stride = rules.array(extent, 1).size;
             for Reported { info, repeats } in &mut inner {
@@ -107,10 +108,15 @@ fn list(
 }
 
 /// Names and offsets count from the element's start.
-fn element(base: &Base, rules: Rules, path: &str, side: &mut Side) -> (Vec<Reported>, Extent) {
+fn element(
+    base: &Base,
+    rules: Rules,
+    path: &str,
+    label: &mut BlockLabel,
+) -> (Vec<Reported>, Extent) {
     let basic = match *base {
         Base::Struct(ref declared) => {
-            let (mut listed, placer) = list(&declared.members, rules, &[path, "."].concat(), side);
+            let (mut listed, placer) = list(&declared.members, rules, &[path, "."].concat(), label);
             listed.iter_mut().for_each(|member| member.info.name.insert(0, '.'));
             return (listed, placer.finish());
         }

@@ -15,7 +15,8 @@ pub(crate) fn nearest<'a>(
     let scored = candidates.take(256).filter_map(|candidate| {
         let other = plain(candidate);
         let distance = edit_distance(&name, &other);
-        let (short, long) = (name.len().min(other.len()), name.len().max(other.len()));
+        let short = name.len().min(other.len());
+        let long = name.len().max(other.len());
         let contained = short >= 3 && distance == long - short;
         (distance <= long.div_ceil(3) && distance < long || contained)
             .then_some((distance, candidate))

@@ -140,7 +140,10 @@ pub(super) fn function(input: ParseStream) -> Result<TokenStream> {
     }
     // A comma does not end the option among a closure's parameters, or inside `::<...>`.
     let starts_closure = input.peek(Token![|]) || input.peek(Token![move]);
-    let (mut tokens, mut bars, mut angles, mut previous) = (TokenStream::new(), 0, 0, '<');
+    let mut tokens = TokenStream::new();
+    let mut bars = 0;
+    let mut angles = 0;
+    let mut previous = '<';
     while !input.is_empty()
         && !(input.peek(Token![,]) && angles == 0 && !(starts_closure && bars == 1))
     {

@@ -11,7 +11,10 @@ impl Expander<'_> {
     pub(super) fn description(&self) -> TokenStream {
         let input = self.input;
         let members = input.fields.iter().zip(&self.markers).map(|(field, marker)| {
-            let (ident, rust_name, name, ty) = (field.ident, &field.rust_name, &field.name, marker.description());
+            let ident = field.ident;
+            let rust_name = &field.rust_name;
+            let name = &field.name;
+            let ty = marker.description();
             let mut member = quote_spanned!(ident.span()=> __ubo::Member::new(#rust_name, #ty, __ubo::offset_of!(Self, #ident)));
             member.extend((name != rust_name).then(|| quote!(.rename(#name))));
             let [offset, align] = [&field.options.offset, &field.options.align].map(|given| given.as_ref().map(|given| given.value));
@@ -22,7 +25,9 @@ impl Expander<'_> {
             }
             member
         });
-        let (name, keys, origin) = (&input.name, self.keys(), self.origin());
+        let name = &input.name;
+        let keys = self.keys();
+        let origin = self.origin();
         let description = quote! {
             &__ubo::Type {
                 kind: __ubo::Kind::Struct { name: #name, members: &[#(#members),*], keys: #keys },
@@ -71,13 +76,15 @@ impl Expander<'_> {
     }
 
     fn ends(&self, description: &TokenStream) -> TokenStream {
-        let (count, rules) = (self.input.fields.len(), rules(self.input));
+        let count = self.input.fields.len();
+        let rules = rules(self.input);
         quote!(__ubo::ends::<#count>(#description, #rules))
     }
 
     fn offset_checks(&self, description: &TokenStream, ends: &TokenStream) -> Vec<TokenStream> {
         let checks = self.input.fields.iter().enumerate().filter_map(|(index, field)| {
-            let (key, rules) = (&field.options.offset.as_ref()?.key, rules(self.input));
+            let key = &field.options.offset.as_ref()?.key;
+            let rules = rules(self.input);
             Some(quote_spanned!(key.span()=> __ubo::check_offset(#description, #ends, #index, #rules)))
         });
         checks.collect()

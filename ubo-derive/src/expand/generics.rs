@@ -12,15 +12,17 @@ impl Expander<'_> {
     /// its error shows at the field and not at each use.
     pub(super) fn where_clause(&self) -> TokenStream {
         let input = self.input;
-        let (mut bounds, parameters) = (quote!(where), input.parameters());
+        let mut bounds = quote!(where);
+        let parameters = input.parameters();
         for own in input.syntax.generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
             bounds.extend(quote!(#own,));
         }
         for (field, marker) in
             input.fields.iter().zip(&self.markers).filter(|_| !parameters.is_empty())
         {
-            let (ty, bound, (_, inner)) =
-                (&field.syntax.ty, marker.bound(), written::levels(field.packed_type()));
+            let ty = &field.syntax.ty;
+            let bound = marker.bound();
+            let (_, inner) = written::levels(field.packed_type());
             let possible = matches!(inner, Type::Path(_) | Type::Macro(_)) && !marker.is_unbounded;
             let generic = written::mentions(inner, &parameters)
                 || field.options.via.is_some() && written::mentions(ty, &parameters);
@@ -80,7 +82,8 @@ pub fn allow_deprecated(syntax: &DeriveInput) -> Option<TokenStream> {
     };
     let mut attributes = parts.into_iter().flatten().chain(&syntax.attrs);
     let is_needed = attributes.any(|attribute| {
-        let (path, word) = (attribute.path(), Ident::new("deprecated", Span::call_site()));
+        let path = attribute.path();
+        let word = Ident::new("deprecated", Span::call_site());
         path.is_ident(&word)
             || (path.is_ident("allow") || path.is_ident("expect"))
                 && written::mentions(&attribute.meta, &[&word])

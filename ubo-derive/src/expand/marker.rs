@@ -29,7 +29,8 @@ const LAST: &str = "Last";
 
 impl Marker {
     pub fn new(input: &Input, index: usize) -> Marker {
-        let (field, may_be_tail) = (&input.fields[index], input.may_be_tail(index));
+        let field = &input.fields[index];
+        let may_be_tail = input.may_be_tail(index);
         let (levels, inner) = written::levels(field.packed_type());
         let may_have_no_length = may_be_tail || field.options.max.is_some();
         let is_unbounded = levels
@@ -62,8 +63,8 @@ impl Marker {
     }
 
     fn resolved(&self, ty: &Type) -> Option<TokenStream> {
-        let (gate, written) =
-            (self.gate.map(|gate| Ident::new(gate, Span::call_site())), self.or_natural());
+        let gate = self.gate.map(|gate| Ident::new(gate, Span::call_site()));
+        let written = self.or_natural();
         match self.gate {
             Some(LAST) => Some(quote_spanned!(self.span=> <#ty as __ubo::#gate<#written>>::As)),
             Some(_) => Some(quote_spanned!(self.span=> <() as __ubo::#gate<#ty, #written>>::As)),
@@ -119,8 +120,9 @@ fn advice(ty: &Type) -> Option<&'static str> {
 
 fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
     let field = &input.fields[index];
-    let (options, levels, is_write_only) =
-        (&field.options, field.array_levels(), input.options.write_only.is_some());
+    let options = &field.options;
+    let levels = field.array_levels();
+    let is_write_only = input.options.write_only.is_some();
     if options.len_of.is_some() {
         return Some(quote!(__ubo::LenOf));
     }
@@ -133,7 +135,8 @@ fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
                 _ if is_write_only || options.with.is_some() => quote!(WriteOnlyList),
                 _ => quote!(List),
             };
-            let (max, elements) = (&max.value, arrays(levels.saturating_sub(1)));
+            let max = &max.value;
+            let elements = arrays(levels.saturating_sub(1));
             quote!(__ubo::#list<{ #max }, #elements>)
         }
         None if input.may_be_tail(index)

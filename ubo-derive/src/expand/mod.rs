@@ -65,7 +65,8 @@ impl<'a> Expander<'a> {
         checks: ShaderChecks,
     ) -> TokenStream {
         let Expander { input, krate, own, refused, .. } = self;
-        let (ident, bounds) = (&input.syntax.ident, self.where_clause());
+        let ident = &input.syntax.ident;
+        let bounds = self.where_clause();
         let (parameters, arguments, _) = input.syntax.generics.split_for_impl();
         let (only_derive, if_only_derive, sign) = self.one_derive();
         let target = quote!(#ident #arguments #bounds);
@@ -76,13 +77,15 @@ impl<'a> Expander<'a> {
             (Role::Uniform, _) => &["UniformBlock"],
         };
         let traits = traits.iter().map(|name| Ident::new(name, Span::call_site()));
-        let (description, members) = (self.description(), self.members(destructuring));
-        let (relent, options) =
-            (self.at_any_lifetime(), self.block_options(&checks.on_constant_use));
-        let (marker_methods, conversions, eager_checks) =
-            (self.marker_methods(), self.conversions(), self.eager_checks());
-        let (allow, ShaderChecks { items, warnings, .. }) =
-            (allow_deprecated(input.syntax), checks);
+        let description = self.description();
+        let members = self.members(destructuring);
+        let relent = self.at_any_lifetime();
+        let options = self.block_options(&checks.on_constant_use);
+        let marker_methods = self.marker_methods();
+        let conversions = self.conversions();
+        let eager_checks = self.eager_checks();
+        let allow = allow_deprecated(input.syntax);
+        let ShaderChecks { items, warnings, .. } = checks;
         quote! {
             #allow
             const _: () = {
@@ -95,7 +98,7 @@ impl<'a> Expander<'a> {
                 }
 
                 #[automatically_derived]
-                unsafe impl #parameters __ubo::Struct #refused for #target {
+                unsafe impl #parameters __ubo::Derived #refused for #target {
                     type __UboAs = #own;
                     #relent
                     #options
@@ -165,8 +168,8 @@ impl<'a> Expander<'a> {
             Layout::Shared => quote!(Shared),
             Layout::Packed => quote!(Packed),
         };
-        let (instance, binding) =
-            (optional(options.instance.as_ref()), optional(options.binding.as_ref()));
+        let instance = optional(options.instance.as_ref());
+        let binding = optional(options.binding.as_ref());
         let allow_inactive = self.input.allows_inactive();
         quote! {
             const __UBO_OPTIONS: __ubo::Options = __ubo::Options {
@@ -219,7 +222,8 @@ impl<'a> Expander<'a> {
             .filter_map(|(field, marker)| Some((field, marker.for_paths(field)?)));
         let skipped = self.input.skipped.iter().map(|field| (field, quote!(__ubo::Skipped)));
         let methods = packed.chain(skipped).map(|(field, marker)| {
-            let (visibility, method) = (&field.syntax.vis, names::marker_method(&field.rust_name));
+            let visibility = &field.syntax.vis;
+            let method = names::marker_method(&field.rust_name);
             let output = quote_spanned!(field.syntax.ty.span()=> __ubo::PhantomData<#marker>);
             quote!(#[doc(hidden)] #visibility fn #method(&self) -> #output { __ubo::PhantomData })
         });
@@ -231,8 +235,11 @@ impl<'a> Expander<'a> {
         let ident = &self.input.syntax.ident;
         let (parameters, arguments, bounds) = self.input.syntax.generics.split_for_impl();
         let each = self.input.fields.iter().enumerate().filter_map(|(index, field)| {
-            let (function, from, to) = (&field.options.with.as_ref()?.value, &field.syntax.ty, field.packed_type());
-            let (span, value) = (function.span(), Ident::new("__ubo_value", Span::call_site()));
+            let function = &field.options.with.as_ref()?.value;
+            let from = &field.syntax.ty;
+            let to = field.packed_type();
+            let span = function.span();
+            let value = Ident::new("__ubo_value", Span::call_site());
             // A closure needs to be told its parameter's type. A call lets `&String` serve as `&str`.
             let body = match written::is_closure(function) {
                 true => quote!(let __ubo_function: fn(&#from) -> #to = #function; __ubo_function(#value)),
@@ -252,8 +259,8 @@ impl<'a> Expander<'a> {
 
 /// The struct's type outside its impls. It has no type or const parameters.
 pub fn concrete_type(input: &Input) -> TokenStream {
-    let (ident, lifetimes) =
-        (&input.syntax.ident, input.syntax.generics.lifetimes().map(|_| quote!('static)));
+    let ident = &input.syntax.ident;
+    let lifetimes = input.syntax.generics.lifetimes().map(|_| quote!('static));
     quote!(#ident<#(#lifetimes),*>)
 }
 

@@ -17,7 +17,9 @@ impl Expander<'_> {
     }
 
     pub(super) fn members(&self, destructuring: TokenStream) -> TokenStream {
-        let (input, own, count) = (self.input, &self.own, self.input.fields.len());
+        let input = self.input;
+        let own = &self.own;
+        let count = self.input.fields.len();
         let mut counts = vec![TokenStream::new(); count];
         for (index, field) in input.fields.iter().enumerate() {
             if let Some(list) = input.list_of(field) {
@@ -38,7 +40,8 @@ impl Expander<'_> {
             });
         }
         for field in input.skipped.iter().filter(|_| input.options.write_only.is_none()) {
-            let (ident, ty) = (field.ident, &field.syntax.ty);
+            let ident = field.ident;
+            let ty = &field.syntax.ty;
             visits.extend(quote! {
                 __ubo::fill_skipped::<_, __UboPass>(&raw mut (*__ubo_value).#ident, <#ty as __ubo::Default>::default, __ubo_at);
             });
@@ -59,8 +62,9 @@ impl Expander<'_> {
             Some(true) => quote!(__UboPass::RowMajor),
             Some(false) => quote!(__UboPass::ColumnMajor),
         };
-        let (visit, ident, index) =
-            (self.markers[index].visit(&pass), field.ident, Literal::usize_unsuffixed(index));
+        let visit = self.markers[index].visit(&pass);
+        let ident = field.ident;
+        let index = Literal::usize_unsuffixed(index);
         quote!(#visit(&raw mut (*__ubo_value).#ident, __ubo_at, &__ubo_slots[#index]);)
     }
 }

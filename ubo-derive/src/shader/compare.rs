@@ -49,7 +49,8 @@ struct Comparer<'a> {
 
 impl Comparer<'_> {
     fn shader(&mut self, path: &LitStr) -> Result<(), String> {
-        let (name, is_storage) = (&self.input.name, self.input.role == Role::Storage);
+        let name = &self.input.name;
+        let is_storage = self.input.role == Role::Storage;
         let shader = super::read(path, &self.input.options, &mut self.checks.items)?;
         let named = shader.blocks.iter().filter(|block| *block.name == **name);
         let (found, other_kind): (Vec<_>, Vec<_>) =
@@ -91,7 +92,8 @@ impl Comparer<'_> {
         Declared { name, at, .. }: &Declared,
         block: &Block,
     ) -> bool {
-        let (ours, options) = (self.input.layout, &self.input.options);
+        let ours = self.input.layout;
+        let options = &self.input.options;
         if let (Some(ours), Some(theirs)) = (&options.binding, block.binding) {
             let message = format!(
                 "`{name}` has `binding = {theirs}` at {at}, but another in Rust: make them the same"
@@ -140,7 +142,8 @@ impl Comparer<'_> {
         block: &Block,
         strict: Strict,
     ) {
-        let (input, errors_before) = (self.input, self.errors.count());
+        let input = self.input;
+        let errors_before = self.errors.count();
         let indices: HashMap<&str, usize> =
             block.members.iter().map(|member| &*member.name).zip(0..).collect();
         let field_names: HashSet<&str> = input.fields.iter().map(|field| &*field.name).collect();
@@ -199,19 +202,18 @@ impl Comparer<'_> {
 
     /// The name of a constant that holds both descriptions, and its item.
     fn comparison(&mut self, name: &str, block: &Block, strict: Strict) -> (Ident, TokenStream) {
-        let (ty, glsl) =
-            (expand::concrete_type(self.input), self.constants.describe(name, &block.members));
-        let (rules, allow_inactive) = (expand::rules(self.input), self.input.allows_inactive());
+        let ty = expand::concrete_type(self.input);
+        let glsl = self.constants.describe(name, &block.members);
+        let rules = expand::rules(self.input);
+        let allow_inactive = self.input.allows_inactive();
         let is_strict = match strict {
             Strict::Never => quote!(false),
             Strict::OnTheWeb => quote!(__ubo::ON_THE_WEB),
             Strict::Always => quote!(true),
         };
-        let (ident, fields, members) = (
-            quote::format_ident!("{glsl}_COMPARISON"),
-            self.input.fields.len(),
-            block.members.len(),
-        );
+        let ident = quote::format_ident!("{glsl}_COMPARISON");
+        let fields = self.input.fields.len();
+        let members = block.members.len();
         let item = quote! {
             const #ident: &__ubo::Comparison = &__ubo::Comparison {
                 rust: __ubo::type_of::<#ty>(),

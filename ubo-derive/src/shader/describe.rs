@@ -50,7 +50,8 @@ impl Constants {
             let len = len.map_or_else(|| quote!(RunTime), |len| quote!(Exactly(#len)));
             quote!(const { &__ubo::Type::glsl(__ubo::Kind::Array(#element, __ubo::Length::#len)) })
         });
-        let (name, location) = (&*member.name, member.at.to_string());
+        let name = &*member.name;
+        let location = member.at.to_string();
         let mut tokens = quote!(__ubo::Member::new(#name, #ty, 0).location(#location));
         tokens.extend(crate::expand::placement(
             member.row_major.then_some(true),

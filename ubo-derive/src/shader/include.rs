@@ -29,8 +29,9 @@ pub fn include_blocks(input: ParseStream) -> syn::Result<TokenStream> {
         paths.push(input.parse().map_err(|error| syn::Error::new(error.span(), USAGE))?);
         input.parse::<Option<Token![,]>>()?;
     }
-    let (mut options, mut errors, mut items) =
-        (Options::default(), Errors::default(), TokenStream::new());
+    let mut options = Options::default();
+    let mut errors = Errors::default();
+    let mut items = TokenStream::new();
     options.parse_list(input, Place::Include, &mut errors)?;
     if errors.count() > 0 {
         return Ok(errors.into_tokens());
@@ -211,7 +212,8 @@ impl Writer<'_> {
 }
 
 fn field(member: &Member, ident: &Ident, RustType { name: ty, .. }: &RustType) -> TokenStream {
-    let (name, levels) = (&*member.name, member.lengths.len());
+    let name = &*member.name;
+    let levels = member.lengths.len();
     let mut options = quote!(rename = #name,);
     options.extend((levels > 0).then(|| quote!(array = #levels,)));
     options.extend(member.row_major.then(|| quote!(row_major,)));

@@ -18,8 +18,8 @@ impl Namespace {
             "_" | "crate" | "self" | "Self" | "super" => format!("{name}_"),
             _ => name.into(),
         };
-        let (mut unique, suffix) =
-            (name.clone(), self.last_suffix.entry(name.clone()).or_insert(1));
+        let mut unique = name.clone();
+        let suffix = self.last_suffix.entry(name.clone()).or_insert(1);
         while !self.taken.insert(unique.clone()) {
             *suffix += 1;
             unique = format!("{}_{suffix}", name.trim_end_matches('_'));
@@ -43,7 +43,8 @@ impl Namespace {
 
 /// `uMVPMatrix` is `u_mvp_matrix`, and `texture2D` is `texture2d`.
 fn snake_case(name: &str) -> String {
-    let (bytes, mut snake) = (name.as_bytes(), String::new());
+    let bytes = name.as_bytes();
+    let mut snake = String::new();
     for (index, byte) in bytes.iter().enumerate() {
         let previous = index.checked_sub(1).map_or(b'_', |previous| bytes[previous]);
         let starts_word = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);

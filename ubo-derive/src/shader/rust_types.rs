@@ -35,7 +35,8 @@ impl RustType {
     }
 
     pub fn array(self, len: usize) -> RustType {
-        let (RustType { name, zero }, len) = (self, Literal::usize_unsuffixed(len));
+        let RustType { name, zero } = self;
+        let len = Literal::usize_unsuffixed(len);
         RustType { name: quote!([#name; #len]), zero: quote!([#zero; #len]) }
     }
 

@@ -84,7 +84,8 @@ impl Driver for RawGl {
     }
 
     unsafe fn storage_block_index(&self, program: Handle, name: &str) -> Option<u32> {
-        let (name, find) = (CString::new(name).ok()?, self.queries?.glGetProgramResourceIndex);
+        let name = CString::new(name).ok()?;
+        let find = self.queries?.glGetProgramResourceIndex;
         let index = find(program.0.get(), gl::SHADER_STORAGE_BLOCK, name.as_ptr());
         (index != gl::INVALID_INDEX).then_some(index)
     }
@@ -112,7 +113,8 @@ impl Driver for RawGl {
     }
 
     unsafe fn uniforms_parameter(&self, program: Handle, uniforms: &[u32], name: u32) -> Vec<i32> {
-        let (mut answers, count) = (std::vec![0; uniforms.len()], uniforms.len() as i32);
+        let mut answers = std::vec![0; uniforms.len()];
+        let count = uniforms.len() as i32;
         (self.uniforms.glGetActiveUniformsiv)(
             program.0.get(),
             count,
@@ -124,7 +126,9 @@ impl Driver for RawGl {
     }
 
     unsafe fn uniform(&self, program: Handle, uniform: u32) -> Option<(String, u32, i32)> {
-        let (ask, mut size, mut gl_type) = (self.uniforms.glGetActiveUniform, 0, 0);
+        let ask = self.uniforms.glGetActiveUniform;
+        let mut size = 0;
+        let mut gl_type = 0;
         let name = name(|room, out| {
             ask(program.0.get(), uniform, room, null_mut(), &mut size, &mut gl_type, out)
         });
@@ -244,8 +248,9 @@ impl Resources for RawGl {
         names: &[u32],
         out: &mut [i32],
     ) {
-        let (ask, count, room) =
-            (self.queries().glGetProgramResourceiv, names.len() as i32, out.len() as i32);
+        let ask = self.queries().glGetProgramResourceiv;
+        let count = names.len() as i32;
+        let room = out.len() as i32;
         ask(
             program.0.get(),
             interface,

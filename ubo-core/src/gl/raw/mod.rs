@@ -97,7 +97,8 @@ impl RawGl {
                 )
             })?;
             let extensions: Vec<String> = if version.number >= (3, 0) {
-                let (indexed, mut count) = (Indexed::load(loader).map_err(no_address)?, 0);
+                let indexed = Indexed::load(loader).map_err(no_address)?;
+                let mut count = 0;
                 (basics.glGetIntegerv)(gl::NUM_EXTENSIONS, &mut count);
                 (0..count)
                     .map(|index| text((indexed.glGetStringi)(gl::EXTENSIONS, index as u32)))

@@ -11,15 +11,16 @@ use crate::model::{BlockKind, Kind, Place, Shape, Type};
 
 /// Each stretch of bytes that members own, in order, with the bytes owned before it.
 #[derive(Clone)]
-pub(crate) struct Weave(Vec<(Range<usize>, usize)>);
+pub(crate) struct Interleaving(Vec<(Range<usize>, usize)>);
 
-impl Weave {
+impl Interleaving {
     /// Fails with the cause if two members overlap.
-    pub(super) fn new(ty: &Type, root: &Place) -> Result<Weave, String> {
+    pub(super) fn new(ty: &Type, root: &Place) -> Result<Interleaving, String> {
         if ty.has_tail() {
             return Err("its members overlap, or lie between one another's elements".into());
         }
-        let (members, mut pieces) = (list(ty, BlockKind::Uniform, root, ""), Vec::new());
+        let members = list(ty, BlockKind::Uniform, root, "");
+        let mut pieces = Vec::new();
         for (info, basic) in members.iter().filter_map(|info| Some((info, info.basic()?))) {
             let place = Place::basic(
                 basic,
@@ -37,7 +38,9 @@ impl Weave {
             }
         }
         pieces.sort_by_key(|(piece, _)| piece.start);
-        let (mut owned, mut total, mut previous) = (Vec::<(Range<usize>, usize)>::new(), 0, "");
+        let mut owned = Vec::<(Range<usize>, usize)>::new();
+        let mut total = 0;
+        let mut previous = "";
         for (piece, name) in pieces {
             match owned.last_mut() {
                 Some((last, _)) if piece.start < last.end => {
@@ -49,9 +52,10 @@ impl Weave {
                 Some((last, _)) if piece.start == last.end => last.end = piece.end,
                 _ => owned.push((piece.clone(), total)),
             }
-            (total, previous) = (total + piece.len(), name);
+            total = total + piece.len();
+            previous = name;
         }
-        Ok(Weave(owned))
+        Ok(Interleaving(owned))
     }
 
     /// How many of `bytes` belong to any member.
