@@ -4,8 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// ubo-core's modules. Each imports only those of the rows above its own.
-const LAYERS: [&[&str]; 6] =
-    [&["model"], &["error"], &["pack"], &["check", "glsl", "reflect"], &["gl"], &["api"]];
+const LAYERS: [&[&str]; 7] = [
+    &["model"],
+    &["error"],
+    &["markers"],
+    &["pack"],
+    &["check", "glsl", "reflect"],
+    &["gl"],
+    &["api"],
+];
 
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {
     match fs::read_dir(path) {

@@ -30,15 +30,15 @@ pub enum ErrorKind {
     InvalidValue,
     /// The program lacks this field, so it has no offset.
     Inactive,
-    /// A size or a binding point is past the driver's limit.
+    /// A size or a binding point is past a limit, or past what memory holds.
     LimitExceeded,
     /// The context or the GLSL version lacks a feature, or a field can only be written.
     Unsupported,
-    /// A name cannot be declared in GLSL.
+    /// A name cannot be declared in a shader.
     InvalidName,
     /// The driver could not create, allocate or map a buffer.
     Driver,
-    /// A shader's text cannot be read, or does not tell what a block holds.
+    /// A shader cannot be read, or does not tell what a block holds.
     InvalidSource,
 }
 
@@ -82,7 +82,15 @@ pub(crate) enum Cause {
         len: usize,
         max: usize,
     },
+    /// Of a list with `max = _`.
+    LongerThanShader {
+        len: usize,
+        max: usize,
+    },
     ListChanged,
+    OutOfMemory {
+        bytes: usize,
+    },
     /// A count that was given to be written.
     CountTooHigh {
         count: i32,
@@ -117,9 +125,10 @@ impl Error {
                 | Cause::NoSuchRange { .. }
                 | Cause::WrongLength { .. }
                 | Cause::ListTooLong { .. }
+                | Cause::LongerThanShader { .. }
                 | Cause::ListChanged
                 | Cause::CountTooHigh { .. } => ErrorKind::OutOfRange,
-                Cause::PathTooDeep => ErrorKind::LimitExceeded,
+                Cause::PathTooDeep | Cause::OutOfMemory { .. } => ErrorKind::LimitExceeded,
                 Cause::BadCount { .. } | Cause::Rejected { .. } => ErrorKind::InvalidValue,
                 Cause::OneWay(_) => ErrorKind::Unsupported,
             },
@@ -179,6 +188,15 @@ impl fmt::Display for Refusal {
                 f,
                 "list `{field}` has {len} elements, but its `max` is {max}: pass fewer, or raise \
                  `max` and the array's length in the shader"
+            ),
+            Cause::LongerThanShader { len, max } => write!(
+                f,
+                "list `{field}` has {len} elements, but the shader's array has {max}: pass fewer, or \
+     compile the shader with a longer array"
+            ),
+            Cause::OutOfMemory { bytes } => write!(
+                f,
+                "`{field}` needs {bytes} bytes, and memory ran out: free some, or read a range at a time"
             ),
             Cause::ListChanged => write!(
                 f,

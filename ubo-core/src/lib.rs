@@ -84,6 +84,8 @@ mod model;
 
 mod error;
 
+mod markers;
+
 mod pack;
 
 mod check;
@@ -97,11 +99,12 @@ mod gl;
 
 mod api;
 
-pub use api::{Std140, StorageBlock, UniformBlock};
+pub use api::{Block, Std140, StorageBlock, UniformBlock};
 pub use error::{Error, ErrorKind};
 #[cfg(all(feature = "std", not(target_family = "wasm")))]
 pub use gl::RawGl;
-pub use pack::{AsGlsl, Field, GlslArray, GlslType};
+pub use markers::GlslArray;
+pub use pack::{AsGlsl, Field, GlslType};
 pub use ubo_derive::{AsGlsl, GlslStruct, StorageBlock, UniformBlock};
 #[cfg(feature = "std")]
 pub use {
@@ -111,6 +114,7 @@ pub use {
     },
     gl::GlContext,
     glsl::GlslVersion,
+    pack::Fetch,
     reflect::{BlockInfo, MemberInfo},
 };
 
@@ -129,15 +133,21 @@ pub mod __private {
 
     pub use ubo_derive::{field, include_blocks};
 
-    pub use crate::check::{Comparison, Derives, Free, NoDerive, check_offset, ends, require};
+    #[cfg(feature = "half")]
+    pub use half::f16;
+
+    pub use crate::api::array_size;
+    pub use crate::check::*;
+    pub use crate::markers::{
+        Array, BlockOnly, BorrowedList, Convert, Index, LenOf, List, Marked, Narrow, Natural,
+        RunTime, Skipped, Via, With, WriteOnlyList, WriteOnlyVia,
+    };
     pub use crate::model::{
-        BlockKind, Kind, Length, Member, ON_THE_WEB, Options, Origin, Qualifier, Rules, Scalar,
-        Type,
+        ANY_LENGTH, Basic, BlockKind, Kind, Language, Length, Member, ON_THE_WEB, Options, Origin,
+        Qualifier, Rules, Scalar, Type,
     };
     pub use crate::pack::{
-        Array, BlockOnly, Borrowed, BorrowedList, Convert, Cursor, Derived, Last, LenOf, List,
-        Narrow, Natural, Optional, Pack, Pass, Plan, PointerSized, RunTime, Skipped, Slot,
-        Unbounded, Via, With, WriteOnlyList, WriteOnlyVia, fill_skipped, memory_of, path,
-        to_std140, type_of,
+        ConstantRules, Cursor, Derived, DerivedBlock, Pack, Pass, ScalarRules, Slot, Std140Rules,
+        Std430Rules, WgslRules, member_slots, members_are_read, memory_of, path, to_array, type_of,
     };
 }

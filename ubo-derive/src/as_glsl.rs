@@ -7,7 +7,7 @@ use syn::{Data, DataEnum, DeriveInput, Fields, Type};
 
 use crate::attr::{Options, Place};
 use crate::errors::Errors;
-use crate::expand::allow_deprecated;
+use crate::expand::{allow_deprecated, arrays};
 use crate::{valid, written};
 
 /// The parts of the impl.
@@ -23,8 +23,10 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
     let krate = Options::new(&syntax.attrs, Place::Converted, &mut errors).krate();
     let conversion = match &syntax.data {
-        Data::Struct(data) if data.fields.len() == 1 => {
-            data.fields.iter().next().map(|field| newtype(syntax, field, &krate, &mut errors))
+        Data::Struct(data)
+            if data.fields.iter().filter(|field| !written::is_phantom(&field.ty)).count() == 1 =>
+        {
+            newtype(syntax, &data.fields, &krate, &mut errors)
         }
         Data::Enum(data) => enumeration(syntax, data, &mut errors),
         Data::Struct(_) | Data::Union(_) => {
@@ -58,10 +60,10 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
                 type Repr = #repr;
 
                 #[inline]
-                fn to_glsl(&self) -> Self::Repr { #to_glsl }
+                fn to_glsl(&self) -> #repr { #to_glsl }
 
                 #[inline]
-                fn from_glsl(__ubo_repr: Self::Repr) -> __ubo::Option<Self> { #from_glsl }
+                fn from_glsl(__ubo_repr: #repr) -> __ubo::Option<Self> { #from_glsl }
             }
             #checks
         };
@@ -71,33 +73,51 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
 
 fn newtype(
     syntax: &DeriveInput,
-    field: &syn::Field,
+    fields: &Fields,
     krate: &TokenStream,
     errors: &mut Errors,
-) -> Conversion {
+) -> Option<Conversion> {
+    let (phantoms, own): (Vec<_>, Vec<_>) =
+        fields.iter().zip(fields.members()).partition(|(field, _)| written::is_phantom(&field.ty));
+    let (field, member) = own.first()?;
     for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("ubo")) {
         let message = "a newtype's field takes no options: for an array that is no vector, make its type a \
                        `GlslArray`; for anything else, implement `AsGlsl` by hand";
         errors.at(attribute, message);
     }
     let ty = &field.ty;
-    let member = field.ident.clone().map_or(syn::Member::from(0), syn::Member::Named);
     let clone = quote_spanned!(ty.span()=> <#ty as __ubo::Clone>::clone(&self.#member));
     // As in a block, a length that is no literal makes an array.
-    let (repr, to_glsl, unwrap) = match written::bare(ty) {
-        Type::Array(syn::TypeArray { elem, len, .. }) if written::literal(len).is_none() => (
+    let levels = written::array_levels(&written::levels(ty).0);
+    let (repr, to_glsl, unwrap) = match (levels, written::bare(ty)) {
+        (0, _) => (quote!(#ty), clone, quote!()),
+        (1, Type::Array(syn::TypeArray { elem, len, .. })) => (
             quote!(#krate::GlslArray<#elem, { #len }>),
             quote!(#krate::GlslArray(#clone)),
             quote!(.0),
         ),
-        _ => (quote!(#ty), clone, quote!()),
+        _ => {
+            let marker = arrays(levels, quote!(__ubo::Natural));
+            (
+                quote!(__ubo::Marked<#ty, #marker>),
+                quote!(__ubo::Marked(#clone, __ubo::PhantomData)),
+                quote!(.0),
+            )
+        }
     };
     let parameters: Vec<&Ident> =
         syntax.generics.type_params().map(|parameter| &parameter.ident).collect();
     let bounds = written::mentions(ty, &parameters)
         .then(|| quote!(#ty: __ubo::Clone, #repr: #krate::GlslType));
-    let from_glsl = quote!(__ubo::Some(Self { #member: __ubo_repr #unwrap }));
-    Conversion { repr, to_glsl, from_glsl, bounds: bounds.unwrap_or_default(), checks: quote!() }
+    let phantoms = phantoms.iter().map(|(_, member)| member);
+    let from_glsl = quote!(__ubo::Some(Self { #member: __ubo_repr #unwrap, #(#phantoms: __ubo::PhantomData),* }));
+    Some(Conversion {
+        repr,
+        to_glsl,
+        from_glsl,
+        bounds: bounds.unwrap_or_default(),
+        checks: quote!(),
+    })
 }
 
 fn enumeration(syntax: &DeriveInput, data: &DataEnum, errors: &mut Errors) -> Option<Conversion> {

@@ -21,6 +21,8 @@ pub enum Role {
 pub enum Layout {
     Std140,
     Std430,
+    Scalar,
+    Wgsl,
     Shared,
     Packed,
 }
@@ -28,9 +30,10 @@ pub enum Layout {
 impl Role {
     /// The default is first.
     pub fn layouts(self) -> &'static [Layout] {
+        use Layout::*;
         match self {
-            Role::Storage => &[Layout::Std430, Layout::Std140, Layout::Shared, Layout::Packed],
-            Role::Uniform | Role::Struct => &[Layout::Std140, Layout::Shared, Layout::Packed],
+            Role::Storage => &[Std430, Std140, Shared, Packed, Scalar, Wgsl],
+            Role::Uniform | Role::Struct => &[Std140, Shared, Packed, Std430, Scalar, Wgsl],
         }
     }
 
@@ -44,6 +47,8 @@ impl Layout {
         match self {
             Layout::Std140 => "std140",
             Layout::Std430 => "std430",
+            Layout::Scalar => "scalar",
+            Layout::Wgsl => "wgsl",
             Layout::Shared => "shared",
             Layout::Packed => "packed",
         }
@@ -51,7 +56,7 @@ impl Layout {
 
     /// Whether the offsets are constants.
     pub fn is_fixed(self) -> bool {
-        matches!(self, Layout::Std140 | Layout::Std430)
+        !matches!(self, Layout::Shared | Layout::Packed)
     }
 }
 
@@ -95,18 +100,12 @@ impl<'a> Input<'a> {
         let all = named.into_iter().flatten().map(|field| {
             Field::new(field, Options::new(&field.attrs, field_place, errors), &options)
         });
-        let (skipped, fields) = all.partition(|field| field.options.skip.is_some());
+        let (skipped, fields) = all.partition(Field::is_skipped);
         let given = options.layout.as_ref().and_then(|word| role.layout_named(&word.value()));
+        let default =
+            if options.push_constant.is_some() { Layout::Std430 } else { role.layouts()[0] };
         let name = glsl_name(&syntax.ident.unraw().to_string(), &options, None);
-        Input {
-            syntax,
-            role,
-            options,
-            name,
-            layout: given.unwrap_or(role.layouts()[0]),
-            fields,
-            skipped,
-        }
+        Input { syntax, role, options, name, layout: given.unwrap_or(default), fields, skipped }
     }
 
     /// The type and const parameters.
@@ -114,6 +113,15 @@ impl<'a> Input<'a> {
         let generics = &self.syntax.generics;
         let types = generics.type_params().map(|parameter| &parameter.ident);
         types.chain(generics.const_params().map(|parameter| &parameter.ident)).collect()
+    }
+
+    pub fn is_push_constant(&self) -> bool {
+        self.role == Role::Uniform && self.options.push_constant.is_some()
+    }
+
+    /// Whether the struct has the std140 methods.
+    pub fn is_std140(&self) -> bool {
+        self.role == Role::Uniform && self.layout == Layout::Std140 && !self.is_push_constant()
     }
 
     pub fn allows_inactive(&self) -> bool {
@@ -126,6 +134,7 @@ impl<'a> Input<'a> {
             |field: &Field| field.options.offset.is_some() || field.options.align.is_some();
         self.role != Role::Storage
             && self.options.row_major.is_none()
+            && !self.is_push_constant()
             && !self.fields.iter().any(is_placed)
     }
 
@@ -161,25 +170,46 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// The type that is packed.
+    fn is_skipped(&self) -> bool {
+        self.options.skip.is_some()
+            || self.options.via.is_none() && written::is_phantom(&self.syntax.ty)
+    }
+
+    /// The type whose outermost level is that of the member.
     pub fn packed_type(&self) -> &Type {
-        self.options.via.as_ref().map_or(&self.syntax.ty, |via| &via.value)
+        match (&self.options.via, &self.options.each) {
+            (Some(via), None) => &via.value,
+            _ => &self.syntax.ty,
+        }
+    }
+
+    /// The member's array levels as they are written, and the type under them.
+    pub fn levels(&self) -> (Vec<Level<'_>>, &Type) {
+        let (mut levels, inner) = match self.options.max {
+            Some(_) => written::list_levels(self.packed_type()),
+            None => written::levels(self.packed_type()),
+        };
+        let (Some(via), Some(_)) = (&self.options.via, &self.options.each) else {
+            return (levels, inner);
+        };
+        let (converted, inner) = written::levels(&via.value);
+        levels.truncate(1);
+        levels.resize_with(1, || Level::Computed);
+        levels.extend(converted);
+        (levels, inner)
     }
 
     /// How many outer levels are arrays whatever their length.
     pub fn array_levels(&self) -> usize {
-        let (levels, _) = written::levels(self.packed_type());
-        let computed = levels.iter().rposition(|level| matches!(level, Level::Computed));
-        self.options.array.max(computed.map_or(0, |level| level + 1))
+        self.options.array.max(written::array_levels(&self.levels().0))
     }
 
     /// A length of 0 that is written out, in the type or in `max`.
     pub fn zero_length(&self) -> Option<&syn::LitInt> {
-        let in_type =
-            written::levels(self.packed_type()).0.into_iter().filter_map(|level| match level {
-                Level::Literal(length) => Some(length),
-                Level::Computed | Level::Slice => None,
-            });
+        let in_type = self.levels().0.into_iter().filter_map(|level| match level {
+            Level::Literal(length) => Some(length),
+            Level::Computed | Level::Slice => None,
+        });
         let max = self.options.max.as_ref().and_then(|max| written::literal(&max.value));
         in_type.chain(max).find(|length| length.base10_digits() == "0")
     }

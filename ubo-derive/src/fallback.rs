@@ -5,7 +5,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::ast::{Input, Role};
+use crate::ast::{Input, Layout, Role};
 use crate::expand::{Expander, ShaderChecks};
 use crate::valid;
 
@@ -17,7 +17,8 @@ pub fn repair(input: &mut Input) {
     }
     // A field's type may be wrong only because the option that converts or bounds it was refused.
     input.fields.retain(|field| {
-        let lacks_via = field.options.with.is_some() && field.options.via.is_none();
+        let lacks_via = (field.options.with.is_some() || field.options.each.is_some())
+            && field.options.via.is_none();
         field.zero_length().is_none() && !lacks_via && !field.options.lacks_conversion
     });
     for index in 0..input.fields.len() {
@@ -31,7 +32,13 @@ pub fn repair(input: &mut Input) {
         if is_wrong {
             options.len_of = None;
         }
-        if !input.layout.is_fixed() {
+        if input.role != Role::Struct && input.layout != Layout::Wgsl {
+            options.size = None;
+        }
+        if input.layout == Layout::Wgsl {
+            options.offset = None;
+            input.fields[index].row_major = None;
+        } else if !input.layout.is_fixed() {
             options.offset = None;
             options.align = None;
         }
@@ -41,7 +48,9 @@ pub fn repair(input: &mut Input) {
 pub fn expand(input: &Input, mistake: &TokenStream) -> TokenStream {
     // As the length, the error fits any use, and the compiler shows it only once.
     let to_std140 = (input.role == Role::Uniform && input.parameters().is_empty()).then(|| {
-        quote!(#[doc(hidden)] pub fn to_std140(&self) -> [__ubo::u8; #mistake] { ::core::unreachable!() })
+        let to_fixed = (input.options.layout.is_some() || input.is_push_constant()).then(|| quote!(to_fixed));
+let names = to_fixed.into_iter().chain([quote!(to_std140)]);
+quote!(#(#[doc(hidden)] pub fn #names(&self) -> [__ubo::u8; #mistake] { ::core::unreachable!() })*)
     });
     Expander::new(input).impls(
         TokenStream::new(),

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use proc_macro2::{Ident, TokenTree};
 use syn::{Data, DeriveInput, Fields};
 
-use crate::ast::{Field, Input, Role};
-use crate::attr::Given;
+use crate::ast::{Field, Input, Layout, Role};
+use crate::attr::{Given, Options};
 use crate::errors::Errors;
 use crate::names;
 use crate::written::{self, Outermost};
@@ -19,6 +19,10 @@ pub fn check(input: &Input, errors: &mut Errors) {
         for other in
             field.options.keys.iter().filter(|key| Some(*key) != field.options.skip.as_ref())
         {
+            if field.options.skip.is_none() {
+                errors.at(other, format!("a `PhantomData` field is skipped, so `{other}` does nothing there: remove it"));
+                continue;
+            }
             errors.at(
                 other,
                 format!("`{other}` does nothing on a skipped field: remove it, or `skip`"),
@@ -48,16 +52,29 @@ fn check_name(name: &str, ident: &Ident, cure: &str, errors: &mut Errors) {
 }
 
 fn check_layout(input: &Input, errors: &mut Errors) {
-    let Some(given) = &input.options.layout else { return };
-    match (input.role.layout_named(&given.value()), input.role) {
-        (Some(_), _) => {}
-        (None, Role::Storage) => errors.at(given, "a storage block's layout is \"std430\", \"std140\", \"shared\" or \"packed\""),
-        (None, Role::Uniform | Role::Struct) => errors.at(
-            given,
-            "a uniform block's layout is \"std140\", \"shared\" or \"packed\"; for std430, derive `StorageBlock`",
-        ),
+    let options = &input.options;
+    if let Some(given) =
+        options.layout.as_ref().filter(|given| input.role.layout_named(&given.value()).is_none())
+    {
+        let words: Vec<_> = input.role.layouts().iter().map(|layout| layout.word()).collect();
+        errors
+            .at(given, format!("there is no such layout: use one of \"{}\"", words.join("\", \"")));
+    }
+    if let (Some(row_major), Layout::Wgsl) = (&options.row_major, input.layout) {
+        errors.at(row_major, NO_ROW_MAJOR);
+    }
+    match (&options.push_constant, input.role, &options.binding) {
+        (Some(key), Role::Storage, _) => errors
+            .at(key, "push constants are no storage block: derive `UniformBlock`, or remove this"),
+        (Some(_), _, Some(binding)) => {
+            errors.at(binding, "push constants have no binding: remove it, or `push_constant`")
+        }
+        _ => {}
     }
 }
+
+const NO_ROW_MAJOR: &str =
+    "WGSL has no `row_major`: remove it, and transpose the value or multiply the other way round";
 
 fn check_form(syntax: &DeriveInput, errors: &mut Errors) {
     if let Some(packed) = repr(syntax, "packed") {
@@ -105,6 +122,26 @@ fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
             format!(
                 "under `{layout}` the driver picks the offsets: remove `{key}`, or use {default}"
             ),
+        );
+    }
+    match (input.role, input.layout, options) {
+        (Role::Struct, ..) => {}
+        (_, Layout::Wgsl, Options { row_major: Some(key), .. }) => errors.at(key, NO_ROW_MAJOR),
+        (_, Layout::Wgsl, Options { offset: Some(Given { key, .. }), .. }) => {
+            errors.at(key, "WGSL has no `offset`: use `align`, or `size` on the field before");
+        }
+        (_, Layout::Wgsl, _) => {}
+        (_, _, Options { size: Some(Given { key, .. }), .. }) => {
+            errors.at(key, "`size` is WGSL's `@size`: put `#[ubo(layout = \"wgsl\")]` on the block, or `offset` on the next field");
+        }
+        _ => {}
+    }
+    if let (Some(each), None, None, false) =
+        (&options.each, &options.via, &options.with, options.lacks_conversion)
+    {
+        errors.at(
+            each,
+            "`each` converts every element: say to what, as in `via = u32`, or remove it",
         );
     }
     check_name(&field.name, field.ident, "rename", errors);

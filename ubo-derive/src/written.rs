@@ -25,24 +25,73 @@ pub fn bare(ty: &Type) -> &Type {
 /// The levels of `ty`, outermost first, and the type under them.
 pub fn levels(mut ty: &Type) -> (Vec<Level<'_>>, &Type) {
     let mut levels = Vec::new();
-    loop {
-        let pointee = match bare(ty) {
-            Type::Reference(reference) => Some(&*reference.elem),
-            other => argument_of(other, &["Box", "Rc", "Arc"]),
-        };
-        let (level, element) = match bare(pointee.unwrap_or(ty)) {
-            Type::Array(array) => {
-                (literal(&array.len).map_or(Level::Computed, Level::Literal), &*array.elem)
-            }
-            Type::Slice(slice) => (Level::Slice, &*slice.elem),
-            _ => match argument_of(bare(ty), &["Vec"]) {
-                Some(element) => (Level::Slice, element),
-                None => return (levels, bare(ty)),
-            },
-        };
+    while let Some((level, element)) = outermost_level(ty) {
         levels.push(level);
         ty = element;
     }
+    (levels, bare(ty))
+}
+
+/// The element of an array, a slice or a `Vec`.
+pub fn element(ty: &Type) -> Option<&Type> {
+    outermost_level(ty).map(|(_, element)| element)
+}
+
+fn outermost_level(ty: &Type) -> Option<(Level<'_>, &Type)> {
+    let pointee = match bare(ty) {
+        Type::Reference(reference) => Some(&*reference.elem),
+        other => argument_of(other, &["Box", "Rc", "Arc"]),
+    };
+    Some(match bare(pointee.unwrap_or(ty)) {
+        Type::Array(array) => {
+            (literal(&array.len).map_or(Level::Computed, Level::Literal), &array.elem)
+        }
+        Type::Slice(slice) => (Level::Slice, &slice.elem),
+        _ => (Level::Slice, argument_of(bare(ty), &["Vec"])?),
+    })
+}
+
+/// The same for a field with `max`, whose outermost level is a list under any name.
+pub fn list_levels(ty: &Type) -> (Vec<Level<'_>>, &Type) {
+    let Some(element) = element(ty).or_else(|| element_of_list(bare(ty))) else {
+        return levels(ty);
+    };
+    let own = levels(ty).0.into_iter().next().unwrap_or(Level::Slice);
+    let (mut levels, inner) = levels(element);
+    levels.insert(0, own);
+    (levels, inner)
+}
+
+/// The element of a list from `std` or a well-known crate, or of any that names a slice.
+fn element_of_list(ty: &Type) -> Option<&Type> {
+    const LISTS: [&str; 6] = ["Vec", "SmallVec", "ArrayVec", "TinyVec", "ThinVec", "EcoVec"];
+    if let Type::Reference(reference) = ty {
+        return element_of_list(bare(&reference.elem));
+    }
+    let Type::Path(path) = ty else { return None };
+    let last = path.path.segments.last()?;
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    let first = arguments.args.iter().find_map(|argument| match argument {
+        GenericArgument::Type(first) => Some(bare(first)),
+        _ => None,
+    })?;
+    // As in `SmallVec<[T; 4]>`, where the array is the storage.
+    let has_storage =
+        arguments.args.len() == 1 && LISTS[1..4].iter().any(|name| last.ident == name);
+    match first {
+        Type::Slice(slice) => Some(&slice.elem),
+        Type::Array(storage) if has_storage => Some(&storage.elem),
+        _ => Some(first).filter(|_| !has_storage && LISTS.iter().any(|name| last.ident == name)),
+    }
+}
+
+/// How many outer levels are arrays, since a length that is no literal makes one.
+pub fn array_levels(levels: &[Level]) -> usize {
+    levels.iter().rposition(|level| matches!(level, Level::Computed)).map_or(0, |level| level + 1)
+}
+
+pub fn is_phantom(ty: &Type) -> bool {
+    last_name(bare(ty)).is_some_and(|name| name == "PhantomData")
 }
 
 #[derive(PartialEq)]

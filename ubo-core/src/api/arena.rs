@@ -101,8 +101,8 @@ impl UniformArena {
     }
 
     /// Uploads all values, with one `glBufferData`: draws still in flight keep the old ones. Call
-    /// [`bind`](Self::bind) again afterwards. Only a frame that is larger than all before it asks GL
-    /// whether that worked.
+    /// [`bind`](Self::bind) again afterwards. Only a frame of 4 MiB or more, or one that is larger
+    /// than all before it, asks GL whether that worked.
     ///
     /// # Errors
     ///
@@ -110,10 +110,13 @@ impl UniformArena {
     ///
     /// # Safety
     ///
-    /// The context is current, and the buffer is its own.
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn upload<G: GlContext>(&mut self, gl: &G) -> Result<(), Error> {
         // SAFETY: the caller's promise.
-        let outcome = unsafe { self.frame.upload(gl.__ubo_driver()) };
+        let outcome = unsafe {
+            self.frame.buffer.check_untouched(gl.__ubo_driver())?;
+            self.frame.upload(gl.__ubo_driver())
+        };
         self.uploaded = self.frame.buffer.size();
         outcome
     }
@@ -128,7 +131,7 @@ impl UniformArena {
     ///
     /// # Safety
     ///
-    /// The context is current, and the buffer is its own.
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
     #[inline]
     pub unsafe fn bind<G: GlContext>(
         &self,

@@ -10,7 +10,7 @@ use super::Layout;
 use super::parts::stage;
 use crate::error::{Error, ErrorKind};
 use crate::model::{MAX_SIZE, round_up};
-use crate::pack::{Derived, Measured};
+use crate::pack::Derived;
 
 /// A frame's values of any blocks in one string of bytes, for a buffer of your own or for wgpu. It
 /// needs no GL. [`UniformArena`](crate::UniformArena) is the same with a GL buffer.
@@ -58,7 +58,7 @@ impl BlockBatch {
         layout: &Layout<T>,
         value: &T,
     ) -> Result<Range<usize>, Error> {
-        let value = Measured::new(value)?;
+        let value = layout.table.measure(value)?;
         // Dividing would cost as much as packing a small block.
         let mask = self.alignment - 1;
         let start = if self.alignment & mask == 0 {

@@ -16,6 +16,12 @@ const fn std140_size<T: Derived>() -> usize {
          call `bind_layout(&gl, program)`, then `size()`. \
          `include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does"
     );
+    assert!(
+        !type_of::<T>().is_push_constant()
+            && (matches!(T::__UBO_OPTIONS.layout, Qualifier::Std140)
+                || matches!(T::__UBO_OPTIONS.kind, BlockKind::Storage)),
+        "this block is no std140 uniform block, so it has no std140 size: call `fixed_size`, or `to_fixed`"
+    );
     Rules::STD140.block_size(type_of::<T>())
 }
 
@@ -29,6 +35,10 @@ const fn require_std430<T: Derived>() {
             "this storage block is std140, so its std430 bytes are wrong for the shader: \
              write and read it with `Layout::fixed()`"
         ),
+        (_, Qualifier::Scalar | Qualifier::Wgsl) => panic!(
+            "this storage block is not std430, so its std430 bytes may be wrong for the shader: \
+     import the trait `Block`, and call `fixed_size`, `write_fixed` and `read_fixed`"
+        ),
         (_, Qualifier::Shared | Qualifier::Packed) => panic!(
             "under `layout = \"shared\"` or `\"packed\"` only the driver knows the offsets: \
              call `bind_layout(&raw_gl, program)`, and use the `Layout` that it returns. \
@@ -39,7 +49,7 @@ const fn require_std430<T: Derived>() {
 
 /// Marks a [`UniformBlock`] whose shader says `layout(std140)`, so that its offsets are constants.
 ///
-/// The derive implements it unless `layout` is `"shared"` or `"packed"`; do not implement it by hand.
+/// The derive implements it unless the struct has another `layout`, or `push_constant`; do not implement it by hand.
 /// Generic code needs it as a bound to call the std140 methods.
 ///
 /// ```
@@ -51,7 +61,8 @@ const fn require_std430<T: Derived>() {
     message = "`{Self}` is not a std140 uniform block",
     label = "this needs std140",
     note = "under `layout = \"shared\"` or `\"packed\"` only the driver knows the offsets: call `bind_layout(&gl, program)`, and write with the `Layout` that it returns",
-    note = "`include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does"
+    note = "`include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does",
+    note = "under `\"wgsl\"`, `\"std430\"` or `\"scalar\"`, and with `push_constant`, call `to_fixed`, or the methods of the trait `Block`"
 )]
 pub trait Std140: UniformBlock {}
 
@@ -176,7 +187,7 @@ pub trait UniformBlock: Derived {
         Self: Std140,
     {
         let () = Self::__UBO_FITS;
-        pack::write_fixed::<Self, pack::Std140>(self, out)
+        pack::write_fixed::<Self, pack::Std140Rules>(self, out)
     }
 
     /// The std140 bytes in a new vector. A struct with no type or const parameters also has
@@ -211,7 +222,7 @@ pub trait UniformBlock: Derived {
         Self: Std140,
     {
         let () = Self::__UBO_FITS;
-        pack::read_fixed::<Self, pack::Std140>(bytes)
+        pack::read_fixed::<Self, pack::Std140Rules>(bytes)
     }
 
     block_methods!(
@@ -262,7 +273,7 @@ pub trait StorageBlock: Derived {
     #[track_caller]
     fn std430_size(&self) -> usize {
         const { require_std430::<Self>() };
-        match pack::fixed_size::<Self, pack::Std430>(self) {
+        match pack::fixed_size::<Self, pack::Std430Rules>(self) {
             Ok(size) => size,
             Err(error) => panic!("{error}"),
         }
@@ -290,7 +301,7 @@ pub trait StorageBlock: Derived {
     #[inline]
     fn write_std430(&self, out: &mut [u8]) -> Result<(), Error> {
         const { require_std430::<Self>() };
-        pack::write_fixed::<Self, pack::Std430>(self, out)
+        pack::write_fixed::<Self, pack::Std430Rules>(self, out)
     }
 
     /// Reads a value back. A run-time array gets as many whole elements as the slice holds, like
@@ -303,7 +314,7 @@ pub trait StorageBlock: Derived {
     #[inline]
     fn read_std430(bytes: &[u8]) -> Result<Self, Error> {
         const { require_std430::<Self>() };
-        pack::read_fixed::<Self, pack::Std430>(bytes)
+        pack::read_fixed::<Self, pack::Std430Rules>(bytes)
     }
 
     block_methods!(

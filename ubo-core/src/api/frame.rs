@@ -28,7 +28,7 @@ impl Frame {
         Ok(Frame { buffer, batch: BlockBatch::new(limits.offset_alignment) })
     }
 
-    /// If this fails, the buffer holds nothing.
+    /// If this fails, the buffer holds nothing. Call `check_untouched` before giving up the last frame.
     pub unsafe fn upload(&mut self, driver: &dyn Driver) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         unsafe { self.buffer.fill(driver, self.batch.bytes(), &[]) }
@@ -45,7 +45,10 @@ impl Frame {
     ) -> Result<(), Error> {
         self.buffer.limits.check_binding(binding)?;
         // SAFETY: the caller's promise.
-        unsafe { driver.bind_uniform_range(binding, self.buffer.handle, offset, len) };
+        unsafe {
+            self.buffer.check_alive(driver)?;
+            driver.bind_uniform_range(binding, self.buffer.handle, offset, len);
+        }
         Ok(())
     }
 }

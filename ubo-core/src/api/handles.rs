@@ -6,18 +6,22 @@ macro_rules! handle_methods {
         /// The context's own handle of the buffer. A host's `Drop` may delete it instead of calling
         /// [`destroy`](Self::destroy).
         ///
+        /// No other method may be called while you have the buffer mapped, or once you have deleted it
+        /// or given it new storage. From this call on, a debug build asks GL about that each time, and
+        /// gives a [`Driver`](crate::ErrorKind::Driver) error.
+        ///
         /// # Safety
         ///
-        /// The context is current, and the buffer is its own.
+        /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn raw<G: GlContext>(&self, _gl: &G) -> G::Buffer {
-            G::__ubo_buffer(self.$inner.buffer.handle)
+            G::__ubo_buffer(self.$inner.buffer.expose())
         }
 
         /// Deletes the GL buffer. Dropping does not, since it makes no GL call.
         ///
         /// # Safety
         ///
-        /// The context is current, and the buffer is its own.
+        /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn destroy<G: GlContext>(self, gl: &G) {
             // SAFETY: the caller's promise.
             unsafe { gl.__ubo_driver().delete_buffer(self.$inner.buffer.handle) }
@@ -68,7 +72,7 @@ macro_rules! single_methods {
         ///
         /// # Safety
         ///
-        /// The context is current, and the buffer is its own.
+        /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn set_layout<G: GlContext>(
             &mut self,
             gl: &G,
@@ -91,7 +95,7 @@ macro_rules! single_methods {
         ///
         /// # Safety
         ///
-        /// The context is current, and the buffer is its own.
+        /// The context is current, and the buffer is its own, neither deleted nor mapped.
         #[inline]
         pub unsafe fn set<G: GlContext, V: ?Sized>(
             &mut self,
@@ -112,7 +116,7 @@ macro_rules! single_methods {
         ///
         /// # Safety
         ///
-        /// The context is current, and the buffer is its own.
+        /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn get<G: GlContext, V: Fetch + ?Sized>(
             &self,
             gl: &G,
@@ -130,7 +134,7 @@ macro_rules! single_methods {
         ///
         /// # Safety
         ///
-        /// The context is current, and the buffer is its own.
+        /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn read<G: GlContext>(&self, gl: &G) -> Result<T, Error> {
             // SAFETY: the caller's promise.
             unsafe { self.single.read(gl.__ubo_driver()) }
@@ -144,7 +148,7 @@ macro_rules! single_methods {
         ///
         /// # Safety
         ///
-        /// The context is current, and the buffer is its own.
+        /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn bind<G: GlContext>(&self, gl: &G, binding: u32) -> Result<(), Error> {
             // SAFETY: the caller's promise.
             unsafe { self.single.buffer.bind(gl.__ubo_driver(), binding) }

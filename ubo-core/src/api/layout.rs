@@ -11,7 +11,7 @@ use std::{fmt, format};
 use super::{Std140, UniformBlock};
 use crate::error::{Error, ErrorKind};
 use crate::model::{BlockKind, Place, Standard, Type};
-use crate::pack::{Derived, Measured, Table, type_of};
+use crate::pack::{Derived, Table, type_of};
 use crate::reflect::{
     self, BlockInfo, BlockLabel, Compared, Interleaving, Matched, MemberInfo, OffsetSource, Report,
 };
@@ -115,19 +115,8 @@ impl<T: Derived> Layout<T> {
     /// assert_eq!((layout.size(), layout.stride(), layout.size_for(3)), (16, Some(16), 64));
     /// ```
     pub fn fixed() -> Self {
-        let standard = const {
-            let () = T::__UBO_FITS;
-            let Some(standard) = T::__UBO_OPTIONS.layout.standard() else {
-                panic!(
-                    "under `layout = \"shared\"` or `\"packed\"` only the driver knows the offsets: get the \
-                     layout from `bind_layout`, and make a storage buffer with `with_layout`. \
-                     `include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does"
-                );
-            };
-            standard.rules().block_size(type_of::<T>());
-            standard
-        };
-        Self::by_standard(standard).expect("the size was checked while compiling")
+        Self::by_standard(const { super::fixed::declared_standard::<T>() })
+            .expect("the size was checked while compiling")
     }
 
     pub(super) fn by_standard(standard: Standard) -> Result<Self, Error> {
@@ -229,7 +218,7 @@ impl<T: Derived> Layout<T> {
     /// If the slice is too short, or a list is longer than its `max`. Nothing is written then.
     #[inline(always)]
     pub fn write(&self, value: &T, out: &mut [u8]) -> Result<(), Error> {
-        self.table.write(&Measured::new(value)?, out)
+        self.table.write(&self.table.measure(value)?, out)
     }
 
     /// [`write`](Self::write) into memory that may be uninitialised, such as a mapping of your own.
@@ -252,7 +241,7 @@ impl<T: Derived> Layout<T> {
     /// As for `write`.
     #[inline(always)]
     pub fn write_uninit(&self, value: &T, out: &mut [MaybeUninit<u8>]) -> Result<(), Error> {
-        self.table.write(&Measured::new(value)?, out)
+        self.table.write(&self.table.measure(value)?, out)
     }
 
     /// Reads a value back. Inactive parts read as zeros, and skipped fields get their `Default`. A

@@ -1,10 +1,10 @@
 //! Layouts and buffers for a struct that borrows, at any lifetime.
 //!
-//! Each cast is sound for the same reasons. `Derived` promises that the two block types differ in
-//! lifetimes alone, so they have one description and one table. None of these types holds a value of
+//! Each cast is sound for the same reasons. `Derived` and `DerivedBlock` promise that the two types
+//! differ in lifetimes alone, so they have one description and one table. None of these types holds a value of
 //! its block, and each has a `repr` that fixes its layout whatever the block is.
 
-use super::{Layout, StorageBuffer, UniformBuffer, UniformStream};
+use super::{Block, Layout, StorageBuffer, UniformBuffer, UniformStream};
 use crate::pack::Derived;
 
 impl<T: Derived> Layout<T> {
@@ -29,6 +29,24 @@ impl<T: Derived> Layout<T> {
     where
         T: 'a,
     {
+        // SAFETY: see the top of this file.
+        unsafe { &*core::ptr::from_ref(self).cast() }
+    }
+}
+
+impl<T: Block> Layout<T> {
+    /// The layout of a block's [`Static`](Block::Static) form, as that of the block. With it, generic
+    /// code keeps one layout for each type, also where the type borrows.
+    ///
+    /// ```
+    /// use ubo_core::{Block, Error, Layout};
+    ///
+    /// fn pack<T: Block>(layout: &Layout<T::Static>, value: &T, out: &mut [u8]) -> Result<(), Error> {
+    ///     layout.lend_as().write(value, out)
+    /// }
+    /// ```
+    #[inline]
+    pub fn lend_as<U: Block<Static = T>>(&self) -> &Layout<U> {
         // SAFETY: see the top of this file.
         unsafe { &*core::ptr::from_ref(self).cast() }
     }

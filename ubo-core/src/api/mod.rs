@@ -9,6 +9,7 @@ mod arena;
 #[cfg(feature = "std")]
 mod batch;
 mod blocks;
+mod fixed;
 #[cfg(feature = "std")]
 mod frame;
 #[cfg(feature = "std")]
@@ -34,6 +35,7 @@ mod stream;
 mod uniform;
 
 pub use blocks::{Std140, StorageBlock, UniformBlock};
+pub use fixed::{Block, array_size};
 #[cfg(feature = "std")]
 pub use {
     arena::{ArenaSlot, UniformArena},

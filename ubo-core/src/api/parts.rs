@@ -10,7 +10,7 @@ use std::vec::Vec;
 use super::Layout;
 use crate::error::{Cause, Error, ErrorKind, Refusal};
 use crate::gl::failed;
-use crate::model::MAX_SIZE;
+
 use crate::pack::{Count, Derived, Fetch, Field, Measured, Part};
 
 impl<T: Derived> Layout<T> {
@@ -36,8 +36,7 @@ impl<T: Derived> Layout<T> {
     ///
     /// If an index is out of range, or the part is [`Inactive`](ErrorKind::Inactive).
     pub fn offset_of<V: ?Sized>(&self, field: Field<T, V>) -> Result<usize, Error> {
-        let most = self.stride().map(|stride| (MAX_SIZE - self.size()) / stride);
-        let part = self.table.part(&field, most)?;
+        let part = self.table.part(&field, self.table.most_elements())?;
         part.offset().ok_or_else(|| {
             let message = format!(
                 "this part of `{}` has no offset, since the program's block `{}` lacks it: \
@@ -94,6 +93,40 @@ impl<T: Derived> Layout<T> {
         Ok(())
     }
 
+    /// Packs one part for a buffer that you own, as for wgpu's `queue.write_buffer`.
+    ///
+    /// `write` gets an offset and the bytes that go there, once for each run of bytes: a list's count
+    /// is a second call. It gets no byte of another member, and no call for an inactive part. The
+    /// buffer's length is not known here, so a run-time array is as long as the part needs.
+    ///
+    /// ```
+    /// use ubo_core::{Layout, UniformBlock, field};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Camera { view: [[f32; 4]; 4], time: f32 }
+    ///
+    /// let mut writes = Vec::new();
+    /// Layout::fixed().write_field_with(field!(Camera, time), &1.5, |offset, bytes| writes.push((offset, bytes.len())))?;
+    /// assert_eq!(writes, [(64, 4)]);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If an index, a length or a count is out of range. `write` is not called then.
+    pub fn write_field_with<V: ?Sized>(
+        &self,
+        field: Field<T, V>,
+        part: &V,
+        mut write: impl FnMut(usize, &[u8]),
+    ) -> Result<(), Error> {
+        self.send(&self.table.part_for(&field, part)?, part, &mut Vec::new(), |offset, bytes| {
+            if !bytes.is_empty() {
+                write(offset, bytes);
+            }
+        })
+    }
+
     /// Reads one part from a whole block's bytes, and no more. A range gives a `Vec`, and a whole
     /// list is cut to its count. See [`write_field`](Self::write_field) for an example.
     ///
@@ -119,13 +152,11 @@ impl<T: Derived> Layout<T> {
     #[inline]
     pub(super) fn send<V: ?Sized>(
         &self,
-        field: &Field<T, V>,
+        part: &Part<'_, V>,
         value: &V,
-        tail_len: usize,
         staging: &mut Vec<u8>,
         mut upload: impl FnMut(usize, &[u8]),
     ) -> Result<(), Error> {
-        let part = self.table.part(field, Some(tail_len))?;
         let value = part.measure(value)?;
         let len = match part.lent(&value) {
             Some((offset, bytes, len)) => {
@@ -133,8 +164,8 @@ impl<T: Derived> Layout<T> {
                 len
             }
             None => match part.as_count() {
-                Some(count) => return write_count(&part, &value, count, &mut upload),
-                None => self.send_staged(&part, &value, staging, &mut upload)?,
+                Some(count) => return write_count(part, &value, count, &mut upload),
+                None => self.send_staged(part, &value, staging, &mut upload)?,
             },
         };
         part.counts().for_each(|offset| upload(offset, &count_bytes(len)));
@@ -148,8 +179,12 @@ impl<T: Derived> Layout<T> {
         staging: &mut Vec<u8>,
         upload: &mut dyn FnMut(usize, &[u8]),
     ) -> Result<usize, Error> {
-        let (bytes, padded_len) = part.bounds().unwrap_or_default();
-        let window = stage(staging, padded_len - bytes.start)?;
+        let (bytes, end) = part.bounds().unwrap_or_default();
+        let mut small = [0; 128];
+        let window = match small.get_mut(..end - bytes.start) {
+            Some(window) => window,
+            None => stage(staging, end - bytes.start)?,
+        };
         window.fill(0);
         let len = part.write(value, false, bytes.start, window)?;
         let mut send = |range: Range<usize>| {
@@ -177,8 +212,8 @@ impl<T: Derived> Layout<T> {
     ) -> Result<V::Owned, Error> {
         let part = self.table.part(field, tail_len)?;
         let count = part.counts().next().map(|offset| download(offset..offset + 4)).transpose()?;
-        let (bytes, padded_len) = part.bounds().unwrap_or_default();
-        let window = download(bytes.start..padded_len)?;
+        let (bytes, end) = part.bounds().unwrap_or_default();
+        let window = download(bytes.start..end)?;
         part.read(count.map(|word| bytemuck::pod_read_unaligned(&word)), bytes.start, &window)
     }
 }

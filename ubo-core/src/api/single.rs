@@ -1,6 +1,7 @@
 //! One value of a block in a GL buffer: what the uniform and the storage buffer share.
 //!
-//! Each `unsafe fn` has the public rule: the context is current, and the buffer is its own.
+//! Each `unsafe fn` has the public rule: the context is current, and the buffer is its own, neither
+//! deleted nor mapped.
 
 use std::borrow::Cow;
 use std::format;
@@ -10,8 +11,8 @@ use super::Layout;
 use super::parts::{count_bytes, stage};
 use crate::error::{Error, ErrorKind};
 use crate::gl::{Buffer, Driver, Limits, Usage};
-use crate::model::BlockKind;
-use crate::pack::{Derived, Fetch, Field, Measured, type_of};
+use crate::model::{BlockKind, MAX_SIZE};
+use crate::pack::{Derived, Fetch, Field, type_of};
 
 #[repr(C)]
 pub(super) struct Single<T> {
@@ -51,7 +52,7 @@ impl<T: Derived> Single<T> {
         value: &T,
     ) -> Result<(), Error> {
         let table = &layout.as_ref().unwrap_or(&self.layout).table;
-        let value = Measured::new(value)?;
+        let value = table.measure(value)?;
         let size = table.size_of(&value);
         self.buffer.limits.check_size(const { type_of::<T>().name() }, size)?;
         let tail = table.lent_tail(&value);
@@ -60,9 +61,10 @@ impl<T: Derived> Single<T> {
             Some(_) => table.write_head(&value, head)?,
             None => table.write(&value, head)?,
         }
-        self.len = 0;
         // SAFETY: the caller's promise.
         unsafe {
+            self.buffer.check_untouched(driver)?;
+            self.len = 0;
             self.buffer.await_shaders(driver);
             self.buffer.fill(driver, head, tail.unwrap_or_default())?;
         }
@@ -78,9 +80,10 @@ impl<T: Derived> Single<T> {
             // SAFETY: the caller's promise.
             return unsafe { self.write(driver, None, value) };
         }
-        let value = Measured::new(value)?;
+        let value = self.layout.table.measure(value)?;
         // SAFETY: the caller's promise.
         unsafe {
+            self.buffer.check_untouched(driver)?;
             self.buffer.fill_mapped(driver, |mapping| self.layout.table.write(&value, mapping))
         }
     }
@@ -96,9 +99,14 @@ impl<T: Derived> Single<T> {
             );
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
-        self.buffer.limits.check_size(ty.name(), size)?;
+        // The size alone sets no limit on an array that the program lacks.
+        self.buffer
+            .limits
+            .check_size(ty.name(), if len > MAX_SIZE { len.max(size) } else { size })?;
         // SAFETY: the caller's promise.
         unsafe {
+            self.buffer.check_untouched(driver)?;
+            self.buffer.check_unmapped(driver)?;
             self.buffer.await_shaders(driver);
             if size != self.buffer.size() {
                 self.buffer.resize(driver, size)?;
@@ -122,10 +130,14 @@ impl<T: Derived> Single<T> {
         let buffer = &self.buffer;
         // SAFETY: the caller's promise.
         unsafe {
+            buffer.check_untouched(driver)?;
             buffer.await_shaders(driver);
-            self.layout.send(field, value, self.len, &mut self.staging, |offset, bytes| {
-                buffer.update(driver, offset, bytes)
-            })
+            self.layout.send(
+                &self.layout.table.part(field, Some(self.len))?,
+                value,
+                &mut self.staging,
+                |offset, bytes| buffer.update(driver, offset, bytes),
+            )
         }
     }
 
@@ -135,10 +147,14 @@ impl<T: Derived> Single<T> {
         field: &Field<T, V>,
     ) -> Result<V::Owned, Error> {
         self.check_whole()?;
+        self.layout.table.part(field, Some(self.len))?;
+        // A run-time array that the program lacks reads as empty, as it does in `read`.
+        let tail_len = self.layout.stride().and(Some(self.len));
         // SAFETY: the caller's promise.
         unsafe {
+            self.buffer.check_untouched(driver)?;
             self.buffer.await_shaders(driver);
-            self.layout.fetch(field, Some(self.len), &mut |range| {
+            self.layout.fetch(field, tail_len, &mut |range| {
                 self.buffer.download(driver, range).map(Cow::Owned)
             })
         }
@@ -148,6 +164,7 @@ impl<T: Derived> Single<T> {
         self.check_whole()?;
         // SAFETY: the caller's promise.
         let bytes = unsafe {
+            self.buffer.check_untouched(driver)?;
             self.buffer.await_shaders(driver);
             self.buffer.download(driver, 0..self.buffer.size())?
         };

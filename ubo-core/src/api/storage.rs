@@ -111,14 +111,16 @@ impl<T: StorageBlock> StorageBuffer<T> {
     /// and its bindings stay, and new elements are zeros. The copy is made inside GL, through the
     /// `COPY_READ_BUFFER` target, which is left unbound.
     ///
+    /// Each call copies all that is kept, so grow a buffer by doubling, not by one element at a time.
+    ///
     /// # Errors
     ///
-    /// If the size is past the driver's limit or its memory, or if `len` is not 0 and the block has
-    /// no run-time array. The buffer stays as it was then.
+    /// If the size is past the driver's limit or its memory, if you have the buffer mapped, or if `len`
+    /// is not 0 and the block has no run-time array. The buffer stays as it was then.
     ///
     /// # Safety
     ///
-    /// The context is current, and the buffer is its own.
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn resize<G: GlContext>(&mut self, gl: &G, len: usize) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         unsafe { self.single.resize(gl.__ubo_driver(), len) }
@@ -130,11 +132,11 @@ impl<T: StorageBlock> StorageBuffer<T> {
     /// # Errors
     ///
     /// If the value is past the driver's size limit, or a list is longer than its `max`; nothing
-    /// changes then. If GL has no memory for it to grow, the buffer is empty until the next `write`.
+    /// changes then. If GL has no memory for its new size, the buffer is empty until the next `write`.
     ///
     /// # Safety
     ///
-    /// The context is current, and the buffer is its own.
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn write<G: GlContext>(&mut self, gl: &G, value: &T) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         unsafe { self.single.write(gl.__ubo_driver(), None, value) }

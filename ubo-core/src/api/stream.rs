@@ -82,7 +82,7 @@ impl<T: UniformBlock> UniformStream<T> {
     ///
     /// # Safety
     ///
-    /// The context is current, and the buffer is its own.
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn set_layout<G: GlContext>(
         &mut self,
         _gl: &G,
@@ -106,8 +106,8 @@ impl<T: UniformBlock> UniformStream<T> {
 
     /// Replaces all values, with one `glBufferData`: draws still in flight keep the old ones.
     /// `values` is a slice, or any iterator of values or references. Call [`bind`](Self::bind)
-    /// again afterwards. Only a frame that is larger than all before it allocates memory, and asks
-    /// GL whether that worked.
+    /// again afterwards. Only a frame that is larger than all before it allocates memory. Only such a
+    /// frame, or one of 4 MiB or more, asks GL whether the upload worked.
     ///
     /// # Errors
     ///
@@ -116,12 +116,14 @@ impl<T: UniformBlock> UniformStream<T> {
     ///
     /// # Safety
     ///
-    /// The context is current, and the buffer is its own.
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn upload<G: GlContext>(
         &mut self,
         gl: &G,
         values: impl IntoIterator<Item = impl Borrow<T>>,
     ) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.frame.buffer.check_untouched(gl.__ubo_driver()) }?;
         let batch = &mut self.frame.batch;
         let values = values.into_iter();
         let mut len = 0;
@@ -146,7 +148,7 @@ impl<T: UniformBlock> UniformStream<T> {
     ///
     /// # Safety
     ///
-    /// The context is current, and the buffer is its own.
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
     #[inline]
     pub unsafe fn bind<G: GlContext>(
         &self,

@@ -69,7 +69,7 @@ impl<T: UniformBlock> UniformBuffer<T> {
     ///
     /// # Safety
     ///
-    /// The context is current, and the buffer is its own.
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
     #[inline]
     pub unsafe fn write<G: GlContext>(&mut self, gl: &G, value: &T) -> Result<(), Error> {
         // SAFETY: the caller's promise.
@@ -87,7 +87,7 @@ impl<T: UniformBlock> UniformBuffer<T> {
     ///
     /// # Safety
     ///
-    /// The context is current, and the buffer is its own.
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn write_mapped<G: GlContext>(&mut self, gl: &G, value: &T) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         unsafe { self.single.write_mapped(gl.__ubo_driver(), value) }

@@ -1,12 +1,18 @@
-//! Checks that need real types and numbers, so they run in constants and not in the macro.
+//! Compile errors that need real types and numbers, which the macro does not have.
 
 #![forbid(unsafe_code)]
 #![allow(missing_docs, reason = "public for generated code only")]
 
+mod advice;
 mod derives;
+mod functions;
 mod offset;
 mod shader;
+mod wgsl;
 
+pub use advice::{Borrowed, Last, Optional, PointerSized, Small, Unbounded};
 pub use derives::{Derives, Free, NoDerive};
+pub use functions::{Function, TakesOther, TakesReference, TakesValue};
 pub use offset::{check_offset, ends};
 pub use shader::{Comparison, require};
+pub use wgsl::{check_wgsl_member, wgsl_offsets};

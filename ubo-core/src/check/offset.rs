@@ -33,7 +33,7 @@ pub const fn check_offset(block: &Type, ends: &[usize], index: usize, rules: Rul
         text.push(&["` overlaps `", members[index - 1].rust_name, "`, which ends at "]).number(end);
         text.push(&[": use "]).number(round_up(end, align)).push(&[" or more"]).fail();
     }
-    text.push(&["` is misaligned: `"]).glsl_type(member.ty);
+    text.push(&["` is misaligned: `"]).type_name(member.ty, crate::model::Language::Glsl);
     text.push(&["` starts at a multiple of "]).number(align);
     text.push(&[", such as "]).number(round_up(offset, align)).fail();
 }

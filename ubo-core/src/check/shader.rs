@@ -134,7 +134,7 @@ impl Comparison {
             let Some(field) = find(fields, member.name, index) else {
                 Text::new()
                     .push(&["`", path.as_str(), "` has no field for `"])
-                    .glsl_type(member.ty)
+                    .type_name(member.ty, crate::model::Language::Glsl)
                     .push(&[" ", member.name, "` at ", member.location, ": add one to its struct"])
                     .fail();
             };
@@ -199,9 +199,9 @@ const fn wrong_type(rust: &Member, glsl: &Member, path: &Text) -> ! {
     }
     Text::new()
         .push(&["`", path.as_str(), "` is `"])
-        .glsl_type(rust.ty)
+        .type_name(rust.ty, crate::model::Language::Glsl)
         .push(&["` in Rust, but `"])
-        .glsl_type(glsl.ty)
+        .type_name(glsl.ty, crate::model::Language::Glsl)
         .push(&["` at ", glsl.location, ": "])
         .cure(rust.ty, lengths.split_at(levels).0, inner.as_basic())
         .fail()

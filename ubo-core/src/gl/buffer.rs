@@ -3,6 +3,7 @@
 use std::format;
 use std::mem::MaybeUninit;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::vec::Vec;
 
 use super::driver::{Driver, Handle};
@@ -25,8 +26,21 @@ pub(crate) struct Buffer {
     usage: Usage,
     /// 0 after an allocation has failed.
     size: usize,
-    /// An allocation up to this size is no growth, and is not checked.
+    /// An allocation up to this size is no growth.
     proven: usize,
+    /// Whether the host has the handle, and so may have deleted or mapped the buffer.
+    is_exposed: AtomicBool,
+}
+
+impl Usage {
+    /// Asking whether an allocation worked waits for a threaded driver, and for a browser's GPU
+    /// process. Below this size it is asked only on growth.
+    fn always_checked(self) -> usize {
+        match self {
+            Usage::Dynamic => 1 << 10,
+            Usage::Stream => 4 << 20,
+        }
+    }
 }
 
 impl Buffer {
@@ -38,13 +52,72 @@ impl Buffer {
                 .create_buffer()
                 .map_err(|cause| failed(&format!("create a buffer ({cause})")))?;
             driver.allocate(handle, 0, None, usage as u32);
-            Ok(Buffer { handle, limits, usage, size: 0, proven: 0 })
+            Ok(Buffer {
+                handle,
+                limits,
+                usage,
+                size: 0,
+                proven: 0,
+                is_exposed: AtomicBool::new(false),
+            })
         }
     }
 
     #[inline]
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// The handle, for the host.
+    pub fn expose(&self) -> Handle {
+        self.is_exposed.store(true, Ordering::Relaxed);
+        self.handle
+    }
+
+    #[inline]
+    fn is_watched(&self) -> bool {
+        cfg!(debug_assertions) && self.is_exposed.load(Ordering::Relaxed)
+    }
+
+    /// In a debug build, fails if the host has deleted the buffer.
+    #[inline]
+    pub unsafe fn check_alive(&self, driver: &dyn Driver) -> Result<(), Error> {
+        // SAFETY: the context is current, and GL answers this for any number.
+        if self.is_watched() && unsafe { !driver.is_buffer(self.handle) } {
+            return Err(tampered("was deleted through its `raw` handle: make a new one"));
+        }
+        Ok(())
+    }
+
+    /// In a debug build, fails if the host has deleted, mapped or reallocated the buffer.
+    #[inline]
+    pub unsafe fn check_untouched(&self, driver: &dyn Driver) -> Result<(), Error> {
+        if !self.is_watched() {
+            return Ok(());
+        }
+        // SAFETY: the caller's promise, and the buffer is asked about only once it is known to exist.
+        unsafe {
+            self.check_alive(driver)?;
+            self.check_unmapped(driver)?;
+            // GL gives the number of a deleted buffer out again, and then only the size tells.
+            if self.size > 0 && usize::try_from(driver.size(self.handle)) != Ok(self.size) {
+                return Err(tampered(
+                    "was resized or deleted through its `raw` handle: make a new one",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// GL refuses to copy a mapped buffer, and says so only through `glGetError`.
+    pub unsafe fn check_unmapped(&self, driver: &dyn Driver) -> Result<(), Error> {
+        // SAFETY: the caller's promise, and the context can map.
+        if driver.abilities().maps
+            && unsafe { driver.parameter(self.handle, gl::BUFFER_MAPPED) } != 0
+        {
+            return Err(tampered("is mapped: unmap it first"));
+        }
+        Ok(())
     }
 
     /// Gives the buffer new storage, which holds `bytes` if there are any. If that fails, it has none.
@@ -58,7 +131,8 @@ impl Buffer {
         // host's `glGetError`.
         let is_there = unsafe {
             driver.allocate(self.handle, len, bytes, self.usage as u32);
-            len <= self.proven || usize::try_from(driver.size(self.handle)) == Ok(len)
+            len <= self.proven && len < self.usage.always_checked()
+                || usize::try_from(driver.size(self.handle)) == Ok(len)
         };
         (self.size, self.proven) = match (is_there, self.usage) {
             (false, _) => (0, 0),
@@ -156,7 +230,9 @@ impl Buffer {
         if len == 0 {
             return Ok(bytes);
         }
-        bytes.try_reserve_exact(len).map_err(|_| failed("read the buffer"))?;
+        bytes
+            .try_reserve_exact(len)
+            .map_err(|_| failed(&format!("hand over {len} bytes, since memory ran out")))?;
         // WebGL cannot map, and OpenGL ES has no `glGetBufferSubData`.
         if driver.abilities().maps {
             // SAFETY: the caller's promise, and GL lends these bytes until they are unmapped.
@@ -217,11 +293,14 @@ impl Buffer {
     pub unsafe fn bind(&self, driver: &dyn Driver, binding: u32) -> Result<(), Error> {
         self.limits.check_binding(binding)?;
         let target = match self.limits.kind {
-            BlockKind::Uniform => gl::UNIFORM_BUFFER,
+            BlockKind::Uniform | BlockKind::PushConstant => gl::UNIFORM_BUFFER,
             BlockKind::Storage => gl::SHADER_STORAGE_BUFFER,
         };
         // SAFETY: the caller's promise.
-        unsafe { driver.bind_base(target, binding, self.handle) };
+        unsafe {
+            self.check_alive(driver)?;
+            driver.bind_base(target, binding, self.handle);
+        }
         Ok(())
     }
 
@@ -233,6 +312,11 @@ impl Buffer {
             unsafe { driver.await_shader_writes() };
         }
     }
+}
+
+#[cold]
+fn tampered(what: &str) -> Error {
+    Error::new(ErrorKind::Driver, format!("the buffer {what}"))
 }
 
 #[cold]

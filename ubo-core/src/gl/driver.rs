@@ -89,6 +89,8 @@ pub trait Driver {
 
     unsafe fn create_buffer(&self) -> Result<Handle, String>;
     unsafe fn delete_buffer(&self, buffer: Handle);
+    /// The handle may be one that was deleted.
+    unsafe fn is_buffer(&self, buffer: Handle) -> bool;
     unsafe fn bind_base(&self, target: u32, binding: u32, buffer: Handle);
     unsafe fn bind_uniform_range(&self, binding: u32, buffer: Handle, offset: usize, len: usize);
     /// Orders the next transfer after what shaders have written to storage blocks.
@@ -98,7 +100,11 @@ pub trait Driver {
 
     /// Gives the buffer `len` new bytes, so that draws in flight keep the old. `bytes` has that many.
     unsafe fn allocate(&self, buffer: Handle, len: usize, bytes: Option<&[u8]>, usage: u32);
-    unsafe fn size(&self, buffer: Handle) -> i32;
+    unsafe fn parameter(&self, buffer: Handle, name: u32) -> i32;
+    unsafe fn size(&self, buffer: Handle) -> i32 {
+        // SAFETY: the caller's promise.
+        unsafe { self.parameter(buffer, super::names::BUFFER_SIZE) }
+    }
     unsafe fn update(&self, buffer: Handle, offset: usize, bytes: &[u8]);
     unsafe fn read(&self, buffer: Handle, offset: usize, out: &mut [u8]);
     /// Copies the first `len` bytes, with `from` bound to `COPY_READ_BUFFER`.

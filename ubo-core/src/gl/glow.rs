@@ -8,7 +8,7 @@ use std::vec::Vec;
 use super::context::{GlContext, Sealed};
 use super::driver::{Abilities, Driver, Feature, Handle, Resources, Version};
 use super::names::{
-    BUFFER_SIZE, BUFFER_UPDATE_BARRIER_BIT, COPY_READ_BUFFER, COPY_WRITE_BUFFER,
+    BUFFER_UPDATE_BARRIER_BIT, COPY_READ_BUFFER, COPY_WRITE_BUFFER,
     UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, UNIFORM_BUFFER,
 };
 use crate::model::ON_THE_WEB;
@@ -142,6 +142,10 @@ macro_rules! adapt {
                     HasContext::delete_buffer(self, buffer(handle));
                 }
 
+                unsafe fn is_buffer(&self, handle: Handle) -> bool {
+                    HasContext::is_buffer(self, buffer(handle))
+                }
+
                 unsafe fn bind_base(&self, target: u32, binding: u32, handle: Handle) {
                     self.bind_buffer_base(target, binding, Some(buffer(handle)));
                 }
@@ -165,9 +169,9 @@ macro_rules! adapt {
                     }
                 }
 
-                unsafe fn size(&self, handle: Handle) -> i32 {
+                unsafe fn parameter(&self, handle: Handle, name: u32) -> i32 {
                     self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
-                    self.get_buffer_parameter_i32(COPY_WRITE_BUFFER, BUFFER_SIZE)
+                    self.get_buffer_parameter_i32(COPY_WRITE_BUFFER, name)
                 }
 
                 unsafe fn update(&self, handle: Handle, offset: usize, bytes: &[u8]) {

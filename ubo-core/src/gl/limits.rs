@@ -30,6 +30,10 @@ impl Limits {
                 "this context has no uniform blocks, or was lost: ask for OpenGL 3.1, \
                  OpenGL ES 3.0 or WebGL2",
             ),
+            BlockKind::PushConstant => {
+                let message = "OpenGL has no push constants: make this a uniform block";
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
             BlockKind::Storage => (
                 Feature::StorageBlocks,
                 [

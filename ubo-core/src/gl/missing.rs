@@ -6,13 +6,14 @@ use std::vec::Vec;
 
 use super::Program;
 use crate::error::{Error, ErrorKind};
-use crate::model::Type;
+use crate::model::{BlockKind, Type};
 use crate::reflect::nearest;
 
 impl Program<'_> {
     pub(super) fn missing(&self, name: &str, ty: &Type) -> Error {
         let kind = self.kind();
-        let other = self.kind().other();
+        let other =
+            if kind == BlockKind::Storage { BlockKind::Uniform } else { BlockKind::Storage };
         let names = self.block_names();
         if !names.is_empty() && names.iter().all(String::is_empty) {
             let message = format!(
@@ -27,11 +28,7 @@ impl Program<'_> {
             _ => format!("it has `{}`", names.join("`, `")),
         };
         let cure = if self.block_index(other, name).is_some() {
-            format!(
-                "That is a `{}` block there: derive `{}` instead",
-                other.keyword(),
-                other.derive()
-            )
+            format!("That is a `{}` block there: {} instead", other.keyword(), other.advice())
         } else if let Some(loose) = self.loose_fields(ty) {
             format!(
                 "It has `{loose}` as loose uniforms, which no buffer can feed: declare them inside \

@@ -10,6 +10,7 @@ pub const ARRAY_SIZE: u32 = 0x92FB;
 pub const ARRAY_STRIDE: u32 = 0x92FE;
 pub const BUFFER_BINDING: u32 = 0x9302;
 pub const BUFFER_DATA_SIZE: u32 = 0x9303;
+pub const BUFFER_MAPPED: u32 = 0x88BC;
 pub const BUFFER_SIZE: u32 = 0x8764;
 pub const BUFFER_UPDATE_BARRIER_BIT: u32 = 0x0200;
 pub const BUFFER_VARIABLE: u32 = 0x92E5;

@@ -48,7 +48,7 @@ impl<'a> Program<'a> {
         // SAFETY: the caller's promise.
         let limits = unsafe { Limits::query(driver, kind) }?;
         let resources = match (kind, driver.resources()) {
-            (BlockKind::Uniform, _) => None,
+            (BlockKind::Uniform | BlockKind::PushConstant, _) => None,
             (BlockKind::Storage, Some(resources)) => Some(resources),
             (BlockKind::Storage, None) => {
                 let message = "glow cannot ask for the members of a storage block, nor can a context \
@@ -135,7 +135,7 @@ impl<'a> Program<'a> {
             BlockKind::Storage if can_ask => unsafe {
                 self.driver.storage_block_index(self.handle, name)
             },
-            BlockKind::Storage => None,
+            BlockKind::Storage | BlockKind::PushConstant => None,
         }
     }
 

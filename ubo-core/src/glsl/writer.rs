@@ -138,7 +138,7 @@ impl Writer {
             Some(Scalar::Float | Scalar::Int | Scalar::Uint) if self.version.is_es() => {
                 precision = "highp "
             }
-            Some(Scalar::Float | Scalar::Int | Scalar::Uint | Scalar::Bool) => {}
+            Some(_) => {}
         }
         let lengths =
             member.ty.lengths().map(|len| len.map_or("[]".into(), |len| format!("[{len}]")));

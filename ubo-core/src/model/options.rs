@@ -1,18 +1,24 @@
 //! What a block's `#[ubo(...)]` says about it as a whole.
 
-use super::Standard;
+use super::{Basic, Scalar, Standard};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a shader gets a block's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum BlockKind {
+    /// GLSL's `uniform`, or WGSL's `var<uniform>`.
     Uniform,
+    /// GLSL's `buffer`, or WGSL's `var<storage>`.
     Storage,
+    /// GLSL's `layout(push_constant) uniform`, or WGSL's `var<immediate>`.
+    PushConstant,
 }
 
 impl BlockKind {
     /// The word that declares such a block.
     pub(crate) const fn keyword(self) -> &'static str {
         match self {
-            BlockKind::Uniform => "uniform",
+            BlockKind::Uniform | BlockKind::PushConstant => "uniform",
             BlockKind::Storage => "buffer",
         }
     }
@@ -22,29 +28,46 @@ impl BlockKind {
         match self {
             BlockKind::Uniform => "uniform block",
             BlockKind::Storage => "storage block",
+            BlockKind::PushConstant => "push-constant block",
         }
     }
 
-    pub(crate) const fn derive(self) -> &'static str {
+    /// How a struct becomes such a block.
+    pub(crate) const fn advice(self) -> &'static str {
         match self {
-            BlockKind::Uniform => "UniformBlock",
-            BlockKind::Storage => "StorageBlock",
-        }
-    }
-
-    pub(crate) const fn other(self) -> BlockKind {
-        match self {
-            BlockKind::Uniform => BlockKind::Storage,
-            BlockKind::Storage => BlockKind::Uniform,
+            BlockKind::Uniform => "derive `UniformBlock`",
+            BlockKind::Storage => "derive `StorageBlock`",
+            BlockKind::PushConstant => "derive `UniformBlock` with `#[ubo(push_constant)]`",
         }
     }
 }
 
-/// The word in a block's `layout(...)`.
+/// What a block was read from. It decides how a type is spelled, and what a `bool` is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Glsl,
+    Wgsl,
+    SpirV,
+}
+
+impl Language {
+    /// Whether a Rust value of `ours` is what a shader reads as `theirs`. Only GLSL stores a `bool`.
+    pub(crate) const fn matches(self, ours: Basic, theirs: Basic) -> bool {
+        let holds_bool = matches!(
+            (self, theirs.scalar),
+            (Language::Wgsl | Language::SpirV, Scalar::Uint) | (Language::SpirV, Scalar::Int)
+        );
+        ours.is(theirs) || holds_bool && ours.is(Basic { scalar: Scalar::Bool, ..theirs })
+    }
+}
+
+/// The value of a block's option `layout`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Qualifier {
     Std140,
     Std430,
+    Scalar,
+    Wgsl,
     Shared,
     Packed,
 }
@@ -55,6 +78,8 @@ impl Qualifier {
         match self {
             Qualifier::Std140 => Some(Standard::Std140),
             Qualifier::Std430 => Some(Standard::Std430),
+            Qualifier::Scalar => Some(Standard::Scalar),
+            Qualifier::Wgsl => Some(Standard::Wgsl),
             Qualifier::Shared | Qualifier::Packed => None,
         }
     }
@@ -63,6 +88,8 @@ impl Qualifier {
         match self {
             Qualifier::Std140 => "std140",
             Qualifier::Std430 => "std430",
+            Qualifier::Scalar => "scalar",
+            Qualifier::Wgsl => "wgsl",
             Qualifier::Shared => "shared",
             Qualifier::Packed => "packed",
         }

@@ -26,9 +26,9 @@ pub(crate) enum Shape {
     /// The program lacks the value.
     Absent,
     /// A scalar, or a vector with no gaps.
-    Vector,
+    Vector(Basic),
     /// A matrix, or a column of one. Scalar `r` of column `c` is at `c * columns + r * scalars`.
-    Strided { columns: usize, scalars: usize },
+    Strided { basic: Basic, columns: usize, scalars: usize },
     /// `inner` has a place for each member.
     Struct,
     /// `inner` has the place of element 0, and the others follow it. A run-time array's `count` is
@@ -42,11 +42,13 @@ impl Shape {
     /// `matrix_stride` is between columns, or between rows if `row_major`.
     pub const fn of(basic: Basic, matrix_stride: usize, row_major: bool) -> Shape {
         match (basic.is_matrix(), row_major) {
-            (false, _) => Shape::Vector,
+            (false, _) => Shape::Vector(basic),
             (true, false) => {
-                Shape::Strided { columns: matrix_stride, scalars: basic.scalar.size() }
+                Shape::Strided { basic, columns: matrix_stride, scalars: basic.scalar.size() }
             }
-            (true, true) => Shape::Strided { columns: basic.scalar.size(), scalars: matrix_stride },
+            (true, true) => {
+                Shape::Strided { basic, columns: basic.scalar.size(), scalars: matrix_stride }
+            }
         }
     }
 
@@ -54,10 +56,17 @@ impl Shape {
         Shape::of(basic, rules.matrix_stride(basic), rules.row_major)
     }
 
+    pub const fn basic(self) -> Option<Basic> {
+        match self {
+            Shape::Vector(basic) | Shape::Strided { basic, .. } => Some(basic),
+            _ => None,
+        }
+    }
+
     /// The bytes between the columns of `basic`, and between the scalars of one column.
     pub const fn strides(self, basic: Basic) -> (usize, usize) {
         match self {
-            Shape::Strided { columns, scalars } => (columns, scalars),
+            Shape::Strided { columns, scalars, .. } => (columns, scalars),
             _ => (basic.column_size(), basic.scalar.size()),
         }
     }
@@ -96,6 +105,22 @@ impl Place {
     #[inline]
     pub fn member(&self, index: usize) -> &Place {
         self.inner.get(index).unwrap_or(Place::absent())
+    }
+
+    /// The place of an array's element, and what its offset counts from within the array.
+    #[inline]
+    pub fn element(&self, index: usize) -> (&Place, usize) {
+        match self.shape {
+            Shape::Even { count, stride, .. } if index < count => {
+                (self.member(0), index.saturating_mul(stride))
+            }
+            Shape::Uneven => (self.member(index), 0),
+            _ => (Place::absent(), 0),
+        }
+    }
+
+    pub const fn is_tail(&self) -> bool {
+        matches!(self.shape, Shape::Even { count: usize::MAX, .. })
     }
 
     /// The length of an array in the program, or `None` if it lacks the array.

@@ -1,13 +1,13 @@
-//! Builds and inspects trees of [`Place`]s. Packing trusts none of this: its table checks the result.
+//! Builds and inspects trees of [`Place`]s. The kernel checks each tree that is built here.
 
 use core::ops::Range;
 use std::vec::Vec;
 
-use super::{Basic, Extent, Kind, Place, Rules, Shape, Standard, Type};
+use super::{Extent, Kind, Place, Rules, Shape, Standard, Type};
 
 impl Place {
-    pub fn basic(basic: Basic, offset: usize, shape: Shape) -> Place {
-        Place::leaf(offset, shape.span(basic), shape)
+    pub fn basic(offset: usize, shape: Shape) -> Place {
+        Place::leaf(offset, shape.basic().map_or(0, |basic| shape.span(basic)), shape)
     }
 
     /// A struct of `members`. Like every place, it starts at its first active byte.
@@ -70,14 +70,14 @@ impl Place {
     pub fn by_rules_like(ty: &Type, rules: Rules, declared: Option<&Place>) -> (Place, Extent) {
         match ty.kind {
             Kind::Basic(basic) => {
-                (Place::basic(basic, 0, Shape::by_rules(basic, rules)), rules.basic(basic))
+                (Place::basic(0, Shape::by_rules(basic, rules)), rules.basic(basic))
             }
             Kind::Array(element, len) => {
                 let count =
                     len.declared().map(|len| declared.and_then(Place::count).unwrap_or(len));
                 let declared = declared.map(|array| array.member(0));
                 let (first, extent) = Place::by_rules_like(element, rules, declared);
-                let array = Place::even(first, count, rules.array(extent, 1).size);
+                let array = Place::even(first, count, rules.stride_of(extent));
                 (array, rules.array(extent, count.unwrap_or(0)))
             }
             Kind::Struct { members, .. } => {
@@ -89,7 +89,7 @@ impl Place {
                     }
                     let (place, extent) =
                         Place::by_rules_like(member.ty, rules.inside(member), declared);
-                    Place { offset: placer.place(extent, member.offset, member.align), ..place }
+                    Place { offset: placer.place_member(extent, member), ..place }
                 });
                 (Place::structure(each.collect()), placer.finish())
             }
@@ -100,12 +100,13 @@ impl Place {
     fn is_like(&self, other: &Place) -> bool {
         let same_shape = match (self.shape, other.shape) {
             (Shape::Absent, Shape::Absent)
-            | (Shape::Vector, Shape::Vector)
+            | (Shape::Vector(_), Shape::Vector(_))
             | (Shape::Struct, Shape::Struct)
             | (Shape::Uneven, Shape::Uneven) => true,
-            (Shape::Strided { columns: a, scalars: m }, Shape::Strided { columns, scalars }) => {
-                (a, m) == (columns, scalars)
-            }
+            (
+                Shape::Strided { columns: a, scalars: m, .. },
+                Shape::Strided { columns, scalars, .. },
+            ) => (a, m) == (columns, scalars),
             (Shape::Even { count: a, stride: m, .. }, Shape::Even { count, stride, .. }) => {
                 a == count && (count == 1 || m == stride)
             }
@@ -124,9 +125,9 @@ impl Place {
 
     /// Whether each value ends before the next one starts, at every level. Every driver's table is
     /// like that. If this one is not, its members overlap or are woven together.
-    pub fn is_sequential(&self, ty: &Type) -> bool {
-        let ends_in_time = match (self.shape, ty.kind) {
-            (Shape::Strided { columns, scalars }, Kind::Basic(basic)) => {
+    pub fn is_sequential(&self) -> bool {
+        let ends_in_time = match self.shape {
+            Shape::Strided { basic, columns, scalars } => {
                 let row = usize::from(basic.columns) * basic.scalar.size();
                 if scalars == basic.scalar.size() {
                     columns >= basic.column_size()
@@ -134,18 +135,30 @@ impl Place {
                     scalars >= row
                 }
             }
-            (Shape::Even { count, stride, .. }, _) => count == 1 || self.inner[0].len <= stride,
+            Shape::Even { count, stride, .. } => count == 1 || self.inner[0].len <= stride,
             _ => self.in_order().windows(2).all(|pair| {
                 let (start, index) = pair[0];
                 let (next, _) = pair[1];
                 self.inner[index].len <= next - start
             }),
         };
-        let mut inner = self.inner.iter().enumerate();
-        ends_in_time && inner.all(|(index, place)| place.is_sequential(ty.inside(index)))
+        ends_in_time && self.inner.iter().all(Place::is_sequential)
     }
 
-    /// Finds the arrays of a tidy place that the constant code can write. The value may fill `capacity` bytes.
+    /// Has each place in a sequential tree own the padding after it. This one has `capacity` bytes.
+    pub fn claim_padding(&mut self, capacity: usize) {
+        self.padded_len = capacity;
+        if let Shape::Even { count, stride, .. } = self.shape {
+            return self.inner[0].claim_padding(element_capacity(count, stride, capacity));
+        }
+        let mut next = capacity;
+        for (offset, index) in self.in_order().into_iter().rev() {
+            self.inner[index].claim_padding(next - offset);
+            next = offset;
+        }
+    }
+
+    /// Finds the arrays of a sequential place that the constant code can write. The value may fill `capacity` bytes.
     pub fn mark_constant_arrays(&mut self, ty: &Type, capacity: usize) {
         if let Shape::Even { count, stride, constant } = &mut self.shape {
             let element = ty.inside(0);
@@ -155,14 +168,12 @@ impl Place {
                 true => (None, 0),
                 false => (Some((*count - 1) * *stride), *count * *stride),
             };
-            let element_capacity = match last {
-                Some(last) if *count == 1 || capacity - last < *stride => capacity - last,
-                _ => *stride,
-            };
-            first.mark_constant_arrays(element, element_capacity);
-            *constant = Standard::BOTH.into_iter().find(|standard| {
+            first.mark_constant_arrays(element, element_capacity(*count, *stride, capacity));
+            *constant = Standard::OF_ARRAYS.into_iter().find(|standard| {
                 let rules = standard.rules();
-                padded <= capacity
+                // The only constant code for a scalar array is a copy.
+                (*standard != Standard::Scalar || rules.slice_is_verbatim(element, false))
+                    && padded <= capacity
                     && rules.stride(element) == *stride
                     && Place::by_rules(element, rules) == *first
             });
@@ -184,16 +195,14 @@ impl Place {
     /// Visits each stretch of scalars with no gap in it. `start` is that of the value's holder.
     pub fn for_each_piece(
         &self,
-        ty: &Type,
         start: usize,
         tail_len: usize,
         visit: &mut dyn FnMut(Range<usize>),
     ) {
         let start = start + self.offset;
-        match (self.shape, ty.kind) {
-            (Shape::Absent, _) => {}
-            (shape, Kind::Basic(basic)) => {
-                let (columns, scalars) = shape.strides(basic);
+        match self.shape {
+            Shape::Vector(basic) | Shape::Strided { basic, .. } => {
+                let (columns, scalars) = self.shape.strides(basic);
                 let scalar = basic.scalar.size();
                 let (count, stride, len) = match scalars == scalar {
                     true => (basic.columns, columns, basic.column_size()),
@@ -203,17 +212,24 @@ impl Place {
                     visit(first..first + len);
                 }
             }
-            (Shape::Even { count, stride, .. }, _) => {
-                for index in 0..if ty.is_tail() { tail_len } else { count } {
-                    self.inner[0].for_each_piece(ty.inside(0), start + index * stride, 0, visit);
+            Shape::Even { count, stride, .. } => {
+                for index in 0..if self.is_tail() { tail_len } else { count } {
+                    self.inner[0].for_each_piece(start + index * stride, 0, visit);
                 }
             }
-            _ => {
-                for (index, place) in self.inner.iter().enumerate() {
-                    place.for_each_piece(ty.inside(index), start, tail_len, visit);
-                }
+            Shape::Absent | Shape::Struct | Shape::Uneven => {
+                self.inner.iter().for_each(|place| place.for_each_piece(start, tail_len, visit));
             }
         }
+    }
+}
+
+/// The bytes that every element may fill, in an array that has `capacity`.
+fn element_capacity(count: usize, stride: usize, capacity: usize) -> usize {
+    match count {
+        usize::MAX => stride,
+        1 => capacity,
+        _ => stride.min(capacity - (count - 1) * stride),
     }
 }
 

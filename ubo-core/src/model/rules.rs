@@ -1,4 +1,5 @@
-//! The std140 and std430 rules (OpenGL 4.6, section 7.6.2.2; GLSL 4.60, section 4.4.5).
+//! The layout rules: std140 and std430 (OpenGL 4.6, section 7.6.2.2; GLSL 4.60, section 4.4.5),
+//! scalar (`GL_EXT_scalar_block_layout`) and WGSL's (its section "Memory Layout").
 //!
 //! Sizes saturate, so one that is too large stays too large. `block_size` refuses it.
 
@@ -11,21 +12,27 @@ pub(crate) const MAX_SIZE: usize = i32::MAX as usize & !15;
 pub enum Standard {
     Std140,
     Std430,
+    /// Everything has the alignment of its scalars, and nothing ends in padding.
+    Scalar,
+    /// std430, but a member's `align` counts for its struct too, and a block's size is exact.
+    Wgsl,
 }
 
 impl Standard {
-    pub(crate) const BOTH: [Standard; 2] = [Standard::Std140, Standard::Std430];
+    /// Those that an array inside a table is tried against. An array in WGSL is one in std430.
+    pub(crate) const OF_ARRAYS: [Standard; 3] =
+        [Standard::Std140, Standard::Std430, Standard::Scalar];
 
     /// The rules at the start of a block.
     pub(crate) const fn rules(self) -> Rules {
         Rules { standard: self, row_major: false }
     }
 
-    /// The least alignment of an array or a struct, which is all that the two differ in.
+    /// The least alignment of an array or a struct.
     const fn least_alignment(self) -> usize {
         match self {
             Standard::Std140 => 16,
-            Standard::Std430 => 1,
+            Standard::Std430 | Standard::Scalar | Standard::Wgsl => 1,
         }
     }
 }
@@ -47,6 +54,12 @@ pub(crate) struct Extent {
 impl Rules {
     pub const STD140: Rules = Standard::Std140.rules();
     pub const STD430: Rules = Standard::Std430.rules();
+    pub const SCALAR: Rules = Standard::Scalar.rules();
+    pub const WGSL: Rules = Standard::Wgsl.rules();
+
+    const fn is_scalar(self) -> bool {
+        matches!(self.standard, Standard::Scalar)
+    }
 
     /// The rules inside `member`.
     pub(crate) const fn inside(self, member: &Member) -> Rules {
@@ -71,7 +84,12 @@ impl Rules {
     pub(crate) const fn basic(self, basic: Basic) -> Extent {
         let (count, len) = self.vectors(basic);
         let scalar = basic.scalar.size();
-        let vector = Extent { size: len * scalar, align: scalar * if len == 3 { 4 } else { len } };
+        let align = match len {
+            _ if self.is_scalar() => scalar,
+            3 => 4 * scalar,
+            _ => len * scalar,
+        };
+        let vector = Extent { size: len * scalar, align };
         if count == 1 { vector } else { self.array(vector, count) }
     }
 
@@ -91,18 +109,35 @@ impl Rules {
 
     /// Bytes between the columns of `basic` if they are stored one after another.
     pub(crate) const fn column_stride(self, basic: Basic) -> usize {
-        self.array(self.basic(Basic { columns: 1, ..basic }), 1).size
+        self.stride_of(self.basic(Basic { columns: 1, ..basic }))
     }
 
     pub(crate) const fn array(self, element: Extent, len: usize) -> Extent {
+        let stride = self.stride_of(element);
+        let size = match len {
+            1.. if self.is_scalar() => stride.saturating_mul(len - 1).saturating_add(element.size),
+            _ => stride.saturating_mul(len),
+        };
+        Extent { size, align: self.array_alignment(element) }
+    }
+
+    const fn array_alignment(self, element: Extent) -> usize {
         let least = self.standard.least_alignment();
-        let align = if element.align < least { least } else { element.align };
-        Extent { size: round_up(element.size, align).saturating_mul(len), align }
+        if element.align < least { least } else { element.align }
+    }
+
+    pub(crate) const fn stride_of(self, element: Extent) -> usize {
+        round_up(element.size, self.array_alignment(element))
     }
 
     /// Bytes between the elements of an array of `element`.
     pub(crate) const fn stride(self, element: &Type) -> usize {
-        self.array(self.extent(element), 1).size
+        self.stride_of(self.extent(element))
+    }
+
+    /// Whether an array of `element` ends before its last stride does.
+    pub(crate) const fn cuts_last_stride(self, element: &Type) -> bool {
+        self.is_scalar() && self.stride(element) != self.extent(element).size
     }
 
     pub(crate) const fn placer(self) -> Placer {
@@ -119,14 +154,24 @@ impl Rules {
         placer
     }
 
+    /// Where the last member of the struct `ty` ends.
+    pub(crate) const fn unpadded_size(self, ty: &Type) -> usize {
+        self.after(ty.members()).end
+    }
+
     /// The size of the struct `ty` as a block, with no element in a run-time array.
     pub(crate) const fn unchecked_block_size(self, ty: &Type) -> usize {
-        self.after(ty.members()).block_size(ty.has_tail())
+        self.after(ty.members()).block_size(ty)
     }
 
     /// The same, but a block that is too large fails to compile.
     #[track_caller]
     pub const fn block_size(self, ty: &Type) -> usize {
+        assert!(
+            !ty.has_open_lists(),
+            "a list with `max = _` takes its length from the shader, so this block has no constant layout: \
+     get a `Layout` from `bind_layout`, `from_source` or `ShaderBlocks`, or give `max` a number"
+        );
         let size = self.unchecked_block_size(ty);
         assert!(
             size <= MAX_SIZE,
@@ -135,10 +180,20 @@ impl Rules {
         size
     }
 
-    /// The size of a buffer for the block `ty`. Drivers may ask for a multiple of 16, but the
+    /// The size of a buffer for the block `ty`. GL drivers may ask for a multiple of 16, but the
     /// length of a run-time array follows from the size, so then it is exact.
     pub(crate) const fn buffer_size(self, ty: &Type) -> usize {
-        round_up(self.unchecked_block_size(ty), if ty.has_tail() { 1 } else { 16 })
+        let is_for_gl = matches!(self.standard, Standard::Std140 | Standard::Std430);
+        let is_rounded = is_for_gl && !ty.has_tail() && !ty.is_push_constant();
+        round_up(self.unchecked_block_size(ty), if is_rounded { 16 } else { 1 })
+    }
+
+    /// The least size of a binding: one element in a run-time array, and in WGSL the padding after it.
+    pub(crate) const fn min_size(self, ty: &Type) -> usize {
+        let Some(stride) = self.tail_stride(ty) else { return self.buffer_size(ty) };
+        let placer = self.after(ty.members());
+        let size = placer.end.saturating_add(stride);
+        if matches!(self.standard, Standard::Wgsl) { round_up(size, placer.align) } else { size }
     }
 
     /// The stride of the run-time array that the block `ty` ends with.
@@ -199,7 +254,18 @@ pub(crate) struct Placer {
 impl Placer {
     /// Places `member`, and returns its offset.
     pub const fn next(&mut self, member: &Member) -> usize {
-        self.place(self.rules.inside(member).extent(member.ty), member.offset, member.align)
+        self.place_member(self.rules.inside(member).extent(member.ty), member)
+    }
+
+    /// The same, where the member's type takes `extent`.
+    pub const fn place_member(&mut self, mut extent: Extent, member: &Member) -> usize {
+        if member.size > extent.size {
+            extent.size = member.size;
+        }
+        if member.align > extent.align && matches!(self.rules.standard, Standard::Wgsl) {
+            extent.align = member.align;
+        }
+        self.place(extent, member.offset, member.align)
     }
 
     /// An `offset` that overlaps moves up, so that a wrong one is reported once and harms nothing.
@@ -218,15 +284,18 @@ impl Placer {
 
     /// The extent of the members as a struct.
     pub const fn finish(self) -> Extent {
-        Extent { size: round_up(self.end, self.align), align: self.align }
+        let size = if self.rules.is_scalar() { self.end } else { round_up(self.end, self.align) };
+        Extent { size, align: self.align }
     }
 
-    /// The size of the members as a block. Doubles can make that less than their size as a struct.
-    pub const fn block_size(self, has_tail: bool) -> usize {
-        match (has_tail, self.rules.standard) {
-            (true, _) => self.end,
-            (false, Standard::Std140) => round_up(self.end, 16),
-            (false, Standard::Std430) => self.finish().size,
+    /// The size of the members as the block `ty`. Doubles can make that less than their size as a struct.
+    pub const fn block_size(self, ty: &Type) -> usize {
+        match self.rules.standard {
+            _ if ty.has_tail() => self.end,
+            Standard::Wgsl if ty.is_push_constant() => round_up(self.finish().size, 4),
+            _ if ty.is_push_constant() => round_up(self.end, 4),
+            Standard::Std140 => round_up(self.end, 16),
+            Standard::Std430 | Standard::Scalar | Standard::Wgsl => self.finish().size,
         }
     }
 }

@@ -3,6 +3,8 @@
 /// The bytes of one scalar in a block.
 #[derive(Clone, Copy)]
 pub(crate) enum Width {
+    One = 1,
+    Two = 2,
     Four = 4,
     Eight = 8,
 }
@@ -13,7 +15,7 @@ type Spelling = (&'static str, u32);
 struct Facts {
     width: Width,
     rust_name: &'static str,
-    rust_size: usize,
+
     /// The scalar itself, then its vectors.
     vectors: [Spelling; 4],
     /// By number of columns, then of rows, each from 2.
@@ -37,7 +39,7 @@ macro_rules! scalars {
                         &Facts {
                             width: Width::$width,
                             rust_name: stringify!($rust),
-                            rust_size: size_of::<$rust>(),
+
                             vectors: $vectors,
                             matrices: $matrices,
                         }
@@ -64,6 +66,15 @@ scalars! {
     Bool: bool, Four, [("bool", 0x8B56), ("bvec2", 0x8B57), ("bvec3", 0x8B58), ("bvec4", 0x8B59)], None;
     Int64: i64, Eight, [("int64_t", 0x140E), ("i64vec2", 0x8FE9), ("i64vec3", 0x8FEA), ("i64vec4", 0x8FEB)], None;
     Uint64: u64, Eight, [("uint64_t", 0x140F), ("u64vec2", 0x8FF5), ("u64vec3", 0x8FF6), ("u64vec4", 0x8FF7)], None;
+    Float16: f16, Two, [("float16_t", 0x8FF8), ("f16vec2", 0x8FF9), ("f16vec3", 0x8FFA), ("f16vec4", 0x8FFB)], Some([
+        [("f16mat2", 0x91C5), ("f16mat2x3", 0x91C8), ("f16mat2x4", 0x91C9)],
+        [("f16mat3x2", 0x91CA), ("f16mat3", 0x91C6), ("f16mat3x4", 0x91CB)],
+        [("f16mat4x2", 0x91CC), ("f16mat4x3", 0x91CD), ("f16mat4", 0x91C7)],
+    ]);
+    Int8: i8, One, [("int8_t", 0x8FE0), ("i8vec2", 0x8FE1), ("i8vec3", 0x8FE2), ("i8vec4", 0x8FE3)], None;
+    Uint8: u8, One, [("uint8_t", 0x8FEC), ("u8vec2", 0x8FED), ("u8vec3", 0x8FEE), ("u8vec4", 0x8FEF)], None;
+    Int16: i16, Two, [("int16_t", 0x8FE4), ("i16vec2", 0x8FE5), ("i16vec3", 0x8FE6), ("i16vec4", 0x8FE7)], None;
+    Uint16: u16, Two, [("uint16_t", 0x8FF0), ("u16vec2", 0x8FF1), ("u16vec3", 0x8FF2), ("u16vec4", 0x8FF3)], None;
 }
 
 /// GL's constants for samplers and images. In a block, each is a bindless handle of 64 bits.
@@ -88,11 +99,16 @@ impl Scalar {
     }
 
     pub(crate) const fn rust_size(self) -> usize {
-        self.facts().rust_size
+        if matches!(self, Scalar::Bool) { 1 } else { self.size() }
     }
 
     pub(crate) const fn rust_name(self) -> &'static str {
         self.facts().rust_name
+    }
+
+    /// Whether a field of this scalar needs the option `narrow`.
+    pub(crate) const fn is_narrow(self) -> bool {
+        matches!(self, Scalar::Int8 | Scalar::Uint8 | Scalar::Int16 | Scalar::Uint16)
     }
 
     pub(crate) const fn has_matrices(self) -> bool {
@@ -109,6 +125,9 @@ pub struct Basic {
 }
 
 impl Basic {
+    pub const fn new(scalar: Scalar, columns: u8, rows: u8) -> Basic {
+        Basic { scalar, columns, rows }
+    }
     /// `None` for a type that no Rust type stands for.
     pub(crate) fn from_gl_type(gl_type: u32) -> Option<Basic> {
         if Basic::is_handle(gl_type) {

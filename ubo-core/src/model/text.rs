@@ -1,6 +1,6 @@
 //! Wording that compile errors and run-time errors share. `format!` is not available in constants.
 
-use super::{Basic, Kind, Length, Type};
+use super::{ANY_LENGTH, Basic, Kind, Language, Length, Scalar, Type};
 
 /// Text of bounded length. What does not fit is left off.
 pub(crate) struct Text {
@@ -42,18 +42,40 @@ impl Text {
         self.push(&[["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"][number % 10]])
     }
 
-    /// As in `float[2][3]`.
-    pub const fn glsl_type(&mut self, mut ty: &Type) -> &mut Text {
-        self.push(&[ty.name()]);
-        while let Kind::Array(element, len) = ty.kind {
-            self.push(&["["]);
-            if let Some(len) = len.declared() {
-                self.number(len);
+    /// As in `float[2][3]`, or `array<vec3<f32>, 2>`.
+    pub const fn type_name(&mut self, mut ty: &Type, language: Language) -> &mut Text {
+        match (language, ty.kind) {
+            (Language::Wgsl, Kind::Basic(basic)) => return self.wgsl_basic(basic),
+            (Language::Wgsl, Kind::Array(element, len)) => {
+                self.push(&["array<"]).type_name(element, language);
+                return self.length(", ", len).push(&[">"]);
             }
-            self.push(&["]"]);
+            _ => self.push(&[ty.name()]),
+        };
+        while let Kind::Array(element, len) = ty.kind {
+            self.push(&["["]).length("", len).push(&["]"]);
             ty = element;
         }
         self
+    }
+
+    const fn length(&mut self, separator: &str, len: Length) -> &mut Text {
+        match len.declared() {
+            None => self,
+            Some(ANY_LENGTH) => self.push(&[separator, "_"]),
+            Some(len) => self.push(&[separator]).number(len),
+        }
+    }
+
+    /// WGSL names its scalars as Rust does, and stores a `bool` as a `u32`.
+    pub const fn wgsl_basic(&mut self, Basic { scalar, columns, rows }: Basic) -> &mut Text {
+        let scalar = if matches!(scalar, Scalar::Bool) { "u32" } else { scalar.rust_name() };
+        match (columns, rows) {
+            (1, 1) => return self.push(&[scalar]),
+            (1, _) => self.push(&["vec"]),
+            _ => self.push(&["mat"]).number(columns as usize).push(&["x"]),
+        };
+        self.number(rows as usize).push(&["<", scalar, ">"])
     }
 
     /// Says how to declare a field that is now `current`, so that it matches a shader's array
@@ -65,7 +87,7 @@ impl Text {
         basic: Option<Basic>,
     ) -> &mut Text {
         if let (Kind::Array(_, Length::UpTo(max)), [Some(len), ..]) = (current.kind, lengths) {
-            if max != *len {
+            if max != *len && max != ANY_LENGTH {
                 return self.push(&["use `max = "]).number(*len).push(&["`, or change the shader"]);
             }
         }
@@ -73,6 +95,9 @@ impl Text {
         self.rust_type(lengths, basic, current.innermost());
         self.push(&["`"]);
         let Some(basic) = basic else { return self.push(&[", or change the shader"]) };
+        if basic.scalar.is_narrow() {
+            self.push(&[" with `#[ubo(narrow)]`"]);
+        }
         let combines = !basic.is_matrix() && (basic.rows == 1 || basic.scalar.has_matrices());
         match lengths {
             [Some(2..=4)] if combines => self.push(&[" with `#[ubo(array)]`"]),
@@ -100,6 +125,7 @@ impl Text {
             }
             _ => {
                 self.push(&[match (basic, current.kind) {
+                    (Some(Basic { scalar: Scalar::Float16, .. }), _) => "half::f16",
                     (Some(basic), _) => basic.scalar.rust_name(),
                     (None, Kind::Struct { name, .. }) => name,
                     (None, _) => "YourGlslStruct",

@@ -1,6 +1,9 @@
 //! A Rust type, described in GLSL's terms. Everything else in the crate reads this description.
 
-use super::{Basic, Scalar};
+use super::{Basic, MAX_SIZE};
+
+/// The `max` of a list with `max = _`. No array that fits a block is longer.
+pub const ANY_LENGTH: usize = MAX_SIZE;
 
 /// The shape of a GLSL type.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +16,21 @@ pub enum Kind {
         /// Lets `field!` find a member quickly. For each one, sorted: eight bytes of a hash of its
         /// Rust name, then four of its index, both little-endian.
         keys: &'static [u8],
+        holds: Holds,
+        is_push_constant: bool,
     },
+}
+
+/// What is anywhere inside a type. A struct works it out once, which keeps constants quick to evaluate.
+#[derive(Clone, Copy, Debug)]
+pub struct Holds(u8);
+
+impl Holds {
+    const LISTS: u8 = 1;
+    const OPEN_LISTS: u8 = 2;
+    const SIZES: u8 = 4;
+    /// A read may fail or call the user's code, or what it makes needs dropping.
+    const DELICATE: u8 = 8;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +84,55 @@ pub struct Type {
 }
 
 impl Type {
-    /// A type with no Rust side, such as one that was read from a shader.
+    /// A derived struct that is not WGSL's.
+    #[track_caller]
+    pub const fn block(
+        name: &'static str,
+        members: &'static [Member],
+        keys: &'static [u8],
+        origin: Origin,
+        memory: Memory,
+    ) -> Type {
+        let ty = Type::structure(name, members, keys, origin, memory);
+        assert!(
+            !ty.holds(Holds::SIZES),
+            "a struct in this block has a field with `size`, which only WGSL has: put \
+         `#[ubo(layout = \"wgsl\")]` on the block, or add a padding field instead"
+        );
+        ty
+    }
+
+    /// Any derived struct.
+    pub const fn structure(
+        name: &'static str,
+        members: &'static [Member],
+        keys: &'static [u8],
+        origin: Origin,
+        memory: Memory,
+    ) -> Type {
+        let mut flags = 0;
+        let mut rest = members;
+        while let [member, others @ ..] = rest {
+            flags |= member.ty.flags() | if member.size > 0 { Holds::SIZES } else { 0 };
+            rest = others;
+        }
+        let kind =
+            Kind::Struct { name, members, keys, holds: Holds(flags), is_push_constant: false };
+        Type { kind, origin, memory }
+    }
+
+    pub const fn push_constant(mut self) -> Type {
+        if let Kind::Struct { is_push_constant, .. } = &mut self.kind {
+            *is_push_constant = true;
+        }
+        self
+    }
+
+    pub(crate) const fn is_push_constant(&self) -> bool {
+        matches!(self.kind, Kind::Struct { is_push_constant: true, .. })
+    }
+
+    /// A type with no Rust side.
     pub const fn glsl(kind: Kind) -> Type {
         Type { kind, origin: Origin::Converted, memory: Memory { size: 0, drop: None } }
     }
@@ -155,19 +220,36 @@ impl Type {
 
     /// Whether a list or a run-time array is anywhere inside, so that lengths need checking.
     pub(crate) const fn has_lists(&self) -> bool {
-        match self.kind {
-            Kind::Basic(_) => false,
-            Kind::Array(element, Length::Exactly(_)) => element.has_lists(),
-            Kind::Array(_, Length::UpTo(_) | Length::RunTime) => true,
-            Kind::Struct { mut members, .. } => {
-                while let [member, rest @ ..] = members {
-                    if member.ty.has_lists() {
-                        return true;
-                    }
-                    members = rest;
-                }
-                false
+        self.holds(Holds::LISTS)
+    }
+
+    /// Whether a list with `max = _` is anywhere inside.
+    pub(crate) const fn has_open_lists(&self) -> bool {
+        self.holds(Holds::OPEN_LISTS)
+    }
+
+    /// Whether a read only moves scalars: it cannot fail or panic, and makes nothing that needs dropping.
+    pub(crate) const fn is_plain_data(&self) -> bool {
+        !self.holds(Holds::DELICATE)
+    }
+
+    const fn holds(&self, flag: u8) -> bool {
+        self.flags() & flag != 0
+    }
+
+    const fn flags(&self) -> u8 {
+        let own = match (self.origin, self.memory.drop) {
+            (Origin::Primitive | Origin::Direct, None) => 0,
+            _ => Holds::DELICATE,
+        };
+        own | match self.kind {
+            Kind::Basic(_) => 0,
+            Kind::Array(element, Length::Exactly(_)) => element.flags(),
+            Kind::Array(element, Length::UpTo(ANY_LENGTH)) => {
+                element.flags() | Holds::LISTS | Holds::OPEN_LISTS
             }
+            Kind::Array(element, _) => element.flags() | Holds::LISTS,
+            Kind::Struct { holds, .. } => holds.0,
         }
     }
 
@@ -187,7 +269,10 @@ impl Type {
                         (a.row_major, b.row_major),
                         (None, None) | (Some(true), Some(true)) | (Some(false), Some(false))
                     );
-                    let same_options = same_axis && same(a.offset, b.offset) && a.align == b.align;
+                    let same_options = same_axis
+                        && same(a.offset, b.offset)
+                        && a.align == b.align
+                        && a.size == b.size;
                     if !(same_options && a.ty.has_shape_of(b.ty)) {
                         return false;
                     }
@@ -198,12 +283,6 @@ impl Type {
             }
             _ => false,
         }
-    }
-}
-
-impl Kind {
-    pub const fn basic(scalar: Scalar, columns: u8, rows: u8) -> Kind {
-        Kind::Basic(Basic { scalar, columns, rows })
     }
 }
 
@@ -218,10 +297,11 @@ pub struct Member {
     pub(crate) row_major: Option<bool>,
     pub(crate) offset: Option<usize>,
     pub(crate) align: usize,
+    pub(crate) location: &'static str,
+    /// WGSL's `@size`, or 0.
+    pub(crate) size: usize,
     /// If this is a count, the index of the member whose length it holds.
     pub(crate) len_of: Option<usize>,
-    /// File and line, if this was read from a shader.
-    pub(crate) location: &'static str,
 }
 
 impl Member {
@@ -245,10 +325,13 @@ impl Member {
             offset: None,
             align: 1,
             len_of: None,
+            size: 0,
             location: "",
         }
     }
-
+    pub const fn location(self, location: &'static str) -> Member {
+        Member { location, ..self }
+    }
     pub const fn rename(self, name: &'static str) -> Member {
         Member { name, ..self }
     }
@@ -275,7 +358,7 @@ impl Member {
         Member { len_of: Some(index), ..self }
     }
 
-    pub const fn location(self, location: &'static str) -> Member {
-        Member { location, ..self }
+    pub const fn size(self, size: usize) -> Member {
+        Member { size, ..self }
     }
 }

@@ -1,51 +1,12 @@
 //! Visits the elements of an array, a list or a range. In each function `first` and `len` are a
-//! slice, of values or of room for them, as in `__ubo_visit`. A read that fails leaves none made.
+//! slice, of values or of room for them, as in `__ubo_visit`. A read that stops leaves none made.
 
-use super::cursor::VisitState;
 use super::leaf::Leaf;
+use super::pass::{ByTable, Measure, Measuring};
+use super::run::Run;
+use super::state::VisitState;
 use super::{Cursor, Pack, Pass, Slot, flat};
-use crate::model::{Place, Shape, Standard};
-
-/// Consecutive elements in a table. Those past `count` are absent.
-#[derive(Clone, Copy)]
-pub(super) struct Run<'a> {
-    /// What the places' offsets count from.
-    pub start: usize,
-    /// With a `stride`, the first element's place. Otherwise, each element's.
-    pub places: &'a [Place],
-    pub stride: Option<usize>,
-    pub count: usize,
-    pub constant: Option<Standard>,
-}
-
-impl<'a> Run<'a> {
-    /// The elements of the array at `place`, whose holder is at `start`.
-    #[inline]
-    pub fn inside(place: &'a Place, start: usize) -> Run<'a> {
-        let (stride, count, constant) = match place.shape {
-            Shape::Even { count, stride, constant } => (Some(stride), count, constant),
-            _ => (None, place.inner.len(), None),
-        };
-        Run {
-            start: start.saturating_add(place.offset),
-            places: &place.inner,
-            stride,
-            count,
-            constant,
-        }
-    }
-
-    /// The `len` elements from `index` on.
-    #[inline]
-    pub fn select(mut self, index: usize, len: usize) -> Run<'a> {
-        self.count = self.count.saturating_sub(index).min(len);
-        match self.stride {
-            Some(stride) => self.start = self.start.saturating_add(index.saturating_mul(stride)),
-            None => self.places = &self.places[index.min(self.places.len())..][..self.count],
-        }
-        self
-    }
-}
+use crate::model::{Rules, Standard};
 
 /// Visits the first `len` elements of the array in `slot`. Under constant rules, zeros follow them.
 ///
@@ -60,37 +21,53 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
     at: &Cursor<'_>,
     slot: &Slot,
 ) {
-    if const { P::READS } && at.state().has_failed() {
-        return;
-    }
     if const { P::MEASURES && !T::__UBO_TYPE.has_lists() } {
         return;
-    } else if const { P::BY_TABLE } {
-        // SAFETY: the place was checked for such an array.
-        unsafe {
-            by_table::<T, As, P>(first, len, at.bytes, &Run::inside(at.place(slot), 0), at.state)
-        };
+    }
+    let _entered;
+    if const { P::READS && !T::__UBO_TYPE.is_plain_data() } {
+        let Some(entered) = at.enter(slot) else { return };
+        _entered = entered;
+    }
+    if const { P::BY_TABLE } {
+        // SAFETY: Fit, for such an array.
+        unsafe { by_table::<T, As, P>(first, len, at, &Run::inside(at.place(slot), 0)) };
     } else {
         let bytes = add!(at.bytes, slot.offset);
-        if const { P::WRITES } {
-            // SAFETY: this is the part of the slot that the elements leave.
-            unsafe { zero!(bytes, len * const { P::RULES.stride(T::__UBO_TYPE) }, slot.capacity) };
+        let mut whole = len;
+        if const { !P::MEASURES && P::RULES.cuts_last_stride(T::__UBO_TYPE) } {
+            whole = len.min(slot.capacity / const { P::RULES.stride(T::__UBO_TYPE) });
         }
-        // SAFETY: the slot, or the room of a run-time array, has a stride for each element.
-        unsafe { by_rules::<T, As, P>(first, len, bytes, at.state) };
+        let used = whole * const { if P::MEASURES { 0 } else { P::RULES.stride(T::__UBO_TYPE) } };
+        if const { P::WRITES } {
+            // SAFETY: this is the part of the slot that the strides leave.
+            unsafe { checked_zero!(at, bytes, used, slot.capacity) };
+        }
+        // SAFETY: Tiling: the slot has these strides.
+        unsafe { by_rules::<T, As, P>(first, whole, bytes, at) };
+        if const { P::RULES.cuts_last_stride(T::__UBO_TYPE) }
+            && whole < len
+            && !has_stopped::<T, As, P>(at)
+        {
+            let last = const { &Slot::here(P::RULES.extent(T::__UBO_TYPE).size) };
+            // SAFETY: Tiling: after those strides, the slot has the size of one more element.
+            unsafe {
+                element::<T, As, P>(first, whole, &Cursor { bytes: add!(bytes, used), ..*at }, last)
+            };
+        }
     }
-    if const { !P::WRITES || T::__UBO_TYPE.has_lists() } && at.state().has_failed() {
-        at.state().failed_in(slot);
+    if const { !P::READS && T::__UBO_TYPE.has_lists() } {
+        at.state().name_failure(slot.name);
     }
 }
 
-/// Visits element `index` of the array in `slot`.
+/// Reads element `index` of the array in `slot`.
 ///
 /// # Safety
 ///
 /// As for [`visit`], for an array that has this element.
 #[inline]
-pub(super) unsafe fn visit_one<T: Pack<As>, As, P: Pass>(
+pub(super) unsafe fn read_one<T: Pack<As>, As, P: Pass>(
     value: *mut T,
     index: usize,
     at: &Cursor<'_>,
@@ -98,12 +75,36 @@ pub(super) unsafe fn visit_one<T: Pack<As>, As, P: Pass>(
 ) {
     if const { P::BY_TABLE } {
         let run = Run::inside(at.place(slot), 0).select(index, 1);
-        // SAFETY: the run is a part of the array's checked place.
-        unsafe { by_table::<T, As, P>(value, 1, at.bytes, &run, at.state) };
+        // SAFETY: Fit: the run is a part of the array's place.
+        unsafe { by_table::<T, As, P>(value, 1, at, &run) };
     } else {
-        let offset = slot.offset + index * const { P::RULES.stride(T::__UBO_TYPE) };
-        // SAFETY: the slot has a stride for each element.
-        unsafe { by_rules::<T, As, P>(value, 1, add!(at.bytes, offset), at.state) };
+        let bytes = add!(at.bytes, slot.offset + index * const { P::RULES.stride(T::__UBO_TYPE) });
+        let own = const { &Slot::here(P::RULES.extent(T::__UBO_TYPE).size) };
+        // SAFETY: Tiling: the slot has this element, that many strides in.
+        unsafe { T::__ubo_visit::<P>(value, &Cursor { bytes, ..*at }, own) };
+    }
+}
+
+/// Checks the lists in `len` values. Only those with `max = _` need `run`, which has the values' places.
+///
+/// # Safety
+///
+/// `first` and `len` are a slice of values.
+#[inline]
+pub(super) unsafe fn measure<T: Pack<As>, As>(
+    first: *mut T,
+    len: usize,
+    run: &Run<'_>,
+    state: &VisitState,
+) {
+    let at = Cursor::without_bytes(state);
+    // SAFETY: the caller's promise, and measuring touches no bytes.
+    unsafe {
+        if const { T::__UBO_TYPE.has_open_lists() } {
+            by_table::<T, As, ByTable<Measuring>>(first, len, &at, run);
+        } else {
+            visit::<T, As, Measure>(first, len, &at, &Slot::here(0));
+        }
     }
 }
 
@@ -115,24 +116,27 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
     first: *mut T,
     len: usize,
     bytes: *mut u8,
-    state: Option<&VisitState>,
+    at: &Cursor<'_>,
 ) {
     if const { !P::MEASURES && P::RULES.slice_is_verbatim(T::__UBO_TYPE, P::READS) } {
         let (from, to) =
             if const { P::WRITES } { (first as *mut u8, bytes) } else { (bytes, first as *mut u8) };
-        // SAFETY: the slice's memory is these strides, byte for byte, with no padding.
-        return unsafe { core::ptr::copy_nonoverlapping(from, to, len * size_of::<T>()) };
+        let size = len * size_of::<T>();
+        check_end!(at, bytes, size);
+        // SAFETY: Verbatim: the slice's memory is these strides. Entry: they do not overlap.
+        return unsafe { core::ptr::copy_nonoverlapping(from, to, size) };
     }
     if const { P::WRITES && matches!(T::__UBO_TYPE.stored_basic(), Some(basic) if !basic.is_matrix()) }
     {
-        // SAFETY: each element is one column, and the stride of columns is that of the array.
+        check_end!(at, bytes, len * const { P::RULES.column_stride(Leaf::<T, As>::BASIC) });
+        // SAFETY: Description: each element is one column. The stride of columns is that of the array.
         return unsafe { Leaf::<T, As>::store_columns::<P>(first as *const u8, bytes, len) };
     }
-    let mut at = Cursor { bytes, places: &[], state };
+    let mut at = Cursor { bytes, ..*at };
     let mut index = 0;
     while index < len {
         let slot = const { &Slot::here(P::RULES.stride(T::__UBO_TYPE)) };
-        // SAFETY: the cursor is at the element's stride.
+        // SAFETY: Tiling: the cursor is at the element's stride.
         if unsafe { !element::<T, As, P>(first, index, &at, slot) } {
             return;
         }
@@ -143,54 +147,55 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
 
 /// # Safety
 ///
-/// The run's places were checked for a type of `T`'s shape, and are valid from `bytes` on, as far
-/// as the first `len` of them go.
+/// The run's places fit a type of `T`'s shape, and are valid from the cursor on, as far as the first
+/// `len` of them go. The visit has not failed, unless `T` is plain data.
 #[inline]
 pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
     first: *mut T,
     len: usize,
-    bytes: *mut u8,
+    at: &Cursor<'_>,
     run: &Run<'_>,
-    state: Option<&VisitState>,
 ) {
-    let bytes = add!(bytes, run.start);
     let active = if len < run.count { len } else { run.count };
-    let mut at = Cursor { bytes, places: run.places, state };
-    let fills =
-        |verbatim: bool| verbatim || !matches!(state, Some(VisitState { keeps_padding: true, .. }));
-    // SAFETY: a constant run has the standard's stride, and owns one for each element. Otherwise,
-    // the caller's promise.
+    let mut at = Cursor { bytes: add!(at.bytes, run.start), places: run.places, ..*at };
+    let fills = |verbatim: bool| {
+        verbatim || !matches!(at.state, Some(VisitState { keeps_padding: true, .. }))
+    };
+    // SAFETY: Fit: a constant run has the standard's stride, and owns one for each element.
+    // Otherwise, the caller's promise.
     unsafe {
         match run.constant {
+            // An empty run may start anywhere.
+            _ if active == 0 => {}
             Some(Standard::Std140)
-                if fills(const { P::Std140::RULES.slice_is_verbatim(T::__UBO_TYPE, false) }) =>
+                if const { !P::MEASURES }
+                    && fills(const { Rules::STD140.slice_is_verbatim(T::__UBO_TYPE, false) }) =>
             {
-                by_rules::<T, As, P::Std140>(first, active, bytes, at.state);
+                by_rules::<T, As, P::Std140>(first, active, at.bytes, &at);
             }
             Some(Standard::Std430)
-                if fills(const { P::Std430::RULES.slice_is_verbatim(T::__UBO_TYPE, false) }) =>
+                if const { !P::MEASURES }
+                    && fills(const { Rules::STD430.slice_is_verbatim(T::__UBO_TYPE, false) }) =>
             {
-                by_rules::<T, As, P::Std430>(first, active, bytes, at.state);
+                by_rules::<T, As, P::Std430>(first, active, at.bytes, &at);
+            }
+            Some(Standard::Scalar)
+                if const { !P::MEASURES && Rules::SCALAR.slice_is_verbatim(T::__UBO_TYPE, P::READS) } =>
+            {
+                by_rules::<T, As, P::Scalar>(first, active, at.bytes, &at);
             }
             _ => match run.stride {
                 Some(stride)
                     if const { P::WRITES && T::__UBO_TYPE.is_flat_struct() }
                         && active >= flat::MIN_LEN =>
                 {
-                    flat::store(
-                        T::__UBO_TYPE,
-                        first as *const u8,
-                        active,
-                        bytes,
-                        stride,
-                        &run.places[0],
-                    );
+                    flat::store(T::__UBO_TYPE, first as *const u8, active, &at, stride);
                 }
                 stride => one_by_one::<T, As, P>(first, active, at, stride),
             },
         }
     }
-    if const { P::READS } && !at.state().has_failed() {
+    if const { P::READS } && !has_stopped::<T, As, P>(&at) {
         at.places = &[];
         // SAFETY: with no place, an element touches no bytes.
         (active..len)
@@ -210,7 +215,7 @@ unsafe fn one_by_one<T: Pack<As>, As, P: Pass>(
 ) {
     let mut index = 0;
     while index < len {
-        // SAFETY: the cursor's first place is this element's.
+        // SAFETY: Fit: the cursor's first place is this element's.
         if unsafe { !element::<T, As, P>(first, index, &at, const { &Slot::here(0) }) } {
             return;
         }
@@ -222,7 +227,13 @@ unsafe fn one_by_one<T: Pack<As>, As, P: Pass>(
     }
 }
 
-/// False if a read has failed. The elements before this one are dropped then.
+/// Whether a read of such elements has failed.
+#[inline(always)]
+fn has_stopped<T: Pack<As>, As, P: Pass>(at: &Cursor<'_>) -> bool {
+    (const { P::READS && !T::__UBO_TYPE.is_plain_data() }) && at.state().has_failed()
+}
+
+/// False if a read has failed. The elements before this one are dropped then, and if it unwinds.
 ///
 /// # Safety
 ///
@@ -234,12 +245,24 @@ unsafe fn element<T: Pack<As>, As, P: Pass>(
     at: &Cursor<'_>,
     slot: &Slot,
 ) -> bool {
+    struct Earlier<T>(*mut [T]);
+    impl<T> Drop for Earlier<T> {
+        fn drop(&mut self) {
+            // SAFETY: Ownership: those elements were made, and the read has stopped.
+            unsafe { self.0.drop_in_place() };
+        }
+    }
+    if const { !P::READS || T::__UBO_TYPE.is_plain_data() } {
+        // SAFETY: the caller's promise.
+        unsafe { T::__ubo_visit::<P>(first.wrapping_add(index), at, slot) };
+        return true;
+    }
+    let earlier = Earlier(core::ptr::slice_from_raw_parts_mut(first, index));
     // SAFETY: the caller's promise.
     unsafe { T::__ubo_visit::<P>(first.wrapping_add(index), at, slot) };
-    if const { P::READS && T::__UBO_TYPE.stored_basic().is_none() } && at.state().has_failed() {
-        // SAFETY: those elements were made, and the failure means that nothing will use them.
-        unsafe { core::ptr::slice_from_raw_parts_mut(first, index).drop_in_place() };
+    if at.state().has_failed() {
         return false;
     }
+    core::mem::forget(earlier);
     true
 }

@@ -9,6 +9,25 @@ macro_rules! add {
     };
 }
 
+/// In a debug build, panics unless the block has `$len` bytes from `$pointer` on. `$at` is a cursor.
+macro_rules! check_end {
+    ($at:expr, $pointer:expr, $len:expr) => {
+        if cfg!(debug_assertions)
+            && (($at.end as usize).wrapping_sub($pointer as usize) as isize) < $len as isize
+        {
+            $crate::pack::bytes::overrun()
+        }
+    };
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn overrun() -> ! {
+    panic!(
+        "ubo-core was about to pass the end of a block, which is a bug in it: please report this"
+    )
+}
+
 /// The `$ty` at `$pointer`, which must be valid to read. The type has an alignment of 1.
 macro_rules! get {
     ($ty:ty, $pointer:expr) => {
@@ -16,7 +35,8 @@ macro_rules! get {
     };
 }
 
-/// Stores `$value` at `$pointer`, which must be valid to write. The type has an alignment of 1.
+/// Stores `$value` at `$pointer`, which must be valid to write. It may be unaligned and uninitialised,
+/// since a `Room` is packed and has no invalid value.
 macro_rules! put {
     ($ty:ty, $pointer:expr, $value:expr) => {
         core::mem::transmute::<*mut u8, &mut $crate::pack::bytes::Room<$ty>>($pointer).value =
@@ -27,6 +47,16 @@ macro_rules! put {
 macro_rules! copy {
     ($bytes:literal, $from:expr, $to:expr) => {
         put!([u8; $bytes], $to, get!([u8; $bytes], $from))
+    };
+}
+
+/// `zero!` for bytes that no other check of the block's end has covered.
+macro_rules! checked_zero {
+    ($at:expr, $bytes:expr, $start:expr, $end:expr) => {
+        if $start < $end {
+            check_end!($at, $bytes, $end);
+            core::ptr::write_bytes(add!($bytes, $start), 0, $end - $start);
+        }
     };
 }
 

@@ -2,10 +2,12 @@
 
 use core::mem::MaybeUninit;
 
-use super::cursor::{VerbatimBytes, VisitState};
-use super::pass::{ByRules, ConstantRules, Measure, Read, Std140, Write};
+use super::pass::{ByRules, ConstantRules, Measure, Read, Write};
+use super::state::VisitState;
+use super::verbatim::VerbatimBytes;
 use super::{Cursor, Derived, Pass, Slot, structs, type_of};
 use crate::error::Error;
+use crate::model::Place;
 
 /// A byte that may be overwritten: `u8`, or the `MaybeUninit<u8>` of a mapping.
 ///
@@ -28,14 +30,27 @@ pub(crate) struct Measured<'a, T: ?Sized> {
 impl<'a, T: Derived> Measured<'a, T> {
     /// Fails if a list is longer than its `max`.
     #[inline(always)]
-    pub fn new(value: &'a T) -> Result<Self, Error> {
+    fn new(value: &'a T) -> Result<Self, Error> {
+        Measured::by::<Measure>(value, &[])
+    }
+
+    /// The same in the pass `P`, which may need the block's place.
+    #[inline(always)]
+    pub(super) fn by<P: Pass>(value: &'a T, places: &[Place]) -> Result<Self, Error> {
+        const { assert!(P::MEASURES) };
         if const { !type_of::<T>().has_lists() } {
             return Ok(Measured { value, tail_len: 0, lent: None });
         }
         let state = VisitState::default();
-        let at = Cursor { bytes: core::ptr::null_mut(), places: &[], state: Some(&state) };
+        let at = Cursor { places, ..Cursor::without_bytes(&state) };
         // SAFETY: measuring touches no bytes, and only reads the value.
-        unsafe { T::__ubo_members::<Measure>(core::ptr::from_ref(value).cast_mut(), &at) };
+        unsafe {
+            structs::visit::<T, T::__UboAs, P>(
+                core::ptr::from_ref(value).cast_mut(),
+                &at,
+                &Slot::here(0),
+            )
+        };
         state.outcome("")?;
         let tail_len = if const { type_of::<T>().has_tail() } { state.list_len.get() } else { 0 };
         Ok(Measured { value, tail_len, lent: state.lent.get() })
@@ -77,8 +92,8 @@ pub(crate) fn write_fixed<T: Derived, R: ConstantRules>(
             return Err(Error::short_slice(type_of::<T>(), needed, len));
         }
         let state = VisitState { tail_len, ..VisitState::default() };
-        let at = Cursor { bytes, places: &[], state: Some(&state) };
-        // SAFETY: the slot and the `tail_len` elements after it are the bytes just checked.
+        let at = Cursor::new(bytes, needed, Some(&state));
+        // SAFETY: Entry: the slot and the `tail_len` elements after it are the bytes just checked.
         unsafe {
             structs::visit::<T, T::__UboAs, ByRules<Write, R>>(
                 &raw const *value as *mut T,
@@ -91,27 +106,27 @@ pub(crate) fn write_fixed<T: Derived, R: ConstantRules>(
     if len < slot.capacity {
         return Err(Error::short_slice(type_of::<T>(), slot.capacity, len));
     }
-    let at = Cursor { bytes, places: &[], state: None };
-    // SAFETY: the slot's bytes were just checked, and there is no run-time array.
+    let at = Cursor { bytes, end: add!(bytes, slot.capacity), places: &[], state: None };
+    // SAFETY: Entry: the slot's bytes were just checked, and there is no run-time array.
     unsafe {
         structs::visit::<T, T::__UboAs, ByRules<Write, R>>(&raw const *value as *mut T, &at, slot)
     };
     Ok(())
 }
 
-/// The std140 bytes of `value`, as an array of exactly their size.
+/// The bytes of `value` under `R`, as an array of exactly their size.
 #[inline(always)]
 #[track_caller]
-pub fn to_std140<T: Derived, const N: usize>(value: &T) -> [u8; N] {
+pub fn to_array<T: Derived, R: ConstantRules, const N: usize>(value: &T, _: R) -> [u8; N] {
     const {
         let () = T::__UBO_FITS;
-        assert!(Std140::RULES.block_size(type_of::<T>()) == N && !type_of::<T>().has_tail());
+        assert!(R::RULES.block_size(type_of::<T>()) == N && !type_of::<T>().has_tail());
     }
     let mut bytes = [MaybeUninit::<u8>::uninit(); N];
-    if let Err(error) = write_fixed::<T, Std140>(value, &mut bytes) {
+    if let Err(error) = write_fixed::<T, R>(value, &mut bytes) {
         panic!("{error}");
     }
-    // SAFETY: the block takes `N` bytes, and the write has filled every one.
+    // SAFETY: Tiling: the block takes `N` bytes, and the write has filled every one.
     unsafe { core::ptr::read((&raw const bytes).cast()) }
 }
 
@@ -124,9 +139,9 @@ pub(crate) fn read_fixed<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T
     };
     let tail_len = const { R::RULES.tail_stride(type_of::<T>()) }.map_or(0, |stride| rest / stride);
     let state = VisitState { tail_len, ..VisitState::default() };
-    let at = Cursor { bytes: bytes.as_ptr().cast_mut(), places: &[], state: Some(&state) };
-    // SAFETY: the block and `tail_len` elements lie inside `bytes`, so the visit initialises the
-    // value or fails.
+    let at = Cursor::new(bytes.as_ptr().cast_mut(), size_for::<T, R>(tail_len), Some(&state));
+    // SAFETY: Entry: the block and `tail_len` elements lie inside `bytes`. Ownership: the visit
+    // initialises the value or fails.
     unsafe { make(|value| visit_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(needed))) }
 }
 
@@ -141,7 +156,7 @@ pub(super) unsafe fn visit_block<T: Derived, P: Pass>(
 ) -> Result<(), Error> {
     // SAFETY: the caller's promise.
     unsafe { structs::visit::<T, T::__UboAs, P>(value, at, slot) };
-    at.state().outcome("")
+    if const { type_of::<T>().is_plain_data() } { Ok(()) } else { at.state().outcome("") }
 }
 
 /// Has `read` build a value in place. A debug build keeps each temporary on the stack, so this has

@@ -3,7 +3,8 @@
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
-use crate::model::{Place, Type};
+use super::Cursor;
+use crate::model::Type;
 
 /// With fewer elements, setting up the loops costs more than it saves.
 pub(super) const MIN_LEN: usize = 8;
@@ -12,19 +13,19 @@ const BATCH: usize = 64;
 
 /// # Safety
 ///
-/// `first` has `len` structs of the flat type `ty`. `element` was checked for that type, and is valid
-/// `len` times from `bytes` on, `stride` apart.
+/// `first` has `len` structs of the flat type `ty`. The cursor's first place fits that type, and is
+/// valid `len` times, `stride` apart.
 pub(super) unsafe fn store(
     ty: &Type,
     first: *const u8,
     len: usize,
-    bytes: *mut u8,
+    at: &Cursor<'_>,
     stride: usize,
-    element: &Place,
 ) {
+    let element = &at.places[0];
     for start in (0..len).step_by(BATCH) {
         let count = BATCH.min(len - start);
-        let bytes = add!(bytes, start * stride + element.offset);
+        let bytes = add!(at.bytes, start * stride + element.offset);
         let structs = add!(first, start * ty.memory.size);
         let size = ty.memory.size;
         for (member, place) in ty.members().iter().zip(element.inner.iter()) {
@@ -40,9 +41,14 @@ pub(super) unsafe fn store(
                     let from =
                         add!(structs, member.rust_offset + (column * rows + row) * rust_scalar);
                     let to = add!(bytes, place.offset + column * columns + row * scalars);
+                    check_end!(at, to, (count - 1) * stride + rows_at_once * basic.scalar.size());
                     let spread = match rows_at_once * rust_scalar {
+                        _ if basic.is_bool() => spread::<BOOL>,
                         1 => spread::<1>,
+                        2 => spread::<2>,
+                        3 => spread::<3>,
                         4 => spread::<4>,
+                        6 => spread::<6>,
                         8 => spread::<8>,
                         12 => spread::<12>,
                         16 => spread::<16>,
@@ -50,7 +56,7 @@ pub(super) unsafe fn store(
                         32 => spread::<32>,
                         _ => unreachable!("a column has one to four scalars"),
                     };
-                    // SAFETY: these scalars lie inside the member, and inside its checked place.
+                    // SAFETY: these scalars lie inside the member (Description) and its place (Fit).
                     unsafe { spread(from, size, to, stride, count) };
                 }
             }
@@ -58,7 +64,10 @@ pub(super) unsafe fn store(
     }
 }
 
-/// Copies `BYTES` out of each struct. A single byte is a `bool`, which grows to a word.
+/// In place of a number of bytes: one `bool`, which grows to a word.
+const BOOL: usize = 0;
+
+/// Copies `BYTES` out of each struct.
 ///
 /// # Safety
 ///
@@ -73,7 +82,7 @@ unsafe fn spread<const BYTES: usize>(
     while count != 0 {
         // SAFETY: the caller's promise.
         unsafe {
-            if const { BYTES == 1 } {
+            if const { BYTES == BOOL } {
                 put!(u32, to, get!(u8, from) as u32);
             } else {
                 put!([u8; BYTES], to, get!([u8; BYTES], from));

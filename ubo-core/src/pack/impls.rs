@@ -1,13 +1,13 @@
 //! [`Pack`] for scalars and for Rust arrays.
 
-use super::markers::{Array, ElementMarker, Natural};
 use super::{Cursor, Pack, Pass, Slot, arrays, memory_of};
+use crate::markers::{Array, ElementMarker, GlslArray, Marked, Narrow, Natural};
 use crate::model::{Kind, Length, Origin, Type};
 
 /// The body of `__ubo_visit` for a type whose memory is the scalars of a basic type.
 macro_rules! visit_leaf {
-    ($pass:ty, $value:expr, $at:expr, $slot:expr) => {{
-        type Leaf<T> = $crate::pack::leaf::Leaf<T, $crate::pack::Natural>;
+    ($marker:ident, $pass:ty, $value:expr, $at:expr, $slot:expr) => {{
+        type Leaf<T> = $crate::pack::leaf::Leaf<T, $crate::markers::$marker>;
         if const { <$pass>::WRITES && !<$pass>::BY_TABLE } {
             Leaf::<Self>::store_by_rules::<$pass>($value as *const u8, $at, $slot)
         } else if const { <$pass>::WRITES } {
@@ -22,10 +22,11 @@ pub(super) use visit_leaf;
 /// Implements [`Pack`] for types whose memory is exactly the scalars of a GLSL vector or matrix,
 /// column after column. The caller vouches for that; the size is checked.
 macro_rules! unsafe_stored_as {
-    ($origin:ident: $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?) => {$(
+    ($origin:ident: $($rest:tt)+) => { $crate::pack::impls::unsafe_stored_as!($origin as Natural: $($rest)+); };
+    ($origin:ident as $marker:ident: $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?) => {$(
         // SAFETY: the macro's caller vouches for the memory.
         #[diagnostic::do_not_recommend]
-        unsafe impl $crate::pack::Pack for $ty {
+        unsafe impl $crate::pack::Pack<$crate::markers::$marker> for $ty {
             const __UBO_TYPE: &'static $crate::model::Type = {
                 use $crate::model::{Basic, Kind, Origin, Scalar, Type};
                 const BASIC: Basic = Basic { scalar: Scalar::$scalar, columns: $columns, rows: $rows };
@@ -42,12 +43,12 @@ macro_rules! unsafe_stored_as {
                 slot: &$crate::pack::Slot,
             ) {
                 // SAFETY: the caller's promise, and the memory is that of a basic type.
-                unsafe { $crate::pack::impls::visit_leaf!(P, value, at, slot) }
+                unsafe { $crate::pack::impls::visit_leaf!($marker, P, value, at, slot) }
             }
         }
     )+};
 }
-#[allow(unused_imports, reason = "only the math features use it")]
+
 pub(super) use unsafe_stored_as;
 
 // SAFETY: each is one scalar.
@@ -56,26 +57,49 @@ unsafe_stored_as!(Primitive:
     i32 => Int 1 x 1, u32 => Uint 1 x 1, i64 => Int64 1 x 1, u64 => Uint64 1 x 1,
 );
 
-// SAFETY: the description is a basic type only for arrays of scalars, and arrays of those.
-#[diagnostic::do_not_recommend]
-unsafe impl<T: Pack, const N: usize> Pack for [T; N] {
-    const __UBO_TYPE: &'static Type = &{
-        let (kind, origin) = T::__UBO_TYPE.in_rust_array(N);
-        Type { kind, origin, memory: memory_of::<Self>() }
-    };
+// SAFETY: each is one scalar.
+unsafe_stored_as!(Primitive as Narrow: i8 => Int8 1 x 1, u8 => Uint8 1 x 1, i16 => Int16 1 x 1, u16 => Uint16 1 x 1);
+// SAFETY: it is a transparent `u16`.
+#[cfg(feature = "half")]
+unsafe_stored_as!(Primitive: half::f16 => Float16 1 x 1);
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    #[cfg_attr(debug_assertions, inline)]
-    unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        if const { <Self as Pack>::__UBO_TYPE.as_basic().is_some() } {
-            // SAFETY: the caller's promise, and the memory is that of a basic type.
-            unsafe { visit_leaf!(P, value, at, slot) }
-        } else {
-            // SAFETY: the caller's promise.
-            unsafe { arrays::visit::<T, Natural, P>(value as *mut T, N, at, slot) }
+macro_rules! rust_arrays {
+    ($($marker:ident),+) => {$(
+        // SAFETY: the description is a basic type only for arrays of scalars, and arrays of those.
+        #[diagnostic::do_not_recommend]
+        unsafe impl<T: Pack<$marker>, const N: usize> Pack<$marker> for [T; N] {
+            const __UBO_TYPE: &'static Type = &{
+                let (kind, origin) = T::__UBO_TYPE.in_rust_array(N);
+                Type { kind, origin, memory: memory_of::<Self>() }
+            };
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[cfg_attr(debug_assertions, inline)]
+            unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
+                if const { <Self as Pack<$marker>>::__UBO_TYPE.as_basic().is_some() } {
+                    // SAFETY: the caller's promise, and the memory is that of a basic type.
+                    unsafe { visit_leaf!($marker, P, value, at, slot) }
+                } else {
+                    // SAFETY: the caller's promise.
+                    unsafe { arrays::visit::<T, $marker, P>(value as *mut T, N, at, slot) }
+                }
+            }
         }
-    }
+
+        // SAFETY: it has the memory of its array.
+        #[diagnostic::do_not_recommend]
+        unsafe impl<T: Pack<$marker>, const N: usize> Pack<$marker> for GlslArray<T, N> {
+            const __UBO_TYPE: &'static Type = <[T; N] as Pack<Array<$marker>>>::__UBO_TYPE;
+
+            #[inline(always)]
+            unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
+                // SAFETY: the caller's promise.
+                unsafe { arrays::visit::<T, $marker, P>(value as *mut T, N, at, slot) }
+            }
+        }
+    )+};
 }
+rust_arrays!(Natural, Narrow);
 
 /// Holds for `[Element; LEN]` alone. It is not on the field's type, or the compiler would show
 /// `Pack`'s message in place of this one.
@@ -122,44 +146,14 @@ where
     }
 }
 
-/// A Rust array that is a GLSL array at every length.
-///
-/// A plain `[f32; 4]` is a `vec4`. On a field, `#[ubo(array)]` says otherwise. Use this type where
-/// there is no field to mark, as in the `Repr` of a generic [`AsGlsl`](crate::AsGlsl).
-///
-/// ```
-/// use ubo_core::{AsGlsl, GlslArray, UniformBlock};
-///
-/// struct Kernel<const N: usize>([f32; N]);
-///
-/// impl<const N: usize> AsGlsl for Kernel<N> {
-///     type Repr = GlslArray<f32, N>;
-///     fn to_glsl(&self) -> Self::Repr { GlslArray(self.0) }
-/// }
-///
-/// #[derive(UniformBlock)]
-/// struct Blur { taps: Kernel<4> } // float taps[4];
-///
-/// assert_eq!(Blur::STD140_SIZE, 64);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub struct GlslArray<T, const N: usize>(pub [T; N]);
-
-impl<T: Default, const N: usize> Default for GlslArray<T, N> {
-    fn default() -> Self {
-        GlslArray(core::array::from_fn(|_| T::default()))
-    }
-}
-
-// SAFETY: it has the memory of its array.
+// SAFETY: it has the memory of its `T`. An element's marker never gives a run-time array.
 #[diagnostic::do_not_recommend]
-unsafe impl<T: Pack, const N: usize> Pack for GlslArray<T, N> {
-    const __UBO_TYPE: &'static Type = <[T; N] as Pack<Array<Natural>>>::__UBO_TYPE;
+unsafe impl<T: Pack<As>, As: ElementMarker> Pack for Marked<T, As> {
+    const __UBO_TYPE: &'static Type = T::__UBO_TYPE;
 
     #[inline(always)]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
         // SAFETY: the caller's promise.
-        unsafe { arrays::visit::<T, Natural, P>(value as *mut T, N, at, slot) }
+        unsafe { T::__ubo_visit::<P>(value.cast(), at, slot) }
     }
 }

@@ -1,7 +1,7 @@
 //! The numbers of a scalar, vector or matrix, as constants.
 
 use super::Pack;
-use crate::model::{Basic, Scalar, Width};
+use crate::model::{Basic, Scalar};
 
 pub(super) struct Leaf<T, As>(T, As);
 
@@ -10,7 +10,11 @@ pub(super) struct Leaf<T, As>(T, As);
 pub(super) enum Column {
     /// Each `bool` grows to a word.
     Bools,
+    Copy1,
+    Copy2,
+    Copy3,
     Copy4,
+    Copy6,
     Copy8,
     Copy12,
     Copy16,
@@ -31,16 +35,26 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     pub const RUST_SCALAR_BYTES: usize = Self::BASIC.scalar.rust_size();
     pub const RUST_COLUMN_BYTES: usize = Self::ROW_COUNT * Self::RUST_SCALAR_BYTES;
 
-    pub const COLUMN: Column = match (Self::BASIC.scalar.width(), Self::ROW_COUNT) {
+    pub const COLUMN: Column = match Self::COLUMN_BYTES {
         _ if Self::BASIC.is_bool() => Column::Bools,
-        (Width::Four, 1) => Column::Copy4,
-        (Width::Four, 2) | (Width::Eight, 1) => Column::Copy8,
-        (Width::Four, 3) => Column::Copy12,
-        (Width::Four, 4) | (Width::Eight, 2) => Column::Copy16,
-        (Width::Eight, 3) => Column::Copy24,
-        (Width::Eight, 4) => Column::Copy32,
-        (Width::Four | Width::Eight, 0 | 5..) => panic!("a column has one to four scalars"),
+        1 => Column::Copy1,
+        2 => Column::Copy2,
+        3 => Column::Copy3,
+        4 => Column::Copy4,
+        6 => Column::Copy6,
+        8 => Column::Copy8,
+        12 => Column::Copy12,
+        16 => Column::Copy16,
+        24 => Column::Copy24,
+        32 => Column::Copy32,
+        _ => panic!("a column has one to four scalars"),
     };
+
+    /// The bytes from the first scalar to the end of the last, at these strides.
+    #[inline(always)]
+    pub const fn span(columns: usize, scalars: usize) -> usize {
+        (Self::COLUMN_COUNT - 1) * columns + (Self::ROW_COUNT - 1) * scalars + Self::SCALAR_BYTES
+    }
 }
 
 /// Copies one column of the leaf type `$leaf`. For a column of `bool`s it runs `$bools` instead.
@@ -48,7 +62,11 @@ macro_rules! copy_column {
     ($leaf:ty, $from:expr, $to:expr, $bools:expr) => {
         match const { <$leaf>::COLUMN } {
             $crate::pack::leaf::Column::Bools => $bools,
+            $crate::pack::leaf::Column::Copy1 => copy!(1, $from, $to),
+            $crate::pack::leaf::Column::Copy2 => copy!(2, $from, $to),
+            $crate::pack::leaf::Column::Copy3 => copy!(3, $from, $to),
             $crate::pack::leaf::Column::Copy4 => copy!(4, $from, $to),
+            $crate::pack::leaf::Column::Copy6 => copy!(6, $from, $to),
             $crate::pack::leaf::Column::Copy8 => copy!(8, $from, $to),
             $crate::pack::leaf::Column::Copy12 => copy!(12, $from, $to),
             $crate::pack::leaf::Column::Copy16 => copy!(16, $from, $to),

@@ -1,16 +1,19 @@
 //! [`Pack`] for lists, run-time arrays, and the counts that hold their lengths.
 
 use core::mem::MaybeUninit;
-use core::ops::Deref;
+
 #[cfg(feature = "std")]
 use std::{boxed::Box, vec::Vec};
 
 use super::convert::one_way;
-use super::cursor::{Verbatim, VerbatimBytes};
-use super::markers::{BorrowedList, ElementMarker, LenOf, List, RunTime, WriteOnlyList};
+use super::state::probe_memory;
+use super::verbatim::{Verbatim, VerbatimBytes};
 use super::{Cursor, Pack, Pass, Slot, arrays, memory_of};
 use crate::error::Cause;
-use crate::model::{Kind, Length, Origin, Type};
+use crate::markers::{
+    BorrowedList, ElementMarker, IsList, IsOwnedList, LenOf, List, RunTime, WriteOnlyList,
+};
+use crate::model::{ANY_LENGTH, Kind, Length, Origin, Type};
 
 const fn describe<L>(element: &'static Type, len: Length) -> Type {
     Type { kind: Kind::Array(element, len), origin: Origin::Converted, memory: memory_of::<L>() }
@@ -29,61 +32,10 @@ unsafe fn visit_slice<T: Pack<As>, As, P: Pass>(
     slot: &Slot,
 ) {
     let len = elements.len().min(capacity);
-    // SAFETY: both the slice and the array have `len` elements.
+    // SAFETY: Length: both the slice and the array have `len` elements.
     unsafe { arrays::visit::<T, As, P>(elements.as_ptr().cast_mut(), len, at, slot) };
     let in_program = if const { P::BY_TABLE } { at.place(slot).count() } else { None };
     at.state().list_len.set(len.min(in_program.unwrap_or(len)));
-}
-
-// The next two traits are not on the field's type, or the compiler would show `Pack`'s message.
-
-#[diagnostic::on_unimplemented(
-    message = "`max` needs a list, but `{L}` does not deref to a slice",
-    label = "no list",
-    note = "use a `Vec<T>`, a `&[T]` or the like. A Rust array has a length of its own, so remove `max` from it"
-)]
-pub trait IsList<L> {
-    type Element;
-    fn elements(list: &L) -> &[Self::Element];
-}
-
-#[diagnostic::do_not_recommend]
-impl<L: Deref<Target = [T]>, T> IsList<L> for () {
-    type Element = T;
-
-    #[inline]
-    fn elements(list: &L) -> &[T] {
-        list
-    }
-}
-
-pub(super) type ElementOf<L> = <() as IsList<L>>::Element;
-
-#[diagnostic::on_unimplemented(
-    message = "`max` needs a list that can be read back, but `{L}` is none",
-    label = "no `Deref` to a slice, or no `FromIterator`",
-    note = "use a `Vec<T>`, a `&[T]` or the like. A Rust array has a length of its own, so remove `max` from it",
-    note = "if the type only lacks `FromIterator`, put `#[ubo(write_only)]` on the struct"
-)]
-pub trait IsOwnedList<L> {
-    type Element;
-    fn elements(list: &L) -> &[Self::Element];
-    fn collect(elements: impl Iterator<Item = Self::Element>) -> L;
-}
-
-#[diagnostic::do_not_recommend]
-impl<L: Deref<Target = [T]> + FromIterator<T>, T> IsOwnedList<L> for () {
-    type Element = T;
-
-    #[inline]
-    fn elements(list: &L) -> &[T] {
-        list
-    }
-
-    #[inline]
-    fn collect(elements: impl Iterator<Item = T>) -> L {
-        elements.collect()
-    }
 }
 
 /// # Safety
@@ -96,9 +48,15 @@ unsafe fn visit_list<T: Pack<As>, As, P: Pass>(
     at: &Cursor<'_>,
     slot: &Slot,
 ) {
-    if elements.len() > max {
-        let too_long = Cause::ListTooLong { len: elements.len(), max };
-        at.state().fail(slot, if const { P::MEASURES } { too_long } else { Cause::ListChanged });
+    let in_program = const { P::BY_TABLE }.then(|| open_len(max, at, slot)).flatten();
+    let len = elements.len();
+    if len > in_program.unwrap_or(max) {
+        let cause = match in_program {
+            _ if const { !P::MEASURES } => Cause::ListChanged,
+            Some(max) => Cause::LongerThanShader { len, max },
+            None => Cause::ListTooLong { len, max },
+        };
+        at.fail(slot, cause);
     }
     // SAFETY: the caller's promise.
     unsafe { visit_slice::<T, As, P>(elements, max, at, slot) }
@@ -111,26 +69,58 @@ unsafe fn read_list<L, As, P: Pass>(value: *mut L, max: usize, at: &Cursor<'_>, 
 where
     (): IsOwnedList<L, Element: Pack<As>>,
 {
+    let Some(_entered) = at.enter(slot) else { return };
     let state = at.state();
-    let len = match state.count.take() {
-        _ if state.has_failed() => return,
+    let (max, count) = match (open_len(max, at, slot), state.count.take()) {
+        (None, _) if max == ANY_LENGTH => (0, None),
+        (in_program, count) => (in_program.unwrap_or(max), count),
+    };
+    let len = match count {
         None => max,
         Some(count) if count >= 0 && count as usize <= max => count as usize,
-        Some(count) => return state.fail(slot, Cause::BadCount { count, max }),
+        Some(count) => return at.fail(slot, Cause::BadCount { count, max }),
     };
-    let list = <()>::collect((0..len).map_while(|index| {
+    if let Err(cause) = probe_memory::<<() as IsOwnedList<L>>::Element>(len) {
+        return at.fail(slot, cause);
+    }
+    let elements = (0..len).map_while(|index| {
         let mut element = MaybeUninit::<<() as IsOwnedList<L>>::Element>::uninit();
         if !state.has_failed() {
             // SAFETY: the index is below `max`.
-            unsafe { arrays::visit_one::<_, As, P>(element.as_mut_ptr(), index, at, slot) };
+            unsafe { arrays::read_one::<_, As, P>(element.as_mut_ptr(), index, at, slot) };
         }
-        // SAFETY: a read that did not fail has initialised it.
+        // SAFETY: Ownership: a read that did not fail has initialised it.
         (!state.has_failed()).then(|| unsafe { element.assume_init() })
-    }));
-    match state.has_failed() {
-        true => state.failed_in(slot),
+    });
+    let list = <()>::collect(Expected { elements, left: len });
+    if !state.has_failed() {
         // SAFETY: `value` is room for one.
-        false => unsafe { value.write(list) },
+        unsafe { value.write(list) };
+    }
+}
+
+/// For a list with `max = _`, the length of the program's array, if it has that.
+#[inline(always)]
+fn open_len(max: usize, at: &Cursor<'_>, slot: &Slot) -> Option<usize> {
+    if max == ANY_LENGTH { at.place(slot).count() } else { None }
+}
+
+/// Has a list allocate once, for as many elements as a read gives unless it fails.
+struct Expected<I> {
+    elements: I,
+    left: usize,
+}
+
+impl<I: Iterator> Iterator for Expected<I> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        self.left = self.left.saturating_sub(1);
+        self.elements.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
     }
 }
 
@@ -182,10 +172,19 @@ unsafe fn visit_tail<T: Pack<As>, As, P: Pass>(elements: &[T], at: &Cursor<'_>, 
         return state.list_len.set(elements.len());
     }
     if elements.len() != state.tail_len {
-        state.fail(slot, Cause::ListChanged);
+        at.fail(slot, Cause::ListChanged);
     }
-    // SAFETY: the bytes have room for `tail_len` elements.
-    unsafe { visit_slice::<T, As, P>(elements, state.tail_len, at, slot) }
+    // SAFETY: Length: the bytes have room for `tail_len` elements.
+    unsafe {
+        visit_slice::<T, As, P>(elements, state.tail_len, at, &tail_slot::<T, As, P>(at, slot))
+    }
+}
+
+/// Under constant rules, a run-time array's slot has a stride for each element that there is room for.
+#[inline(always)]
+fn tail_slot<T: Pack<As>, As, P: Pass>(at: &Cursor<'_>, slot: &Slot) -> Slot {
+    let stride = const { if P::BY_TABLE { 0 } else { P::RULES.stride(T::__UBO_TYPE) } };
+    Slot { capacity: at.state().tail_len * stride, ..*slot }
 }
 
 /// # Safety
@@ -200,12 +199,25 @@ unsafe fn read_tail<L: From<Vec<T>>, T: Pack<As>, As, P: Pass>(
     let state = at.state();
     // A count never cuts a run-time array.
     state.count.set(None);
-    let mut elements = Vec::with_capacity(if state.has_failed() { 0 } else { state.tail_len });
-    // SAFETY: the vector has room for the `tail_len` elements that the bytes hold, unless the state
-    // has failed, and then nothing is read.
-    unsafe { arrays::visit::<T, As, P>(elements.as_mut_ptr(), state.tail_len, at, slot) };
+    let Some(_entered) = at.enter(slot) else { return };
+    let mut elements = Vec::new();
+    if elements.try_reserve_exact(state.tail_len).is_err() {
+        return at.fail(
+            slot,
+            Cause::OutOfMemory { bytes: state.tail_len.saturating_mul(size_of::<T>()) },
+        );
+    }
+    // SAFETY: the vector has room for the `tail_len` elements that the bytes hold.
+    unsafe {
+        arrays::visit::<T, As, P>(
+            elements.as_mut_ptr(),
+            state.tail_len,
+            at,
+            &tail_slot::<T, As, P>(at, slot),
+        )
+    };
     if !state.has_failed() {
-        // SAFETY: a read that did not fail has initialised them all, and `value` is room for an `L`.
+        // SAFETY: Ownership: a read that did not fail has initialised them all, and `value` is room for an `L`.
         unsafe {
             elements.set_len(state.tail_len);
             value.write(elements.into());

@@ -19,15 +19,16 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             false => (slot.offset, const { Shape::by_rules(Self::BASIC, P::RULES) }),
         };
         let (columns, scalars) = match shape {
-            Shape::Vector if const { Self::COLUMN_COUNT == 1 } => (0, Self::SCALAR_BYTES),
-            Shape::Strided { columns, scalars } => (columns, scalars),
+            Shape::Vector(_) if const { Self::COLUMN_COUNT == 1 } => (0, Self::SCALAR_BYTES),
+            Shape::Strided { columns, scalars, .. } => (columns, scalars),
             // SAFETY: zeros are valid for every scalar. They are what an inactive member reads as.
             _ => return unsafe { to.write_bytes(0, size_of::<T>()) },
         };
         let mut from = add!(at.bytes.cast_const(), offset);
         let mut left = Self::COLUMN_COUNT;
+        check_end!(at, from, Self::span(columns, scalars));
         while left != 0 {
-            // SAFETY: the slot or the checked place spans this column, and so does the value.
+            // SAFETY: the bytes span this column (Tiling or Fit), and so does the value (Description).
             unsafe {
                 match scalars == Self::SCALAR_BYTES {
                     true => copy_column!(Self, from, to, Self::gather(from, scalars, to)),
@@ -56,6 +57,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
                     Width::Four if const { Self::BASIC.is_bool() } => {
                         put!(bool, to, get!([u8; 4], from) != [0; 4]);
                     }
+                    Width::One => copy!(1, from, to),
+                    Width::Two => copy!(2, from, to),
                     Width::Four => copy!(4, from, to),
                     Width::Eight => copy!(8, from, to),
                 }

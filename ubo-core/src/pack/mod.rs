@@ -1,11 +1,11 @@
-//! The kernel: it moves values into and out of a block's bytes, and has all `unsafe` code outside
-//! GL calls. What it offers to the rest of the crate is safe, whatever the caller passes.
+//! The kernel: it moves values into and out of a block's bytes, and has all `unsafe` code outside GL
+//! calls and `api/lend.rs`. What it offers to the rest of the crate is safe, whatever the caller passes.
 //!
 //! # Markers
 //!
 //! One Rust type can stand for several GLSL types: `[f32; 3]` is a `vec3`, but `#[ubo(array)]` makes
 //! it a `float[3]`. So [`Pack`] has a parameter, `As`, which the derive picks from a field's options.
-//! It is one of the empty types in `markers.rs`, and they nest: `List<8, Array<Natural>>` is a list
+//! It is one of the empty types in `markers/`, and they nest: `List<8, Array<Natural>>` is a list
 //! of up to eight arrays. Each pair of type and marker has one description, `__UBO_TYPE`.
 //!
 //! # Passes
@@ -15,26 +15,63 @@
 //! where it finds offsets (in constants, or in a table of `Place`s). A read builds its value in
 //! place, so that nested structs are not copied from one stack frame to the next.
 //!
+//! Safe code gets in through four files: `entry.rs` (a block under constant rules), `table.rs` (a
+//! block under a table), `part.rs` (what a `field!` names) and `located.rs` (a value in a block that
+//! has no struct).
+//!
 //! # Why it is sound
 //!
-//! 1. **A description is true.** `Pack` is an unsafe trait, which only this module and the derive
-//!    implement. The derive proves that the struct has the fields that it saw, by destructuring it.
-//! 2. **A visit stays in the place that it is given.** Under constant rules, `Plan` gives a struct's
-//!    members slots that tile it, so a write also fills every byte. Under a table, each value touches
-//!    the `padded_len` bytes of its `Place` and no others.
-//! 3. **A table is checked against the description**, by `Table::new`: each place has the shape of
-//!    its type and lies inside its parent, and the root lies inside the block. Nothing is trusted
-//!    from the code that matches names, so a bug there gives wrong bytes at worst.
-//! 4. **A path leads to a place of its value's shape.** `field!` compares the two while compiling,
-//!    since `Deref` can lead a field's name to another struct.
-//! 5. **A table or a path serves one type.** Both are invariant. Otherwise one that was checked for
-//!    `for<'a> fn(&'a u8)` would pass for its supertype `fn(&'static u8)`, which can have another
-//!    `AsGlsl` and so another size.
-//! 6. **No length is asked for twice and trusted.** A `Deref` or a conversion may give another list
-//!    each time, so a write cuts what it gets to the room that it has.
-//! 7. **Each entry point compares the slice with the block's size**, once, in saturating arithmetic.
+//! Each `SAFETY` comment cites these by name. "The caller's promise" is the `# Safety` section of
+//! the function that it is in.
 //!
-//! tests/guards.rs and tests/ui/guards try to break each of these from safe code.
+//! - **Description.** A description is true of the Rust value's memory: its size, its `drop`, the
+//!   offset of each field, and for a basic type that is not `Converted`, that the memory is its
+//!   scalars, column after column. `Pack` is an unsafe trait, which only this module and the derive
+//!   implement. The derive proves that the struct has the fields that it saw, by destructuring it.
+//! - **Tiling.** Under constant rules a value gets a [`Slot`] that is no smaller than its size, and
+//!   touches no other byte. [`member_slots`] cuts a struct's slot into its members', and an array
+//!   gives each element a stride. A write fills all of its slot, so it leaves no byte uninitialised.
+//! - **Fit.** Under a table a value touches only the `padded_len` bytes of its `Place`. `fits.rs` has
+//!   checked that each place has the shape of its type and lies inside its parent. An array that is
+//!   marked constant has that standard's stride for each element, so Tiling holds inside it.
+//! - **Route.** A [`Field`] leads to places that fit its value's type. `field!` compares the two
+//!   descriptions while compiling, since `Deref` can lead a name to another struct, and `route.rs`
+//!   checks each index. A route has a step at least, so only its last can hold a run-time array.
+//! - **Invariance.** A table or a path serves one type. Otherwise one that was checked for
+//!   `for<'a> fn(&'a u8)` would pass for its supertype `fn(&'static u8)`, which can have another
+//!   `AsGlsl` and so another size. `api/lend.rs` changes only lifetimes, which choose no impl.
+//! - **Length.** No length is asked for twice and trusted. A `Deref` or a conversion may give another
+//!   list each time, so a write cuts what it gets to the room that it has.
+//! - **Entry.** Each way in compares the slice with all that the visit can touch, once, in saturating
+//!   arithmetic. The slice is borrowed apart from the value, so the two do not overlap.
+//! - **Verbatim.** Memory is copied in bulk, or lent to GL, only where constants prove that the Rust
+//!   bytes are the packed bytes: no padding, `bool`, skipped field or conversion, so each byte is
+//!   initialised and none is in a cell. To be read that way, any bytes must be a value too. What is
+//!   lent lives as long as the borrow of the value that was measured, so what a conversion made is
+//!   never lent.
+//! - **Ownership.** A read gets room for a value, and either fills all of it, or leaves nothing there
+//!   to drop. The second happens if it fails or unwinds, or if the visit had failed before. So whoever
+//!   holds several values drops those that came before the one that stopped: an array knows the
+//!   index, and a struct learns it from [`VisitState::last_member`]. Plain data needs none of that.
+//!   Skipped fields are made last, all before any is stored.
+//! - **Panics.** A write that unwinds leaves bytes half written, but nobody takes them for
+//!   initialised. It only ever borrows the value.
+//!
+//! In a debug build, each store and load is also checked against the end of the block (`bytes.rs`).
+//!
+//! # What it trusts
+//!
+//! - `model/rules.rs`: that members come in rising order without overlap, that a size holds all
+//!   members, that a stride holds an element, and `is_verbatim`.
+//! - `model/types.rs`, `scalar.rs` and `place.rs`: the methods that only look, such as `has_lists`,
+//!   `is_plain_data`, `has_shape_of`, a scalar's sizes and a shape's `span`.
+//! - `Place::by_rules` and `==` on places only for which bytes are right: a table runs the constant
+//!   code only if it has that standard's size and stride too.
+//! - The derive's `expand/description.rs` and `expand/visit.rs`, for Description, and for visiting each
+//!   member once and in order.
+//!
+//! It trusts nothing in `markers`, `reflect` or the readers. A bug there gives wrong bytes at worst.
+//! tests/guards.rs, tests/ui/guards and `tests.rs` here try to break each point.
 //!
 //! # Style
 //!
@@ -46,49 +83,61 @@
 #[macro_use]
 mod bytes;
 
-mod advice;
 mod arrays;
+mod as_glsl;
 mod convert;
 mod cursor;
 mod entry;
+#[cfg(feature = "std")]
+mod fetch;
+mod field;
+#[cfg(feature = "std")]
+mod fits;
 mod flat;
 mod impls;
 mod leaf;
 mod lists;
 mod load;
-mod markers;
+#[cfg(feature = "std")]
+mod located;
 mod math;
 #[cfg(feature = "std")]
 mod part;
 mod pass;
 mod path;
 mod pointers;
+mod route;
+mod run;
+mod state;
 mod store;
 mod structs;
 #[cfg(feature = "std")]
 mod table;
+#[cfg(all(test, feature = "std"))]
+mod tests;
+mod verbatim;
 
-pub use advice::{Borrowed, Last, Narrow, Optional, PointerSized, Unbounded};
-pub use convert::{AsGlsl, Convert, GlslType};
-pub use cursor::{Cursor, Plan, Slot};
+pub use as_glsl::{AsGlsl, GlslType};
+pub use cursor::{Cursor, Slot, member_slots};
 #[cfg(feature = "std")]
 pub(crate) use entry::Measured;
-pub use entry::to_std140;
+pub use entry::to_array;
 pub(crate) use entry::{fixed_size, read_fixed, write_fixed};
-pub use impls::GlslArray;
-pub use markers::{
-    Array, BlockOnly, BorrowedList, LenOf, List, Natural, RunTime, Skipped, Via, With,
-    WriteOnlyList, WriteOnlyVia,
-};
 #[cfg(feature = "std")]
-pub(crate) use part::{Count, Fetch, Part};
-pub use pass::Pass;
-pub(crate) use pass::{Std140, Std430};
-pub use path::{Field, path};
-pub use structs::fill_skipped;
+pub use fetch::Fetch;
+pub use field::Field;
+pub(crate) use impls::IsArray;
+#[cfg(feature = "std")]
+pub(crate) use located::{Located, LocatedArray};
+#[cfg(feature = "std")]
+pub(crate) use part::{Count, Part};
+pub use pass::{ConstantRules, Pass, ScalarRules, Std140Rules, Std430Rules, WgslRules};
+pub use path::path;
+pub use structs::members_are_read;
 #[cfg(feature = "std")]
 pub(crate) use table::Table;
 
+use crate::markers::Natural;
 use crate::model::{Memory, Options, Type};
 
 /// Packs a type in the way that the marker `As` selects.
@@ -112,7 +161,7 @@ pub unsafe trait Pack<As = Natural>: Sized {
     /// # Safety
     ///
     /// To measure or write, `value` is valid as a shared reference. To read, it is room for a value,
-    /// which is initialised afterwards unless the cursor's state has failed.
+    /// which is filled as Ownership says.
     ///
     /// Under constant rules, `slot.capacity` bytes at `slot.offset` are valid, and no fewer than the type
     /// takes. Under a table, `at.place(slot)` was checked for a type of this shape, and its bytes are
@@ -161,6 +210,24 @@ pub unsafe trait Derived<const REFUSED: bool = false>:
     const __UBO_FITS: () = ();
 }
 
+/// What a block derive adds where the struct's type parameters are `'static`. `Block` builds on it.
+///
+/// # Safety
+///
+/// `__UboStatic` differs from `Self` in lifetimes alone.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a block",
+    label = "not a struct that derives `UniformBlock` or `StorageBlock`",
+    note = "derive one of them on your struct. Its type parameters must be `'static`"
+)]
+pub unsafe trait DerivedBlock<const REFUSED: bool = false> {
+    #[doc(hidden)]
+    type __UboStatic: 'static;
+    /// Those of the struct's `layout`, if that is constant.
+    #[doc(hidden)]
+    type __UboRules: ConstantRules;
+}
+
 pub const fn type_of<T: Derived>() -> &'static Type {
     <T as Pack<T::__UboAs>>::__UBO_TYPE
 }
@@ -177,5 +244,5 @@ pub const fn memory_of<T>() -> Memory {
     }
 }
 
-/// Keeps a type from standing for its subtypes and supertypes: see point 5 above.
+/// Keeps a type from standing for its subtypes and supertypes: see Invariance above.
 type Invariant<T> = core::marker::PhantomData<fn(&T) -> &T>;

@@ -4,90 +4,16 @@
 
 use core::cell::Cell;
 use core::ops::Range;
-use std::vec::Vec;
 
-use super::arrays::{self, Run};
-use super::cursor::{Verbatim, VerbatimBytes, VisitState};
-use super::entry::{Measured, make};
-use super::pass::{ByTable, Measure, Read, Write};
-use super::path::{Route, bits_for};
-use super::{Cursor, Derived, Field, Pack, Slot, Table, type_of};
+use super::entry::Measured;
+use super::field::Access;
+use super::route::{Holder, Reached, follow};
+use super::run::Run;
+use super::state::VisitState;
+use super::verbatim::VerbatimBytes;
+use super::{Cursor, Derived, Fetch, Field, Table, type_of};
 use crate::error::{Cause, Error, Refusal};
-use crate::model::{Kind, Length, Member, Place, Shape, Standard, Type};
-
-/// [`arrays::by_table`] for one type of element.
-type Visit =
-    unsafe fn(first: *mut u8, len: usize, bytes: *mut u8, run: &Run<'_>, state: &VisitState);
-
-/// The code for the elements of a path's value, which a [`Field`] carries in place of its marker.
-pub(super) struct Access {
-    element: &'static Type,
-    verbatim: Verbatim,
-    /// `None` if an element holds no list.
-    measure: Option<unsafe fn(first: *mut u8, len: usize, state: &VisitState)>,
-    write: Visit,
-    read: Visit,
-}
-
-impl Access {
-    pub const fn of<E: Pack<As>, As>() -> Access {
-        /// `first` and `len` are a slice of `E`.
-        unsafe fn measure<E: Pack<As>, As>(first: *mut u8, len: usize, state: &VisitState) {
-            let at = Cursor { bytes: core::ptr::null_mut(), places: &[], state: Some(state) };
-            // SAFETY: the caller's promise, and measuring touches no bytes.
-            unsafe { arrays::visit::<E, As, Measure>(first.cast(), len, &at, &Slot::here(0)) }
-        }
-        /// As for `by_table`.
-        unsafe fn visit<E: Pack<As>, As, P: super::Pass>(
-            first: *mut u8,
-            len: usize,
-            bytes: *mut u8,
-            run: &Run<'_>,
-            state: &VisitState,
-        ) {
-            // SAFETY: the caller's promise.
-            unsafe { arrays::by_table::<E, As, P>(first.cast(), len, bytes, run, Some(state)) }
-        }
-        Access {
-            element: E::__UBO_TYPE,
-            verbatim: Verbatim::of(E::__UBO_TYPE),
-            measure: if E::__UBO_TYPE.has_lists() { Some(measure::<E, As>) } else { None },
-            write: visit::<E, As, ByTable<Write>>,
-            read: visit::<E, As, ByTable<Read>>,
-        }
-    }
-}
-
-/// The struct that a part is a member of.
-#[derive(Clone, Copy)]
-struct Holder<'a> {
-    members: &'static [Member],
-    place: &'a Place,
-    start: usize,
-    index: usize,
-}
-
-impl<'a> Holder<'a> {
-    /// The offsets of the counts that the program has for the member.
-    fn counts(self) -> impl Iterator<Item = usize> + use<'a> {
-        let members = self.members.iter().zip(&self.place.inner);
-        let counts = members
-            .filter(move |(member, place)| member.len_of == Some(self.index) && !place.is_absent());
-        counts.map(move |(_, place)| self.start + place.offset)
-    }
-}
-
-/// Where a route leads in a table.
-struct Reached<'a> {
-    kind: Kind,
-    run: Run<'a>,
-    /// Stands in for the run's places where the part is inside a vector or a matrix.
-    inside_basic: Option<Place>,
-    /// Whether that is a row-major matrix, whose columns lie between one another's scalars.
-    is_interleaved: bool,
-    len: usize,
-    holder: Option<Holder<'a>>,
-}
+use crate::model::{ANY_LENGTH, Kind, Length, Place};
 
 /// The part of a block that a [`Field`] names.
 pub(crate) struct Part<'a, V: ?Sized> {
@@ -124,6 +50,31 @@ impl<T: Derived> Table<T> {
         Ok(Part { reached, tail_len, access, elements, name, invariant: core::marker::PhantomData })
     }
 
+    /// The same for a buffer of unknown length: its run-time array is as long as `value` needs.
+    pub fn part_for<V: ?Sized>(
+        &self,
+        field: &Field<T, V>,
+        value: &V,
+    ) -> Result<Part<'_, V>, Error> {
+        let most = self.most_elements();
+        let mut whole = *field;
+        whole.route.range = None;
+        if !self.part(&whole, most)?.is_tail() {
+            return self.part(field, most);
+        }
+        let needed = match field.route.range {
+            Some((_, Some(end))) => end,
+            Some((start, None)) => start.saturating_add((field.elements)(value).1),
+            None => self.part(field, None)?.measure(value)?.tail_len,
+        };
+        self.part(field, Some(needed.min(most.unwrap_or(needed))))
+    }
+
+    /// The greatest length of the run-time array, if the program has one.
+    pub fn most_elements(&self) -> Option<usize> {
+        self.stride().map(|stride| (crate::model::MAX_SIZE - self.size()) / stride)
+    }
+
     /// The offsets of the counts of the run-time array.
     pub fn tail_counts(&self) -> impl Iterator<Item = usize> {
         let ty = type_of::<T>();
@@ -135,122 +86,6 @@ impl<T: Derived> Table<T> {
             index: ty.members().len() - 1,
         });
         holder.into_iter().flat_map(Holder::counts)
-    }
-}
-
-#[inline]
-fn one(place: &Place, start: usize) -> Run<'_> {
-    Run { start, places: core::slice::from_ref(place), stride: None, count: 1, constant: None }
-}
-
-// Inlined, it spares a copy of its result, and a constant route folds away.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn follow<'a>(
-    block: &Type,
-    root: &'a Place,
-    route: &Route,
-    tail_len: Option<usize>,
-) -> Result<Reached<'a>, Refusal> {
-    if let Some(mistake) = route.mistake {
-        return Err(mistake);
-    }
-    let mut at = Reached {
-        kind: block.kind,
-        run: one(root, 0),
-        inside_basic: None,
-        is_interleaved: false,
-        len: 1,
-        holder: None,
-    };
-    let mut choices = route.choices;
-    let mut field = "";
-    let mut choose = |count: usize| {
-        let choice = choices as usize & ((1 << bits_for(count)) - 1);
-        choices >>= bits_for(count);
-        choice
-    };
-    for _ in 0..route.steps {
-        if let Kind::Struct { members, .. } = at.kind {
-            let index = choose(members.len());
-            let place = at.first();
-            let start = at.run.start.saturating_add(place.offset);
-            at.kind = members[index].ty.kind;
-            field = members[index].rust_name;
-            at.run = one(place.member(index), start);
-            at.holder = Some(Holder { members, place, start, index });
-            continue;
-        }
-        let index = match (at.enter_elements(), tail_len) {
-            (Some(len), _) => choose(len),
-            (None, Some(len)) if route.tail_index >= len => {
-                return Err(Refusal {
-                    field,
-                    cause: Cause::NoSuchIndex { index: route.tail_index, len },
-                });
-            }
-            (None, _) => route.tail_index,
-        };
-        at.run = at.run.select(index, 1);
-    }
-    if let Some((start, end)) = route.range {
-        let len = at.enter_elements().or(tail_len);
-        let end = end.or(len).unwrap_or(start);
-        if start > end || len.is_some_and(|len| end > len) {
-            return Err(Refusal {
-                field,
-                cause: Cause::NoSuchRange { start, end, len: len.unwrap_or(start) },
-            });
-        }
-        at.run = at.run.select(start, end - start);
-        at.len = end - start;
-    }
-    Ok(at)
-}
-
-impl<'a> Reached<'a> {
-    /// The table's place for the run's first element.
-    #[inline]
-    fn first(&self) -> &'a Place {
-        self.run.places.first().filter(|_| self.run.count > 0).unwrap_or(Place::absent())
-    }
-
-    /// Moves from one array, matrix or vector to all its elements, and gives their declared number.
-    #[inline]
-    fn enter_elements(&mut self) -> Option<usize> {
-        self.holder = None;
-        let basic = match self.kind {
-            Kind::Basic(basic) => basic,
-            Kind::Array(element, len) => {
-                self.kind = element.kind;
-                self.run = Run::inside(self.first(), self.run.start);
-                return len.declared();
-            }
-            Kind::Struct { .. } => unreachable!("`field!` indexes no struct"),
-        };
-        let place =
-            self.inside_basic.as_ref().filter(|_| self.run.count > 0).unwrap_or(self.first());
-        let (element, len) = basic.indexed();
-        let (columns, scalars) = place.shape.strides(basic);
-        let (stride, shape) = match basic.is_matrix() {
-            true if scalars == basic.scalar.size() => (columns, Shape::Vector),
-            true => (columns, Shape::Strided { columns: 0, scalars }),
-            false => (scalars, Shape::Vector),
-        };
-        let start = self.run.start.saturating_add(place.offset);
-        let count = if place.is_absent() { 0 } else { len };
-        self.is_interleaved = scalars != basic.scalar.size();
-        self.run = Run { start, places: &[], stride: Some(stride), count, constant: None };
-        self.kind = Kind::Basic(element);
-        self.inside_basic = Some(Place::basic(element, 0, shape));
-        Some(len)
-    }
-
-    #[inline]
-    fn run(&self) -> Run<'_> {
-        match &self.inside_basic {
-            Some(place) => Run { places: core::slice::from_ref(place), ..self.run },
-            None => self.run,
-        }
     }
 }
 
@@ -317,12 +152,7 @@ impl<V: ?Sized> Part<'_, V> {
         let run = self.reached.run();
         for index in 0..run.count {
             let element = run.select(index, 1);
-            element.places[0].for_each_piece(
-                self.access.element,
-                element.start,
-                self.tail_len.unwrap_or(0),
-                visit,
-            );
+            element.places[0].for_each_piece(element.start, self.tail_len.unwrap_or(0), visit);
         }
     }
 
@@ -339,8 +169,13 @@ impl<V: ?Sized> Part<'_, V> {
     pub fn as_count(&self) -> Option<Count> {
         let Holder { members, place, index, .. } = self.reached.holder?;
         let list = members[index].len_of?;
-        let max = members[list].ty.lengths().next()?.or(self.tail_len).unwrap_or(usize::MAX);
-        Some(Count { max, in_program: place.member(list).count().unwrap_or(max) })
+        let in_program = place.member(list).count();
+        let max = match members[list].ty.lengths().next()? {
+            Some(ANY_LENGTH) => in_program,
+            declared => declared.or(self.tail_len),
+        };
+        let max = max.unwrap_or(usize::MAX);
+        Some(Count { max, in_program: in_program.unwrap_or(max) })
     }
 
     /// Fails unless `value` has the part's length, and its lists fit.
@@ -362,7 +197,7 @@ impl<V: ?Sized> Part<'_, V> {
         if let Some(measure) = self.access.measure {
             let state = VisitState::default();
             // SAFETY: a `Field` has the functions for the elements of its own `V`.
-            unsafe { measure(first.cast_mut(), len, &state) };
+            unsafe { measure(first.cast_mut(), len, &self.reached.run(), &state) };
             state.outcome(self.name)?;
             if self.is_tail() {
                 measured.tail_len = state.list_len.get();
@@ -379,11 +214,9 @@ impl<V: ?Sized> Part<'_, V> {
     #[inline]
     pub fn lent<'v>(&self, value: &Measured<'v, V>) -> Option<(usize, &'v [u8], usize)> {
         let run = self.outermost_run();
-        Some((
-            run.start,
-            value.lent?.under(run.constant)?.get(..run.count * run.stride?)?,
-            run.count,
-        ))
+        // SAFETY: a `Measured` borrows its value.
+        let bytes = unsafe { value.lent?.under(run.constant) }?;
+        Some((run.start, bytes.get(..run.count * run.stride?)?, run.count))
     }
 
     /// Writes the part into `window`, which holds the block's bytes from `start` on and covers the
@@ -402,10 +235,10 @@ impl<V: ?Sized> Part<'_, V> {
             0
         });
         let state = VisitState { tail_len, keeps_padding, ..VisitState::default() };
-        let bytes = self.block_start(start, window.len(), window.as_mut_ptr());
-        // SAFETY: a `Field` has the functions for the elements of its own `V`, and leads to places
-        // of their shape. The window covers those places.
-        unsafe { (self.access.write)(first.cast_mut(), len, bytes, &self.reached.run(), &state) };
+        let at = self.cursor(start, window.len(), window.as_mut_ptr(), &state);
+        // SAFETY: Route: a `Field` has the functions for the elements of its own `V`, and leads to places
+        // that fit them. Entry: `cursor` has checked that the window covers those places.
+        unsafe { (self.access.write)(first.cast_mut(), len, &at, &self.reached.run()) };
         state.outcome(self.name).map(|()| state.list_len.get())
     }
 
@@ -415,78 +248,33 @@ impl<V: ?Sized> Part<'_, V> {
         V: Fetch,
     {
         let state = VisitState {
-            tail_len: self.tail_len.unwrap_or(0),
+            // A run-time array that the program lacks has no elements to read.
+            tail_len: self.tail_len.filter(|_| !self.reached.first().is_absent()).unwrap_or(0),
             count: Cell::new(count),
             ..VisitState::default()
         };
-        let bytes = self.block_start(start, window.len(), window.as_ptr().cast_mut());
+        let at = self.cursor(start, window.len(), window.as_ptr().cast_mut(), &state);
         let read = |first, len| {
-            // SAFETY: as in `write`, and `fetch` gives room for `len` elements.
-            unsafe { (self.access.read)(first, len, bytes, &self.reached.run(), &state) };
+            // SAFETY: Route and Entry, as in `write`. `first` is room for `len` elements.
+            unsafe { (self.access.read)(first, len, &at, &self.reached.run()) };
             state.outcome(self.name)
         };
-        // SAFETY: a read that did not fail has initialised the elements.
-        unsafe { V::fetch(self.reached.len, read) }
+        // SAFETY: Ownership: a read that did not fail has initialised the elements.
+        unsafe { V::__ubo_fetch(self.name, self.reached.len, read) }
     }
 
-    /// Where the block would start, around a window that must cover the part.
+    /// A cursor at where the block would start, around a window of `len` bytes that must cover the part.
     #[inline]
-    fn block_start(&self, start: usize, len: usize, window: *mut u8) -> *mut u8 {
-        if let Some((bytes, padded_len)) = self.bounds() {
-            assert!(start <= bytes.start && padded_len < usize::MAX && padded_len - start <= len);
+    fn cursor<'s>(
+        &self,
+        start: usize,
+        len: usize,
+        window: *mut u8,
+        state: &'s VisitState,
+    ) -> Cursor<'s> {
+        if let Some((bytes, end)) = self.bounds() {
+            assert!(start <= bytes.start && end < usize::MAX && end - start <= len);
         }
-        window.wrapping_sub(start)
-    }
-}
-
-impl VerbatimBytes {
-    /// The caller picks the lifetime: that of the value which was measured.
-    #[inline]
-    pub(super) fn under<'a>(self, standard: Option<Standard>) -> Option<&'a [u8]> {
-        // SAFETY: verbatim memory has no padding and no cell, and it lasts while that value is borrowed.
-        self.verbatim.under(standard?).then(|| unsafe { &*self.bytes })
-    }
-}
-
-/// What reading a part gives: its own type, or a `Vec` for a range. No other type can implement it.
-pub trait Fetch {
-    type Owned;
-
-    /// Has `read` fill room for the value's elements: `len` of a slice, and otherwise one.
-    ///
-    /// # Safety
-    ///
-    /// If `read` returns `Ok`, it has initialised them.
-    #[doc(hidden)]
-    unsafe fn fetch(
-        len: usize,
-        read: impl FnOnce(*mut u8, usize) -> Result<(), Error>,
-    ) -> Result<Self::Owned, Error>;
-}
-
-impl<V> Fetch for V {
-    type Owned = V;
-
-    unsafe fn fetch(
-        _: usize,
-        read: impl FnOnce(*mut u8, usize) -> Result<(), Error>,
-    ) -> Result<V, Error> {
-        // SAFETY: the caller's promise.
-        unsafe { make(|value: *mut V| read(value.cast(), 1)) }
-    }
-}
-
-impl<V> Fetch for [V] {
-    type Owned = Vec<V>;
-
-    unsafe fn fetch(
-        len: usize,
-        read: impl FnOnce(*mut u8, usize) -> Result<(), Error>,
-    ) -> Result<Vec<V>, Error> {
-        let mut elements = Vec::<V>::with_capacity(len);
-        read(elements.as_mut_ptr().cast(), len)?;
-        // SAFETY: the caller's promise.
-        unsafe { elements.set_len(len) };
-        Ok(elements)
+        Cursor { bytes: window.wrapping_sub(start), ..Cursor::new(window, len, Some(state)) }
     }
 }

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use crate::model::{Rules, Standard};
+use crate::model::Rules;
 
 pub trait Pass {
     const MEASURES: bool = !Self::WRITES && !Self::READS;
@@ -17,13 +17,17 @@ pub trait Pass {
     /// The pass for an array of a table that obeys a standard.
     type Std140: Pass;
     type Std430: Pass;
+    type Scalar: Pass;
 }
 
 pub struct Write;
 pub struct Read;
+/// Checks the lengths of lists, and touches no bytes.
+pub struct Measuring;
 
 pub trait Direction {
-    const WRITES: bool;
+    const WRITES: bool = false;
+    const READS: bool = false;
 }
 
 impl Direction for Write {
@@ -31,12 +35,10 @@ impl Direction for Write {
 }
 
 impl Direction for Read {
-    const WRITES: bool = false;
+    const READS: bool = true;
 }
 
-pub struct Std140;
-pub struct Std430;
-pub struct RowMajor<S>(PhantomData<S>);
+impl Direction for Measuring {}
 
 /// [`Rules`] as a type.
 pub trait ConstantRules {
@@ -44,15 +46,19 @@ pub trait ConstantRules {
     type ColumnMajor: ConstantRules;
 }
 
-impl ConstantRules for Std140 {
-    const RULES: Rules = Rules::STD140;
-    type ColumnMajor = Self;
-}
+macro_rules! constant_rules {
+    ($($name:ident: $rules:ident),+) => {$(
+        pub struct $name;
 
-impl ConstantRules for Std430 {
-    const RULES: Rules = Rules::STD430;
-    type ColumnMajor = Self;
+        impl ConstantRules for $name {
+            const RULES: Rules = Rules::$rules;
+            type ColumnMajor = Self;
+        }
+    )+};
 }
+constant_rules!(Std140Rules: STD140, Std430Rules: STD430, ScalarRules: SCALAR, WgslRules: WGSL);
+
+pub struct RowMajor<S>(PhantomData<S>);
 
 impl<S: ConstantRules> ConstantRules for RowMajor<S> {
     const RULES: Rules = Rules { row_major: true, ..S::RULES };
@@ -64,13 +70,14 @@ pub struct ByRules<D, R>(PhantomData<(D, R)>);
 
 impl<D: Direction, R: ConstantRules> Pass for ByRules<D, R> {
     const WRITES: bool = D::WRITES;
-    const READS: bool = !D::WRITES;
+    const READS: bool = D::READS;
     const BY_TABLE: bool = false;
     const RULES: Rules = R::RULES;
     type RowMajor = ByRules<D, RowMajor<R::ColumnMajor>>;
     type ColumnMajor = ByRules<D, R::ColumnMajor>;
     type Std140 = Self;
     type Std430 = Self;
+    type Scalar = Self;
 }
 
 /// Offsets come from a table.
@@ -78,25 +85,15 @@ pub struct ByTable<D>(PhantomData<D>);
 
 impl<D: Direction> Pass for ByTable<D> {
     const WRITES: bool = D::WRITES;
-    const READS: bool = !D::WRITES;
+    const READS: bool = D::READS;
     const BY_TABLE: bool = true;
-    const RULES: Rules = Standard::Std430.rules();
+    const RULES: Rules = Rules::STD430;
     type RowMajor = Self;
     type ColumnMajor = Self;
-    type Std140 = ByRules<D, Std140>;
-    type Std430 = ByRules<D, Std430>;
+    type Std140 = ByRules<D, Std140Rules>;
+    type Std430 = ByRules<D, Std430Rules>;
+    type Scalar = ByRules<D, ScalarRules>;
 }
 
-/// Checks the lengths of lists, and touches no bytes.
-pub struct Measure;
-
-impl Pass for Measure {
-    const WRITES: bool = false;
-    const READS: bool = false;
-    const BY_TABLE: bool = false;
-    const RULES: Rules = Standard::Std430.rules();
-    type RowMajor = Self;
-    type ColumnMajor = Self;
-    type Std140 = Self;
-    type Std430 = Self;
-}
+/// Measuring needs no offsets, so any rules do.
+pub type Measure = ByRules<Measuring, Std430Rules>;

@@ -4,8 +4,8 @@
 use std::{boxed::Box, rc::Rc, sync::Arc};
 
 use super::convert::{behind, one_way};
-use super::markers::{Array, ElementMarker, Natural};
 use super::{Cursor, Pack, Pass, Slot};
+use crate::markers::{Array, ElementMarker, Narrow, Natural};
 use crate::model::Type;
 
 macro_rules! borrowed {
@@ -26,12 +26,13 @@ macro_rules! borrowed {
         }
     )+};
 }
-borrowed!([T: Pack] Natural, [T: Pack<As>, As: ElementMarker] Array<As>);
+borrowed!([T: Pack] Natural, [T: Pack<Narrow>] Narrow, [T: Pack<As>, As: ElementMarker] Array<As>);
 
 #[cfg(feature = "std")]
 macro_rules! owned {
     ($($pointer:ident: $only_owner:expr),+) => {$(
         owned!($pointer, $only_owner, [T: Pack] Natural);
+        owned!($pointer, $only_owner, [T: Pack<Narrow>] Narrow);
         owned!($pointer, $only_owner, [T: Pack<As>, As: ElementMarker] Array<As>);
     )+};
     ($pointer:ident, $only_owner:expr, [$($parameter:tt)*] $marker:ty) => {
@@ -47,12 +48,16 @@ macro_rules! owned {
                     // SAFETY: the caller's promise, and the array lives as long as its pointer.
                     return unsafe { visit(core::ptr::from_ref(&**value).cast_mut(), at, slot) };
                 }
+                let Some(_entered) = at.enter(slot) else { return };
+                if let Err(cause) = super::state::probe_memory::<T>(N) {
+                    return at.fail(slot, cause);
+                }
                 let mut array = $pointer::<[T; N]>::new_uninit();
                 let room = $only_owner(&mut array).expect("the pointer is new");
                 // SAFETY: the caller's promise, and the array is read straight into the heap.
                 unsafe { visit(room.as_mut_ptr(), at, slot) };
                 if !at.state().has_failed() {
-                    // SAFETY: a read that did not fail has initialised the array.
+                    // SAFETY: Ownership: a read that did not fail has initialised the array.
                     unsafe { value.write(array.assume_init()) };
                 }
             }

@@ -24,8 +24,12 @@ fn rarely() {}
 /// Stores one column of the type `$leaf`, and zeros up to `$capacity`.
 macro_rules! store_column {
     ($leaf:ty, $from:expr, $to:expr, $capacity:expr) => {
-        if const { <$leaf>::COLUMN_BYTES < 16 && !<$leaf>::BASIC.is_bool() && !cfg!(debug_assertions) }
-            && $capacity == 16 {
+        if const {
+            matches!(<$leaf>::COLUMN_BYTES, 4 | 8 | 12)
+                && !<$leaf>::BASIC.is_bool()
+                && !cfg!(debug_assertions)
+        } && $capacity == 16
+        {
             <$leaf>::store_padded_column($from, $to);
         } else {
             if const { <$leaf>::COLUMN_BYTES < 16 } && $capacity == 16 {
@@ -47,11 +51,15 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     #[inline(always)]
     pub unsafe fn store_by_rules<P: Pass>(from: *const u8, at: &Cursor<'_>, slot: &Slot) {
         let to = add!(at.bytes, slot.offset);
+        check_end!(at, to, slot.capacity);
+        if cfg!(debug_assertions) && slot.capacity < const { P::RULES.basic(Self::BASIC).size } {
+            super::bytes::overrun();
+        }
         if const { Self::COLUMN_COUNT == 1 } {
-            // SAFETY: the slot has `capacity` bytes, which hold the one column.
+            // SAFETY: Tiling: the slot has `capacity` bytes, which hold the one column.
             return unsafe { store_column!(Self, from, to, slot.capacity) };
         } else if const { P::RULES.is_verbatim(T::__UBO_TYPE, false) && size_of::<T>() == 64 } {
-            // SAFETY: both sides have 64 bytes. A debug build copies halves without a call.
+            // SAFETY: Verbatim: both sides have 64 bytes. A debug build copies halves without a call.
             unsafe {
                 let from = transmute::<*const u8, &[[u8; 32]; 2]>(from);
                 let to = transmute::<*mut u8, &mut [Room<[u8; 32]>; 2]>(to);
@@ -61,9 +69,13 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         } else if const { P::RULES.row_major } {
             // SAFETY: the rules give the matrix one such stride for each row.
             unsafe { Self::store_rows(from, to, const { P::RULES.matrix_stride(Self::BASIC) }) };
-        } else if const { cfg!(debug_assertions) && Self::COLUMN_COUNT == 3 && Self::COLUMN_BYTES == 12 }
-        {
-            // SAFETY: a `mat3` has three columns of 12 bytes, 16 apart under either standard.
+        } else if const {
+            cfg!(debug_assertions)
+                && Self::COLUMN_COUNT == 3
+                && Self::COLUMN_BYTES == 12
+                && P::RULES.column_stride(Self::BASIC) == 16
+        } {
+            // SAFETY: a `mat3` has three columns of 12 bytes, and they are 16 apart.
             // A debug build would not unroll the loop below.
             unsafe {
                 #[repr(C)]
@@ -90,19 +102,21 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     pub unsafe fn store_by_table(mut from: *const u8, at: &Cursor<'_>, slot: &Slot) {
         let place = at.place(slot);
         let mut to = add!(at.bytes, place.offset);
-        if const { Self::COLUMN_COUNT == 1 } && matches!(place.shape, Shape::Vector) {
-            // SAFETY: the table has checked that the place spans the column.
+        if const { Self::COLUMN_COUNT == 1 } && matches!(place.shape, Shape::Vector(_)) {
+            check_end!(at, to, Self::COLUMN_BYTES);
+            // SAFETY: Fit: the place spans the column.
             return unsafe { store_column!(Self, from, to, Self::COLUMN_BYTES) };
         }
         if const { Self::COLUMN_COUNT == 1 } {
             rarely();
         }
-        let (Shape::Strided { columns, scalars }, 2..) = (place.shape, Self::ROW_COUNT) else {
+        let (Shape::Strided { columns, scalars, .. }, 2..) = (place.shape, Self::ROW_COUNT) else {
             return;
         };
+        check_end!(at, to, Self::span(columns, scalars));
         if const { Self::COLUMN_COUNT == 1 } || scalars != Self::SCALAR_BYTES {
             rarely();
-            // SAFETY: the table has checked that the place spans these strides.
+            // SAFETY: Fit: the place spans these strides.
             return unsafe { Self::store_scattered(from, to, columns, scalars) };
         }
         let mut left = Self::COLUMN_COUNT;
@@ -157,7 +171,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     ///
     /// # Safety
     ///
-    /// `from` has a column of less than 16 bytes, and `to` has 16.
+    /// `from` has a column of one to three words, and `to` has 16.
     #[inline(always)]
     unsafe fn store_padded_column(from: *const u8, to: *mut u8) {
         macro_rules! word {
@@ -226,6 +240,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
                     Width::Four if const { Self::BASIC.is_bool() } => {
                         put!(u32, to, get!(u8, from) as u32)
                     }
+                    Width::One => copy!(1, from, to),
+                    Width::Two => copy!(2, from, to),
                     Width::Four => copy!(4, from, to),
                     Width::Eight => copy!(8, from, to),
                 }

@@ -4,9 +4,13 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use std::vec::Vec;
 
-use super::cursor::VisitState;
 use super::entry::{Byte, Measured, make, visit_block};
-use super::pass::{ByRules, ByTable, Read, Std140, Std430, Write};
+use super::fits::fits;
+use super::pass::{
+    ByRules, ByTable, ConstantRules, Measure, Measuring, Read, ScalarRules, Std140Rules,
+    Std430Rules, WgslRules, Write,
+};
+use super::state::VisitState;
 use super::{Cursor, Derived, Invariant, Slot, structs, type_of};
 use crate::error::Error;
 use crate::model::{Kind, Length, MAX_SIZE, Place, Rules, Shape, Standard, Type};
@@ -60,10 +64,46 @@ impl<T> Table<T> {
     }
 }
 
+/// Whether `T` gets constant code for `standard`. Each one makes its build longer, so a block that is
+/// for GL gets both of GL's, and any other only its own.
+const fn has_code_for<T: Derived>(standard: Standard) -> bool {
+    match T::__UBO_OPTIONS.layout.standard() {
+        _ if type_of::<T>().has_open_lists() => false,
+        Some(own @ (Standard::Scalar | Standard::Wgsl)) => own as u8 == standard as u8,
+        _ => matches!(standard, Standard::Std140 | Standard::Std430),
+    }
+}
+
+/// Runs `$constant` with `$rules` as the type of the standard that the table obeys, or else `$other`.
+macro_rules! by_standard {
+    ($table:expr, $rules:ident => $constant:expr, $other:expr) => {
+        by_standard!($table, $rules => $constant, $other; Std140 Std140Rules, Std430 Std430Rules, Scalar ScalarRules, Wgsl WgslRules)
+    };
+    ($table:expr, $rules:ident => $constant:expr, $other:expr; $($standard:ident $ty:ty),+) => {
+        $(if const { has_code_for::<T>(Standard::$standard) } && matches!($table.checked.standard, Some(Standard::$standard)) {
+            type $rules = $ty;
+            $constant
+        } else)+ {
+            $other
+        }
+    };
+}
+
 impl<T: Derived> Table<T> {
     /// `None` unless `root` is a place for `T` that lies within `size` bytes.
     pub fn new(root: Place, size: usize) -> Option<Self> {
-        Some(Table { checked: Checked::new(type_of::<T>(), root, size)?, block: PhantomData })
+        let checked = Checked::new(type_of::<T>(), root, size, has_code_for::<T>)?;
+        Some(Table { checked, block: PhantomData })
+    }
+
+    /// Fails if a list is longer than its `max`, or with `max = _`, than its array here.
+    #[inline(always)]
+    pub fn measure<'a>(&self, value: &'a T) -> Result<Measured<'a, T>, Error> {
+        if const { type_of::<T>().has_open_lists() } {
+            Measured::by::<ByTable<Measuring>>(value, core::slice::from_ref(self.root()))
+        } else {
+            Measured::by::<Measure>(value, &[])
+        }
     }
 
     /// The bytes that `value` takes.
@@ -93,7 +133,8 @@ impl<T: Derived> Table<T> {
 
     /// The bytes of the run-time array, if the user's own memory holds them as they are.
     pub fn lent_tail<'a>(&self, value: &Measured<'a, T>) -> Option<&'a [u8]> {
-        value.lent?.under(self.checked.tail_standard)
+        // SAFETY: a `Measured` borrows its value.
+        unsafe { value.lent?.under(self.checked.tail_standard) }
     }
 
     /// Writes the first [`size`](Self::size) bytes, which is all but the run-time array's elements.
@@ -119,23 +160,15 @@ impl<T: Derived> Table<T> {
             skips_tail,
             ..VisitState::default()
         });
-        let at = Cursor { bytes: &raw mut *out as *mut u8, places: &[], state: state.as_ref() };
-        // SAFETY: `needed` covers the table's size and each element that is written. A standard is
-        // only kept if it gives that size and that stride.
+        let at = Cursor::new(&raw mut *out as *mut u8, needed, state.as_ref());
+        // SAFETY: Entry: `needed` covers the table's size and each element that is written. A standard
+        // is only kept if it gives that size and that stride.
         unsafe {
-            match self.checked.standard {
-                Some(Standard::Std140) => T::__ubo_visit::<ByRules<Write, Std140>>(
-                    value,
-                    &at,
-                    const { &Slot::here(Rules::STD140.buffer_size(type_of::<T>())) },
-                ),
-                Some(Standard::Std430) => T::__ubo_visit::<ByRules<Write, Std430>>(
-                    value,
-                    &at,
-                    const { &Slot::here(Rules::STD430.buffer_size(type_of::<T>())) },
-                ),
-                None => self.write_by_table(value, at.bytes, needed, at.state),
-            }
+            by_standard!(
+                self,
+                R => T::__ubo_visit::<ByRules<Write, R>>(value, &at, const { &Slot::here(R::RULES.buffer_size(type_of::<T>())) }),
+                self.write_by_table(value, at.bytes, needed, at.state)
+            );
         }
         state.map_or(Ok(()), |state| state.outcome(""))
     }
@@ -152,25 +185,30 @@ impl<T: Derived> Table<T> {
         state: Option<&VisitState>,
     ) {
         let checked = &self.checked;
+        let at = Cursor {
+            places: core::slice::from_ref(&checked.root),
+            ..Cursor::new(bytes, needed, state)
+        };
         let usual = const { Rules::STD140.unchecked_block_size(type_of::<T>()) };
         if (32..=256).contains(&usual) && (usual - 16..=usual).contains(&checked.size) {
             // SAFETY: both lie below the table's size. Their constant lengths spare a call.
             unsafe {
-                zero!(bytes, 0, usual - 16);
-                zero!(add!(bytes, checked.size - 16), 0, 16);
+                checked_zero!(at, bytes, 0, usual - 16);
+                checked_zero!(at, add!(bytes, checked.size - 16), 0, 16);
             }
         } else {
             for gap in &checked.gaps {
                 // SAFETY: a gap lies below the table's size.
-                unsafe { zero!(bytes, gap.start, gap.end) };
+                unsafe { checked_zero!(at, bytes, gap.start, gap.end) };
             }
         }
-        if const { type_of::<T>().has_tail() } && checked.tail_standard.is_none() {
+        if const { type_of::<T>().has_tail() }
+            && !matches!(checked.tail_standard, Some(Standard::Std140 | Standard::Std430))
+        {
             // SAFETY: these are the elements' bytes.
-            unsafe { zero!(bytes, checked.size, needed) };
+            unsafe { checked_zero!(at, bytes, checked.size, needed) };
         }
-        let at = Cursor { bytes, places: core::slice::from_ref(&checked.root), state };
-        // SAFETY: the place was checked for `T`, and lies within those bytes.
+        // SAFETY: Fit: the place was checked for `T`, and lies within those bytes.
         unsafe {
             structs::visit::<T, T::__UboAs, ByTable<Write>>(value, &at, const { &Slot::here(0) })
         }
@@ -183,25 +221,29 @@ impl<T: Derived> Table<T> {
             Err(error) => return Err(error),
         };
         let places = core::slice::from_ref(self.root());
-        let at = Cursor { bytes: bytes.as_ptr().cast_mut(), places, state: Some(&state) };
+        let len = self.size_for(state.tail_len);
+        let at = Cursor { places, ..Cursor::new(bytes.as_ptr().cast_mut(), len, Some(&state)) };
         let slot = Slot::here(self.size());
-        // SAFETY: as for a write, so the visit initialises the value or fails.
+        // SAFETY: Entry, as for a write. Ownership: the visit initialises the value or fails.
         unsafe {
-            make(|value| match self.checked.standard {
-                Some(Standard::Std140) => {
-                    visit_block::<T, ByRules<Read, Std140>>(value, &at, &slot)
-                }
-                Some(Standard::Std430) => {
-                    visit_block::<T, ByRules<Read, Std430>>(value, &at, &slot)
-                }
-                None => visit_block::<T, ByTable<Read>>(value, &at, &slot),
+            make(|value| {
+                by_standard!(
+                    self,
+                    R => visit_block::<T, ByRules<Read, R>>(value, &at, &slot),
+                    visit_block::<T, ByTable<Read>>(value, &at, &slot)
+                )
             })
         }
     }
 }
 
 impl Checked {
-    fn new(ty: &Type, root: Place, size: usize) -> Option<Checked> {
+    pub(super) fn new(
+        ty: &Type,
+        root: Place,
+        size: usize,
+        has_code_for: fn(Standard) -> bool,
+    ) -> Option<Checked> {
         if size > MAX_SIZE || !fits(&root, ty, size) {
             return None;
         }
@@ -214,56 +256,14 @@ impl Checked {
             Shape::Absent => (None, None),
             _ => return None,
         };
-        let standard = Standard::BOTH.into_iter().find(|standard| {
-            let rules = standard.rules();
-            (rules.buffer_size(ty), rules.tail_stride(ty)) == (size, stride)
-                && Place::by_rules(ty, rules) == root
-        });
+        let all = [Standard::Std140, Standard::Std430, Standard::Scalar, Standard::Wgsl];
+        let standard =
+            all.into_iter().filter(|standard| has_code_for(*standard)).find(|standard| {
+                let rules = standard.rules();
+                (rules.buffer_size(ty), rules.tail_stride(ty)) == (size, stride)
+                    && Place::by_rules(ty, rules) == root
+            });
         Some(Checked { gaps: gaps(ty, &root, size), root, size, stride, tail_standard, standard })
-    }
-}
-
-/// Whether `place` has the shape of `ty`, and all that a visit touches there lies within `capacity`
-/// bytes of its holder's start. The elements of a run-time array each stay within their stride.
-fn fits(place: &Place, ty: &Type, capacity: usize) -> bool {
-    let Place { offset, padded_len, shape, ref inner, .. } = *place;
-    if offset > capacity || padded_len > capacity - offset {
-        return false;
-    }
-    match (shape, ty.kind) {
-        (Shape::Absent, _) => inner.is_empty(),
-        (Shape::Vector | Shape::Strided { .. }, Kind::Basic(basic)) => {
-            shape.span(basic) <= padded_len
-        }
-        (Shape::Struct, Kind::Struct { members, .. }) => {
-            inner.len() == members.len()
-                && inner
-                    .iter()
-                    .zip(members)
-                    .all(|(place, member)| fits(place, member.ty, padded_len))
-        }
-        (Shape::Uneven, Kind::Array(element, Length::Exactly(len) | Length::UpTo(len))) => {
-            inner.len() <= len && inner.iter().all(|place| fits(place, element, padded_len))
-        }
-        (Shape::Even { count, stride, constant }, Kind::Array(element, len)) => {
-            let last_capacity = match len.declared() {
-                Some(len) if (1..=len).contains(&count) => {
-                    padded_len.checked_sub(stride.saturating_mul(count - 1))
-                }
-                Some(_) => None,
-                None => (1..=MAX_SIZE).contains(&stride).then_some(stride),
-            };
-            let ([first @ Place { offset: 0, .. }], Some(last_capacity)) =
-                (&inner[..], last_capacity)
-            else {
-                return false;
-            };
-            fits(first, element, last_capacity)
-                && constant.is_none_or(|standard| {
-                    standard.rules().stride(element) == stride && stride <= last_capacity
-                })
-        }
-        _ => false,
     }
 }
 
@@ -273,7 +273,7 @@ fn gaps(ty: &Type, root: &Place, size: usize) -> Vec<Range<usize>> {
         match (place.shape, member.ty.kind) {
             // Skipping a short array would cost more than zeroing it.
             (
-                Shape::Even { count, stride, constant: Some(_) },
+                Shape::Even { count, stride, constant: Some(Standard::Std140 | Standard::Std430) },
                 Kind::Array(_, Length::Exactly(_)),
             ) => {
                 let start = root.offset + place.offset;
@@ -291,55 +291,4 @@ fn gaps(ty: &Type, root: &Place, size: usize) -> Vec<Range<usize>> {
         next = next.max(end);
     }
     gaps
-}
-
-#[cfg(test)]
-mod tests {
-    use std::vec;
-
-    use super::*;
-    use crate::model::{Basic, Member, Scalar};
-
-    const MATRIX: Basic = Basic { scalar: Scalar::Float, columns: 4, rows: 4 };
-    const ELEMENT: &Type = &Type::glsl(Kind::Basic(MATRIX));
-    const MEMBERS: &[Member] = &[
-        Member::new("pair", &Type::glsl(Kind::Array(ELEMENT, Length::Exactly(2))), 0),
-        Member::new("tail", &Type::glsl(Kind::Array(ELEMENT, Length::RunTime)), 0),
-    ];
-    const BLOCK: &Type = &Type::glsl(Kind::Struct { name: "B", members: MEMBERS, keys: &[] });
-
-    /// Matching never makes these, so no test from outside can tell that they would be refused.
-    #[test]
-    fn a_place_that_does_not_fit_its_type_is_refused() {
-        fn even(count: usize, stride: usize, constant: Option<Standard>) -> Shape {
-            Shape::Even { count, stride, constant }
-        }
-        let mistakes: [fn(&mut Place); 12] = [
-            |root| root.offset = 16,
-            |root| root.padded_len = 64,
-            |root| root.inner.truncate(1),
-            |root| root.inner[0].offset = usize::MAX,
-            |root| root.inner[0].shape = even(3, 32, None),
-            |root| root.inner[0].shape = even(2, 80, None),
-            |root| root.inner[0].shape = even(2, 48, Some(Standard::Std430)),
-            |root| root.inner[0].inner[0].shape = Shape::Strided { columns: 32, scalars: 4 },
-            |root| {
-                root.inner[0].inner[0] =
-                    Place::basic(Basic { columns: 2, ..MATRIX }, 0, Shape::Vector)
-            },
-            |root| {
-                root.inner[0] =
-                    Place { shape: Shape::Uneven, inner: vec![Place::ABSENT; 3], ..Place::ABSENT }
-            },
-            |root| root.inner[1].shape = even(usize::MAX, 48, None),
-            |root| root.inner[1].offset = 64,
-        ];
-        let good = Place::by_rules(BLOCK, Rules::STD430);
-        assert!(Checked::new(BLOCK, good.clone(), 128).is_some());
-        for (index, mistake) in mistakes.into_iter().enumerate() {
-            let mut root = good.clone();
-            mistake(&mut root);
-            assert!(Checked::new(BLOCK, root, 128).is_none(), "mistake {index}");
-        }
-    }
 }

@@ -81,7 +81,7 @@ impl<'a> At<'a> {
             _ => format!("at offset {offset}"),
         };
         let element = if count.is_some() { self.place.member(0) } else { self.place };
-        if let (Shape::Strided { columns, scalars }, Some(basic)) =
+        if let (Shape::Strided { columns, scalars, .. }, Some(basic)) =
             (element.shape, ty.innermost().as_basic())
         {
             text += &match scalars == basic.scalar.size() {

@@ -22,19 +22,11 @@ impl Interleaving {
         let members = list(ty, BlockKind::Uniform, root, "");
         let mut pieces = Vec::new();
         for (info, basic) in members.iter().filter_map(|info| Some((info, info.basic()?))) {
-            let place = Place::basic(
-                basic,
-                info.offset,
-                Shape::of(basic, info.matrix_stride, info.row_major),
-            );
+            let place =
+                Place::basic(info.offset, Shape::of(basic, info.matrix_stride, info.row_major));
             for index in 0..info.array_size {
                 let mut add = |piece| pieces.push((piece, &*info.name));
-                place.for_each_piece(
-                    &Type::glsl(Kind::Basic(basic)),
-                    index * info.array_stride,
-                    0,
-                    &mut add,
-                );
+                place.for_each_piece(index * info.array_stride, 0, &mut add);
             }
         }
         pieces.sort_by_key(|(piece, _)| piece.start);

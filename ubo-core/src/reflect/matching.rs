@@ -71,7 +71,7 @@ fn place(ty: &Type, options: Options, report: &Report) -> Result<Placed, Error> 
     if root.offset.saturating_add(root.len) > size {
         return Err(impossible(report, &format!("its members run past its {size} bytes")));
     }
-    let interleaving = match root.is_sequential(ty) {
+    let interleaving = match root.is_sequential() {
         true => None,
         false => Some(Interleaving::new(ty, &root).map_err(|cause| impossible(report, &cause))?),
     };
@@ -164,7 +164,7 @@ impl Matcher<'_> {
                     };
                     self.differences.push(format!(
                         "field `{rust}` (`{}`) has no member `{name}`: {cure}",
-                        Text::new().glsl_type(field.ty).as_str()
+                        Text::new().type_name(field.ty, crate::model::Language::Glsl).as_str()
                     ));
                 }
             }
@@ -220,7 +220,7 @@ impl Matcher<'_> {
     fn wrong_type(&mut self, ty: &Type, node: &Node<'_>, rust: &str, glsl: &str, shorter: bool) {
         let lengths: Vec<_> = node.levels.iter().map(|level| level.len).take(64).collect();
         let mut text = Text::new();
-        text.push(&["field `", rust, "` is `"]).glsl_type(ty);
+        text.push(&["field `", rust, "` is `"]).type_name(ty, crate::model::Language::Glsl);
         text.push(&[
             "`, but member `",
             glsl,
@@ -286,11 +286,8 @@ impl<'a> Builder<'a> {
                     return Place::ABSENT;
                 };
                 self.used.push(info);
-                let first = Place::basic(
-                    basic,
-                    info.offset,
-                    Shape::of(basic, info.matrix_stride, info.row_major),
-                );
+                let first =
+                    Place::basic(info.offset, Shape::of(basic, info.matrix_stride, info.row_major));
                 match ty.kind {
                     Kind::Array(_, len) => Place::even(
                         first,

@@ -38,8 +38,9 @@ pub(crate) fn read_source(
     let message = match (&found[..], named.first()) {
         ([_, ..], _) => return Ok(found),
         (_, Some(Declared { at, .. })) => {
-            let other = kind.other();
-            format!("`{name}` at {at} is a {}: derive `{}` instead", other.noun(), other.derive())
+            let other =
+                if kind == BlockKind::Storage { BlockKind::Uniform } else { BlockKind::Storage };
+            format!("`{name}` at {at} is a {}: {} instead", other.noun(), other.advice())
         }
         (_, None) if shader.may_hide(name) => return Err(invalid(shader.missing(name))),
         (_, None) => shader.missing(name),
@@ -59,7 +60,7 @@ fn declaration(Declared { name, at, .. }: &Declared, block: &Block) -> Declarati
     label.lines.insert(String::new(), at.line);
     let (members, placer) = list(&block.members, standard.rules(), "", &mut label);
     let has_instance = block.instance.is_some();
-    let data_size = placer.block_size(false);
+    let data_size = placer.finish().size;
     Declaration {
         report: Report {
             label,

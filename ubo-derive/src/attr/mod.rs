@@ -48,6 +48,7 @@ pub struct Options {
     pub binding: Option<Expr>,
     pub allow_inactive: Option<Ident>,
     pub write_only: Option<Ident>,
+    pub push_constant: Option<Ident>,
     pub rename_all: Option<Rename>,
     pub krate: Option<TokenStream>,
 
@@ -62,10 +63,14 @@ pub struct Options {
     pub skip: Option<Ident>,
     /// The number of levels; 0 if it is not given.
     pub array: usize,
+    /// With `max = _`, a constant of ubo-core stands for the length.
     pub max: Option<Given<Expr>>,
     pub len_of: Option<Given<Ident>>,
     pub via: Option<Given<Type>>,
     pub with: Option<Given<TokenStream>>,
+    pub each: Option<Ident>,
+    pub narrow: Option<Ident>,
+    pub size: Option<Given<usize>>,
     pub row_major: Option<Ident>,
     pub column_major: Option<Ident>,
     pub offset: Option<Given<usize>>,

@@ -57,6 +57,7 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "instance = \"camera\"", BLOCKS => o.instance = Some(values::identifier(input)?);
     "binding = 2", BLOCKS => o.binding = Some(values::constant(input)?);
     "allow_inactive", BLOCKS => o.allow_inactive = Some(key);
+    "push_constant", BLOCKS => o.push_constant = Some(key);
     "write_only", STRUCTS => o.write_only = Some(key);
     "rename_all = \"camelCase\"", STRUCTS => o.rename_all = Some(values::case(input)?);
     "crate = \"path::to::ubo_core\"", &[Place::Block, Place::Struct, Place::Converted]
@@ -74,10 +75,13 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "rename = \"uScale\"", FIELDS => o.name = Some(values::identifier(input)?);
     "skip", FIELDS => o.skip = Some(key);
     "array = 2", FIELDS => o.array = if input.peek(Token![=]) { values::number(input, 1, 32)?.1 } else { 1 };
-    "max = 16", FIELDS => o.max = Some(Given { key, value: values::constant(input)? });
+    "max = 16", FIELDS => o.max = Some(Given { key, value: values::max(input)? });
     "len_of = lights", FIELDS => o.len_of = Some(Given { key, value: assigned::<Ident>(input)?.unraw() });
     "via = [f32; 3]", FIELDS => o.via = Some(Given { key, value: assigned(input)? });
     "with = pack_color", FIELDS => o.with = Some(Given { key, value: values::function(input)? });
+    "each", FIELDS => o.each = Some(key);
+    "narrow", FIELDS => o.narrow = Some(key);
+    "size = 16", FIELDS => o.size = Some(Given { key, value: values::number(input, 1, 1 << 30)?.1 });
     "row_major", &[Place::Block, Place::BlockField, Place::StructField] => o.row_major = Some(key);
     "column_major", FIELDS => o.column_major = Some(key);
     "offset = 64", BLOCK_FIELDS => o.offset = Some(Given { key, value: values::number(input, 0, 1 << 30)?.1 });
@@ -103,7 +107,9 @@ fn valid_at(place: Place) -> Vec<&'static str> {
 fn unknown(name: &str, place: Place) -> String {
     let valid = valid_at(place);
     match (name, names::nearest(name, valid.iter().copied())) {
-        ("std140" | "std430" | "shared" | "packed", _) if place == Place::Block => {
+        ("std140" | "std430" | "scalar" | "wgsl" | "shared" | "packed", _)
+            if place == Place::Block =>
+        {
             format!("unknown option `{name}`: did you mean `layout = \"{name}\"`?")
         }
         (_, Some(near)) => format!("unknown option `{name}`: did you mean `{near}`?"),
@@ -122,7 +128,8 @@ fn misplaced(name: &str, places: &[Place], place: Place) -> String {
         ("row_major", _) => "move it to the fields, or to the block's field that holds this struct",
         ("column_major", Place::Block) => "it is the default, so remove it",
         (_, Place::StructField) if places == BLOCK_FIELDS => {
-            "GLSL allows it on a block's own members only, so add a padding field instead"
+            "GLSL allows it on a block's own members only, so add a padding field instead, \
+             or for WGSL, `size` on the field before"
         }
         (_, Place::Struct) if places.contains(&Place::Block) => {
             "remove it, or derive `UniformBlock` instead"

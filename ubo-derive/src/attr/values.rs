@@ -50,6 +50,15 @@ pub(super) fn constant(input: ParseStream) -> Result<Expr> {
     }
 }
 
+/// A constant, or `_` for the length that the shader has.
+pub(super) fn max(input: ParseStream) -> Result<Expr> {
+    if !input.peek2(Token![_]) {
+        return constant(input);
+    }
+    assigned::<Token![_]>(input)?;
+    Ok(syn::parse_quote!(__ubo::ANY_LENGTH))
+}
+
 pub(super) fn number(input: ParseStream, least: usize, most: usize) -> Result<(LitInt, usize)> {
     let literal: LitInt = assigned(input)?;
     match literal.base10_parse().ok().filter(|value| (least..=most).contains(value)) {

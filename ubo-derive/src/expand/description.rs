@@ -4,7 +4,8 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::{Expander, concrete_type, rules};
-use crate::ast::Role;
+use crate::ast::{Layout, Role};
+use crate::attr::Given;
 use crate::names;
 
 impl Expander<'_> {
@@ -19,6 +20,7 @@ impl Expander<'_> {
             member.extend((name != rust_name).then(|| quote!(.rename(#name))));
             let [offset, align] = [&field.options.offset, &field.options.align].map(|given| given.as_ref().map(|given| given.value));
             member.extend(placement(field.row_major, offset, align));
+            member.extend(field.options.size.as_ref().map(|Given { value, .. }| quote!(.size(#value))));
             if let (Some(len_of), Some(index)) = (&field.options.len_of, input.list_of(field)) {
                 let list = self.markers[index].description();
                 member.extend(quote_spanned!(len_of.value.span()=> .len_of(#index, #list)));
@@ -28,12 +30,14 @@ impl Expander<'_> {
         let name = &input.name;
         let keys = self.keys();
         let origin = self.origin();
+        let constructor = if input.role == Role::Struct || input.layout == Layout::Wgsl {
+            quote!(structure)
+        } else {
+            quote!(block)
+        };
+        let push_constant = input.is_push_constant().then(|| quote!(.push_constant()));
         let description = quote! {
-            &__ubo::Type {
-                kind: __ubo::Kind::Struct { name: #name, members: &[#(#members),*], keys: #keys },
-                origin: __ubo::Origin::#origin,
-                memory: __ubo::memory_of::<Self>(),
-            }
+            &__ubo::Type::#constructor(#name, const { &[#(#members),*] }, #keys, __ubo::Origin::#origin, __ubo::memory_of::<Self>()) #push_constant
         };
         // Only here can a generic struct's offsets be checked, once its parameters are known.
         let checks = self.offset_checks(&quote!(__ubo_type), &quote!(&__ubo_ends));
@@ -78,11 +82,18 @@ impl Expander<'_> {
     fn ends(&self, description: &TokenStream) -> TokenStream {
         let count = self.input.fields.len();
         let rules = rules(self.input);
-        quote!(__ubo::ends::<#count>(#description, #rules))
+        match self.input.layout {
+            Layout::Wgsl => quote!(__ubo::wgsl_offsets::<#count>(#description)),
+            _ => quote!(__ubo::ends::<#count>(#description, #rules)),
+        }
     }
 
     fn offset_checks(&self, description: &TokenStream, ends: &TokenStream) -> Vec<TokenStream> {
         let checks = self.input.fields.iter().enumerate().filter_map(|(index, field)| {
+            if self.input.layout == Layout::Wgsl {
+                let is_uniform = self.input.role == Role::Uniform && !self.input.is_push_constant();
+                return Some(quote_spanned!(field.ident.span()=> __ubo::check_wgsl_member(#description, #ends, #index, #is_uniform)));
+            }
             let key = &field.options.offset.as_ref()?.key;
             let rules = rules(self.input);
             Some(quote_spanned!(key.span()=> __ubo::check_offset(#description, #ends, #index, #rules)))

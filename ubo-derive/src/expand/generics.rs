@@ -22,7 +22,7 @@ impl Expander<'_> {
         {
             let ty = &field.syntax.ty;
             let bound = marker.bound();
-            let (_, inner) = written::levels(field.packed_type());
+            let (_, inner) = field.levels();
             let possible = matches!(inner, Type::Path(_) | Type::Macro(_)) && !marker.is_unbounded;
             let generic = written::mentions(inner, &parameters)
                 || field.options.via.is_some() && written::mentions(ty, &parameters);
@@ -41,17 +41,58 @@ impl Expander<'_> {
         bounds
     }
 
-    /// The type that `lend` gives. If a bound depends on one of the struct's lifetimes, it may not
-    /// hold for another, so then that is the struct itself.
+    /// The type that `lend` gives.
     pub(super) fn at_any_lifetime(&self) -> TokenStream {
+        let bound =
+            (!self.input.syntax.generics.params.is_empty()).then(|| quote!(where Self: '__ubo));
+        let ty = self.borrowing_for(&quote!('__ubo));
+        quote!(type __UboAt<'__ubo> = #ty #bound;)
+    }
+
+    /// The impl that `Block` builds on. It has none of the fields' bounds, which would tie its lifetimes.
+    pub(super) fn derived_block(&self) -> TokenStream {
         let DeriveInput { ident, generics, .. } = self.input.syntax;
+        let (parameters, arguments, _) = generics.split_for_impl();
+        let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let types = generics.type_params().map(|parameter| &parameter.ident);
+        let tied = self.has_tied_lifetimes().then(|| quote!(Self: 'static));
+        let bounds = (!generics.params.is_empty())
+            .then(|| quote!(where #(#own,)* #(#types: 'static,)* #tied));
+        let (refused, lasting, rules) =
+            (&self.refused, self.borrowing_for(&quote!('static)), super::rules_type(self.input));
+        quote! {
+            #[automatically_derived]
+            unsafe impl #parameters __ubo::DerivedBlock #refused for #ident #arguments #bounds {
+                type __UboStatic = #lasting;
+                type __UboRules = #rules;
+            }
+        }
+    }
+
+    /// The struct with `lifetime` for all its own, or the struct itself if those cannot change.
+    fn borrowing_for(&self, lifetime: &TokenStream) -> TokenStream {
+        let DeriveInput { ident, generics, .. } = self.input.syntax;
+        if generics.lifetimes().next().is_none() || self.has_tied_lifetimes() {
+            return quote!(Self);
+        }
+        let arguments = generics.params.iter().map(|parameter| match parameter {
+            GenericParam::Lifetime(_) => lifetime.clone(),
+            GenericParam::Type(syn::TypeParam { ident, .. })
+            | GenericParam::Const(syn::ConstParam { ident, .. }) => quote!(#ident),
+        });
+        quote!(#ident<#(#arguments),*>)
+    }
+
+    /// Whether a bound depends on one of the struct's lifetimes, so that it may not hold for another.
+    fn has_tied_lifetimes(&self) -> bool {
+        let generics = &self.input.syntax.generics;
         let lifetimes: Vec<&Ident> = generics.lifetimes().map(|own| &own.lifetime.ident).collect();
         let depends = |bound: &TypeParamBound| {
             !matches!(bound, TypeParamBound::Lifetime(_)) && written::mentions(bound, &lifetimes)
         };
         let is_static = |lifetime: &syn::Lifetime| lifetime.ident == "static";
         let mut predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let is_tied = generics.type_params().flat_map(|own| &own.bounds).any(depends)
+        generics.type_params().flat_map(|own| &own.bounds).any(depends)
             || generics.lifetimes().flat_map(|own| &own.bounds).any(is_static)
             || predicates.any(|predicate| match predicate {
                 WherePredicate::Type(own) => {
@@ -59,17 +100,7 @@ impl Expander<'_> {
                 }
                 WherePredicate::Lifetime(own) => own.bounds.iter().any(is_static),
                 _ => true,
-            });
-        if lifetimes.is_empty() || is_tied {
-            let bound = (!generics.params.is_empty()).then(|| quote!(where Self: '__ubo));
-            return quote!(type __UboAt<'__ubo> = Self #bound;);
-        }
-        let arguments = generics.params.iter().map(|parameter| match parameter {
-            GenericParam::Lifetime(_) => quote!('__ubo),
-            GenericParam::Type(syn::TypeParam { ident, .. })
-            | GenericParam::Const(syn::ConstParam { ident, .. }) => quote!(#ident),
-        });
-        quote!(type __UboAt<'__ubo> = #ident<#(#arguments),*> where Self: '__ubo;)
+            })
     }
 }
 

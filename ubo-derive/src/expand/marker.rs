@@ -31,7 +31,7 @@ impl Marker {
     pub fn new(input: &Input, index: usize) -> Marker {
         let field = &input.fields[index];
         let may_be_tail = input.may_be_tail(index);
-        let (levels, inner) = written::levels(field.packed_type());
+        let (levels, inner) = field.levels();
         let may_have_no_length = may_be_tail || field.options.max.is_some();
         let is_unbounded = levels
             .iter()
@@ -41,6 +41,7 @@ impl Marker {
             _ if field.options.len_of.is_some() => None,
             _ if is_unbounded => Some("Unbounded"),
             _ if field.options.via.is_some() => None,
+
             None if may_be_tail && written::outermost(&field.syntax.ty) == Outermost::Named => {
                 Some(LAST)
             }
@@ -111,11 +112,18 @@ fn advice(ty: &Type) -> Option<&'static str> {
         return Some("Borrowed");
     }
     match &*written::last_name(ty)?.to_string() {
-        "u8" | "i8" | "u16" | "i16" | "f16" | "bf16" => Some("Narrow"),
+        "u8" | "i8" | "u16" | "i16" | "f16" | "bf16" => Some("Small"),
         "usize" | "isize" => Some("PointerSized"),
         "Option" => Some("Optional"),
         _ => None,
     }
+}
+
+/// Whether `each` is on a list or a run-time array, and not on a Rust array.
+pub fn converts_a_list(input: &Input, index: usize) -> bool {
+    let field = &input.fields[index];
+    field.options.max.is_some()
+        || input.may_be_tail(index) && written::outermost(&field.syntax.ty) != Outermost::Other
 }
 
 fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
@@ -126,8 +134,24 @@ fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
     if options.len_of.is_some() {
         return Some(quote!(__ubo::LenOf));
     }
-    let arrays =
-        |levels| (0..levels).fold(quote!(__ubo::Natural), |inner, _| quote!(__ubo::Array<#inner>));
+    let innermost =
+        if options.narrow.is_some() { quote!(__ubo::Narrow) } else { quote!(__ubo::Natural) };
+    let converted =
+        |packed: TokenStream| match (options.via.as_ref().map(|via| &via.value), &options.with) {
+            (Some(via), Some(_)) => quote!(__ubo::With<Self, #index, #via, #packed>),
+            (Some(via), None) if is_write_only => quote!(__ubo::WriteOnlyVia<#via, #packed>),
+            (Some(via), None) => quote!(__ubo::Via<#via, #packed>),
+            (None, _) => packed,
+        };
+    let is_each = options.each.is_some();
+    let elements = arrays(levels.saturating_sub(1), innermost.clone());
+    let elements = if is_each { converted(elements) } else { elements };
+    let is_tail = match is_each {
+        true => converts_a_list(input, index),
+        false => {
+            input.may_be_tail(index) && written::outermost(field.packed_type()) == Outermost::Slice
+        }
+    };
     let packed = match &options.max {
         Some(max) => {
             let list = match written::bare(field.packed_type()) {
@@ -136,22 +160,17 @@ fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
                 _ => quote!(List),
             };
             let max = &max.value;
-            let elements = arrays(levels.saturating_sub(1));
             quote!(__ubo::#list<{ #max }, #elements>)
         }
-        None if input.may_be_tail(index)
-            && written::outermost(field.packed_type()) == Outermost::Slice =>
-        {
-            let elements = arrays(levels.saturating_sub(1));
-            quote!(__ubo::RunTime<#elements>)
-        }
-        None if levels == 0 && options.via.is_none() => return None,
-        None => arrays(levels),
+        None if is_tail => quote!(__ubo::RunTime<#elements>),
+        None if is_each || levels > 0 => quote!(__ubo::Array<#elements>),
+        None if options.via.is_none() && options.narrow.is_none() => return None,
+        None => innermost,
     };
-    Some(match (options.via.as_ref().map(|via| &via.value), &options.with) {
-        (Some(via), Some(_)) => quote!(__ubo::With<Self, #index, #via, #packed>),
-        (Some(via), None) if is_write_only => quote!(__ubo::WriteOnlyVia<#via, #packed>),
-        (Some(via), None) => quote!(__ubo::Via<#via, #packed>),
-        (None, _) => packed,
-    })
+    Some(if is_each { packed } else { converted(packed) })
+}
+
+/// `inner`, inside that many array levels.
+pub fn arrays(levels: usize, inner: TokenStream) -> TokenStream {
+    (0..levels).fold(inner, |inner, _| quote!(__ubo::Array<#inner>))
 }

@@ -18,6 +18,7 @@ use crate::{names, written};
 pub use description::placement;
 pub use generics::allow_deprecated;
 use marker::Marker;
+pub use marker::arrays;
 
 /// What `#[ubo(shader = "...")]` adds.
 #[derive(Default)]
@@ -73,13 +74,14 @@ impl<'a> Expander<'a> {
         let traits = match (input.role, input.layout) {
             (Role::Struct, _) => &[][..],
             (Role::Storage, _) => &["StorageBlock"],
-            (Role::Uniform, Layout::Std140) => &["UniformBlock", "Std140"],
+            (Role::Uniform, _) if input.is_std140() => &["UniformBlock", "Std140"],
             (Role::Uniform, _) => &["UniformBlock"],
         };
         let traits = traits.iter().map(|name| Ident::new(name, Span::call_site()));
         let description = self.description();
         let members = self.members(destructuring);
         let relent = self.at_any_lifetime();
+        let derived_block = (input.role != Role::Struct).then(|| self.derived_block());
         let options = self.block_options(&checks.on_constant_use);
         let marker_methods = self.marker_methods();
         let conversions = self.conversions();
@@ -104,6 +106,7 @@ impl<'a> Expander<'a> {
                     #options
                 }
 
+                #derived_block
                 #(#[automatically_derived] impl #parameters #krate::#traits for #target {})*
 
                 impl #parameters #target #if_only_derive {
@@ -161,10 +164,16 @@ impl<'a> Expander<'a> {
         if role == Role::Struct || role == Role::Uniform && options.keys.is_empty() {
             return TokenStream::new();
         }
-        let kind = if role == Role::Storage { quote!(Storage) } else { quote!(Uniform) };
+        let kind = match role {
+            Role::Storage => quote!(Storage),
+            _ if self.input.is_push_constant() => quote!(PushConstant),
+            _ => quote!(Uniform),
+        };
         let layout = match layout {
             Layout::Std140 => quote!(Std140),
             Layout::Std430 => quote!(Std430),
+            Layout::Scalar => quote!(Scalar),
+            Layout::Wgsl => quote!(Wgsl),
             Layout::Shared => quote!(Shared),
             Layout::Packed => quote!(Packed),
         };
@@ -189,26 +198,39 @@ impl<'a> Expander<'a> {
             return TokenStream::new();
         }
         let ty = concrete_type(input);
-        if input.layout != Layout::Std140 {
-            // A call fails on the bound, which names the cure. `for<'_>` keeps it from failing here.
-            return quote! {
-                #[doc(hidden)]
-                pub fn to_std140(&self) -> [__ubo::u8; __ubo::Rules::STD140.block_size(__ubo::type_of::<#ty>())]
-                where
-                    for<'__ubo> Self: #krate::Std140,
-                {
-                    ::core::unreachable!()
-                }
-            };
-        }
-        quote! {
-            /// This value's bytes under std140, with padding as zeros.
-            #[inline]
-            #[must_use]
-            #[track_caller]
-            pub fn to_std140(&self) -> [__ubo::u8; <#ty as #krate::UniformBlock>::STD140_SIZE] {
-                __ubo::to_std140(self)
+        let rules = rules_type(input);
+        let array = quote!([__ubo::u8; __ubo::array_size::<#ty>()]);
+        let method = |name: TokenStream, doc: &str| {
+            quote! {
+                #[doc = #doc]
+                #[inline]
+                #[must_use]
+                #[track_caller]
+                pub fn #name(&self) -> #array { __ubo::to_array(self, #rules) }
             }
+        };
+        if input.is_std140() {
+            return method(
+                quote!(to_std140),
+                "This value's bytes under std140, with padding as zeros.",
+            );
+        }
+        let to_fixed = input.layout.is_fixed().then(|| {
+            method(
+                quote!(to_fixed),
+                "This value's bytes under its `layout`, with padding as zeros.",
+            )
+        });
+        // A call fails on the bound, which names the cure. `for<'_>` keeps it from failing here.
+        quote! {
+            #[doc(hidden)]
+            pub fn to_std140(&self) -> #array
+            where
+                for<'__ubo> Self: #krate::Std140,
+            {
+                ::core::unreachable!()
+            }
+            #to_fixed
         }
     }
 
@@ -236,13 +258,22 @@ impl<'a> Expander<'a> {
         let (parameters, arguments, bounds) = self.input.syntax.generics.split_for_impl();
         let each = self.input.fields.iter().enumerate().filter_map(|(index, field)| {
             let function = &field.options.with.as_ref()?.value;
-            let from = &field.syntax.ty;
-            let to = field.packed_type();
+            let from = self.converted_type(index);
+            let to = &field.options.via.as_ref()?.value;
             let span = function.span();
             let value = Ident::new("__ubo_value", Span::call_site());
             // A closure needs to be told its parameter's type. A call lets `&String` serve as `&str`.
             let body = match written::is_closure(function) {
                 true => quote!(let __ubo_function: fn(&#from) -> #to = #function; __ubo_function(#value)),
+                false if syn::parse2::<syn::ExprPath>(function.clone()).is_ok() => {
+                    let name = Ident::new("__ubo_function", span);
+                    let checked = quote_spanned!(span=> .of(#name)(#value));
+                    quote! {
+                        use __ubo::{TakesOther as _, TakesReference as _, TakesValue as _};
+                        let #name = &#function;
+                        (&&&__ubo::Function::<#from, _>::new(#name)).__ubo_pick() #checked
+                    }
+                }
                 false => quote_spanned!(span=> #function(#value)),
             };
             Some(quote! {
@@ -255,6 +286,20 @@ impl<'a> Expander<'a> {
         });
         each.collect()
     }
+
+    /// What the `with` of field `index` takes a reference to.
+    fn converted_type(&self, index: usize) -> TokenStream {
+        let field = &self.input.fields[index];
+        let ty = &field.syntax.ty;
+        match (&field.options.each, written::element(ty)) {
+            (None, _) => quote!(#ty),
+            (_, Some(element)) => quote!(#element),
+            _ if marker::converts_a_list(self.input, index) => {
+                quote!(<#ty as __ubo::Index<__ubo::RunTime<__ubo::Natural>>>::Element)
+            }
+            _ => quote!(<#ty as __ubo::Index<__ubo::Natural>>::Element),
+        }
+    }
 }
 
 /// The struct's type outside its impls. It has no type or const parameters.
@@ -266,9 +311,16 @@ pub fn concrete_type(input: &Input) -> TokenStream {
 
 /// The constant rules of the struct. On WebGL2 a `shared` block has those of std140.
 pub fn rules(input: &Input) -> TokenStream {
-    if input.layout == Layout::Std430 {
-        quote!(__ubo::Rules::STD430)
-    } else {
-        quote!(__ubo::Rules::STD140)
+    let ty = rules_type(input);
+    quote!(<#ty as __ubo::ConstantRules>::RULES)
+}
+
+/// The same, as a type.
+fn rules_type(input: &Input) -> TokenStream {
+    match input.layout {
+        Layout::Std430 => quote!(__ubo::Std430Rules),
+        Layout::Scalar => quote!(__ubo::ScalarRules),
+        Layout::Wgsl => quote!(__ubo::WgslRules),
+        Layout::Std140 | Layout::Shared | Layout::Packed => quote!(__ubo::Std140Rules),
     }
 }

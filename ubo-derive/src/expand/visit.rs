@@ -39,17 +39,22 @@ impl Expander<'_> {
                 false => quote!(if const { __UboPass::READS } { #counts } #visit if const { __UboPass::WRITES } { #counts }),
             });
         }
-        for field in input.skipped.iter().filter(|_| input.options.write_only.is_none()) {
-            let ident = field.ident;
-            let ty = &field.syntax.ty;
+        if !input.skipped.is_empty() && input.options.write_only.is_none() {
+            let idents = input.skipped.iter().map(|field| field.ident);
+            let types = input.skipped.iter().map(|field| &field.syntax.ty);
+            let indices = (0..input.skipped.len()).map(Literal::usize_unsuffixed);
+            // All are made before any is stored, so that one that panics leaks no other.
             visits.extend(quote! {
-                __ubo::fill_skipped::<_, __UboPass>(&raw mut (*__ubo_value).#ident, <#ty as __ubo::Default>::default, __ubo_at);
+                if const { __UboPass::READS } && __ubo::members_are_read(__ubo_at) {
+                    let __ubo_defaults = (#(<#types as __ubo::Default>::default(),)*);
+                    #((&raw mut (*__ubo_value).#idents).write(__ubo_defaults.#indices);)*
+                }
             });
         }
         quote! {
             #[inline]
             unsafe fn __ubo_members<__UboPass: __ubo::Pass>(__ubo_value: *mut Self, __ubo_at: &__ubo::Cursor<'_>) {
-                let __ubo_slots = const { &__ubo::Plan::<#count>::slots(<Self as __ubo::Pack<#own>>::__UBO_TYPE, __UboPass::RULES) };
+                let __ubo_slots = const { &__ubo::member_slots::<#count>(<Self as __ubo::Pack<#own>>::__UBO_TYPE, __UboPass::RULES) };
                 unsafe { #destructuring #visits }
             }
         }

@@ -24,11 +24,7 @@ impl Constants {
         let ident = format_ident!("__UBO_GLSL_{}", self.count);
         self.count += 1;
         self.items.extend(quote! {
-            const #ident: &__ubo::Type = &__ubo::Type::glsl(__ubo::Kind::Struct {
-                name: #name,
-                members: const { &[#(#members),*] },
-                keys: &[],
-            });
+            const #ident: &__ubo::Type = &__ubo::Type::structure(#name, const { &[#(#members),*] }, &[], __ubo::Origin::Converted, __ubo::memory_of::<()>());
         });
         ident
     }
@@ -65,5 +61,5 @@ impl Constants {
 fn basic(scalar: Scalar, columns: u8, rows: u8) -> TokenStream {
     // ubo-core's scalars have the same names.
     let scalar = format_ident!("{scalar:?}");
-    quote!(const { &__ubo::Type::glsl(__ubo::Kind::basic(__ubo::Scalar::#scalar, #columns, #rows)) })
+    quote!(const { &__ubo::Type::glsl(__ubo::Kind::Basic(__ubo::Basic::new(__ubo::Scalar::#scalar, #columns, #rows))) })
 }

@@ -149,6 +149,10 @@ impl Driver for RawGl {
         (self.uniforms.glDeleteBuffers)(1, &buffer.0.get());
     }
 
+    unsafe fn is_buffer(&self, buffer: Handle) -> bool {
+        (self.uniforms.glIsBuffer)(buffer.0.get()) != 0
+    }
+
     unsafe fn bind_base(&self, target: u32, binding: u32, buffer: Handle) {
         (self.uniforms.glBindBufferBase)(target, binding, buffer.0.get());
     }
@@ -179,11 +183,9 @@ impl Driver for RawGl {
         );
     }
 
-    unsafe fn size(&self, buffer: Handle) -> i32 {
+    unsafe fn parameter(&self, buffer: Handle, name: u32) -> i32 {
         self.select(buffer);
-        number(|out| {
-            (self.uniforms.glGetBufferParameteriv)(COPY_WRITE_BUFFER, gl::BUFFER_SIZE, out)
-        })
+        number(|out| (self.uniforms.glGetBufferParameteriv)(COPY_WRITE_BUFFER, name, out))
     }
 
     unsafe fn update(&self, buffer: Handle, offset: usize, bytes: &[u8]) {

@@ -56,6 +56,7 @@ functions! {
         glUniformBlockBinding(u32, u32, u32);
         glGenBuffers(i32, *mut u32);
         glDeleteBuffers(i32, *const u32);
+        glIsBuffer(u32) -> u8;
         glBindBuffer(u32, u32);
         glBindBufferBase(u32, u32, u32);
         glBindBufferRange(u32, u32, u32, isize, isize);

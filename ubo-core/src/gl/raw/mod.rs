@@ -18,8 +18,8 @@ use functions::{
 
 /// A [`GlContext`] that is made of function pointers alone, with `u32` as its programs and buffers.
 ///
-/// Use it with the `gl` crate, glium, SDL or miniquad. Use it beside glow to ask for the layout of a
-/// storage block, which glow cannot do: layouts and buffers work with either context afterwards.
+/// Use it with the `gl` crate, from the loader of glutin, GLFW or SDL. Use it beside glow to ask for the
+/// layout of a storage block, which glow cannot do: layouts and buffers work with either context afterwards.
 /// The web has no function pointers, and so no `RawGl`.
 ///
 /// ```

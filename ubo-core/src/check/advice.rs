@@ -5,9 +5,8 @@
 //! wrong guess, such as for a user's own `Option`, costs nothing. They are not on the field's type,
 //! or the compiler would show `Pack`'s message.
 
-use super::Pack;
-use super::impls::IsArray;
-use super::markers::{Array, ElementMarker, Natural, RunTime};
+use crate::markers::{Array, ElementMarker, Narrow, Natural, RunTime};
+use crate::pack::{IsArray, Pack};
 
 macro_rules! advice {
     ($($name:ident: $label:literal, $($note:literal),+;)+) => {$(
@@ -30,9 +29,10 @@ advice! {
     Unbounded: "GLSL needs a length",
         "add `#[ubo(max = N)]`, where `N` is the array's length in the shader. Only a `StorageBlock`'s last field needs none",
         "`max` is for the outermost level: wrap an inner list in a `#[derive(GlslStruct)]` struct";
-    Narrow: "GLSL blocks have no scalars of 8 or 16 bits",
+    Small: "plain GLSL has no scalars of 8 or 16 bits",
         "widen one with `#[ubo(via = u32)]`, `i32` or `f32`",
-        "or pack several into a `uint` with `#[ubo(via = u32, with = |bytes| u32::from_le_bytes(*bytes))]` or the like, and call `unpackUnorm4x8` or `unpackHalf2x16` in the shader";
+        "or pack several into a `uint` with `#[ubo(via = u32, with = |bytes| u32::from_le_bytes(*bytes))]` or the like, and call `unpackUnorm4x8` or `unpackHalf2x16` in the shader",
+        "if the shader has such a type through an extension, add `#[ubo(narrow)]` for an integer, or turn on ubo-core's feature `half` for `f16`";
     PointerSized: "its size depends on the platform",
         "use `u32` or `i32`, or convert it with `#[ubo(via = u32, with = |n| *n as u32)]`",
         "for the length of a list, use a `u32` with `#[ubo(len_of = list)]`";
@@ -61,6 +61,11 @@ impl<T: Pack> Last<Natural> for T {
 }
 
 #[diagnostic::do_not_recommend]
+impl<T: Pack<Narrow>> Last<Narrow> for T {
+    type As = Narrow;
+}
+
+#[diagnostic::do_not_recommend]
 impl<A, As: ElementMarker> Last<Array<As>> for A
 where
     (): IsArray<A, Element: Pack<As>>,
@@ -74,6 +79,11 @@ macro_rules! last {
             #[diagnostic::do_not_recommend]
             impl<T: Pack> Last<Natural> for $slice {
                 type As = RunTime<Natural>;
+            }
+
+            #[diagnostic::do_not_recommend]
+            impl<T: Pack<Narrow>> Last<Narrow> for $slice {
+                type As = RunTime<Narrow>;
             }
 
             #[diagnostic::do_not_recommend]

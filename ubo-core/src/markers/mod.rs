@@ -1,9 +1,27 @@
-//! The markers that a field's options select. `As` is always the marker of the next level.
+//! The markers that a field's options select, and the safe traits that they ask of its type. `As`
+//! is always the marker of the next level.
+
+#![forbid(unsafe_code)]
+#![allow(missing_docs, reason = "public for generated code only")]
+
+mod conversions;
+mod lists;
+mod steps;
+mod wrappers;
 
 use core::marker::PhantomData;
 
+pub use conversions::Convert;
+pub(crate) use conversions::{MadeFrom, StandsFor};
+pub(crate) use lists::{ElementOf, IsList, IsOwnedList};
+pub(crate) use steps::InBlock;
+pub use steps::Index;
+pub use wrappers::{GlslArray, Marked};
+
 /// The type alone decides. `REFUSED` is explained in `check/derives.rs`.
 pub struct Natural<const REFUSED: bool = false>;
+/// `#[ubo(narrow)]`: as `Natural`, for integers of 8 and 16 bits.
+pub struct Narrow;
 /// The outermost level is an array, whatever its length.
 pub struct Array<As>(PhantomData<As>);
 /// `#[ubo(max = MAX)]`.
@@ -30,4 +48,8 @@ pub struct Skipped;
 /// The markers of an array's elements. It keeps a run-time array from being nested.
 pub trait ElementMarker {}
 impl ElementMarker for Natural {}
+impl ElementMarker for Narrow {}
+impl<R, As> ElementMarker for Via<R, As> {}
+impl<R, As> ElementMarker for WriteOnlyVia<R, As> {}
+impl<S, const FIELD: usize, R, As> ElementMarker for With<S, FIELD, R, As> {}
 impl<As> ElementMarker for Array<As> {}

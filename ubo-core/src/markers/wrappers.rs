@@ -1,0 +1,37 @@
+//! Types that carry a marker, where there is no field to put an option on.
+
+use core::marker::PhantomData;
+
+/// A Rust array that is a GLSL array at every length.
+///
+/// A plain `[f32; 4]` is a `vec4`. On a field, `#[ubo(array)]` says otherwise. Use this type where
+/// there is no field to mark, as in the `Repr` of a generic [`AsGlsl`](crate::AsGlsl).
+///
+/// ```
+/// use ubo_core::{AsGlsl, GlslArray, UniformBlock};
+///
+/// struct Kernel<const N: usize>([f32; N]);
+///
+/// impl<const N: usize> AsGlsl for Kernel<N> {
+///     type Repr = GlslArray<f32, N>;
+///     fn to_glsl(&self) -> Self::Repr { GlslArray(self.0) }
+/// }
+///
+/// #[derive(UniformBlock)]
+/// struct Blur { taps: Kernel<4> } // float taps[4];
+///
+/// assert_eq!(Blur::STD140_SIZE, 64);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct GlslArray<T, const N: usize>(pub [T; N]);
+
+impl<T: Default, const N: usize> Default for GlslArray<T, N> {
+    fn default() -> Self {
+        GlslArray(core::array::from_fn(|_| T::default()))
+    }
+}
+
+/// A `T` that is packed as `As` says: the `Repr` of a newtype that `GlslArray` cannot describe.
+#[repr(transparent)]
+pub struct Marked<T, As>(pub T, pub PhantomData<As>);

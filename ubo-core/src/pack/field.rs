@@ -1,0 +1,143 @@
+//! A typed path to a part of a block.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::route::Route;
+#[cfg(feature = "std")]
+use super::{
+    Cursor, Pass, arrays,
+    pass::{ByTable, Read, Write},
+    run::Run,
+    state::VisitState,
+    verbatim::Verbatim,
+};
+use super::{Invariant, Pack};
+
+/// A path to a part of the block `T` that has the Rust type `V`. Make one with [`field!`].
+///
+/// It is `Copy`, allocates nothing, and can be a constant. A path that ends in a range has a slice
+/// as its `V`.
+///
+/// ```
+/// use ubo_core::{Field, UniformBlock, field};
+///
+/// #[derive(UniformBlock)]
+/// struct Blur { radius: f32, taps: [f32; 9] }
+///
+/// const RADIUS: Field<Blur, f32> = field!(Blur, radius);
+/// const MIDDLE: Field<Blur, [f32]> = field!(Blur, taps[3..6]);
+/// ```
+///
+/// [`field!`]: crate::field!
+pub struct Field<T, V: ?Sized> {
+    pub(super) route: Route,
+    #[cfg(feature = "std")]
+    pub(super) access: &'static Access,
+    /// The address of a value's first element, and how many it has. Any but a slice is one.
+    #[cfg(feature = "std")]
+    pub(super) elements: fn(&V) -> (*const u8, usize),
+    block: Invariant<T>,
+    value: Invariant<V>,
+}
+
+impl<T, E> Field<T, E> {
+    /// `route` leads to one value of `E`'s shape.
+    #[inline]
+    pub(super) const fn one<As>(route: Route) -> Self
+    where
+        E: Pack<As>,
+    {
+        Field {
+            route,
+            #[cfg(feature = "std")]
+            access: const { &Access::of::<E, As>() },
+            #[cfg(feature = "std")]
+            elements: |value| (core::ptr::from_ref(value).cast(), 1),
+            block: PhantomData,
+            value: PhantomData,
+        }
+    }
+}
+
+impl<T, E> Field<T, [E]> {
+    /// `route` ends in a range of values of `E`'s shape.
+    #[inline]
+    pub(super) const fn range<As>(route: Route) -> Self
+    where
+        E: Pack<As>,
+    {
+        Field {
+            route,
+            #[cfg(feature = "std")]
+            access: const { &Access::of::<E, As>() },
+            #[cfg(feature = "std")]
+            elements: |slice| (slice.as_ptr().cast(), slice.len()),
+            block: PhantomData,
+            value: PhantomData,
+        }
+    }
+}
+
+impl<T, V: ?Sized> Clone for Field<T, V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, V: ?Sized> Copy for Field<T, V> {}
+
+impl<T, V: ?Sized> fmt::Debug for Field<T, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Field").field("name", &self.route.name).finish_non_exhaustive()
+    }
+}
+
+/// [`arrays::by_table`] for one type of element.
+#[cfg(feature = "std")]
+type Visit = unsafe fn(first: *mut u8, len: usize, at: &Cursor<'_>, run: &Run<'_>);
+/// [`arrays::measure`] for one type of element.
+#[cfg(feature = "std")]
+type Measure = unsafe fn(first: *mut u8, len: usize, run: &Run<'_>, state: &VisitState);
+
+/// The code for the elements of a path's value, which a [`Field`] carries in place of its marker.
+#[cfg(feature = "std")]
+pub(super) struct Access {
+    pub verbatim: Verbatim,
+    /// `None` if an element holds no list.
+    pub measure: Option<Measure>,
+    pub write: Visit,
+    pub read: Visit,
+}
+
+#[cfg(feature = "std")]
+impl Access {
+    const fn of<E: Pack<As>, As>() -> Access {
+        /// As for `arrays::measure`.
+        unsafe fn measure<E: Pack<As>, As>(
+            first: *mut u8,
+            len: usize,
+            run: &Run<'_>,
+            state: &VisitState,
+        ) {
+            // SAFETY: the caller's promise.
+            unsafe { arrays::measure::<E, As>(first.cast(), len, run, state) }
+        }
+        /// As for `arrays::by_table`.
+        unsafe fn visit<E: Pack<As>, As, P: Pass>(
+            first: *mut u8,
+            len: usize,
+            at: &Cursor<'_>,
+            run: &Run<'_>,
+        ) {
+            // SAFETY: the caller's promise.
+            unsafe { arrays::by_table::<E, As, P>(first.cast(), len, at, run) }
+        }
+        Access {
+            verbatim: Verbatim::of(E::__UBO_TYPE),
+            measure: if E::__UBO_TYPE.has_lists() { Some(measure::<E, As>) } else { None },
+            write: visit::<E, As, ByTable<Write>>,
+            read: visit::<E, As, ByTable<Read>>,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! A user's slice that may already be the bytes that a block needs.
+
+use crate::model::{Rules, Standard, Type};
+
+#[derive(Clone, Copy)]
+pub(super) struct VerbatimBytes {
+    pub bytes: *const [u8],
+    pub verbatim: Verbatim,
+}
+
+/// Under which standards a slice's memory is its packed bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Verbatim {
+    std140: bool,
+    std430: bool,
+    scalar: bool,
+}
+
+impl Verbatim {
+    pub const fn of(element: &Type) -> Verbatim {
+        Verbatim {
+            std140: Rules::STD140.slice_is_verbatim(element, false),
+            std430: Rules::STD430.slice_is_verbatim(element, false),
+            scalar: Rules::SCALAR.slice_is_verbatim(element, false),
+        }
+    }
+}
+
+impl VerbatimBytes {
+    /// The bytes, if they are right as they are for an array that obeys `standard`.
+    ///
+    /// # Safety
+    ///
+    /// The value that was measured is borrowed for `'a`.
+    #[inline]
+    pub unsafe fn under<'a>(self, standard: Option<Standard>) -> Option<&'a [u8]> {
+        let is_verbatim = match standard? {
+            Standard::Std140 => self.verbatim.std140,
+            Standard::Std430 | Standard::Wgsl => self.verbatim.std430,
+            Standard::Scalar => self.verbatim.scalar,
+        };
+        // SAFETY: Verbatim, and the caller's promise.
+        is_verbatim.then(|| unsafe { &*self.bytes })
+    }
+}
