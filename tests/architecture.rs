@@ -3,39 +3,57 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// ubo-core's modules. Each imports only those of the rows above its own.
-const LAYERS: [&[&str]; 7] = [
-    &["model"],
-    &["error"],
-    &["markers"],
-    &["pack"],
-    &["check", "glsl", "reflect"],
-    &["gl"],
-    &["api"],
+/// The modules of a crate. Each imports only those of the rows above its own.
+const LAYERS: [(&str, &[&[&str]]); 2] = [
+    (
+        "ubo-core",
+        &[
+            &["model"],
+            &["error"],
+            &["markers"],
+            &["pack"],
+            &["check", "reflect"],
+            &["dynamic", "glsl", "wgsl"],
+            &["gl"],
+            &["api"],
+        ],
+    ),
+    ("ubo-glsl", &[&["lex"], &["guess"], &["expr"], &["preprocess"], &["scan"], &["doubts"]]),
 ];
 
+/// Each file at or under `path`, without its comments.
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) => vec![(path.into(), fs::read_to_string(path.with_extension("rs")).unwrap())],
-    }
+    let Ok(entries) = fs::read_dir(path) else {
+        let text = fs::read_to_string(path.with_extension("rs")).unwrap();
+        return vec![(
+            path.into(),
+            text.lines()
+                .map(|line| line.split("//").next().unwrap())
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )];
+    };
+    entries.flat_map(|entry| sources(&entry.unwrap().path())).collect()
 }
 
 #[test]
 fn imports_run_one_way() {
-    for (row, layer) in LAYERS.iter().enumerate() {
-        for module in *layer {
-            for (path, text) in sources(&Path::new("ubo-core/src").join(module)) {
-                let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-                for rest in code.flat_map(|line| line.split("crate::").skip(1)) {
+    for (package, layers) in LAYERS {
+        for (row, module) in layers
+            .iter()
+            .enumerate()
+            .flat_map(|(row, layer)| layer.iter().map(move |module| (row, module)))
+        {
+            for (path, code) in sources(&Path::new(package).join("src").join(module)) {
+                for rest in code.split("crate::").skip(1) {
                     let name = rest
                         .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
                         .next()
                         .unwrap();
-                    let is_above = LAYERS[..row].iter().any(|layer| layer.contains(&name));
+                    let is_not_above = layers[row..].iter().any(|layer| layer.contains(&name));
                     assert!(
-                        is_above || name == *module || name == "__private",
-                        "{} imports `crate::{rest}`",
+                        !is_not_above || name == *module,
+                        "{} imports `crate::{name}`",
                         path.display()
                     );
                 }
@@ -46,30 +64,37 @@ fn imports_run_one_way() {
 
 #[test]
 fn only_the_kernel_and_gl_calls_are_unsafe() {
-    let roots = [
-        "model/mod.rs",
-        "error.rs",
-        "check/mod.rs",
-        "glsl/mod.rs",
-        "reflect/mod.rs",
-        "../../ubo-derive/src/lib.rs",
-        "../../ubo-glsl/src/lib.rs",
+    let modules = [
+        "model/mod",
+        "error",
+        "markers/mod",
+        "check/mod",
+        "reflect/mod",
+        "dynamic/mod",
+        "glsl/mod",
+        "wgsl/mod",
     ];
-    for root in roots {
-        assert!(
-            fs::read_to_string(Path::new("ubo-core/src").join(root))
-                .unwrap()
-                .contains("#![forbid(unsafe_code)]"),
-            "{root}"
-        );
+    let crates =
+        ["derive", "glsl", "shader", "spirv", "wgsl"].map(|name| format!("ubo-{name}/src/lib.rs"));
+    for root in modules.map(|module| format!("ubo-core/src/{module}.rs")).into_iter().chain(crates)
+    {
+        assert!(fs::read_to_string(&root).unwrap().contains("#![forbid(unsafe_code)]"), "{root}");
     }
-    for (path, text) in sources(Path::new("ubo-core/src/api")) {
-        let passes_promise_on = text.contains("the caller's promise");
-        let is_exempt = ["mod.rs", "lend.rs", "macros.rs"].iter().any(|name| path.ends_with(name));
-        assert!(
-            passes_promise_on || is_exempt || text.contains("#![forbid(unsafe_code)]"),
-            "{}",
-            path.display()
-        );
+    // The rest only passes GL's promise on, so it has no use for raw memory.
+    for (path, code) in sources(Path::new("ubo-core/src/api")) {
+        let words = [
+            "*const",
+            "*mut",
+            "&raw",
+            "ptr::",
+            "transmute",
+            "from_raw_parts",
+            "assume_init",
+            "_unchecked",
+            "set_len",
+            "__ubo_visit",
+        ];
+        let touches_memory = words.iter().any(|word| code.contains(word));
+        assert_eq!(touches_memory, path.ends_with("lend.rs"), "{}", path.display());
     }
 }

@@ -90,9 +90,14 @@ mod pack;
 
 mod check;
 #[cfg(feature = "std")]
+mod reflect;
+
+#[cfg(feature = "std")]
+mod dynamic;
+#[cfg(feature = "std")]
 mod glsl;
 #[cfg(feature = "std")]
-mod reflect;
+mod wgsl;
 
 #[cfg(feature = "std")]
 mod gl;
@@ -109,13 +114,15 @@ pub use ubo_derive::{AsGlsl, GlslStruct, StorageBlock, UniformBlock};
 #[cfg(feature = "std")]
 pub use {
     api::{
-        ArenaSlot, BlockBatch, Glsl, Layout, StorageBuffer, UniformArena, UniformBuffer,
-        UniformStream,
+        ArenaSlot, BlockBatch, DynamicBuffer, Glsl, Layout, ShaderBlocks, StorageBuffer,
+        UniformArena, UniformBuffer, UniformStream, Wgsl,
     },
+    dynamic::{DynamicBlock, DynamicField, SchemaBuilder},
     gl::GlContext,
     glsl::GlslVersion,
+    model::BlockKind,
     pack::Fetch,
-    reflect::{BlockInfo, MemberInfo},
+    reflect::{BlockInfo, MemberInfo, Schema},
 };
 
 /// What generated code needs. Not part of the API: it changes with any release.

@@ -25,11 +25,40 @@ impl Errors {
         self.0.first()?.into_iter().next().map(syn::Error::into_compile_error)
     }
 
-    pub fn into_tokens(self) -> TokenStream {
+    /// Thousands of errors would hide the first, so those past this number are only counted.
+    pub fn into_tokens(mut self) -> TokenStream {
+        const MOST: usize = 64;
+        if let Some(next) = self.0.get(MOST) {
+            let rest = syn::Error::new(
+                next.span(),
+                format!("and {} more mistakes from here on", self.0.len() - MOST),
+            );
+            self.0.splice(MOST.., [rest]);
+        }
         self.0.into_iter().map(syn::Error::into_compile_error).collect()
     }
 }
 
-pub fn needs_glsl(what: &str) -> String {
-    format!("`{what}` reads shader files: turn on the feature `glsl` of ubo-core")
+/// The feature of ubo-core that reads the file at `path`, which is also the name of its language.
+pub fn feature_for(path: &str) -> &'static str {
+    match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+        "wgsl" => "wgsl",
+        "spv" | "spirv" => "spirv",
+        _ => "glsl",
+    }
+}
+
+/// Fails unless the reader for `path` is there.
+pub fn require_reader(path: &str) -> Result<(), String> {
+    let on = [
+        ("glsl", cfg!(feature = "glsl")),
+        ("wgsl", cfg!(feature = "wgsl")),
+        ("spirv", cfg!(feature = "spirv")),
+    ];
+    match feature_for(path) {
+        feature if on.contains(&(feature, true)) => Ok(()),
+        feature => {
+            Err(format!("reading {path:?} needs the feature `{feature}` of ubo-core: turn it on"))
+        }
+    }
 }

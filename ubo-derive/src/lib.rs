@@ -17,7 +17,7 @@ mod expand;
 mod fallback;
 mod field_path;
 mod names;
-#[cfg(feature = "glsl")]
+#[cfg(feature = "reader")]
 mod shader;
 mod valid;
 mod written;
@@ -54,30 +54,35 @@ use errors::Errors;
 ///
 /// | `#[ubo(...)]` on the struct | meaning |
 /// | --- | --- |
-/// | `layout = "std140"`, `"shared"`, `"packed"` | What the shader declares; std140 by default. A block with no qualifier is `shared`. The last two have no std140 methods. |
+/// | `layout = "std140"`, `"shared"`, `"packed"` | What the shader declares; std140 by default. A block with no qualifier is `shared`. The last two have no constant offsets. |
+/// | `layout = "wgsl"`, `"std430"`, `"scalar"` | WGSL's rules, and those of `GL_EXT_scalar_block_layout`. Pack with `to_fixed`, or through the trait `Block`. |
+/// | `push_constant` | It matches a shader's push constants or `var<immediate>`, of any name. Its layout is std430 by default. |
 /// | `name = "Camera"` | The GLSL name; the struct's by default. |
 /// | `instance = "camera"`, `binding = 2` | Used in generated GLSL. |
 /// | `allow_inactive` | Fields that a program lacks, and shortened arrays, are no mismatch. `packed` implies it. |
 /// | `rename_all = "camelCase"` | serde's spellings, except the kebab ones. |
 /// | `row_major` | Store all matrices row by row. |
 /// | `write_only` | The struct is never read, so `via` needs only `Clone + Into`, `skip` no `Default`, and a list no `FromIterator`. |
-/// | `shader = "a.frag"`, `defines(N = 4, FOG)`, `include_dirs("lib")`, `vulkan` | Compare with that file while compiling. Needs the feature `glsl`. |
+/// | `shader = "a.frag"`, `defines(N = 4, FOG)`, `include_dirs("lib")`, `vulkan`, `specialize(N = 8)` | Compare with that file while compiling. Needs the feature `glsl`, or for `.wgsl` and `.spv` files, `wgsl` and `spirv`. |
 /// | `crate = "path"` | Where ubo-core is, if it is renamed or re-exported. |
 ///
 /// | `#[ubo(...)]` on a field | meaning |
 /// | --- | --- |
 /// | `rename = "uScale"` | The GLSL name. |
-/// | `skip` | Not in the block; reads back as its `Default`. |
+/// | `skip` | Not in the block; reads back as its `Default`. A `PhantomData` needs no option. |
 /// | `array`, `array = 2` | The outermost level, or that many, is an array: `float[3]`, not `vec3`. |
-/// | `max = 8` | A `Vec`, a slice or the like is an array of that length. Unused elements are zeros. |
+/// | `max = 8` | A `Vec`, a slice or the like is an array of that length. Unused elements are zeros. With `max = _`, the length is the shader's. |
 /// | `len_of = lights` | On a `u32` or `i32`: that list's length is written in place of this field's value. |
 /// | `via = [f32; 3]` | Convert with `Clone + Into`, and back with `TryInto`. |
 /// | `via = u32, with = pack` | Convert one way, with a function or closure that takes a reference to the field. |
+/// | `each` | Beside `via`: convert each element of an array or a list. |
+/// | `narrow` | `i8`, `u8`, `i16` and `u16` are the shader's 8-bit and 16-bit types. |
+/// | `size = 16` | WGSL's `@size`. There, `align` is `@align`. |
 /// | `row_major`, `column_major` | Storage order. The Rust value is still indexed by column. |
 /// | `offset = 64`, `align = 32` | As in GLSL 4.40. |
 ///
 /// A struct with no type or const parameters also gets `fn to_std140(&self) -> [u8; STD140_SIZE]`,
-/// which panics if a list is longer than its `max`.
+/// or under another constant layout, `to_fixed`. They panic if a list is longer than its `max`.
 #[proc_macro_derive(UniformBlock, attributes(ubo))]
 pub fn derive_uniform_block(input: TokenStream) -> TokenStream {
     derive(input, Role::Uniform)
@@ -101,7 +106,7 @@ pub fn derive_uniform_block(input: TokenStream) -> TokenStream {
 /// ```
 ///
 /// It takes the options of [`UniformBlock`](macro@UniformBlock). Its `layout` is `"std430"` by
-/// default, or `"std140"`, `"shared"` or `"packed"`. A `buffer` block with no qualifier is `shared`.
+/// default, or any of the others. A `buffer` block with no qualifier is `shared`.
 #[proc_macro_derive(StorageBlock, attributes(ubo))]
 pub fn derive_storage_block(input: TokenStream) -> TokenStream {
     derive(input, Role::Storage)
@@ -163,9 +168,9 @@ fn derive(input: TokenStream, role: Role) -> TokenStream {
             fallback::repair(&mut input);
             fallback::expand(&input, &mistake)
         }
-        #[cfg(feature = "glsl")]
+        #[cfg(feature = "reader")]
         None => expand::derive(&input, shader::compare(&input, &mut errors)),
-        #[cfg(not(feature = "glsl"))]
+        #[cfg(not(feature = "reader"))]
         None => expand::derive(&input, expand::ShaderChecks::default()),
     };
     output.extend(errors.into_tokens());
@@ -181,12 +186,13 @@ pub fn field(input: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn include_blocks(input: TokenStream) -> TokenStream {
-    #[cfg(feature = "glsl")]
+    #[cfg(feature = "reader")]
     return syn::parse_macro_input!(input with shader::include_blocks).into();
-    #[cfg(not(feature = "glsl"))]
+    #[cfg(not(feature = "reader"))]
     {
-        drop(input);
-        let message = errors::needs_glsl("include_blocks!");
+        let path = input.into_iter().find_map(|token| syn::parse::<syn::LitStr>(token.into()).ok());
+        let message =
+            errors::require_reader(&path.map(|path| path.value()).unwrap_or_default()).unwrap_err();
         syn::Error::new(proc_macro2::Span::call_site(), message).into_compile_error().into()
     }
 }

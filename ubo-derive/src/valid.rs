@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use proc_macro2::{Ident, TokenTree};
-use syn::{Data, DeriveInput, Fields};
+use syn::{Data, DeriveInput, Fields, LitStr};
 
 use crate::ast::{Field, Input, Layout, Role};
 use crate::attr::{Given, Options};
-use crate::errors::Errors;
+use crate::errors::{Errors, feature_for, require_reader};
 use crate::names;
 use crate::written::{self, Outermost};
 
@@ -226,26 +226,37 @@ fn check_names_differ(input: &Input, errors: &mut Errors) {
 
 fn check_shader_options(input: &Input, errors: &mut Errors) {
     let options = &input.options;
-    match options.shaders.first() {
-        Some(shader) if !input.parameters().is_empty() => {
-            errors.at(&shader.key, "a generic struct has no one layout to compare: remove `shader`, and call `check_source` in a test");
+    if let Some(shader) = options.shaders.first().filter(|_| !input.parameters().is_empty()) {
+        return errors.at(&shader.key, "a generic struct has no one layout to compare: remove `shader`, and call `check_source` or `ShaderBlocks::check` in a test");
+    }
+    check_reader_options(
+        &options.shaders.iter().map(|shader| &shader.value).collect::<Vec<_>>(),
+        options,
+        errors,
+    );
+}
+
+/// Checks that each of `paths` can be read, and that each option for reading has a file that it is for.
+pub fn check_reader_options(paths: &[&LitStr], options: &Options, errors: &mut Errors) {
+    if let Some((path, message)) =
+        paths.iter().find_map(|path| Some((path, require_reader(&path.value()).err()?)))
+    {
+        return errors.at(path, message);
+    }
+    let keys = [
+        (options.defines.as_ref().map(|given| &given.key), &["glsl"][..]),
+        (options.include_dirs.as_ref().map(|given| &given.key), &["glsl"]),
+        (options.vulkan.as_ref(), &["glsl", "spirv"]),
+        (options.specialized.as_ref().map(|given| &given.key), &["glsl", "spirv"]),
+    ];
+    for (key, features) in keys.into_iter().filter_map(|(key, features)| Some((key?, features))) {
+        if paths.is_empty() {
+            errors.at(
+                key,
+                format!("`{key}` is for reading a shader: add `shader = \"...\"`, or remove it"),
+            );
+        } else if !paths.iter().any(|path| features.contains(&feature_for(&path.value()))) {
+            errors.at(key, format!("`{key}` does nothing to a file in this language: remove it"));
         }
-        // Without the feature, `shader` was refused already.
-        None if cfg!(feature = "glsl") || errors.count() == 0 => {
-            let keys = [
-                options.defines.as_ref().map(|given| &given.key),
-                options.include_dirs.as_ref().map(|given| &given.key),
-                options.vulkan.as_ref(),
-            ];
-            for key in keys.into_iter().flatten() {
-                errors.at(
-                    key,
-                    format!(
-                        "`{key}` is for reading a shader: add `shader = \"...\"`, or remove it"
-                    ),
-                );
-            }
-        }
-        _ => {}
     }
 }

@@ -1,7 +1,8 @@
 //! Text to lines of tokens. Any text is accepted but a comment that never ends.
 
+use crate::Result;
 use crate::prelude::*;
-use crate::{Location, Result};
+use ubo_shader::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -11,24 +12,28 @@ pub(crate) enum Kind {
     Other,
     /// A directive that failed; the text is the error. It counts only outside function bodies.
     Fault,
+    /// The same for `#error`.
+    Stop,
     /// An engine's own directive, which was skipped; the text is its line.
     Placeholder,
     /// The same, for one that would have brought in a file.
     Import,
+    /// The same, for one that names no file, as in `#include COUNT`.
+    NamelessImport,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Token {
     pub kind: Kind,
-    pub text: Rc<str>,
+    pub text: Arc<str>,
     pub at: Location,
     pub after_space: bool,
     /// The comment above this token, or for a `;` or `,` the one after it on its line.
-    pub comment: Option<Rc<str>>,
+    pub comment: Option<Arc<str>>,
     /// A macro's name that came out of that macro, and so is never expanded.
     pub inert: bool,
     /// The host's macro whose value this is a part of.
-    pub from_host: Option<Rc<str>>,
+    pub from_host: Option<Arc<str>>,
 }
 
 impl Token {
@@ -61,9 +66,19 @@ pub(crate) fn spell(tokens: &[Token]) -> String {
 }
 
 /// The lines that have tokens. A line goes on after a final `\`, and across a block comment.
-pub(crate) fn lex(text: &str, file: &Rc<str>) -> Result<Vec<Vec<Token>>> {
+pub(crate) fn lex(text: &str, file: &Arc<str>) -> Result<Vec<Vec<Token>>> {
+    lex_comments(text, file, true).map(|(lines, _)| lines)
+}
+
+/// The same, where a `//` comment may or may not go on after a `\`. Gives the comments that end in one too.
+pub(crate) fn lex_comments(
+    text: &str,
+    file: &Arc<str>,
+    comments_continue: bool,
+) -> Result<(Vec<Vec<Token>>, Vec<Location>)> {
+    let mut continued = Vec::new();
     let (text, splices) = splice(text);
-    let mut splices = splices.into_iter().peekable();
+    let mut splices = splices.iter().copied().peekable();
     let mut lines = Vec::new();
     let mut line = Vec::<Token>::new();
     let mut at = Location { file: file.clone(), line: 1, is_imported: false };
@@ -89,8 +104,20 @@ pub(crate) fn lex(text: &str, file: &Rc<str>) -> Result<Vec<Vec<Token>>> {
         {
             first.len_utf8()
         } else if rest.starts_with("//") {
-            comment = rest.split('\n').next();
-            comment.map_or(0, str::len)
+            let mut len = rest.find('\n').unwrap_or(rest.len());
+            if let Some(splice) = splices
+                .clone()
+                .find(|&splice| splice >= start + 2)
+                .filter(|&splice| splice < start + len)
+            {
+                continued.push(at.clone());
+                if !comments_continue {
+                    len = splice - start;
+                    lines.extend((!line.is_empty()).then(|| core::mem::take(&mut line)));
+                }
+            }
+            comment = Some(&rest[..len]);
+            len
         } else if let Some(body) = rest.strip_prefix("/*") {
             let end = body
                 .find("*/")
@@ -125,7 +152,7 @@ pub(crate) fn lex(text: &str, file: &Rc<str>) -> Result<Vec<Vec<Token>>> {
         after_space = true;
     }
     lines.extend((!line.is_empty()).then_some(line));
-    Ok(lines)
+    Ok((lines, continued))
 }
 
 /// Makes every line end `\n`, and joins continued lines. Gives the places of the joins.

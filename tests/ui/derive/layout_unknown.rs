@@ -1,7 +1,7 @@
 use ubo_core::UniformBlock;
 
 #[derive(UniformBlock)]
-#[ubo(layout = "std430")]
+#[ubo(layout = "std420")]
 struct Block {
     a: f32,
 }

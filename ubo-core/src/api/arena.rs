@@ -1,10 +1,12 @@
 //! A frame's values of any uniform blocks in one GL buffer.
 
-use std::fmt;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fmt, format};
 
 use super::frame::Frame;
 use super::{Layout, UniformBlock};
+use crate::dynamic::DynamicBlock;
 use crate::error::{Error, ErrorKind};
 use crate::gl::{GlContext, Limits};
 use crate::model::BlockKind;
@@ -97,7 +99,32 @@ impl UniformArena {
     ) -> Result<ArenaSlot, Error> {
         self.frame.buffer.limits.check_size(const { type_of::<T>().name() }, layout.size())?;
         let bytes = self.frame.batch.push(layout, value)?;
-        Ok(ArenaSlot { round: self.round, start: bytes.start as u32, end: bytes.end as u32 })
+        Ok(self.slot(bytes))
+    }
+
+    /// Adds a uniform block that has no struct, with no GL call.
+    ///
+    /// # Errors
+    ///
+    /// As for [`push`](Self::push), and a mismatch if it is another kind of block.
+    pub fn push_dynamic(&mut self, block: &DynamicBlock) -> Result<ArenaSlot, Error> {
+        let schema = block.schema();
+        if schema.kind() != BlockKind::Uniform {
+            let message = format!(
+                "`{}` is a {}, but an arena holds uniform blocks: use a `DynamicBuffer` or a `BlockBatch`",
+                schema.name(),
+                schema.kind().noun()
+            );
+            return Err(Error::new(ErrorKind::Mismatch, message));
+        }
+        self.frame.buffer.limits.check_size(schema.name(), schema.size())?;
+        let bytes = self.frame.batch.push_dynamic(block)?;
+        Ok(self.slot(bytes))
+    }
+
+    #[inline]
+    fn slot(&self, bytes: Range<usize>) -> ArenaSlot {
+        ArenaSlot { round: self.round, start: bytes.start as u32, end: bytes.end as u32 }
     }
 
     /// Uploads all values, with one `glBufferData`: draws still in flight keep the old ones. Call

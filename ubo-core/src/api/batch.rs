@@ -8,6 +8,7 @@ use std::{fmt, format};
 
 use super::Layout;
 use super::parts::stage;
+use crate::dynamic::DynamicBlock;
 use crate::error::{Error, ErrorKind};
 use crate::model::{MAX_SIZE, round_up};
 use crate::pack::Derived;
@@ -59,6 +60,28 @@ impl BlockBatch {
         value: &T,
     ) -> Result<Range<usize>, Error> {
         let value = layout.table.measure(value)?;
+        self.push_with(layout.table.size_of(&value), |out| layout.table.write(&value, out))
+    }
+
+    /// Adds the bytes of a block that has no struct, and gives their range.
+    ///
+    /// # Errors
+    ///
+    /// If the batch would pass the 2 GiB that GL can address. Nothing changes then.
+    pub fn push_dynamic(&mut self, block: &DynamicBlock) -> Result<Range<usize>, Error> {
+        let bytes = block.whole()?;
+        self.push_with(bytes.len(), |out| {
+            out.copy_from_slice(bytes);
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn push_with(
+        &mut self,
+        size: usize,
+        write: impl FnOnce(&mut [u8]) -> Result<(), Error>,
+    ) -> Result<Range<usize>, Error> {
         // Dividing would cost as much as packing a small block.
         let mask = self.alignment - 1;
         let start = if self.alignment & mask == 0 {
@@ -66,10 +89,10 @@ impl BlockBatch {
         } else {
             round_up(self.len, self.alignment)
         };
-        let end = start.saturating_add(layout.table.size_of(&value));
+        let end = start.saturating_add(size);
         self.reserve(end)?;
         let (gap, out) = self.memory[self.len..end].split_at_mut(start - self.len);
-        layout.table.write(&value, out)?;
+        write(out)?;
         if !gap.is_empty() {
             gap.fill(0);
         }

@@ -125,7 +125,7 @@ macro_rules! block_methods {
         /// Checks this struct against the text that goes to `glShaderSource`, with no GL. It suits a
         /// test over every variant of a shader. Needs the feature `glsl`.
         ///
-        /// Under std140 or std430 it passes only if the struct's constant bytes are right for the
+        /// Under a constant layout it passes only if the struct's constant bytes are right for the
         /// text. Under `shared` or `packed` it passes if `bind_layout` would. Bindings are not compared.
         ///
         /// ```
@@ -147,7 +147,7 @@ macro_rules! block_methods {
         /// be read or leaves the block in doubt. It opens no file, so `#include "x"` is such an error.
         #[cfg(all(feature = "std", feature = "glsl"))]
         fn check_source(source: &str) -> Result<(), Error> {
-            super::source::check::<Self>(source)
+            super::ShaderBlocks::from_glsl(source)?.check::<Self>()
         }
     };
 }

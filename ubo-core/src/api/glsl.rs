@@ -1,4 +1,4 @@
-//! GLSL declarations from derived structs.
+//! GLSL declarations from derived structs and from schemas.
 
 #![forbid(unsafe_code)]
 
@@ -9,6 +9,7 @@ use super::{StorageBlock, UniformBlock};
 use crate::error::Error;
 use crate::glsl::{self, Block, GlslVersion};
 use crate::pack::{Derived, type_of};
+use crate::reflect::Schema;
 
 /// Writes the GLSL declarations of blocks, so that a shader need not repeat them.
 ///
@@ -29,7 +30,7 @@ use crate::pack::{Derived, type_of};
 #[must_use = "call `finish` to get the text"]
 pub struct Glsl {
     version: GlslVersion,
-    blocks: Vec<Block>,
+    blocks: Vec<Result<Block, Error>>,
 }
 
 impl Glsl {
@@ -40,28 +41,45 @@ impl Glsl {
 
     /// Adds a uniform block.
     pub fn uniform<T: UniformBlock>(self) -> Glsl {
-        self.block::<T>()
+        self.block::<T>(type_of::<T>().name())
     }
 
     /// Adds a storage block.
     pub fn storage<T: StorageBlock>(self) -> Glsl {
-        self.block::<T>()
+        self.block::<T>(type_of::<T>().name())
     }
 
-    fn block<T: Derived>(mut self) -> Glsl {
-        self.blocks.push(Block { ty: type_of::<T>(), options: T::__UBO_OPTIONS });
+    /// Adds a uniform block under another name.
+    pub fn uniform_named<T: UniformBlock>(self, name: &str) -> Glsl {
+        self.block::<T>(name)
+    }
+
+    /// Adds a storage block under another name.
+    pub fn storage_named<T: StorageBlock>(self, name: &str) -> Glsl {
+        self.block::<T>(name)
+    }
+
+    fn block<T: Derived>(mut self, name: &str) -> Glsl {
+        self.blocks.push(Block::of_struct(name, type_of::<T>(), T::__UBO_OPTIONS));
+        self
+    }
+
+    /// Adds a block that has the very offsets of `schema`. If GLSL cannot say those, [`finish`](Self::finish)
+    /// is [`Unsupported`](crate::ErrorKind::Unsupported). A struct whose name is not known is named after its member.
+    pub fn schema(mut self, schema: &Schema) -> Glsl {
+        self.blocks.push(Block::of_schema(schema));
         self
     }
 
     /// The declarations, each struct once and before its use, with no `#version` line. `binding` is
-    /// left out where the version lacks it. If a block has 64-bit integers, the text starts with
-    /// the `#extension` line for them, so put it before any other declaration.
+    /// left out where the version lacks it. The text starts with the `#extension` lines that
+    /// its types and layouts need, so put it before any other declaration.
     ///
     /// # Errors
     ///
     /// [`Unsupported`](crate::ErrorKind::Unsupported) for anything else that the version cannot say,
     /// and [`InvalidName`](crate::ErrorKind::InvalidName) for a name that is reserved or taken twice.
     pub fn finish(self) -> Result<String, Error> {
-        glsl::write(self.version, &self.blocks)
+        glsl::write(self.version, self.blocks)
     }
 }

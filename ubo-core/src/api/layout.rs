@@ -3,20 +3,19 @@
 #![forbid(unsafe_code)]
 
 use std::mem::MaybeUninit;
-use std::string::String;
+use std::ops::Range;
 use std::sync::OnceLock;
-use std::vec::Vec;
 use std::{fmt, format};
 
 use super::{Std140, UniformBlock};
 use crate::error::{Error, ErrorKind};
-use crate::model::{BlockKind, Place, Standard, Type};
+use crate::model::{Language, Place, Rules, Standard, Type};
 use crate::pack::{Derived, Table, type_of};
 use crate::reflect::{
-    self, BlockInfo, BlockLabel, Compared, Interleaving, Matched, MemberInfo, OffsetSource, Report,
+    self, BlockInfo, Compared, Head, Host, MemberInfo, OffsetSource, Record, Report, Schema, Sizes,
 };
 
-/// Where one program keeps the members of the uniform or storage block `T`.
+/// Where one program keeps the members of the block `T`.
 ///
 /// It is all that a renderer with its own buffers needs: allocate [`size`](Self::size) bytes,
 /// [`write`](Self::write) into them, and upload.
@@ -24,8 +23,8 @@ use crate::reflect::{
 /// | to get one | call |
 /// | --- | --- |
 /// | from the driver, under any layout | `T::bind_layout(&gl, program)` |
-/// | for a shader that says `std140` or `std430`, and has the struct's order | [`fixed`](Self::fixed) |
-/// | from the text of such a shader, in any order | `Layout::from_source(text)` |
+/// | for a shader that has the struct's constant `layout` and its order | [`fixed`](Self::fixed) |
+/// | from a shader's GLSL, WGSL or SPIR-V, in any order | [`ShaderBlocks::layout`](crate::ShaderBlocks::layout), `Layout::from_source(glsl)` |
 ///
 /// `Display` prints its table. Two layouts are equal if they have the same name and put every
 /// member at the same place; their bindings do not count.
@@ -53,15 +52,12 @@ pub struct Layout<T> {
 #[derive(Clone)]
 pub(super) struct About {
     ty: &'static Type,
-    kind: BlockKind,
-    name: String,
-    binding: Option<u32>,
-    /// What GL puts before each member's name: `Block.` if the block has an instance name.
-    prefix: String,
-    pub is_from_text: bool,
-    /// Listed only on demand, since an array of structs has names for each element.
-    members: OnceLock<Vec<MemberInfo>>,
-    pub interleaving: Option<Interleaving>,
+    pub head: Head,
+    min_size: usize,
+    /// The schema that the struct was matched with.
+    pub source: Option<Schema>,
+    /// The table as a schema, in the order of the fields. It is made on demand.
+    own: OnceLock<Schema>,
 }
 
 impl<T: UniformBlock> Layout<T> {
@@ -71,7 +67,7 @@ impl<T: UniformBlock> Layout<T> {
         T: Std140,
     {
         let () = T::__UBO_FITS;
-        const { Standard::Std140.rules().block_size(type_of::<T>()) };
+        const { Rules::STD140.block_size(type_of::<T>()) };
         Self::by_standard(Standard::Std140).expect("the size was checked while compiling")
     }
 
@@ -96,13 +92,16 @@ impl<T: UniformBlock> Layout<T> {
     /// A [`Mismatch`](ErrorKind::Mismatch) that lists every difference, or
     /// [`InvalidTable`](ErrorKind::InvalidTable) if members overlap or run past `data_size`.
     pub fn from_info(info: &BlockInfo) -> Result<Self, Error> {
-        Self::from_report(&Report::uniform(info.clone(), OffsetSource::Driver))
+        Self::from_report(
+            &Report::uniform(info.clone(), OffsetSource::Driver),
+            &Record::of(type_of::<T>()),
+        )
     }
 }
 
 impl<T: Derived> Layout<T> {
-    /// The layout that the struct declares, std140 or std430, with no GL. Under `layout = "shared"`
-    /// or `"packed"` it fails `cargo build`.
+    /// The layout that the struct declares, with no GL. Under `layout = "shared"` or `"packed"`, and
+    /// with `max = _`, it fails `cargo build`.
     ///
     /// ```
     /// use ubo_core::{Layout, StorageBlock};
@@ -135,57 +134,127 @@ impl<T: Derived> Layout<T> {
             );
             Error::new(ErrorKind::LimitExceeded, message)
         })?;
-        Ok(Layout {
+        let head = Head {
+            language: if standard == Standard::Wgsl { Language::Wgsl } else { Language::Glsl },
+            standard: Some(standard),
+            instance: options.instance.map(Into::into),
+            has_prefix: options.instance.is_some() && standard != Standard::Wgsl,
+            binding: options.binding,
+            ..Head::new(ty.name(), options.kind, OffsetSource::Rust)
+        };
+        Ok(Self::new(table, head, rules.min_size(ty), None))
+    }
+
+    fn new(table: Table<T>, mut head: Head, min_size: usize, source: Option<Schema>) -> Self {
+        head.allow_inactive = T::__UBO_OPTIONS.allow_inactive;
+        Layout {
             table,
-            about: Self::about(ty.name(), options.binding, options.instance.is_some()),
-        })
-    }
-
-    fn about(name: &str, binding: Option<u32>, has_instance: bool) -> About {
-        let block = name.split('[').next().unwrap_or_default();
-        About {
-            ty: type_of::<T>(),
-            kind: T::__UBO_OPTIONS.kind,
-            name: name.into(),
-            binding,
-            prefix: if has_instance { format!("{block}.") } else { String::new() },
-            is_from_text: false,
-            members: OnceLock::new(),
-            interleaving: None,
+            about: About { ty: type_of::<T>(), head, min_size, source, own: OnceLock::new() },
         }
     }
 
-    pub(super) fn from_report(report: &Report) -> Result<Self, Error> {
-        let Matched { table, interleaving, members, has_instance } = reflect::match_block(report)?;
-        let mut about =
-            About { interleaving, ..Self::about(&report.label.name, report.binding, has_instance) };
-        about.is_from_text = matches!(report.source, OffsetSource::Text { .. });
-        if (report.source, about.kind) == (OffsetSource::Driver, BlockKind::Uniform) {
-            about.members = members.into();
+    /// `fields` are those of `T`.
+    pub(super) fn host(fields: &Record) -> Host<'_> {
+        Host {
+            name: type_of::<T>().name(),
+            record: fields,
+            allow_inactive: T::__UBO_OPTIONS.allow_inactive,
         }
-        Ok(Layout { table, about })
+    }
+
+    /// Matches `T` with a schema by its members' names, whatever the block is called.
+    ///
+    /// ```
+    /// use ubo_core::{Layout, Schema, UniformBlock, field};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Fog { density: f32, color: [f32; 3] }
+    ///
+    /// let schema = Schema::std140("Haze").member::<[f32; 3]>("color").member::<f32>("density").finish()?;
+    /// assert_eq!(Layout::from_schema(&schema)?.offset_of(field!(Fog, density))?, 12);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences, or that the block is of another kind.
+    pub fn from_schema(schema: &Schema) -> Result<Self, Error> {
+        let kind = schema.kind();
+        if kind != T::__UBO_OPTIONS.kind {
+            schema.mismatch(
+                type_of::<T>().name(),
+                &[format!("it is a {}: {} instead", kind.noun(), kind.advice())],
+            )?;
+        }
+        let root = reflect::match_block(Self::host(&Record::of(type_of::<T>())), schema)?;
+        Self::matched(schema.clone(), root)
+    }
+
+    pub(super) fn from_report(report: &Report, fields: &Record) -> Result<Self, Error> {
+        let (schema, root) =
+            report.matched(Self::host(fields), T::__UBO_OPTIONS.instance.is_some())?;
+        Self::matched(schema, root)
+    }
+
+    /// `root` has the schema's places in the shape of `T`.
+    fn matched(schema: Schema, mut root: Place) -> Result<Self, Error> {
+        let ty = type_of::<T>();
+        let schema = schema.usable()?;
+        let mut size = schema.size();
+        let has_offsets = schema.head().source != OffsetSource::NamesOnly;
+        if !has_offsets {
+            // WebGL2 is std140, where every declared member is active. So one that is not reported takes no room.
+            let (assumed, extent) = Place::by_rules_like(ty, Rules::STD140, Some(&root));
+            root = assumed;
+            size = extent.size;
+        }
+        if schema.interleaving().is_none() && !root.is_absent() {
+            root.mark_constant_arrays(ty, size - root.offset);
+        }
+        let table = Table::new(root, size).ok_or_else(|| {
+        let message = format!("the members of {} do not lie within its size: declare it as std140, and use `Layout::fixed()`", schema.describe());
+        Error::new(ErrorKind::InvalidTable, message)
+    })?;
+        Ok(Self::new(
+            table,
+            schema.head().clone(),
+            schema.min_size(),
+            has_offsets.then_some(schema),
+        ))
+    }
+
+    /// The block as a [`Schema`], which needs no struct.
+    pub fn schema(&self) -> Schema {
+        match &self.about.source {
+            Some(source) => source.with_head(self.about.head.clone()),
+            None => {
+                let own = self.own_schema();
+                own.with_head(Head { source: OffsetSource::Rust, ..own.head().clone() })
+            }
+        }
     }
 
     /// The same layout for a block of another name, which [`attach`](Self::attach) then looks for.
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
-        self.about.name = name.into();
+        self.about.head.name = name.into();
+        self.about.own = OnceLock::new();
         self
     }
 
-    /// The block's name in GLSL.
+    /// The block's name in the shader.
     pub fn name(&self) -> &str {
-        &self.about.name
+        &self.about.head.name
     }
 
     /// The active members, in the order of the struct's fields. As in GL, a storage block lists an
     /// array of structs or of arrays by its first element.
     pub fn members(&self) -> &[MemberInfo] {
-        self.listed()
+        self.own_schema().members()
     }
 
-    /// The bytes that a buffer needs: the driver's size, rounded up to 16. With a run-time array, it
-    /// is that array's offset; see [`size_for`](Self::size_for).
+    /// The bytes that a buffer needs. It is a multiple of 16, except under scalar and WGSL's rules and
+    /// for push constants. With a run-time array, it is that array's offset; see [`size_for`](Self::size_for).
     #[inline]
     pub fn size(&self) -> usize {
         self.table.size()
@@ -198,6 +267,31 @@ impl<T: Derived> Layout<T> {
         self.table.size_for(len)
     }
 
+    /// The least size that a binding may have. In WGSL that is `SizeOf` the block with one element in its
+    /// run-time array. From a driver it is what that reports, and otherwise the bytes with one element.
+    ///
+    /// No write pads up to it, since the shader's `length()` would grow. So give a buffer the larger of
+    /// this and [`size_for`](Self::size_for).
+    pub fn min_size(&self) -> usize {
+        self.about.min_size
+    }
+
+    /// The bytes that hold members: from the lowest offset, rounded down to 4, to [`size`](Self::size).
+    /// That is a `VkPushConstantRange`. Bytes always start at offset 0, so push `&bytes[range]` at `range.start`.
+    ///
+    /// ```
+    /// use ubo_core::{Layout, UniformBlock};
+    ///
+    /// #[derive(UniformBlock)]
+    /// #[ubo(push_constant)]
+    /// struct Tint { #[ubo(offset = 64)] color: [f32; 3] }
+    ///
+    /// assert_eq!(Layout::<Tint>::fixed().range(), 64..76);
+    /// ```
+    pub fn range(&self) -> Range<usize> {
+        self.table.root().offset & !3..self.size()
+    }
+
     /// The bytes between the elements of the run-time array, if the program's block has one.
     #[inline]
     pub fn stride(&self) -> Option<usize> {
@@ -207,7 +301,7 @@ impl<T: Derived> Layout<T> {
     /// The binding point that the driver reported, or else the one that the shader's text or
     /// `#[ubo(binding = ...)]` gives.
     pub fn binding(&self) -> Option<u32> {
-        self.about.binding
+        self.about.head.binding
     }
 
     /// Writes the block's bytes at the start of `out`, padding as zeros, and nothing past them. The
@@ -257,47 +351,55 @@ impl<T: Derived> Layout<T> {
     }
 
     /// Checks that bytes which are written with this layout are right for the block `label`, whose
-    /// layout is `other`.
+    /// layout is `other`. `fields` are those of `T`.
     pub(super) fn check_against(
         &self,
         other: &Layout<T>,
-        label: &BlockLabel,
+        fields: &Record,
+        label: &Schema,
         by: Compared,
     ) -> Result<(), Error> {
         let ty = type_of::<T>();
-        let ours = &self.table;
-        let theirs = &other.table;
-        let mut differences = reflect::differences(ty, ours.root(), theirs.root(), label, by);
-        let our_size = ours.size();
-        let their_size = theirs.size();
-        if differences.is_empty() && by == Compared::Offsets && ours.size_for(1) < their_size {
+        let mut differences =
+            reflect::differences(fields, self.table.root(), other.table.root(), label, by);
+        let needed = other.about.source.as_ref().map_or(other.size(), Schema::needed);
+        if differences.is_empty() && by == Compared::Offsets && self.size_for(1) < needed {
             differences
-                .push(format!("{our_size} bytes are written, but the program needs {their_size}"));
+                .push(format!("{} bytes are written, but the program needs {needed}", self.size()));
         }
-        if !differences.is_empty() {
-            let layout = T::__UBO_OPTIONS.layout;
-            let is_declared = layout
-                .standard()
-                .is_some_and(|standard| Place::by_rules(ty, standard.rules()) == *ours.root());
-            let cure = match is_declared {
-                true => format!(
-                    "`layout({})`, with the struct's order, major axes and offsets",
-                    layout.word()
-                ),
-                false => "in the same way in each program, and not as `packed`".into(),
-            };
-            differences.push(format!(
-                "cure: declare the block {cure}; or write with this program's own `bind_layout`"
-            ));
+        if differences.is_empty() {
+            return Ok(());
         }
-        reflect::mismatch(ty, label, &differences)
+        let layout = T::__UBO_OPTIONS.layout;
+        let is_declared = layout
+            .standard()
+            .is_some_and(|standard| Place::by_rules(ty, standard.rules()) == *self.table.root());
+        let cure = match (label.head().language, label.head().standard) {
+        (Language::Wgsl, _) => "give the struct `layout = \"wgsl\"`, and the shader's order, `align` and `size`; or write with `ShaderBlocks::layout`".into(),
+        (Language::SpirV, Some(standard)) => format!(
+            "give the struct `layout = \"{}\"`, and the shader's order, major axes and offsets; or write with `ShaderBlocks::layout`",
+            standard.word()
+        ),
+        (Language::SpirV, None) => "no constant layout has these offsets, so write with `ShaderBlocks::layout`".into(),
+        _ if is_declared && layout != crate::model::Qualifier::Wgsl => format!(
+            "declare the block `layout({})`, with the struct's order, major axes and offsets; or write with this program's own `bind_layout`",
+            layout.word()
+        ),
+        _ => "declare the block in the same way in each program, and not as `packed`; or write with this program's own `bind_layout`".into(),
+    };
+        label
+            .mismatch(ty.name(), &differences)
+            .map_err(|error| Error::new(ErrorKind::Mismatch, format!("{error}\n  - cure: {cure}")))
     }
 }
 
 impl<T> Layout<T> {
-    fn listed(&self) -> &[MemberInfo] {
-        let About { ty, kind, ref prefix, ref members, .. } = self.about;
-        members.get_or_init(|| reflect::list(ty, kind, self.table.root(), prefix))
+    pub(super) fn own_schema(&self) -> &Schema {
+        let About { ty, head, min_size, source, own } = &self.about;
+        own.get_or_init(|| {
+            let sizes = Sizes { size: self.table.size(), min_size: *min_size };
+            Schema::of_struct(head.clone(), ty, self.table.root(), sizes, source.as_ref())
+        })
     }
 }
 
@@ -309,33 +411,28 @@ impl<T> Clone for Layout<T> {
 
 impl<T> PartialEq for Layout<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.about.name == other.about.name
+        self.about.head.name == other.about.head.name
             && self.table.size() == other.table.size()
             && self.table.root() == other.table.root()
     }
 }
 
+impl<T> Eq for Layout<T> {}
+
 impl<T> fmt::Display for Layout<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let About { ty, kind, ref name, .. } = self.about;
-        reflect::print_table(
-            f,
-            name,
-            self.table.size(),
-            self.listed(),
-            &reflect::unlisted(ty, kind, self.table.root()),
-        )
+        self.own_schema().fmt(f)
     }
 }
 
 impl<T> fmt::Debug for Layout<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Layout")
-            .field("name", &self.about.name)
+            .field("name", &self.about.head.name)
             .field("size", &self.table.size())
             .field("stride", &self.table.stride())
-            .field("binding", &self.about.binding)
-            .field("members", &self.listed())
+            .field("binding", &self.about.head.binding)
+            .field("members", &self.own_schema().members())
             .finish()
     }
 }

@@ -190,11 +190,14 @@ impl<T: Derived> Layout<T> {
         let mut send = |range: Range<usize>| {
             upload(range.start, &window[range.start - bytes.start..range.end - bytes.start])
         };
-        let has_strangers = self.about.interleaving.as_ref().is_some_and(|interleaving| {
-            let mut own = 0;
-            part.for_each_piece(&mut |piece| own += piece.len());
-            interleaving.owned(&bytes) != own
-        });
+        let has_strangers =
+            self.about.source.as_ref().and_then(|source| source.interleaving()).is_some_and(
+                |interleaving| {
+                    let mut own = 0;
+                    part.for_each_piece(&mut |piece| own += piece.len());
+                    interleaving.owned(&bytes) != own
+                },
+            );
         if has_strangers || part.is_interleaved() {
             part.for_each_piece(&mut send)
         } else {

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::gl::{GlContext, Program};
 use crate::model::{BlockKind, round_up};
 use crate::pack::{Derived, type_of};
-use crate::reflect::{self, BlockInfo, Compared, OffsetSource, Report};
+use crate::reflect::{self, BlockInfo, Compared, Host, OffsetSource, Record, Report, Schema};
 
 impl BlockInfo {
     /// Lists every active uniform block of `program`.
@@ -40,9 +40,10 @@ impl<T: Derived> Layout<T> {
     ) -> Result<Self, Error> {
         // SAFETY: the caller's promise.
         let program = unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?;
-        let (_, report) = program.report(name, type_of::<T>())?;
-        let layout = Self::from_report(&report)?;
-        layout.check_web_size(&report).map(|()| layout)
+        let fields = Record::of(type_of::<T>());
+        let (_, report) = program.report(name, &fields)?;
+        let layout = Self::from_report(&report, &fields)?;
+        check_web_size(layout.size(), &fields.name, &report).map(|()| layout)
     }
 
     /// Checks that bytes which are written with this layout are right for the block of this name in
@@ -104,31 +105,84 @@ impl<T: Derived> Layout<T> {
     }
 
     fn check_in(&self, program: &Program<'_>) -> Result<(u32, Report), Error> {
-        let (index, report) = program.report(self.name(), type_of::<T>())?;
-        let theirs = Self::from_report(&report)?;
+        let fields = &Record::of(type_of::<T>());
+        let (index, report) = program.report(self.name(), fields)?;
+        let theirs = Self::from_report(&report, fields)?;
+        let label = theirs.about.source.as_ref().unwrap_or_else(|| theirs.own_schema());
         // The text knows the order of the members better than WebGL2's report does.
-        if report.source == OffsetSource::NamesOnly && self.about.is_from_text {
-            self.check_against(&theirs, &report.label, Compared::Lengths)?;
-            theirs.check_against(self, &report.label, Compared::Lengths)?;
-            self.check_web_size(&report)?;
+        if report.head.source == OffsetSource::NamesOnly
+            && self.about.head.source == OffsetSource::Shader
+        {
+            self.check_against(&theirs, fields, label, Compared::Lengths)?;
+            theirs.check_against(self, fields, label, Compared::Lengths)?;
+            check_web_size(self.size(), &fields.name, &report)?;
         } else {
-            theirs.check_web_size(&report)?;
-            self.check_against(&theirs, &report.label, Compared::Offsets)?;
+            check_web_size(theirs.size(), &fields.name, &report)?;
+            self.check_against(&theirs, fields, label, Compared::Offsets)?;
         }
         Ok((index, report))
     }
+}
 
-    /// The size is the only sign of another order or major axis that WebGL2 gives.
-    fn check_web_size(&self, report: &Report) -> Result<(), Error> {
-        let ours = self.size();
-        let theirs = round_up(report.data_size, 16);
-        let difference = (report.source == OffsetSource::NamesOnly && ours != theirs).then(|| {
-            format!(
-                "the layout takes {ours} bytes, but the block takes {theirs}: on WebGL2 the fields must \
-                 have the shader's order and major axes, or the layout must come from this program's \
-                 text, through `Layout::from_source`"
-            )
-        });
-        reflect::mismatch(type_of::<T>(), &report.label, difference.as_slice())
+impl Schema {
+    /// Checks that the block of this name in `program` has this schema's members at the same places, and
+    /// has it read from the binding point `binding`. On WebGL2 it compares names, types, lengths and size.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Layout::attach`].
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and `program` is its own.
+    pub unsafe fn attach<G: GlContext>(
+        &self,
+        gl: &G,
+        program: G::Program,
+        binding: u32,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        let program = unsafe { Program::new(gl, program, self.kind()) }?;
+        let (index, report) = program.report(self.name(), self.record())?;
+        let host = Host {
+            name: self.name(),
+            record: self.record(),
+            allow_inactive: self.head().allow_inactive,
+        };
+        let (theirs, root) = report.matched(host, self.head().has_prefix)?;
+        let theirs = theirs.usable()?;
+        let by = if report.head.source == OffsetSource::NamesOnly {
+            Compared::Lengths
+        } else {
+            Compared::Offsets
+        };
+        let mut differences = reflect::differences(self.record(), self.root(), &root, &theirs, by);
+        if differences.is_empty() && self.stride().is_none() && self.size() < theirs.min_size() {
+            differences.push(format!(
+                "{} bytes are written, but the program needs {}",
+                self.size(),
+                theirs.min_size()
+            ));
+        }
+        if !differences.is_empty() {
+            differences.insert(0, "cure: take the schema from this program, or declare the block in the same way in each".into());
+        }
+        theirs.mismatch(self.name(), &differences)?;
+        check_web_size(self.size(), self.name(), &report)?;
+        program.set_binding(index, &report, binding)
     }
+}
+
+/// The size is the only sign of another order or major axis that WebGL2 gives.
+fn check_web_size(ours: usize, name: &str, report: &Report) -> Result<(), Error> {
+    let theirs = round_up(report.data_size, 16);
+    if report.head.source != OffsetSource::NamesOnly || ours == theirs {
+        return Ok(());
+    }
+    let difference = format!(
+        "the layout takes {ours} bytes, but the block takes {theirs}: on WebGL2 the fields must \
+         have the shader's order and major axes, or the layout must come from this program's \
+         text, through `Layout::from_source`"
+    );
+    report.schema()?.mismatch(name, &[difference])
 }

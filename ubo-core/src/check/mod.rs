@@ -6,8 +6,10 @@
 mod advice;
 mod derives;
 mod functions;
+mod misplaced;
 mod offset;
 mod shader;
+mod shader_member;
 mod wgsl;
 
 pub use advice::{Borrowed, Last, Optional, PointerSized, Small, Unbounded};
@@ -15,4 +17,5 @@ pub use derives::{Derives, Free, NoDerive};
 pub use functions::{Function, TakesOther, TakesReference, TakesValue};
 pub use offset::{check_offset, ends};
 pub use shader::{Comparison, require};
+pub use shader_member::ShaderMember;
 pub use wgsl::{check_wgsl_member, wgsl_offsets};

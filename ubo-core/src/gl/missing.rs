@@ -6,11 +6,11 @@ use std::vec::Vec;
 
 use super::Program;
 use crate::error::{Error, ErrorKind};
-use crate::model::{BlockKind, Type};
-use crate::reflect::nearest;
+use crate::model::BlockKind;
+use crate::reflect::{Record, nearest, quoted_list};
 
 impl Program<'_> {
-    pub(super) fn missing(&self, name: &str, ty: &Type) -> Error {
+    pub(super) fn missing(&self, name: &str, fields: &Record) -> Error {
         let kind = self.kind();
         let other =
             if kind == BlockKind::Storage { BlockKind::Uniform } else { BlockKind::Storage };
@@ -25,11 +25,11 @@ impl Program<'_> {
         }
         let blocks = match &names[..] {
             [] => "it has none".into(),
-            _ => format!("it has `{}`", names.join("`, `")),
+            _ => format!("it has {}", quoted_list(names.iter().map(String::as_str))),
         };
         let cure = if self.block_index(other, name).is_some() {
             format!("That is a `{}` block there: {} instead", other.keyword(), other.advice())
-        } else if let Some(loose) = self.loose_fields(ty) {
+        } else if let Some(loose) = self.loose_fields(fields) {
             format!(
                 "It has `{loose}` as loose uniforms, which no buffer can feed: declare them inside \
                  `{} {name} {{ ... }};`",
@@ -50,11 +50,11 @@ impl Program<'_> {
         Error::new(ErrorKind::BlockNotFound, message)
     }
 
-    /// Some uniforms outside any block that have the names of `ty`'s members, alone or in a struct.
-    fn loose_fields(&self, ty: &Type) -> Option<String> {
+    /// Some uniforms outside any block that have the names of `fields`, alone or in a struct.
+    fn loose_fields(&self, fields: &Record) -> Option<String> {
         let is_field = |uniform: &String| {
             let mut names = uniform.split('.').take(2).filter_map(|part| part.split('[').next());
-            names.any(|name| ty.members().iter().any(|member| member.name == name))
+            names.any(|name| fields.member(name).is_some())
         };
         let found: Vec<String> =
             self.loose_uniforms().into_iter().filter(is_field).take(3).collect();

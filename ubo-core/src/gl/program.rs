@@ -7,8 +7,8 @@ use std::vec::Vec;
 use super::driver::{Driver, Feature, Handle, Resources};
 use super::{GlContext, Limits, names as gl};
 use crate::error::{Error, ErrorKind};
-use crate::model::{BlockKind, Type};
-use crate::reflect::{BlockInfo, MemberInfo, OffsetSource, Repeat, Report};
+use crate::model::BlockKind;
+use crate::reflect::{BlockInfo, MemberInfo, OffsetSource, Record, Repeat, Report};
 
 /// A linked program of the current context, asked about one kind of block. It lives for one call of
 /// the public API, so its methods rest on the promise that `new` was given.
@@ -76,30 +76,46 @@ impl<'a> Program<'a> {
     }
 
     pub fn uniform_blocks(&self) -> Result<Vec<BlockInfo>, Error> {
-        if !self.driver.abilities().reports_offsets {
-            let message =
-                "on WebGL2 glow cannot query offsets: call `bind_layout`, which works there";
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        }
+        self.require_offsets()?;
         Ok((0..)
             .zip(self.block_names())
             .map(|(index, name)| self.uniform_block(index, name))
             .collect())
     }
 
-    /// The block's index, and all that the driver says of it. `ty` helps to explain why there is none.
-    pub fn report(&self, name: &str, ty: &Type) -> Result<(u32, Report), Error> {
-        let index = self.block_index(self.kind(), name).ok_or_else(|| self.missing(name, ty))?;
+    fn require_offsets(&self) -> Result<(), Error> {
+        let message = "on WebGL2 glow cannot query offsets: read the shader's text with `ShaderBlocks::from_glsl`, or for a \
+                   struct call `bind_layout`, which works there";
+        if self.driver.abilities().reports_offsets {
+            Ok(())
+        } else {
+            Err(Error::new(ErrorKind::Unsupported, message))
+        }
+    }
+
+    /// Every block of this kind.
+    pub fn reports(&self) -> Result<Vec<Report>, Error> {
+        self.require_offsets()?;
+        Ok((0..).zip(self.block_names()).map(|(index, name)| self.report_of(index, name)).collect())
+    }
+
+    /// The block's index, and all that the driver says of it. `fields` help to explain why there is none.
+    pub fn report(&self, name: &str, fields: &Record) -> Result<(u32, Report), Error> {
+        let index =
+            self.block_index(self.kind(), name).ok_or_else(|| self.missing(name, fields))?;
+        Ok((index, self.report_of(index, name.into())))
+    }
+
+    fn report_of(&self, index: u32, name: String) -> Report {
         let source = if self.driver.abilities().reports_offsets {
             OffsetSource::Driver
         } else {
             OffsetSource::NamesOnly
         };
-        let report = match self.resources {
-            Some(resources) => self.storage_block(resources, index, name.into()),
-            None => Report::uniform(self.uniform_block(index, name.into()), source),
-        };
-        Ok((index, report))
+        match self.resources {
+            Some(resources) => self.storage_block(resources, index, name),
+            None => Report::uniform(self.uniform_block(index, name), source),
+        }
     }
 
     pub fn set_binding(&self, index: u32, report: &Report, binding: u32) -> Result<(), Error> {
@@ -109,7 +125,7 @@ impl<'a> Program<'a> {
             unsafe { self.driver.set_uniform_block_binding(self.handle, index, binding) };
             return Ok(());
         };
-        if report.binding == Some(binding)
+        if report.head.binding == Some(binding)
             // SAFETY: the same.
             || unsafe { resources.set_storage_block_binding(self.handle, index, binding) }
         {
@@ -118,7 +134,7 @@ impl<'a> Program<'a> {
         let message = format!(
             "OpenGL ES, and any context without `glShaderStorageBlockBinding`, cannot change the \
              binding of storage block `{}`: write `layout(binding = {binding})` in the shader",
-            report.label.name
+            report.head.name
         );
         Err(Error::new(ErrorKind::Unsupported, message))
     }

@@ -25,9 +25,14 @@ const BUILT_IN_FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh a
     textureProjLod textureProjOffset textureSize transpose trunc uaddCarry uintBitsToFloat umulExtended \
     unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 usubBorrow";
 
-/// Why `name` cannot be declared anywhere, if it cannot. The derive has checked its characters.
-pub(super) fn objection(name: &str) -> Option<&'static str> {
-    if RESERVED.split(' ').any(|word| word == name) || is_type_name(name) {
+/// Why `name` cannot be declared anywhere, if it cannot.
+pub(super) fn objection(name: &str, is_for_vulkan: bool) -> Option<&'static str> {
+    if !crate::model::is_identifier(name) {
+        Some("is no identifier, which has only ASCII letters, digits and `_`, and no digit first")
+    } else if RESERVED.split(' ').any(|word| word == name)
+        || is_type_name(name)
+        || is_for_vulkan && is_vulkan_word(name)
+    {
         Some("is a reserved word")
     } else if ["gl_", "GL_", "webgl_", "_webgl_"].iter().any(|prefix| name.starts_with(prefix)) {
         Some("starts with a reserved prefix")
@@ -44,6 +49,21 @@ pub(super) fn objection(name: &str) -> Option<&'static str> {
 pub(super) fn global_objection(name: &str, es: bool) -> Option<&'static str> {
     let taken = name == "main" || es && BUILT_IN_FUNCTIONS.split(' ').any(|word| word == name);
     taken.then_some("is the name of a GLSL function")
+}
+
+/// Vulkan's separate textures and samplers, and the types of the extensions that go with it.
+fn is_vulkan_word(name: &str) -> bool {
+    let sized = ["8", "16", "32", "64"].iter().filter_map(|bits| name.split_once(bits));
+    let plain = name.strip_prefix(['i', 'u']).unwrap_or(name);
+    matches!(name, "sampler" | "samplerShadow")
+        || matches!(plain, "subpassInput" | "subpassInputMS")
+        || plain
+            .strip_prefix("texture")
+            .is_some_and(|shape| is_type_name(&["sampler", shape].concat()))
+        || sized.into_iter().any(|parts| {
+            matches!(parts, ("float" | "int" | "uint", "_t"))
+                || matches!(parts, ("f" | "i" | "u", rest) if is_type_name(rest))
+        })
 }
 
 fn is_type_name(name: &str) -> bool {

@@ -15,6 +15,7 @@ use crate::error::{Error, ErrorKind};
 /// | `binding`, which is left out otherwise | 420 | 310 |
 /// | `buffer`, or arrays of arrays | 430 | 310 |
 /// | `offset` or `align` | 440 | none has them |
+/// | what only Vulkan has: `push_constant`, `scalar`, std430 on a uniform block, 8-bit and 16-bit types | 450 | 320 |
 ///
 /// ```
 /// use ubo_core::{Glsl, GlslVersion, UniformBlock};
@@ -46,6 +47,7 @@ pub(super) const BINDINGS: Since = Since(420, Some(310));
 pub(super) const ARRAYS_OF_ARRAYS: Since = Since(430, Some(310));
 pub(super) const STORAGE_BLOCKS: Since = Since(430, Some(310));
 pub(super) const OFFSETS: Since = Since(440, None);
+pub(super) const VULKAN: Since = Since(450, Some(320));
 
 impl GlslVersion {
     pub(super) fn check(self) -> Result<(), Error> {

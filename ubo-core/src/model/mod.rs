@@ -16,11 +16,12 @@ mod types;
 
 pub use options::{BlockKind, Language, Options, Qualifier};
 pub(crate) use place::{Place, Shape};
-pub(crate) use rules::{Extent, MAX_SIZE, Placer, round_up};
+
+pub(crate) use rules::{Extent, MAX_SIZE, round_up};
 pub use rules::{Rules, Standard};
 pub(crate) use scalar::Width;
 pub use scalar::{Basic, Scalar};
-pub(crate) use text::{Text, same_text};
+pub(crate) use text::{Text, is_identifier, same_text};
 pub use types::{ANY_LENGTH, Kind, Length, Member, Memory, Origin, Type};
 
 /// Whether this is a build for browsers, where glow calls WebGL2. Under Emscripten it calls a C library.

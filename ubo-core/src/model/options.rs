@@ -85,13 +85,10 @@ impl Qualifier {
     }
 
     pub(crate) const fn word(self) -> &'static str {
-        match self {
-            Qualifier::Std140 => "std140",
-            Qualifier::Std430 => "std430",
-            Qualifier::Scalar => "scalar",
-            Qualifier::Wgsl => "wgsl",
-            Qualifier::Shared => "shared",
-            Qualifier::Packed => "packed",
+        match (self.standard(), self) {
+            (Some(standard), _) => standard.word(),
+            (None, Qualifier::Packed) => "packed",
+            (None, _) => "shared",
         }
     }
 }

@@ -71,6 +71,17 @@ impl Shape {
         }
     }
 
+    /// The bytes between the columns of a matrix or the scalars of a vector, and the shape of one.
+    pub const fn indexed(self, basic: Basic) -> (usize, Shape) {
+        let (columns, scalars) = self.strides(basic);
+        let (element, _) = basic.indexed();
+        match basic.is_matrix() {
+            true if scalars == basic.scalar.size() => (columns, Shape::Vector(element)),
+            true => (columns, Shape::Strided { basic: element, columns: 0, scalars }),
+            false => (scalars, Shape::Vector(element)),
+        }
+    }
+
     /// The bytes from the first scalar of `basic` to the end of its last.
     pub const fn span(self, basic: Basic) -> usize {
         let (columns, scalars) = self.strides(basic);

@@ -23,6 +23,16 @@ impl Standard {
     pub(crate) const OF_ARRAYS: [Standard; 3] =
         [Standard::Std140, Standard::Std430, Standard::Scalar];
 
+    /// As in `layout = "..."`.
+    pub(crate) const fn word(self) -> &'static str {
+        match self {
+            Standard::Std140 => "std140",
+            Standard::Std430 => "std430",
+            Standard::Scalar => "scalar",
+            Standard::Wgsl => "wgsl",
+        }
+    }
+
     /// The rules at the start of a block.
     pub(crate) const fn rules(self) -> Rules {
         Rules { standard: self, row_major: false }

@@ -106,6 +106,15 @@ impl Scalar {
         self.facts().rust_name
     }
 
+    /// The readers name the same scalars in the same way.
+    #[cfg(all(feature = "std", feature = "__reader"))]
+    pub(crate) fn from_rust_name(name: &str) -> Scalar {
+        *Scalar::ALL
+            .iter()
+            .find(|scalar| scalar.rust_name() == name)
+            .expect("each reader's scalar is one here")
+    }
+
     /// Whether a field of this scalar needs the option `narrow`.
     pub(crate) const fn is_narrow(self) -> bool {
         matches!(self, Scalar::Int8 | Scalar::Uint8 | Scalar::Int16 | Scalar::Uint16)

@@ -161,3 +161,9 @@ pub(crate) const fn same_text(a: &str, b: &str) -> bool {
     }
     a.is_empty() && b.is_empty()
 }
+
+/// Whether every shader language takes the characters of `name`.
+pub(crate) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}

@@ -95,7 +95,7 @@ impl Type {
     ) -> Type {
         let ty = Type::structure(name, members, keys, origin, memory);
         assert!(
-            !ty.holds(Holds::SIZES),
+            !ty.has_sizes(),
             "a struct in this block has a field with `size`, which only WGSL has: put \
          `#[ubo(layout = \"wgsl\")]` on the block, or add a padding field instead"
         );
@@ -228,6 +228,11 @@ impl Type {
         self.holds(Holds::OPEN_LISTS)
     }
 
+    /// Whether a field with WGSL's `size` is anywhere inside.
+    pub(crate) const fn has_sizes(&self) -> bool {
+        self.holds(Holds::SIZES)
+    }
+
     /// Whether a read only moves scalars: it cannot fail or panic, and makes nothing that needs dropping.
     pub(crate) const fn is_plain_data(&self) -> bool {
         !self.holds(Holds::DELICATE)
@@ -297,7 +302,7 @@ pub struct Member {
     pub(crate) row_major: Option<bool>,
     pub(crate) offset: Option<usize>,
     pub(crate) align: usize,
-    pub(crate) location: &'static str,
+
     /// WGSL's `@size`, or 0.
     pub(crate) size: usize,
     /// If this is a count, the index of the member whose length it holds.
@@ -326,12 +331,9 @@ impl Member {
             align: 1,
             len_of: None,
             size: 0,
-            location: "",
         }
     }
-    pub const fn location(self, location: &'static str) -> Member {
-        Member { location, ..self }
-    }
+
     pub const fn rename(self, name: &'static str) -> Member {
         Member { name, ..self }
     }

@@ -15,16 +15,16 @@ use crate::markers::Natural;
 use crate::model::{ANY_LENGTH, Kind, Length, Place, Shape, Type};
 
 /// What errors call a value that is in no field.
-const NAME: &str = "the value";
+const NAME: &str = "value";
 
 /// A checked place for one `E`.
-pub(crate) struct Located<E> {
+pub struct Located<E> {
     place: Place,
     element: Invariant<E>,
 }
 
 /// A checked place for an array of `E`.
-pub(crate) struct LocatedArray<E>(Located<E>);
+pub struct LocatedArray<E>(Located<E>);
 
 impl<E> Clone for Located<E> {
     fn clone(&self) -> Self {
@@ -41,7 +41,7 @@ impl<E> Clone for LocatedArray<E> {
 impl<E: Pack> Located<E> {
     /// `None` unless `place` is one for `E`. Its own offset does not count.
     #[inline]
-    pub fn new(place: Place) -> Option<Self> {
+    pub(crate) fn new(place: Place) -> Option<Self> {
         Located::checked(place, E::__UBO_TYPE)
             .filter(|_| const { !E::__UBO_TYPE.has_tail() && !E::__UBO_TYPE.is_tail() })
     }
@@ -54,13 +54,13 @@ impl<E: Pack> Located<E> {
 
     /// The bytes that a write may change.
     #[inline(always)]
-    pub fn padded_len(&self) -> usize {
+    pub(crate) fn padded_len(&self) -> usize {
         self.place.padded_len
     }
 
     /// Fails if a list is too long, and nothing is written then.
     #[inline(always)]
-    pub fn write(&self, value: &E, out: &mut [u8]) -> Result<(), Error> {
+    pub(crate) fn write(&self, value: &E, out: &mut [u8]) -> Result<(), Error> {
         let out = &mut out[..self.padded_len()];
         let value = core::ptr::from_ref(value).cast_mut();
         let state = const { E::__UBO_TYPE.has_lists() }.then(VisitState::default);
@@ -77,7 +77,7 @@ impl<E: Pack> Located<E> {
     }
 
     #[inline]
-    pub fn read(&self, bytes: &[u8]) -> Result<E, Error> {
+    pub(crate) fn read(&self, bytes: &[u8]) -> Result<E, Error> {
         let state = VisitState::default();
         let at = self.cursor(bytes[..self.padded_len()].as_ptr().cast_mut(), Some(&state));
         // SAFETY: as for a write. Ownership: the visit initialises the value or fails.
@@ -100,7 +100,7 @@ impl<E: Pack> Located<E> {
 
 impl<E: Pack> LocatedArray<E> {
     /// `None` unless `place` is one for an array of `E`, of any length.
-    pub fn new(place: Place) -> Option<Self> {
+    pub(crate) fn new(place: Place) -> Option<Self> {
         let len = if place.is_tail() { Length::RunTime } else { Length::UpTo(ANY_LENGTH) };
         let array = Located::checked(place, &Type::glsl(Kind::Array(E::__UBO_TYPE, len)))?;
         const { !E::__UBO_TYPE.has_tail() && !E::__UBO_TYPE.is_tail() }
@@ -109,7 +109,7 @@ impl<E: Pack> LocatedArray<E> {
 
     /// The bytes that a write may change, if the array has `len` elements.
     #[inline]
-    pub fn padded_len(&self, len: usize) -> usize {
+    pub(crate) fn padded_len(&self, len: usize) -> usize {
         match self.0.place.shape {
             Shape::Even { count: usize::MAX, stride, .. } => len.saturating_mul(stride),
             _ => self.0.place.padded_len,
@@ -118,7 +118,7 @@ impl<E: Pack> LocatedArray<E> {
 
     /// Fails if a list in `elements` is too long.
     #[inline]
-    pub fn measure(&self, elements: &[E]) -> Result<(), Error> {
+    pub(crate) fn measure(&self, elements: &[E]) -> Result<(), Error> {
         let state = VisitState::default();
         // SAFETY: it is a slice.
         unsafe {
@@ -134,7 +134,7 @@ impl<E: Pack> LocatedArray<E> {
 
     /// Writes `elements`, which were measured, and zeros for those that follow in the array.
     #[inline]
-    pub fn write(&self, elements: &[E], out: &mut [u8]) -> Result<(), Error> {
+    pub(crate) fn write(&self, elements: &[E], out: &mut [u8]) -> Result<(), Error> {
         let len = elements.len();
         let out = &mut out[..self.padded_len(len)];
         // A table leaves the unused elements of a list alone.
@@ -157,7 +157,7 @@ impl<E: Pack> LocatedArray<E> {
         state.map_or(Ok(()), |state| state.outcome(NAME))
     }
 
-    pub fn read(&self, len: usize, bytes: &[u8]) -> Result<Vec<E>, Error> {
+    pub(crate) fn read(&self, len: usize, bytes: &[u8]) -> Result<Vec<E>, Error> {
         let bytes = &bytes[..self.padded_len(len)];
         let state = VisitState::default();
         let at = Cursor::new(bytes.as_ptr().cast_mut(), bytes.len(), Some(&state));

@@ -128,7 +128,7 @@ pub use fetch::Fetch;
 pub use field::Field;
 pub(crate) use impls::IsArray;
 #[cfg(feature = "std")]
-pub(crate) use located::{Located, LocatedArray};
+pub use located::{Located, LocatedArray};
 #[cfg(feature = "std")]
 pub(crate) use part::{Count, Part};
 pub use pass::{ConstantRules, Pass, ScalarRules, Std140Rules, Std430Rules, WgslRules};

@@ -4,7 +4,7 @@
 
 use super::run::Run;
 use crate::error::{Cause, Refusal};
-use crate::model::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Place, Shape, Type};
+use crate::model::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Place, Type};
 
 /// The way from a block to a part, in terms that serve any table.
 #[derive(Clone, Copy)]
@@ -186,12 +186,8 @@ impl<'a> Reached<'a> {
         let place =
             self.inside_basic.as_ref().filter(|_| self.run.count > 0).unwrap_or(self.first());
         let (element, len) = basic.indexed();
-        let (columns, scalars) = place.shape.strides(basic);
-        let (stride, shape) = match basic.is_matrix() {
-            true if scalars == basic.scalar.size() => (columns, Shape::Vector(element)),
-            true => (columns, Shape::Strided { basic: element, columns: 0, scalars }),
-            false => (scalars, Shape::Vector(element)),
-        };
+        let (_, scalars) = place.shape.strides(basic);
+        let (stride, shape) = place.shape.indexed(basic);
         let start = self.run.start.saturating_add(place.offset);
         let count = if place.is_absent() { 0 } else { len };
         self.is_interleaved = scalars != basic.scalar.size();

@@ -5,8 +5,8 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::BlockLabel;
-use crate::model::{Kind, Place, Shape, Type};
+use super::{Declared, Record, Schema};
+use crate::model::{Place, Shape};
 
 /// What two tables are compared by.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,17 +16,18 @@ pub(crate) enum Compared {
     Lengths,
 }
 
-/// Describes each member that `theirs` has and `ours` does not fill. An array counts once.
+/// Describes each member that `theirs` has and `ours` does not fill. Both have the shape of `block`, and
+/// `theirs` comes from `label`. An array counts once.
 pub(crate) fn differences(
-    ty: &Type,
+    block: &Record,
     ours: &Place,
     theirs: &Place,
-    label: &BlockLabel,
+    label: &Schema,
     by: Compared,
 ) -> Vec<String> {
     let mut comparer = Comparer { label, by, seen: BTreeSet::new(), differences: Vec::new() };
-    comparer.value(
-        ty,
+    comparer.members(
+        block,
         At { place: ours, offset: ours.offset },
         At { place: theirs, offset: theirs.offset },
         "",
@@ -64,7 +65,7 @@ impl<'a> At<'a> {
         }
     }
 
-    fn describe(self, ty: &Type, by: Compared) -> String {
+    fn describe(self, by: Compared) -> String {
         let offset = self.offset;
         let count = self.place.count();
         let stride = self.stride().unwrap_or(0);
@@ -81,9 +82,7 @@ impl<'a> At<'a> {
             _ => format!("at offset {offset}"),
         };
         let element = if count.is_some() { self.place.member(0) } else { self.place };
-        if let (Shape::Strided { columns, scalars, .. }, Some(basic)) =
-            (element.shape, ty.innermost().as_basic())
-        {
+        if let Shape::Strided { basic, columns, scalars } = element.shape {
             text += &match scalars == basic.scalar.size() {
                 true => format!(", column_major with stride {columns}"),
                 false => format!(", row_major with stride {scalars}"),
@@ -94,7 +93,7 @@ impl<'a> At<'a> {
 }
 
 struct Comparer<'a> {
-    label: &'a BlockLabel,
+    label: &'a Schema,
     by: Compared,
     /// The declarations that were reported already.
     seen: BTreeSet<String>,
@@ -102,7 +101,7 @@ struct Comparer<'a> {
 }
 
 impl Comparer<'_> {
-    fn value(&mut self, ty: &Type, ours: At<'_>, theirs: At<'_>, rust: &str, glsl: &str) {
+    fn value(&mut self, ty: &Declared, ours: At<'_>, theirs: At<'_>, rust: &str, glsl: &str) {
         let count = theirs.place.count().unwrap_or(1);
         let by_offsets = self.by == Compared::Offsets;
         let same_start = |ours: At<'_>, theirs: At<'_>, basic| {
@@ -112,11 +111,12 @@ impl Comparer<'_> {
         };
         let same_spacing = ours.place.count() >= Some(count)
             && (!by_offsets || count == 1 || ours.stride() == theirs.stride());
-        let is_filled = match ty.kind {
+        let is_filled = match ty {
             _ if theirs.place.is_absent() => true,
-            Kind::Basic(basic) => same_start(ours, theirs, basic),
-            Kind::Struct { .. } => return self.members(ty, ours, theirs, rust, glsl),
-            Kind::Array(element, _) => match element.as_basic() {
+            Declared::Unknown(_) => true,
+            Declared::Basic(basic, _) => same_start(ours, theirs, *basic),
+            Declared::Struct(record) => return self.members(record, ours, theirs, rust, glsl),
+            Declared::Array(element, _) => match element.as_basic() {
                 Some(basic) => same_spacing && same_start(ours.inner(0), theirs.inner(0), basic),
                 None => {
                     // If both are evenly spaced, element 0 and the stride tell all.
@@ -132,8 +132,8 @@ impl Comparer<'_> {
             },
         };
         if !is_filled {
-            let ours = ours.describe(ty, self.by);
-            let theirs = theirs.describe(ty, self.by);
+            let ours = ours.describe(self.by);
+            let theirs = theirs.describe(self.by);
             let at = self.label.at(glsl);
             self.report(
                 rust,
@@ -142,20 +142,23 @@ impl Comparer<'_> {
         }
     }
 
-    fn members(&mut self, ty: &Type, ours: At<'_>, theirs: At<'_>, rust: &str, glsl: &str) {
+    fn members(&mut self, record: &Record, ours: At<'_>, theirs: At<'_>, rust: &str, glsl: &str) {
         let path =
             |outer: &str, name| if outer.is_empty() { name } else { format!("{outer}.{name}") };
-        for (index, member) in ty.members().iter().enumerate() {
-            let field = path(rust, member.rust_name.into());
-            let name = path(glsl, member.name.into());
-            self.value(member.ty, ours.inner(index), theirs.inner(index), &field, &name);
+        for (index, member) in record.members.iter().enumerate() {
+            let field = path(rust, member.rust_name().into());
+            let name = path(glsl, member.name.clone());
+            self.value(&member.ty, ours.inner(index), theirs.inner(index), &field, &name);
 
-            let Some(list) = member.len_of.filter(|_| !theirs.inner(index).place.is_absent())
+            let Some(list) = member
+                .rust
+                .and_then(|field| field.len_of)
+                .filter(|_| !theirs.inner(index).place.is_absent())
             else {
                 continue;
             };
-            let name = path(glsl, ty.members()[list].name.into());
-            let written = ours.place.member(list).count().or(ty.members()[list]
+            let name = path(glsl, record.members[list].name.clone());
+            let written = ours.place.member(list).count().or(record.members[list]
                 .ty
                 .lengths()
                 .next()

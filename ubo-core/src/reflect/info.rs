@@ -57,7 +57,7 @@ pub struct MemberInfo {
 
 impl fmt::Display for BlockInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        print_table(f, &self.name, self.data_size, &self.members, &[])
+        print_table(f, &self.name, self.data_size, &self.members, &[], &|_| String::new())
     }
 }
 
@@ -67,15 +67,13 @@ impl MemberInfo {
         Basic::from_gl_type(self.gl_type)
     }
 
-    pub(super) fn type_name(&self) -> String {
-        match self.basic() {
-            _ if Basic::is_handle(self.gl_type) => "handle".into(),
-            Some(basic) => basic.name().into(),
-            None => format!("GL type {:#06X}", self.gl_type),
-        }
+    /// The type's name in GLSL, such as `vec3`, with no array length. A bindless sampler or image is `handle`.
+    #[must_use]
+    pub fn type_name(&self) -> String {
+        type_name(self.gl_type)
     }
 
-    pub(super) fn is_array(&self) -> bool {
+    pub(crate) fn is_array(&self) -> bool {
         self.name.ends_with(']') || self.array_size > 1 || self.array_stride > 0
     }
 
@@ -91,12 +89,21 @@ impl MemberInfo {
     }
 }
 
-pub(crate) fn print_table(
+pub(super) fn type_name(gl_type: u32) -> String {
+    match Basic::from_gl_type(gl_type) {
+        _ if Basic::is_handle(gl_type) => "handle".into(),
+        Some(basic) => basic.name().into(),
+        None => format!("GL type {gl_type:#06X}"),
+    }
+}
+
+pub(super) fn print_table(
     f: &mut fmt::Formatter<'_>,
     name: &str,
     size: usize,
     members: &[MemberInfo],
     unlisted: &[Unlisted],
+    value: &dyn Fn(&MemberInfo) -> String,
 ) -> fmt::Result {
     let padding = |f: &mut fmt::Formatter<'_>, start: Option<usize>, end: usize| match start {
         Some(start) if start < end => write!(f, "\n{start:>8} {:>6}  (padding)", end - start),
@@ -138,12 +145,13 @@ pub(crate) fn print_table(
             let axis = if member.row_major { "row" } else { "column" };
             write!(f, ", {axis} stride {}", member.matrix_stride)?;
         }
+        f.write_str(&value(member))?;
         end = member.span().map(|span| member.offset.saturating_add(span).max(end.unwrap_or(0)));
     }
     padding(f, end, size)
 }
 
 /// One array level, as GLSL writes it.
-pub(super) fn brackets(len: Option<usize>) -> String {
+fn brackets(len: Option<usize>) -> String {
     len.map_or("[]".into(), |len| format!("[{len}]"))
 }

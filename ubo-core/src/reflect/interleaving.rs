@@ -6,20 +6,21 @@ use std::ops::Range;
 use std::string::String;
 use std::vec::Vec;
 
-use super::list;
-use crate::model::{BlockKind, Kind, Place, Shape, Type};
+use super::Record;
+use super::listing::list;
+use crate::model::{BlockKind, Place, Shape};
 
 /// Each stretch of bytes that members own, in order, with the bytes owned before it.
-#[derive(Clone)]
+
 pub(crate) struct Interleaving(Vec<(Range<usize>, usize)>);
 
 impl Interleaving {
     /// Fails with the cause if two members overlap.
-    pub(super) fn new(ty: &Type, root: &Place) -> Result<Interleaving, String> {
-        if ty.has_tail() {
+    pub(super) fn new(block: &Record, root: &Place) -> Result<Interleaving, String> {
+        if root.inner.iter().any(Place::is_tail) {
             return Err("its members overlap, or lie between one another's elements".into());
         }
-        let members = list(ty, BlockKind::Uniform, root, "");
+        let members = list(block, BlockKind::Uniform, root, "");
         let mut pieces = Vec::new();
         for (info, basic) in members.iter().filter_map(|info| Some((info, info.basic()?))) {
             let place =

@@ -1,302 +1,320 @@
-//! Pairs a struct's fields with the members of a report, by name, and gives each its place.
+//! Pairs the fields of a host's type with a schema's members, by name, and gives each its place.
 
-use std::collections::BTreeMap;
 use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::info::brackets;
-use super::names::{Level, Node, common_prefix, impossible};
-use super::{BlockLabel, Interleaving, MemberInfo, OffsetSource, Report, nearest};
+use super::schema::at_line;
+use super::{Declaration, Declared, Record, Schema, nearest};
 use crate::error::{Error, ErrorKind};
-use crate::model::{Kind, MAX_SIZE, Member, Options, Place, Rules, Shape, Text, Type, round_up};
-use crate::pack::{Derived, Table, type_of};
+use crate::model::{ANY_LENGTH, Language, Place, Shape, Text};
 
-pub(crate) struct Matched<T> {
-    pub table: Table<T>,
-    pub interleaving: Option<Interleaving>,
-    /// The names that were used, in the order of the struct's fields.
-    pub members: Vec<MemberInfo>,
-    /// Whether the names start with the block's.
-    pub has_instance: bool,
+/// A longer list of differences helps nobody.
+const MOST_LISTED: usize = 32;
+
+/// The side that writes the bytes: a Rust struct, or a schema that is checked against a program.
+#[derive(Clone, Copy)]
+pub(crate) struct Host<'a> {
+    pub name: &'a str,
+    pub record: &'a Record,
+    pub allow_inactive: bool,
 }
 
-/// Matches `T` with `report`. With no offsets there, it takes std140's, in the order of the fields.
-pub(crate) fn match_block<T: Derived>(report: &Report) -> Result<Matched<T>, Error> {
-    let Placed { root, size, interleaving, members, has_instance } =
-        place(type_of::<T>(), T::__UBO_OPTIONS, report)?;
-    let table = Table::new(root, size);
-    let table =
-        table.ok_or_else(|| impossible(report, "its members do not lie within its size"))?;
-    Ok(Matched { table, interleaving, members, has_instance })
-}
-
-struct Placed {
-    root: Place,
-    size: usize,
-    interleaving: Option<Interleaving>,
-    members: Vec<MemberInfo>,
-    has_instance: bool,
-}
-
-fn place(ty: &Type, options: Options, report: &Report) -> Result<Placed, Error> {
-    let (tree, has_instance) = matching_tree(ty, options, report)?;
-    let mut builder = Builder { indices: Vec::new(), used: Vec::new() };
-    let mut root = builder.value(ty, &tree, 0);
-    let mut size = report.data_size;
-    if report.source == OffsetSource::NamesOnly {
-        // Under std140 every declared member is active, so one that is not reported takes no room.
-        let (assumed, extent) = Place::by_rules_like(ty, Rules::STD140, Some(&root));
-        root = assumed;
-        size = extent.size;
-    } else if let Some(info) =
-        builder.used.iter().find(|info| info.offset.saturating_add(info.span().unwrap_or(0)) > size)
-    {
-        let MemberInfo { name, offset, .. } = info;
-        return Err(impossible(
-            report,
-            &format!("`{name}`, at offset {offset}, runs past its {size} bytes"),
-        ));
-    }
-    if size > MAX_SIZE {
-        return Err(impossible(
-            report,
-            &format!("its size of {size} bytes is more than GL can address"),
-        ));
-    }
-    let size = match ty.has_tail().then(|| root.member(ty.members().len() - 1)) {
-        Some(tail) if !tail.is_absent() => root.offset + tail.offset,
-        _ => round_up(size, 16),
+/// The schema's places, in the shape of the host's type.
+pub(crate) fn match_block(host: Host<'_>, schema: &Schema) -> Result<Place, Error> {
+    let attempt = |theirs: &Record, place: &Place, start: usize, is_bare: bool| {
+        let mut matcher = Matcher::new(host.allow_inactive, schema);
+        let by_order = theirs.is_nameless || is_bare && host.record.members.len() == 1;
+        matcher.members(host.record, theirs, by_order, "", "");
+        matcher
+            .finish(host.name)
+            .map(|()| moved(transfer_members(host.record, theirs, by_order, place), start))
     };
-    if root.offset.saturating_add(root.len) > size {
-        return Err(impossible(report, &format!("its members run past its {size} bytes")));
-    }
-    let interleaving = match root.is_sequential() {
-        true => None,
-        false => Some(Interleaving::new(ty, &root).map_err(|cause| impossible(report, &cause))?),
-    };
-    if interleaving.is_none() && !root.is_absent() {
-        root.mark_constant_arrays(ty, size - root.offset);
-    }
-    Ok(Placed {
-        root,
-        size,
-        interleaving,
-        members: builder.used.into_iter().cloned().collect(),
-        has_instance,
+    let root = schema.root();
+    attempt(schema.record(), root, 0, schema.head().is_bare).or_else(|error| {
+        match &schema.record().members[..] {
+            // As in HLSL's `cbuffer ubo { UBO ubo; }`.
+            [Declaration { ty: Declared::Struct(wrapped), .. }] => {
+                attempt(wrapped, root.member(0), root.offset, false).map_err(|_| error)
+            }
+            _ => Err(error),
+        }
     })
 }
 
-/// The report as a tree that matches `ty`, and whether its names start with the block's.
-fn matching_tree<'a>(
-    ty: &Type,
-    options: Options,
-    report: &'a Report,
-) -> Result<(Node<'a>, bool), Error> {
-    let attempt = |prefix: usize| {
-        let tree = Node::tree(report, prefix)?;
-        let mut matcher = Matcher {
-            allow_inactive: options.allow_inactive,
-            label: &report.label,
-            differences: Vec::new(),
-        };
-        matcher.members(ty.members(), &tree, 1, "", "");
-        mismatch(ty, &report.label, &matcher.differences).map(|()| (tree, prefix > 0))
-    };
-    if let OffsetSource::Text { has_instance } = report.source {
-        return attempt(0).map(|(tree, _)| (tree, has_instance));
+/// The same for one value, whose outline is that of `theirs`. `path` leads there.
+pub(crate) fn match_value(
+    ours: &Declared,
+    theirs: &Declared,
+    place: &Place,
+    schema: &Schema,
+    path: &str,
+) -> Result<Place, Error> {
+    let language = schema.head().language;
+    if !(same_kind(ours, theirs, language)
+        && lengths(ours, theirs).all(|(ours, theirs)| ours == theirs || ours == Some(ANY_LENGTH)))
+    {
+        return Err(wrong_value(ours, theirs, schema, path));
     }
-    let Some(prefix) = common_prefix(report, ty.name()) else { return attempt(0) };
-    // `camera.x` is member `x` of a block with an instance name, or part of a member `camera`.
-    let name = &report.members[0].info.name[..prefix - 1];
-    let readings = match (ty.members().iter().any(|member| member.name == name), options.instance) {
-        (false, _) => return attempt(prefix),
-        (true, None) => [0, prefix],
-        (true, Some(_)) => [prefix, 0],
-    };
-    attempt(readings[0]).or_else(|error| attempt(readings[1]).map_err(|_| error))
+    if let (Some(fields), Some(members)) =
+        (ours.innermost().as_record(), theirs.innermost().as_record())
+    {
+        let mut matcher = Matcher::new(false, schema);
+        matcher.members(
+            fields,
+            members,
+            members.is_nameless,
+            "",
+            &[path, &"[]".repeat(ours.lengths().count()), "."].concat(),
+        );
+        matcher.finish(&fields.name)?;
+    }
+    Ok(transfer(ours, theirs, place))
 }
 
-/// An error that lists `differences`, if there are any.
-pub(crate) fn mismatch(ty: &Type, label: &BlockLabel, differences: &[String]) -> Result<(), Error> {
-    if differences.is_empty() {
-        return Ok(());
+#[cold]
+fn wrong_value(ours: &Declared, theirs: &Declared, schema: &Schema, path: &str) -> Error {
+    use crate::model::Scalar::{Double, Float};
+    let language = schema.head().language;
+    let scalar = |ty: &Declared| ty.innermost().as_basic().map(|basic| basic.scalar);
+    let cure = match (scalar(ours), scalar(theirs), theirs) {
+        (Some(Double), Some(Float), _) => {
+            "a float literal is an `f64` unless it has a suffix, so write it as in `0.5_f32`"
+        }
+        (_, _, Declared::Array(..)) => {
+            "set an array from a slice or a `Vec` of its elements, and get it as a `Vec`"
+        }
+        (_, None, _) => "use a `GlslStruct` with those members, or name one of them",
+        _ => "use a value of that type, or `set_numbers` and `numbers`, which convert",
+    };
+    let rust =
+        scalar(ours).map_or(String::new(), |scalar| format!(" (of `{}`)", scalar.rust_name()));
+    let message = format!(
+        "`{path}` in {} is `{}`, but the Rust type is `{}`{rust}: {cure}",
+        schema.describe(),
+        theirs.name(language),
+        ours.name(language)
+    );
+    Error::new(ErrorKind::Mismatch, message)
+}
+
+impl Schema {
+    /// An error that lists how `name` differs from this block, if it does.
+    pub(crate) fn mismatch(&self, name: &str, differences: &[String]) -> Result<(), Error> {
+        let mut matcher = Matcher::new(false, self);
+        differences.iter().for_each(|difference| matcher.report(|| difference.clone()));
+        matcher.finish(name)
     }
-    let name = ty.name();
-    let block = label.describe();
-    let list = differences.join("\n  - ");
-    Err(Error::new(ErrorKind::Mismatch, format!("`{name}` does not match {block}:\n  - {list}")))
+}
+
+fn lengths<'a>(
+    ours: &'a Declared,
+    theirs: &'a Declared,
+) -> impl Iterator<Item = (Option<usize>, Option<usize>)> + 'a {
+    ours.lengths().zip(theirs.lengths())
+}
+
+/// Whether the two have as many array levels, around the same basic type or around structs.
+fn same_kind(ours: &Declared, theirs: &Declared, language: Language) -> bool {
+    ours.lengths().count() == theirs.lengths().count()
+        && match (ours.innermost(), theirs.innermost()) {
+            (Declared::Basic(ours, _), Declared::Basic(theirs, _)) => {
+                language.matches(*ours, *theirs)
+            }
+            (Declared::Unknown(ours), Declared::Unknown(theirs)) => ours == theirs,
+            (Declared::Struct(_), Declared::Struct(_)) => true,
+            _ => false,
+        }
+}
+
+/// The index in `theirs` of the member for field `index` of `ours`.
+fn partner(ours: &Record, index: usize, theirs: &Record, by_order: bool) -> Option<usize> {
+    if by_order {
+        Some(index).filter(|&index| index < theirs.members.len())
+    } else {
+        theirs.index_of(&ours.members[index].name)
+    }
 }
 
 /// Finds every difference in names, types and lengths.
 struct Matcher<'a> {
     allow_inactive: bool,
-    label: &'a BlockLabel,
-    differences: Vec<String>,
+    schema: &'a Schema,
+    listed: Vec<String>,
+    count: usize,
 }
 
-impl Matcher<'_> {
-    /// `rust` and `glsl` are the paths so far. Arrays around them make GL list each name `copies` times.
-    fn members(
-        &mut self,
-        fields: &[Member],
-        node: &Node<'_>,
-        copies: usize,
-        rust: &str,
-        glsl: &str,
-    ) {
-        let mut unclaimed: BTreeMap<_, _> = node.children.iter().collect();
-        for field in fields {
-            unclaimed.remove(&field.name);
-        }
-        for field in fields {
-            let rust = [rust, field.rust_name].concat();
-            let name = [glsl, field.name].concat();
-            match node.children.get(field.name) {
-                Some(child) => self.member(field.ty, child, copies, &rust, &name),
-                None if self.allow_inactive => {}
-                None => {
-                    let cure = match nearest(field.name, unclaimed.keys().map(|name| **name)) {
-                        Some(near) => format!("did you mean `#[ubo(rename = \"{near}\")]`?"),
-                        None => "add it to the shader, or add `#[ubo(skip)]`, or put \
-                                 `#[ubo(allow_inactive)]` on the block"
-                            .into(),
-                    };
-                    self.differences.push(format!(
-                        "field `{rust}` (`{}`) has no member `{name}`: {cure}",
-                        Text::new().type_name(field.ty, crate::model::Language::Glsl).as_str()
-                    ));
-                }
-            }
-        }
-        for (name, child) in unclaimed {
-            let ty = type_name(child);
-            let name = [glsl, name].concat();
-            let at = self.label.at(&name);
-            self.differences.push(format!("member `{name}` (`{ty}`){at} has no field: add one"));
+impl<'a> Matcher<'a> {
+    fn new(allow_inactive: bool, schema: &'a Schema) -> Self {
+        Matcher { allow_inactive, schema, listed: Vec::new(), count: 0 }
+    }
+
+    fn report(&mut self, difference: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.count <= MOST_LISTED {
+            self.listed.push(difference());
         }
     }
 
-    fn member(&mut self, ty: &Type, node: &Node<'_>, copies: usize, rust: &str, glsl: &str) {
-        let inner = ty.innermost();
-        let first = node.first_leaf();
-        let lengths = || ty.lengths().zip(node.levels.iter().map(|level| level.len));
-        let same_kind = ty.lengths().count() == node.levels.len()
-            && inner.as_basic().map(Some) == first.map(MemberInfo::basic);
-        let fits =
-            lengths().all(|(ours, theirs)| ours.is_some() == theirs.is_some() && ours >= theirs);
-        let before = self.differences.len();
-        if !(same_kind
-            && fits
-            && (self.allow_inactive || lengths().all(|(ours, theirs)| ours == theirs)))
-        {
-            self.wrong_type(ty, node, rust, glsl, same_kind && fits);
+    fn finish(mut self, name: &str) -> Result<(), Error> {
+        if self.count > MOST_LISTED {
+            self.listed.push(format!("and {} more", self.count - MOST_LISTED));
         }
-        if !same_kind {
-            return;
-        }
-        let listed = node.levels.iter().filter(|level| level.stride.is_none());
-        let all = listed.fold(copies, |all, level| all.saturating_mul(level.len.unwrap_or(1)));
-        if first.is_none() {
-            let dot = "[]".repeat(node.levels.len()) + ".";
-            return self.members(
-                inner.members(),
-                node,
-                all,
-                &[rust, &dot].concat(),
-                &[glsl, &dot].concat(),
-            );
-        }
-        let active =
-            node.leaves.values().fold(0, |sum, info| info.array_size.max(1).saturating_add(sum));
-        if active < all && !self.allow_inactive && self.differences.len() == before {
-            self.differences.push(format!(
-                "field `{rust}` has {all} elements, but only {active} of member `{glsl}` are \
-                 active: put `#[ubo(allow_inactive)]` on the block"
-            ));
-        }
-    }
-
-    fn wrong_type(&mut self, ty: &Type, node: &Node<'_>, rust: &str, glsl: &str, shorter: bool) {
-        let lengths: Vec<_> = node.levels.iter().map(|level| level.len).take(64).collect();
-        let mut text = Text::new();
-        text.push(&["field `", rust, "` is `"]).type_name(ty, crate::model::Language::Glsl);
-        text.push(&[
-            "`, but member `",
-            glsl,
-            "`",
-            &self.label.at(glsl),
-            " is `",
-            &type_name(node),
-            "`: ",
-        ]);
-        match node.first_leaf().map(MemberInfo::basic) {
-            Some(None) => text.push(&["no Rust type stands for that, so change the shader"]),
-            basic => text.cure(ty, &lengths, basic.flatten()),
-        };
-        if shorter {
-            text.push(&[", or put `#[ubo(allow_inactive)]` on the block"]);
-        }
-        self.differences.push(text.as_str().into());
-    }
-}
-
-fn type_name(node: &Node<'_>) -> String {
-    let name = node.first_leaf().map_or("struct".into(), MemberInfo::type_name);
-    node.levels.iter().fold(name, |name, level| name + &brackets(level.len))
-}
-
-/// Makes the places of a type from a tree that matches it.
-struct Builder<'a> {
-    /// The element that is being placed, at each array level around it.
-    indices: Vec<usize>,
-    used: Vec<&'a MemberInfo>,
-}
-
-impl<'a> Builder<'a> {
-    /// `level` counts the node's array levels that were entered already.
-    fn value(&mut self, ty: &Type, node: &Node<'a>, level: usize) -> Place {
-        match ty.kind {
-            Kind::Struct { members, .. } => {
-                let each = members.iter().map(|member| {
-                    node.children
-                        .get(member.name)
-                        .map_or(Place::ABSENT, |child| self.value(member.ty, child, 0))
-                });
-                Place::structure(each.collect())
-            }
-            Kind::Array(element, _) if element.as_basic().is_none() => {
-                let mut element = |index| {
-                    self.indices.push(index);
-                    let place = self.value(element, node, level + 1);
-                    self.indices.pop();
-                    place
-                };
-                match node.levels[level] {
-                    Level { len, stride: Some(stride) } => Place::even(element(0), len, stride),
-                    Level { len, stride: None } => {
-                        Place::array((0..len.unwrap_or(0)).map(element).collect())
-                    }
-                }
-            }
+        match self.count {
+            0 => Ok(()),
             _ => {
-                let (Some(&info), Some(basic)) =
-                    (node.leaves.get(&self.indices), ty.innermost().as_basic())
-                else {
-                    return Place::ABSENT;
-                };
-                self.used.push(info);
-                let first =
-                    Place::basic(info.offset, Shape::of(basic, info.matrix_stride, info.row_major));
-                match ty.kind {
-                    Kind::Array(_, len) => Place::even(
-                        first,
-                        len.declared().map(|_| info.array_size),
-                        info.array_stride,
-                    ),
-                    _ => first,
-                }
+                let message = format!(
+                    "`{name}` does not match {}:\n  - {}",
+                    self.schema.describe(),
+                    self.listed.join("\n  - ")
+                );
+                Err(Error::new(ErrorKind::Mismatch, message))
             }
         }
     }
+
+    /// `rust` and `glsl` are the paths so far.
+    fn members(&mut self, ours: &Record, theirs: &Record, by_order: bool, rust: &str, glsl: &str) {
+        let language = self.schema.head().language;
+        let mut unclaimed: Vec<Option<&Declaration>> = theirs.members.iter().map(Some).collect();
+        let partners: Vec<_> =
+            (0..ours.members.len()).map(|index| partner(ours, index, theirs, by_order)).collect();
+        partners.iter().flatten().for_each(|&index| unclaimed[index] = None);
+        for (field, partner) in ours.members.iter().zip(partners) {
+            match partner {
+                Some(index) => self.member(field, &theirs.members[index], rust, glsl),
+                None if self.allow_inactive => {}
+                None => self.report(|| {
+                    let cure = match nearest(&field.name, unclaimed.iter().flatten().map(|member| &*member.name)) {
+                        _ if field.rust.is_none() => OWN_SCHEMA.into(),
+                        Some(near) if !by_order => format!("did you mean `#[ubo(rename = \"{near}\")]`?"),
+                        _ => "add it to the shader, or add `#[ubo(skip)]`, or put `#[ubo(allow_inactive)]` on the block".into(),
+                    };
+                    format!("field `{rust}{}` (`{}`) has no member `{glsl}{}`: {cure}", field.rust_name(), field.ty.name(language), field.name)
+                }),
+            }
+        }
+        let cure = if ours.members.iter().all(|field| field.rust.is_some()) {
+            "add one"
+        } else {
+            OWN_SCHEMA
+        };
+        for Declaration { name, ty, line, .. } in unclaimed.into_iter().flatten() {
+            self.report(|| {
+                format!(
+                    "member `{glsl}{name}` (`{}`){} has no field: {cure}",
+                    ty.name(language),
+                    at_line(*line)
+                )
+            });
+        }
+    }
+
+    fn member(&mut self, field: &Declaration, member: &Declaration, rust: &str, glsl: &str) {
+        let language = self.schema.head().language;
+        let pairs = || lengths(&field.ty, &member.ty);
+        let same_kind = same_kind(&field.ty, &member.ty, language);
+        let fits = same_kind
+            && pairs().all(|(ours, theirs)| ours.is_some() == theirs.is_some() && ours >= theirs);
+        let is_exact = pairs().all(|(ours, theirs)| ours == theirs || ours == Some(ANY_LENGTH));
+        let paths = || ([rust, field.rust_name()].concat(), [glsl, &member.name].concat());
+        match (fits && (self.allow_inactive || is_exact), member.holes) {
+            (false, _) => self.report(|| wrong_type(field, member, paths(), language, fits)),
+            (true, Some((active, all))) if !self.allow_inactive && field.rust.is_some() => self.report(|| {
+                let (rust, glsl) = paths();
+                format!("field `{rust}` has {all} elements, but only {active} of member `{glsl}` are active: put `#[ubo(allow_inactive)]` on the block")
+            }),
+            (true, _) => {}
+        }
+        if let (true, Some(ours), Some(theirs)) =
+            (same_kind, field.ty.innermost().as_record(), member.ty.innermost().as_record())
+        {
+            let (rust, glsl) = paths();
+            let dot = "[]".repeat(field.ty.lengths().count()) + ".";
+            self.members(ours, theirs, theirs.is_nameless, &(rust + &dot), &(glsl + &dot));
+        }
+    }
+}
+
+/// The cure where the host is a schema.
+const OWN_SCHEMA: &str = "take the schema from this program, or change the shader";
+
+fn wrong_type(
+    field: &Declaration,
+    member: &Declaration,
+    (rust, glsl): (String, String),
+    language: Language,
+    is_shorter: bool,
+) -> String {
+    let lengths: Vec<_> = member.ty.lengths().take(64).collect();
+    let mut cure = Text::new();
+    match (field.rust, member.ty.innermost()) {
+        (None, _) => cure.push(&[OWN_SCHEMA]),
+        (_, Declared::Unknown(_)) => {
+            cure.push(&["no Rust type stands for that, so change the shader"])
+        }
+        (Some(field), inner) => cure.cure(field.ty, &lengths, inner.as_basic()),
+    };
+    if is_shorter && field.rust.is_some() {
+        cure.push(&[", or put `#[ubo(allow_inactive)]` on the block"]);
+    }
+    if let Some(constant) = &member.specialized_by {
+        cure.push(&[
+            ". Its length follows the specialization constant `",
+            constant,
+            "`: set that with `specialize`",
+        ]);
+    }
+    format!(
+        "field `{rust}` is `{}`, but member `{glsl}`{} is `{}`: {}",
+        field.ty.name(language),
+        at_line(member.line),
+        member.ty.name(language),
+        cure.as_str()
+    )
+}
+
+/// `place`, for a holder that starts `start` bytes earlier.
+fn moved(place: Place, start: usize) -> Place {
+    if place.is_absent() {
+        place
+    } else {
+        Place { offset: place.offset.saturating_add(start), ..place }
+    }
+}
+
+/// The place of `theirs`, in the shape of `ours`, which matches it.
+fn transfer(ours: &Declared, theirs: &Declared, place: &Place) -> Place {
+    match (ours, theirs, place.shape) {
+        (&Declared::Basic(basic, _), _, Shape::Vector(_)) => {
+            Place::basic(place.offset, Shape::Vector(basic))
+        }
+        (Declared::Basic(..), _, Shape::Strided { .. }) => Place::basic(place.offset, place.shape),
+        (Declared::Struct(ours), Declared::Struct(theirs), Shape::Struct) => {
+            transfer_members(ours, theirs, theirs.is_nameless, place)
+        }
+        (
+            Declared::Array(ours, _),
+            Declared::Array(theirs, len),
+            Shape::Even { count, stride, .. },
+        ) => moved(
+            Place::even(transfer(ours, theirs, place.member(0)), len.map(|_| count), stride),
+            place.offset,
+        ),
+        (Declared::Array(ours, _), Declared::Array(theirs, _), Shape::Uneven) => moved(
+            Place::array(place.inner.iter().map(|place| transfer(ours, theirs, place)).collect()),
+            place.offset,
+        ),
+        _ => Place::ABSENT,
+    }
+}
+
+fn transfer_members(ours: &Record, theirs: &Record, by_order: bool, place: &Place) -> Place {
+    let each = ours.members.iter().enumerate().map(|(index, field)| {
+        match partner(ours, index, theirs, by_order) {
+            Some(index) => transfer(&field.ty, &theirs.members[index].ty, place.member(index)),
+            None => Place::ABSENT,
+        }
+    });
+    moved(Place::structure(each.collect()), place.offset)
 }

@@ -1,26 +1,27 @@
-//! From what a driver or a shader's text says of a block to a table for a struct. It is all plain
-//! data, with no GL call.
+//! Many sources, one description. Each file of `sources` makes a [`Schema`], and nothing after that
+//! asks where one came from, except to spell a type or a cure. It is all plain data, with no GL call.
 
 #![forbid(unsafe_code)]
 
+mod catalog;
 mod compare;
 mod info;
 mod interleaving;
 mod listing;
 mod matching;
-mod names;
-mod report;
-#[cfg(feature = "glsl")]
-mod source;
+mod path;
+mod schema;
+mod sources;
 mod suggestions;
+mod tree;
 
+pub(crate) use catalog::{Catalog, Wanted};
 pub(crate) use compare::{Compared, differences};
-pub(crate) use info::print_table;
 pub use info::{BlockInfo, MemberInfo};
-pub(crate) use interleaving::Interleaving;
-pub(crate) use listing::{list, unlisted};
-pub(crate) use matching::{Matched, match_block, mismatch};
-pub(crate) use report::{BlockLabel, OffsetSource, Repeat, Report, Reported};
-#[cfg(feature = "glsl")]
-pub(crate) use source::{Declaration, read_source};
-pub(crate) use suggestions::nearest;
+pub(crate) use matching::{Host, match_block, match_value};
+pub use path::Found;
+pub use schema::Schema;
+pub(crate) use schema::{Head, OffsetSource, Sizes};
+pub(crate) use sources::{Repeat, Report};
+pub(crate) use suggestions::{nearest, quoted_list};
+pub(crate) use tree::{Declaration, Declared, Record};

@@ -1,6 +1,22 @@
-//! Guesses which name was meant.
+//! Names in messages: which one was meant, and which there are.
 
+use std::format;
+use std::string::String;
 use std::vec::Vec;
+
+/// Up to 32 names, as in "`a`, `b` and 5 more".
+pub(crate) fn quoted_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more = names.len().saturating_sub(32);
+    let list =
+        names.take(32).map(|name| format!("`{}`", shown(name))).collect::<Vec<_>>().join(", ");
+    if more == 0 { list } else { format!("{list} and {more} more") }
+}
+
+/// A user's text, short and on one line.
+pub(super) fn shown(text: &str) -> String {
+    let start: String = text.chars().take(200).flat_map(char::escape_debug).collect();
+    if text.chars().nth(200).is_some() { start + "..." } else { start }
+}
 
 /// The candidate that `name` most likely misspells. Case and underscores do not count.
 pub(crate) fn nearest<'a>(
@@ -8,11 +24,15 @@ pub(crate) fn nearest<'a>(
     candidates: impl Iterator<Item = &'a str>,
 ) -> Option<&'a str> {
     let plain = |name: &str| -> Vec<u8> {
-        name.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase()).collect()
+        name.bytes()
+            .filter(|&byte| byte != b'_')
+            .take(64)
+            .map(|byte| byte.to_ascii_lowercase())
+            .collect()
     };
     let name = plain(name);
-    // The bound keeps a block whose names are all wrong from taking quadratic time.
-    let scored = candidates.take(256).filter_map(|candidate| {
+    // The bounds keep a block with many or long names from taking long.
+    let scored = candidates.take(1024).filter_map(|candidate| {
         let other = plain(candidate);
         let distance = edit_distance(&name, &other);
         let short = name.len().min(other.len());

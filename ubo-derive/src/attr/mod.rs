@@ -34,7 +34,7 @@ pub struct Given<T> {
 
 /// The options of a struct, a field or `include_blocks!`. A flag is its own name, for the span.
 #[derive(Default)]
-#[cfg_attr(not(feature = "glsl"), allow(dead_code, reason = "some are for reading shaders"))]
+#[cfg_attr(not(feature = "reader"), allow(dead_code, reason = "some are for reading shaders"))]
 pub struct Options {
     /// The name of each option that was given and is valid.
     pub keys: Vec<Ident>,
@@ -56,6 +56,8 @@ pub struct Options {
     pub defines: Option<Given<Vec<(String, String)>>>,
     pub include_dirs: Option<Given<Vec<String>>>,
     pub vulkan: Option<Ident>,
+    /// Each constant's name or id, and its value.
+    pub specialized: Option<Given<Vec<(String, u32)>>>,
     pub only: Option<Vec<Ident>>,
     pub derives: Vec<Path>,
     pub math: Option<Ident>,

@@ -7,7 +7,7 @@ use syn::{LitStr, Path, Token};
 
 use super::values::{self, Mistake, assigned, list};
 use super::{Given, Options, Place};
-use crate::errors::needs_glsl;
+
 use crate::names;
 
 pub(super) struct Known {
@@ -68,6 +68,7 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "include_dirs(\"shaders/lib\")", READERS
         => o.include_dirs = Some(Given { key, value: list(input, |input| Ok(input.parse::<LitStr>()?.value()))? });
     "vulkan", READERS => o.vulkan = Some(key);
+    "specialize(COUNT = 8)", READERS => o.specialized = Some(Given { key, value: list(input, values::specialization)? });
     "only(Camera, Lights)", INCLUDE => o.only = Some(values::block_names(input)?);
     "derive(Default)", INCLUDE => o.derives = list(input, Path::parse_mod_style)?;
     "math = glam", INCLUDE => o.math = Some(values::math(input)?);
@@ -95,7 +96,7 @@ pub(super) fn find(name: &str, place: Place) -> Result<&'static Known, String> {
         Some(option) if !option.places.contains(&place) => {
             Err(misplaced(name, option.places, place))
         }
-        Some(_) if name == "shader" && !cfg!(feature = "glsl") => Err(needs_glsl(name)),
+
         Some(option) => Ok(option),
     }
 }

@@ -141,6 +141,19 @@ pub(super) fn define(input: ParseStream) -> syn::Result<(String, String)> {
     ))
 }
 
+/// `COUNT = 8`, or by its id, `0 = 8`.
+pub(super) fn specialization(input: ParseStream) -> syn::Result<(String, u32)> {
+    let constant = match input.parse::<Option<LitInt>>()? {
+        Some(id) => id.base10_parse::<u32>()?.to_string(),
+        None => input.call(Ident::parse_any)?.unraw().to_string(),
+    };
+    input.parse::<Token![=]>()?;
+    match input.parse::<Option<syn::LitBool>>()? {
+        Some(flag) => Ok((constant, flag.value.into())),
+        None => Ok((constant, input.parse::<LitInt>()?.base10_parse()?)),
+    }
+}
+
 /// A path or a closure. syn parses closures only with its feature `full`, which is slow to build.
 pub(super) fn function(input: ParseStream) -> Result<TokenStream> {
     input.parse::<Token![=]>()?;

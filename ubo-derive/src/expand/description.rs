@@ -126,7 +126,7 @@ impl Expander<'_> {
 }
 
 /// The calls on a `Member` that say where and how it is stored.
-pub fn placement(
+fn placement(
     row_major: Option<bool>,
     offset: Option<usize>,
     align: Option<usize>,

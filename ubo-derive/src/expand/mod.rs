@@ -14,8 +14,7 @@ use syn::spanned::Spanned;
 
 use crate::ast::{Input, Layout, Role};
 use crate::{names, written};
-#[cfg(feature = "glsl")]
-pub use description::placement;
+
 pub use generics::allow_deprecated;
 use marker::Marker;
 pub use marker::arrays;

@@ -1,65 +1,82 @@
-//! A shader's block as constants, in the terms in which ubo-core describes Rust types.
+//! A shader's members as constants, which ubo-core compares with Rust types.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-
-use ubo_glsl::{Base, Member, Scalar, Struct};
+use ubo_shader::{Language, Member, Struct};
 
 /// Gives each struct one constant, however often it is used.
 #[derive(Default)]
 pub struct Constants {
     pub items: TokenStream,
     count: usize,
-    /// Each `Rc` is kept, so that no later struct gets its address.
-    structs: HashMap<*const Struct, (Ident, Rc<Struct>)>,
+    /// Each `Arc` is kept, so that no later struct gets its address.
+    structs: HashMap<*const Struct, (Ident, Arc<Struct>)>,
+}
+
+fn optional(value: Option<TokenStream>) -> TokenStream {
+    value.map_or_else(|| quote!(__ubo::None), |value| quote!(__ubo::Some(#value)))
 }
 
 impl Constants {
-    /// The name of a constant that describes a struct or block.
-    pub fn describe(&mut self, name: &str, members: &[Member]) -> Ident {
-        let members: Vec<_> = members.iter().map(|member| self.member(member)).collect();
-        let ident = format_ident!("__UBO_GLSL_{}", self.count);
+    /// The name of a constant with these members, whose offsets count from `start`.
+    pub fn describe(&mut self, members: &[&Member], start: usize, language: Language) -> Ident {
+        let members: Vec<_> =
+            members.iter().map(|member| self.member(member, start, language)).collect();
+        let ident = format_ident!("__UBO_SHADER_{}", self.count);
         self.count += 1;
-        self.items.extend(quote! {
-            const #ident: &__ubo::Type = &__ubo::Type::structure(#name, const { &[#(#members),*] }, &[], __ubo::Origin::Converted, __ubo::memory_of::<()>());
-        });
+        self.items.extend(quote!(const #ident: &[__ubo::ShaderMember] = &[#(#members),*];));
         ident
     }
 
-    fn member(&mut self, member: &Member) -> TokenStream {
-        let base = match &member.base {
-            &Base::Basic { scalar, columns, rows } => basic(scalar, columns, rows),
-            Base::Handle(_) => basic(Scalar::Uint64, 1, 1),
-            Base::Struct(declared) => {
-                if !self.structs.contains_key(&Rc::as_ptr(declared)) {
-                    let ident = self.describe(&declared.name, &declared.members);
-                    self.structs.insert(Rc::as_ptr(declared), (ident, declared.clone()));
-                }
-                let (ident, _) = &self.structs[&Rc::as_ptr(declared)];
-                quote!(#ident)
+    fn member(&mut self, member: &Member, start: usize, language: Language) -> TokenStream {
+        let Member { place, base, .. } = member;
+        let members = base.as_struct().map_or(quote!(&[]), |declared| {
+            if !self.structs.contains_key(&Arc::as_ptr(declared)) {
+                let ident = self.describe(&declared.by_offset(), 0, language);
+                self.structs.insert(Arc::as_ptr(declared), (ident, declared.clone()));
             }
-        };
-        let ty = member.lengths.iter().rev().fold(base, |element, len| {
-            let len = len.map_or_else(|| quote!(RunTime), |len| quote!(Exactly(#len)));
-            quote!(const { &__ubo::Type::glsl(__ubo::Kind::Array(#element, __ubo::Length::#len)) })
+            let (ident, _) = &self.structs[&Arc::as_ptr(declared)];
+            quote!(#ident)
         });
+        let basic = optional(base.basic().map(|(scalar, columns, rows)| {
+            // ubo-core's scalars have the same names.
+            let scalar = format_ident!("{scalar:?}");
+            quote!(__ubo::Basic::new(__ubo::Scalar::#scalar, #columns, #rows))
+        }));
         let name = &*member.name;
+        let type_name = member.type_name(language);
+        let declaration = declaration(member, language);
         let location = member.at.to_string();
-        let mut tokens = quote!(__ubo::Member::new(#name, #ty, 0).location(#location));
-        tokens.extend(crate::expand::placement(
-            member.row_major.then_some(true),
-            member.offset,
-            member.align,
-        ));
-        tokens
+        let is_nameless = base.as_struct().is_some_and(|declared| declared.is_nameless);
+        let lengths = member.lengths.iter().map(|len| optional(len.map(|len| quote!(#len))));
+        let specialized_by = member.specialized_by.as_deref().unwrap_or_default();
+        let offset = start + place.offset;
+        let options = match (language, member.offset, member.align) {
+            (_, None, Some(align)) => format!("`#[ubo(align = {align})]`"),
+            (Language::Wgsl, ..) => {
+                "the shader's `@size` as `#[ubo(size = ...)]` on the field before".into()
+            }
+            (_, Some(_), _) => format!("`#[ubo(offset = {offset})]`"),
+            (_, None, None) => String::new(),
+        };
+        let ubo_shader::Place { strides, matrix_stride, row_major, .. } = place;
+        quote! {
+            __ubo::ShaderMember {
+                name: #name, type_name: #type_name, declaration: #declaration, location: #location, basic: #basic,
+                members: #members, is_nameless: #is_nameless, lengths: &[#(#lengths),*], specialized_by: #specialized_by,
+                offset: #offset, strides: &[#(#strides),*], matrix_stride: #matrix_stride, row_major: #row_major, options: #options,
+            }
+        }
     }
 }
 
-fn basic(scalar: Scalar, columns: u8, rows: u8) -> TokenStream {
-    // ubo-core's scalars have the same names.
-    let scalar = format_ident!("{scalar:?}");
-    quote!(const { &__ubo::Type::glsl(__ubo::Kind::Basic(__ubo::Basic::new(__ubo::Scalar::#scalar, #columns, #rows))) })
+/// As in `vec3[4] lights`, or `lights: array<vec3<f32>, 4>`.
+pub fn declaration(member: &Member, language: Language) -> String {
+    match language {
+        Language::Wgsl => format!("{}: {}", member.name, member.type_name(language)),
+        _ => format!("{} {}", member.type_name(language), member.name),
+    }
 }

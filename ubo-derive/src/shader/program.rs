@@ -1,11 +1,11 @@
 //! Picks the blocks that `include_blocks!` declares, from all files of a program.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use proc_macro2::Ident;
 use syn::LitStr;
-use ubo_glsl::{Base, Block, Declared, Location, Member, Shader, Struct};
+use ubo_shader::{Base, Block, Declared, Kind, Language, Location, Member, Shader, Struct};
 
 use crate::errors::Errors;
 
@@ -15,6 +15,8 @@ pub struct Picked<'a> {
     pub block: &'a Block,
     /// From whichever file gives one.
     pub binding: Option<u32>,
+    pub instance: Option<&'a str>,
+    pub language: Language,
     file: usize,
 }
 
@@ -24,17 +26,28 @@ pub fn pick<'a>(
     only: Option<&[Ident]>,
     errors: &mut Errors,
 ) -> Vec<Picked<'a>> {
-    let is_wanted = |declared: &&Declared| match only {
-        Some(names) => names.iter().any(|name| *name == *declared.name),
-        // Those who call this without `only` declare an engine's blocks elsewhere.
-        None => !declared.at.is_imported,
+    let is_named = |declared: &Declared, name: &Ident| {
+        declared.names().into_iter().flatten().any(|own| name == own)
+    };
+    let is_wanted = |declared: &Declared, language| match only {
+        Some(names) => names.iter().any(|name| is_named(declared, name)),
+        None => language != Language::Glsl || why_left_out(declared).is_none(),
     };
     let mut picker = Picker::default();
     for (file, (path, shader)) in files.iter().enumerate() {
         let mut messages = Vec::new();
-        for declared in shader.blocks.iter().filter(is_wanted) {
+        for declared in shader.blocks.iter().filter(|declared| is_wanted(declared, shader.language))
+        {
             let outcome = declared.block.as_ref().map_err(String::clone).and_then(|block| {
-                picker.add(Picked { path, declared, block, binding: block.binding, file })
+                picker.add(Picked {
+                    path,
+                    declared,
+                    block,
+                    binding: declared.binding,
+                    instance: declared.instance.as_deref(),
+                    language: shader.language,
+                    file,
+                })
             });
             messages.extend(outcome.err());
         }
@@ -48,19 +61,34 @@ pub fn pick<'a>(
     }
     let all = || files.iter().flat_map(|(_, shader)| &shader.blocks);
     for name in
-        only.into_iter().flatten().filter(|name| !all().any(|declared| **name == *declared.name))
+        only.into_iter().flatten().filter(|name| !all().any(|declared| is_named(declared, name)))
     {
         errors.at(name, missing(files, &name.to_string()));
     }
     if let (Some((path, shader)), true) =
         (files.first(), picker.picked.is_empty() && errors.count() == 0)
     {
-        let imported = all().next().map(|Declared { name, at, .. }| {
-            format!("`{name}` at {at} is behind an engine's own import, and there is no other block: name it in `only({name})`")
+        let left_out = all().find_map(|declared @ Declared { name, at, .. }| {
+            Some(format!(
+                "`{name}` at {at} {}, and there is no other block: name it in `only({name})`",
+                why_left_out(declared)?
+            ))
         });
-        errors.at(path, imported.unwrap_or_else(|| shader.empty()));
+        errors.at(path, left_out.unwrap_or_else(|| shader.empty()));
     }
     picker.picked
+}
+
+/// Those who read GLSL without `only` declare these blocks elsewhere.
+fn why_left_out(declared: &Declared) -> Option<&'static str> {
+    match declared {
+        Declared { at: Location { is_imported: true, .. }, .. } => {
+            Some("is behind an engine's own import")
+        }
+        Declared { kind: Kind::PushConstant, .. } => Some("is a push-constant block"),
+        Declared { is_pointee: true, .. } => Some("is a `buffer_reference` block"),
+        _ => None,
+    }
 }
 
 fn missing(files: &[(&LitStr, Shader)], name: &str) -> String {
@@ -85,11 +113,18 @@ fn missing(files: &[(&LitStr, Shader)], name: &str) -> String {
 struct Picker<'a> {
     picked: Vec<Picked<'a>>,
     /// The first block of each name, by its index in `picked`.
-    blocks: HashMap<&'a str, usize>,
+    /// In WGSL and SPIR-V, one type may serve several kinds of variable.
+    blocks: HashMap<(&'a str, Option<Kind>), usize>,
     /// The first struct of each name, and its file.
     structs: HashMap<&'a str, (&'a Struct, usize)>,
     compared: HashMap<*const Struct, Result<(), String>>,
     reported: HashSet<String>,
+}
+
+/// Whether two structs of one name agree. Their places may differ, since those follow from their blocks.
+fn same_members(a: &Struct, b: &Struct) -> bool {
+    let outline = |member: &Member| (member.name.clone(), member.type_name(Language::Glsl));
+    a.members.iter().map(outline).eq(b.members.iter().map(outline))
 }
 
 fn conflict(name: &str, first: &Location, second: &Location) -> String {
@@ -103,16 +138,32 @@ impl<'a> Picker<'a> {
     /// One file may declare two things of one name, for two stages. Two files may not.
     fn add(&mut self, new: Picked<'a>) -> Result<(), String> {
         let structs = self.add_structs(&new.block.members, new.file);
-        let index = *self.blocks.entry(&new.declared.name).or_insert(self.picked.len());
-        let Some(first) = self.picked.get_mut(index).filter(|first| first.file != new.file) else {
-            self.picked.push(new);
-            return structs;
+        let is_same_block = |a: &Picked, b: &Picked| {
+            (a.declared.kind, a.block.fingerprint()) == (b.declared.kind, b.block.fingerprint())
+        };
+        let key =
+            (&*new.declared.name, (new.language != Language::Glsl).then_some(new.declared.kind));
+        let index = *self.blocks.entry(key).or_insert(self.picked.len());
+        let first = match self.picked.get_mut(index) {
+            // Several variables of one type are one struct, which then has no instance or binding of its own.
+            Some(first)
+                if new.language != Language::Glsl
+                    && !new.declared.name.is_empty()
+                    && is_same_block(first, &new) =>
+            {
+                first.binding = first.binding.filter(|_| first.binding == new.binding);
+                first.instance = first.instance.filter(|_| first.instance == new.instance);
+                return structs;
+            }
+            Some(first) if first.file != new.file && !new.declared.name.is_empty() => first,
+            _ => {
+                self.picked.push(new);
+                return structs;
+            }
         };
         structs?;
         let is_same = |a: &Picked, b: &Picked| {
-            (a.declared.is_storage, a.block.fingerprint())
-                == (b.declared.is_storage, b.block.fingerprint())
-                && a.binding.zip(b.binding).is_none_or(|(a, b)| a == b)
+            is_same_block(a, b) && a.binding.zip(b.binding).is_none_or(|(a, b)| a == b)
         };
         if !is_same(first, &new) {
             return Err(conflict(&new.declared.name, &first.declared.at, &new.declared.at));
@@ -125,15 +176,16 @@ impl<'a> Picker<'a> {
     fn add_structs(&mut self, members: &'a [Member], file: usize) -> Result<(), String> {
         for member in members {
             let Base::Struct(new) = &member.base else { continue };
-            if !self.compared.contains_key(&Rc::as_ptr(new)) {
+            if !self.compared.contains_key(&Arc::as_ptr(new)) {
                 let outcome = self.add_structs(&new.members, file).and_then(|()| {
                     let (first, first_file) = *self.structs.entry(&new.name).or_insert((new, file));
-                    let is_same = first_file == file || first.fingerprint == new.fingerprint;
+                    let is_same =
+                        first_file == file || new.name.is_empty() || same_members(first, new);
                     if is_same { Ok(()) } else { Err(conflict(&new.name, &first.at, &new.at)) }
                 });
-                self.compared.insert(Rc::as_ptr(new), outcome);
+                self.compared.insert(Arc::as_ptr(new), outcome);
             }
-            self.compared[&Rc::as_ptr(new)].clone()?;
+            self.compared[&Arc::as_ptr(new)].clone()?;
         }
         Ok(())
     }

@@ -41,6 +41,15 @@ impl Namespace {
     }
 }
 
+/// A type's name from WGSL or SPIR-V may have any characters, or none.
+pub fn as_identifier(name: &str) -> String {
+    let plain: String = name
+        .chars()
+        .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' })
+        .collect();
+    if crate::names::is_glsl_identifier(&plain) { plain } else { format!("Block{plain}") }
+}
+
 /// `uMVPMatrix` is `u_mvp_matrix`, and `texture2D` is `texture2d`.
 fn snake_case(name: &str) -> String {
     let bytes = name.as_bytes();

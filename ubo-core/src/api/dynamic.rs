@@ -1,0 +1,148 @@
+//! A block with no struct in a GL buffer.
+
+use std::{fmt, format};
+
+use crate::dynamic::{DynamicBlock, Upload};
+use crate::error::{Error, ErrorKind};
+use crate::gl::{Buffer, Driver, GlContext, Limits, Usage};
+
+/// A [`DynamicBlock`] with a GL buffer. Change the block through [`block_mut`](Self::block_mut), then
+/// [`upload`](Self::upload) before drawing.
+///
+/// ```
+/// # extern crate glow_018 as glow;
+/// use ubo_core::{DynamicBlock, DynamicBuffer, Error, ShaderBlocks};
+///
+/// unsafe fn set_up(gl: &glow::Context, program: glow::Program) -> Result<DynamicBuffer, Error> {
+///     unsafe {
+///         let schema = ShaderBlocks::query(gl, program)?.get("Material")?;
+///         let mut material = DynamicBuffer::new(gl, DynamicBlock::new(&schema))?;
+///         material.attach(gl, program, 1)?;
+///         material.bind(gl, 1)?;
+///
+///         material.block_mut().set("gloss", &0.5_f32)?;
+///         material.upload(gl)?; // These four bytes.
+///         Ok(material)
+///     }
+/// }
+/// ```
+///
+/// It treats GL's state as [`UniformBuffer`](crate::UniformBuffer) does.
+pub struct DynamicBuffer {
+    store: Store,
+    block: DynamicBlock,
+}
+
+/// What GL has.
+struct Store {
+    buffer: Buffer,
+    /// `None` unless the last upload succeeded.
+    last: Option<Upload>,
+}
+
+impl DynamicBuffer {
+    /// Makes a uniform or storage buffer, as the block's kind says, that holds `block`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`upload`](Self::upload), and if the context has no such blocks.
+    ///
+    /// # Safety
+    ///
+    /// The context is current.
+    pub unsafe fn new<G: GlContext>(gl: &G, block: DynamicBlock) -> Result<DynamicBuffer, Error> {
+        let driver = gl.__ubo_driver();
+        // SAFETY: the caller's promise, and the buffer is new.
+        unsafe {
+            let buffer =
+                Buffer::new(driver, Limits::query(driver, block.schema().kind())?, Usage::Dynamic)?;
+            let mut new = DynamicBuffer { store: Store { buffer, last: None }, block };
+            new.send(driver).inspect_err(|_| driver.delete_buffer(new.store.buffer.handle))?;
+            Ok(new)
+        }
+    }
+
+    /// The values.
+    pub fn block(&self) -> &DynamicBlock {
+        &self.block
+    }
+
+    /// The values, to change or to replace. GL gets them with the next [`upload`](Self::upload).
+    pub fn block_mut(&mut self) -> &mut DynamicBlock {
+        &mut self.block
+    }
+
+    /// Sends one range over all that has changed since the last upload that succeeded, and makes no GL call
+    /// if nothing has. `take_changed` hides nothing from it, and a block that was assigned or swapped in is
+    /// sent whole. The handle and its bindings stay.
+    ///
+    /// # Errors
+    ///
+    /// If the block is past the driver's size limit or its memory, or is no longer of the buffer's kind.
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
+    pub unsafe fn upload<G: GlContext>(&mut self, gl: &G) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.send(gl.__ubo_driver()) }
+    }
+
+    unsafe fn send(&mut self, driver: &dyn Driver) -> Result<(), Error> {
+        let Store { buffer, last } = &mut self.store;
+        let Some(changed) = self.block.unsent(*last) else { return Ok(()) };
+        let schema = self.block.schema();
+        if schema.kind() != buffer.limits.kind {
+            let message = format!(
+                "`{}` is a {}, but this buffer was made for a {}: make a new one",
+                schema.name(),
+                schema.kind().noun(),
+                buffer.limits.kind.noun()
+            );
+            return Err(Error::new(ErrorKind::Mismatch, message));
+        }
+        let bytes = self.block.whole()?;
+        buffer.limits.check_size(schema.name(), bytes.len())?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            buffer.check_untouched(driver)?;
+            buffer.await_shaders(driver);
+            *last = None;
+            match bytes.len() == buffer.size() {
+                true => buffer.update(driver, changed.start, &bytes[changed]),
+                false => buffer.fill(driver, bytes, &[])?,
+            }
+        }
+        *last = Some(self.block.sent());
+        Ok(())
+    }
+
+    /// [`Schema::attach`](crate::Schema::attach): checks the block in `program`, and has it read from the
+    /// binding point `binding`.
+    ///
+    /// # Errors
+    ///
+    /// As for `Schema::attach`.
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and `program` is its own.
+    pub unsafe fn attach<G: GlContext>(
+        &self,
+        gl: &G,
+        program: G::Program,
+        binding: u32,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.block.schema().attach(gl, program, binding) }
+    }
+
+    bind_method!(store);
+    handle_methods!(store);
+}
+
+impl fmt::Debug for DynamicBuffer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DynamicBuffer").field("block", &self.block).finish_non_exhaustive()
+    }
+}

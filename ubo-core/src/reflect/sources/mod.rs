@@ -1,0 +1,11 @@
+//! Each source of a schema.
+
+mod names;
+mod report;
+mod rust;
+#[cfg(feature = "__reader")]
+mod shader;
+
+pub(crate) use report::{Repeat, Report};
+#[cfg(feature = "__reader")]
+pub(super) use shader::{hidden, schema_of};

@@ -1,0 +1,46 @@
+//! The SPIR-V reader of [ubo-core](https://docs.rs/ubo-core). Depend on that crate: nothing here is
+//! stable, and it changes with any release.
+
+// `module` keeps the instructions that blocks depend on, and `constants` evaluates array lengths.
+// `types` turns types into placed structs, `dialect` undoes what a compiler did to them, and `blocks`
+// finds the variables.
+
+#![doc(hidden)]
+// Cargo builds this crate for the target whenever ubo-core has `spirv`, even without `std`.
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod blocks;
+mod constants;
+mod dialect;
+mod module;
+mod types;
+
+use ubo_shader::prelude::{self, *};
+use ubo_shader::{Constant, Language, Location, Result, Shader};
+
+/// Each is far above real use.
+mod limits {
+    pub const MODULE_BYTES: usize = 64 << 20;
+    /// Bytes of a name. The rest is left off.
+    pub const NAME: usize = 1024;
+    /// Of types, counting a compiler's wrappers too.
+    pub const NESTING: usize = 96;
+}
+
+/// The most bytes of a file that are worth loading.
+pub const MOST_BYTES: usize = limits::MODULE_BYTES + 1;
+
+/// Reads a module. `path` is for messages, and empty if there is no file.
+pub fn read(bytes: &[u8], path: &str, specialized: &[(Constant, u32)]) -> Result<Shader> {
+    let at = Location { file: path.into(), line: 0, is_imported: false };
+    let refuse = |cause: String| format!("{at} {cause}");
+    let words = module::words(bytes).map_err(refuse)?;
+    let module = module::Module::new(&words).map_err(refuse)?;
+    let constants = constants::Constants::new(&module, specialized);
+    let blocks = blocks::find(&module, &constants, &at);
+    Ok(Shader {
+        constants: constants.specializable,
+        ..Shader::new(at.file, Language::SpirV, blocks)
+    })
+}
