@@ -380,3 +380,39 @@ fn a_long_array_of_flat_structs_lands_in_any_order() {
         assert!(bytes == bytemuck::cast_slice::<[u32; 16], u8>(&expected));
     }
 }
+
+/// visgl/luma.gl 3172.
+#[test]
+fn an_active_block_with_no_members_is_refused() {
+    assert_error(
+        Layout::<Packed>::from_info(&table(64, vec![])),
+        ErrorKind::InvalidTable,
+        &["no members", "from_source"],
+    );
+}
+
+/// libgdx/libgdx 3015.
+#[test]
+fn a_name_without_its_index_is_element_0() {
+    let respelled = |keep: bool| {
+        let mut members = Layout::<Strict>::std140().members().to_vec();
+        let bare = members.iter().filter(|member| member.name.contains("[0]"));
+        let bare: Vec<_> = bare
+            .map(|member| MemberInfo { name: member.name.replace("[0]", ""), ..member.clone() })
+            .collect();
+        members.retain(|member| keep || !member.name.contains("[0]"));
+        BlockInfo { name: "Strict".into(), ..table(128, [members, bare].concat()) }
+    };
+    for keep in [false, true] {
+        assert_eq!(Layout::<Strict>::from_info(&respelled(keep)).unwrap(), Layout::std140());
+    }
+}
+
+#[test]
+fn thousands_of_differences_make_a_short_error() {
+    let members = (0..4000).map(|index| member(&format!("wrong{index}"), FLOAT, 4 * index));
+    let error = Layout::<B>::from_info(&table(16_000, members.collect())).unwrap_err().to_string();
+    assert!(error.len() < 4000 && error.ends_with("and 3972 more"), "{error}");
+    let sparse = table(16, vec![member("lights[4000000000].power", FLOAT, 0)]);
+    assert_error(Layout::<Packed>::from_info(&sparse), ErrorKind::Mismatch, &["[4000000001]"]);
+}

@@ -206,16 +206,106 @@ fn traits_that_are_implemented_by_hand() {
     for name in ["v.a", "v[0].a", "v[9].a"] {
         let (gl_type, name) = (glow::FLOAT, name.into());
         let member = MemberInfo { name, gl_type, array_size: 1, offset: 12, ..Default::default() };
-        let Ok(layout) = Layout::<S>::from_info(&table(16, vec![member])) else { continue };
-        let beyond = catch_unwind(|| {
-            let mut memory = [0xAA; 1024];
-            let out = &mut memory[..16];
-            layout.write(&S { n: 1, v: vec![l(), l()] }, out).ok();
-            layout.write_field(field!(S, v[9].m), &[[1.0; 4]; 4], out).ok();
-            layout.write_field(field!(S, v[9]), &l(), out).ok();
-            layout.read(out).ok();
-            memory[16..].to_vec()
-        });
-        assert!(beyond.unwrap_or_default().iter().all(|&byte| byte == 0xAA));
+        // A uniform block has no run-time array, so only a table without `v` is taken.
+        assert!(Layout::<S>::from_info(&table(16, vec![member.clone()])).is_err());
+        let count = MemberInfo { name: "n".into(), gl_type: glow::UNSIGNED_INT, ..member };
+        let layout = Layout::<S>::from_info(&table(16, vec![count])).unwrap();
+        let mut memory = [0xAA; 1024];
+        let out = &mut memory[..16];
+        layout.write(&S { n: 1, v: vec![l(), l()] }, out).ok();
+        layout.write_field(field!(S, v[9].m), &[[1.0; 4]; 4], out).ok();
+        layout.write_field(field!(S, v[9]), &l(), out).ok();
+        layout.read(out).ok();
+        assert!(memory[16..].iter().all(|&byte| byte == 0xAA));
+    }
+}
+
+#[test]
+fn what_a_conversion_made_is_never_lent() {
+    thread_local!(static CALLS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+    fn numbered(_: &()) -> Vec<u32> {
+        CALLS.set(CALLS.get() + 1);
+        vec![CALLS.get(); 64]
+    }
+    #[derive(StorageBlock)]
+    struct Made {
+        #[ubo(via = Vec<u32>, with = numbered)]
+        values: (),
+    }
+    let mut sent = Vec::new();
+    Layout::fixed()
+        .write_field_with(field!(Made, values), &(), |_, bytes| sent = bytes.to_vec())
+        .unwrap();
+    // The lists of all earlier calls are gone by then.
+    assert_eq!(sent, CALLS.get().to_ne_bytes().repeat(64));
+}
+
+#[test]
+fn a_read_that_stops_drops_exactly_what_it_made() {
+    use std::cell::Cell;
+    thread_local!(static ALIVE: Cell<i32> = const { Cell::new(0) });
+    thread_local!(static LEFT: Cell<(u32, bool)> = const { Cell::new((0, false)) });
+    struct Counted;
+    fn make() -> Option<Counted> {
+        match LEFT.get() {
+            (0, true) => std::panic::resume_unwind(Box::new(())),
+            (0, false) => return None,
+            (left, panics) => LEFT.set((left - 1, panics)),
+        }
+        ALIVE.set(ALIVE.get() + 1);
+        Some(Counted)
+    }
+    impl Drop for Counted {
+        fn drop(&mut self) {
+            ALIVE.set(ALIVE.get() - 1);
+        }
+    }
+    impl Default for Counted {
+        fn default() -> Counted {
+            make().unwrap_or_else(|| std::panic::resume_unwind(Box::new(())))
+        }
+    }
+    impl AsGlsl for Counted {
+        type Repr = u32;
+        fn to_glsl(&self) -> u32 {
+            0
+        }
+        fn from_glsl(_: u32) -> Option<Counted> {
+            make()
+        }
+    }
+    #[derive(GlslStruct)]
+    struct Inner {
+        a: Counted,
+        plain: [f32; 5],
+        b: [Counted; 2],
+        #[ubo(skip)]
+        _c: Counted,
+        #[ubo(skip)]
+        _d: Counted,
+    }
+    #[derive(StorageBlock)]
+    #[ubo(allow_inactive)]
+    struct Outer {
+        first: Counted,
+        inner: [Inner; 2],
+        #[ubo(max = 2)]
+        list: Vec<Inner>,
+        boxed: Box<[Counted; 2]>,
+        tail: Vec<Inner>,
+    }
+    let inner = "struct Inner { uint a; float plain[5]; uint b[2]; };";
+    let other = format!(
+        "{inner} layout(std140) buffer Outer {{ uint boxed[2]; Inner list[2], inner[1]; uint first; Inner tail[]; }};"
+    );
+    for layout in [Layout::<Outer>::fixed(), Layout::from_source(&other).unwrap()] {
+        let bytes = vec![0; layout.size_for(2)];
+        for (left, panics) in (0..=33).flat_map(|left| [(left, false), (left, true)]) {
+            LEFT.set((left, panics));
+            let is_whole =
+                catch_unwind(std::panic::AssertUnwindSafe(|| layout.read(&bytes).is_ok()))
+                    .unwrap_or(false);
+            assert_eq!((is_whole, ALIVE.get()), (left == 33, 0), "after {left}");
+        }
     }
 }

@@ -164,8 +164,9 @@ fn an_array_is_copied_in_bulk_only_where_that_is_right() {
     }
     #[derive(GlslStruct)]
     struct Reordered {
-        a: [f32; 2],
-        b: f64,
+        a: f32,
+        b: f32,
+        c: f64,
     }
     #[derive(UniformBlock)]
     struct B {
@@ -178,7 +179,7 @@ fn an_array_is_copied_in_bulk_only_where_that_is_right() {
     let value = B {
         skips: [Skips { a: [1.0; 3], _secret: 9.0 }],
         shifted: [Shifted { _secret: 9.0, a: 2.0, b: [3.0; 2] }],
-        reordered: [Reordered { a: [4.0; 2], b: 0.0 }],
+        reordered: [Reordered { a: 4.0, b: 4.0, c: 0.0 }],
         rows: [[[0.0, 5.0, 0.0, 0.0], [0.0; 4], [0.0; 4], [0.0; 4]]],
     };
     assert_eq!(

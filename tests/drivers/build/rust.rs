@@ -33,7 +33,7 @@ pub fn module(shape: &Shape, shader: &str) -> String {
             impl Shape for Block {{
                 type Included = included::Block;
                 const FACTS: Facts = Facts {{
-                    id: {id:?}, declarations: include_str!({shader:?}), body: {body:?}, names: &{names:?},
+                    id: {id:?}, declarations: include_str!({shader:?}), body: {body:?}, names: &{names:?}, leaves: {leaves:?},
                     shuffled: {shuffled:?}, doubles: {}, offsets: {}, arrays_of_arrays: {}, has_holders: {}, is_readable: {},
                 }};
                 fn parts(visit: &mut impl PartVisitor<Self>) {{ {parts} }}
@@ -45,11 +45,12 @@ pub fn module(shape: &Shape, shader: &str) -> String {
         shape.has(|member| member.holder != Holder::Plain),
         shape.is_readable,
         shuffled = glsl::declarations(&shape.shuffled()),
+leaves = shape.leaves().iter().map(|(path, basic)| format!("{path} {}\n", basic.scalar)).collect::<String>(),
         id = shape.id,
     )
 }
 
-fn item(shape: &Shape, name: &str, derive: &str, members: &[Member]) -> String {
+pub fn item(shape: &Shape, name: &str, derive: &str, members: &[Member]) -> String {
     let fields: String = members.iter().map(field).collect();
     let fills: String =
         members.iter().map(|member| format!("{}: {},", member.name, fill(shape, member))).collect();

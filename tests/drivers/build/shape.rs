@@ -26,6 +26,8 @@ pub struct Member {
     pub row_major: bool,
     pub offset: Option<usize>,
     pub align: Option<usize>,
+    /// WGSL's `@size`.
+    pub size: Option<usize>,
     pub holder: Holder,
 }
 
@@ -92,6 +94,31 @@ impl Shape {
             }
         };
         dims.iter().map(|&len| length(len)).product::<usize>() * element
+    }
+
+    /// The path of each scalar, vector and matrix, in the order of their words.
+    pub fn leaves(&self) -> Vec<(String, Basic)> {
+        fn add(
+            shape: &Shape,
+            ty: &str,
+            dims: &[usize],
+            path: String,
+            leaves: &mut Vec<(String, Basic)>,
+        ) {
+            match (dims, Basic::parse(ty)) {
+                ([len, inner @ ..], _) => (0..length(*len))
+                    .for_each(|index| add(shape, ty, inner, format!("{path}[{index}]"), leaves)),
+                (_, Some(basic)) => leaves.push((path, basic)),
+                (_, None) => shape.members_of(ty).iter().for_each(|member| {
+                    add(shape, &member.ty, &member.dims, format!("{path}.{}", member.name), leaves)
+                }),
+            }
+        }
+        let mut leaves = Vec::new();
+        self.members.iter().for_each(|member| {
+            add(self, &member.ty, &member.dims, member.name.clone(), &mut leaves)
+        });
+        leaves
     }
 
     /// Whether any member that the block reaches is like this.

@@ -1,5 +1,6 @@
 //! Drivers that run out of memory, lose a mapping, misreport a length, or lack a function.
 
+use glow::HasContext;
 use ubo_core::{
     ErrorKind, Layout, RawGl, StorageBlock, StorageBuffer, UniformArena, UniformBlock,
     UniformBuffer, UniformStream, field,
@@ -11,7 +12,15 @@ use crate::spy::{self, SPY};
 use crate::storage::{COUNTED, Compute, Counted};
 
 pub fn add(suite: &mut Suite) {
-    on_every_driver!(suite, a_storage_buffer_that_cannot_grow, a_frame_that_does_not_fit);
+    on_every_driver!(
+        suite,
+        a_storage_buffer_that_cannot_grow,
+        a_frame_that_does_not_fit,
+        a_smaller_allocation_can_fail_too,
+        a_buffer_that_lost_its_bytes_starts_afresh,
+        what_the_host_does_to_the_handle_is_reported,
+        an_array_that_the_program_lacks_reads_as_empty
+    );
     suite.on_drivers(
         "faults::names_are_read_whatever_length_is_reported",
         true,
@@ -100,6 +109,110 @@ fn a_frame_that_does_not_fit<G: Backend>(gl: &Gl<G>) {
             spy::calls(|| stream.upload(context, [pair(4.0); 1000]).unwrap()),
             ["glBufferData"]
         );
+    }
+}
+
+fn a_smaller_allocation_can_fail_too<G: Backend>(gl: &Gl<G>) {
+    let context = &spy::context::<G>(gl, &[]);
+    let counted = |len| Counted { count: 0, values: vec![1; len] };
+    unsafe {
+        let mut buffer = StorageBuffer::new(context, &counted(1000)).unwrap();
+        let mut stream = UniformStream::new(context, Layout::fixed()).unwrap();
+        stream.upload(context, vec![pair(1.0); 100_000]).unwrap();
+        SPY.with_borrow_mut(|spy| spy.memory = Some(100));
+        assert_error(buffer.write(context, &counted(999)), ErrorKind::Driver, &["4000 bytes"]);
+        assert_error(
+            stream.upload(context, vec![pair(1.0); 99_999]),
+            ErrorKind::Driver,
+            &["allocate"],
+        );
+        assert_eq!((buffer.len(), stream.len()), (0, 0));
+    }
+}
+
+fn a_buffer_that_lost_its_bytes_starts_afresh<G: Backend>(gl: &Gl<G>) {
+    let context = &spy::context::<G>(gl, &[(glow::MAX_UNIFORM_BLOCK_SIZE, 100)]);
+    let with = |offset| {
+        Layout::<Pair>::from_source(&format!(
+            "layout(std140) uniform Pair {{ layout(offset = {offset}) float a; float b[2]; }};"
+        ))
+        .unwrap()
+    };
+    unsafe {
+        let mut buffer = UniformBuffer::new(context, with(0), &pair(1.0)).unwrap();
+        SPY.with_borrow_mut(|spy| spy.memory = Some(50));
+        assert_error(
+            buffer.set_layout(context, with(16), &pair(2.0)),
+            ErrorKind::Driver,
+            &["64 bytes"],
+        );
+        buffer.write_mapped(context, &pair(3.0)).unwrap();
+        assert_eq!(buffer.read(context).unwrap(), pair(3.0));
+
+        SPY.with_borrow_mut(|spy| spy.memory = None);
+        assert_error(
+            UniformArena::new(context).unwrap().push(&with(64), &pair(1.0)),
+            ErrorKind::LimitExceeded,
+            &["limit of 100"],
+        );
+    }
+}
+
+fn what_the_host_does_to_the_handle_is_reported<G: Backend>(gl: &Gl<G>) {
+    let value = Counted { count: 2, values: vec![7, 8] };
+    let (context, host) = (&**gl, gl.glow());
+    unsafe {
+        let mut buffer = StorageBuffer::new(context, &value).unwrap();
+        let handle = G::glow_buffer(buffer.raw(context));
+        host.bind_buffer(glow::ARRAY_BUFFER, Some(handle));
+        host.map_buffer_range(glow::ARRAY_BUFFER, 0, 4, glow::MAP_READ_BIT);
+        assert_error(buffer.resize(context, 5), ErrorKind::Driver, &["is mapped"]);
+        if cfg!(debug_assertions) {
+            assert_error(buffer.write(context, &value), ErrorKind::Driver, &["is mapped"]);
+            assert_error(
+                buffer.set(context, field!(Counted, values[0]), &1),
+                ErrorKind::Driver,
+                &["is mapped"],
+            );
+        }
+        host.unmap_buffer(glow::ARRAY_BUFFER);
+        assert_eq!(buffer.read(context).unwrap(), value);
+
+        if cfg!(debug_assertions) {
+            host.buffer_data_size(glow::ARRAY_BUFFER, 64, glow::STATIC_DRAW);
+            assert_error(buffer.write(context, &value), ErrorKind::Driver, &["resized"]);
+            let mut stream = UniformStream::new(context, Layout::fixed()).unwrap();
+            host.delete_buffer(handle);
+            host.delete_buffer(G::glow_buffer(stream.raw(context)));
+            assert_error(buffer.write(context, &value), ErrorKind::Driver, &["deleted"]);
+            assert_error(buffer.bind(context, 0), ErrorKind::Driver, &["deleted"]);
+            assert_error(stream.upload(context, [pair(1.0)]), ErrorKind::Driver, &["deleted"]);
+        }
+    }
+}
+
+fn an_array_that_the_program_lacks_reads_as_empty<G: Backend>(gl: &Gl<G>) {
+    #[derive(StorageBlock)]
+    #[ubo(allow_inactive)]
+    struct Lacking {
+        n: u32,
+        v: Vec<u32>,
+    }
+    let layout = Layout::from_source("layout(std430) buffer Lacking { uint n; };").unwrap();
+    unsafe {
+        let mut buffer =
+            StorageBuffer::with_layout(&**gl, layout, &Lacking { n: 1, v: vec![5; 3] }).unwrap();
+        assert!(
+            buffer.read(&**gl).unwrap().v.is_empty()
+                && buffer.get(&**gl, field!(Lacking, v)).unwrap().is_empty()
+        );
+        assert!(buffer.get(&**gl, field!(Lacking, v[..])).unwrap().is_empty());
+        assert_error(
+            buffer.get(&**gl, field!(Lacking, v[..usize::MAX])),
+            ErrorKind::OutOfRange,
+            &[],
+        );
+        assert_error(buffer.resize(&**gl, usize::MAX), ErrorKind::LimitExceeded, &[]);
     }
 }
 

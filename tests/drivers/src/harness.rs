@@ -23,6 +23,13 @@ pub enum Tool {
     /// llvmpipe, with glslang to compile for it.
     Spirv,
     Valgrind,
+    /// A Vulkan device, with glslang to compile for it if that is `true`.
+    Vulkan(bool),
+}
+
+/// Whether to run the long sweeps whole, as `.ci/run` does. Otherwise every shape runs on one driver.
+pub fn sweeps() -> bool {
+    env::var_os("UBO_SWEEP").is_some()
 }
 
 impl Tool {
@@ -45,7 +52,7 @@ impl Tool {
                     "--errors-for-leak-kinds=definite",
                 ])
                 .arg(this),
-            Tool::Driver("gpu", _) | Tool::Glslang => &mut command,
+            Tool::Driver("gpu", _) | Tool::Glslang | Tool::Vulkan(_) => &mut command,
             Tool::Spirv => return Tool::LLVMPIPE.command(name),
             Tool::Driver(driver, _) => {
                 command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", driver)
@@ -58,6 +65,10 @@ impl Tool {
     fn is_present(self) -> bool {
         if self == Tool::Spirv {
             return Tool::LLVMPIPE.is_present() && Tool::Glslang.is_present();
+        }
+        if let Tool::Vulkan(compiles) = self {
+            return self.command("Vulkan").output().unwrap().status.success()
+                && (!compiles || Tool::Glslang.is_present());
         }
         let runs = |program| Command::new(program).arg("--version").output().is_ok();
         let Tool::Driver(driver, api) = self else {
@@ -77,6 +88,7 @@ impl Tool {
             Tool::Glslang => "sudo apt-get install glslang-tools",
             Tool::Spirv => "sudo apt-get install libegl1 libgl1-mesa-dri glslang-tools",
             Tool::Valgrind => "sudo apt-get install valgrind",
+            Tool::Vulkan(_) => "sudo apt-get install mesa-vulkan-drivers libvulkan1 glslang-tools",
         }
     }
 }
@@ -124,8 +136,24 @@ impl Suite {
         }
     }
 
-    pub fn run(self) -> ExitCode {
+    /// The same for one of many shapes, which runs everywhere only in a sweep.
+    pub fn on_drivers_in_sweep<G: Backend>(
+        &mut self,
+        name: &str,
+        in_es_too: bool,
+        test: fn(&Gl<G>),
+    ) {
+        if sweeps() {
+            return self.on_drivers(name, in_es_too, test);
+        }
+        self.on_driver(Tool::LLVMPIPE, name, test);
+        self.on_driver(Tool::Driver("gpu", Api::Desktop), name, test);
+    }
+
+    /// `open_vulkan` panics if there is no such device.
+    pub fn run(self, open_vulkan: fn()) -> ExitCode {
         match env::var(CHILD).as_deref() {
+            Ok("Vulkan") => open_vulkan(),
             Ok("Desktop") => println!("{}", Headless::open(Api::Desktop).unwrap().driver()),
             Ok("Es") => println!("{}", Headless::open(Api::Es).unwrap().driver()),
             Ok(name) => self.tests.iter().find(|(test, ..)| test == name).unwrap().2(),

@@ -6,13 +6,16 @@
 mod allocations;
 mod buffers;
 mod context;
+mod dynamic;
 mod errors;
 mod faults;
 mod glow_versions;
 mod glslang;
+#[allow(dead_code, reason = "the tests in devices/ use the rest")]
 mod harness;
 mod layouts;
 mod math;
+mod sequences;
 mod shapes;
 mod spy;
 mod storage;
@@ -24,6 +27,7 @@ fn main() -> std::process::ExitCode {
     let mut suite = harness::Suite::default();
     allocations::add(&mut suite);
     buffers::add(&mut suite);
+    dynamic::add(&mut suite);
     errors::add(&mut suite);
     faults::add(&mut suite);
     glow_versions::add(&mut suite);
@@ -33,8 +37,9 @@ fn main() -> std::process::ExitCode {
         glslang::add(&mut suite);
         shapes::add(&mut suite);
     }
+    sequences::add(&mut suite);
     storage::add(&mut suite);
     stream::add(&mut suite);
     valgrind::add(&mut suite);
-    suite.run()
+    suite.run(|| unreachable!("those tests are in devices/"))
 }

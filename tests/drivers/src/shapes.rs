@@ -30,6 +30,8 @@ pub struct Facts {
     pub shuffled: &'static str,
     /// `probe` for a uniform block, and `main` for a storage block.
     pub body: &'static str,
+    /// The path and the scalar type of each value that is no struct and no array, in the order of their words.
+    pub leaves: &'static str,
     /// GL's name for the first element of each member, and the number of its first word.
     pub names: &'static [(&'static str, usize)],
     pub doubles: bool,
@@ -58,7 +60,7 @@ impl Facts {
     }
 }
 
-pub trait Shape: Fill + Debug + PartialEq + 'static {
+pub trait Shape: ubo_core::Block + Fill + Debug + PartialEq + 'static {
     /// The same block, from `include_blocks!`.
     type Included;
     const FACTS: Facts;
@@ -83,17 +85,17 @@ pub fn add(suite: &mut Suite) {
 impl ShapeVisitor for Suite {
     fn uniform<T: Shape<Included: Std140> + Std140>(&mut self) {
         let in_es = T::FACTS.fits(GlslVersion::Es(310), false);
-        self.on_drivers(&format!("shapes::{}", T::FACTS.id), in_es, uniform_block::<T>);
+        self.on_drivers_in_sweep(&format!("shapes::{}", T::FACTS.id), in_es, uniform_block::<T>);
     }
 
     fn storage<T: Shape<Included: StorageBlock> + StorageBlock>(&mut self) {
         let in_es = T::FACTS.fits(GlslVersion::Es(310), true);
-        self.on_drivers(&format!("shapes::{}", T::FACTS.id), in_es, storage_block::<T>);
+        self.on_drivers_in_sweep(&format!("shapes::{}", T::FACTS.id), in_es, storage_block::<T>);
     }
 }
 
 /// The newest version that the context takes, and a header for it without extensions.
-fn own_version(gl: &Gl) -> (GlslVersion, String) {
+pub fn own_version(gl: &Gl) -> (GlslVersion, String) {
     let number = 100 * gl.version().major + 10 * gl.version().minor;
     match gl.api {
         Api::Desktop => (GlslVersion::Core(number), format!("#version {number}\n")),
@@ -184,6 +186,9 @@ fn uniform_block<T: Shape<Included: Std140> + Std140>(gl: &Gl) {
             format!("{qualifier}, shuffled: {is_shuffled}"),
         );
         let layout = uniform_through::<glow::Context, T>(gl, program, &step);
+        crate::dynamic::read_back::<T>(gl, program, &layout, &step, |count| unsafe {
+            headless::read_words(gl, program, count)
+        });
         assert_eq!(layout, uniform_through::<RawGl, T>(gl, program, &step));
         if qualifier == "std140" {
             let from_source = Layout::<T>::from_source(&declarations).unwrap();
@@ -268,6 +273,9 @@ fn storage_block<T: Shape<Included: StorageBlock> + StorageBlock>(gl: &Gl) {
                 assert_eq!(bytes[offset..offset + 4], words[*word].to_ne_bytes(), "{name}");
             }
         }
+        crate::dynamic::read_back::<T>(gl, compute.program, &layout, &step, |count| {
+            compute.run(gl, count)
+        });
         storage_through::<glow::Context, T>(gl, &compute, layout.clone(), &step);
         storage_through::<RawGl, T>(gl, &compute, layout, &step);
     }

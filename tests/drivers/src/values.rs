@@ -106,3 +106,25 @@ pub fn assert_words(seen: &[u32], expected: &[u32], step: &str) {
         panic!("{step}: word {k} is {:#x}, not {:#x}", seen[k], expected[k]);
     }
 }
+
+/// Sets every scalar of the parts at `leaves` to a number of its own, by name, and gives the words that a shader
+/// must read. Each has a letter for its scalar type, as in `build/shape.rs`.
+pub fn fill_by_name<'a>(
+    block: &mut ubo_core::DynamicBlock,
+    leaves: impl Iterator<Item = (&'a str, char)>,
+) -> Vec<u32> {
+    block.resize(if block.schema().stride().is_some() { 3 } else { 0 }).unwrap();
+    let mut filler = Filler { count: 0, inverted: false, words: Vec::new() };
+    for (path, scalar) in leaves {
+        let number = |_| match scalar {
+            'f' => f32::fill(&mut filler).into(),
+            'd' => f64::fill(&mut filler),
+            'i' => i32::fill(&mut filler).into(),
+            'u' => u32::fill(&mut filler).into(),
+            _ => bool::fill(&mut filler).into(),
+        };
+        let numbers: Vec<f64> = block.numbers(path).unwrap().into_iter().map(number).collect();
+        block.set_numbers(path, &numbers).unwrap();
+    }
+    filler.words
+}
