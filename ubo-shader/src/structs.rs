@@ -206,7 +206,7 @@ impl Member {
     fn cure(&self) -> String {
         match self.constant() {
             Some(constant) => format!(
-                "Vulkan lays an array out by the default of `{constant}`, so raise that default, or make the array its block's last member"
+                "Vulkan lays an array out by the default of `{constant}`, and an expression of it as 1. Use the bare constant with a larger default, or make the array its block's last member"
             ),
             None => "correct the offsets and strides, or compile the shader again".into(),
         }
@@ -252,11 +252,14 @@ impl Struct {
         members: Vec<Member>,
         may_have_tail: bool,
     ) -> Result<Struct> {
-        let mut names = BTreeSet::new();
+        let mut names: Vec<_> = members.iter().map(|member| &member.name).zip(0..).collect();
+        names.sort_unstable();
+        let repeats = names.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+        let first_repeat = repeats.map(|pair| pair[1].1).min();
         let mut weight = Weight::default();
         for (index, member) in members.iter().enumerate() {
             let Member { name: own, at, lengths, .. } = member;
-            if !names.insert(own) {
+            if first_repeat == Some(index) {
                 return Err(format!("`{own}` at {at} is declared twice in `{name}`: remove one"));
             }
             let may_end = may_have_tail && index + 1 == members.len();

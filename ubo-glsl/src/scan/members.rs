@@ -67,7 +67,7 @@ impl Scope {
         let inner = inner?;
         let brackets = &rest[..rest.len() - after.len()];
         let inner_constant = self.specialized_by(brackets);
-        let inner_defaults = self.with_defaults(|| self.lengths(brackets).0)?;
+        let inner_defaults = self.laid_out_lengths(brackets)?;
         for declarator in split(after, ",") {
             let [name @ Token { kind: Kind::Word, .. }, rest @ ..] = declarator else {
                 return Err(malformed());
@@ -77,9 +77,7 @@ impl Scope {
             lengths.extend(&inner);
             let specialized_by = self.specialized_by(rest).or(inner_constant.clone());
             let default_lengths = match specialized_by {
-                Some(_) => Some(
-                    [self.with_defaults(|| self.lengths(rest).0)?, inner_defaults.clone()].concat(),
-                ),
+                Some(_) => Some([self.laid_out_lengths(rest)?, inner_defaults.clone()].concat()),
                 None => None,
             };
             members.push(Member {

@@ -70,6 +70,25 @@ impl Scope {
         outcome
     }
 
+    /// The lengths that offsets go by. A specialization constant counts as its default, but glslang
+    /// counts any expression of one as 1.
+    pub fn laid_out_lengths(&self, mut brackets: &[Token]) -> Result<Vec<Option<usize>>> {
+        let mut lengths = self.with_defaults(|| self.lengths(brackets).0)?;
+        for len in &mut lengths {
+            let Some(close) = closing(brackets, "[", "]") else { break };
+            let mut inside =
+                brackets[1..close].iter().filter(|token| !token.is("(") && !token.is(")"));
+            if self
+                .specialized_by(&brackets[1..close])
+                .is_some_and(|name| !inside.all(|token| token.text == name))
+            {
+                *len = Some(1);
+            }
+            brackets = &brackets[close + 1..];
+        }
+        Ok(lengths)
+    }
+
     pub fn add_struct(&mut self, name: Arc<str>, declared: Result<Struct>) {
         self.types.insert(name, declared.map(|declared| Base::Struct(Arc::new(declared))));
     }
