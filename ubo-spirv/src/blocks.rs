@@ -87,7 +87,7 @@ impl Finder<'_> {
         }
         self.seen.insert(ty);
         let kind = self.kind(ty, class)?;
-        let variable: Arc<str> = self.module.name(id, None).into();
+        let variable = self.module.name(id, None);
         let mut declared = self.declared(ty, kind);
         if let Some(block) =
             declared.block.as_mut().ok().filter(|block| block.is_bare && !variable.is_empty())
@@ -133,7 +133,7 @@ impl Finder<'_> {
                 kind.noun()
             ));
         }
-        let body = self.types.structure(ty, 0)?;
+        let body = self.types.body(ty)?;
         if body.has_tail() && kind != Kind::Storage {
             return Err(format!(
                 "`{name}` in {at} ends in an array with no length, which only a storage block may: give it one"
@@ -141,7 +141,7 @@ impl Finder<'_> {
         }
         Ok(Block {
             is_bare: self.types.dialect.is_bare(&body),
-            ..Block::with_best_layout(Struct::clone(&body), kind)
+            ..Block::with_best_layout(body, kind)
         })
     }
 }

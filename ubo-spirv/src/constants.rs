@@ -45,7 +45,7 @@ impl<'a> Constants<'a> {
             if let Some(spec_id) = module.decorations(*id, None).spec_id {
                 let name = module.name(*id, None);
                 let constant =
-                    Constant { id: Some(spec_id), name: (!name.is_empty()).then(|| name.into()) };
+                    Constant { id: Some(spec_id), name: (!name.is_empty()).then_some(name) };
                 let bits = constant.value_in(specialized).or(value.and_then(|value| value.bits));
                 value = Some(Value { bits, specialized_by: Some(constant.label()) });
                 constants.specializable.push(constant);

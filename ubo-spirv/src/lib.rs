@@ -22,6 +22,8 @@ use ubo_shader::{Constant, Language, Location, Result, Shader};
 /// Each is far above real use.
 mod limits {
     pub const MODULE_BYTES: usize = 64 << 20;
+    /// The specification's own limit on a module's id bound.
+    pub const IDS: u32 = (1 << 22) - 1;
     /// Bytes of a name. The rest is left off.
     pub const NAME: usize = 1024;
     /// Of types, counting a compiler's wrappers too.

@@ -101,7 +101,15 @@ impl Decorations {
 }
 
 /// An id, and a member of it if it is a struct.
-type Target = (u32, Option<u32>);
+type Target = u64;
+
+fn target(id: u32, member: Option<u32>) -> Target {
+    u64::from(id) << 32 | u64::from(member.unwrap_or(u32::MAX))
+}
+
+fn find<V: Copy>(sorted: &[(Target, V)], target: Target) -> Option<V> {
+    Some(sorted[sorted.binary_search_by_key(&target, |entry| entry.0).ok()?].1)
+}
 
 pub(crate) struct Variable {
     pub id: u32,
@@ -113,8 +121,11 @@ pub(crate) struct Variable {
 pub(crate) struct Module<'a> {
     pub generator: u32,
     pub source_language: u32,
-    names: BTreeMap<Target, &'a [u32]>,
-    decorations: BTreeMap<Target, Decorations>,
+    /// These two are sorted once all is read, which is quicker than filling a map.
+    names: Vec<(Target, &'a [u32])>,
+    decorations: Vec<(Target, Decorations)>,
+    /// Each target of a decoration group, and that group.
+    grouped: Vec<(Target, u32)>,
     /// The opcode, and the operands after the id.
     pub types: BTreeMap<u32, (u32, &'a [u32])>,
     /// The opcode and all operands, in order.
@@ -132,9 +143,9 @@ pub(crate) fn words(bytes: &[u8]) -> Result<Vec<u32>> {
         ));
     }
     let start = &bytes[..bytes.len().min(256)];
-    let word: fn([u8; 4]) -> u32 = match bytes.first_chunk() {
-        Some(&first) if u32::from_le_bytes(first) == MAGIC => u32::from_le_bytes,
-        Some(&first) if u32::from_be_bytes(first) == MAGIC => u32::from_be_bytes,
+    let is_big_endian = match bytes.first_chunk() {
+        Some(&first) if u32::from_le_bytes(first) == MAGIC => false,
+        Some(&first) if u32::from_be_bytes(first) == MAGIC => true,
         None if bytes.is_empty() => return Err(format!("is empty: {RECOMPILE}")),
         _ if start.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace()) => {
             return Err(
@@ -150,7 +161,8 @@ pub(crate) fn words(bytes: &[u8]) -> Result<Vec<u32>> {
             bytes.len()
         ));
     }
-    Ok(bytes.chunks_exact(4).map(|bytes| word([bytes[0], bytes[1], bytes[2], bytes[3]])).collect())
+    let words = bytes.chunks_exact(4).map(|word| u32::from_le_bytes(word.try_into().unwrap()));
+    Ok(if is_big_endian { words.map(u32::swap_bytes).collect() } else { words.collect() })
 }
 
 /// What tells a module that ends between two instructions from a whole one.
@@ -191,6 +203,13 @@ impl Completeness {
 
 impl<'a> Module<'a> {
     pub fn new(words: &'a [u32]) -> Result<Module<'a>> {
+        if words[3] > limits::IDS {
+            return Err(format!(
+                "is corrupt, since its id bound of {} is past SPIR-V's limit of {}: {RECOMPILE}",
+                words[3],
+                limits::IDS
+            ));
+        }
         let mut module = Module { generator: words[2] >> 16, ..Module::default() };
         let mut completeness = Completeness::default();
         let mut rest = &words[5..];
@@ -217,7 +236,7 @@ impl<'a> Module<'a> {
             rest = &rest[len..];
         }
         match completeness.is_whole() {
-            true => Ok(module),
+            true => Ok(module.sorted()),
             false => Err(format!(
                 "is cut short, since it lacks its entry point, or a function that it calls: {RECOMPILE}"
             )),
@@ -227,23 +246,20 @@ impl<'a> Module<'a> {
     fn add(&mut self, opcode: u32, operands: &'a [u32]) {
         match (opcode, operands) {
             (op::SOURCE, &[language, ..]) => self.source_language = language,
-            (op::NAME, [id, name @ ..]) => _ = self.names.insert((*id, None), name),
+            (op::NAME, [id, name @ ..]) => self.names.push((target(*id, None), name)),
             (op::MEMBER_NAME, [id, member, name @ ..]) => {
-                _ = self.names.insert((*id, Some(*member)), name)
+                self.names.push((target(*id, Some(*member)), name))
             }
-            (op::DECORATE, [id, rest @ ..]) => self.decorate((*id, None), Decorations::of(rest)),
+            (op::DECORATE, [id, rest @ ..]) => self.decorate(target(*id, None), rest),
             (op::MEMBER_DECORATE, [id, member, rest @ ..]) => {
-                self.decorate((*id, Some(*member)), Decorations::of(rest))
+                self.decorate(target(*id, Some(*member)), rest)
             }
             (op::GROUP_DECORATE, [group, targets @ ..]) => {
-                let group = self.decorations(*group, None);
-                targets.iter().for_each(|&id| self.decorate((id, None), Some(group)));
+                self.grouped.extend(targets.iter().map(|&id| (target(id, None), *group)));
             }
             (op::GROUP_MEMBER_DECORATE, [group, targets @ ..]) => {
-                let group = self.decorations(*group, None);
-                targets
-                    .chunks_exact(2)
-                    .for_each(|pair| self.decorate((pair[0], Some(pair[1])), Some(group)));
+                let members = targets.chunks_exact(2).map(|pair| target(pair[0], Some(pair[1])));
+                self.grouped.extend(members.map(|member| (member, *group)));
             }
             (op::TYPE_BOOL..=op::TYPE_POINTER | op::TYPE_UNTYPED_POINTER, [id, rest @ ..]) => {
                 _ = self.types.insert(*id, (opcode, rest))
@@ -263,10 +279,35 @@ impl<'a> Module<'a> {
         }
     }
 
-    fn decorate(&mut self, target: Target, decorations: Option<Decorations>) {
-        if let Some(decorations) = decorations {
-            self.decorations.entry(target).or_default().add(decorations);
+    fn decorate(&mut self, target: Target, operands: &[u32]) {
+        match (Decorations::of(operands), self.decorations.last_mut()) {
+            (Some(more), Some((last, all))) if *last == target => all.add(more),
+            (Some(first), _) => self.decorations.push((target, first)),
+            (None, _) => {}
         }
+    }
+
+    fn sorted(mut self) -> Module<'a> {
+        self.names.sort_by_key(|entry| entry.0);
+        self.merge_decorations();
+        if !self.grouped.is_empty() {
+            let shared =
+                self.grouped.iter().map(|&(to, group)| (to, self.decorations(group, None)));
+            self.decorations.extend(shared.collect::<Vec<_>>());
+            self.merge_decorations();
+        }
+        self
+    }
+
+    fn merge_decorations(&mut self) {
+        self.decorations.sort_by_key(|entry| entry.0);
+        self.decorations.dedup_by(|later, first| {
+            let is_same = later.0 == first.0;
+            if is_same {
+                first.1.add(later.1);
+            }
+            is_same
+        });
     }
 
     pub fn ty(&self, id: u32) -> Option<(u32, &'a [u32])> {
@@ -274,19 +315,17 @@ impl<'a> Module<'a> {
     }
 
     pub fn decorations(&self, id: u32, member: Option<u32>) -> Decorations {
-        self.decorations.get(&(id, member)).copied().unwrap_or_default()
+        find(&self.decorations, target(id, member)).unwrap_or_default()
     }
 
     /// Empty if it has none.
-    pub fn name(&self, id: u32, member: Option<u32>) -> String {
-        let bytes = self
-            .names
-            .get(&(id, member))
-            .into_iter()
-            .copied()
-            .flatten()
-            .flat_map(|word| word.to_le_bytes());
-        let bytes: Vec<u8> = bytes.take_while(|&byte| byte != 0).take(limits::NAME).collect();
-        String::from_utf8_lossy(&bytes).into()
+    pub fn name(&self, id: u32, member: Option<u32>) -> Arc<str> {
+        let words = find(&self.names, target(id, member)).unwrap_or_default();
+        let mut bytes = [0; limits::NAME];
+        for (four, word) in bytes.chunks_exact_mut(4).zip(words) {
+            four.copy_from_slice(&word.to_le_bytes());
+        }
+        let len = bytes.iter().position(|&byte| byte == 0).unwrap_or(limits::NAME);
+        String::from_utf8_lossy(&bytes[..len]).into()
     }
 }

@@ -40,7 +40,7 @@ impl<'a> Types<'a> {
     }
 
     /// `depth` counts the structs around it.
-    pub fn structure(&mut self, id: u32, depth: usize) -> Result<Arc<Struct>> {
+    fn structure(&mut self, id: u32, depth: usize) -> Result<Arc<Struct>> {
         match self.structs.get(&id) {
             Some(Some(known)) => return known.clone(),
             Some(None) => {
@@ -55,19 +55,23 @@ impl<'a> Types<'a> {
         converted
     }
 
+    /// The same for a block, which no other struct holds.
+    pub fn body(&mut self, id: u32) -> Result<Struct> {
+        self.convert(id, 0)
+    }
+
     fn convert(&mut self, id: u32, depth: usize) -> Result<Struct> {
         let types = self.module.ty(id).map_or(&[][..], |(_, members)| members);
-        let mut names: Vec<String> =
+        let mut names: Vec<Arc<str>> =
             (0..types.len() as u32).map(|index| self.module.name(id, Some(index))).collect();
-        let is_nameless = names.iter().any(String::is_empty);
+        let is_nameless = names.iter().any(|name| name.is_empty());
         if is_nameless {
-            names = (0..types.len()).map(|index| format!("_m{index}")).collect();
+            names = (0..types.len()).map(|index| format!("_m{index}").into()).collect();
         }
-        let members = (0..)
-            .zip(types)
-            .zip(names)
-            .map(|((index, &ty), name)| self.member(id, index, name.into(), ty, depth));
-        let mut members: Vec<Member> = members.collect::<Result<_>>()?;
+        let mut members = Vec::with_capacity(types.len().min(ubo_shader::limits::MEMBERS));
+        for ((index, &ty), name) in (0..).zip(types).zip(names) {
+            members.push(self.member(id, index, name, ty, depth)?);
+        }
         if is_nameless {
             // They are matched in order, and a Rust struct has the order of its bytes.
             members.sort_by_key(|member| member.place.offset);
@@ -87,8 +91,8 @@ impl<'a> Types<'a> {
     ) -> Result<Member> {
         let decorations = self.module.decorations(owner, Some(index));
         let lacks = |what: &str| self.corrupt(&name, &format!("has no `{what}` decoration"));
-        let mut member =
-            Member::new(name.clone(), self.at.clone(), Base::Handle("".into()), Vec::new());
+        let unknown_yet = Base::Basic { scalar: Scalar::Float, columns: 1, rows: 1 };
+        let mut member = Member::new(name.clone(), self.at.clone(), unknown_yet, Vec::new());
         member.place.offset = decorations.offset.ok_or_else(|| lacks("Offset"))? as usize;
         while let Some((op::TYPE_ARRAY | op::TYPE_RUNTIME_ARRAY, [element, len @ ..])) =
             self.module.ty(ty)
