@@ -87,7 +87,7 @@ impl Converter<'_> {
                         })
                         .clone()
                 });
-                (self.struct_name(ty).into(), block)
+                (self.module.types[ty].name.as_deref().unwrap_or_default().into(), block)
             }
             None => (instance.clone(), self.bare(&instance, &at, ty, kind)),
         };
@@ -123,13 +123,8 @@ impl Converter<'_> {
         Ok(Block { is_bare: true, ..Block::new(body, kind, Some(Packing::Wgsl)) })
     }
 
-    /// naga gives a struct that is used through an alias the alias's name, but keeps its span.
-    fn struct_name(&self, handle: Handle<naga::Type>) -> &str {
-        self.module.types[handle].name.as_deref().unwrap_or_default()
-    }
-
     fn structure(&self, handle: Handle<naga::Type>, own: &[naga::StructMember]) -> Result<Struct> {
-        let name = self.struct_name(handle);
+        let name = self.module.types[handle].name.as_deref().unwrap_or_default();
         let at = self.lines.at(self
             .module
             .types

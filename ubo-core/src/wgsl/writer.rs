@@ -7,7 +7,7 @@ use std::vec::Vec;
 
 use super::names;
 use crate::error::{Error, ErrorKind};
-use crate::model::{BlockKind, Language, Options, Qualifier, Scalar, Text, Type};
+use crate::model::{BlockKind, Kind, Language, Options, Qualifier, Scalar, Text, Type};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Variable {
@@ -38,6 +38,13 @@ fn unsupported(message: String) -> Result<(), Error> {
     Err(Error::new(ErrorKind::Unsupported, message))
 }
 
+fn first_array(ty: &Type) -> Option<&'static str> {
+    ty.members().iter().find_map(|member| match member.ty.kind {
+        Kind::Array(..) => Some(member.rust_name),
+        _ => first_array(member.ty),
+    })
+}
+
 impl Writer {
     fn variable(
         &mut self,
@@ -53,6 +60,12 @@ impl Writer {
         if ty.has_open_lists() {
             return unsupported(format!(
                 "`{own}` has a list with `max = _`, so its length is not known: give `max` a number"
+            ));
+        }
+        if let Some(field) = first_array(ty).filter(|_| options.kind == BlockKind::PushConstant) {
+            return unsupported(format!(
+                "`{own}` holds the array `{field}`, and a `var<immediate>` may have none: use vectors, or \
+                 remove `push_constant`"
             ));
         }
         self.structure(ty)?;
