@@ -85,7 +85,8 @@ fn only_the_kernel_and_gl_calls_are_unsafe() {
         let words = [
             "*const",
             "*mut",
-            "&raw",
+            "&raw const",
+            "&raw mut",
             "ptr::",
             "transmute",
             "from_raw_parts",

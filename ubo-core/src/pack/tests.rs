@@ -83,7 +83,7 @@ fn a_constant_array_owns_its_last_padding() {
     let place = |padded_len| Place {
         shape: even(2, 16, Some(Standard::Std140)),
         padded_len,
-        ..Place::even(Place::by_rules(f32::__UBO_TYPE, Rules::STD140), Some(2), 16)
+        ..Place::even(Place::by_rules(<f32 as Pack>::__UBO_TYPE, Rules::STD140), Some(2), 16)
     };
     assert!(LocatedArray::<f32>::new(place(32)).is_some());
     assert!(LocatedArray::<f32>::new(place(31)).is_none());
