@@ -46,11 +46,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         Ok(context) => context,
         Err(cause) => {
             println!("std140 needs no driver:\n\n{}\n", Layout::<TransformBlock>::std140());
-            println!(
-                "No OpenGL driver was found ({cause}). On Debian or Ubuntu, install one with:"
+            eprintln!(
+                "No OpenGL context could be opened ({cause}). To get one:\n    {}",
+                headless::INSTALL
             );
-            println!("    {}", headless::INSTALL);
-            return Ok(());
+            std::process::exit(1);
         }
     };
     for (title, qualifier) in [("std140", "layout(std140)"), ("no qualifier (shared)", "")] {
