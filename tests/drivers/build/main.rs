@@ -1,8 +1,10 @@
-//! Writes each shape as a shader file and as a Rust module. Nothing here uses ubo.
+//! Writes each shape as shader files and as Rust. Nothing here uses ubo.
 
+mod devices;
 mod glsl;
 mod rust;
 mod shape;
+mod wgsl;
 
 use std::{env, fs};
 
@@ -18,7 +20,16 @@ fn main() {
     let (out, mut modules, mut visits) =
         (env::var("OUT_DIR").unwrap(), String::new(), String::new());
     let step = if cfg!(feature = "few-shapes") { 6 } else { 1 };
+    let (mut for_wgpu, mut for_vulkan) = (String::new(), String::new());
     for shape in fixture.iter().map(Shape::from_json).chain(random).step_by(step) {
+        // A real engine's block keeps its kind, and a random one is tried as both.
+        if shape.storage || shape.id.starts_with("random") {
+            for_wgpu += &devices::wgsl_row(&wgsl::nearest(&shape), &out);
+        }
+        if !shape.storage {
+            for_wgpu += &devices::wgsl_row(&wgsl::nearest_uniform(&shape), &out);
+        }
+        for_vulkan += &devices::vulkan_row(&shape, &out);
         let shader = format!("{out}/{}.glsl", shape.id);
         fs::write(&shader, glsl::declarations(&shape)).unwrap();
         modules += &rust::module(&shape, &shader);
@@ -30,4 +41,8 @@ fn main() {
     }
     let all = format!("{modules}pub fn visit_all(visitor: &mut impl ShapeVisitor) {{ {visits} }}");
     fs::write(format!("{out}/shapes.rs"), all).unwrap();
+    let tables = format!(
+        "pub static WGSL: &[WgslCase] = &[{for_wgpu}]; pub static VULKAN: &[VulkanCase] = &[{for_vulkan}];"
+    );
+    fs::write(format!("{out}/device_shapes.rs"), tables).unwrap();
 }

@@ -45,9 +45,14 @@ pub fn module(shape: &Shape, shader: &str) -> String {
         shape.has(|member| member.holder != Holder::Plain),
         shape.is_readable,
         shuffled = glsl::declarations(&shape.shuffled()),
-leaves = shape.leaves().iter().map(|(path, basic)| format!("{path} {}\n", basic.scalar)).collect::<String>(),
-        id = shape.id,
+leaves = leaves(shape),
+id = shape.id,
     )
+}
+
+/// A line for each scalar, vector and matrix: its path, and a letter for its scalar type.
+pub fn leaves(shape: &Shape) -> String {
+    shape.leaves().iter().map(|(path, basic)| format!("{path} {}\n", basic.scalar)).collect()
 }
 
 pub fn item(shape: &Shape, name: &str, derive: &str, members: &[Member]) -> String {
@@ -109,6 +114,7 @@ fn field(member: &Member) -> String {
     options.extend(member.row_major.then(|| "row_major".into()));
     options.extend(member.offset.map(|offset| format!("offset = {offset}")));
     options.extend(member.align.map(|align| format!("align = {align}")));
+    options.extend(member.size.map(|size| format!("size = {size}")));
     format!("#[ubo({})] pub {}: {ty},", options.join(", "), member.name)
 }
 

@@ -40,9 +40,7 @@ pub fn read_back<T: Shape>(
         unsafe { ShaderBlocks::query(raw, program.0.get()) }.unwrap().get("Block").unwrap();
     assert_eq!((&Layout::from_schema(&schema).unwrap(), &layout.schema()), (layout, &schema));
     let mut block = DynamicBlock::new(&schema);
-    let leaves =
-        T::FACTS.leaves.lines().map(|line| (&line[..line.len() - 2], line.chars().last().unwrap()));
-    let words = fill_by_name(&mut block, leaves);
+    let words = fill_by_name(&mut block, T::FACTS.leaves);
     unsafe {
         let buffer = DynamicBuffer::new(raw, block).unwrap();
         buffer.attach(raw, program.0.get(), 1).unwrap();

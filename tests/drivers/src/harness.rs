@@ -14,10 +14,13 @@ pub use crate::context::{Backend, Gl};
 /// In a child process, the name of the test to run.
 const CHILD: &str = "UBO_TEST";
 
+/// Set to run the tests for a GPU on whatever driver the system picks, even a software one.
+pub const ANY_GPU: &str = "UBO_ANY_GPU";
+
 /// Something outside that a test needs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
-    /// A Mesa driver by name, or `gpu` for whatever EGL picks.
+    /// A Mesa driver by name, or `gpu` for whatever the system picks.
     Driver(&'static str, Api),
     Glslang,
     /// llvmpipe, with glslang to compile for it.
@@ -79,7 +82,11 @@ impl Tool {
         let is_software =
             ["llvmpipe", "softpipe"].iter().any(|software| found.starts_with(software));
         output.status.success()
-            && if driver == "gpu" { !is_software } else { found.starts_with(driver) }
+            && if driver == "gpu" {
+                !is_software || env::var_os(ANY_GPU).is_some()
+            } else {
+                found.starts_with(driver)
+            }
     }
 
     fn install(self) -> &'static str {

@@ -1,7 +1,11 @@
 //! Values whose scalars all differ, with the words that a shader must read from them.
 
 use std::rc::Rc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+
+/// The elements that a run-time array gets. The benchmarks raise it.
+pub static TAIL_LEN: AtomicUsize = AtomicUsize::new(3);
 
 /// Counts scalars as they are made.
 pub struct Filler {
@@ -84,7 +88,7 @@ impl<T: Fill, const N: usize> Fill for [T; N] {
 
 impl<T: Fill> Fill for Vec<T> {
     fn fill(filler: &mut Filler) -> Self {
-        <[T; 3]>::fill(filler).into()
+        filler.list(TAIL_LEN.load(Ordering::Relaxed), 0)
     }
 }
 
@@ -108,19 +112,16 @@ pub fn assert_words(seen: &[u32], expected: &[u32], step: &str) {
 }
 
 /// Sets every scalar of the parts at `leaves` to a number of its own, by name, and gives the words that a shader
-/// must read. Each has a letter for its scalar type, as in `build/shape.rs`.
-pub fn fill_by_name<'a>(
-    block: &mut ubo_core::DynamicBlock,
-    leaves: impl Iterator<Item = (&'a str, char)>,
-) -> Vec<u32> {
+/// must read. Each line of `leaves` has a path and a letter for its scalar type, as in `build/shape.rs`.
+pub fn fill_by_name(block: &mut ubo_core::DynamicBlock, leaves: &str) -> Vec<u32> {
     block.resize(if block.schema().stride().is_some() { 3 } else { 0 }).unwrap();
     let mut filler = Filler { count: 0, inverted: false, words: Vec::new() };
-    for (path, scalar) in leaves {
+    for (path, scalar) in leaves.lines().filter_map(|line| line.split_once(' ')) {
         let number = |_| match scalar {
-            'f' => f32::fill(&mut filler).into(),
-            'd' => f64::fill(&mut filler),
-            'i' => i32::fill(&mut filler).into(),
-            'u' => u32::fill(&mut filler).into(),
+            "f" => f32::fill(&mut filler).into(),
+            "d" => f64::fill(&mut filler),
+            "i" => i32::fill(&mut filler).into(),
+            "u" => u32::fill(&mut filler).into(),
             _ => bool::fill(&mut filler).into(),
         };
         let numbers: Vec<f64> = block.numbers(path).unwrap().into_iter().map(number).collect();

@@ -1,1 +1,25 @@
-fn main() {}
+//! The tests whose oracle is a Vulkan device, through wgpu or ash.
+
+#[allow(dead_code, reason = "the GL tests use the rest")]
+#[path = "../context.rs"]
+mod context;
+mod glam_values;
+#[allow(dead_code, unused, reason = "the GL tests use the rest")]
+#[path = "../harness.rs"]
+mod harness;
+mod shapes;
+#[allow(dead_code, reason = "the GL tests use the rest")]
+#[path = "../values.rs"]
+mod values;
+mod vulkan;
+mod webgpu;
+
+// The benchmarks share glam_values.rs, and have another name for this crate.
+extern crate glam_034;
+
+fn main() -> std::process::ExitCode {
+    let mut suite = harness::Suite::default();
+    vulkan::add(&mut suite);
+    webgpu::add(&mut suite);
+    suite.run(|| drop(devices::Vulkan::open().unwrap()))
+}
