@@ -104,6 +104,9 @@ macro_rules! paths {
         impl<V: Value + ?Sized> SetKey<V> for $path {
             #[inline]
             fn set(self, block: &mut DynamicBlock, value: &V) -> Result<(), Error> {
+                if let Some(target) = V::member(&block.schema, self) {
+                    return value.store(&target, block, self);
+                }
                 let target = V::target(&block.find(self)?, &block.schema, self)?;
                 value.store(&target, block, self)
             }
@@ -113,6 +116,9 @@ macro_rules! paths {
         impl<V: Owned> GetKey<V> for $path {
             #[inline]
             fn get(self, block: &DynamicBlock) -> Result<V, Error> {
+                if let Some(target) = V::member(&block.schema, self) {
+                    return V::load(&target, block, self);
+                }
                 V::load(&V::target(&block.find(self)?, &block.schema, self)?, block, self)
             }
         }

@@ -6,7 +6,7 @@ use std::vec::Vec;
 
 use super::DynamicBlock;
 use crate::error::{Error, ErrorKind};
-use crate::model::{ANY_LENGTH, Kind, Length, Place, Shape, Type};
+use crate::model::{ANY_LENGTH, Kind, Length, Place, Type};
 use crate::pack::{Located, LocatedArray, Pack};
 use crate::reflect::{Declared, Found, Schema, match_value};
 
@@ -20,6 +20,11 @@ pub trait Value {
     type Target: Clone + Send + Sync;
 
     fn target(found: &Found<'_>, schema: &Schema, path: &str) -> Result<Self::Target, Error>;
+    /// The same, more quickly, if `name` is a member of the block that is this very scalar, vector or matrix.
+    #[inline(always)]
+    fn member(_schema: &Schema, _name: &str) -> Option<Self::Target> {
+        None
+    }
     /// `path` is for errors.
     fn store(
         &self,
@@ -59,15 +64,19 @@ impl<V: Pack> Value for V {
 
     #[inline]
     fn target(found: &Found<'_>, schema: &Schema, path: &str) -> Result<Self::Target, Error> {
-        let place = match (const { V::__UBO_TYPE.as_basic() }, found.place.shape) {
-            (
-                Some(ours),
-                shape @ (Shape::Vector(theirs) | Shape::Strided { basic: theirs, .. }),
-            ) if ours == theirs => Place::leaf(0, found.place.len, shape),
-            _ => place_for(V::__UBO_TYPE, found, schema, path)?,
+        let located = match Located::basic(found.place.shape) {
+            Some(located) => located,
+            None => Located::new(place_for(V::__UBO_TYPE, found, schema, path)?).expect(FITS),
         };
-        let located = Located::new(place).expect(FITS);
         Ok(Target { located, start: found.start, len: None })
+    }
+
+    #[inline(always)]
+    fn member(schema: &Schema, name: &str) -> Option<Self::Target> {
+        const { V::__UBO_TYPE.as_basic() }?;
+        let place = schema.root().member(schema.record().index_of(name)?);
+        let start = schema.root().offset + place.offset;
+        Some(Target { located: Located::basic(place.shape)?, start, len: None })
     }
 
     #[inline(always)]

@@ -46,6 +46,15 @@ impl<E: Pack> Located<E> {
             .filter(|_| const { !E::__UBO_TYPE.has_tail() && !E::__UBO_TYPE.is_tail() })
     }
 
+    /// The same for a scalar, a vector or a matrix of this shape, without a call.
+    #[inline(always)]
+    pub(crate) fn basic(shape: Shape) -> Option<Self> {
+        let basic = const { E::__UBO_TYPE.as_basic() }?;
+        // Fit holds, since the place has this very type and its whole span.
+        let place = || Place::leaf(0, shape.span(basic), shape);
+        (shape.basic() == Some(basic)).then(|| Located { place: place(), element: PhantomData })
+    }
+
     #[inline]
     fn checked(mut place: Place, ty: &Type) -> Option<Self> {
         place.offset = 0;
