@@ -183,9 +183,11 @@ impl<T: Derived> Layout<T> {
         let mut small = [0; 128];
         let window = match small.get_mut(..end - bytes.start) {
             Some(window) => window,
-            None => stage(staging, end - bytes.start)?,
+            None => stage_aligned(staging, end - bytes.start)?,
         };
-        window.fill(0);
+        if !part.writes_its_padding() {
+            window.fill(0);
+        }
         let len = part.write(value, false, bytes.start, window)?;
         let mut send = |range: Range<usize>| {
             upload(range.start, &window[range.start - bytes.start..range.end - bytes.start])
@@ -243,6 +245,13 @@ fn write_count<V: ?Sized>(
         }
     }
     Ok(())
+}
+
+/// `len` bytes of `staging` that start a cache line, so that no wide store is split.
+fn stage_aligned(staging: &mut Vec<u8>, len: usize) -> Result<&mut [u8], Error> {
+    let bytes = stage(staging, len + 63)?;
+    let start = bytes.as_ptr().addr().wrapping_neg() % 64;
+    Ok(&mut bytes[start..start + len])
 }
 
 /// The first `len` bytes of `staging`, which never shrinks.

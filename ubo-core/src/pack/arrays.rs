@@ -1,11 +1,14 @@
 //! Visits the elements of an array, a list or a range. In each function `first` and `len` are a
 //! slice, of values or of room for them, as in `__ubo_visit`. A read that stops leaves none made.
 
+use core::ptr::slice_from_raw_parts_mut;
+
 use super::leaf::Leaf;
 use super::pass::{ByTable, Measure, Measuring};
 use super::run::Run;
+use super::shuffle::{self, Shuffle};
 use super::state::VisitState;
-use super::{Cursor, Pack, Pass, Slot, flat};
+use super::{Cursor, Pack, Pass, Slot, flat, wide};
 use crate::model::{Rules, Standard};
 
 /// Visits the first `len` elements of the array in `slot`. Under constant rules, zeros follow them.
@@ -113,9 +116,9 @@ pub(super) unsafe fn measure<T: Pack<As>, As>(
 /// Unless the pass only measures, `bytes` has `len` strides under its rules.
 #[inline(always)]
 unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
-    first: *mut T,
-    len: usize,
-    bytes: *mut u8,
+    mut first: *mut T,
+    mut len: usize,
+    mut bytes: *mut u8,
     at: &Cursor<'_>,
 ) {
     if const { !P::MEASURES && P::RULES.slice_is_verbatim(T::__UBO_TYPE, P::READS) } {
@@ -125,6 +128,30 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
         check_end!(at, bytes, size);
         // SAFETY: Verbatim: the slice's memory is these strides. Entry: they do not overlap.
         return unsafe { core::ptr::copy_nonoverlapping(from, to, size) };
+    }
+    if const { wide::applies::<P>() } {
+        let values = slice_from_raw_parts_mut(first.cast(), len * size_of::<T>());
+        let size = len * const { P::RULES.stride(T::__UBO_TYPE) };
+        let strides = slice_from_raw_parts_mut(bytes, size);
+        let visit = |first: *mut u8, bytes| {
+            // SAFETY: the caller's promise, since these are the same addresses.
+            unsafe { by_rules::<T, As, P::Wide>(first.cast(), len, bytes, at) }
+        };
+        // SAFETY: the visit touches just this slice and these strides.
+        if unsafe { wide::try_visit::<P>(values, strides, visit) } {
+            return;
+        }
+    }
+    if const {
+        matches!(T::__UBO_TYPE.stored_basic(), Some(basic) if !basic.is_matrix() && shuffle::applies::<P>(basic))
+    } {
+        while len >= shuffle::GROUP {
+            // SAFETY: these are that many of the elements, and of the strides.
+            unsafe { Shuffle::<T, As, P>::run(first.cast(), bytes) };
+            first = first.wrapping_add(shuffle::GROUP);
+            bytes = add!(bytes, 16 * shuffle::GROUP);
+            len -= shuffle::GROUP;
+        }
     }
     if const { P::WRITES && matches!(T::__UBO_TYPE.stored_basic(), Some(basic) if !basic.is_matrix()) }
     {
@@ -257,7 +284,7 @@ unsafe fn element<T: Pack<As>, As, P: Pass>(
         unsafe { T::__ubo_visit::<P>(first.wrapping_add(index), at, slot) };
         return true;
     }
-    let earlier = Earlier(core::ptr::slice_from_raw_parts_mut(first, index));
+    let earlier = Earlier(slice_from_raw_parts_mut(first, index));
     // SAFETY: the caller's promise.
     unsafe { T::__ubo_visit::<P>(first.wrapping_add(index), at, slot) };
     if at.state().has_failed() {

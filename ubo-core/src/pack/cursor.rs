@@ -1,5 +1,6 @@
 //! Where a visit is.
 
+use super::joint::{Joint, join};
 use super::state::VisitState;
 use crate::model::{Place, Rules, Type};
 
@@ -76,6 +77,8 @@ pub struct Slot {
     pub(super) offset: usize,
     /// Under constant rules, the bytes that it fills: its own, then zeros up to the next value.
     pub(super) capacity: usize,
+    /// Under constant rules, whether it is copied along with its neighbours.
+    pub(super) joint: Joint,
     /// Which member it is. That also selects its place in a table.
     pub(super) index: usize,
     /// The Rust field, for errors. Empty for an element.
@@ -86,7 +89,7 @@ impl Slot {
     /// `capacity` bytes, right where the cursor is.
     #[inline(always)]
     pub(super) const fn here(capacity: usize) -> Slot {
-        Slot { offset: 0, capacity, index: 0, name: "" }
+        Slot { offset: 0, capacity, joint: Joint::Alone, index: 0, name: "" }
     }
 }
 
@@ -99,8 +102,9 @@ pub const fn member_slots<const N: usize>(ty: &Type, rules: Rules) -> [Slot; N] 
     let mut index = 0;
     while index < N {
         let member = &members[index];
+        let offset = placer.next(member);
         slots[index] =
-            Slot { offset: placer.next(member), capacity: 0, index, name: member.rust_name };
+            Slot { offset, capacity: 0, joint: Joint::Alone, index, name: member.rust_name };
         index += 1;
     }
     let mut next = placer.block_size(ty);
@@ -108,6 +112,10 @@ pub const fn member_slots<const N: usize>(ty: &Type, rules: Rules) -> [Slot; N] 
         index -= 1;
         slots[index].capacity = next - slots[index].offset;
         next = slots[index].offset;
+    }
+    // Evaluating this would lengthen every debug build.
+    if !cfg!(debug_assertions) {
+        join(&mut slots, members, rules);
     }
     slots
 }

@@ -131,7 +131,8 @@ pub fn to_array<T: Derived, R: ConstantRules, const N: usize>(value: &T, _: R) -
 }
 
 /// Reads a block under `R`. A run-time array takes as many elements as fit.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(debug_assertions, inline)]
 pub(crate) fn read_fixed<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
     let needed = const { R::RULES.block_size(type_of::<T>()) };
     let Some(rest) = bytes.len().checked_sub(needed) else {
@@ -142,7 +143,9 @@ pub(crate) fn read_fixed<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T
     let at = Cursor::new(bytes.as_ptr().cast_mut(), size_for::<T, R>(tail_len), Some(&state));
     // SAFETY: Entry: the block and `tail_len` elements lie inside `bytes`. Ownership: the visit
     // initialises the value or fails.
-    unsafe { make(|value| visit_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(needed))) }
+    unsafe {
+        make_block(|value| visit_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(needed)))
+    }
 }
 
 /// # Safety
@@ -157,6 +160,31 @@ pub(super) unsafe fn visit_block<T: Derived, P: Pass>(
     // SAFETY: the caller's promise.
     unsafe { structs::visit::<T, T::__UboAs, P>(value, at, slot) };
     if const { type_of::<T>().is_plain_data() } { Ok(()) } else { at.state().outcome("") }
+}
+
+/// As [`make`]. Where one call builds a value and nothing comes between that and its move, the
+/// optimiser has it built right in the caller's place. For a large block, that saves a copy.
+///
+/// # Safety
+///
+/// As for `make`, and `read` cannot fail if `T` is plain data.
+#[inline(always)]
+pub(super) unsafe fn make_block<T: Derived>(
+    read: impl FnOnce(*mut T) -> Result<(), Error>,
+) -> Result<T, Error> {
+    #[inline(never)]
+    fn fill<T>(value: &mut MaybeUninit<T>, read: impl FnOnce(*mut T) -> Result<(), Error>) {
+        _ = read(value.as_mut_ptr());
+    }
+    if const { cfg!(debug_assertions) || size_of::<T>() <= 128 || !type_of::<T>().is_plain_data() }
+    {
+        // SAFETY: the caller's promise.
+        return unsafe { make(read) };
+    }
+    let mut value = MaybeUninit::uninit();
+    fill(&mut value, read);
+    // SAFETY: the caller's promise.
+    Ok(unsafe { value.assume_init() })
 }
 
 /// Has `read` build a value in place. A debug build keeps each temporary on the stack, so this has

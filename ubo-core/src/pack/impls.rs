@@ -8,7 +8,10 @@ use crate::model::{Kind, Length, Origin, Type};
 macro_rules! visit_leaf {
     ($marker:ident, $pass:ty, $value:expr, $at:expr, $slot:expr) => {{
         type Leaf<T> = $crate::pack::leaf::Leaf<T, $crate::markers::$marker>;
-        if const { <$pass>::WRITES && !<$pass>::BY_TABLE } {
+        if const { !cfg!(debug_assertions) && !<$pass>::MEASURES && !<$pass>::BY_TABLE }
+            && $crate::pack::joint::visit::<$pass>($value as *mut u8, $at, $slot)
+        {
+        } else if const { <$pass>::WRITES && !<$pass>::BY_TABLE } {
             Leaf::<Self>::store_by_rules::<$pass>($value as *const u8, $at, $slot)
         } else if const { <$pass>::WRITES } {
             Leaf::<Self>::store_by_table($value as *const u8, $at, $slot)

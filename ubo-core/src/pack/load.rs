@@ -3,6 +3,7 @@
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
 use super::leaf::{Leaf, copy_column};
+use super::shuffle::{self, Shuffle};
 use super::{Cursor, Pack, Pass, Slot};
 use crate::model::{Shape, Width};
 
@@ -27,10 +28,21 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         let mut from = add!(at.bytes.cast_const(), offset);
         let mut left = Self::COLUMN_COUNT;
         check_end!(at, from, Self::span(columns, scalars));
+        if const { Self::COLUMN_COUNT > 1 && shuffle::applies::<P>(Self::BASIC) } {
+            // SAFETY: Tiling: the rules give the matrix 16 bytes for each of its vectors.
+            return unsafe { Shuffle::<T, As, P>::run(to, from.cast_mut()) };
+        }
         while left != 0 {
             // SAFETY: the bytes span this column (Tiling or Fit), and so does the value (Description).
             unsafe {
                 match scalars == Self::SCALAR_BYTES {
+                    // One move, whose last word the next column overwrites.
+                    true if const { Self::RUST_COLUMN_BYTES == 12 && !P::BY_TABLE }
+                        && left > 1
+                        && columns == 16 =>
+                    {
+                        copy!(16, from, to)
+                    }
                     true => copy_column!(Self, from, to, Self::gather(from, scalars, to)),
                     false => Self::gather(from, scalars, to),
                 }

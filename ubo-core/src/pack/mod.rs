@@ -19,6 +19,9 @@
 //! block under a table), `part.rs` (what a `field!` names) and `located.rs` (a value in a block that
 //! has no struct).
 //!
+//! An optimised build has three short cuts under constant rules: `joint.rs` copies neighbouring members
+//! at once, `shuffle.rs` pads and transposes in registers, and `wide.rs` picks AVX2 at run time.
+//!
 //! # Why it is sound
 //!
 //! Each `SAFETY` comment cites these by name. "The caller's promise" is the `# Safety` section of
@@ -31,6 +34,7 @@
 //! - **Tiling.** Under constant rules a value gets a [`Slot`] that is no smaller than its size, and
 //!   touches no other byte. [`member_slots`] cuts a struct's slot into its members', and an array
 //!   gives each element a stride. A write fills all of its slot, so it leaves no byte uninitialised.
+//!   A leader of neighbours takes its followers' slots too, and they touch nothing.
 //! - **Fit.** Under a table a value touches only the `padded_len` bytes of its `Place`. `fits.rs` has
 //!   checked that each place has the shape of its type and lies inside its parent. An array that is
 //!   marked constant has that standard's stride for each element, so Tiling holds inside it.
@@ -68,7 +72,7 @@
 //! - `Place::by_rules` and `==` on places only for which bytes are right: a table runs the constant
 //!   code only if it has that standard's size and stride too.
 //! - The derive's `expand/description.rs` and `expand/visit.rs`, for Description, and for visiting each
-//!   member once and in order.
+//!   member once and in order, through a raw pointer that may reach its whole struct.
 //!
 //! It trusts nothing in `markers`, `reflect` or the readers. A bug there gives wrong bytes at worst.
 //! tests/guards.rs, tests/ui/guards and `tests.rs` here try to break each point.
@@ -95,6 +99,7 @@ mod field;
 mod fits;
 mod flat;
 mod impls;
+mod joint;
 mod leaf;
 mod lists;
 mod load;
@@ -108,6 +113,7 @@ mod path;
 mod pointers;
 mod route;
 mod run;
+mod shuffle;
 mod state;
 mod store;
 mod structs;
@@ -115,7 +121,9 @@ mod structs;
 mod table;
 #[cfg(all(test, feature = "std"))]
 mod tests;
+
 mod verbatim;
+mod wide;
 
 pub use as_glsl::{AsGlsl, GlslType};
 pub use cursor::{Cursor, Slot, member_slots};

@@ -13,7 +13,7 @@ use super::state::VisitState;
 use super::verbatim::VerbatimBytes;
 use super::{Cursor, Derived, Fetch, Field, Table, type_of};
 use crate::error::{Cause, Error, Refusal};
-use crate::model::{ANY_LENGTH, Kind, Length, Place};
+use crate::model::{ANY_LENGTH, Kind, Length, Place, Standard};
 
 /// The part of a block that a [`Field`] names.
 pub(crate) struct Part<'a, V: ?Sized> {
@@ -98,6 +98,11 @@ impl<V: ?Sized> Part<'_, V> {
     /// Whether other columns of its matrix lie inside its bounds.
     pub fn is_interleaved(&self) -> bool {
         self.reached.is_interleaved
+    }
+
+    /// Whether a write that need not keep the padding leaves no byte of its bounds alone.
+    pub fn writes_its_padding(&self) -> bool {
+        matches!(self.outermost_run().constant, Some(Standard::Std140 | Standard::Std430))
     }
 
     pub fn has_lists(&self) -> bool {

@@ -11,6 +11,10 @@ pub trait Pass {
     /// Whether offsets come from a table of places. `RULES` mean nothing then.
     const BY_TABLE: bool;
     const RULES: Rules;
+    /// Whether it runs inside `wide.rs`.
+    const IS_WIDE: bool = false;
+    /// The same pass there. It has code of its own, which is inlined and so compiled for AVX2.
+    type Wide: Pass;
     /// The pass inside a member that sets its major axis.
     type RowMajor: Pass;
     type ColumnMajor: Pass;
@@ -28,17 +32,32 @@ pub struct Measuring;
 pub trait Direction {
     const WRITES: bool = false;
     const READS: bool = false;
+    const IS_WIDE: bool = false;
+    type Wide: Direction;
+}
+
+pub struct Wide<D>(PhantomData<D>);
+
+impl<D: Direction> Direction for Wide<D> {
+    const WRITES: bool = D::WRITES;
+    const READS: bool = D::READS;
+    const IS_WIDE: bool = true;
+    type Wide = Self;
 }
 
 impl Direction for Write {
     const WRITES: bool = true;
+    type Wide = Wide<Self>;
 }
 
 impl Direction for Read {
     const READS: bool = true;
+    type Wide = Wide<Self>;
 }
 
-impl Direction for Measuring {}
+impl Direction for Measuring {
+    type Wide = Self;
+}
 
 /// [`Rules`] as a type.
 pub trait ConstantRules {
@@ -73,6 +92,8 @@ impl<D: Direction, R: ConstantRules> Pass for ByRules<D, R> {
     const READS: bool = D::READS;
     const BY_TABLE: bool = false;
     const RULES: Rules = R::RULES;
+    const IS_WIDE: bool = D::IS_WIDE;
+    type Wide = ByRules<D::Wide, R>;
     type RowMajor = ByRules<D, RowMajor<R::ColumnMajor>>;
     type ColumnMajor = ByRules<D, R::ColumnMajor>;
     type Std140 = Self;
@@ -88,6 +109,7 @@ impl<D: Direction> Pass for ByTable<D> {
     const READS: bool = D::READS;
     const BY_TABLE: bool = true;
     const RULES: Rules = Rules::STD430;
+    type Wide = Self;
     type RowMajor = Self;
     type ColumnMajor = Self;
     type Std140 = ByRules<D, Std140Rules>;

@@ -7,19 +7,38 @@ use core::mem::transmute;
 
 use super::bytes::Room;
 use super::leaf::{Leaf, copy_column};
+use super::shuffle::{self, Shuffle};
 use super::{Cursor, Pack, Pass, Slot};
 use crate::model::{Shape, Width};
 
 /// Naming a vector register keeps the optimiser from splitting a padded column into three stores.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-type Register = core::arch::x86_64::__m128i;
+pub(super) type Register = core::arch::x86_64::__m128i;
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-type Register = [u8; 16];
+pub(super) type Register = [u8; 16];
 
 /// Keeps the branch that calls this out of the way of the common one.
 #[cold]
 #[inline(always)]
 fn rarely() {}
+
+/// Builds a padded row of 16 bytes in a register, and stores it once.
+///
+/// # Safety
+///
+/// `from` has `len` bytes, which are one to three words, and `to` has 16.
+#[inline(always)]
+pub(super) unsafe fn store_padded_row(from: *const u8, len: usize, to: *mut u8) {
+    macro_rules! word {
+        ($at:literal) => {
+            if $at < len { u32::from_ne_bytes(get!([u8; 4], add!(from, $at))) } else { 0 }
+        };
+    }
+    // SAFETY: only those words are read, and any 16 bytes are a `Register`.
+    unsafe {
+        put!(Register, to, transmute::<[u32; 4], Register>([word!(0), word!(4), word!(8), 0]))
+    }
+}
 
 /// Stores one column of the type `$leaf`, and zeros up to `$capacity`.
 macro_rules! store_column {
@@ -30,7 +49,7 @@ macro_rules! store_column {
                 && !cfg!(debug_assertions)
         } && $capacity == 16
         {
-            <$leaf>::store_padded_column($from, $to);
+            store_padded_row($from, <$leaf>::COLUMN_BYTES, $to);
         } else {
             if const { <$leaf>::COLUMN_BYTES < 16 } && $capacity == 16 {
                 put!(u128, $to, 0);
@@ -66,6 +85,9 @@ impl<T: Pack<As>, As> Leaf<T, As> {
                 to[0].value = from[0];
                 to[1].value = from[1];
             }
+        } else if const { shuffle::applies::<P>(Self::BASIC) } {
+            // SAFETY: the rules give the matrix 16 bytes for each of its vectors.
+            unsafe { Shuffle::<T, As, P>::run(from.cast_mut(), to) };
         } else if const { P::RULES.row_major } {
             // SAFETY: the rules give the matrix one such stride for each row.
             unsafe { Self::store_rows(from, to, const { P::RULES.matrix_stride(Self::BASIC) }) };
@@ -164,29 +186,6 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             unsafe {
                 store_column!(Self, source, target, const { P::RULES.column_stride(Self::BASIC) })
             };
-        }
-    }
-
-    /// Builds a padded column in a register, and stores it once.
-    ///
-    /// # Safety
-    ///
-    /// `from` has a column of one to three words, and `to` has 16.
-    #[inline(always)]
-    unsafe fn store_padded_column(from: *const u8, to: *mut u8) {
-        macro_rules! word {
-            ($at:literal) => {
-                if const { $at < Self::COLUMN_BYTES } {
-                    u32::from_ne_bytes(get!([u8; 4], add!(from, $at)))
-                } else {
-                    0
-                }
-            };
-        }
-        // SAFETY: only the column's own words are read, and any 16 bytes are a `Register`.
-        unsafe {
-            let column = transmute::<[u32; 4], Register>([word!(0), word!(4), word!(8), 0]);
-            put!(Register, to, column);
         }
     }
 

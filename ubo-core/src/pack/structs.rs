@@ -1,7 +1,9 @@
 //! Visits a struct. The derive supplies the visit of its members.
 
+use core::ptr::slice_from_raw_parts_mut;
+
 use super::state::VisitState;
-use super::{Cursor, Pack, Pass, Slot};
+use super::{Cursor, Pack, Pass, Slot, wide};
 use crate::error::Cause;
 use crate::model::{Member, Origin, Rules, Type};
 
@@ -12,6 +14,19 @@ use crate::model::{Member, Origin, Rules, Type};
 pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<'_>, slot: &Slot) {
     if const { P::MEASURES && !T::__UBO_TYPE.has_lists() } {
         return;
+    }
+    if const { wide::applies_to_struct::<P>(T::__UBO_TYPE) } {
+        let memory = slice_from_raw_parts_mut(value.cast(), size_of::<T>());
+        let bytes = slice_from_raw_parts_mut(add!(at.bytes, slot.offset), slot.capacity);
+        let again = |value: *mut u8, bytes| {
+            let slot = Slot { offset: 0, ..*slot };
+            // SAFETY: the caller's promise, since these are the same addresses.
+            unsafe { visit::<T, As, P::Wide>(value.cast(), &Cursor { bytes, ..*at }, &slot) }
+        };
+        // SAFETY: Tiling: with no run-time array, the visit touches just the struct and its slot.
+        if unsafe { wide::try_visit::<P>(memory, bytes, again) } {
+            return;
+        }
     }
     let inside = if const { P::BY_TABLE } {
         let place = at.place(slot);

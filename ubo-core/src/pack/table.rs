@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use std::vec::Vec;
 
-use super::entry::{Byte, Measured, make, visit_block};
+use super::entry::{Byte, Measured, make_block, visit_block};
 use super::fits::fits;
 use super::pass::{
     ByRules, ByTable, ConstantRules, Measure, Measuring, Read, ScalarRules, Std140Rules,
@@ -226,7 +226,7 @@ impl<T: Derived> Table<T> {
         let slot = Slot::here(self.size());
         // SAFETY: Entry, as for a write. Ownership: the visit initialises the value or fails.
         unsafe {
-            make(|value| {
+            make_block(|value| {
                 by_standard!(
                     self,
                     R => visit_block::<T, ByRules<Read, R>>(value, &at, &slot),

@@ -1,0 +1,136 @@
+//! Pads, unpads and transposes vectors of 32-bit words in vector registers. Each word that is stored
+//! is picked from a vector that was loaded, and the optimiser turns those picks into shuffles.
+
+#![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
+
+use core::marker::PhantomData;
+use core::mem::transmute;
+
+use super::leaf::Leaf;
+use super::store::Register;
+use super::{Pack, Pass};
+use crate::model::Basic;
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+type WideRegister = core::arch::x86_64::__m256i;
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+type WideRegister = [u8; 32];
+
+/// So many vectors of an array move at once, which fills whole registers on both sides.
+pub(super) const GROUP: usize = 8;
+
+/// Whether `P` moves `basic` this way. Without AVX2, padding is as quick column by column.
+pub(super) const fn applies<P: Pass>(basic: Basic) -> bool {
+    let is_transposed = P::RULES.row_major && basic.is_matrix();
+    let stride = match basic.is_matrix() {
+        true => P::RULES.matrix_stride(basic),
+        false => P::RULES.column_stride(basic),
+    };
+    cfg!(all(target_arch = "x86_64", target_feature = "sse2", not(debug_assertions)))
+        && !(P::MEASURES || P::BY_TABLE || basic.is_bool())
+        && basic.scalar.size() == 4
+        && stride == 16
+        && (is_transposed || P::IS_WIDE && basic.rows < 4)
+}
+
+/// Moves one matrix, or a [`GROUP`] of scalars or vectors.
+pub(super) struct Shuffle<T, As, P>(PhantomData<(T, As, P)>);
+
+/// Word `lane` of the vector that is loaded from word `start` on.
+#[derive(Clone, Copy)]
+struct Pick {
+    start: usize,
+    lane: usize,
+}
+
+impl<T: Pack<As>, As, P: Pass> Shuffle<T, As, P> {
+    const IS_MATRIX: bool = Leaf::<T, As>::COLUMN_COUNT > 1;
+    const IS_TRANSPOSED: bool = Self::IS_MATRIX && P::RULES.row_major;
+    const COLUMNS: usize = if Self::IS_MATRIX { Leaf::<T, As>::COLUMN_COUNT } else { GROUP };
+    const ROWS: usize = Leaf::<T, As>::ROW_COUNT;
+    const RUST_WORDS: usize = Self::COLUMNS * Self::ROWS;
+    const BLOCK_WORDS: usize = 4 * if Self::IS_TRANSPOSED { Self::ROWS } else { Self::COLUMNS };
+    const FROM_WORDS: usize = if P::WRITES { Self::RUST_WORDS } else { Self::BLOCK_WORDS };
+    const TO_WORDS: usize = if P::WRITES { Self::BLOCK_WORDS } else { Self::RUST_WORDS };
+    /// The words in one load. Either side has four at least.
+    const LANES: usize = if Self::FROM_WORDS >= 8 { 8 } else { 4 };
+
+    /// The word that is stored at `index`. `None` is padding.
+    const fn source(index: usize) -> Option<usize> {
+        let (column, row) = match (P::WRITES, Self::IS_TRANSPOSED) {
+            (true, true) => (index % 4, index / 4),
+            (true, false) => (index / 4, index % 4),
+            (false, _) => (index / Self::ROWS, index % Self::ROWS),
+        };
+        match (P::WRITES, Self::IS_TRANSPOSED) {
+            _ if column >= Self::COLUMNS || row >= Self::ROWS => None,
+            (true, _) => Some(column * Self::ROWS + row),
+            (false, true) => Some(4 * row + column),
+            (false, false) => Some(4 * column + row),
+        }
+    }
+
+    /// The same as a part of a load. A store's loads begin at its first word, so that they are few,
+    /// and none passes the end.
+    const fn pick(index: usize) -> Option<Pick> {
+        let (Some(word), Some(first)) = (Self::source(index), Self::source(index & !7)) else {
+            return None;
+        };
+        let first = if Self::IS_TRANSPOSED { 0 } else { first };
+        let start = word - (word - first) % Self::LANES;
+        let last_start = Self::FROM_WORDS - Self::LANES;
+        let start = if start < last_start { start } else { last_start };
+        Some(Pick { start, lane: word - start })
+    }
+
+    /// # Safety
+    ///
+    /// [`applies`] holds. `value` has the matrix or the group, and `bytes` has its vectors, 16 apart.
+    #[inline(always)]
+    pub unsafe fn run(value: *mut u8, bytes: *mut u8) {
+        let (from, to) = if const { P::WRITES } { (value, bytes) } else { (bytes, value) };
+        macro_rules! word {
+            ($index:expr) => {
+                match const { Self::pick($index) } {
+                    None => 0,
+                    Some(Pick { start, lane }) if const { Self::LANES == 8 } => {
+                        let loaded = add!(from, 4 * start).cast::<WideRegister>().read_unaligned();
+                        transmute::<WideRegister, [u32; 8]>(loaded)[lane]
+                    }
+                    Some(Pick { start, lane }) => {
+                        let loaded = add!(from, 4 * start).cast::<Register>().read_unaligned();
+                        transmute::<Register, [u32; 4]>(loaded)[lane]
+                    }
+                }
+            };
+        }
+        macro_rules! store {
+            ($ty:ty: $first:expr; $($lane:literal)+) => {
+                put!($ty, add!(to, 4 * $first), transmute([$(word!($first + $lane)),+]))
+            };
+        }
+        macro_rules! stores {
+            ($($first:literal)+) => {$(
+                if const { $first + 8 <= Self::TO_WORDS } {
+                    store!(WideRegister: $first; 0 1 2 3 4 5 6 7);
+                }
+            )+};
+        }
+        // SAFETY: each load ends within `FROM_WORDS` and each store within `TO_WORDS`. What is loaded is
+        // numbers, or a slice's bytes, and any bytes are a register.
+        #[allow(clippy::missing_transmute_annotations, reason = "the macro names the type")]
+        unsafe {
+            stores!(0 8 16 24);
+            // Only a matrix has words left over.
+            if const { Self::TO_WORDS % 8 >= 4 } {
+                store!(Register: Self::TO_WORDS & !7; 0 1 2 3);
+            }
+            if const { Self::TO_WORDS % 4 >= 2 } {
+                store!(u64: Self::TO_WORDS & !3; 0 1);
+            }
+            if const { Self::TO_WORDS % 2 == 1 } {
+                store!(u32: Self::TO_WORDS - 1; 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Runs the constant code for many bytes in a function of its own, which is compiled for AVX2.
+//! `memcpy` picks the widest stores that the processor has, and a default build has only SSE2's.
+
+use core::mem::MaybeUninit;
+
+use super::Pass;
+use crate::model::Type;
+
+/// Fewer bytes than this do not repay a call.
+const LEAST_BYTES: usize = 512;
+
+/// Whether the code of `P` gets a second copy.
+pub(super) const fn applies<P: Pass>() -> bool {
+    cfg!(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))
+        && !(P::MEASURES || P::BY_TABLE || P::IS_WIDE)
+}
+
+/// The same for the struct `ty` as a whole.
+pub(super) const fn applies_to_struct<P: Pass>(ty: &Type) -> bool {
+    applies::<P>()
+        && !ty.has_tail()
+        && !ty.has_open_lists()
+        && P::RULES.unchecked_block_size(ty) >= LEAST_BYTES
+}
+
+/// If it pays, calls `visit` with the addresses of `value` and `bytes`. Says whether it did.
+///
+/// # Safety
+///
+/// The side that `P` stores to is valid to write, and until `visit` returns, it is reached only
+/// through the address that `visit` gets.
+#[inline(always)]
+pub(super) unsafe fn try_visit<P: Pass>(
+    value: *mut [u8],
+    bytes: *mut [u8],
+    visit: impl FnOnce(*mut u8, *mut u8),
+) -> bool {
+    if bytes.len() < LEAST_BYTES || !has_avx2() {
+        return false;
+    }
+    let (from, to) = if const { P::WRITES } { (value, bytes) } else { (bytes, value) };
+    // SAFETY: the caller's promise, and the processor has AVX2.
+    unsafe { run::<P>(from.cast(), &mut *(to as *mut [MaybeUninit<u8>]), visit) };
+    true
+}
+
+#[inline(always)]
+fn has_avx2() -> bool {
+    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    return std::is_x86_feature_detected!("avx2");
+    #[cfg(not(all(target_arch = "x86_64", feature = "std")))]
+    false
+}
+
+/// `to` is a reference, which tells the optimiser that the two sides are apart.
+///
+/// # Safety
+///
+/// The processor has AVX2.
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+#[inline]
+unsafe fn run<P: Pass>(
+    from: *mut u8,
+    to: &mut [MaybeUninit<u8>],
+    visit: impl FnOnce(*mut u8, *mut u8),
+) {
+    let to = to.as_mut_ptr().cast();
+    if const { P::WRITES } { visit(from, to) } else { visit(to, from) }
+}
