@@ -1,5 +1,6 @@
 //! Times contenders against each other, interleaved, so that a ratio survives a noisy machine.
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 /// Each contender's median time for one repetition, in nanoseconds. `run(index, count)` repeats
@@ -30,4 +31,58 @@ pub fn interleave(contenders: usize, rounds: usize, mut run: impl FnMut(usize, u
         times.sort_by(f64::total_cmp);
     }
     samples.iter().map(|times| times[rounds / 2]).collect()
+}
+
+/// Starts a table for [`row`].
+pub fn heading(title: &str) {
+    println!("\n{title}\n\n| what | ubo, ns | against | ns | ratio |\n|{}", " --- |".repeat(5));
+}
+
+/// Times two contenders, and prints them with their ratio.
+pub fn row(what: &str, against: &str, mut ours: impl FnMut(), mut theirs: impl FnMut()) {
+    let times = interleave(2, 101, |contender, times| match contender {
+        0 => (0..times).for_each(|_| ours()),
+        _ => (0..times).for_each(|_| theirs()),
+    });
+    println!(
+        "| {what} | {:.1} | {against} | {:.1} | {:.2} |",
+        times[0],
+        times[1],
+        times[0] / times[1]
+    );
+}
+
+/// A `memcpy` of `size` bytes.
+pub fn copy(size: usize) -> impl FnMut() {
+    let mut from = Bytes::new(&vec![1; size], 0);
+    let mut to = Bytes::new(&vec![0; size], HALF_PAGE);
+    move || black_box(to.get()).copy_from_slice(black_box(from.get()))
+}
+
+/// Gives every contender's data the same alignment.
+#[repr(align(4096))]
+pub struct Page<T>(pub T);
+
+/// So far from their sources, stores do not alias loads in the cache.
+pub const HALF_PAGE: usize = 2048;
+
+/// Bytes at a known offset in a page, since the allocator's choice would decide a close race.
+pub struct Bytes {
+    memory: Vec<u8>,
+    start: usize,
+}
+
+impl Bytes {
+    pub fn new(bytes: &[u8], offset: usize) -> Bytes {
+        let mut memory = Vec::<u8>::with_capacity(4096 + offset + bytes.len());
+        let start = memory.as_ptr().align_offset(4096) + offset;
+        memory.resize(start, 0);
+        memory.extend(bytes);
+        Bytes { memory, start }
+    }
+
+    #[inline]
+    pub fn get(&mut self) -> &mut [u8] {
+        &mut self.memory[self.start..]
+    }
 }

@@ -3,12 +3,13 @@
 
 use std::hint::black_box;
 
-use glam::Mat4;
+use glam::{Mat4, Vec3, Vec4};
 use glow::{Context, HasContext};
 use headless::{Api, Headless};
+use ubo_benches::{heading, row};
 use ubo_core::{
-    Layout, StorageBlock, StorageBuffer, UniformArena, UniformBlock, UniformBuffer, UniformStream,
-    field,
+    GlslStruct, Layout, StorageBlock, StorageBuffer, UniformArena, UniformBlock, UniformBuffer,
+    UniformStream, field,
 };
 
 const DRAWS: usize = 10_000;
@@ -32,24 +33,10 @@ layout(std140) uniform Object { mat4 model; mat3 normal; vec4 color; uint id; };
 layout(std140) uniform Material { vec3 tint; float gloss; };
 void main() { gl_Position = model * color + vec4(normal[0] * tint * gloss, id); }";
 
-fn row(what: &str, against: &str, mut ours: impl FnMut(), mut theirs: impl FnMut()) {
-    let times = ubo_benches::interleave(2, 101, |contender, times| match contender {
-        0 => (0..times).for_each(|_| ours()),
-        _ => (0..times).for_each(|_| theirs()),
-    });
-    println!(
-        "| {what} | {:.0} | {against} | {:.0} | {:.2} |",
-        times[0],
-        times[1],
-        times[0] / times[1]
-    );
-}
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let context = Headless::open(Api::Desktop)?;
     let gl = &context.gl;
-    println!("\nOn {}:\n", context.driver());
-    println!("| what | ubo, ns | against | ns | ratio |\n|{}", " --- |".repeat(5));
+    heading(&format!("On {}:", context.driver()));
     unsafe {
         let fragment = "#version 330\nout uint word; void main() { word = 1u; }";
         let program = headless::link(
@@ -159,6 +146,17 @@ unsafe fn transfers(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
         count: u32,
         models: &'a [Mat4],
     }
+    #[derive(Clone, GlslStruct)]
+    struct Particle {
+        position: Vec3,
+        velocity: Vec3,
+        color: Vec4,
+        age: f32,
+    }
+    #[derive(StorageBlock)]
+    struct Particles<'a> {
+        particles: &'a [Particle],
+    }
     #[derive(UniformBlock)]
     struct Skin {
         bones: [Mat4; 256],
@@ -191,6 +189,22 @@ unsafe fn transfers(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
             buffer.set(gl, field!(Skin, bones[..pose.len()]), pose).unwrap();
         };
         row("`set` of 30 of 256 bones", "`glBufferSubData`", set, by_hand(256 * 64, 30 * 64));
+
+        let particle =
+            Particle { position: Vec3::ONE, velocity: Vec3::ONE, color: Vec4::ONE, age: 1.0 };
+        let particles = &vec![particle; 2000];
+        let mut buffer = StorageBuffer::new(gl, &Particles { particles })?;
+        let set = || {
+            buffer
+                .set(gl, field!(Particles, particles[..1000]), black_box(&particles[..1000]))
+                .unwrap()
+        };
+        row(
+            "`set` of 1,000 padded structs",
+            "`glBufferSubData`",
+            set,
+            by_hand(2000 * 64, 1000 * 64),
+        );
 
         let [large, small] = [(1 << 20) - 1, 1]
             .map(|len| StorageBuffer::<Instances>::zeroed(gl, Layout::fixed(), len).unwrap());

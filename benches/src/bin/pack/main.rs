@@ -9,6 +9,7 @@ mod workloads;
 
 use std::hint::black_box;
 
+use ubo_benches::Page;
 use ubo_core::{Layout, Std140};
 use workloads::{Make, Write, value};
 
@@ -17,10 +18,6 @@ const STRIDE: usize = 256;
 
 /// Writes a workload that many times.
 type Run = Box<dyn Fn(&mut [u8], usize)>;
-
-/// Gives every contender's data the same alignment.
-#[repr(align(4096))]
-struct Page<T>(T);
 
 fn contender<T: 'static>(
     count: usize,
@@ -70,7 +67,7 @@ fn through<T: Make + Std140 + 'static>(count: usize, layout: &Layout<T>) -> Run 
 fn measure<T: Make + Std140 + 'static, const SIZE: usize>(
     name: &str,
     count: usize,
-    others: [Run; 4],
+    others: [Run; 5],
 ) {
     assert_eq!(T::STD140_SIZE, SIZE);
     let layouts = [Layout::<T>::std140(), tables::std430(), tables::reversed()];
@@ -91,7 +88,7 @@ fn measure<T: Make + Std140 + 'static, const SIZE: usize>(
     for (index, run) in runs.iter().enumerate() {
         out.fill(0xAA);
         run(out, 1);
-        let layout = &layouts[index.saturating_sub(6)];
+        let layout = &layouts[index.saturating_sub(7)];
         for object in [0, count - 1] {
             let bytes = layout.read(&out[object * STRIDE..]).unwrap().to_std140_vec();
             assert!(bytes == packed(object), "{name}: contender {index} disagrees");
@@ -100,7 +97,8 @@ fn measure<T: Make + Std140 + 'static, const SIZE: usize>(
 
     let rounds = rounds();
     let times = ubo_benches::interleave(runs.len(), rounds, |index, times| runs[index](out, times));
-    let [memcpy, ubo, hand, encase, crevice, glsl_layout, std140, std430, reversed] = times[..]
+    let [memcpy, ubo, hand, encase, crevice, glsl_layout, wgsl, std140, std430, reversed] =
+        times[..]
     else {
         unreachable!()
     };
@@ -128,8 +126,9 @@ fn measure<T: Make + Std140 + 'static, const SIZE: usize>(
     let to_memcpy =
         [ubo, hand, encase, crevice, glsl_layout].map(|time| format!("{:.2}", time / memcpy));
     println!(
-        "| {name} | {each:.1} | {} | {:.2} | {:.2} | {:.2} ({peer}) |",
+        "| {name} | {each:.1} | {} | {:.2} | {:.2} | {:.2} | {:.2} ({peer}) |",
         to_memcpy.join(" | "),
+        wgsl / memcpy,
         std140 / ubo,
         std430 / ubo,
         reversed / best
@@ -147,6 +146,7 @@ macro_rules! family {
             other::<peers::encase::$family::$block>($count),
             other::<peers::crevice::$family::$block>($count),
             other::<peers::glsl_layout::$family::$block>($count),
+            other::<ours::wgsl::$family::$block>($count),
         ];
         measure::<ours::$family::$block, $size>(concat!($name, ", ", stringify!($family)), $count, others);
     )+};
@@ -169,9 +169,9 @@ fn main() {
             "\nRelease: times over that of memcpy; then Layout::write over write_std140, or over the best peer.\n"
         );
         println!(
-            "| workload | ubo, ns | ubo | by hand | encase | crevice | glsl-layout | std140 table | std430 table | reversed table |"
+            "| workload | ubo, ns | ubo | by hand | encase | crevice | glsl-layout | ubo, wgsl | std140 table | std430 table | reversed table |"
         );
-        println!("|{}", " --- |".repeat(10));
+        println!("|{}", " --- |".repeat(11));
     }
     family!(plain);
     family!(glam);

@@ -11,7 +11,7 @@ macro_rules! contender {
 }
 
 pub mod glam {
-    use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+    pub use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
     contender!();
 }
 
@@ -22,4 +22,37 @@ pub mod plain {
     pub type Mat3 = [[f32; 3]; 3];
     pub type Mat4 = [[f32; 4]; 4];
     contender!();
+}
+
+/// The same bytes under `layout = "wgsl"`, declared as they are for encase.
+pub mod wgsl {
+    macro_rules! contender {
+        ($family:ident) => {
+            pub mod $family {
+                use ubo_core::{Block, GlslStruct, UniformBlock};
+
+                use super::super::$family::{Mat3, Mat4, Vec2, Vec3, Vec4};
+
+                type Bool = u32;
+                crate::workloads::block!(#[derive(GlslStruct)] Element { #[ubo(size = 16)] value: f32 });
+                crate::workloads::blocks!(
+                    flat: #[derive(UniformBlock)] #[ubo(layout = "wgsl")],
+                    short: #[derive(UniformBlock)] #[ubo(layout = "wgsl")],
+                    long: #[derive(UniformBlock)] #[ubo(layout = "wgsl")],
+                    float3: #[ubo(align = 16)]
+                );
+                contender!(each Transform Camera Lights Skin Object);
+            }
+        };
+        (each $($name:ident)+) => {$(
+            impl crate::workloads::Write for $name {
+                #[inline]
+                fn write(&self, out: &mut [u8]) {
+                    self.write_fixed(out).unwrap();
+                }
+            }
+        )+};
+    }
+    contender!(glam);
+    contender!(plain);
 }

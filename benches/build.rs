@@ -1,0 +1,48 @@
+//! Writes real engines' blocks as Rust, with the driver tests' generator.
+
+#![allow(dead_code, reason = "the tests use the rest")]
+
+#[path = "../tests/drivers/build/devices.rs"]
+mod devices;
+#[path = "../tests/drivers/build/glsl.rs"]
+mod glsl;
+#[path = "../tests/drivers/build/rust.rs"]
+mod rust;
+#[path = "../tests/drivers/build/shape.rs"]
+mod shape;
+#[path = "../tests/drivers/build/wgsl.rs"]
+mod wgsl;
+
+use std::{env, fs};
+
+use serde_json::{Value, json};
+
+const FIXTURE: &str = "../tests/drivers/fixtures/block-shapes.json";
+
+/// A material with a flag and a transform for each of its texture maps. The fixture has few `bool`s.
+fn material_with_maps() -> Value {
+    let types = ["vec4", "float"].into_iter().chain(["bool", "mat3"].repeat(24)).enumerate();
+    let members = types.map(|(index, ty)| json!({ "name": format!("m{index}"), "type": ty }));
+    json!({ "id": "flags_and_mat3s", "kind": "uniform", "structs": {}, "members": Vec::from_iter(members) })
+}
+
+fn main() {
+    println!("cargo::rerun-if-changed={FIXTURE}");
+    let mut fixture: Vec<_> = serde_json::from_str(&fs::read_to_string(FIXTURE).unwrap()).unwrap();
+    fixture.push(material_with_maps());
+    let rows = fixture.iter().map(shape::Shape::from_json).map(|shape| {
+        let encase = devices::encase(&shape)
+            .filter(|_| !shape.has(|member| member.row_major || member.offset.is_some()));
+        format!(
+            "{{ let encase: Option<Packer> = {}; {{ {} measure::<Block>({:?}, encase) }} }},\n",
+            encase.unwrap_or("None".into()),
+            devices::structs(&shape, ""),
+            shape.id
+        )
+    });
+    fs::write(
+        env::var("OUT_DIR").unwrap() + "/shapes.rs",
+        format!("[{}]", rows.collect::<String>()),
+    )
+    .unwrap();
+}

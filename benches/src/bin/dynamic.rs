@@ -1,0 +1,47 @@
+//! Blocks with no struct, against the same by hand.
+
+use std::collections::HashMap;
+use std::hint::black_box;
+
+use glam::{Mat4, Vec4};
+use ubo_benches::{copy, heading, row};
+use ubo_core::{DynamicBlock, Error, Schema};
+
+fn main() -> Result<(), Error> {
+    let names: Vec<_> = (0..40).map(|index| format!("parameter{index}")).collect();
+    let builder =
+        names.iter().fold(Schema::std140("Material"), |builder, name| builder.member::<Vec4>(name));
+    let schema = builder.array::<Mat4>("bones", 64).finish()?;
+    let (block, bytes) = (&mut DynamicBlock::new(&schema), &mut vec![0; schema.size()]);
+    let store = |bytes: &mut [u8], offset: usize| {
+        black_box(bytes)[offset..offset + 16]
+            .copy_from_slice(bytemuck::bytes_of(&black_box(&Vec4::ONE).to_array()))
+    };
+    heading("Blocks that are known only at run time:");
+
+    let (field, offset) = (schema.field::<Vec4>("parameter20")?, 320);
+    row(
+        "`set` of a `vec4` through a field",
+        "a checked copy",
+        || black_box(&mut *block).set(black_box(&field), black_box(&Vec4::ONE)).unwrap(),
+        || store(bytes, *black_box(&offset)),
+    );
+
+    let offsets: HashMap<String, usize> = names.iter().cloned().zip((0..).step_by(16)).collect();
+    let (mut ours, mut theirs) = (names.iter().cycle(), names.iter().cycle());
+    row(
+        "`set` by name, among 40",
+        "a `HashMap` and that copy",
+        || black_box(&mut *block).set(ours.next().unwrap(), black_box(&Vec4::ONE)).unwrap(),
+        || store(bytes, offsets[theirs.next().unwrap()]),
+    );
+
+    let (field, bones) = (schema.field::<[Mat4]>("bones")?, vec![Mat4::IDENTITY; 64]);
+    row(
+        "`set` of 64 `mat4` through a field",
+        "`memcpy`",
+        || black_box(&mut *block).set(&field, black_box(&bones[..])).unwrap(),
+        copy(4096),
+    );
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Each block of tests/drivers/fixtures/block-shapes.json, against `memcpy` and encase.
+
+#![allow(dead_code, non_snake_case, clippy::type_complexity, reason = "generated and shared code")]
+
+#[path = "../../../tests/drivers/src/devices/glam_values.rs"]
+mod glam_values;
+#[path = "../../../tests/drivers/src/values.rs"]
+mod values;
+
+use std::hint::black_box;
+
+use glam as glam_034;
+use ubo_benches::{Bytes, HALF_PAGE, Page};
+use ubo_core::Block;
+use values::{Fill, Filler};
+
+/// Small blocks are allowed this many nanoseconds before their ratio counts.
+const ALLOWANCE: f64 = 10.0;
+
+/// Packs one value so many times.
+type Packer = fn(usize);
+
+fn by_encase<T: encase::ShaderType + encase::internal::WriteInto + Fill>(times: usize) {
+    thread_local!(static KEPT: std::cell::RefCell<Option<(Box<dyn std::any::Any>, Bytes)>> = const { std::cell::RefCell::new(None) });
+    KEPT.with_borrow_mut(|kept| {
+        if !kept.as_ref().is_some_and(|(value, _)| value.is::<Page<T>>()) {
+            let value = T::numbered(1).0;
+            let out = Bytes::new(&vec![0; value.size().get() as usize], HALF_PAGE);
+            *kept = Some((Box::new(Page(value)), out));
+        }
+        let (value, out) = kept.as_mut().unwrap();
+        let Page::<T>(value) = value.downcast_ref().unwrap();
+        let out = out.get();
+        (0..times).for_each(|_| {
+            encase::StorageBuffer::new(black_box(&mut out[..])).write(black_box(value)).unwrap()
+        });
+    });
+}
+
+/// Prints a row, and gives the ratios of its write and its read.
+#[inline(never)]
+fn measure<T: Block + Fill>(id: &str, encase: Option<Packer>) -> [f64; 2] {
+    let value = &Box::new(Page(T::numbered(1).0)).0;
+    let mut bytes = Bytes::new(&value.to_fixed_vec(), HALF_PAGE);
+    let bytes = bytes.get();
+    let mut copy = ubo_benches::copy(bytes.len());
+    let times =
+        ubo_benches::interleave(3 + usize::from(encase.is_some()), 31, |contender, times| {
+            match contender {
+                0 => (0..times).for_each(|_| copy()),
+                1 => {
+                    (0..times).for_each(|_| black_box(value).write_fixed(black_box(bytes)).unwrap())
+                }
+                2 => (0..times).for_each(|_| _ = black_box(&T::read_fixed(black_box(bytes)))),
+                _ => encase.unwrap()(times),
+            }
+        });
+    let ratio = |time: f64| (time - ALLOWANCE).max(time.min(times[0])) / times[0];
+    let encase = times.get(3).map_or(String::new(), |&time| format!("{:.2}", ratio(time)));
+    println!(
+        "| {id} | {} | {:.0} | {:.2} | {:.2} | {encase} |",
+        bytes.len(),
+        times[0],
+        ratio(times[1]),
+        ratio(times[2])
+    );
+    [ratio(times[1]), ratio(times[2])]
+}
+
+fn main() {
+    println!("\nReal engines' blocks, as multiples of `memcpy`:\n");
+    println!(
+        "| shape | bytes | memcpy, ns | write | read | encase's write |\n|{}",
+        " --- |".repeat(6)
+    );
+    values::TAIL_LEN.store(200, std::sync::atomic::Ordering::Relaxed);
+    let rows = include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
+    for (column, what) in ["write", "read"].into_iter().enumerate() {
+        let ratios = rows.map(|row| row[column]);
+        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        println!(
+            "\n{what}: {mean:.2} on geometric mean, and {:.2} at worst",
+            ratios.into_iter().fold(0.0, f64::max)
+        );
+    }
+}
