@@ -99,7 +99,9 @@ impl Report {
     /// `prefix` is the length of what comes before the members' own names.
     fn reading(&self, prefix: usize) -> Result<Schema, Error> {
         let impossible = |cause: String| impossible(&self.head.name, &cause);
-        if self.members.is_empty() {
+        // `BlockInfo::default()` is no driver's answer: callers pass it for a block that a program lacks.
+        let is_no_block = self.head.name.is_empty() && self.data_size == 0;
+        if self.members.is_empty() && !is_no_block {
             return Err(impossible("the block is active, but lists no members".into()));
         }
         let mut tree = Node::tree(self, prefix).map_err(impossible)?;
