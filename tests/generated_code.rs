@@ -103,3 +103,14 @@ fn a_block_with_more_members_than_rust_can_derive_for_is_refused() {
         "{messages:?}"
     );
 }
+
+#[test]
+fn a_shader_whose_reader_is_off_names_the_feature() {
+    for (file, feature) in [("a.wgsl", "`wgsl`"), ("a.spv", "`spirv`")] {
+        let source = format!(
+            "#[derive(ubo_core::UniformBlock)] #[ubo(shader = {file:?})] pub struct B {{ pub x: f32 }}"
+        );
+        let messages = check("no_reader", &source, &[(file, "")]);
+        assert!(matches!(&messages[..], [message] if message.contains(feature)), "{messages:?}");
+    }
+}

@@ -1,9 +1,10 @@
-//! Rust structs as OpenGL uniform and storage blocks. Every write lands where the shader reads it,
-//! under `std140`, `std430` and the driver's own `shared` layout, or an [`Error`] says why it can't.
+//! Rust structs as shaders' uniform and storage blocks, for OpenGL, wgpu and Vulkan. Every write lands
+//! where the shader reads it, under `std140` and under the driver's own `shared` layout, or an
+//! [`Error`] says why it can't.
 //!
 //! ```toml
 //! [dependencies]
-//! ubo-core = "0.1"
+//! ubo-core = { path = "../ubo/ubo-core" } # Your clone, or its `git` address.
 //! ```
 //!
 //! Mirror the block with no padding. If the shader says `layout(std140)`, its offsets are constants,
@@ -55,6 +56,8 @@
 //! | write into buffers that you own | [`Layout`], [`field!`], [`BlockBatch`] |
 //! | have the buffer managed | [`UniformBuffer`], [`StorageBuffer`], [`UniformStream`], [`UniformArena`] |
 //! | keep shader and struct in step | `#[ubo(shader = "...")]`, [`UniformBlock::check_source`], [`include_blocks!`], [`Glsl`] |
+//! | fill a block that has no struct | [`ShaderBlocks`], [`Schema`], [`DynamicBlock`], [`DynamicBuffer`] |
+//! | pack for wgpu or Vulkan | `layout = "wgsl"`, `"scalar"` or `push_constant` on the struct, then [`Block`]; [`Wgsl`] |
 //! | work without glow | [`RawGl`] |
 //!
 //! # Features
@@ -63,8 +66,9 @@
 //! | --- | --- |
 //! | `std` (default) | layouts, buffers, `Vec` and `Box` fields, [`RawGl`] and [`Glsl`]. Without it the crate is `no_std` and never allocates. |
 //! | `glow-018` (default), `glow-017`, `glow-016` | [`GlContext`] for that version of glow |
-//! | `glam-029` to `glam-034`, `mint`, `cgmath-018`, `nalgebra-034`, `nalgebra-035` | that crate's types as members |
+//! | `glam-029` to `glam-034`, `mint`, `cgmath-018`, `nalgebra-034`, `nalgebra-035`, `half` | that crate's types as members |
 //! | `glsl` | reading shaders: `#[ubo(shader = "...")]` and [`include_blocks!`], and with `std`, `check_source` and [`Layout::from_source`] |
+//! | `wgsl`, `spirv` | the same two macros for those files, and [`ShaderBlocks::from_wgsl`] and [`ShaderBlocks::from_spirv`] |
 
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]

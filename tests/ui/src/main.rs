@@ -25,6 +25,8 @@ fn each_mistake_is_one_error_that_names_the_cure() {
         }
     }
 
+    fs::copy("../shaders/spirv/forms.hlsl.spv", shaders.join("hlsl.spv")).unwrap();
+
     // With no `pass` case, trybuild runs `cargo check`. The cases run when it is dropped.
     let on_check = trybuild::TestCases::new();
     for folder in entries(".").filter(|folder| {

@@ -33,6 +33,8 @@ advice! {
         "widen one with `#[ubo(via = u32)]`, `i32` or `f32`",
         "or pack several into a `uint` with `#[ubo(via = u32, with = |bytes| u32::from_le_bytes(*bytes))]` or the like, and call `unpackUnorm4x8` or `unpackHalf2x16` in the shader",
         "if the shader has such a type through an extension, add `#[ubo(narrow)]` for an integer, or turn on ubo-core's feature `half` for `f16`";
+    NotNarrow: "`narrow` is for `i8`, `u8`, `i16` and `u16`, their vectors and their arrays",
+        "remove `narrow`: `f16` and the wider types need no option, and a struct has it on its own fields";
     PointerSized: "its size depends on the platform",
         "use `u32` or `i32`, or convert it with `#[ubo(via = u32, with = |n| *n as u32)]`",
         "for the length of a list, use a `u32` with `#[ubo(len_of = list)]`";

@@ -12,7 +12,7 @@ mod shader;
 mod shader_member;
 mod wgsl;
 
-pub use advice::{Borrowed, Last, Optional, PointerSized, Small, Unbounded};
+pub use advice::{Borrowed, Last, NotNarrow, Optional, PointerSized, Small, Unbounded};
 pub use derives::{Derives, Free, NoDerive};
 pub use functions::{Function, TakesOther, TakesReference, TakesValue};
 pub use offset::{check_offset, ends};

@@ -111,9 +111,9 @@ rust_arrays!(Natural, Narrow);
 ///
 /// `A` is that array.
 #[diagnostic::on_unimplemented(
-    message = "`#[ubo(array)]` needs a Rust array here, but this level is `{A}`",
+    message = "`array` and `each` need a Rust array here, but this level is `{A}`",
     label = "too few array levels",
-    note = "remove `array`, or lower its number"
+    note = "remove the option, or lower the number of `array`"
 )]
 pub unsafe trait IsArray<A> {
     type Element;

@@ -45,6 +45,7 @@ impl Marker {
             None if may_be_tail && written::outermost(&field.syntax.ty) == Outermost::Named => {
                 Some(LAST)
             }
+            None if field.options.narrow.is_some() => Some("NotNarrow"),
             advice => advice,
         };
         let ty = &field.syntax.ty;

@@ -1,0 +1,9 @@
+#[derive(ubo_core::UniformBlock)]
+#[ubo(shader = "shaders/sprite.wgsl")]
+struct Sprite {
+    transform: glam::Affine2,
+    tint: glam::Vec3,
+    depth: f32,
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+#[derive(ubo_core::StorageBlock)]
+struct Draw {
+    #[ubo(narrow)]
+    gain: f32,
+}
+
+fn main() {}

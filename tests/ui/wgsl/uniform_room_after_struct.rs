@@ -1,0 +1,14 @@
+#[derive(ubo_core::GlslStruct)]
+struct Range {
+    near: f32,
+    far: f32,
+}
+
+#[derive(ubo_core::UniformBlock)]
+#[ubo(layout = "wgsl")]
+struct Camera {
+    range: Range,
+    time: f32,
+}
+
+fn main() {}

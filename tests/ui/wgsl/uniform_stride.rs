@@ -1,0 +1,7 @@
+#[derive(ubo_core::UniformBlock)]
+#[ubo(layout = "wgsl")]
+struct Blur {
+    taps: [f32; 8],
+}
+
+fn main() {}
