@@ -5,8 +5,9 @@
 
 use glow::HasContext;
 use ubo_core::{
-    BlockInfo, ErrorKind, Glsl, GlslStruct, GlslVersion, Layout, StorageBlock, StorageBuffer,
-    UniformArena, UniformBlock, UniformBuffer, UniformStream, field,
+    BlockInfo, DynamicBlock, DynamicBuffer, ErrorKind, Glsl, GlslStruct, GlslVersion, Layout,
+    ShaderBlocks, StorageBlock, StorageBuffer, UniformArena, UniformBlock, UniformBuffer,
+    UniformStream, field,
 };
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -311,4 +312,28 @@ fn a_block_nests_three_structs_and_no_more() {
         unsafe { headless::link_probe(&context(), &source) }.is_ok()
     };
     assert_eq!([3, 4].map(links), [true, false]);
+}
+
+#[wasm_bindgen_test]
+fn a_block_with_no_struct_comes_from_the_text() {
+    let gl = &context();
+    let program = link(gl, BLOCK, VALUES);
+    let error = unsafe { ShaderBlocks::query(gl, program) }.unwrap_err();
+    assert!(
+        error.kind() == ErrorKind::Unsupported && error.to_string().contains("from_glsl"),
+        "{error}"
+    );
+    let mut block =
+        DynamicBlock::new(&ShaderBlocks::from_glsl(BLOCK).unwrap().get("Block").unwrap());
+    block.set("weights", &[0.0_f32, 0.0, 1.0][..]).unwrap();
+    block.set("lights[1]", &value(1.0).lights[1]).unwrap();
+    unsafe {
+        let mut buffer = DynamicBuffer::new(gl, block).unwrap();
+        buffer.attach(gl, program, 2).unwrap();
+        buffer.bind(gl, 2).unwrap();
+        assert_eq!(seen(gl, program), [1.0, 2.0, 1.0, 0.0]);
+        buffer.block_mut().set_numbers("last", &[7.0]).unwrap();
+        buffer.upload(gl).unwrap();
+        assert_eq!(seen(gl, program), [1.0, 2.0, 1.0, 7.0]);
+    }
 }
