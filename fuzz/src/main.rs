@@ -78,6 +78,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for member in
         shader.blocks.iter().flat_map(|block| &block.block).flat_map(|block| &block.members)
     {
-        assert!(!member.type_name().is_empty() && !member.lengths.contains(&Some(0)));
+        assert!(
+            !member.type_name(ubo_shader::Language::Glsl).is_empty()
+                && !member.lengths.contains(&Some(0))
+        );
     }
 });
