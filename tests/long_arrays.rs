@@ -76,7 +76,8 @@ fn padded_scalars_and_vectors() {
             }
             for len in LENGTHS {
                 let all = (0..len).map(|index| $make(from_fn::<_, $rows, _>(|row| number(index * $rows + row))));
-                let words = (0..len * $rows).map(|at| (at / $rows * 16 + at % $rows * 4, number(at).to_bits()));
+                let offsets = (0..len).flat_map(|index| (0..$rows).map(move |row| 16 * index + 4 * row));
+                let words = offsets.zip((0..).map(|index| number(index).to_bits()));
                 assert_packs(&Vectors { all: all.collect() }, &bytes(16 * len, words));
             }
         })+};

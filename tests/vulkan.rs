@@ -1,6 +1,5 @@
 //! Vulkan's GLSL and SPIR-V, as far as that needs no device. Offsets are the compilers' decorations.
 
-#[allow(dead_code, reason = "other tests use the rest")]
 mod common;
 
 use common::assert_error;

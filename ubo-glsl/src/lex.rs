@@ -129,7 +129,7 @@ pub(crate) fn lex_comments(
             let (kind, len) = token(rest, first);
             let comment = (!above.is_empty()).then(|| core::mem::take(&mut above).trim().into());
             line.push(Token { after_space, comment, ..Token::new(kind, &rest[..len], &at) });
-            start = start + len;
+            start += len;
             after_space = false;
             line_is_blank = false;
             continue;
@@ -148,7 +148,7 @@ pub(crate) fn lex_comments(
             }
             line_is_blank = false;
         }
-        start = start + len;
+        start += len;
         after_space = true;
     }
     lines.extend((!line.is_empty()).then_some(line));

@@ -71,6 +71,7 @@ impl ShaderBlocks {
                 note = ". A driver may drop a block that no shader uses, and storage blocks are listed only through a `RawGl`"
             }
         }
+        #[allow(clippy::result_large_err, reason = "this runs once for each block")]
         let schemas =
             reports.into_iter().map(|report| report.schema().map_err(|error| (report.head, error)));
         Ok(ShaderBlocks {

@@ -111,10 +111,9 @@ impl Buffer {
 
     /// GL refuses to copy a mapped buffer, and says so only through `glGetError`.
     pub unsafe fn check_unmapped(&self, driver: &dyn Driver) -> Result<(), Error> {
-        // SAFETY: the caller's promise, and the context can map.
-        if driver.abilities().maps
-            && unsafe { driver.parameter(self.handle, gl::BUFFER_MAPPED) } != 0
-        {
+        // SAFETY: the caller's promise, and it is asked only where the context can map.
+        let is_mapped = || unsafe { driver.parameter(self.handle, gl::BUFFER_MAPPED) } != 0;
+        if driver.abilities().maps && is_mapped() {
             return Err(tampered("is mapped: unmap it first"));
         }
         Ok(())

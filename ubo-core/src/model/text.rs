@@ -28,7 +28,7 @@ impl Text {
             while index < bytes.len() && bytes.len() - index <= self.bytes.len() - self.len {
                 self.bytes[self.len] = bytes[index];
                 self.len = self.len + 1;
-                index = index + 1;
+                index += 1;
             }
             part += 1;
         }

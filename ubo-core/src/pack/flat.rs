@@ -90,6 +90,6 @@ unsafe fn spread<const BYTES: usize>(
         }
         from = add!(from, size);
         to = add!(to, stride);
-        count = count - 1;
+        count -= 1;
     }
 }

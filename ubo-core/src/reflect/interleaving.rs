@@ -11,7 +11,6 @@ use super::listing::list;
 use crate::model::{BlockKind, Place, Shape};
 
 /// Each stretch of bytes that members own, in order, with the bytes owned before it.
-
 pub(crate) struct Interleaving(Vec<(Range<usize>, usize)>);
 
 impl Interleaving {
@@ -45,7 +44,7 @@ impl Interleaving {
                 Some((last, _)) if piece.start == last.end => last.end = piece.end,
                 _ => owned.push((piece.clone(), total)),
             }
-            total = total + piece.len();
+            total += piece.len();
             previous = name;
         }
         Ok(Interleaving(owned))

@@ -252,7 +252,7 @@ impl<'a> Parser<'a> {
             return Err(too_deep());
         }
         let outer = (self.depth, self.live);
-        self.depth = self.depth + 1;
+        self.depth += 1;
         self.live = self.live && matters;
         let value = parse(self);
         (self.depth, self.live) = outer;

@@ -9,8 +9,13 @@ use crate::prelude::*;
 /// Places each struct once for each layout and major axis, however often it is used.
 #[derive(Default)]
 pub(super) struct Placer {
-    /// The first `Arc` is kept, so that no later struct gets its address.
-    placed: BTreeMap<(*const Struct, Packing, bool), (Arc<Struct>, Arc<Struct>)>,
+    placed: BTreeMap<(*const Struct, Packing, bool), Placed>,
+}
+
+struct Placed {
+    /// It is kept, so that no later struct gets its address.
+    _declared: Arc<Struct>,
+    placed: Arc<Struct>,
 }
 
 impl Placer {
@@ -28,9 +33,10 @@ impl Placer {
             let key = (Arc::as_ptr(inner), packing, row_major);
             if !self.placed.contains_key(&key) {
                 let placed = self.place(Struct::clone(inner), packing, row_major, is_vulkan)?;
-                self.placed.insert(key, (inner.clone(), Arc::new(placed)));
+                self.placed
+                    .insert(key, Placed { _declared: inner.clone(), placed: Arc::new(placed) });
             }
-            *inner = self.placed[&key].1.clone();
+            *inner = self.placed[&key].placed.clone();
         }
         lay_out(declared, packing, row_major, is_vulkan)
     }
