@@ -14,3 +14,9 @@ mod buffers {}
 mod glsl {}
 #[doc = include_str!("../../docs/recipes.md")]
 mod recipes {}
+#[doc = include_str!("../../docs/materials.md")]
+mod materials {}
+#[doc = include_str!("../../docs/wgpu.md")]
+mod wgpu {}
+#[doc = include_str!("../../docs/vulkan.md")]
+mod vulkan {}
