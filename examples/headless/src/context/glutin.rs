@@ -55,7 +55,8 @@ fn open(api: Api) -> Outcome<Display> {
     // SAFETY: AppKit's display handle holds no pointer, and there is no window.
     unsafe {
         let display = Display::new(handle, DisplayApiPreference::Cgl)?;
-        std::mem::forget(create(&display, api, None)?.1.make_current_surfaceless()?);
+        let (_, NotCurrentContext::Cgl(context)) = create(&display, api, None)?;
+        std::mem::forget(context.make_current_surfaceless()?);
         Ok(display)
     }
 }
