@@ -21,7 +21,7 @@ impl Files for Pieces<'_> {
         self.get(path).map(|_| path.into())
     }
 
-    fn load(&mut self, file: &str, _: usize) -> ubo_glsl::Result<Vec<u8>> {
+    fn load(&mut self, file: &str, _: usize) -> ubo_shader::Result<Vec<u8>> {
         Ok(self.get(file).unwrap().into())
     }
 }
