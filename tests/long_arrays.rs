@@ -143,6 +143,33 @@ fn neighbours_in_structs_that_rust_reorders() {
 }
 
 #[test]
+fn copies_that_end_anywhere_in_a_register() {
+    macro_rules! check {
+        ($($len:literal)+) => {$({
+            #[derive(Debug, PartialEq, GlslStruct)]
+            struct Label {
+                is_on: bool,
+                #[ubo(narrow)]
+                text: [u8; $len],
+            }
+            #[derive(Debug, PartialEq, StorageBlock)]
+            struct Labels {
+                all: Vec<Label>,
+            }
+            let text = |label: usize| from_fn(|index| ((label + index) % 100 + 1) as u8);
+            let all: Vec<_> = (0..20).map(|label| Label { is_on: true, text: text(label) }).collect();
+            let mut expected = Vec::new();
+            for label in &all {
+                expected.extend(1_u32.to_ne_bytes().iter().chain(&label.text));
+                expected.resize(expected.len().next_multiple_of(4), 0);
+            }
+            assert_packs(&Labels { all }, &expected);
+        })+};
+    }
+    check!(31 32 33 35 44 48 49 64 108 255 256 257);
+}
+
+#[test]
 fn a_count_among_neighbours_follows_its_list() {
     #[derive(Debug, PartialEq, UniformBlock)]
     #[repr(C)]

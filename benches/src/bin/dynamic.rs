@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hint::black_box;
 
 use glam::{Mat4, Vec4};
-use ubo_benches::{copy, heading, row};
+use ubo_benches::{Bytes, heading, row};
 use ubo_core::{DynamicBlock, Error, Schema};
 
 fn main() -> Result<(), Error> {
@@ -37,11 +37,15 @@ fn main() -> Result<(), Error> {
     );
 
     let (field, bones) = (schema.field::<[Mat4]>("bones")?, vec![Mat4::IDENTITY; 64]);
+    // The same addresses within a page, since the allocator's choice would decide the race.
+    let mut to = Bytes::new(&[0; 4096], (block.bytes().as_ptr().addr() + 40 * 16) % 4096);
+    // SAFETY: a `Mat4` is 16 floats, with no padding.
+    let from = unsafe { std::slice::from_raw_parts(bones.as_ptr().cast::<u8>(), 4096) };
     row(
         "`set` of 64 `mat4` through a field",
         "`memcpy`",
         || black_box(&mut *block).set(&field, black_box(&bones[..])).unwrap(),
-        copy(4096),
+        || black_box(to.get()).copy_from_slice(black_box(from)),
     );
     Ok(())
 }

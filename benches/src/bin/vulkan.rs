@@ -44,12 +44,13 @@ struct Push {
 
 fn vertices(layout: &str, block: impl Block) {
     let mut out = block.to_fixed_vec();
-    let theirs = copy(out.len());
+    let mut theirs = copy(out.len());
+    // One contender's turn evicts the other's bytes, so a single copy would time a cold cache.
     row(
-        &format!("100,000 vertices, {layout}"),
+        &format!("100,000 vertices, {layout}, 8 times"),
         "`memcpy`",
-        || black_box(&block).write_fixed(black_box(&mut out)).unwrap(),
-        theirs,
+        || (0..8).for_each(|_| black_box(&block).write_fixed(black_box(&mut out)).unwrap()),
+        || (0..8).for_each(|_| theirs()),
     );
 }
 

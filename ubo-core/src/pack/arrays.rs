@@ -127,7 +127,12 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
         let size = len * size_of::<T>();
         check_end!(at, bytes, size);
         // SAFETY: Verbatim: the slice's memory is these strides. Entry: they do not overlap.
-        return unsafe { core::ptr::copy_nonoverlapping(from, to, size) };
+        return unsafe {
+            match const { P::IS_WIDE } {
+                true => wide::copy::<P>(from, to, size),
+                false => core::ptr::copy_nonoverlapping(from, to, size),
+            }
+        };
     }
     if const { wide::applies::<P>() } {
         let values = slice_from_raw_parts_mut(first.cast(), len * size_of::<T>());
@@ -145,13 +150,11 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
     if const {
         matches!(T::__UBO_TYPE.stored_basic(), Some(basic) if !basic.is_matrix() && shuffle::applies::<P>(basic))
     } {
-        while len >= shuffle::GROUP {
-            // SAFETY: these are that many of the elements, and of the strides.
-            unsafe { Shuffle::<T, As, P>::run(first.cast(), bytes) };
-            first = first.wrapping_add(shuffle::GROUP);
-            bytes = add!(bytes, 16 * shuffle::GROUP);
-            len -= shuffle::GROUP;
-        }
+        // SAFETY: `applies` holds, and these are the elements and their strides.
+        let done = unsafe { Shuffle::<T, As, P>::run_groups(first.cast(), bytes, len) };
+        first = first.wrapping_add(done);
+        bytes = add!(bytes, 16 * done);
+        len -= done;
     }
     if const { P::WRITES && matches!(T::__UBO_TYPE.stored_basic(), Some(basic) if !basic.is_matrix()) }
     {

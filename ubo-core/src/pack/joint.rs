@@ -2,7 +2,7 @@
 //! reorders a struct's fields by size, but keeps the order of those that are alike.
 
 use super::store::store_padded_row;
-use super::{Cursor, Pass, Slot};
+use super::{Cursor, Pass, Slot, wide};
 use crate::model::{Member, Rules};
 
 #[derive(Clone, Copy)]
@@ -60,13 +60,13 @@ pub(super) unsafe fn visit<P: Pass>(value: *mut u8, at: &Cursor<'_>, slot: &Slot
     unsafe {
         let rows = len & !15;
         if const { P::READS } {
-            core::ptr::copy_nonoverlapping(bytes, value, len);
+            wide::copy::<P>(bytes, value, len);
         } else if len % 4 == 0 && rows < len && rows + 16 <= capacity {
-            core::ptr::copy_nonoverlapping(value, bytes, rows);
+            wide::copy::<P>(value, bytes, rows);
             store_padded_row(add!(value, rows), len - rows, add!(bytes, rows));
             zero!(bytes, rows + 16, capacity);
         } else {
-            core::ptr::copy_nonoverlapping(value, bytes, len);
+            wide::copy::<P>(value, bytes, len);
             zero!(bytes, len, capacity);
         }
     }

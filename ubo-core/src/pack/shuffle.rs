@@ -17,7 +17,7 @@ type WideRegister = core::arch::x86_64::__m256i;
 type WideRegister = [u8; 32];
 
 /// So many vectors of an array move at once, which fills whole registers on both sides.
-pub(super) const GROUP: usize = 8;
+const GROUP: usize = 8;
 
 /// Whether `P` moves `basic` this way. Without AVX2, padding is as quick column by column.
 pub(super) const fn applies<P: Pass>(basic: Basic) -> bool {
@@ -83,6 +83,27 @@ impl<T: Pack<As>, As, P: Pass> Shuffle<T, As, P> {
         Some(Pick { start, lane: word - start })
     }
 
+    /// Moves the whole groups among `len` scalars or vectors, and says how many elements those have.
+    ///
+    /// # Safety
+    ///
+    /// [`applies`] holds. `values` has the elements, and `bytes` has them 16 apart.
+    #[inline(always)]
+    pub unsafe fn run_groups(values: *mut u8, bytes: *mut u8, len: usize) -> usize {
+        let count = len - len % GROUP;
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if const { P::IS_WIDE && P::WRITES && Self::ROWS == 1 } {
+            // SAFETY: the caller's promise, and a pass is wide only where `wide.rs` has found AVX2.
+            unsafe { pad_words(values, bytes, count / 2) };
+            return count;
+        }
+        for first in (0..len / GROUP).map(|group| group * GROUP) {
+            // SAFETY: this group is among the elements, on both sides.
+            unsafe { Self::run(add!(values, first * size_of::<T>()), add!(bytes, 16 * first)) };
+        }
+        count
+    }
+
     /// # Safety
     ///
     /// [`applies`] holds. `value` has the matrix or the group, and `bytes` has its vectors, 16 apart.
@@ -131,6 +152,29 @@ impl<T: Pack<As>, As, P: Pass> Shuffle<T, As, P> {
             if const { Self::TO_WORDS % 2 == 1 } {
                 store!(u32: Self::TO_WORDS - 1; 0);
             }
+        }
+    }
+}
+
+/// Pads words to 16 bytes each, with one instruction for two where the optimiser would take three.
+///
+/// # Safety
+///
+/// The processor has AVX2. For each pair, `from` has 8 bytes and `to` has 32.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[target_feature(enable = "avx2")]
+#[inline]
+unsafe fn pad_words(from: *const u8, to: *mut u8, pairs: usize) {
+    use core::arch::x86_64::{
+        _mm256_set1_epi64x, _mm256_setr_epi32, _mm256_shuffle_epi8, _mm256_storeu_si256,
+    };
+    // SAFETY: the caller's promise.
+    unsafe {
+        // Each byte names the byte of the pair that goes there, and -1 gives zeros.
+        let picks = _mm256_setr_epi32(0x0302_0100, -1, -1, -1, 0x0706_0504, -1, -1, -1);
+        for pair in 0..pairs {
+            let words = _mm256_set1_epi64x(add!(from, 8 * pair).cast::<i64>().read_unaligned());
+            _mm256_storeu_si256(add!(to, 32 * pair).cast(), _mm256_shuffle_epi8(words, picks));
         }
     }
 }

@@ -8,7 +8,7 @@ use core::mem::transmute;
 use super::bytes::Room;
 use super::leaf::{Leaf, copy_column};
 use super::shuffle::{self, Shuffle};
-use super::{Cursor, Pack, Pass, Slot};
+use super::{Cursor, Pack, Pass, Slot, wide};
 use crate::model::{Shape, Width};
 
 /// Naming a vector register keeps the optimiser from splitting a padded column into three stores.
@@ -77,6 +77,9 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         if const { Self::COLUMN_COUNT == 1 } {
             // SAFETY: Tiling: the slot has `capacity` bytes, which hold the one column.
             return unsafe { store_column!(Self, from, to, slot.capacity) };
+        } else if const { P::RULES.is_verbatim(T::__UBO_TYPE, false) && P::IS_WIDE } {
+            // SAFETY: Verbatim: both sides have the value's bytes.
+            unsafe { wide::copy::<P>(from, to, size_of::<T>()) };
         } else if const { P::RULES.is_verbatim(T::__UBO_TYPE, false) && size_of::<T>() == 64 } {
             // SAFETY: Verbatim: both sides have 64 bytes. A debug build copies halves without a call.
             unsafe {

@@ -1,13 +1,20 @@
 //! Runs the constant code for many bytes in a function of its own, which is compiled for AVX2.
 //! `memcpy` picks the widest stores that the processor has, and a default build has only SSE2's.
 
+#![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
+
 use core::mem::MaybeUninit;
+use core::ptr::copy_nonoverlapping;
+use core::sync::atomic::{Ordering, compiler_fence};
 
 use super::Pass;
 use crate::model::Type;
 
 /// Fewer bytes than this do not repay a call.
 const LEAST_BYTES: usize = 512;
+
+/// The longest copy that the compiler writes out. A longer one calls `memcpy`.
+const LONGEST_INLINE_COPY: usize = 256;
 
 /// Whether the code of `P` gets a second copy.
 pub(super) const fn applies<P: Pass>() -> bool {
@@ -66,4 +73,31 @@ unsafe fn run<P: Pass>(
 ) {
     let to = to.as_mut_ptr().cast();
     if const { P::WRITES } { visit(from, to) } else { visit(to, from) }
+}
+
+/// `copy_nonoverlapping`, whose stores rise in the second copy of the code. The compiler's own fall, which
+/// takes twice the time on Intel processors once an array leaves the first cache.
+///
+/// # Safety
+///
+/// As for `copy_nonoverlapping`.
+#[inline(always)]
+pub(super) unsafe fn copy<P: Pass>(from: *const u8, to: *mut u8, len: usize) {
+    let mut done = 0;
+    // SAFETY: the caller's promise, and each piece lies within `len`.
+    unsafe {
+        if const { P::IS_WIDE } && len <= LONGEST_INLINE_COPY {
+            while len - done > 32 {
+                copy!(32, add!(from, done), add!(to, done));
+                // It emits no instruction, and keeps the pieces from being joined again.
+                compiler_fence(Ordering::Release);
+                done += 32;
+            }
+            // One store that overlaps the last is quicker than several short ones.
+            if done != 0 {
+                done = len - (len - done).next_power_of_two();
+            }
+        }
+        copy_nonoverlapping(add!(from, done), add!(to, done), len - done);
+    }
 }
