@@ -9,8 +9,9 @@ use ubo_core::*;
 /// Around the sizes at which the code changes.
 const LENGTHS: [usize; 8] = [0, 1, 7, 8, 31, 32, 39, 67];
 
+/// A round number has bytes of zero, which would pass for padding.
 fn number(index: usize) -> f32 {
-    index as f32 + 0.5
+    f32::from_bits(0x4123_4567 + index as u32)
 }
 
 /// `size` bytes that are zeros but for these words.
