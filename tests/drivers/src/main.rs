@@ -26,20 +26,20 @@ mod values;
 fn main() -> std::process::ExitCode {
     let mut suite = harness::Suite::default();
     allocations::add(&mut suite);
-    buffers::add(&mut suite);
-    dynamic::add(&mut suite);
-    errors::add(&mut suite);
-    faults::add(&mut suite);
-    glow_versions::add(&mut suite);
-    layouts::add(&mut suite);
-    math::add(&mut suite);
-    if !cfg!(feature = "few-shapes") {
-        glslang::add(&mut suite);
-        shapes::add(&mut suite);
-    }
     sequences::add(&mut suite);
-    storage::add(&mut suite);
-    stream::add(&mut suite);
     valgrind::add(&mut suite);
+    if !cfg!(feature = "few-shapes") {
+        buffers::add(&mut suite);
+        dynamic::add(&mut suite);
+        errors::add(&mut suite);
+        faults::add(&mut suite);
+        glow_versions::add(&mut suite);
+        glslang::add(&mut suite);
+        layouts::add(&mut suite);
+        math::add(&mut suite);
+        shapes::add(&mut suite);
+        storage::add(&mut suite);
+        stream::add(&mut suite);
+    }
     suite.run(|| unreachable!("those tests are in devices/"))
 }
