@@ -78,8 +78,27 @@ fn matrices_of_two_rows_are_not_padded() {
         "struct Padded { m: mat3x2f, f: f32 }\n@group(0) @binding(0) var<uniform> p: Padded;",
     )
     .unwrap();
-    assert_error(blocks.check::<Padded>(), Mismatch, &["`m`"]);
+    assert_error(blocks.check::<Padded>(), Mismatch, &["`m`", "`layout = \"wgsl\"`"]);
     assert_eq!(blocks.layout::<Padded>().unwrap().size(), 32);
+}
+
+#[test]
+fn a_structs_schema_speaks_its_layouts_language() {
+    #[derive(UniformBlock)]
+    #[ubo(layout = "wgsl", instance = "fog")]
+    struct InWgsl {
+        color: Vec3,
+    }
+    #[derive(UniformBlock)]
+    #[ubo(instance = "fog")]
+    struct InGlsl {
+        color: Vec3,
+    }
+    let (wgsl, glsl) = (Layout::<InWgsl>::fixed(), Layout::<InGlsl>::fixed());
+    for (schema, ty) in [(wgsl.schema(), "`vec3<f32>`"), (glsl.schema(), "`vec3`")] {
+        assert_eq!(schema.instance(), Some("fog"));
+        assert_error(DynamicBlock::new(&schema).set("color", &1.0_f32), Mismatch, &[ty]);
+    }
 }
 
 #[test]

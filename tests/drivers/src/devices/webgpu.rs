@@ -26,6 +26,7 @@ pub fn add(suite: &mut Suite) {
         a_layout_follows_the_shader,
     );
     suite.with(Tool::Vulkan(false), "wgpu::half_floats", half_floats);
+    suite.with(Tool::Vulkan(false), "wgpu::a_shader_writes_a_block", a_shader_writes_a_block);
 }
 
 fn shapes(number: usize) {
@@ -163,5 +164,38 @@ fn half_floats() {
     assert_eq!(
         floats(&declarations, &values, &halves.to_fixed_vec(), &[]),
         [1.0, 2.0, 3.0, 5.0, 7.0]
+    );
+}
+
+fn a_shader_writes_a_block() {
+    #[derive(StorageBlock)]
+    #[ubo(layout = "wgsl")]
+    struct Input {
+        gain: f32,
+    }
+    #[derive(Debug, PartialEq, StorageBlock)]
+    #[ubo(layout = "wgsl")]
+    struct Output {
+        total: f32,
+        turn: Mat2,
+        tint: Vec3,
+    }
+    let declarations =
+        Wgsl::new().storage::<Input>(0, 0).storage_mut::<Output>(0, 1).finish().unwrap();
+    let source = format!(
+        "{declarations} @compute @workgroup_size(1) fn main() {{
+            output = Output(input.gain, mat2x2f(2, 3, 4, 5), vec3f(6, 7, 8));
+        }}"
+    );
+    let words =
+        Wgpu::open().unwrap().compute(&source, &Input { gain: 1.0 }.to_fixed_vec(), &[], 12);
+    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
+    assert_eq!(
+        Output::read_fixed(&bytes).unwrap(),
+        Output {
+            total: 1.0,
+            turn: Mat2::from_cols_array(&[2.0, 3.0, 4.0, 5.0]),
+            tint: Vec3::new(6.0, 7.0, 8.0)
+        }
     );
 }
