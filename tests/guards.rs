@@ -309,3 +309,26 @@ fn a_read_that_stops_drops_exactly_what_it_made() {
         }
     }
 }
+
+/// Only an optimised build joins members. `.ci/run` makes one.
+#[test]
+fn neighbours_in_the_block_are_copied_at_once_only_if_they_are_so_in_rust() {
+    macro_rules! check_gaps {
+        ($($before:literal $between:literal),*) => {$({
+            #[derive(Debug, PartialEq, UniformBlock)]
+            #[repr(C)]
+            struct Apart {
+                #[ubo(skip)]
+                before: [u32; $before],
+                a: f32,
+                #[ubo(skip)]
+                between: [u32; $between],
+                b: f32,
+            }
+            let value = Apart { before: [0; $before], a: 1.0, between: [0; $between], b: 2.0 };
+            assert_eq!(value.to_std140()[..], common::block(16, &[(0, &[1.0, 2.0])]));
+            assert_eq!(Apart::read_std140(&value.to_std140()).unwrap(), value);
+        })*};
+    }
+    check_gaps!(0 0, 0 1, 1 0, 1 1, 1 2, 2 1);
+}

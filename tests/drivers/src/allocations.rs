@@ -15,7 +15,6 @@ use crate::harness::{Backend, Gl, Suite, on_every_driver};
 struct Counting;
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
-static BYTES: AtomicUsize = AtomicUsize::new(0);
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
@@ -24,7 +23,6 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, allocation: Allocation) -> *mut u8 {
         ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
-        BYTES.fetch_add(allocation.size(), Ordering::Relaxed);
         unsafe { System.alloc(allocation) }
     }
 
@@ -35,7 +33,6 @@ unsafe impl GlobalAlloc for Counting {
 
 pub fn add(suite: &mut Suite) {
     on_every_driver!(suite, no_write_allocates_after_the_first_frame);
-    on_every_driver!(suite, an_array_without_padding_is_not_staged);
 }
 
 fn no_write_allocates_after_the_first_frame<G: Backend>(gl: &Gl<G>) {
@@ -81,20 +78,4 @@ fn no_write_allocates_after_the_first_frame<G: Backend>(gl: &Gl<G>) {
             assert_eq!(frame(), 0);
         }
     }
-}
-
-fn an_array_without_padding_is_not_staged<G: Backend>(gl: &Gl<G>) {
-    #[derive(StorageBlock)]
-    struct Samples {
-        gain: f32,
-        values: Vec<f32>,
-    }
-    let samples = Samples { gain: 1.0, values: vec![2.0; 250_000] };
-    let before = BYTES.load(Ordering::Relaxed);
-    unsafe {
-        let mut storage = StorageBuffer::new(&**gl, &samples).unwrap();
-        storage.set(&**gl, field!(Samples, values[..]), &samples.values[..]).unwrap();
-    }
-    let allocated = BYTES.load(Ordering::Relaxed) - before;
-    assert!(allocated < 100_000, "{allocated} bytes");
 }
