@@ -166,6 +166,11 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
     let mut index = 0;
     while index < len {
         let slot = const { &Slot::here(P::RULES.stride(T::__UBO_TYPE)) };
+        if const { P::IS_WIDE && P::WRITES } {
+            wide::fetch_ahead(at.bytes, slot.capacity);
+        } else if const { P::IS_WIDE } {
+            wide::fetch_ahead(first.wrapping_add(index).cast(), size_of::<T>());
+        }
         // SAFETY: Tiling: the cursor is at the element's stride.
         if unsafe { !element::<T, As, P>(first, index, &at, slot) } {
             return;

@@ -101,3 +101,23 @@ pub(super) unsafe fn copy<P: Pass>(from: *const u8, to: *mut u8, len: usize) {
         copy_nonoverlapping(add!(from, done), add!(to, done), len - done);
     }
 }
+
+/// Asks for the cache lines that an array's loop will store to soon, given where it stores now. Otherwise
+/// short stores queue up behind each line that is missing. Small elements would ask too often, and large
+/// ones have loops or copies of their own.
+#[inline(always)]
+pub(super) fn fetch_ahead(element: *const u8, size: usize) {
+    const LINE: usize = 64;
+    const LINES_AHEAD: usize = 8;
+    if 16 < size && size <= LONGEST_INLINE_COPY {
+        for line in LINES_AHEAD..LINES_AHEAD + size.div_ceil(LINE) {
+            let _address = element.wrapping_add(line * LINE);
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+            // SAFETY: the target has SSE, and a prefetch is a hint that may name any address.
+            unsafe {
+                use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+            }
+        }
+    }
+}
