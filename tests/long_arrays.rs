@@ -86,6 +86,35 @@ fn padded_scalars_and_vectors() {
     check!(1 f32: |[one]: [f32; 1]| one, 2 [f32; 2]: Into::into, 3 [f32; 3]: Into::into, 3 glam::Vec3A: Into::into);
 }
 
+#[test]
+fn scalars_that_a_struct_pads() {
+    macro_rules! check {
+        ($($layout:literal $stride:literal: $(#[$option:meta])? $ty:ty = $make:expr, $word:expr;)+) => {$({
+            #[derive(Debug, PartialEq, GlslStruct)]
+            struct Wrapper {
+                $(#[$option])?
+                value: $ty,
+            }
+            #[derive(Debug, PartialEq, StorageBlock)]
+            #[ubo(layout = $layout)]
+            struct Wrappers {
+                all: Vec<Wrapper>,
+            }
+            for len in LENGTHS {
+                let all = (0..len).map(|index| Wrapper { value: $make(index) }).collect();
+                let words = (0..len).map(|index| ($stride * index, $word($make(index))));
+                assert_packs(&Wrappers { all }, &bytes($stride * len, words));
+            }
+        })+};
+    }
+    check! {
+        "wgsl" 16: #[ubo(size = 16)] f32 = number, f32::to_bits;
+        "wgsl" 32: #[ubo(size = 32)] f32 = number, f32::to_bits;
+        "std140" 16: f32 = number, f32::to_bits;
+        "std140" 16: bool = |index| index % 3 == 0, u32::from;
+    }
+}
+
 /// Rust's order is `color`, `glow`, `uv`, then the scalars, then `is_on`.
 #[derive(Debug, PartialEq, GlslStruct)]
 struct Material {

@@ -9,7 +9,7 @@ use core::mem::transmute;
 use super::leaf::Leaf;
 use super::store::Register;
 use super::{Pack, Pass};
-use crate::model::Basic;
+use crate::model::{Basic, Type};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 type WideRegister = core::arch::x86_64::__m256i;
@@ -156,6 +156,21 @@ impl<T: Pack<As>, As, P: Pass> Shuffle<T, As, P> {
     }
 }
 
+/// Whether `P` writes an array of `ty` with [`pad_words`]. Such a struct is WGSL's only way to give scalars
+/// the stride of 16 that a uniform's arrays need.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub(super) const fn is_wrapped_word<P: Pass>(ty: &Type) -> bool {
+    let [word] = ty.members() else { return false };
+    P::IS_WIDE
+        && P::WRITES
+        && ty.is_flat_struct()
+        && ty.memory.size == 4
+        && word.ty.memory.size == 4
+        && P::RULES.inside(word).is_verbatim(word.ty, false)
+        && P::RULES.placer().next(word) == 0
+        && P::RULES.stride(ty) == 16
+}
+
 /// Pads words to 16 bytes each, with one instruction for two where the optimiser would take three.
 ///
 /// # Safety
@@ -164,7 +179,7 @@ impl<T: Pack<As>, As, P: Pass> Shuffle<T, As, P> {
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[target_feature(enable = "avx2")]
 #[inline]
-unsafe fn pad_words(from: *const u8, to: *mut u8, pairs: usize) {
+pub(super) unsafe fn pad_words(from: *const u8, to: *mut u8, pairs: usize) {
     use core::arch::x86_64::{
         _mm256_set1_epi64x, _mm256_setr_epi32, _mm256_shuffle_epi8, _mm256_storeu_si256,
     };
