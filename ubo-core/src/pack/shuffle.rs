@@ -9,7 +9,7 @@ use core::mem::transmute;
 use super::leaf::Leaf;
 use super::store::Register;
 use super::{Pack, Pass};
-use crate::model::{Basic, Type};
+use crate::model::Basic;
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 type WideRegister = core::arch::x86_64::__m256i;
@@ -159,7 +159,7 @@ impl<T: Pack<As>, As, P: Pass> Shuffle<T, As, P> {
 /// Whether `P` writes an array of `ty` with [`pad_words`]. Such a struct is WGSL's only way to give scalars
 /// the stride of 16 that a uniform's arrays need.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-pub(super) const fn is_wrapped_word<P: Pass>(ty: &Type) -> bool {
+pub(super) const fn is_wrapped_word<P: Pass>(ty: &crate::model::Type) -> bool {
     let [word] = ty.members() else { return false };
     P::IS_WIDE
         && P::WRITES
