@@ -147,21 +147,9 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
             return;
         }
     }
-    if const {
-        matches!(T::__UBO_TYPE.stored_basic(), Some(basic) if !basic.is_matrix() && shuffle::applies::<P>(basic))
-    } {
-        // SAFETY: `applies` holds, and these are the elements and their strides.
+    if const { shuffle::applies_to_groups::<P>(T::__UBO_TYPE) } {
+        // SAFETY: `applies_to_groups` holds, and these are the elements and their strides.
         let done = unsafe { Shuffle::<T, As, P>::run_groups(first.cast(), bytes, len) };
-        first = first.wrapping_add(done);
-        bytes = add!(bytes, 16 * done);
-        len -= done;
-    }
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    if const { shuffle::is_wrapped_word::<P>(T::__UBO_TYPE) } {
-        let done = len - len % 2;
-        // SAFETY: Verbatim: each element is one word, which starts its stride of 16. A pass is wide
-        // only where `wide.rs` has found AVX2.
-        unsafe { shuffle::pad_words(first.cast(), bytes, done / 2) };
         first = first.wrapping_add(done);
         bytes = add!(bytes, 16 * done);
         len -= done;

@@ -9,7 +9,7 @@ use core::mem::transmute;
 use super::leaf::Leaf;
 use super::store::Register;
 use super::{Pack, Pass};
-use crate::model::Basic;
+use crate::model::{Basic, Type};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 type WideRegister = core::arch::x86_64::__m256i;
@@ -31,6 +31,29 @@ pub(super) const fn applies<P: Pass>(basic: Basic) -> bool {
         && basic.scalar.size() == 4
         && stride == 16
         && (is_transposed || P::IS_WIDE && basic.rows < 4)
+}
+
+/// Whether `P` moves an array of `element` by groups.
+pub(super) const fn applies_to_groups<P: Pass>(element: &Type) -> bool {
+    match element.stored_basic() {
+        Some(basic) => !basic.is_matrix() && applies::<P>(basic),
+        None => is_wrapped_word::<P>(element),
+    }
+}
+
+/// Whether `P` writes the struct `ty` as it does a padded scalar. In WGSL, such a struct gives scalars
+/// the stride of 16 that a uniform's arrays need.
+const fn is_wrapped_word<P: Pass>(ty: &Type) -> bool {
+    let [word] = ty.members() else { return false };
+    cfg!(all(target_arch = "x86_64", target_feature = "sse2"))
+        && P::IS_WIDE
+        && P::WRITES
+        && ty.is_flat_struct()
+        && ty.memory.size == 4
+        && word.ty.memory.size == 4
+        && P::RULES.inside(word).is_verbatim(word.ty, false)
+        && P::RULES.placer().next(word) == 0
+        && P::RULES.stride(ty) == 16
 }
 
 /// Moves one matrix, or a [`GROUP`] of scalars or vectors.
@@ -87,13 +110,14 @@ impl<T: Pack<As>, As, P: Pass> Shuffle<T, As, P> {
     ///
     /// # Safety
     ///
-    /// [`applies`] holds. `values` has the elements, and `bytes` has them 16 apart.
+    /// [`applies_to_groups`] holds. `values` has the elements, and `bytes` has them 16 apart.
     #[inline(always)]
     pub unsafe fn run_groups(values: *mut u8, bytes: *mut u8, len: usize) -> usize {
         let count = len - len % GROUP;
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        if const { P::IS_WIDE && P::WRITES && Self::ROWS == 1 } {
-            // SAFETY: the caller's promise, and a pass is wide only where `wide.rs` has found AVX2.
+        if const { P::IS_WIDE && P::WRITES && size_of::<T>() == 4 } {
+            // SAFETY: the caller's promise, so each element is one word, bare or wrapped. A pass is
+            // wide only where `wide.rs` has found AVX2.
             unsafe { pad_words(values, bytes, count / 2) };
             return count;
         }
@@ -156,21 +180,6 @@ impl<T: Pack<As>, As, P: Pass> Shuffle<T, As, P> {
     }
 }
 
-/// Whether `P` writes an array of `ty` with [`pad_words`]. Such a struct is WGSL's only way to give scalars
-/// the stride of 16 that a uniform's arrays need.
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-pub(super) const fn is_wrapped_word<P: Pass>(ty: &crate::model::Type) -> bool {
-    let [word] = ty.members() else { return false };
-    P::IS_WIDE
-        && P::WRITES
-        && ty.is_flat_struct()
-        && ty.memory.size == 4
-        && word.ty.memory.size == 4
-        && P::RULES.inside(word).is_verbatim(word.ty, false)
-        && P::RULES.placer().next(word) == 0
-        && P::RULES.stride(ty) == 16
-}
-
 /// Pads words to 16 bytes each, with one instruction for two where the optimiser would take three.
 ///
 /// # Safety
@@ -179,7 +188,7 @@ pub(super) const fn is_wrapped_word<P: Pass>(ty: &crate::model::Type) -> bool {
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[target_feature(enable = "avx2")]
 #[inline]
-pub(super) unsafe fn pad_words(from: *const u8, to: *mut u8, pairs: usize) {
+unsafe fn pad_words(from: *const u8, to: *mut u8, pairs: usize) {
     use core::arch::x86_64::{
         _mm256_set1_epi64x, _mm256_setr_epi32, _mm256_shuffle_epi8, _mm256_storeu_si256,
     };
