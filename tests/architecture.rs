@@ -4,22 +4,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The modules of a crate. Each imports only those of the rows above its own.
-const LAYERS: [(&str, &[&[&str]]); 2] = [
-    (
-        "ubo-core",
-        &[
-            &["model"],
-            &["error"],
-            &["markers"],
-            &["pack"],
-            &["check", "reflect"],
-            &["dynamic", "glsl", "wgsl"],
-            &["gl"],
-            &["api"],
-        ],
-    ),
-    ("ubo-glsl", &[&["lex"], &["guess"], &["expr"], &["preprocess"], &["scan"], &["doubts"]]),
-];
+const LAYERS: [(&str, &[&[&str]]); 1] = [(
+    "ubo-core",
+    &[
+        &["describe", "error"],
+        &["pack"],
+        &["check", "schema"],
+        &["dynamic"],
+        &["layout"],
+        &["shaders"],
+        &["gl"],
+        &["derives"],
+        &["buffers", "emit"],
+    ],
+)];
 
 /// Each file at or under `path`, without its comments.
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {
@@ -64,24 +62,14 @@ fn imports_run_one_way() {
 
 #[test]
 fn only_the_kernel_and_gl_calls_are_unsafe() {
-    let modules = [
-        "model/mod",
-        "error",
-        "markers/mod",
-        "check/mod",
-        "reflect/mod",
-        "dynamic/mod",
-        "glsl/mod",
-        "wgsl/mod",
-    ];
-    let crates =
-        ["derive", "glsl", "shader", "spirv", "wgsl"].map(|name| format!("ubo-{name}/src/lib.rs"));
+    let modules = ["error", "describe/mod", "check/mod", "schema/mod", "dynamic/mod", "emit/mod"];
+    let crates = ["derive", "layout", "reflect"].map(|name| format!("ubo-{name}/src/lib.rs"));
     for root in modules.map(|module| format!("ubo-core/src/{module}.rs")).into_iter().chain(crates)
     {
         assert!(fs::read_to_string(&root).unwrap().contains("#![forbid(unsafe_code)]"), "{root}");
     }
     // The rest only passes GL's promise on, so it has no use for raw memory.
-    for (path, code) in sources(Path::new("ubo-core/src/api")) {
+    for (path, code) in sources(Path::new("ubo-core/src/buffers")) {
         let words = [
             "*const",
             "*mut",

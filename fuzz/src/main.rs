@@ -4,7 +4,7 @@
 #![no_main]
 
 use ubo_core::{GlslStruct, Layout, StorageBlock, UniformBlock};
-use ubo_glsl::{Files, Host};
+use ubo_reflect::glsl::{Files, Host};
 
 /// The input, cut at form feeds into the files `a`, `b`, `c` and so on.
 struct Pieces<'a>(Vec<&'a [u8]>);
@@ -21,7 +21,7 @@ impl Files for Pieces<'_> {
         self.get(path).map(|_| path.into())
     }
 
-    fn load(&mut self, file: &str, _: usize) -> ubo_shader::Result<Vec<u8>> {
+    fn load(&mut self, file: &str, _: usize) -> ubo_reflect::Result<Vec<u8>> {
         Ok(self.get(file).unwrap().into())
     }
 }
@@ -71,7 +71,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
     let mut files = Pieces(input.split(|&byte| byte == b'\x0C').collect());
     let defines = &[("N".into(), "4".into()), ("Q".into(), "Q".into())];
-    let Ok(shader) = ubo_glsl::read(&mut files, "a", &Host { defines, ..Host::default() }) else {
+    let Ok(shader) = ubo_reflect::glsl::read(&mut files, "a", &Host { defines, ..Host::default() }) else {
         return;
     };
     assert!(!shader.missing("Scene").is_empty() && !shader.empty().is_empty());
@@ -79,7 +79,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         shader.blocks.iter().flat_map(|block| &block.block).flat_map(|block| &block.members)
     {
         assert!(
-            !member.type_name(ubo_shader::Language::Glsl).is_empty()
+            !member.type_name(ubo_reflect::Language::Glsl).is_empty()
                 && !member.lengths.contains(&Some(0))
         );
     }

@@ -4,7 +4,7 @@
 
 use core::fmt;
 
-use crate::model::Type;
+use ubo_layout::Type;
 
 /// What went wrong, and how to cure it. `Debug` prints the same text as `Display`.
 #[derive(Clone)]

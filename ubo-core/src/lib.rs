@@ -84,49 +84,54 @@
 extern crate std;
 
 // Each module imports only those above it. tests/architecture.rs checks that.
-mod model;
-
+mod describe;
 mod error;
-
-mod markers;
 
 mod pack;
 
 mod check;
 #[cfg(feature = "std")]
-mod reflect;
+mod schema;
 
 #[cfg(feature = "std")]
 mod dynamic;
+
+mod layout;
+
 #[cfg(feature = "std")]
-mod glsl;
-#[cfg(feature = "std")]
-mod wgsl;
+mod shaders;
 
 #[cfg(feature = "std")]
 mod gl;
 
-mod api;
+mod derives;
 
-pub use api::{Block, Std140, StorageBlock, UniformBlock};
+#[cfg(feature = "std")]
+mod buffers;
+#[cfg(feature = "std")]
+mod emit;
+
+pub use derives::{Std140, StorageBlock, UniformBlock};
+pub use describe::GlslArray;
 pub use error::{Error, ErrorKind};
 #[cfg(all(feature = "std", not(target_family = "wasm")))]
 pub use gl::RawGl;
-pub use markers::GlslArray;
+pub use layout::Block;
 pub use pack::{AsGlsl, Field, GlslType};
 pub use ubo_derive::{AsGlsl, GlslStruct, StorageBlock, UniformBlock};
 #[cfg(feature = "std")]
 pub use {
-    api::{
-        ArenaSlot, BlockBatch, DynamicBuffer, Glsl, Layout, ShaderBlocks, StorageBuffer,
-        UniformArena, UniformBuffer, UniformStream, Wgsl,
+    buffers::{
+        ArenaSlot, DynamicBuffer, StorageBuffer, UniformArena, UniformBuffer, UniformStream,
     },
     dynamic::{DynamicBlock, DynamicField, SchemaBuilder},
+    emit::{Glsl, GlslVersion, Wgsl},
     gl::GlContext,
-    glsl::GlslVersion,
-    model::BlockKind,
+    layout::{BlockBatch, Layout},
     pack::Fetch,
-    reflect::{BlockInfo, MemberInfo, Schema},
+    schema::{BlockInfo, MemberInfo, Schema},
+    shaders::ShaderBlocks,
+    ubo_layout::BlockKind,
 };
 
 /// What generated code needs. Not part of the API: it changes with any release.
@@ -147,18 +152,18 @@ pub mod __private {
     #[cfg(feature = "half")]
     pub use half::f16;
 
-    pub use crate::api::array_size;
     pub use crate::check::*;
-    pub use crate::markers::{
+    pub use crate::describe::{
         Array, BlockOnly, BorrowedList, Convert, Index, LenOf, List, Marked, Narrow, Natural,
         RunTime, Skipped, Via, With, WriteOnlyList, WriteOnlyVia,
     };
-    pub use crate::model::{
-        ANY_LENGTH, Basic, BlockKind, Kind, Language, Length, Member, ON_THE_WEB, Options, Origin,
-        Qualifier, Rules, Scalar, Type,
-    };
+    pub use crate::layout::array_size;
     pub use crate::pack::{
         ConstantRules, Cursor, Derived, DerivedBlock, Pack, Pass, ScalarRules, Slot, Std140Rules,
         Std430Rules, WgslRules, member_slots, members_are_read, memory_of, path, to_array, type_of,
+    };
+    pub use ubo_layout::{
+        ANY_LENGTH, Basic, BlockKind, Kind, Language, Length, Member, ON_THE_WEB, Options, Origin,
+        Qualifier, Rules, Scalar, Type,
     };
 }

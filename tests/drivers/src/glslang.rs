@@ -211,7 +211,7 @@ fn the_reader_finds_the_same_lengths() {
 
 /// The first block has only arrays, and the shader uses them all.
 fn assert_same_lengths(source: &str, file: PathBuf) {
-    let shader = ubo_glsl::read_text(source.as_bytes(), &[]).unwrap();
+    let shader = ubo_reflect::glsl::read_text(source.as_bytes(), &[]).unwrap();
     let members = shader.blocks[0].block.as_ref().unwrap().members.iter();
     let ours: HashMap<_, _> =
         members.map(|member| (member.name.to_string(), member.lengths[0].unwrap())).collect();

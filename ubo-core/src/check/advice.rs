@@ -5,7 +5,7 @@
 //! wrong guess, such as for a user's own `Option`, costs nothing. They are not on the field's type,
 //! or the compiler would show `Pack`'s message.
 
-use crate::markers::{Array, ElementMarker, Narrow, Natural, RunTime};
+use crate::describe::{Array, ElementMarker, Narrow, Natural, RunTime};
 use crate::pack::{IsArray, Pack};
 
 macro_rules! advice {

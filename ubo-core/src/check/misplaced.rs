@@ -2,7 +2,7 @@
 
 use super::Comparison;
 use super::shader_member::{ShaderMember, find_member};
-use crate::model::{Kind, Language, Member, Rules, Text};
+use ubo_layout::{Kind, Language, Member, Rules, Text};
 
 /// The first field that is somewhere else, and what to say of it.
 pub(super) const fn first(comparison: &Comparison) -> Option<(usize, Text)> {

@@ -1,6 +1,6 @@
 //! Checks `#[ubo(offset = ...)]`.
 
-use crate::model::{Rules, Text, Type, round_up};
+use ubo_layout::{Rules, Text, Type, round_up};
 
 /// For each of the block's `N` members, where the one before it ends. Working these out once keeps
 /// the checks of all members linear.
@@ -33,7 +33,7 @@ pub const fn check_offset(block: &Type, ends: &[usize], index: usize, rules: Rul
         text.push(&["` overlaps `", members[index - 1].rust_name, "`, which ends at "]).number(end);
         text.push(&[": use "]).number(round_up(end, align)).push(&[" or more"]).fail();
     }
-    text.push(&["` is misaligned: `"]).type_name(member.ty, crate::model::Language::Glsl);
+    text.push(&["` is misaligned: `"]).type_name(member.ty, ubo_layout::Language::Glsl);
     text.push(&["` starts at a multiple of "]).number(align);
     text.push(&[", such as "]).number(round_up(offset, align)).fail();
 }

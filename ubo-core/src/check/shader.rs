@@ -3,7 +3,7 @@
 
 use super::misplaced;
 use super::shader_member::{ShaderMember, find_field, find_member};
-use crate::model::{ANY_LENGTH, Kind, Language, Member, Rules, Text, Type};
+use ubo_layout::{ANY_LENGTH, Kind, Language, Member, Rules, Text, Type};
 
 /// A struct, and the shader's block that it should match.
 pub struct Comparison {

@@ -1,6 +1,6 @@
 //! A member of a shader's block, as the macros hand it to constants.
 
-use crate::model::{Basic, Member, same_text};
+use ubo_layout::{Basic, Member, same_text};
 
 pub struct ShaderMember {
     pub name: &'static str,

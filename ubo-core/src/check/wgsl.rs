@@ -1,6 +1,6 @@
 //! Checks a block with `layout = "wgsl"` against what WGSL allows.
 
-use crate::model::{Kind, Language, Member, Rules, Text, Type, round_up};
+use ubo_layout::{Kind, Language, Member, Rules, Text, Type, round_up};
 
 const RULES: Rules = Rules::WGSL;
 

@@ -8,8 +8,8 @@ use std::{fmt, format};
 use super::changes::{Changes, Upload};
 use super::field::{GetKey, SetKey};
 use crate::error::{Error, ErrorKind};
-use crate::model::MAX_SIZE;
-use crate::reflect::{Found, MemberInfo, Schema};
+use crate::schema::{Found, MemberInfo, Schema};
+use ubo_layout::MAX_SIZE;
 
 /// The values of a block that no Rust struct mirrors, as the bytes that its shader reads.
 ///

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use crate::error::{Error, ErrorKind};
-use crate::model::{BlockKind, Kind, Length, MAX_SIZE, Place, Standard, Type, round_up};
 use crate::pack::{GlslType, Pack};
-use crate::reflect::{Declaration, Declared, Head, OffsetSource, Record, Schema, Sizes};
+use crate::schema::{Declaration, Declared, Head, OffsetSource, Record, Schema, Sizes};
+use ubo_layout::{BlockKind, Kind, Length, MAX_SIZE, Place, Standard, Type, round_up};
 
 /// Makes a [`Schema`] from a list of members, such as a material file has. It comes from
 /// [`Schema::std140`] or [`Schema::std430`]. Mistakes show in [`finish`](Self::finish).
@@ -132,10 +132,10 @@ impl SchemaBuilder {
 }
 
 fn check_identifier(name: &str) -> Result<(), Error> {
-    if crate::model::is_identifier(name) {
+    if ubo_layout::is_identifier(name) {
         return Ok(());
     }
-    let name = crate::reflect::quoted_list([name].into_iter());
+    let name = crate::schema::quoted_list([name].into_iter());
     Err(Error::new(
         ErrorKind::InvalidName,
         format!("{name} is no identifier: use ASCII letters, digits and `_`, and no digit first"),

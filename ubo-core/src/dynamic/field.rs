@@ -9,7 +9,7 @@ use super::DynamicBlock;
 use super::values::{Owned, Value};
 use crate::error::{Error, ErrorKind};
 use crate::pack::Pack;
-use crate::reflect::Schema;
+use crate::schema::Schema;
 
 /// A path through a [`Schema`] that was looked up and checked against the type `V` once, by
 /// [`Schema::field`]. Setting it is a store. An array's is a `DynamicField<[E]>`.

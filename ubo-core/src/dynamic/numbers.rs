@@ -6,8 +6,8 @@ use std::vec::Vec;
 
 use super::DynamicBlock;
 use crate::error::{Error, ErrorKind};
-use crate::model::{Place, Scalar};
-use crate::reflect::{Declared, Found};
+use crate::schema::{Declared, Found};
+use ubo_layout::{Place, Scalar};
 
 /// A scalar's type, and its offset unless it is inactive.
 type Spot = (Scalar, Option<usize>);

@@ -5,8 +5,8 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::DynamicBlock;
-use crate::model::{MAX_SIZE, Place};
-use crate::reflect::{Declared, Record, Schema};
+use crate::schema::{Declared, Record, Schema};
+use ubo_layout::{MAX_SIZE, Place};
 
 impl DynamicBlock {
     /// Takes the schema of a reloaded shader, and keeps each value whose path and type still exist. New

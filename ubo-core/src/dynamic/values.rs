@@ -6,9 +6,9 @@ use std::vec::Vec;
 
 use super::DynamicBlock;
 use crate::error::{Error, ErrorKind};
-use crate::model::{ANY_LENGTH, Kind, Length, Place, Type};
 use crate::pack::{Located, LocatedArray, Pack};
-use crate::reflect::{Declared, Found, Schema, match_value};
+use crate::schema::{Declared, Found, Schema, match_value};
+use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Type};
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a value of a `DynamicBlock`",

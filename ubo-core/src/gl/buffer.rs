@@ -9,7 +9,7 @@ use std::vec::Vec;
 use super::driver::{Driver, Handle};
 use super::{Limits, names as gl};
 use crate::error::{Error, ErrorKind};
-use crate::model::BlockKind;
+use ubo_layout::BlockKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Usage {
@@ -292,8 +292,8 @@ impl Buffer {
     pub unsafe fn bind(&self, driver: &dyn Driver, binding: u32) -> Result<(), Error> {
         self.limits.check_binding(binding)?;
         let target = match self.limits.kind {
-            BlockKind::Uniform | BlockKind::PushConstant => gl::UNIFORM_BUFFER,
             BlockKind::Storage => gl::SHADER_STORAGE_BUFFER,
+            _ => gl::UNIFORM_BUFFER,
         };
         // SAFETY: the caller's promise.
         unsafe {

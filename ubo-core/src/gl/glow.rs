@@ -11,7 +11,7 @@ use super::names::{
     BUFFER_UPDATE_BARRIER_BIT, COPY_READ_BUFFER, COPY_WRITE_BUFFER,
     UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, UNIFORM_BUFFER,
 };
-use crate::model::ON_THE_WEB;
+use ubo_layout::ON_THE_WEB;
 
 #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
 macro_rules! handle {

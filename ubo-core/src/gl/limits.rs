@@ -5,7 +5,7 @@ use std::format;
 use super::driver::{Driver, Feature};
 use super::names as gl;
 use crate::error::{Error, ErrorKind};
-use crate::model::{BlockKind, MAX_SIZE};
+use ubo_layout::{BlockKind, MAX_SIZE};
 
 /// What a context allows for one kind of block.
 #[derive(Clone, Copy, Debug)]
@@ -30,10 +30,6 @@ impl Limits {
                 "this context has no uniform blocks, or was lost: ask for OpenGL 3.1, \
                  OpenGL ES 3.0 or WebGL2",
             ),
-            BlockKind::PushConstant => {
-                let message = "OpenGL has no push constants: make this a uniform block";
-                return Err(Error::new(ErrorKind::Unsupported, message));
-            }
             BlockKind::Storage => (
                 Feature::StorageBlocks,
                 [
@@ -44,6 +40,10 @@ impl Limits {
                 "this context has no storage blocks: ask for OpenGL 4.3 or OpenGL ES 3.1. \
                  WebGL2 has none, so use a uniform block or a texture there",
             ),
+            _ => {
+                let message = "OpenGL has no push constants: make this a uniform block";
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
         };
         // SAFETY: the caller's promise, and the context knows these names. A limit of 2 GiB or more
         // can come back negative, which the cast undoes.

@@ -6,8 +6,8 @@ use std::vec::Vec;
 
 use super::Program;
 use crate::error::{Error, ErrorKind};
-use crate::model::BlockKind;
-use crate::reflect::{Record, nearest, quoted_list};
+use crate::schema::{Record, nearest, quoted_list};
+use ubo_layout::BlockKind;
 
 impl Program<'_> {
     pub(super) fn missing(&self, name: &str, fields: &Record) -> Error {

@@ -8,14 +8,16 @@ mod context;
 mod driver;
 #[cfg(any(feature = "glow-016", feature = "glow-017", feature = "glow-018"))]
 mod glow;
+mod layouts;
 mod limits;
 mod missing;
 mod names;
 mod program;
 #[cfg(not(target_family = "wasm"))]
 mod raw;
+mod shader_blocks;
 
-pub(crate) use buffer::{Buffer, Usage, failed};
+pub(crate) use buffer::{Buffer, Usage};
 pub use context::GlContext;
 pub(crate) use driver::Driver;
 pub(crate) use limits::Limits;

@@ -7,8 +7,8 @@ use std::vec::Vec;
 use super::driver::{Driver, Feature, Handle, Resources};
 use super::{GlContext, Limits, names as gl};
 use crate::error::{Error, ErrorKind};
-use crate::model::BlockKind;
-use crate::reflect::{BlockInfo, MemberInfo, OffsetSource, Record, Repeat, Report};
+use crate::schema::{BlockInfo, MemberInfo, OffsetSource, Record, Repeat, Report};
+use ubo_layout::BlockKind;
 
 /// A linked program of the current context, asked about one kind of block. It lives for one call of
 /// the public API, so its methods rest on the promise that `new` was given.
@@ -48,7 +48,6 @@ impl<'a> Program<'a> {
         // SAFETY: the caller's promise.
         let limits = unsafe { Limits::query(driver, kind) }?;
         let resources = match (kind, driver.resources()) {
-            (BlockKind::Uniform | BlockKind::PushConstant, _) => None,
             (BlockKind::Storage, Some(resources)) => Some(resources),
             (BlockKind::Storage, None) => {
                 let message = "glow cannot ask for the members of a storage block, nor can a context \
@@ -57,6 +56,7 @@ impl<'a> Program<'a> {
                                block a `binding` there";
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
+            _ => None,
         };
         // SAFETY: the caller's promise.
         let message = match handle
@@ -151,7 +151,7 @@ impl<'a> Program<'a> {
             BlockKind::Storage if can_ask => unsafe {
                 self.driver.storage_block_index(self.handle, name)
             },
-            BlockKind::Storage | BlockKind::PushConstant => None,
+            _ => None,
         }
     }
 

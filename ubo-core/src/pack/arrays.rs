@@ -9,7 +9,7 @@ use super::run::Run;
 use super::shuffle::{self, Shuffle};
 use super::state::VisitState;
 use super::{Cursor, Pack, Pass, Slot, flat, wide};
-use crate::model::{Rules, Standard};
+use ubo_layout::{Rules, Standard};
 
 /// Visits the first `len` elements of the array in `slot`. Under constant rules, zeros follow them.
 ///

@@ -3,9 +3,9 @@
 use core::mem::MaybeUninit;
 
 use super::{AsGlsl, Cursor, Pack, Pass, Slot, memory_of};
+use crate::describe::{Convert, MadeFrom, Natural, StandsFor, Via, With, WriteOnlyVia};
 use crate::error::Cause;
-use crate::markers::{Convert, MadeFrom, Natural, StandsFor, Via, With, WriteOnlyVia};
-use crate::model::{Origin, Type};
+use ubo_layout::{Origin, Type};
 
 /// The description of a `T` that leads to a value of `ty`, by a conversion or a pointer.
 pub(super) const fn behind<T>(ty: &Type) -> Type {

@@ -2,7 +2,7 @@
 
 use super::joint::{Joint, join};
 use super::state::VisitState;
-use crate::model::{Place, Rules, Type};
+use ubo_layout::{Place, Rules, Type};
 
 /// The start of a struct, or of an element.
 #[derive(Clone, Copy)]

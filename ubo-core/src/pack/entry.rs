@@ -7,7 +7,7 @@ use super::state::VisitState;
 use super::verbatim::VerbatimBytes;
 use super::{Cursor, Derived, Pass, Slot, structs, type_of};
 use crate::error::Error;
-use crate::model::Place;
+use ubo_layout::Place;
 
 /// A byte that may be overwritten: `u8`, or the `MaybeUninit<u8>` of a mapping.
 ///

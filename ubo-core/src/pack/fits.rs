@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use crate::model::{Kind, Length, MAX_SIZE, Place, Shape, Type};
+use ubo_layout::{Kind, Length, MAX_SIZE, Place, Shape, Type};
 
 /// Whether `place` has the shape of `ty`, and all that a visit touches there lies within `capacity`
 /// bytes of its holder's start. The elements of a run-time array each stay within their stride.

@@ -4,7 +4,7 @@
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
 use super::Cursor;
-use crate::model::Type;
+use ubo_layout::Type;
 
 /// With fewer elements, setting up the loops costs more than it saves.
 pub(super) const MIN_LEN: usize = 8;

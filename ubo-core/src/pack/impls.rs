@@ -1,13 +1,13 @@
 //! [`Pack`] for scalars and for Rust arrays.
 
 use super::{Cursor, Pack, Pass, Slot, arrays, memory_of};
-use crate::markers::{Array, ElementMarker, GlslArray, Marked, Narrow, Natural};
-use crate::model::{Kind, Length, Origin, Type};
+use crate::describe::{Array, ElementMarker, GlslArray, Marked, Narrow, Natural};
+use ubo_layout::{Kind, Length, Origin, Type};
 
 /// The body of `__ubo_visit` for a type whose memory is the scalars of a basic type.
 macro_rules! visit_leaf {
     ($marker:ident, $pass:ty, $value:expr, $at:expr, $slot:expr) => {{
-        type Leaf<T> = $crate::pack::leaf::Leaf<T, $crate::markers::$marker>;
+        type Leaf<T> = $crate::pack::leaf::Leaf<T, $crate::describe::$marker>;
         if const { !cfg!(debug_assertions) && !<$pass>::MEASURES && !<$pass>::BY_TABLE }
             && $crate::pack::joint::visit::<$pass>($value as *mut u8, $at, $slot)
         {
@@ -29,9 +29,9 @@ macro_rules! unsafe_stored_as {
     ($origin:ident as $marker:ident: $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?) => {$(
         // SAFETY: the macro's caller vouches for the memory.
         #[diagnostic::do_not_recommend]
-        unsafe impl $crate::pack::Pack<$crate::markers::$marker> for $ty {
-            const __UBO_TYPE: &'static $crate::model::Type = {
-                use $crate::model::{Basic, Kind, Origin, Scalar, Type};
+        unsafe impl $crate::pack::Pack<$crate::describe::$marker> for $ty {
+            const __UBO_TYPE: &'static ::ubo_layout::Type = {
+                use ::ubo_layout::{Basic, Kind, Origin, Scalar, Type};
                 const BASIC: Basic = Basic { scalar: Scalar::$scalar, columns: $columns, rows: $rows };
                 assert!(BASIC.rust_size() == size_of::<$ty>());
                 &Type { kind: Kind::Basic(BASIC), origin: Origin::$origin, memory: $crate::pack::memory_of::<$ty>() }

@@ -3,7 +3,7 @@
 
 use super::store::store_padded_row;
 use super::{Cursor, Pass, Slot, wide};
-use crate::model::{Member, Rules};
+use ubo_layout::{Member, Rules};
 
 #[derive(Clone, Copy)]
 pub(super) enum Joint {

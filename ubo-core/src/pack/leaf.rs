@@ -1,7 +1,7 @@
 //! The numbers of a scalar, vector or matrix, as constants.
 
 use super::Pack;
-use crate::model::{Basic, Scalar};
+use ubo_layout::{Basic, Scalar};
 
 pub(super) struct Leaf<T, As>(T, As);
 

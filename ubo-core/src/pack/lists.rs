@@ -9,11 +9,11 @@ use super::convert::one_way;
 use super::state::probe_memory;
 use super::verbatim::{Verbatim, VerbatimBytes};
 use super::{Cursor, Pack, Pass, Slot, arrays, memory_of};
-use crate::error::Cause;
-use crate::markers::{
+use crate::describe::{
     BorrowedList, ElementMarker, IsList, IsOwnedList, LenOf, List, RunTime, WriteOnlyList,
 };
-use crate::model::{ANY_LENGTH, Kind, Length, Origin, Type};
+use crate::error::Cause;
+use ubo_layout::{ANY_LENGTH, Kind, Length, Origin, Type};
 
 const fn describe<L>(element: &'static Type, len: Length) -> Type {
     Type { kind: Kind::Array(element, len), origin: Origin::Converted, memory: memory_of::<L>() }

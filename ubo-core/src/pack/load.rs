@@ -5,7 +5,7 @@
 use super::leaf::{Leaf, copy_column};
 use super::shuffle::{self, Shuffle};
 use super::{Cursor, Pack, Pass, Slot};
-use crate::model::{Shape, Width};
+use ubo_layout::{Shape, Width};
 
 impl<T: Pack<As>, As> Leaf<T, As> {
     /// Initialises the value at `to`: its scalars, column after column.

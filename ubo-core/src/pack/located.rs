@@ -10,9 +10,9 @@ use super::pass::{ByTable, Read, Write};
 use super::run::Run;
 use super::state::VisitState;
 use super::{Cursor, Fetch, Invariant, Pack, Slot, arrays};
+use crate::describe::Natural;
 use crate::error::Error;
-use crate::markers::Natural;
-use crate::model::{ANY_LENGTH, Kind, Length, Place, Shape, Type};
+use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Shape, Type};
 
 /// What errors call a value that is in no field.
 const NAME: &str = "value";
@@ -58,7 +58,7 @@ impl<E: Pack> Located<E> {
     #[inline]
     fn checked(mut place: Place, ty: &Type) -> Option<Self> {
         place.offset = 0;
-        fits(&place, ty, crate::model::MAX_SIZE).then_some(Located { place, element: PhantomData })
+        fits(&place, ty, ubo_layout::MAX_SIZE).then_some(Located { place, element: PhantomData })
     }
 
     /// The bytes that a write may change.

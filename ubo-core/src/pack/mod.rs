@@ -145,8 +145,8 @@ pub use structs::members_are_read;
 #[cfg(feature = "std")]
 pub(crate) use table::Table;
 
-use crate::markers::Natural;
-use crate::model::{Memory, Options, Type};
+use crate::describe::Natural;
+use ubo_layout::{Memory, Options, Type};
 
 /// Packs a type in the way that the marker `As` selects.
 ///

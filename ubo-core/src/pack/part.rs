@@ -13,7 +13,7 @@ use super::state::VisitState;
 use super::verbatim::VerbatimBytes;
 use super::{Cursor, Derived, Fetch, Field, Table, type_of};
 use crate::error::{Cause, Error, Refusal};
-use crate::model::{ANY_LENGTH, Kind, Length, Place, Standard};
+use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Standard};
 
 /// The part of a block that a [`Field`] names.
 pub(crate) struct Part<'a, V: ?Sized> {
@@ -72,7 +72,7 @@ impl<T: Derived> Table<T> {
 
     /// The greatest length of the run-time array, if the program has one.
     pub fn most_elements(&self) -> Option<usize> {
-        self.stride().map(|stride| (crate::model::MAX_SIZE - self.size()) / stride)
+        self.stride().map(|stride| (ubo_layout::MAX_SIZE - self.size()) / stride)
     }
 
     /// The offsets of the counts of the run-time array.

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use crate::model::Rules;
+use ubo_layout::Rules;
 
 pub trait Pass {
     const MEASURES: bool = !Self::WRITES && !Self::READS;

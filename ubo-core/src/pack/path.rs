@@ -7,8 +7,8 @@ use core::ops::Bound;
 
 use super::route::Route;
 use super::{Derived, Field, Invariant, Pack};
-use crate::markers::{InBlock, Index};
-use crate::model::{Kind, Type};
+use crate::describe::{InBlock, Index};
+use ubo_layout::{Kind, Type};
 
 /// A path under construction: it has reached a `V`, which is packed as `As` says.
 pub struct Path<T, V, As>(Route, Invariant<(T, V, As)>);

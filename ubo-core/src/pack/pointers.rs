@@ -5,8 +5,8 @@ use std::{boxed::Box, rc::Rc, sync::Arc};
 
 use super::convert::{behind, one_way};
 use super::{Cursor, Pack, Pass, Slot};
-use crate::markers::{Array, ElementMarker, Narrow, Natural};
-use crate::model::Type;
+use crate::describe::{Array, ElementMarker, Narrow, Natural};
+use ubo_layout::Type;
 
 macro_rules! borrowed {
     ($([$($parameter:tt)*] $marker:ty),+) => {$(

@@ -4,7 +4,7 @@
 
 use super::run::Run;
 use crate::error::{Cause, Refusal};
-use crate::model::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Place, Type};
+use ubo_layout::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Place, Type};
 
 /// The way from a block to a part, in terms that serve any table.
 #[derive(Clone, Copy)]

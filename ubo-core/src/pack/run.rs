@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use crate::model::{Place, Shape, Standard};
+use ubo_layout::{Place, Shape, Standard};
 
 /// Those past `count` are absent.
 #[derive(Clone, Copy)]

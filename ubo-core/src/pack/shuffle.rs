@@ -9,7 +9,7 @@ use core::mem::transmute;
 use super::leaf::Leaf;
 use super::store::Register;
 use super::{Pack, Pass};
-use crate::model::{Basic, Type};
+use ubo_layout::{Basic, Type};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 type WideRegister = core::arch::x86_64::__m256i;

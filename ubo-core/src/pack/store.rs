@@ -9,7 +9,7 @@ use super::bytes::Room;
 use super::leaf::{Leaf, copy_column};
 use super::shuffle::{self, Shuffle};
 use super::{Cursor, Pack, Pass, Slot, wide};
-use crate::model::{Shape, Width};
+use ubo_layout::{Shape, Width};
 
 /// Naming a vector register keeps the optimiser from splitting a padded column into three stores.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]

@@ -5,7 +5,7 @@ use core::ptr::slice_from_raw_parts_mut;
 use super::state::VisitState;
 use super::{Cursor, Pack, Pass, Slot, wide};
 use crate::error::Cause;
-use crate::model::{Member, Origin, Rules, Type};
+use ubo_layout::{Member, Origin, Rules, Type};
 
 /// # Safety
 ///

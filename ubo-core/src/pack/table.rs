@@ -13,7 +13,7 @@ use super::pass::{
 use super::state::VisitState;
 use super::{Cursor, Derived, Invariant, Slot, structs, type_of};
 use crate::error::Error;
-use crate::model::{Kind, Length, MAX_SIZE, Place, Rules, Shape, Standard, Type};
+use ubo_layout::{Kind, Length, MAX_SIZE, Place, Rules, Shape, Standard, Type};
 
 /// Where a program keeps the block `T`. Nothing but [`Table::new`] makes one, and none ever changes.
 #[repr(transparent)]

@@ -7,8 +7,8 @@ use super::pass::{ByRules, ByTable, Read, Write};
 use super::route::{Route, follow};
 use super::table::Checked;
 use super::{Cursor, Located, LocatedArray, Pack, Pass, Slot, Std140Rules};
-use crate::markers::{Array, Natural};
-use crate::model::{
+use crate::describe::{Array, Natural};
+use ubo_layout::{
     Basic, Kind, Length, MAX_SIZE, Member, Origin, Place, Rules, Scalar, Shape, Standard, Type,
 };
 

@@ -1,6 +1,6 @@
 //! A user's slice that may already be the bytes that a block needs.
 
-use crate::model::{Rules, Standard, Type};
+use ubo_layout::{Rules, Standard, Type};
 
 #[derive(Clone, Copy)]
 pub(super) struct VerbatimBytes {

@@ -8,7 +8,7 @@ use core::ptr::copy_nonoverlapping;
 use core::sync::atomic::{Ordering, compiler_fence};
 
 use super::Pass;
-use crate::model::Type;
+use ubo_layout::Type;
 
 /// Fewer bytes than this do not repay a call.
 const LEAST_BYTES: usize = 512;

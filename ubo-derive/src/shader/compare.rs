@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::LitStr;
 use syn::spanned::Spanned;
-use ubo_shader::{Block, Declared, Kind, Language, Member, Packing, Shader, Struct};
+use ubo_reflect::{Block, Declared, Kind, Language, Member, Packing, Shader, Struct};
 
 use super::describe::{Constants, declaration};
 use crate::ast::{Input, Layout, Role};

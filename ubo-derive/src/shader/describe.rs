@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use ubo_shader::{Language, Member, Struct};
+use ubo_reflect::{Language, Member, Struct};
 
 /// Gives each struct one constant, however often it is used.
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Constants {
             (_, Some(_), _) => format!("`#[ubo(offset = {offset})]`"),
             (_, None, None) => String::new(),
         };
-        let ubo_shader::Place { strides, matrix_stride, row_major, .. } = place;
+        let ubo_reflect::Place { strides, matrix_stride, row_major, .. } = place;
         quote! {
             __ubo::ShaderMember {
                 name: #name, type_name: #type_name, declaration: #declaration, location: #location, basic: #basic,

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
-use ubo_shader::{Constant, Result, Shader};
+use ubo_reflect::{Constant, Result, Shader};
 
 use crate::attr::Options;
 use crate::errors::{Errors, feature_for};
@@ -70,24 +70,25 @@ fn read(
     let unreadable = |error: String| format!("cannot read {path}: {error}");
     match feature_for(path) {
         #[cfg(feature = "wgsl")]
-        "wgsl" => {
-            ubo_wgsl::read(&disk.load(&file, ubo_wgsl::MOST_BYTES).map_err(unreadable)?, path)
-        }
+        "wgsl" => ubo_reflect::wgsl::read(
+            &disk.load(&file, ubo_reflect::wgsl::MOST_BYTES).map_err(unreadable)?,
+            path,
+        ),
         #[cfg(feature = "spirv")]
-        "spirv" => ubo_spirv::read(
-            &disk.load(&file, ubo_spirv::MOST_BYTES).map_err(unreadable)?,
+        "spirv" => ubo_reflect::spirv::read(
+            &disk.load(&file, ubo_reflect::spirv::MOST_BYTES).map_err(unreadable)?,
             path,
             specialized,
         ),
         #[cfg(feature = "glsl")]
         "glsl" => {
-            let host = ubo_glsl::Host {
+            let host = ubo_reflect::glsl::Host {
                 defines: options.defines.as_ref().map_or(&[], |given| &given.value),
                 include_dirs: options.include_dirs.as_ref().map_or(&[], |given| &given.value),
                 is_vulkan: options.vulkan.is_some(),
                 specialized,
             };
-            ubo_glsl::read(disk, path, &host)
+            ubo_reflect::glsl::read(disk, path, &host)
         }
         _ => unreachable!("`valid` has checked the features"),
     }
@@ -116,7 +117,7 @@ impl Disk {
 }
 
 #[cfg(feature = "glsl")]
-impl ubo_glsl::Files for Disk {
+impl ubo_reflect::glsl::Files for Disk {
     fn locate(&self, path: &str) -> Option<String> {
         Disk::locate(self, path)
     }

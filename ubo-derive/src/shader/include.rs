@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::{LitStr, Path, Token};
-use ubo_shader::{Base, Declared, Kind, Language, Location, Member, Packing, Scalar, Struct};
+use ubo_reflect::{Base, Declared, Kind, Language, Location, Member, Packing, Scalar, Struct};
 
 use super::describe::declaration;
 use super::program::{self, Picked};

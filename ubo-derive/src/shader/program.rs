@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use proc_macro2::Ident;
 use syn::LitStr;
-use ubo_shader::{Base, Block, Declared, Kind, Language, Location, Member, Shader, Struct};
+use ubo_reflect::{Base, Block, Declared, Kind, Language, Location, Member, Shader, Struct};
 
 use crate::errors::Errors;
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use ubo_shader::Scalar;
+use ubo_reflect::Scalar;
 
 /// A type, and an expression for its value that is all zeros.
 pub struct RustType {

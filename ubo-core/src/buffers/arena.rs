@@ -1,0 +1,209 @@
+//! A frame's values of any uniform blocks in one GL buffer.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fmt, format};
+
+use super::frame::Frame;
+use crate::derives::UniformBlock;
+use crate::dynamic::DynamicBlock;
+use crate::error::{Error, ErrorKind};
+use crate::gl::{GlContext, Limits};
+use crate::layout::Layout;
+use crate::pack::type_of;
+use ubo_layout::BlockKind;
+
+/// A frame's values of any uniform blocks in one GL buffer: [`push`](Self::push) them all,
+/// [`upload`](Self::upload) once, and [`bind`](Self::bind) each before its draw.
+///
+/// ```
+/// # extern crate glow_018 as glow;
+/// use glow::HasContext;
+/// use ubo_core::{Error, Layout, UniformArena, UniformBlock};
+///
+/// #[derive(UniformBlock)]
+/// struct Object { model: [[f32; 4]; 4] }
+///
+/// #[derive(UniformBlock)]
+/// struct Material { color: [f32; 4] }
+///
+/// struct Renderer { arena: UniformArena, object: Layout<Object>, material: Layout<Material> }
+///
+/// unsafe fn draw(gl: &glow::Context, renderer: &mut Renderer, scene: &[(Object, Material)]) -> Result<(), Error> {
+///     let (arena, mut slots) = (&mut renderer.arena, Vec::new());
+///     arena.clear();
+///     for (object, material) in scene {
+///         slots.push((arena.push(&renderer.object, object)?, arena.push(&renderer.material, material)?));
+///     }
+///     unsafe {
+///         arena.upload(gl)?;
+///         for (object, material) in slots {
+///             arena.bind(gl, 1, object)?;
+///             arena.bind(gl, 2, material)?;
+///             gl.draw_arrays(glow::TRIANGLES, 0, 36);
+///         }
+///     }
+///     Ok(())
+/// }
+/// ```
+///
+/// It treats GL's state as [`UniformBuffer`](crate::UniformBuffer) does.
+pub struct UniformArena {
+    frame: Frame,
+    /// Tells this frame's slots from those of any other frame or arena.
+    round: usize,
+    /// How many of the batch's bytes GL has.
+    uploaded: usize,
+}
+
+/// One value in a [`UniformArena`], until that is cleared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ArenaSlot {
+    round: usize,
+    start: u32,
+    end: u32,
+}
+
+fn new_round() -> usize {
+    static ROUNDS: AtomicUsize = AtomicUsize::new(0);
+    ROUNDS.fetch_add(1, Ordering::Relaxed)
+}
+
+impl UniformArena {
+    /// Makes an empty arena.
+    ///
+    /// # Errors
+    ///
+    /// If the context has no uniform blocks.
+    ///
+    /// # Safety
+    ///
+    /// The context is current.
+    pub unsafe fn new<G: GlContext>(gl: &G) -> Result<UniformArena, Error> {
+        let driver = gl.__ubo_driver();
+        // SAFETY: the caller's promise.
+        let frame = unsafe { Frame::new(driver, Limits::query(driver, BlockKind::Uniform)?) }?;
+        Ok(UniformArena { frame, round: new_round(), uploaded: 0 })
+    }
+
+    /// Adds `value`, with no GL call.
+    ///
+    /// # Errors
+    ///
+    /// If a list is longer than its `max`, the block is past the driver's size limit, or the arena
+    /// would pass the 2 GiB that GL can address. Nothing changes then.
+    #[inline]
+    pub fn push<T: UniformBlock>(
+        &mut self,
+        layout: &Layout<T>,
+        value: &T,
+    ) -> Result<ArenaSlot, Error> {
+        self.frame.buffer.limits.check_size(const { type_of::<T>().name() }, layout.size())?;
+        let bytes = self.frame.batch.push(layout, value)?;
+        Ok(self.slot(bytes))
+    }
+
+    /// Adds a uniform block that has no struct, with no GL call.
+    ///
+    /// # Errors
+    ///
+    /// As for [`push`](Self::push), and a mismatch if it is another kind of block.
+    pub fn push_dynamic(&mut self, block: &DynamicBlock) -> Result<ArenaSlot, Error> {
+        let schema = block.schema();
+        if schema.kind() != BlockKind::Uniform {
+            let message = format!(
+                "`{}` is a {}, but an arena holds uniform blocks: use a `DynamicBuffer` or a `BlockBatch`",
+                schema.name(),
+                schema.kind().noun()
+            );
+            return Err(Error::new(ErrorKind::Mismatch, message));
+        }
+        self.frame.buffer.limits.check_size(schema.name(), schema.size())?;
+        let bytes = self.frame.batch.push_dynamic(block)?;
+        Ok(self.slot(bytes))
+    }
+
+    #[inline]
+    fn slot(&self, bytes: Range<usize>) -> ArenaSlot {
+        ArenaSlot { round: self.round, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    /// Uploads all values, with one `glBufferData`: draws still in flight keep the old ones. Call
+    /// [`bind`](Self::bind) again afterwards. Only a frame of 4 MiB or more, or one that is larger
+    /// than all before it, asks GL whether that worked.
+    ///
+    /// # Errors
+    ///
+    /// If GL has no memory for them. No slot can be bound then, until an upload succeeds.
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
+    pub unsafe fn upload<G: GlContext>(&mut self, gl: &G) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        let outcome = unsafe {
+            self.frame.buffer.check_untouched(gl.__ubo_driver())?;
+            self.frame.upload(gl.__ubo_driver())
+        };
+        self.uploaded = self.frame.buffer.size();
+        outcome
+    }
+
+    /// Puts a value at the binding point `binding` (`glBindBufferRange`).
+    ///
+    /// # Errors
+    ///
+    /// [`OutOfRange`](ErrorKind::OutOfRange) if the slot is not uploaded, is from before
+    /// [`clear`](Self::clear), or is another arena's. It is an error too if the driver has no such
+    /// binding point.
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
+    #[inline]
+    pub unsafe fn bind<G: GlContext>(
+        &self,
+        gl: &G,
+        binding: u32,
+        slot: ArenaSlot,
+    ) -> Result<(), Error> {
+        let start = slot.start as usize;
+        let end = slot.end as usize;
+        if slot.round != self.round || end > self.uploaded {
+            return Err(self.unusable(slot));
+        }
+        // SAFETY: the caller's promise.
+        unsafe { self.frame.bind(gl.__ubo_driver(), binding, start, end - start) }
+    }
+
+    #[cold]
+    fn unusable(&self, slot: ArenaSlot) -> Error {
+        let message = match slot.round == self.round {
+            true => {
+                "this slot is not uploaded: call `upload` after the last `push`, and before `bind`"
+            }
+            false => {
+                "this slot is from before `clear`, or from another arena: `push` the value again"
+            }
+        };
+        Error::new(ErrorKind::OutOfRange, message)
+    }
+
+    /// Removes all values, and keeps the memory. It makes no GL call.
+    pub fn clear(&mut self) {
+        self.frame.batch.clear();
+        self.round = new_round();
+        self.uploaded = 0;
+    }
+
+    handle_methods!(frame);
+}
+
+impl fmt::Debug for UniformArena {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("UniformArena")
+            .field("batch", &self.frame.batch)
+            .field("uploaded", &self.uploaded)
+            .finish_non_exhaustive()
+    }
+}

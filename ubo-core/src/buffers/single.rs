@@ -1,0 +1,184 @@
+//! One value of a block in a GL buffer: what the uniform and the storage buffer share.
+//!
+//! Each `unsafe fn` has the public rule: the context is current, and the buffer is its own, neither
+//! deleted nor mapped.
+
+use std::borrow::Cow;
+use std::format;
+use std::vec::Vec;
+
+use crate::error::{Error, ErrorKind};
+use crate::gl::{Buffer, Driver, Limits, Usage};
+use crate::layout::Layout;
+use crate::layout::{count_bytes, stage};
+use crate::pack::{Derived, Fetch, Field, type_of};
+use ubo_layout::{BlockKind, MAX_SIZE};
+
+#[repr(C)]
+pub(super) struct Single<T> {
+    pub buffer: Buffer,
+    pub layout: Layout<T>,
+    /// The length of the run-time array.
+    pub len: usize,
+    /// Where bytes wait for their upload, unless the user's own memory holds them as they are.
+    staging: Vec<u8>,
+}
+
+impl<T: Derived> Single<T> {
+    /// Makes a buffer and has `fill` fill it. If that fails, the buffer is deleted again.
+    pub unsafe fn new(
+        driver: &dyn Driver,
+        kind: BlockKind,
+        layout: Layout<T>,
+        fill: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let limits = Limits::query(driver, kind)?;
+            limits.check_size(type_of::<T>().name(), layout.size())?;
+            let buffer = Buffer::new(driver, limits, Usage::Dynamic)?;
+            let mut single = Single { buffer, layout, len: 0, staging: Vec::new() };
+            fill(&mut single).inspect_err(|_| driver.delete_buffer(single.buffer.handle))?;
+            Ok(single)
+        }
+    }
+
+    /// Uploads `value`, under a new layout if there is one.
+    #[inline]
+    pub unsafe fn write(
+        &mut self,
+        driver: &dyn Driver,
+        layout: Option<Layout<T>>,
+        value: &T,
+    ) -> Result<(), Error> {
+        let table = &layout.as_ref().unwrap_or(&self.layout).table;
+        let value = table.measure(value)?;
+        let size = table.size_of(&value);
+        self.buffer.limits.check_size(const { type_of::<T>().name() }, size)?;
+        let tail = table.lent_tail(&value);
+        let head = stage(&mut self.staging, size - tail.map_or(0, <[u8]>::len))?;
+        match tail {
+            Some(_) => table.write_head(&value, head)?,
+            None => table.write(&value, head)?,
+        }
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.buffer.check_untouched(driver)?;
+            self.len = 0;
+            self.buffer.await_shaders(driver);
+            self.buffer.fill(driver, head, tail.unwrap_or_default())?;
+        }
+        self.len = value.tail_len();
+        if let Some(layout) = layout {
+            self.layout = layout;
+        }
+        Ok(())
+    }
+
+    pub unsafe fn write_mapped(&mut self, driver: &dyn Driver, value: &T) -> Result<(), Error> {
+        if !driver.abilities().maps || self.check_whole().is_err() {
+            // SAFETY: the caller's promise.
+            return unsafe { self.write(driver, None, value) };
+        }
+        let value = self.layout.table.measure(value)?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.buffer.check_untouched(driver)?;
+            self.buffer.fill_mapped(driver, |mapping| self.layout.table.write(&value, mapping))
+        }
+    }
+
+    /// Gives the run-time array `len` elements, and writes that to its counts.
+    pub unsafe fn resize(&mut self, driver: &dyn Driver, len: usize) -> Result<(), Error> {
+        let ty = type_of::<T>();
+        let size = self.layout.size_for(len);
+        if len > 0 && !ty.has_tail() {
+            let message = format!(
+                "`{}` has no run-time array, so it cannot have {len} elements: pass 0, or end the struct with a `Vec`",
+                ty.name()
+            );
+            return Err(Error::new(ErrorKind::OutOfRange, message));
+        }
+        // The size alone sets no limit on an array that the program lacks.
+        self.buffer
+            .limits
+            .check_size(ty.name(), if len > MAX_SIZE { len.max(size) } else { size })?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.buffer.check_untouched(driver)?;
+            self.buffer.check_unmapped(driver)?;
+            self.buffer.await_shaders(driver);
+            if size != self.buffer.size() {
+                self.buffer.resize(driver, size)?;
+            }
+            for offset in self.layout.table.tail_counts() {
+                self.buffer.update(driver, offset, &count_bytes(len));
+            }
+        }
+        self.len = len;
+        Ok(())
+    }
+
+    #[inline]
+    pub unsafe fn set<V: ?Sized>(
+        &mut self,
+        driver: &dyn Driver,
+        field: &Field<T, V>,
+        value: &V,
+    ) -> Result<(), Error> {
+        self.check_whole()?;
+        let buffer = &self.buffer;
+        // SAFETY: the caller's promise.
+        unsafe {
+            buffer.check_untouched(driver)?;
+            buffer.await_shaders(driver);
+            self.layout.send(
+                &self.layout.table.part(field, Some(self.len))?,
+                value,
+                &mut self.staging,
+                |offset, bytes| buffer.update(driver, offset, bytes),
+            )
+        }
+    }
+
+    pub unsafe fn get<V: Fetch + ?Sized>(
+        &self,
+        driver: &dyn Driver,
+        field: &Field<T, V>,
+    ) -> Result<V::Owned, Error> {
+        self.check_whole()?;
+        self.layout.table.part(field, Some(self.len))?;
+        // A run-time array that the program lacks reads as empty, as it does in `read`.
+        let tail_len = self.layout.stride().and(Some(self.len));
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.buffer.check_untouched(driver)?;
+            self.buffer.await_shaders(driver);
+            self.layout.fetch(field, tail_len, &mut |range| {
+                self.buffer.download(driver, range).map(Cow::Owned)
+            })
+        }
+    }
+
+    pub unsafe fn read(&self, driver: &dyn Driver) -> Result<T, Error> {
+        self.check_whole()?;
+        // SAFETY: the caller's promise.
+        let bytes = unsafe {
+            self.buffer.check_untouched(driver)?;
+            self.buffer.await_shaders(driver);
+            self.buffer.download(driver, 0..self.buffer.size())?
+        };
+        self.layout.read(&bytes)
+    }
+
+    /// Fails if the last allocation has left the buffer without its bytes.
+    #[inline]
+    fn check_whole(&self) -> Result<(), Error> {
+        if self.buffer.size() == self.layout.size_for(self.len) {
+            return Ok(());
+        }
+        let message = "the buffer lost its contents when the driver could not allocate it: \
+                       `write` a whole value first, and a smaller one if memory is still short";
+        Err(Error::new(ErrorKind::Driver, message))
+    }
+}

@@ -1,0 +1,190 @@
+//! Many values of a uniform block in one GL buffer, one for each draw.
+
+use std::borrow::Borrow;
+use std::{fmt, format};
+
+use super::frame::Frame;
+use crate::derives::UniformBlock;
+use crate::error::{Error, ErrorKind};
+use crate::gl::{GlContext, Limits};
+use crate::layout::Layout;
+use crate::pack::type_of;
+use ubo_layout::{BlockKind, round_up};
+
+/// A frame's values of `T`, one for each draw: [`upload`](Self::upload) them all at once, then
+/// [`bind`](Self::bind) one before each draw. For blocks of several types, use a
+/// [`UniformArena`](crate::UniformArena).
+///
+/// ```
+/// # extern crate glow_018 as glow;
+/// use glow::HasContext;
+/// use ubo_core::{Error, UniformBlock, UniformStream};
+///
+/// #[derive(UniformBlock)]
+/// struct Object { model: [[f32; 4]; 4] }
+///
+/// unsafe fn draw(gl: &glow::Context, stream: &mut UniformStream<Object>, objects: &[Object]) -> Result<(), Error> {
+///     unsafe {
+///         stream.upload(gl, objects)?;
+///         for index in 0..stream.len() {
+///             stream.bind(gl, 1, index)?;
+///             gl.draw_arrays(glow::TRIANGLES, 0, 36);
+///         }
+///     }
+///     Ok(())
+/// }
+/// ```
+///
+/// It treats GL's state as [`UniformBuffer`](crate::UniformBuffer) does.
+#[repr(C)]
+pub struct UniformStream<T> {
+    frame: Frame,
+    layout: Layout<T>,
+    /// The block's size, rounded up to the driver's offset alignment.
+    stride: usize,
+    len: usize,
+}
+
+impl<T: UniformBlock> UniformStream<T> {
+    /// Makes an empty stream.
+    ///
+    /// # Errors
+    ///
+    /// If the block is past the driver's size limit, or the context has no uniform blocks.
+    ///
+    /// # Safety
+    ///
+    /// The context is current.
+    pub unsafe fn new<G: GlContext>(gl: &G, layout: Layout<T>) -> Result<Self, Error> {
+        // SAFETY: the caller's promise.
+        let limits = unsafe { Limits::query(gl.__ubo_driver(), BlockKind::Uniform) }?;
+        let stride = Self::stride(&limits, &layout)?;
+        // SAFETY: the caller's promise.
+        let frame = unsafe { Frame::new(gl.__ubo_driver(), limits) }?;
+        Ok(UniformStream { frame, layout, stride, len: 0 })
+    }
+
+    fn stride(limits: &Limits, layout: &Layout<T>) -> Result<usize, Error> {
+        limits.check_size(type_of::<T>().name(), layout.size())?;
+        Ok(round_up(layout.size(), limits.offset_alignment))
+    }
+
+    /// The layout of each value.
+    pub fn layout(&self) -> &Layout<T> {
+        &self.layout
+    }
+
+    /// Takes the layout of a reloaded shader. The handle stays, and the stream is empty until the
+    /// next [`upload`](Self::upload).
+    ///
+    /// # Errors
+    ///
+    /// If the block is past the driver's size limit. Nothing changes then.
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
+    pub unsafe fn set_layout<G: GlContext>(
+        &mut self,
+        _gl: &G,
+        layout: Layout<T>,
+    ) -> Result<(), Error> {
+        self.stride = Self::stride(&self.frame.buffer.limits, &layout)?;
+        self.layout = layout;
+        self.len = 0;
+        Ok(())
+    }
+
+    /// The number of values in the last upload.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there is no value to bind.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Replaces all values, with one `glBufferData`: draws still in flight keep the old ones.
+    /// `values` is a slice, or any iterator of values or references. Call [`bind`](Self::bind)
+    /// again afterwards. Only a frame that is larger than all before it allocates memory. Only such a
+    /// frame, or one of 4 MiB or more, asks GL whether the upload worked.
+    ///
+    /// # Errors
+    ///
+    /// If a list is longer than its `max`, or the values take more than the 2 GiB that GL can
+    /// address; the last frame stays then. If GL has no memory for them, the stream is empty.
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
+    pub unsafe fn upload<G: GlContext>(
+        &mut self,
+        gl: &G,
+        values: impl IntoIterator<Item = impl Borrow<T>>,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.frame.buffer.check_untouched(gl.__ubo_driver()) }?;
+        let batch = &mut self.frame.batch;
+        let values = values.into_iter();
+        let mut len = 0;
+        batch.clear();
+        batch.reserve(values.size_hint().0.saturating_mul(self.stride.max(1)))?;
+        for value in values {
+            batch.push(&self.layout, value.borrow())?;
+            len += 1;
+        }
+        self.len = 0;
+        // SAFETY: the caller's promise.
+        unsafe { self.frame.upload(gl.__ubo_driver()) }?;
+        self.len = len;
+        Ok(())
+    }
+
+    /// Puts value `index` of the last upload at the binding point `binding` (`glBindBufferRange`).
+    ///
+    /// # Errors
+    ///
+    /// If the last upload had no such value, or the driver has no such binding point.
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
+    #[inline]
+    pub unsafe fn bind<G: GlContext>(
+        &self,
+        gl: &G,
+        binding: u32,
+        index: usize,
+    ) -> Result<(), Error> {
+        self.frame.buffer.limits.check_binding(binding)?;
+        if index >= self.len {
+            return Err(not_uploaded(index, self.len));
+        }
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.frame.bind(gl.__ubo_driver(), binding, index * self.stride, self.layout.size())
+        }
+    }
+
+    attach_method!();
+    handle_methods!(frame);
+}
+
+#[cold]
+fn not_uploaded(index: usize, len: usize) -> Error {
+    let message = format!(
+        "index {index} is out of range for a stream whose last `upload` had {len} values: \
+         upload the whole frame first"
+    );
+    Error::new(ErrorKind::OutOfRange, message)
+}
+
+impl<T> fmt::Debug for UniformStream<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("UniformStream")
+            .field("layout", &self.layout)
+            .field("len", &self.len)
+            .finish_non_exhaustive()
+    }
+}

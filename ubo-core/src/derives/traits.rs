@@ -1,0 +1,327 @@
+//! The traits that the derives implement.
+
+use crate::error::Error;
+#[cfg(feature = "std")]
+use crate::gl::GlContext;
+#[cfg(feature = "std")]
+use crate::layout::Layout;
+use crate::pack::{self, Derived, type_of};
+use ubo_layout::{BlockKind, Qualifier, Rules};
+
+#[track_caller]
+const fn std140_size<T: Derived>() -> usize {
+    assert!(
+        T::__UBO_OPTIONS.layout.standard().is_some(),
+        "under `layout = \"shared\"` or `\"packed\"` only the driver knows the size: \
+         call `bind_layout(&gl, program)`, then `size()`. \
+         `include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does"
+    );
+    assert!(
+        !type_of::<T>().is_push_constant()
+            && (matches!(T::__UBO_OPTIONS.layout, Qualifier::Std140)
+                || matches!(T::__UBO_OPTIONS.kind, BlockKind::Storage)),
+        "this block is no std140 uniform block, so it has no std140 size: call `fixed_size`, or `to_fixed`"
+    );
+    Rules::STD140.block_size(type_of::<T>())
+}
+
+/// Fails to compile where the std430 methods would give wrong bytes.
+#[track_caller]
+const fn require_std430<T: Derived>() {
+    let () = T::__UBO_FITS;
+    match (T::__UBO_OPTIONS.kind, T::__UBO_OPTIONS.layout) {
+        (BlockKind::Uniform, _) | (_, Qualifier::Std430) => {}
+        (_, Qualifier::Std140) => panic!(
+            "this storage block is std140, so its std430 bytes are wrong for the shader: \
+             write and read it with `Layout::fixed()`"
+        ),
+        (_, Qualifier::Scalar | Qualifier::Wgsl) => panic!(
+            "this storage block is not std430, so its std430 bytes may be wrong for the shader: \
+     import the trait `Block`, and call `fixed_size`, `write_fixed` and `read_fixed`"
+        ),
+        (_, Qualifier::Shared | Qualifier::Packed) => panic!(
+            "under `layout = \"shared\"` or `\"packed\"` only the driver knows the offsets: \
+             call `bind_layout(&raw_gl, program)`, and use the `Layout` that it returns. \
+             `include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does"
+        ),
+    }
+}
+
+/// Marks a [`UniformBlock`] whose shader says `layout(std140)`, so that its offsets are constants.
+///
+/// The derive implements it unless the struct has another `layout`, or `push_constant`; do not implement it by hand.
+/// Generic code needs it as a bound to call the std140 methods.
+///
+/// ```
+/// fn bytes<T: ubo_core::Std140>(block: &T) -> Vec<u8> {
+///     block.to_std140_vec()
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a std140 uniform block",
+    label = "this needs std140",
+    note = "under `layout = \"shared\"` or `\"packed\"` only the driver knows the offsets: call `bind_layout(&gl, program)`, and write with the `Layout` that it returns",
+    note = "`include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does",
+    note = "under `\"wgsl\"`, `\"std430\"` or `\"scalar\"`, and with `push_constant`, call `to_fixed`, or the methods of the trait `Block`"
+)]
+pub trait Std140: UniformBlock {}
+
+/// The methods that both kinds of block have.
+macro_rules! block_methods {
+    ($derive:ident, $keyword:literal, $context:literal, $program:literal, $limit:literal) => {
+        /// Asks the driver where `program` keeps each member of this block, under any layout.
+        /// Call it once after linking, and again after a shader reload.
+        ///
+        #[doc = $limit]
+        ///
+        /// ```
+        /// # extern crate glow_018 as glow;
+        #[doc = concat!("use ubo_core::{Error, ", stringify!($derive), "};")]
+        ///
+        #[doc = concat!("#[derive(", stringify!($derive), ")]")]
+        /// #[ubo(layout = "shared")]
+        #[doc = concat!("struct Fog { density: f32 } // ", $keyword, " Fog { float density; };")]
+        ///
+        #[doc = concat!("unsafe fn pack(gl: &", $context, ", program: ", $program, ") -> Result<Vec<u8>, Error> {")]
+        ///     let layout = unsafe { Fog::bind_layout(gl, program) }?;
+        ///     let mut bytes = vec![0; layout.size()];
+        ///     layout.write(&Fog { density: 0.5 }, &mut bytes)?;
+        ///     Ok(bytes)
+        /// }
+        /// ```
+        ///
+        /// # Errors
+        ///
+        /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound) if the program has no such block,
+        /// [`Mismatch`](crate::ErrorKind::Mismatch), listing every difference, if it has another shape,
+        /// [`InvalidProgram`](crate::ErrorKind::InvalidProgram) if it is not linked, and
+        /// [`Unsupported`](crate::ErrorKind::Unsupported) if it is from SPIR-V, which has no names.
+        ///
+        /// # Safety
+        ///
+        /// The context is current, and `program` is its own.
+        #[cfg(feature = "std")]
+        unsafe fn bind_layout<G: GlContext>(gl: &G, program: G::Program) -> Result<Layout<Self>, Error> {
+            // SAFETY: the caller's promise.
+            unsafe { Layout::query(gl, program, type_of::<Self>().name()) }
+        }
+
+        /// [`bind_layout`](Self::bind_layout) for a block of another name, or for an element of an
+        /// array of blocks, such as `"Lights[1]"`.
+        ///
+        /// # Errors
+        ///
+        /// As for `bind_layout`.
+        ///
+        /// # Safety
+        ///
+        /// The context is current, and `program` is its own.
+        #[cfg(feature = "std")]
+        unsafe fn bind_layout_named<G: GlContext>(gl: &G, program: G::Program, name: &str) -> Result<Layout<Self>, Error> {
+            // SAFETY: the caller's promise.
+            unsafe { Layout::query(gl, program, name) }
+        }
+
+        /// Checks this struct against the text that goes to `glShaderSource`, with no GL. It suits a
+        /// test over every variant of a shader. Needs the feature `glsl`.
+        ///
+        /// Under a constant layout it passes only if the struct's constant bytes are right for the
+        /// text. Under `shared` or `packed` it passes if `bind_layout` would. Bindings are not compared.
+        ///
+        /// ```
+        #[doc = concat!("use ubo_core::", stringify!($derive), ";")]
+        ///
+        #[doc = concat!("#[derive(", stringify!($derive), ")]")]
+        /// #[ubo(layout = "std140")]
+        /// struct Fog { color: [f32; 3], density: f32 }
+        ///
+        #[doc = concat!("Fog::check_source(\"layout(std140) ", $keyword, " Fog { vec3 color; float density; };\")?;")]
+        #[doc = concat!("assert!(Fog::check_source(\"layout(std140) ", $keyword, " Fog { float density; vec3 color; };\").is_err());")]
+        /// # Ok::<(), ubo_core::Error>(())
+        /// ```
+        ///
+        /// # Errors
+        ///
+        /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound), a [`Mismatch`](crate::ErrorKind::Mismatch)
+        /// with line numbers, or [`InvalidSource`](crate::ErrorKind::InvalidSource) if the text cannot
+        /// be read or leaves the block in doubt. It opens no file, so `#include "x"` is such an error.
+        #[cfg(all(feature = "std", feature = "glsl"))]
+        fn check_source(source: &str) -> Result<(), Error> {
+            crate::shaders::ShaderBlocks::from_glsl(source)?.check::<Self>()
+        }
+    };
+}
+
+/// A struct that mirrors a GLSL uniform block. It is for [deriving](macro@crate::UniformBlock) only,
+/// and its hidden items may change with any release.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a uniform block",
+    note = "add `#[derive(UniformBlock)]` to your struct. A block has named members, so wrap a bare value, such as a matrix or a `Vec`, in a struct with one field"
+)]
+pub trait UniformBlock: Derived {
+    /// The block's size under std140: a multiple of 16.
+    const STD140_SIZE: usize = std140_size::<Self>();
+
+    /// Writes the first [`STD140_SIZE`](Self::STD140_SIZE) bytes of `out`, padding as zeros, and
+    /// nothing past them. The slice may have any alignment. The shader must say `layout(std140)`.
+    ///
+    /// ```
+    /// use ubo_core::UniformBlock;
+    ///
+    /// #[derive(Debug, PartialEq, UniformBlock)]
+    /// struct Fog { density: f32, color: [f32; 3] }
+    ///
+    /// let (fog, mut bytes) = (Fog { density: 0.5, color: [1.0; 3] }, [0; Fog::STD140_SIZE]);
+    /// fog.write_std140(&mut bytes)?;
+    /// assert_eq!(bytes[16..20], 1.0_f32.to_ne_bytes());
+    /// assert_eq!(Fog::read_std140(&bytes)?, fog);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the slice is too short, or a list is longer than its `max`. Nothing is written then.
+    #[inline]
+    fn write_std140(&self, out: &mut [u8]) -> Result<(), Error>
+    where
+        Self: Std140,
+    {
+        let () = Self::__UBO_FITS;
+        pack::write_fixed::<Self, pack::Std140Rules>(self, out)
+    }
+
+    /// The std140 bytes in a new vector. A struct with no type or const parameters also has
+    /// `to_std140()`, which returns an array.
+    ///
+    /// # Panics
+    ///
+    /// If a list is longer than its `max`.
+    #[cfg(feature = "std")]
+    #[track_caller]
+    fn to_std140_vec(&self) -> std::vec::Vec<u8>
+    where
+        Self: Std140,
+    {
+        let mut bytes = std::vec![0; Self::STD140_SIZE];
+        match self.write_std140(&mut bytes) {
+            Ok(()) => bytes,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// Reads a value back from std140 bytes. Skipped fields get their `Default`, and a list is cut
+    /// to its count.
+    ///
+    /// # Errors
+    ///
+    /// If the slice is too short, a conversion refuses what it holds, a count does not fit its list,
+    /// or a field can only be written.
+    #[inline]
+    fn read_std140(bytes: &[u8]) -> Result<Self, Error>
+    where
+        Self: Std140,
+    {
+        let () = Self::__UBO_FITS;
+        pack::read_fixed::<Self, pack::Std140Rules>(bytes)
+    }
+
+    block_methods!(
+        UniformBlock,
+        "uniform",
+        "glow::Context",
+        "glow::Program",
+        "On WebGL2 glow gives no offsets, so this assumes the order of the fields. `Layout::from_source` is exact there."
+    );
+
+    /// Checks that [`write_std140`](Self::write_std140) is right for `program`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`bind_layout`](Self::bind_layout), and a mismatch if an offset, a stride or a major
+    /// axis is not std140's.
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and `program` is its own.
+    #[cfg(feature = "std")]
+    unsafe fn check_std140<G: GlContext>(gl: &G, program: G::Program) -> Result<(), Error>
+    where
+        Self: Std140,
+    {
+        // SAFETY: the caller's promise.
+        unsafe { Layout::<Self>::std140().check(gl, program) }
+    }
+}
+
+/// A struct that mirrors a GLSL `buffer` block. It is for [deriving](macro@crate::StorageBlock) only,
+/// and its hidden items may change with any release.
+///
+/// The std430 methods are for a shader that says `layout(std430)`. If the struct has another
+/// `layout`, they fail `cargo build`; use a [`Layout`](crate::Layout) then.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a storage block",
+    note = "add `#[derive(StorageBlock)]` to your struct. A block has named members, so wrap a bare value, such as a `Vec` or a matrix, in a struct with one field"
+)]
+pub trait StorageBlock: Derived {
+    /// The bytes that this value takes. A run-time array ends the block at its last stride; without
+    /// one, the size is rounded up to the block's alignment.
+    ///
+    /// # Panics
+    ///
+    /// If a list is longer than its `max`.
+    #[inline]
+    #[track_caller]
+    fn std430_size(&self) -> usize {
+        const { require_std430::<Self>() };
+        match pack::fixed_size::<Self, pack::Std430Rules>(self) {
+            Ok(size) => size,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// Writes the first [`std430_size`](Self::std430_size) bytes of `out`, padding as zeros, and
+    /// nothing past them. The slice may have any alignment.
+    ///
+    /// ```
+    /// use ubo_core::StorageBlock;
+    ///
+    /// #[derive(Debug, PartialEq, StorageBlock)]
+    /// struct Samples { rate: u32, values: Vec<f32> }
+    ///
+    /// let samples = Samples { rate: 60, values: vec![0.5; 3] };
+    /// let mut bytes = vec![0; samples.std430_size()];
+    /// samples.write_std430(&mut bytes)?;
+    /// assert_eq!((bytes.len(), Samples::read_std430(&bytes)?), (16, samples));
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the slice is too short, or a list is longer than its `max`. Nothing is written then.
+    #[inline]
+    fn write_std430(&self, out: &mut [u8]) -> Result<(), Error> {
+        const { require_std430::<Self>() };
+        pack::write_fixed::<Self, pack::Std430Rules>(self, out)
+    }
+
+    /// Reads a value back. A run-time array gets as many whole elements as the slice holds, like
+    /// GLSL's `length()`.
+    ///
+    /// # Errors
+    ///
+    /// If the slice is too short for the other members, a conversion refuses what it holds, a count
+    /// does not fit its list, or a field can only be written.
+    #[inline]
+    fn read_std430(bytes: &[u8]) -> Result<Self, Error> {
+        const { require_std430::<Self>() };
+        pack::read_fixed::<Self, pack::Std430Rules>(bytes)
+    }
+
+    block_methods!(
+        StorageBlock,
+        "buffer",
+        "ubo_core::RawGl",
+        "u32",
+        "glow cannot ask about storage blocks, so with its context this is `Unsupported`. Pass a `RawGl`, or use `Layout::from_source`."
+    );
+}

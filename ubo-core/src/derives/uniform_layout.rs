@@ -1,0 +1,48 @@
+//! The layouts that only a uniform block has.
+
+use ubo_layout::{Rules, Standard};
+
+use super::traits::{Std140, UniformBlock};
+use crate::error::Error;
+use crate::layout::Layout;
+use crate::pack::type_of;
+use crate::schema::{BlockInfo, OffsetSource, Record, Report};
+
+impl<T: UniformBlock> Layout<T> {
+    /// The std140 layout of a uniform block, with no GL. It is the same as [`fixed`](Self::fixed).
+    pub fn std140() -> Self
+    where
+        T: Std140,
+    {
+        let () = T::__UBO_FITS;
+        const { Rules::STD140.block_size(type_of::<T>()) };
+        Self::by_standard(Standard::Std140).expect("the size was checked while compiling")
+    }
+
+    /// Matches `T` with a uniform block of any name, with no GL.
+    ///
+    /// ```
+    /// # extern crate glow_018 as glow;
+    /// use ubo_core::{BlockInfo, Layout, MemberInfo, UniformBlock, field};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Fog { density: f32 }
+    ///
+    /// let name = "density".into();
+    /// let density = MemberInfo { name, gl_type: glow::FLOAT, array_size: 1, offset: 8, ..Default::default() };
+    /// let info = BlockInfo { data_size: 12, members: vec![density], ..Default::default() };
+    /// assert_eq!(Layout::from_info(&info)?.offset_of(field!(Fog, density))?, 8);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A [`Mismatch`](crate::ErrorKind::Mismatch) that lists every difference, or
+    /// [`InvalidTable`](crate::ErrorKind::InvalidTable) if members overlap or run past `data_size`.
+    pub fn from_info(info: &BlockInfo) -> Result<Self, Error> {
+        Self::from_report(
+            &Report::uniform(info.clone(), OffsetSource::Driver),
+            &Record::of(type_of::<T>()),
+        )
+    }
+}

@@ -1,0 +1,169 @@
+//! What a declaration has to say, for a struct or for a schema.
+
+use std::format;
+use std::string::String;
+use std::vec::Vec;
+
+use crate::error::{Error, ErrorKind};
+use crate::schema::{Declaration, Declared, Record, Schema};
+use ubo_layout::{
+    BlockKind, Extent, Kind, Member, Options, Place, Qualifier, Rules, Shape, Standard, Type,
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub name: String,
+    pub kind: BlockKind,
+    pub layout: Qualifier,
+    pub instance: Option<String>,
+    pub set: Option<u32>,
+    pub binding: Option<u32>,
+    pub members: Vec<(Declaration, Placement)>,
+    /// Whether a Rust struct is behind it, whose options the cures can name.
+    pub is_derived: bool,
+}
+
+/// The `layout(...)` of a block's own member.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placement {
+    pub offset: Option<usize>,
+    pub align: usize,
+    pub row_major: bool,
+}
+
+fn unsupported<T>(message: String) -> Result<T, Error> {
+    Err(Error::new(ErrorKind::Unsupported, message))
+}
+
+impl Block {
+    pub fn of_struct(name: &str, ty: &Type, options: Options) -> Result<Block, Error> {
+        let own = ty.name();
+        if options.layout == Qualifier::Wgsl {
+            return unsupported(format!(
+                "`{own}` has `layout = \"wgsl\"`, which GLSL lacks: declare it with `Wgsl`, or pass its `Layout::fixed().schema()` to `schema`"
+            ));
+        }
+        if ty.has_open_lists() {
+            return unsupported(format!(
+                "`{own}` has a list with `max = _`, so its length is not known: give `max` a number, or build a `Schema` with the length and pass that to `schema`"
+            ));
+        }
+        let members = Record::of(ty).members.into_iter().zip(ty.members()).map(|(declaration, field)| {
+            let axes = major_axes(field, false);
+            if axes == [true, true] {
+                let field = field.rust_name;
+                return unsupported(format!(
+                    "`{own}.{field}` holds both row-major and column-major matrices, but GLSL sets \
+                     the major axis for a block's member as a whole: move `row_major` to `{field}`"
+                ));
+            }
+            Ok((declaration, Placement { offset: field.offset, align: field.align, row_major: axes[1] }))
+        });
+        let Options { kind, layout, instance, binding, .. } = options;
+        Ok(Block {
+            name: name.into(),
+            kind,
+            layout,
+            instance: instance.map(Into::into),
+            set: None,
+            binding,
+            members: members.collect::<Result<_, _>>()?,
+            is_derived: true,
+        })
+    }
+
+    pub fn of_schema(schema: &Schema) -> Result<Block, Error> {
+        let head = schema.head();
+        // A layout that only Vulkan has is used only for a schema that came with it.
+        let usual: &[_] = if head.kind == BlockKind::Uniform {
+            &[Standard::Std140]
+        } else {
+            &[Standard::Std430, Standard::Std140]
+        };
+        let mut standards = head
+            .standard
+            .filter(|&own| own != Standard::Wgsl)
+            .into_iter()
+            .chain(usual.iter().copied());
+        let Some((standard, members)) =
+            standards.find_map(|standard| Some((standard, placed_members(schema, standard)?)))
+        else {
+            return unsupported(format!(
+                "no layout of GLSL gives {} its offsets and strides: build the schema with `Schema::std140`, or keep the shader's own declaration",
+                schema.describe()
+            ));
+        };
+        Ok(Block {
+            name: head.stem().into(),
+            kind: head.kind,
+            layout: match standard {
+                Standard::Std140 => Qualifier::Std140,
+                Standard::Scalar => Qualifier::Scalar,
+                Standard::Std430 | Standard::Wgsl => Qualifier::Std430,
+            },
+            instance: head
+                .instance
+                .clone()
+                .filter(|instance| instance.trim_start_matches('$') != head.stem()),
+            set: head.set.filter(|&set| set != 0),
+            binding: head.binding,
+            members,
+            is_derived: false,
+        })
+    }
+}
+
+/// Whether `member` holds a column-major matrix, and whether it holds a row-major one.
+fn major_axes(member: &Member, inherited: bool) -> [bool; 2] {
+    let row_major = member.row_major.unwrap_or(inherited);
+    let inner = member.ty.innermost();
+    match inner.kind {
+        Kind::Basic(basic) if basic.is_matrix() => [!row_major, row_major],
+        _ => inner.members().iter().fold([false; 2], |[columns, rows], member| {
+            let axes = major_axes(member, row_major);
+            [columns || axes[0], rows || axes[1]]
+        }),
+    }
+}
+
+/// The members in the order of their offsets, if `standard` and their qualifiers give them their places.
+fn placed_members(schema: &Schema, standard: Standard) -> Option<Vec<(Declaration, Placement)>> {
+    let mut members: Vec<_> = schema.record().members.iter().zip(&schema.root().inner).collect();
+    members.sort_by_key(|(_, place)| place.offset);
+    let mut placer = standard.rules().placer();
+    let each = members.into_iter().map(|(member, place)| {
+        let (row_major, extent) = [false, true].into_iter().find_map(|row_major| {
+            let (by_rules, extent) = by_rules(&member.ty, Rules { row_major, ..standard.rules() })?;
+            (Place { offset: place.offset, ..by_rules } == *place).then_some((row_major, extent))
+        })?;
+        let offset = schema.root().offset + place.offset;
+        let is_natural = { placer }.place(extent, None, 1) == offset;
+        let placement = Placement { offset: (!is_natural).then_some(offset), align: 1, row_major };
+        (placer.place(extent, Some(offset), 1) == offset).then(|| (member.clone(), placement))
+    });
+    each.collect()
+}
+
+fn by_rules(ty: &Declared, rules: Rules) -> Option<(Place, Extent)> {
+    Some(match ty {
+        Declared::Unknown(_) => return None,
+        Declared::Basic(basic, _) => {
+            (Place::basic(0, Shape::by_rules(*basic, rules)), rules.basic(*basic))
+        }
+        Declared::Array(element, len) => {
+            let (first, extent) = by_rules(element, rules)?;
+            (
+                Place::even(first, *len, rules.stride_of(extent)),
+                rules.array(extent, len.unwrap_or(0)),
+            )
+        }
+        Declared::Struct(record) => {
+            let mut placer = rules.placer();
+            let each = record.members.iter().map(|member| {
+                let (place, extent) = by_rules(&member.ty, rules)?;
+                Some(Place { offset: placer.place(extent, None, 1), ..place })
+            });
+            (Place::structure(each.collect::<Option<_>>()?), placer.finish())
+        }
+    })
+}

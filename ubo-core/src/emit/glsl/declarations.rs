@@ -1,0 +1,85 @@
+//! GLSL declarations from derived structs and from schemas.
+
+#![forbid(unsafe_code)]
+
+use std::string::String;
+use std::vec::Vec;
+
+use super::{block::Block, version::GlslVersion, writer};
+use crate::derives::{StorageBlock, UniformBlock};
+use crate::error::Error;
+use crate::pack::{Derived, type_of};
+use crate::schema::Schema;
+
+/// Writes the GLSL declarations of blocks, so that a shader need not repeat them.
+///
+/// ```
+/// use ubo_core::{Glsl, GlslVersion, UniformBlock};
+///
+/// #[derive(UniformBlock)]
+/// #[ubo(instance = "fog", binding = 1)]
+/// struct Fog { color: [f32; 3], density: f32 }
+///
+/// assert_eq!(
+///     Glsl::new(GlslVersion::Core(450)).uniform::<Fog>().finish()?,
+///     "layout(std140, binding = 1) uniform Fog {\n    vec3 color;\n    float density;\n} fog;\n",
+/// );
+/// # Ok::<(), ubo_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "call `finish` to get the text"]
+pub struct Glsl {
+    version: GlslVersion,
+    blocks: Vec<Result<Block, Error>>,
+}
+
+impl Glsl {
+    /// Starts with no blocks.
+    pub fn new(version: GlslVersion) -> Glsl {
+        Glsl { version, blocks: Vec::new() }
+    }
+
+    /// Adds a uniform block.
+    pub fn uniform<T: UniformBlock>(self) -> Glsl {
+        self.block::<T>(type_of::<T>().name())
+    }
+
+    /// Adds a storage block.
+    pub fn storage<T: StorageBlock>(self) -> Glsl {
+        self.block::<T>(type_of::<T>().name())
+    }
+
+    /// Adds a uniform block under another name.
+    pub fn uniform_named<T: UniformBlock>(self, name: &str) -> Glsl {
+        self.block::<T>(name)
+    }
+
+    /// Adds a storage block under another name.
+    pub fn storage_named<T: StorageBlock>(self, name: &str) -> Glsl {
+        self.block::<T>(name)
+    }
+
+    fn block<T: Derived>(mut self, name: &str) -> Glsl {
+        self.blocks.push(Block::of_struct(name, type_of::<T>(), T::__UBO_OPTIONS));
+        self
+    }
+
+    /// Adds a block that has the very offsets of `schema`. If GLSL cannot say those, [`finish`](Self::finish)
+    /// is [`Unsupported`](crate::ErrorKind::Unsupported). A struct whose name is not known is named after its member.
+    pub fn schema(mut self, schema: &Schema) -> Glsl {
+        self.blocks.push(Block::of_schema(schema));
+        self
+    }
+
+    /// The declarations, each struct once and before its use, with no `#version` line. `binding` is
+    /// left out where the version lacks it. The text starts with the `#extension` lines that
+    /// its types and layouts need, so put it before any other declaration.
+    ///
+    /// # Errors
+    ///
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) for anything else that the version cannot say,
+    /// and [`InvalidName`](crate::ErrorKind::InvalidName) for a name that is reserved or taken twice.
+    pub fn finish(self) -> Result<String, Error> {
+        writer::write(self.version, self.blocks)
+    }
+}

@@ -1,0 +1,87 @@
+//! Which names GLSL lets a program declare.
+
+/// Keywords and reserved words of any version of GLSL or GLSL ES, apart from type names. One list
+/// serves all versions, so that a block which compiles today still does after a version bump.
+const RESERVED: &str = "active asm atomic_uint attribute bool break buffer case cast centroid class \
+    coherent common const continue default discard do double else enum extern external false filter \
+    fixed flat float for goto half highp if in inline inout input int interface invariant layout long \
+    lowp mediump namespace noinline noperspective out output packed partition patch precise precision \
+    public readonly resource restrict return row_major sample shared short sizeof smooth static struct \
+    subroutine superp switch template this true typedef uint uniform union unsigned using varying void \
+    volatile while writeonly";
+
+/// GLSL ES does not let a global name hide one of these.
+const BUILT_IN_FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh atomicAdd atomicAnd \
+    atomicCompSwap atomicCounter atomicCounterDecrement atomicCounterIncrement atomicExchange atomicMax \
+    atomicMin atomicOr atomicXor barrier bitCount bitfieldExtract bitfieldInsert bitfieldReverse ceil \
+    clamp cos cosh cross dFdx dFdy degrees determinant distance dot equal exp exp2 faceforward findLSB \
+    findMSB floatBitsToInt floatBitsToUint floor fma fract frexp fwidth greaterThan greaterThanEqual \
+    groupMemoryBarrier imageLoad imageSize imageStore imulExtended intBitsToFloat inverse inversesqrt \
+    isinf isnan ldexp length lessThan lessThanEqual log log2 matrixCompMult max memoryBarrier min mix \
+    mod modf normalize not notEqual outerProduct packHalf2x16 packSnorm2x16 packSnorm4x8 packUnorm2x16 \
+    packUnorm4x8 pow radians reflect refract round roundEven sign sin sinh smoothstep sqrt step tan \
+    tanh texelFetch texelFetchOffset texture textureGather textureGatherOffset textureGrad \
+    textureGradOffset textureLod textureLodOffset textureOffset textureProj textureProjGrad \
+    textureProjLod textureProjOffset textureSize transpose trunc uaddCarry uintBitsToFloat umulExtended \
+    unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 usubBorrow";
+
+/// Why `name` cannot be declared anywhere, if it cannot.
+pub(super) fn objection(name: &str, is_for_vulkan: bool) -> Option<&'static str> {
+    if !ubo_layout::is_identifier(name) {
+        Some("is no identifier, which has only ASCII letters, digits and `_`, and no digit first")
+    } else if RESERVED.split(' ').any(|word| word == name)
+        || is_type_name(name)
+        || is_for_vulkan && is_vulkan_word(name)
+    {
+        Some("is a reserved word")
+    } else if ["gl_", "GL_", "webgl_", "_webgl_"].iter().any(|prefix| name.starts_with(prefix)) {
+        Some("starts with a reserved prefix")
+    } else if name.contains("__") {
+        Some("holds `__`, which is reserved")
+    } else if name.len() > 1024 {
+        Some("is longer than 1,024 characters")
+    } else {
+        None
+    }
+}
+
+/// Why `name` cannot be declared at global scope, if it cannot.
+pub(super) fn global_objection(name: &str, es: bool) -> Option<&'static str> {
+    let taken = name == "main" || es && BUILT_IN_FUNCTIONS.split(' ').any(|word| word == name);
+    taken.then_some("is the name of a GLSL function")
+}
+
+/// Vulkan's separate textures and samplers, and the types of the extensions that go with it.
+fn is_vulkan_word(name: &str) -> bool {
+    let sized = ["8", "16", "32", "64"].iter().filter_map(|bits| name.split_once(bits));
+    let plain = name.strip_prefix(['i', 'u']).unwrap_or(name);
+    matches!(name, "sampler" | "samplerShadow")
+        || matches!(plain, "subpassInput" | "subpassInputMS")
+        || plain
+            .strip_prefix("texture")
+            .is_some_and(|shape| is_type_name(&["sampler", shape].concat()))
+        || sized.into_iter().any(|parts| {
+            matches!(parts, ("float" | "int" | "uint", "_t"))
+                || matches!(parts, ("f" | "i" | "u", rest) if is_type_name(rest))
+        })
+}
+
+fn is_type_name(name: &str) -> bool {
+    let after = |prefixes: &[&str], stem: &str| {
+        prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix(stem))
+    };
+    let opaque = |stem| {
+        after(&["", "i", "u"], stem).is_some_and(|shape| {
+            let shape = shape.strip_suffix("Shadow").unwrap_or(shape);
+            let shape = shape.strip_suffix("Array").unwrap_or(shape);
+            matches!(shape, "1D" | "2D" | "3D" | "Cube" | "2DRect" | "3DRect" | "2DMS" | "Buffer")
+        })
+    };
+    matches!(after(&["", "b", "d", "f", "h", "i", "u"], "vec"), Some("2" | "3" | "4"))
+        || matches!(
+            after(&["", "d"], "mat").map(str::as_bytes),
+            Some([b'2'..=b'4'] | [b'2'..=b'4', b'x', b'2'..=b'4'])
+        )
+        || opaque("sampler")
+        || opaque("image")
+}

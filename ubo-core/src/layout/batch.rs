@@ -1,0 +1,137 @@
+//! Values of any blocks in one string of bytes.
+
+#![forbid(unsafe_code)]
+
+use std::ops::Range;
+use std::vec::Vec;
+use std::{fmt, format};
+
+use super::parts::stage;
+use super::table::Layout;
+use crate::dynamic::DynamicBlock;
+use crate::error::{Error, ErrorKind};
+use crate::pack::Derived;
+use ubo_layout::{MAX_SIZE, round_up};
+
+/// A frame's values of any blocks in one string of bytes, for a buffer of your own or for wgpu. It
+/// needs no GL. [`UniformArena`](crate::UniformArena) is the same with a GL buffer.
+///
+/// ```
+/// use ubo_core::{BlockBatch, Layout, UniformBlock};
+///
+/// #[derive(UniformBlock)]
+/// struct Object { model: [[f32; 4]; 4] }
+///
+/// #[derive(UniformBlock)]
+/// struct Material { color: [f32; 4] }
+///
+/// let (objects, materials) = (Layout::fixed(), Layout::fixed());
+/// let mut batch = BlockBatch::new(256); // The device's alignment for offsets.
+/// assert_eq!(batch.push(&objects, &Object { model: [[0.0; 4]; 4] })?, 0..64);
+/// assert_eq!(batch.push(&materials, &Material { color: [1.0; 4] })?, 256..272);
+/// assert_eq!(batch.bytes().len(), 272);
+/// batch.clear(); // Keeps the memory for the next frame.
+/// # Ok::<(), ubo_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct BlockBatch {
+    alignment: usize,
+    /// Never shrinks. Only the first `len` bytes count.
+    memory: Vec<u8>,
+    len: usize,
+}
+
+impl BlockBatch {
+    /// Makes an empty batch whose values start at multiples of `offset_alignment`. 0 counts as 1.
+    pub fn new(offset_alignment: usize) -> BlockBatch {
+        BlockBatch { alignment: offset_alignment.max(1), memory: Vec::new(), len: 0 }
+    }
+
+    /// Adds `value`, and gives the range of its bytes. The bytes between values are zeros.
+    ///
+    /// # Errors
+    ///
+    /// If a list is longer than its `max`, or the batch would pass the 2 GiB that GL can address.
+    /// Nothing changes then.
+    #[inline]
+    pub fn push<T: Derived>(
+        &mut self,
+        layout: &Layout<T>,
+        value: &T,
+    ) -> Result<Range<usize>, Error> {
+        let value = layout.table.measure(value)?;
+        self.push_with(layout.table.size_of(&value), |out| layout.table.write(&value, out))
+    }
+
+    /// Adds the bytes of a block that has no struct, and gives their range.
+    ///
+    /// # Errors
+    ///
+    /// If the batch would pass the 2 GiB that GL can address. Nothing changes then.
+    pub fn push_dynamic(&mut self, block: &DynamicBlock) -> Result<Range<usize>, Error> {
+        let bytes = block.whole()?;
+        self.push_with(bytes.len(), |out| {
+            out.copy_from_slice(bytes);
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn push_with(
+        &mut self,
+        size: usize,
+        write: impl FnOnce(&mut [u8]) -> Result<(), Error>,
+    ) -> Result<Range<usize>, Error> {
+        // Dividing would cost as much as packing a small block.
+        let mask = self.alignment - 1;
+        let start = if self.alignment & mask == 0 {
+            self.len.saturating_add(mask) & !mask
+        } else {
+            round_up(self.len, self.alignment)
+        };
+        let end = start.saturating_add(size);
+        self.reserve(end)?;
+        let (gap, out) = self.memory[self.len..end].split_at_mut(start - self.len);
+        write(out)?;
+        if !gap.is_empty() {
+            gap.fill(0);
+        }
+        self.len = end;
+        Ok(start..end)
+    }
+
+    /// Makes room for `len` bytes in all.
+    #[inline]
+    pub(crate) fn reserve(&mut self, len: usize) -> Result<(), Error> {
+        if len > MAX_SIZE { Err(too_large(len)) } else { stage(&mut self.memory, len).map(drop) }
+    }
+
+    /// All bytes, up to the end of the last value.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.memory[..self.len]
+    }
+
+    /// Removes all values, and keeps the memory.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+}
+
+#[cold]
+fn too_large(len: usize) -> Error {
+    let message = format!(
+        "these values take {len} bytes or more, but GL addresses at most 2 GiB: upload and draw them in several rounds"
+    );
+    Error::new(ErrorKind::LimitExceeded, message)
+}
+
+impl fmt::Debug for BlockBatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BlockBatch")
+            .field("alignment", &self.alignment)
+            .field("len", &self.len)
+            .finish_non_exhaustive()
+    }
+}

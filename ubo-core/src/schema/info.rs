@@ -1,0 +1,157 @@
+//! Reflection as plain data, and how it prints.
+
+use std::string::{String, ToString};
+use std::vec::Vec;
+use std::{fmt, format};
+
+use super::listing::Unlisted;
+use ubo_layout::{Basic, Shape};
+
+/// A uniform block, as GL reports it. `Display` prints its table, padding included.
+///
+/// ```
+/// # extern crate glow_018 as glow;
+/// use ubo_core::{BlockInfo, Error};
+///
+/// /// The context must be current, and the program its own.
+/// unsafe fn print_blocks(gl: &glow::Context, program: glow::Program) -> Result<(), Error> {
+///     for block in unsafe { BlockInfo::query(gl, program) }? {
+///         println!("{block}");
+///     }
+///     Ok(())
+/// }
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BlockInfo {
+    /// The block's name; `B[1]` for an element of an array of blocks.
+    pub name: String,
+    /// The block's index in its program.
+    pub index: u32,
+    /// The binding point that it reads from.
+    pub binding: u32,
+    /// The least size of a buffer for it. Drivers differ on whether they round this up.
+    pub data_size: usize,
+    /// Its active members, in the driver's order.
+    pub members: Vec<MemberInfo>,
+}
+
+/// A scalar, vector or matrix in a block, or an array of them, as GL reports it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MemberInfo {
+    /// Such as `scale`, `rotation[0]` or `lights[3].color`, after `Block.` if the block has an
+    /// instance name.
+    pub name: String,
+    /// Such as `GL_FLOAT_VEC3`.
+    pub gl_type: u32,
+    /// The number of active elements; 1 if this is no array, and 0 if its length is set at run time.
+    pub array_size: usize,
+    /// Bytes from the start of the block.
+    pub offset: usize,
+    /// Bytes between elements; 0 if this is no array.
+    pub array_stride: usize,
+    /// Bytes between columns, or between rows if `row_major`; 0 if this is no matrix.
+    pub matrix_stride: usize,
+    /// Whether this is a matrix that is stored row by row.
+    pub row_major: bool,
+}
+
+impl fmt::Display for BlockInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        print_table(f, &self.name, self.data_size, &self.members, &[], &|_| String::new())
+    }
+}
+
+impl MemberInfo {
+    /// `None` for a type that no Rust type stands for.
+    pub(super) fn basic(&self) -> Option<Basic> {
+        Basic::from_gl_type(self.gl_type)
+    }
+
+    /// The type's name in GLSL, such as `vec3`, with no array length. A bindless sampler or image is `handle`.
+    #[must_use]
+    pub fn type_name(&self) -> String {
+        type_name(self.gl_type)
+    }
+
+    pub(crate) fn is_array(&self) -> bool {
+        self.name.ends_with(']') || self.array_size > 1 || self.array_stride > 0
+    }
+
+    /// The bytes from its first scalar to the end of its last, if its type is known. It saturates.
+    pub(super) fn span(&self) -> Option<usize> {
+        let basic = self.basic()?;
+        let last = Shape::of(basic, self.matrix_stride, self.row_major).span(basic);
+        let others = self.array_size.checked_sub(1);
+        Some(
+            others
+                .map_or(0, |others| others.saturating_mul(self.array_stride).saturating_add(last)),
+        )
+    }
+}
+
+pub(super) fn type_name(gl_type: u32) -> String {
+    match Basic::from_gl_type(gl_type) {
+        _ if Basic::is_handle(gl_type) => "handle".into(),
+        Some(basic) => basic.name().into(),
+        None => format!("GL type {gl_type:#06X}"),
+    }
+}
+
+pub(super) fn print_table(
+    f: &mut fmt::Formatter<'_>,
+    name: &str,
+    size: usize,
+    members: &[MemberInfo],
+    unlisted: &[Unlisted],
+    value: &dyn Fn(&MemberInfo) -> String,
+) -> fmt::Result {
+    let padding = |f: &mut fmt::Formatter<'_>, start: Option<usize>, end: usize| match start {
+        Some(start) if start < end => write!(f, "\n{start:>8} {:>6}  (padding)", end - start),
+        _ => Ok(()),
+    };
+    let mut members: Vec<&MemberInfo> = members.iter().collect();
+    members.sort_by_key(|member| member.offset);
+    write!(f, "{name}: {size} bytes\n  offset  bytes  type          member")?;
+    let mut unlisted: Vec<&Unlisted> = unlisted.iter().collect();
+    unlisted.sort_by_key(|rest| std::cmp::Reverse(rest.start));
+    let mut end = Some(0);
+    for member in members.into_iter().map(Some).chain([None]) {
+        let offset = member.map_or(usize::MAX, |member| member.offset);
+        while let Some(rest) = unlisted.last().copied().filter(|rest| rest.start <= offset) {
+            padding(f, end, rest.start)?;
+            let bytes = rest.end.map_or("?".into(), |end| (end - rest.start).to_string());
+            write!(
+                f,
+                "\n{:>8} {bytes:>6}  (more of {}, array stride {})",
+                rest.start, rest.name, rest.stride
+            )?;
+            end = rest.end;
+            unlisted.pop();
+        }
+        let Some(member) = member else { break };
+        padding(f, end, member.offset)?;
+        let mut ty = member.type_name();
+        if member.is_array() {
+            ty += &brackets(Some(member.array_size).filter(|&len| len > 0));
+        }
+        let bytes =
+            member.span().filter(|&span| span > 0).map_or("?".into(), |span| span.to_string());
+        let name = member.name.strip_suffix("[0]").unwrap_or(&member.name);
+        write!(f, "\n{:>8} {bytes:>6}  {ty:<12}  {name}", member.offset)?;
+        if member.is_array() {
+            write!(f, ", array stride {}", member.array_stride)?;
+        }
+        if member.matrix_stride > 0 {
+            let axis = if member.row_major { "row" } else { "column" };
+            write!(f, ", {axis} stride {}", member.matrix_stride)?;
+        }
+        f.write_str(&value(member))?;
+        end = member.span().map(|span| member.offset.saturating_add(span).max(end.unwrap_or(0)));
+    }
+    padding(f, end, size)
+}
+
+/// One array level, as GLSL writes it.
+fn brackets(len: Option<usize>) -> String {
+    len.map_or("[]".into(), |len| format!("[{len}]"))
+}

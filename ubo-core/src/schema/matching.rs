@@ -1,0 +1,320 @@
+//! Pairs the fields of a host's type with a schema's members, by name, and gives each its place.
+
+use std::format;
+use std::string::String;
+use std::vec::Vec;
+
+use super::schema::at_line;
+use super::{Declaration, Declared, Record, Schema, nearest};
+use crate::error::{Error, ErrorKind};
+use ubo_layout::{ANY_LENGTH, Language, Place, Shape, Text};
+
+/// A longer list of differences helps nobody.
+const MOST_LISTED: usize = 32;
+
+/// The side that writes the bytes: a Rust struct, or a schema that is checked against a program.
+#[derive(Clone, Copy)]
+pub(crate) struct Host<'a> {
+    pub name: &'a str,
+    pub record: &'a Record,
+    pub allow_inactive: bool,
+}
+
+/// The schema's places, in the shape of the host's type.
+pub(crate) fn match_block(host: Host<'_>, schema: &Schema) -> Result<Place, Error> {
+    let attempt = |theirs: &Record, place: &Place, start: usize, is_bare: bool| {
+        let mut matcher = Matcher::new(host.allow_inactive, schema);
+        let by_order = theirs.is_nameless || is_bare && host.record.members.len() == 1;
+        matcher.members(host.record, theirs, by_order, "", "");
+        matcher
+            .finish(host.name)
+            .map(|()| moved(transfer_members(host.record, theirs, by_order, place), start))
+    };
+    let root = schema.root();
+    attempt(schema.record(), root, 0, schema.head().is_bare).or_else(|error| {
+        match &schema.record().members[..] {
+            // As in HLSL's `cbuffer ubo { UBO ubo; }`.
+            [Declaration { ty: Declared::Struct(wrapped), .. }] => {
+                attempt(wrapped, root.member(0), root.offset, false).map_err(|_| error)
+            }
+            _ => Err(error),
+        }
+    })
+}
+
+/// The same for one value, whose outline is that of `theirs`. `path` leads there.
+pub(crate) fn match_value(
+    ours: &Declared,
+    theirs: &Declared,
+    place: &Place,
+    schema: &Schema,
+    path: &str,
+) -> Result<Place, Error> {
+    let language = schema.head().language;
+    if !(same_kind(ours, theirs, language)
+        && lengths(ours, theirs).all(|(ours, theirs)| ours == theirs || ours == Some(ANY_LENGTH)))
+    {
+        return Err(wrong_value(ours, theirs, schema, path));
+    }
+    if let (Some(fields), Some(members)) =
+        (ours.innermost().as_record(), theirs.innermost().as_record())
+    {
+        let mut matcher = Matcher::new(false, schema);
+        matcher.members(
+            fields,
+            members,
+            members.is_nameless,
+            "",
+            &[path, &"[]".repeat(ours.lengths().count()), "."].concat(),
+        );
+        matcher.finish(&fields.name)?;
+    }
+    Ok(transfer(ours, theirs, place))
+}
+
+#[cold]
+fn wrong_value(ours: &Declared, theirs: &Declared, schema: &Schema, path: &str) -> Error {
+    use ubo_layout::Scalar::{Double, Float};
+    let language = schema.head().language;
+    let scalar = |ty: &Declared| ty.innermost().as_basic().map(|basic| basic.scalar);
+    let cure = match (scalar(ours), scalar(theirs), theirs) {
+        (Some(Double), Some(Float), _) => {
+            "a float literal is an `f64` unless it has a suffix, so write it as in `0.5_f32`"
+        }
+        (_, _, Declared::Array(..)) => {
+            "set an array from a slice or a `Vec` of its elements, and get it as a `Vec`"
+        }
+        (_, None, _) => "use a `GlslStruct` with those members, or name one of them",
+        _ => "use a value of that type, or `set_numbers` and `numbers`, which convert",
+    };
+    let rust =
+        scalar(ours).map_or(String::new(), |scalar| format!(" (of `{}`)", scalar.rust_name()));
+    let message = format!(
+        "`{path}` in {} is `{}`, but the Rust type is `{}`{rust}: {cure}",
+        schema.describe(),
+        theirs.name(language),
+        ours.name(language)
+    );
+    Error::new(ErrorKind::Mismatch, message)
+}
+
+impl Schema {
+    /// An error that lists how `name` differs from this block, if it does.
+    pub(crate) fn mismatch(&self, name: &str, differences: &[String]) -> Result<(), Error> {
+        let mut matcher = Matcher::new(false, self);
+        differences.iter().for_each(|difference| matcher.report(|| difference.clone()));
+        matcher.finish(name)
+    }
+}
+
+fn lengths<'a>(
+    ours: &'a Declared,
+    theirs: &'a Declared,
+) -> impl Iterator<Item = (Option<usize>, Option<usize>)> + 'a {
+    ours.lengths().zip(theirs.lengths())
+}
+
+/// Whether the two have as many array levels, around the same basic type or around structs.
+fn same_kind(ours: &Declared, theirs: &Declared, language: Language) -> bool {
+    ours.lengths().count() == theirs.lengths().count()
+        && match (ours.innermost(), theirs.innermost()) {
+            (Declared::Basic(ours, _), Declared::Basic(theirs, _)) => {
+                language.matches(*ours, *theirs)
+            }
+            (Declared::Unknown(ours), Declared::Unknown(theirs)) => ours == theirs,
+            (Declared::Struct(_), Declared::Struct(_)) => true,
+            _ => false,
+        }
+}
+
+/// The index in `theirs` of the member for field `index` of `ours`.
+fn partner(ours: &Record, index: usize, theirs: &Record, by_order: bool) -> Option<usize> {
+    if by_order {
+        Some(index).filter(|&index| index < theirs.members.len())
+    } else {
+        theirs.index_of(&ours.members[index].name)
+    }
+}
+
+/// Finds every difference in names, types and lengths.
+struct Matcher<'a> {
+    allow_inactive: bool,
+    schema: &'a Schema,
+    listed: Vec<String>,
+    count: usize,
+}
+
+impl<'a> Matcher<'a> {
+    fn new(allow_inactive: bool, schema: &'a Schema) -> Self {
+        Matcher { allow_inactive, schema, listed: Vec::new(), count: 0 }
+    }
+
+    fn report(&mut self, difference: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.count <= MOST_LISTED {
+            self.listed.push(difference());
+        }
+    }
+
+    fn finish(mut self, name: &str) -> Result<(), Error> {
+        if self.count > MOST_LISTED {
+            self.listed.push(format!("and {} more", self.count - MOST_LISTED));
+        }
+        match self.count {
+            0 => Ok(()),
+            _ => {
+                let message = format!(
+                    "`{name}` does not match {}:\n  - {}",
+                    self.schema.describe(),
+                    self.listed.join("\n  - ")
+                );
+                Err(Error::new(ErrorKind::Mismatch, message))
+            }
+        }
+    }
+
+    /// `rust` and `glsl` are the paths so far.
+    fn members(&mut self, ours: &Record, theirs: &Record, by_order: bool, rust: &str, glsl: &str) {
+        let language = self.schema.head().language;
+        let mut unclaimed: Vec<Option<&Declaration>> = theirs.members.iter().map(Some).collect();
+        let partners: Vec<_> =
+            (0..ours.members.len()).map(|index| partner(ours, index, theirs, by_order)).collect();
+        partners.iter().flatten().for_each(|&index| unclaimed[index] = None);
+        for (field, partner) in ours.members.iter().zip(partners) {
+            match partner {
+                Some(index) => self.member(field, &theirs.members[index], rust, glsl),
+                None if self.allow_inactive => {}
+                None => self.report(|| {
+                    let cure = match nearest(&field.name, unclaimed.iter().flatten().map(|member| &*member.name)) {
+                        _ if field.rust.is_none() => OWN_SCHEMA.into(),
+                        Some(near) if !by_order => format!("did you mean `#[ubo(rename = \"{near}\")]`?"),
+                        _ => "add it to the shader, or add `#[ubo(skip)]`, or put `#[ubo(allow_inactive)]` on the block".into(),
+                    };
+                    format!("field `{rust}{}` (`{}`) has no member `{glsl}{}`: {cure}", field.rust_name(), field.ty.name(language), field.name)
+                }),
+            }
+        }
+        let cure = if ours.members.iter().all(|field| field.rust.is_some()) {
+            "add one"
+        } else {
+            OWN_SCHEMA
+        };
+        for Declaration { name, ty, line, .. } in unclaimed.into_iter().flatten() {
+            self.report(|| {
+                format!(
+                    "member `{glsl}{name}` (`{}`){} has no field: {cure}",
+                    ty.name(language),
+                    at_line(*line)
+                )
+            });
+        }
+    }
+
+    fn member(&mut self, field: &Declaration, member: &Declaration, rust: &str, glsl: &str) {
+        let language = self.schema.head().language;
+        let pairs = || lengths(&field.ty, &member.ty);
+        let same_kind = same_kind(&field.ty, &member.ty, language);
+        let fits = same_kind
+            && pairs().all(|(ours, theirs)| ours.is_some() == theirs.is_some() && ours >= theirs);
+        let is_exact = pairs().all(|(ours, theirs)| ours == theirs || ours == Some(ANY_LENGTH));
+        let paths = || ([rust, field.rust_name()].concat(), [glsl, &member.name].concat());
+        match (fits && (self.allow_inactive || is_exact), member.holes) {
+            (false, _) => self.report(|| wrong_type(field, member, paths(), language, fits)),
+            (true, Some((active, all))) if !self.allow_inactive && field.rust.is_some() => self.report(|| {
+                let (rust, glsl) = paths();
+                format!("field `{rust}` has {all} elements, but only {active} of member `{glsl}` are active: put `#[ubo(allow_inactive)]` on the block")
+            }),
+            (true, _) => {}
+        }
+        if let (true, Some(ours), Some(theirs)) =
+            (same_kind, field.ty.innermost().as_record(), member.ty.innermost().as_record())
+        {
+            let (rust, glsl) = paths();
+            let dot = "[]".repeat(field.ty.lengths().count()) + ".";
+            self.members(ours, theirs, theirs.is_nameless, &(rust + &dot), &(glsl + &dot));
+        }
+    }
+}
+
+/// The cure where the host is a schema.
+const OWN_SCHEMA: &str = "take the schema from this program, or change the shader";
+
+fn wrong_type(
+    field: &Declaration,
+    member: &Declaration,
+    (rust, glsl): (String, String),
+    language: Language,
+    is_shorter: bool,
+) -> String {
+    let lengths: Vec<_> = member.ty.lengths().take(64).collect();
+    let mut cure = Text::new();
+    match (field.rust, member.ty.innermost()) {
+        (None, _) => cure.push(&[OWN_SCHEMA]),
+        (_, Declared::Unknown(_)) => {
+            cure.push(&["no Rust type stands for that, so change the shader"])
+        }
+        (Some(field), inner) => cure.cure(field.ty, &lengths, inner.as_basic()),
+    };
+    if is_shorter && field.rust.is_some() {
+        cure.push(&[", or put `#[ubo(allow_inactive)]` on the block"]);
+    }
+    if let Some(constant) = &member.specialized_by {
+        cure.push(&[
+            ". Its length follows the specialization constant `",
+            constant,
+            "`: set that with `specialize`",
+        ]);
+    }
+    format!(
+        "field `{rust}` is `{}`, but member `{glsl}`{} is `{}`: {}",
+        field.ty.name(language),
+        at_line(member.line),
+        member.ty.name(language),
+        cure.as_str()
+    )
+}
+
+/// `place`, for a holder that starts `start` bytes earlier.
+fn moved(place: Place, start: usize) -> Place {
+    if place.is_absent() {
+        place
+    } else {
+        Place { offset: place.offset.saturating_add(start), ..place }
+    }
+}
+
+/// The place of `theirs`, in the shape of `ours`, which matches it.
+fn transfer(ours: &Declared, theirs: &Declared, place: &Place) -> Place {
+    match (ours, theirs, place.shape) {
+        (&Declared::Basic(basic, _), _, Shape::Vector(_)) => {
+            Place::basic(place.offset, Shape::Vector(basic))
+        }
+        (Declared::Basic(..), _, Shape::Strided { .. }) => Place::basic(place.offset, place.shape),
+        (Declared::Struct(ours), Declared::Struct(theirs), Shape::Struct) => {
+            transfer_members(ours, theirs, theirs.is_nameless, place)
+        }
+        (
+            Declared::Array(ours, _),
+            Declared::Array(theirs, len),
+            Shape::Even { count, stride, .. },
+        ) => moved(
+            Place::even(transfer(ours, theirs, place.member(0)), len.map(|_| count), stride),
+            place.offset,
+        ),
+        (Declared::Array(ours, _), Declared::Array(theirs, _), Shape::Uneven) => moved(
+            Place::array(place.inner.iter().map(|place| transfer(ours, theirs, place)).collect()),
+            place.offset,
+        ),
+        _ => Place::ABSENT,
+    }
+}
+
+fn transfer_members(ours: &Record, theirs: &Record, by_order: bool, place: &Place) -> Place {
+    let each = ours.members.iter().enumerate().map(|(index, field)| {
+        match partner(ours, index, theirs, by_order) {
+            Some(index) => transfer(&field.ty, &theirs.members[index].ty, place.member(index)),
+            None => Place::ABSENT,
+        }
+    });
+    moved(Place::structure(each.collect()), place.offset)
+}

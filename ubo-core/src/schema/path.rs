@@ -1,0 +1,181 @@
+//! Follows a path such as `lights[2].color` through a schema. It allocates only to fail.
+
+use std::borrow::Cow;
+use std::format;
+use std::string::String;
+
+use super::suggestions::shown;
+use super::{Declared, Record, Schema, nearest, quoted_list};
+use crate::error::{Error, ErrorKind};
+use ubo_layout::{Basic, MAX_SIZE, Place};
+
+/// Where a path leads.
+pub struct Found<'a> {
+    pub(crate) ty: Cow<'a, Declared>,
+    /// Its own offset is in `start` already.
+    pub(crate) place: Cow<'a, Place>,
+    /// From the start of the block. 0 if the part is inactive.
+    pub(crate) start: usize,
+    /// The index into the run-time array, which only a block's bytes can check.
+    pub(crate) tail_index: Option<usize>,
+}
+
+/// The name that `path` starts with, and the rest.
+#[inline]
+fn split_name(path: &str) -> (&str, &str) {
+    path.split_at(path.bytes().position(|byte| byte == b'.' || byte == b'[').unwrap_or(path.len()))
+}
+
+impl Schema {
+    #[inline]
+    pub(crate) fn find<'a>(&'a self, path: &str) -> Result<Found<'a>, Error> {
+        let (name, mut rest) = split_name(path);
+        let mut found =
+            self.enter(self.record(), self.root(), self.root().offset, name, path, rest)?;
+        while !rest.is_empty() {
+            (found, rest) = self.step(found, path, rest)?;
+        }
+        if found.place.is_absent() {
+            found.start = 0;
+        }
+        Ok(found)
+    }
+
+    /// `rest` is what follows `name` in `path`.
+    #[inline]
+    fn enter<'a>(
+        &self,
+        record: &'a Record,
+        holder: &'a Place,
+        start: usize,
+        name: &str,
+        path: &str,
+        rest: &str,
+    ) -> Result<Found<'a>, Error> {
+        let Some(index) = record.index_of(name) else {
+            return Err(self.no_member(record, name, path, rest));
+        };
+        let place = holder.member(index);
+        Ok(Found {
+            ty: Cow::Borrowed(&record.members[index].ty),
+            place: Cow::Borrowed(place),
+            start: start + place.offset,
+            tail_index: None,
+        })
+    }
+
+    /// Takes the step that `rest` starts with.
+    fn step<'a, 'p>(
+        &self,
+        at: Found<'a>,
+        path: &str,
+        rest: &'p str,
+    ) -> Result<(Found<'a>, &'p str), Error> {
+        let before = &path[..path.len() - rest.len()];
+        let refuse = |kind, why: String| {
+            Error::new(
+                kind,
+                format!("cannot follow `{}` in {}: {why}", shown(path), self.describe()),
+            )
+        };
+        let is = |what: &str| {
+            refuse(
+                ErrorKind::Mismatch,
+                format!("`{before}` is `{}`, {what}", at.ty.name(self.head().language)),
+            )
+        };
+        let (index, rest) = if let Some(rest) = rest.strip_prefix('.') {
+            let (name, rest) = split_name(rest);
+            let component = "xyzwrgbastpq".find(name).filter(|_| name.len() == 1);
+            match (&at.ty, &at.place, at.ty.as_basic(), component) {
+                (Cow::Borrowed(Declared::Struct(record)), &Cow::Borrowed(place), ..) => {
+                    let found = self.enter(record, place, at.start, name, path, rest)?;
+                    return Ok((Found { tail_index: at.tail_index, ..found }, rest));
+                }
+                (_, _, Some(Basic { columns: 1, rows: 2.., .. }), Some(component)) => {
+                    (component % 4, rest)
+                }
+                _ => {
+                    return Err(is(
+                        "which has no such member: end the path there, or give an index",
+                    ));
+                }
+            }
+        } else {
+            let index = rest.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+            let index = index.filter(|(digits, _)| {
+                !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+            });
+            let malformed = || {
+                refuse(
+                    ErrorKind::Mismatch,
+                    "write names and indices, as in `lights[2].color`".into(),
+                )
+            };
+            index
+                .map(|(digits, rest)| (digits.parse().unwrap_or(usize::MAX), rest))
+                .ok_or_else(malformed)?
+        };
+        let len = match (&*at.ty, self.stride()) {
+            (Declared::Array(_, Some(len)), _) => *len,
+            (Declared::Array(_, None), stride) => (MAX_SIZE - self.size()) / stride.unwrap_or(1),
+            (Declared::Basic(basic, _), _) if basic.rows > 1 => basic.indexed().1,
+            _ => return Err(is("which takes no index: remove that")),
+        };
+        if index >= len {
+            return Err(refuse(
+                ErrorKind::OutOfRange,
+                format!("`{before}` has no more than {len} elements, so use a lower index"),
+            ));
+        }
+        Ok((at.element(index), rest))
+    }
+
+    #[cold]
+    fn no_member(&self, record: &Record, name: &str, path: &str, rest: &str) -> Error {
+        let before = &path[..path.len() - rest.len() - name.len()];
+        let names = || record.members.iter().map(|member| &*member.name);
+        let is_prefix =
+            before.is_empty() && (name == self.head().stem() || Some(name) == self.instance());
+        let cure = match (rest.strip_prefix('.').filter(|_| is_prefix), nearest(name, names())) {
+            (Some(rest), _) => format!(
+                "a path has no block or instance name before it, so did you mean `{}`?",
+                shown(rest)
+            ),
+            (_, Some(near)) => format!("did you mean `{before}{near}`?"),
+            _ => format!("name one of {}", quoted_list(names())),
+        };
+        Error::new(
+            ErrorKind::Mismatch,
+            format!("{} has no member `{before}{}`: {cure}", self.describe(), shown(name)),
+        )
+    }
+}
+
+impl<'a> Found<'a> {
+    /// An element of an array, a column of a matrix, or a component of a vector. It has that index.
+    fn element(self, index: usize) -> Found<'a> {
+        if let (&Cow::Borrowed(Declared::Array(element, len)), &Cow::Borrowed(array)) =
+            (&self.ty, &self.place)
+        {
+            let (place, start) = array.element(index);
+            let tail_index = if len.is_none() { Some(index) } else { self.tail_index };
+            return Found {
+                ty: Cow::Borrowed(element),
+                place: Cow::Borrowed(place),
+                start: self.start + start + place.offset,
+                tail_index,
+            };
+        }
+        let basic = self.ty.as_basic().expect("only arrays and basic types take an index");
+        let (element, _) = basic.indexed();
+        let (stride, shape) = self.place.shape.indexed(basic);
+        let place = if self.place.is_absent() { Place::ABSENT } else { Place::basic(0, shape) };
+        Found {
+            ty: Cow::Owned(Declared::basic(element)),
+            place: Cow::Owned(place),
+            start: self.start + index * stride,
+            ..self
+        }
+    }
+}

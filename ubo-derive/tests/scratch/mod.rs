@@ -1,0 +1,51 @@
+//! Compiles generated programs, for tests that count warnings or make their cases from a table.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+/// An attribute macro that replaces its item with its arguments, after any derive has seen it.
+const REPLACE: &str = "#[proc_macro_attribute]
+    pub fn replace(new: proc_macro::TokenStream, _: proc_macro::TokenStream) -> proc_macro::TokenStream { new }";
+
+/// Runs `cargo check` on `source`, and gives one line for each error and warning. `files` go beside
+/// its Cargo.toml.
+pub fn check(name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch");
+    let (folder, root) = (scratch.join(name), env!("CARGO_MANIFEST_DIR"));
+    let manifest = format!(
+        "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[dependencies]\n\
+         ubo-core = {{ path = '{root}/../ubo-core', default-features = false, features = ['std', 'glsl'] }}\n\
+         replace.path = 'replace'\n"
+    );
+    let own = [
+        ("Cargo.toml", &*manifest),
+        ("Cargo.lock", include_str!("../../../Cargo.lock")),
+        ("lib.rs", source),
+        (
+            "replace/Cargo.toml",
+            "[package]\nname = 'replace'\nedition = '2024'\n[lib]\nproc-macro = true\npath = 'lib.rs'",
+        ),
+        ("replace/lib.rs", REPLACE),
+    ];
+    fs::create_dir_all(folder.join("replace")).unwrap();
+    for (path, text) in own.iter().chain(files) {
+        fs::write(folder.join(path), text).unwrap();
+    }
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["check", "--quiet", "--offline", "--color=never", "--message-format=short"]);
+    let output =
+        cargo.current_dir(folder).env("CARGO_TARGET_DIR", scratch.join("target")).output().unwrap();
+    let log = String::from_utf8(output.stderr).unwrap();
+    let lines: Vec<String> = log
+        .lines()
+        .filter(|line| line.contains(": error") || line.contains(": warning"))
+        .map(String::from)
+        .collect();
+    assert_eq!(
+        output.status.success(),
+        !lines.iter().any(|line| line.contains(": error")),
+        "{log}"
+    );
+    lines
+}

@@ -1,0 +1,36 @@
+//! The scalars, layouts and layout rules of [ubo-core](https://docs.rs/ubo-core). Depend on that crate:
+//! nothing here is stable.
+//!
+//! The rules are `const fn`, so the macros, the readers and packing all use this one definition. It has no
+//! `unsafe`, but ubo-core's kernel relies on much of it, and its `pack/mod.rs` says on what.
+
+#![doc(hidden)]
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "std")]
+extern crate std;
+
+mod names;
+mod options;
+mod place;
+#[cfg(feature = "std")]
+mod placing;
+mod rules;
+mod scalar;
+mod text;
+mod types;
+
+pub use options::{BlockKind, Language, Options, Qualifier};
+pub use place::{Place, Shape};
+
+pub use names::{is_identifier, is_padding, same_text};
+pub use rules::{Extent, MAX_SIZE, round_up};
+pub use rules::{Rules, Standard};
+pub use scalar::Width;
+pub use scalar::{Basic, Scalar};
+pub use text::Text;
+pub use types::{ANY_LENGTH, Kind, Length, Member, Memory, Origin, Type};
+
+/// Whether this is a build for browsers, where glow calls WebGL2. Under Emscripten it calls a C library.
+pub const ON_THE_WEB: bool = cfg!(all(target_family = "wasm", not(target_os = "emscripten")));

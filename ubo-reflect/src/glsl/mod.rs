@@ -1,0 +1,74 @@
+//! The GLSL reader.
+
+// Each module imports only those above it. tests/architecture.rs checks that.
+
+// Text to lines of tokens.
+mod lex;
+
+// What a shader cannot tell about itself.
+mod guess;
+
+// Constant expressions, for `#if` and for array lengths alike.
+mod expr;
+
+// Lines of tokens to one list of them.
+mod preprocess;
+
+// Tokens to blocks.
+mod scan;
+
+// Reads a shader again, to see whether a block rests on a guess.
+mod doubts;
+
+use crate::prelude::*;
+use crate::{Constant, Result, Shader};
+
+/// Each is far above real use. They keep a wrong file from hanging or crashing the compiler.
+mod limits {
+    /// Bytes of a shader and its includes together.
+    pub const SOURCE_BYTES: usize = 4 << 20;
+    /// Tokens read, counting a file again each time it is included.
+    pub const TOKENS: usize = 4 << 20;
+    pub const INCLUDES: usize = 16_384;
+    pub const INCLUDE_DEPTH: usize = 64;
+    /// Tokens that macros take and make.
+    pub const EXPANSION: usize = 1 << 20;
+    /// Of `#if`, of macro calls inside arguments, and of parentheses and operators.
+    pub const NESTING: usize = 256;
+    pub use crate::limits::{SCALARS, TYPE_NESTING};
+}
+
+/// Where files come from.
+pub trait Files {
+    /// The one name of the regular file at `path`, if there is one.
+    fn locate(&self, path: &str) -> Option<String>;
+    /// At most `limit` bytes of a file that was located.
+    fn load(&mut self, file: &str, limit: usize) -> Result<Vec<u8>>;
+}
+
+/// What the program that compiles the shader adds to it.
+#[derive(Default)]
+pub struct Host<'a> {
+    /// Macros that come before the first line.
+    pub defines: &'a [(String, String)],
+    pub include_dirs: &'a [String],
+    pub is_vulkan: bool,
+    pub specialized: &'a [(Constant, u32)],
+}
+
+/// Reads the shader at `path`.
+pub fn read(files: &mut dyn Files, path: &str, host: &Host<'_>) -> Result<Shader> {
+    let file = files.locate(path).ok_or_else(|| {
+        format!("there is no shader file {path:?}: paths start at the folder of your Cargo.toml")
+    })?;
+    let mut sources = preprocess::Sources::new(Some(files));
+    let root = sources.open(path, file)?;
+    doubts::read(&mut sources, &root, host)
+}
+
+/// Reads a shader that is all in `text`.
+pub fn read_text(text: &[u8], specialized: &[(Constant, u32)]) -> Result<Shader> {
+    let mut sources = preprocess::Sources::new(None);
+    let root = sources.add("", String::new(), text)?;
+    doubts::read(&mut sources, &root, &Host { specialized, ..Host::default() })
+}

@@ -1,0 +1,121 @@
+//! The qualifiers of a block or a member. They may come in any order, and a later one wins.
+
+use crate::{Doubt, Packing};
+
+use super::scope::Scope;
+use super::syntax::{HARMLESS, item, layout};
+use crate::glsl::Result;
+use crate::glsl::lex::{Token, split};
+use crate::prelude::*;
+
+#[derive(Clone, Default)]
+pub(super) struct Qualifiers {
+    /// From a qualifier that is not known.
+    pub doubt: Option<Doubt>,
+    pub set: Option<u32>,
+    pub layout: Option<Packing>,
+    pub row_major: bool,
+    pub binding: Option<u32>,
+    pub offset: Option<usize>,
+    pub align: Option<usize>,
+}
+
+/// Whether a layout qualifier with no value is one that cannot move a member. Any other may be the
+/// host's macro, so it leaves a doubt.
+fn moves_nothing(name: &str) -> bool {
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_uppercase());
+    let is_vendors =
+        name.starts_with(|first: char| first.is_ascii_lowercase()) && name.len() - stem.len() >= 2;
+    let format = ["rgba", "rgb", "rg", "r"].iter().find_map(|channels| name.strip_prefix(channels));
+    let is_image_format = format.is_some_and(|bits| {
+        ["8", "10", "11", "16", "32", "64"].iter().any(|size| bits.starts_with(size))
+    });
+    is_vendors
+        || is_image_format
+        || [
+            "bindless_sampler",
+            "bindless_image",
+            "bound_sampler",
+            "bound_image",
+            "buffer_reference",
+            "descriptor_heap",
+            "push_constant",
+        ]
+        .contains(&name)
+}
+
+impl Scope {
+    /// Reads the qualifiers that start `tokens`, and returns what follows them.
+    pub(super) fn qualifiers<'a>(
+        &self,
+        mut tokens: &'a [Token],
+        qualifiers: &mut Qualifiers,
+    ) -> Result<&'a [Token]> {
+        loop {
+            tokens = match (tokens, layout(tokens).transpose()?) {
+                (_, Some((items, rest))) => {
+                    split(items, ",")
+                        .filter_map(item)
+                        .try_for_each(|(name, value)| self.layout_item(name, value, qualifiers))?;
+                    rest
+                }
+                // Mesa takes `shared` on a member, where it means nothing.
+                ([word, rest @ ..], _) if HARMLESS.contains(&&*word.text) || word.is("shared") => {
+                    rest
+                }
+                _ => return Ok(tokens),
+            };
+        }
+    }
+
+    /// A binding, a set or an id. `None` if only the host knows it.
+    pub(super) fn index(&self, value: &[Token]) -> Option<u32> {
+        self.evaluate(value).and_then(|index| index.integer()).ok()?.try_into().ok()
+    }
+
+    fn layout_item(
+        &self,
+        Token { text, at, .. }: &Token,
+        value: Option<&[Token]>,
+        qualifiers: &mut Qualifiers,
+    ) -> Result<()> {
+        // Desktop GLSL ignores case here.
+        match (&*text.to_ascii_lowercase(), value) {
+            ("binding", Some(value)) => qualifiers.binding = self.index(value),
+            ("set", Some(value)) => qualifiers.set = self.index(value),
+            ("offset", Some(value)) => qualifiers.offset = Some(self.number("offset", value, 0)?),
+            ("align", Some(value)) => match self.number("alignment", value, 1)? {
+                align if align.is_power_of_two() => qualifiers.align = Some(align),
+                align => {
+                    return Err(format!("the alignment at {at} is {align}: use a power of two"));
+                }
+            },
+            (_, Some(_)) => {}
+            (axis @ ("row_major" | "column_major"), None) => {
+                qualifiers.row_major = axis == "row_major"
+            }
+            (name, None) => match [
+                Packing::Std140,
+                Packing::Std430,
+                Packing::Scalar,
+                Packing::Shared,
+                Packing::Packed,
+            ]
+            .into_iter()
+            .find(|layout| layout.word() == name)
+            {
+                Some(layout) => qualifiers.layout = Some(layout),
+                None if moves_nothing(text) => {}
+                None => {
+                    let cause = format!(
+                        "`{text}` at {at}, which is no layout qualifier that ubo knows, and is read as moving nothing: if it is \
+     the host's macro, pass it in `defines(...)`{}",
+                        self.skipped
+                    );
+                    qualifiers.doubt = Some(Doubt { cause: cause.into(), is_error: false });
+                }
+            },
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,253 @@
+//! What has been declared so far: constants, the lengths of other variables, and structs.
+
+use core::cell::{Cell, RefCell};
+
+use crate::{Base, Location, Member, Struct, SwitchedOff};
+
+use super::syntax::skip_qualifiers;
+use super::types;
+use crate::glsl::expr::{Declarations, Names, Number, Value, evaluate, functions};
+use crate::glsl::lex::{Kind, Token, closing, split};
+use crate::glsl::{Result, limits};
+use crate::prelude::*;
+
+/// A declaration that failed keeps its error for whoever uses it.
+#[derive(Default)]
+pub(super) struct Scope {
+    pub constants: BTreeMap<Arc<str>, Value>,
+    /// For each constant that depends on a specialization constant: that one's name, and its own
+    /// value under the defaults.
+    pub specialized: BTreeMap<Arc<str>, (Arc<str>, Value)>,
+    uses_defaults: Cell<bool>,
+    /// Structs, and the names of `buffer_reference` blocks.
+    pub types: BTreeMap<Arc<str>, Result<Base>>,
+    pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
+    /// Ends a message about something that is missing, if an import was skipped.
+    pub skipped: String,
+    pub is_single_precision: bool,
+    met_float: Cell<bool>,
+    /// Where float arithmetic decided something that is no float.
+    pub rounded_at: RefCell<Vec<Location>>,
+}
+
+impl Declarations for Scope {
+    /// A struct comes first, since a shader without the extension may declare its own `u64vec2`.
+    fn base(&self, name: &str) -> Option<Result<Base>> {
+        self.types.get(name).cloned().or_else(|| types::built_in(name).map(Ok))
+    }
+
+    fn constant(&self, name: &str) -> Option<Value> {
+        let default = self.specialized.get(name).filter(|_| self.uses_defaults.get());
+        default.map(|(_, value)| value).or(self.constants.get(name)).cloned()
+    }
+
+    fn fold(&self, value: Value) -> Value {
+        self.met_float.set(self.met_float.get() || value.is_float());
+        if self.is_single_precision { value.map(Number::single) } else { value }
+    }
+}
+
+impl Scope {
+    pub fn evaluate(&self, tokens: &[Token]) -> Result<Value> {
+        self.met_float.set(false);
+        let value = evaluate(tokens, Names::Constants(self))?;
+        if self.met_float.get() && value.numbers().is_ok() && !value.is_float() {
+            self.rounded_at.borrow_mut().push(tokens[0].at.clone());
+        }
+        Ok(value)
+    }
+
+    /// The specialization constant that `tokens` depend on.
+    pub fn specialized_by(&self, tokens: &[Token]) -> Option<Arc<str>> {
+        tokens.iter().find_map(|token| Some(self.specialized.get(&token.text)?.0.clone()))
+    }
+
+    /// Runs `read` with each specialization constant at its default.
+    pub fn with_defaults<T>(&self, read: impl FnOnce() -> T) -> T {
+        self.uses_defaults.set(true);
+        let outcome = read();
+        self.uses_defaults.set(false);
+        outcome
+    }
+
+    /// The lengths that offsets go by. A specialization constant counts as its default, but glslang
+    /// counts any expression of one as 1.
+    pub fn laid_out_lengths(&self, mut brackets: &[Token]) -> Result<Vec<Option<usize>>> {
+        let mut lengths = self.with_defaults(|| self.lengths(brackets).0)?;
+        for len in &mut lengths {
+            let Some(close) = closing(brackets, "[", "]") else { break };
+            let mut inside =
+                brackets[1..close].iter().filter(|token| !token.is("(") && !token.is(")"));
+            if self
+                .specialized_by(&brackets[1..close])
+                .is_some_and(|name| !inside.all(|token| token.text == name))
+            {
+                *len = Some(1);
+            }
+            brackets = &brackets[close + 1..];
+        }
+        Ok(lengths)
+    }
+
+    pub fn add_struct(&mut self, name: Arc<str>, declared: Result<Struct>) {
+        self.types.insert(name, declared.map(|declared| Base::Struct(Arc::new(declared))));
+    }
+
+    /// A length, offset or alignment, which is at least `least`.
+    pub fn number(&self, what: &str, tokens: &[Token], least: i64) -> Result<usize> {
+        let at = &tokens[0].at;
+        let skipped = &self.skipped;
+        let value = self.evaluate(tokens).and_then(|value| value.integer()).map_err(|cause| {
+            match tokens.iter().any(|token| token.from_host.is_some() && token.kind == Kind::Word) {
+                true => format!("cannot work out the {what} at {at}, since {cause}{skipped}"),
+                false => format!("cannot work out the {what} at {at}, since {cause}: if the host sets it, pass it in `defines(...)`{skipped}"),
+            }
+        })?;
+        match (least..=limits::SCALARS as i64).contains(&value) {
+            true => Ok(value as usize),
+            false => Err(format!(
+                "the {what} at {at} is {value}: use one from {least} to the limit of {}",
+                limits::SCALARS
+            )),
+        }
+    }
+
+    /// The array levels that start `tokens`, and what follows them.
+    pub fn lengths<'a>(
+        &self,
+        mut tokens: &'a [Token],
+    ) -> (Result<Vec<Option<usize>>>, &'a [Token]) {
+        let mut lengths = Vec::new();
+        while tokens.first().is_some_and(|open| open.is("[")) {
+            let Some(close) = closing(tokens, "[", "]") else { break };
+            // One level past the limit is enough for the refusal, and each declarator copies these.
+            if lengths.len() <= limits::TYPE_NESTING {
+                lengths.push(
+                    (close > 1)
+                        .then(|| self.number("array length", &tokens[1..close], 1))
+                        .transpose(),
+                );
+            }
+            tokens = &tokens[close + 1..];
+        }
+        (lengths.into_iter().collect(), tokens)
+    }
+
+    /// Reads `const int A = 1, B[] = { A, 2 }` or `uniform float c[3]`, and passes over all else. Gives
+    /// the last name that it declares.
+    pub fn variables(&mut self, tokens: &[Token]) -> Option<Arc<str>> {
+        let mut last = None;
+        // A `const` inside parentheses is a parameter's.
+        let keyword =
+            split(tokens, "const").next().map(<[Token]>::len).filter(|&len| len < tokens.len());
+        let [ty, rest @ ..] = skip_qualifiers(&tokens[keyword.map_or(0, |keyword| keyword + 1)..])
+        else {
+            return None;
+        };
+        let base = self.base(&ty.text).and_then(Result::ok);
+        let (inner, rest) = self.lengths(rest);
+        for declarator in split(rest, ",") {
+            let [name @ Token { kind: Kind::Word, .. }, rest @ ..] = declarator else { continue };
+            let (outer, rest) = self.lengths(rest);
+            let initializer = match rest {
+                [] => None,
+                [equals, initializer @ ..] if equals.is("=") => Some(initializer),
+                _ => continue,
+            };
+            let value = match (&base, initializer.filter(|_| keyword.is_some())) {
+                (Some(base), Some(initializer)) => {
+                    let levels = [&outer, &inner].into_iter().flatten().map(Vec::len).sum();
+                    let read = || self.initializer(initializer, base, levels, 0);
+                    let default = self
+                        .specialized_by(initializer)
+                        .and_then(|by| Some((by, self.with_defaults(read).ok()?)));
+                    let value = read();
+                    self.specialized.extend(default.map(|default| (name.text.clone(), default)));
+                    value
+                }
+                _ => Err(format!("`{}` is no macro and no integer constant", name.text)),
+            };
+            let value = value.unwrap_or_else(|cause| {
+                let (Ok(mut lengths), Ok(inner)) = (outer, &inner) else {
+                    return Value::Opaque([].into(), cause.into());
+                };
+                lengths.extend(inner);
+                if let (Some(first @ None), Some(initializer)) = (lengths.first_mut(), initializer)
+                {
+                    *first = items(initializer).map(Iterator::count);
+                }
+                opaque(&lengths, base.as_ref(), &cause)
+            });
+            self.constants.insert(name.text.clone(), value);
+            last = Some(name.text.clone());
+        }
+        last
+    }
+
+    /// An expression, or a list in braces. The type has `levels` array levels around `base`.
+    fn initializer(
+        &self,
+        tokens: &[Token],
+        base: &Base,
+        levels: usize,
+        depth: usize,
+    ) -> Result<Value> {
+        let is_list =
+            tokens.first().is_some_and(|open| open.is("{")) && depth <= limits::TYPE_NESTING;
+        let Some(items) = items(tokens).filter(|_| is_list) else {
+            return self.evaluate(tokens).map(|value| functions::convert(base, value));
+        };
+        let items = items.enumerate().map(|(index, item)| match base {
+            Base::Struct(declared) if levels == 0 && index < declared.members.len() => {
+                let member = &declared.members[index];
+                self.initializer(item, &member.base, member.lengths.len(), depth + 1)
+            }
+            _ => self.initializer(item, base, levels.saturating_sub(1), depth + 1),
+        });
+        let items = items.collect::<Result<Vec<_>>>()?;
+        if levels == 0 {
+            functions::construct(base, items)
+        } else {
+            Value::composite(items, [].into_iter())
+        }
+    }
+
+    /// A block's members are variables too, whose lengths later blocks may use.
+    pub fn block_members(&mut self, instance: Option<&Arc<str>>, members: &[Member]) {
+        let names = members.iter().map(|member| member.name.clone());
+        let values = members.iter().map(|member| {
+            opaque(
+                &member.lengths,
+                Some(&member.base),
+                &format!("`{}` is no macro and no integer constant", member.name),
+            )
+        });
+        match instance {
+            Some(instance) => self.constants.extend(
+                Value::composite(values.collect(), names).map(|block| (instance.clone(), block)),
+            ),
+            None => self.constants.extend(names.zip(values)),
+        }
+    }
+}
+
+/// A value of which only the lengths are known.
+fn opaque(lengths: &[Option<usize>], base: Option<&Base>, cause: &str) -> Value {
+    let inner = match base {
+        Some(&Base::Basic { columns, rows, .. }) => [columns, rows],
+        _ => [1, 1],
+    };
+    let inner = inner.into_iter().filter(|&len| len > 1).map(|len| Some(len.into()));
+    Value::Opaque(lengths.iter().copied().chain(inner).map_while(|len| len).collect(), cause.into())
+}
+
+/// The items of `{ a, b }` or of `float[](a, b)`.
+fn items(tokens: &[Token]) -> Option<impl Iterator<Item = &[Token]>> {
+    let (start, open, close) = match tokens {
+        [open, ..] if open.is("{") => (0, "{", "}"),
+        _ => (tokens.windows(2).position(|pair| pair[0].is("]") && pair[1].is("("))? + 1, "(", ")"),
+    };
+    let ends_all = closing(&tokens[start..], open, close)? + start + 1 == tokens.len();
+    ends_all
+        .then(|| split(&tokens[start + 1..tokens.len() - 1], ",").filter(|item| !item.is_empty()))
+}

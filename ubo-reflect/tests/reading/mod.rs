@@ -1,0 +1,75 @@
+//! Helpers of the shader reader's tests.
+
+#![allow(dead_code)]
+
+use ubo_reflect::glsl::{Files, Host};
+use ubo_reflect::{Language, Result, Shader};
+
+/// The first is the shader.
+pub struct Memory<'a>(pub &'a [(&'a str, &'a str)]);
+
+impl Files for Memory<'_> {
+    fn locate(&self, path: &str) -> Option<String> {
+        self.0.iter().any(|(name, _)| *name == path).then(|| path.into())
+    }
+
+    fn load(&mut self, file: &str, limit: usize) -> Result<Vec<u8>> {
+        let (_, text) = self.0.iter().find(|(name, _)| *name == file).unwrap();
+        Ok(text.bytes().take(limit).collect())
+    }
+}
+
+pub struct Disk;
+
+impl Files for Disk {
+    fn locate(&self, path: &str) -> Option<String> {
+        std::fs::canonicalize(path).ok().map(|file| file.display().to_string())
+    }
+
+    fn load(&mut self, file: &str, _: usize) -> Result<Vec<u8>> {
+        Ok(std::fs::read(file).unwrap())
+    }
+}
+
+/// The members of block `name`, as in `float[4] x@3` for one on line 3. A doubt counts as an error.
+pub fn describe(shader: Result<Shader>, name: &str) -> Result<String> {
+    let shader = shader?;
+    let found = shader
+        .blocks
+        .iter()
+        .find(|block| *block.name == *name)
+        .ok_or_else(|| shader.missing(name))?;
+    if let Some(doubt) = &found.doubt {
+        return Err(format!("in doubt: {}", doubt.about(name)));
+    }
+    let members = found.block.as_ref()?.members.iter();
+    let each = members.map(|member| {
+        format!("{} {}@{}", member.type_name(Language::Glsl), member.name, member.at.line)
+    });
+    Ok(each.collect::<Vec<_>>().join(", "))
+}
+
+/// Reads with `HOST` as 2, `REAL` as `float`, `QUALITY` as a Rust constant's name, and `MODE` as `FAST`.
+pub fn shader(files: &[(&str, &str)]) -> Result<Shader> {
+    let defines = [("HOST", "2"), ("REAL", "float"), ("QUALITY", "QUALITY"), ("MODE", "FAST")];
+    let defines = &defines.map(|(name, value)| (name.into(), value.into()));
+    ubo_reflect::glsl::read(
+        &mut Memory(files),
+        files[0].0,
+        &Host { defines, include_dirs: &["lib".into()], ..Host::default() },
+    )
+}
+
+pub fn read_files(files: &[(&str, &str)]) -> Result<String> {
+    describe(shader(files), "B")
+}
+
+pub fn read(source: &str) -> Result<String> {
+    read_files(&[("a.frag", source)])
+}
+
+#[track_caller]
+pub fn assert_refused(outcome: Result<String>, parts: &[&str]) {
+    let error = outcome.unwrap_err();
+    assert!(parts.iter().all(|part| error.contains(part)), "{parts:?}: {error}");
+}
