@@ -19,7 +19,8 @@ fn main() {
     let random = random.chain((60..76).map(|seed| Shape::random_with_holders(seed, seed >= 68)));
     let (out, mut modules, mut visits) =
         (env::var("OUT_DIR").unwrap(), String::new(), String::new());
-    let step = if cfg!(feature = "few-shapes") { 6 } else { 1 };
+    // Seven shares no factor with the numbers by which a seed picks its features.
+    let step = if cfg!(feature = "sweep") { 1 } else { 7 };
     let (mut for_wgpu, mut for_vulkan) = (String::new(), String::new());
     for shape in fixture.iter().map(Shape::from_json).chain(random).step_by(step) {
         // A real engine's block keeps its kind, and a random one is tried as both.

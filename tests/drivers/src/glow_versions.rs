@@ -56,5 +56,7 @@ fn all_versions_work_side_by_side(gl: &Gl) {
             check(gl, &&Arc::new(load()), handle, program, 5.0);
         )+};
     }
-    version!(glow_016, glow_017, glow);
+    #[cfg(feature = "sweep")]
+    version!(glow_016, glow_017);
+    version!(glow);
 }

@@ -30,11 +30,6 @@ pub enum Tool {
     Vulkan(bool),
 }
 
-/// Whether to run the long sweeps whole, as `.ci/run` does. Otherwise every shape runs on one driver.
-pub fn sweeps() -> bool {
-    env::var_os("UBO_SWEEP").is_some()
-}
-
 impl Tool {
     pub const LLVMPIPE: Tool = Tool::Driver("llvmpipe", Api::Desktop);
 
@@ -138,23 +133,14 @@ impl Suite {
     pub fn on_drivers<G: Backend>(&mut self, name: &str, in_es_too: bool, test: fn(&Gl<G>)) {
         for driver in ["llvmpipe", "softpipe", "gpu"] {
             for api in [Api::Desktop, Api::Es].into_iter().take(1 + usize::from(in_es_too)) {
-                self.on_driver(Tool::Driver(driver, api), name, test);
+                // Outside a sweep, Mesa's two drivers take one API each.
+                let is_spare =
+                    matches!((driver, api), ("llvmpipe", Api::Es) | ("softpipe", Api::Desktop));
+                if cfg!(feature = "sweep") || !is_spare {
+                    self.on_driver(Tool::Driver(driver, api), name, test);
+                }
             }
         }
-    }
-
-    /// The same for one of many shapes, which runs everywhere only in a sweep.
-    pub fn on_drivers_in_sweep<G: Backend>(
-        &mut self,
-        name: &str,
-        in_es_too: bool,
-        test: fn(&Gl<G>),
-    ) {
-        if sweeps() {
-            return self.on_drivers(name, in_es_too, test);
-        }
-        self.on_driver(Tool::LLVMPIPE, name, test);
-        self.on_driver(Tool::Driver("gpu", Api::Desktop), name, test);
     }
 
     /// `open_vulkan` panics if there is no such device.

@@ -6,7 +6,9 @@ use crate::harness::{Backend, Gl, Suite, on_every_driver};
 use crate::layouts::seen;
 
 pub fn add(suite: &mut Suite) {
-    on_every_driver!(suite, glam, mint, nalgebra, cgmath);
+    on_every_driver!(suite, glam);
+    #[cfg(feature = "sweep")]
+    on_every_driver!(suite, mint, nalgebra, cgmath);
     suite.on_drivers("math::doubles", false, doubles);
 }
 
@@ -68,10 +70,12 @@ fn count<S: From<u8>, const N: usize>() -> [S; N] {
     std::array::from_fn(|index| S::from(index as u8 + 1))
 }
 
+#[cfg(feature = "sweep")]
 fn columns<S: From<u8>, const R: usize, const C: usize>() -> [[S; R]; C] {
     std::array::from_fn(|column| std::array::from_fn(|row| S::from((column * R + row + 1) as u8)))
 }
 
+#[cfg(feature = "sweep")]
 fn rows<const C: usize, const R: usize>() -> [[f32; C]; R] {
     std::array::from_fn(|row| std::array::from_fn(|column| (column * R + row + 1) as f32))
 }
@@ -81,8 +85,16 @@ macro_rules! each {
     (@ [$($name:ident)+] $body:block) => { $({ use $name::*; $body })+ };
 }
 
+macro_rules! each_glam {
+    ($body:block) => {
+        #[cfg(feature = "sweep")]
+        each!(glam_029, glam_030, glam_031, glam_032, glam_033 => $body);
+        each!(glam_034 => $body);
+    };
+}
+
 fn glam<G: Backend>(gl: &Gl<G>) {
-    each!(glam_029, glam_030, glam_031, glam_032, glam_033, glam_034 => {
+    each_glam!({
         check(gl, "vec2", Vec2::from_array(count()));
         check(gl, "vec3", Vec3::from_array(count()));
         check(gl, "vec3", Vec3A::from_array(count()));
@@ -107,6 +119,7 @@ fn glam<G: Backend>(gl: &Gl<G>) {
     });
 }
 
+#[cfg(feature = "sweep")]
 fn mint<G: Backend>(gl: &Gl<G>) {
     use mint::*;
     check(gl, "vec3", Point3 { x: 1.0_f32, y: 2.0, z: 3.0 });
@@ -119,12 +132,19 @@ fn mint<G: Backend>(gl: &Gl<G>) {
         )+};
     }
     matrices!(
-        "mat2" ColumnMatrix2 RowMatrix2 2 2, "mat3x2" ColumnMatrix2x3 RowMatrix2x3 3 2, "mat4x2" ColumnMatrix2x4 RowMatrix2x4 4 2,
-        "mat2x3" ColumnMatrix3x2 RowMatrix3x2 2 3, "mat3" ColumnMatrix3 RowMatrix3 3 3, "mat4x3" ColumnMatrix3x4 RowMatrix3x4 4 3,
-        "mat2x4" ColumnMatrix4x2 RowMatrix4x2 2 4, "mat3x4" ColumnMatrix4x3 RowMatrix4x3 3 4, "mat4" ColumnMatrix4 RowMatrix4 4 4
+        "mat2" ColumnMatrix2 RowMatrix2 2 2,
+        "mat3x2" ColumnMatrix2x3 RowMatrix2x3 3 2,
+        "mat4x2" ColumnMatrix2x4 RowMatrix2x4 4 2,
+        "mat2x3" ColumnMatrix3x2 RowMatrix3x2 2 3,
+        "mat3" ColumnMatrix3 RowMatrix3 3 3,
+        "mat4x3" ColumnMatrix3x4 RowMatrix3x4 4 3,
+        "mat2x4" ColumnMatrix4x2 RowMatrix4x2 2 4,
+        "mat3x4" ColumnMatrix4x3 RowMatrix4x3 3 4,
+        "mat4" ColumnMatrix4 RowMatrix4 4 4
     );
 }
 
+#[cfg(feature = "sweep")]
 fn nalgebra<G: Backend>(gl: &Gl<G>) {
     each!(nalgebra_034, nalgebra_035 => {
         fn matrix<const R: usize, const C: usize>() -> SMatrix<f32, R, C> {
@@ -146,6 +166,7 @@ fn nalgebra<G: Backend>(gl: &Gl<G>) {
     });
 }
 
+#[cfg(feature = "sweep")]
 fn cgmath<G: Backend>(gl: &Gl<G>) {
     use cgmath::*;
     check(gl, "vec2", Point2::new(1.0_f32, 2.0));
@@ -157,13 +178,16 @@ fn cgmath<G: Backend>(gl: &Gl<G>) {
 }
 
 fn doubles(gl: &Gl) {
-    each!(glam_029, glam_030, glam_031, glam_032, glam_033, glam_034 => {
+    each_glam!({
         check(gl, "dvec3", DVec3::from_array(count()));
         check(gl, "dvec4", DQuat::from_xyzw(1.0, 2.0, 3.0, 4.0));
         check(gl, "dmat3", DMat3::from_cols_array(&count()));
         check(gl, "dmat4x3", DAffine3::from_cols_array(&count()));
     });
-    check(gl, "dmat3x2", mint::ColumnMatrix2x3::from(columns::<f64, 2, 3>()));
-    check(gl, "dmat3x2", nalgebra_035::Matrix2x3::new(1.0_f64, 3.0, 5.0, 2.0, 4.0, 6.0));
-    check(gl, "dmat4", cgmath::Matrix4::<f64>::from(columns()));
+    #[cfg(feature = "sweep")]
+    {
+        check(gl, "dmat3x2", mint::ColumnMatrix2x3::from(columns::<f64, 2, 3>()));
+        check(gl, "dmat3x2", nalgebra_035::Matrix2x3::new(1.0_f64, 3.0, 5.0, 2.0, 4.0, 6.0));
+        check(gl, "dmat4", cgmath::Matrix4::<f64>::from(columns()));
+    }
 }

@@ -85,12 +85,12 @@ pub fn add(suite: &mut Suite) {
 impl ShapeVisitor for Suite {
     fn uniform<T: Shape<Included: Std140> + Std140>(&mut self) {
         let in_es = T::FACTS.fits(GlslVersion::Es(310), false);
-        self.on_drivers_in_sweep(&format!("shapes::{}", T::FACTS.id), in_es, uniform_block::<T>);
+        self.on_drivers(&format!("shapes::{}", T::FACTS.id), in_es, uniform_block::<T>);
     }
 
     fn storage<T: Shape<Included: StorageBlock> + StorageBlock>(&mut self) {
         let in_es = T::FACTS.fits(GlslVersion::Es(310), true);
-        self.on_drivers_in_sweep(&format!("shapes::{}", T::FACTS.id), in_es, storage_block::<T>);
+        self.on_drivers(&format!("shapes::{}", T::FACTS.id), in_es, storage_block::<T>);
     }
 }
 

@@ -3,7 +3,6 @@
 
 use ubo_core::{Error, Layout, Schema};
 
-use crate::harness::sweeps;
 use crate::values::{Fill, Filler};
 
 #[allow(dead_code, non_snake_case, clippy::type_complexity)]
@@ -44,9 +43,9 @@ pub struct VulkanCase {
 /// Tests that share a table between them, each in a process of its own.
 pub const PARTS: usize = 4;
 
-/// One part of `cases`. Outside a sweep, a third of it.
+/// One part of `cases`.
 pub fn part<T>(cases: &[T], number: usize) -> impl Iterator<Item = &T> {
-    cases.iter().skip(number).step_by(if sweeps() { PARTS } else { 3 * PARTS })
+    cases.iter().skip(number).step_by(PARTS)
 }
 
 fn typed<T: ubo_core::Block + Fill>() -> Typed {
