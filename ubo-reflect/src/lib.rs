@@ -7,6 +7,9 @@
 extern crate alloc;
 
 mod block;
+#[cfg(any(feature = "glsl", feature = "wgsl"))]
+mod expr;
+pub mod files;
 pub mod rules;
 mod shader;
 mod structs;

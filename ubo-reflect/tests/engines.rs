@@ -300,3 +300,26 @@ fn the_deepest_nesting_fits_a_small_stack() {
     };
     std::thread::Builder::new().stack_size(800 << 10).spawn(read_all).unwrap().join().unwrap();
 }
+
+/// Each length is the one that glslang gives.
+#[test]
+fn integers_keep_their_width() {
+    let cases = [
+        ("int(uint8_t(200) + uint8_t(100))", 44),
+        ("int(uint8_t(200) + 100)", 300),
+        ("int(int8_t(100) * int8_t(3))", 44),
+        ("int(~uint8_t(200))", 55),
+        ("int(uint16_t(3) - uint16_t(4))", 65535),
+        ("int(65535us + 3us)", 2),
+        ("int(uint16_t(1) << 15 >> 14)", 2),
+        ("int((uint64_t(1) << 40) >> 38)", 4),
+        ("int(uint64_t(65536) * uint64_t(65536) / 1073741824u)", 4),
+        ("int(9007199254740993l - 9007199254740992l)", 1),
+        ("int(max(9007199254740993ul, 9007199254740992ul) % 10ul)", 3),
+        ("int(int64_t(-1) < 1u) + 1", 2),
+    ];
+    for (length, expected) in cases {
+        let block = read(&format!("uniform B {{ float a[{length}]; }};"));
+        assert_eq!(block, Ok(format!("float[{expected}] a@1")), "{length}");
+    }
+}

@@ -5,12 +5,10 @@
     allow(dead_code, unused_variables, unused_mut, reason = "each reader needs a part")
 )]
 
-use std::io::Read;
-use std::path::PathBuf;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
+use ubo_reflect::files::{Disk, Files};
 use ubo_reflect::{Constant, Result, Shader};
 
 use crate::attr::Options;
@@ -91,38 +89,5 @@ fn read(
             ubo_reflect::glsl::read(disk, path, &host)
         }
         _ => unreachable!("`valid` has checked the features"),
-    }
-}
-
-/// The files of the crate that is being compiled. It remembers which were read.
-struct Disk {
-    root: PathBuf,
-    loaded: Vec<String>,
-}
-
-impl Disk {
-    fn locate(&self, path: &str) -> Option<String> {
-        let file = self.root.join(path).canonicalize().ok().filter(|file| file.is_file())?;
-        Some(file.to_string_lossy().into())
-    }
-
-    fn load(&mut self, file: &str, limit: usize) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(file)
-            .and_then(|file| file.take(limit as u64).read_to_end(&mut bytes));
-        read.map_err(|error| error.to_string())?;
-        self.loaded.push(file.into());
-        Ok(bytes)
-    }
-}
-
-#[cfg(feature = "glsl")]
-impl ubo_reflect::glsl::Files for Disk {
-    fn locate(&self, path: &str) -> Option<String> {
-        Disk::locate(self, path)
-    }
-
-    fn load(&mut self, file: &str, limit: usize) -> Result<Vec<u8>> {
-        Disk::load(self, file, limit)
     }
 }

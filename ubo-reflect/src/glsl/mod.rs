@@ -20,13 +20,13 @@ mod scan;
 // Reads a shader again, to see whether a block rests on a guess.
 mod doubts;
 
+use crate::files::FileError;
+pub use crate::files::Files;
 use crate::prelude::*;
 use crate::{Constant, Result, Shader};
 
 /// Each is far above real use. They keep a wrong file from hanging or crashing the compiler.
 mod limits {
-    /// Bytes of a shader and its includes together.
-    pub const SOURCE_BYTES: usize = 4 << 20;
     /// Tokens read, counting a file again each time it is included.
     pub const TOKENS: usize = 4 << 20;
     pub const INCLUDES: usize = 16_384;
@@ -36,14 +36,6 @@ mod limits {
     /// Of `#if`, of macro calls inside arguments, and of parentheses and operators.
     pub const NESTING: usize = 256;
     pub use crate::limits::{SCALARS, TYPE_NESTING};
-}
-
-/// Where files come from.
-pub trait Files {
-    /// The one name of the regular file at `path`, if there is one.
-    fn locate(&self, path: &str) -> Option<String>;
-    /// At most `limit` bytes of a file that was located.
-    fn load(&mut self, file: &str, limit: usize) -> Result<Vec<u8>>;
 }
 
 /// What the program that compiles the shader adds to it.
@@ -58,17 +50,16 @@ pub struct Host<'a> {
 
 /// Reads the shader at `path`.
 pub fn read(files: &mut dyn Files, path: &str, host: &Host<'_>) -> Result<Shader> {
-    let file = files.locate(path).ok_or_else(|| {
-        format!("there is no shader file {path:?}: paths start at the folder of your Cargo.toml")
-    })?;
     let mut sources = preprocess::Sources::new(Some(files));
-    let root = sources.open(path, file)?;
+    let found = sources.loader.locate(path).ok_or_else(|| FileError::Missing(path.into()))?;
+    let root = sources.open(found)?;
     doubts::read(&mut sources, &root, host)
 }
 
 /// Reads a shader that is all in `text`.
 pub fn read_text(text: &[u8], specialized: &[(Constant, u32)]) -> Result<Shader> {
     let mut sources = preprocess::Sources::new(None);
-    let root = sources.add("", String::new(), text)?;
+    let text = sources.loader.decode("", text)?;
+    let root = sources.add(String::new(), String::new(), &text)?;
     doubts::read(&mut sources, &root, &Host { specialized, ..Host::default() })
 }

@@ -180,7 +180,7 @@ impl Preprocessor<'_, '_> {
             let value =
                 evaluate(&tokens, Names::Macros { is_defined, undefined: &undefined, is_wide });
             value
-                .and_then(|value| value.integer())
+                .and_then(|value| Ok(value.integer()?))
                 .map(|value| (value != 0) != (keyword == "ifndef"))
         };
         let is_defined = |name: &str| self.macros.is_defined(name);

@@ -1,6 +1,7 @@
 //! The directives that lead from one file to another.
 
 use super::Preprocessor;
+use crate::files::{Found, include_folders, list_folders};
 use crate::glsl::lex::{Kind, Token, spell};
 use crate::glsl::{Result, limits};
 use crate::prelude::*;
@@ -85,32 +86,14 @@ impl Preprocessor<'_, '_> {
                 "the `#include` at {at} is past the limit of {limit}: add `#pragma once` to the files"
             ));
         }
-        let beside = self
-            .open
-            .last()
-            .and_then(|(source, _)| source.shown.rsplit_once('/'))
-            .map_or("", |(folder, _)| folder);
-        let folders = || {
-            [beside]
-                .into_iter()
-                .chain(self.host.include_dirs.iter().map(|folder| folder.trim_end_matches('/')))
-        };
+        let beside = self.open.last().map_or("", |(source, _)| &source.shown);
+        let folders = include_folders(beside, self.host.include_dirs);
         // An engine may put a namespace before the path, as in `game:sky.glsl`.
-        let names = [Some(name), name.split_once(':').map(|(_, path)| path)].into_iter().flatten();
-        let found = names.flat_map(|name| folders().map(move |folder| (folder, name))).find_map(
-            |(folder, name)| {
-                // Engines write "/lib/a.glsl" for a file under one of their own folders.
-                let path = [
-                    folder,
-                    if folder.is_empty() { "" } else { "/" },
-                    name.trim_start_matches('/'),
-                ]
-                .concat();
-                Some((self.sources.locate(&path)?, path))
-            },
-        );
-        let message = match (found, is_standard, self.sources.has_files()) {
-            (Some((file, shown)), ..) => return self.enter(&shown, file, line),
+        let names = [Some(name), name.split_once(':').map(|(_, path)| path)];
+        let found =
+            names.iter().flatten().find_map(|name| self.sources.loader.find(name, &folders));
+        let message = match (found, is_standard, self.sources.loader.files.is_some()) {
+            (Some(found), ..) => return self.enter(found, line),
             (None, false, _) => {
                 self.skip_import(Kind::Import, line);
                 return Ok(());
@@ -120,23 +103,21 @@ impl Preprocessor<'_, '_> {
                  filled in, as it goes to `glShaderSource`"
             ),
             (None, true, true) => format!(
-                "cannot find {name:?}, which {at} includes, in `{}`: add its folder to `include_dirs(...)`",
-                folders()
-                    .map(|folder| if folder.is_empty() { "." } else { folder })
-                    .collect::<Vec<_>>()
-                    .join("`, `")
+                "cannot find {name:?}, which {at} includes, in {}: add its folder to `include_dirs(...)`",
+                list_folders(&folders)
             ),
         };
         self.fault(Kind::Fault, line, &message);
         Ok(())
     }
 
-    fn enter(&mut self, shown: &str, file: String, line: &[Token]) -> Result<()> {
+    fn enter(&mut self, found: Found, line: &[Token]) -> Result<()> {
+        let file = &*found.file;
         let is_import = !line[1].is("include");
         let entries: Vec<usize> =
             (0..self.open.len()).filter(|&index| *self.open[index].0.file == *file).collect();
         // Engines take an imported file once, with no guard.
-        if self.once.contains(&*file) || is_import && !entries.is_empty() {
+        if self.once.contains(file) || is_import && !entries.is_empty() {
             return Ok(());
         }
         // A file with a guard may be entered a second time, but never a third.
@@ -155,7 +136,7 @@ impl Preprocessor<'_, '_> {
                 "the `#include` at {at} is past the depth limit of {limit}: flatten the files"
             ));
         }
-        let source = self.sources.open(shown, file)?;
+        let source = self.sources.open(found)?;
         if is_import && !self.imported.insert(source.file.clone()) {
             return Ok(());
         }

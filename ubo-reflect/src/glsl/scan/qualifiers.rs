@@ -70,7 +70,7 @@ impl Scope {
 
     /// A binding, a set or an id. `None` if only the host knows it.
     pub(super) fn index(&self, value: &[Token]) -> Option<u32> {
-        self.evaluate(value).and_then(|index| index.integer()).ok()?.try_into().ok()
+        self.evaluate(value).ok()?.integer().ok()?.try_into().ok()
     }
 
     fn layout_item(

@@ -1,12 +1,13 @@
 //! What each top-level declaration adds: a default, a constant, a struct or a block.
 
-use crate::{Base, Block, Constant, Declared, Doubt, Kind, Packing, Scalar, Struct};
+use crate::{Base, Block, Constant, Declared, Doubt, Kind, Packing, Struct};
 
 use super::placing::Placer;
 use super::qualifiers::Qualifiers;
 use super::scope::Scope;
 use super::syntax::{layout_items, skip_qualifiers};
-use crate::glsl::expr::{Declarations, Number, Value};
+use crate::expr::{Number, Type, Value};
+use crate::glsl::expr::Declarations;
 use crate::glsl::lex::{self, Token};
 use crate::glsl::{Host, Result};
 use crate::prelude::*;
@@ -59,12 +60,10 @@ impl<'a> Scanner<'a> {
             else {
                 continue;
             };
-            let known =
-                self.scope.constant(WORK_GROUP_SIZE).unwrap_or(Value::of(&[Number::Uint(1); 3]));
-            let mut size = self
-                .scope
-                .evaluate(value)
-                .and_then(|size| Ok(size.numbers()?[0].cast(Scalar::Uint)));
+            let one = Number::new(1, Type::UINT);
+            let known = self.scope.constant(WORK_GROUP_SIZE).unwrap_or(Value::of(&[one; 3]));
+            let mut size =
+                self.scope.evaluate(value).and_then(|size| Ok(size.numbers()?[0].cast(Type::UINT)));
             if suffix.ends_with("_id") {
                 let constant = Constant { id: self.scope.index(value), name: None };
                 self.scope
@@ -74,11 +73,11 @@ impl<'a> Scanner<'a> {
                 let value = constant.value_in(self.host.specialized);
                 self.constants.push(constant);
                 let Some(value) = value else { continue };
-                size = Ok(Number::Uint(value));
+                size = Ok(Number::new(value.into(), Type::UINT));
             }
-            let all = known.numbers().and_then(|known| {
+            let all = known.numbers().map_err(String::from).and_then(|known| {
                 let mut all = known.to_vec();
-                all.resize(3, Number::Uint(1));
+                all.resize(3, one);
                 all[axis] = size?;
                 Ok(Value::of(&all))
             });
@@ -122,10 +121,9 @@ impl<'a> Scanner<'a> {
     /// Makes the constant `name`, which was just declared, a specialization constant.
     fn specialize(&mut self, constant: Constant, name: Arc<str>) {
         let default = self.scope.constants[&name].clone();
-        let value = constant.value_in(self.host.specialized).map(|bits| match default {
-            Value::Number(Number::Uint(_)) => Number::Uint(bits),
-            Value::Number(Number::Float(_)) => Number::Float(f32::from_bits(bits).into()),
-            _ => Number::Int(bits as i32),
+        let value = constant.value_in(self.host.specialized).map(|bits| match default.ty() {
+            Some(ty) if ty.is_float() => Number::Float(f32::from_bits(bits).into(), ty),
+            ty => Number::new(bits.into(), ty.unwrap_or(Type::INT)),
         });
         self.scope.constants.extend(value.map(|value| (name.clone(), Value::Number(value))));
         self.scope.specialized.insert(name.clone(), (name, default));

@@ -6,7 +6,8 @@ use crate::{Base, Location, Member, Struct, SwitchedOff};
 
 use super::syntax::skip_qualifiers;
 use super::types;
-use crate::glsl::expr::{Declarations, Names, Number, Value, evaluate, functions};
+use crate::expr::{Number, Value};
+use crate::glsl::expr::{Declarations, Names, construct, convert, evaluate};
 use crate::glsl::lex::{Kind, Token, closing, split};
 use crate::glsl::{Result, limits};
 use crate::prelude::*;
@@ -43,7 +44,7 @@ impl Declarations for Scope {
 
     fn fold(&self, value: Value) -> Value {
         self.met_float.set(self.met_float.get() || value.is_float());
-        if self.is_single_precision { value.map(Number::single) } else { value }
+        if self.is_single_precision { value.map(&Number::single) } else { value }
     }
 }
 
@@ -97,7 +98,7 @@ impl Scope {
     pub fn number(&self, what: &str, tokens: &[Token], least: i64) -> Result<usize> {
         let at = &tokens[0].at;
         let skipped = &self.skipped;
-        let value = self.evaluate(tokens).and_then(|value| value.integer()).map_err(|cause| {
+        let value = self.evaluate(tokens).and_then(|value| Ok(value.integer()?)).map_err(|cause| {
             match tokens.iter().any(|token| token.from_host.is_some() && token.kind == Kind::Word) {
                 true => format!("cannot work out the {what} at {at}, since {cause}{skipped}"),
                 false => format!("cannot work out the {what} at {at}, since {cause}: if the host sets it, pass it in `defines(...)`{skipped}"),
@@ -195,7 +196,7 @@ impl Scope {
         let is_list =
             tokens.first().is_some_and(|open| open.is("{")) && depth <= limits::TYPE_NESTING;
         let Some(items) = items(tokens).filter(|_| is_list) else {
-            return self.evaluate(tokens).map(|value| functions::convert(base, value));
+            return self.evaluate(tokens).map(|value| convert(base, value));
         };
         let items = items.enumerate().map(|(index, item)| match base {
             Base::Struct(declared) if levels == 0 && index < declared.members.len() => {
@@ -205,11 +206,7 @@ impl Scope {
             _ => self.initializer(item, base, levels.saturating_sub(1), depth + 1),
         });
         let items = items.collect::<Result<Vec<_>>>()?;
-        if levels == 0 {
-            functions::construct(base, items)
-        } else {
-            Value::composite(items, [].into_iter())
-        }
+        if levels == 0 { construct(base, items) } else { Ok(Value::composite(items, [])?) }
     }
 
     /// A block's members are variables too, whose lengths later blocks may use.
