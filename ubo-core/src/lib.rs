@@ -126,7 +126,7 @@ pub use {
     },
     dynamic::{DynamicBlock, DynamicField, SchemaBuilder},
     emit::{Glsl, GlslVersion, Wgsl},
-    gl::GlContext,
+    gl::{GlContext, check_bindings},
     layout::{BlockBatch, Layout},
     pack::Fetch,
     schema::{BlockInfo, MemberInfo, Schema},

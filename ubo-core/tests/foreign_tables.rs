@@ -391,6 +391,7 @@ fn an_active_block_with_no_members_is_refused() {
         ErrorKind::InvalidTable,
         &["no members", "from_source"],
     );
+    assert_error(Layout::<Packed>::from_info(&BlockInfo::default()), ErrorKind::InvalidTable, &[]);
 }
 
 /// libgdx/libgdx 3015.

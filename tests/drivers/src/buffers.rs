@@ -122,7 +122,10 @@ fn a_frame_queries_nothing_and_uploads_once<G: Backend>(gl: &Gl<G>) {
             spy::calls(|| buffer.set(gl, field!(Pair, b), &[0.0; 2]).unwrap()),
             ["glBufferSubData"]
         );
-        assert_eq!(spy::calls(|| stream.upload(gl, [pair(1.0); 100]).unwrap()), ["glBufferData"]);
+        assert_eq!(
+            spy::calls(|| stream.upload(gl, [pair(1.0); 100]).unwrap()),
+            ["glBufferSubData"]
+        );
         let others = spy::calls(|| {
             buffer.write_mapped(gl, &pair(3.0)).unwrap();
             buffer.bind(gl, 1).unwrap();

@@ -16,7 +16,7 @@ pub fn add(suite: &mut Suite) {
         suite,
         a_storage_buffer_that_cannot_grow,
         a_frame_that_does_not_fit,
-        a_smaller_allocation_can_fail_too,
+        every_allocation_is_checked,
         a_buffer_that_lost_its_bytes_starts_afresh,
         what_the_host_does_to_the_handle_is_reported,
         an_array_that_the_program_lacks_reads_as_empty
@@ -66,12 +66,8 @@ fn a_storage_buffer_that_cannot_grow<G: Backend>(gl: &Gl<G>) {
         SPY.with_borrow_mut(|spy| spy.memory = None);
         buffer.write(context, &counted(1000)).unwrap();
         assert_eq!(compute.run(gl, 1), [1000]);
-        for len in [1000, 10] {
-            assert!(
-                !spy::calls(|| buffer.write(context, &counted(len)).unwrap())
-                    .contains(&"glGetBufferParameteriv")
-            );
-        }
+        let steady = spy::calls(|| buffer.write(context, &counted(1000)).unwrap());
+        assert!(steady.iter().all(|&call| call == "glBufferSubData"), "{steady:?}");
     }
 }
 
@@ -107,26 +103,36 @@ fn a_frame_that_does_not_fit<G: Backend>(gl: &Gl<G>) {
         assert_eq!(gl.floats(program, 3), [7.0, 8.0, 9.0]);
         assert_eq!(
             spy::calls(|| stream.upload(context, [pair(4.0); 1000]).unwrap()),
-            ["glBufferData"]
+            ["glBufferSubData"]
         );
     }
 }
 
-fn a_smaller_allocation_can_fail_too<G: Backend>(gl: &Gl<G>) {
+fn every_allocation_is_checked<G: Backend>(gl: &Gl<G>) {
+    let program = gl.program(&format!("layout(std140) {PAIR}"), &VALUES);
     let context = &spy::context::<G>(gl, &[]);
     let counted = |len| Counted { count: 0, values: vec![1; len] };
     unsafe {
-        let mut buffer = StorageBuffer::new(context, &counted(1000)).unwrap();
+        let mut buffer = StorageBuffer::new(context, &counted(10)).unwrap();
         let mut stream = UniformStream::new(context, Layout::fixed()).unwrap();
-        stream.upload(context, vec![pair(1.0); 100_000]).unwrap();
-        SPY.with_borrow_mut(|spy| spy.memory = Some(100));
-        assert_error(buffer.write(context, &counted(999)), ErrorKind::Driver, &["4000 bytes"]);
-        assert_error(
-            stream.upload(context, vec![pair(1.0); 99_999]),
-            ErrorKind::Driver,
-            &["allocate"],
-        );
+        stream.upload(context, [pair(1.0); 3]).unwrap();
+        SPY.with_borrow_mut(|spy| spy.memory = Some(0));
+        assert_error(buffer.write(context, &counted(2)), ErrorKind::Driver, &["12 bytes"]);
+
+        // These frames fit, so they need no memory.
+        for len in [2, 3] {
+            stream.upload(context, vec![pair(len as f32); len]).unwrap();
+            stream.bind(context, 0, len - 1).unwrap();
+            assert_eq!(gl.floats(program, 1), [len as f32]);
+        }
+        assert_error(stream.upload(context, [pair(1.0); 4]), ErrorKind::Driver, &["allocate"]);
         assert_eq!((buffer.len(), stream.len()), (0, 0));
+
+        SPY.with_borrow_mut(|spy| spy.memory = None);
+        let growing = spy::calls(|| {
+            (1..200).for_each(|len| stream.upload(context, vec![pair(1.0); len]).unwrap());
+        });
+        assert!(growing.iter().filter(|&&call| call == "glBufferData").count() < 20);
     }
 }
 

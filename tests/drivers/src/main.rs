@@ -4,6 +4,7 @@
 //! need.
 
 mod allocations;
+mod bindings;
 mod buffers;
 mod context;
 mod dynamic;
@@ -29,6 +30,7 @@ fn main() -> std::process::ExitCode {
     sequences::add(&mut suite);
     valgrind::add(&mut suite);
     if !cfg!(feature = "few-shapes") {
+        bindings::add(&mut suite);
         buffers::add(&mut suite);
         dynamic::add(&mut suite);
         errors::add(&mut suite);

@@ -12,5 +12,5 @@ struct Fog {
 }
 
 fn main() {
-    assert!(Layout::<Fog>::from_info(&Default::default()).is_ok());
+    assert!(Layout::<Fog>::from_info(&Default::default()).is_err());
 }

@@ -29,11 +29,16 @@ use ubo_layout::BlockKind;
 ///
 /// struct Renderer { arena: UniformArena, object: Layout<Object>, material: Layout<Material> }
 ///
-/// unsafe fn draw(gl: &glow::Context, renderer: &mut Renderer, scene: &[(Object, Material)]) -> Result<(), Error> {
+/// unsafe fn draw(
+///     gl: &glow::Context,
+///     renderer: &mut Renderer,
+///     scene: &[(Object, Material)],
+/// ) -> Result<(), Error> {
 ///     let (arena, mut slots) = (&mut renderer.arena, Vec::new());
 ///     arena.clear();
 ///     for (object, material) in scene {
-///         slots.push((arena.push(&renderer.object, object)?, arena.push(&renderer.material, material)?));
+///         let object = arena.push(&renderer.object, object)?;
+///         slots.push((object, arena.push(&renderer.material, material)?));
 ///     }
 ///     unsafe {
 ///         arena.upload(gl)?;
@@ -107,12 +112,13 @@ impl UniformArena {
     ///
     /// # Errors
     ///
-    /// As for [`push`](Self::push), and a mismatch if it is another kind of block.
+    /// Those of [`push`](Self::push), and a mismatch if it is another kind of block.
     pub fn push_dynamic(&mut self, block: &DynamicBlock) -> Result<ArenaSlot, Error> {
         let schema = block.schema();
         if schema.kind() != BlockKind::Uniform {
             let message = format!(
-                "`{}` is a {}, but an arena holds uniform blocks: use a `DynamicBuffer` or a `BlockBatch`",
+                "`{}` is a {}, but an arena holds uniform blocks: use a \
+                 `DynamicBuffer` or a `BlockBatch`",
                 schema.name(),
                 schema.kind().noun()
             );
@@ -128,9 +134,8 @@ impl UniformArena {
         ArenaSlot { round: self.round, start: bytes.start as u32, end: bytes.end as u32 }
     }
 
-    /// Uploads all values, with one `glBufferData`: draws still in flight keep the old ones. Call
-    /// [`bind`](Self::bind) again afterwards. Only a frame of 4 MiB or more, or one that is larger
-    /// than all before it, asks GL whether that worked.
+    /// Uploads all values at once. Draws that were issued before keep the old ones. Call
+    /// [`bind`](Self::bind) again afterwards. Only a frame that outgrows the buffer allocates.
     ///
     /// # Errors
     ///
@@ -141,12 +146,13 @@ impl UniformArena {
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn upload<G: GlContext>(&mut self, gl: &G) -> Result<(), Error> {
         // SAFETY: the caller's promise.
-        let outcome = unsafe {
+        unsafe {
             self.frame.buffer.check_untouched(gl.__ubo_driver())?;
-            self.frame.upload(gl.__ubo_driver())
-        };
-        self.uploaded = self.frame.buffer.size();
-        outcome
+            self.uploaded = 0;
+            self.frame.upload(gl.__ubo_driver())?;
+        }
+        self.uploaded = self.frame.batch.bytes().len();
+        Ok(())
     }
 
     /// Puts a value at the binding point `binding` (`glBindBufferRange`).

@@ -110,7 +110,7 @@ impl DynamicBuffer {
             *last = None;
             match bytes.len() == buffer.size() {
                 true => buffer.update(driver, changed.start, &bytes[changed]),
-                false => buffer.fill(driver, bytes, &[])?,
+                false => buffer.fill(driver, bytes.len(), bytes, &[])?,
             }
         }
         *last = Some(self.block.sent());

@@ -5,10 +5,7 @@
 use crate::error::Error;
 use crate::gl::{Buffer, Driver, Limits, Usage};
 use crate::layout::BlockBatch;
-
-/// What a new buffer has room for, so that small frames never make it grow. Every driver allows a
-/// block of this size.
-const FIRST_SIZE: usize = 16 << 10;
+use ubo_layout::MAX_SIZE;
 
 pub(super) struct Frame {
     pub buffer: Buffer,
@@ -18,20 +15,18 @@ pub(super) struct Frame {
 impl Frame {
     pub unsafe fn new(driver: &dyn Driver, limits: Limits) -> Result<Frame, Error> {
         // SAFETY: the caller's promise.
-        let buffer = unsafe {
-            let mut buffer = Buffer::new(driver, limits, Usage::Stream)?;
-            buffer
-                .allocate(driver, FIRST_SIZE, None)
-                .inspect_err(|_| driver.delete_buffer(buffer.handle))?;
-            buffer
-        };
+        let buffer = unsafe { Buffer::new(driver, limits, Usage::Stream) }?;
         Ok(Frame { buffer, batch: BlockBatch::new(limits.offset_alignment) })
     }
 
-    /// If this fails, the buffer holds nothing. Call `check_untouched` before giving up the last frame.
+    /// Sends the batch. If this fails, the buffer holds nothing.
     pub unsafe fn upload(&mut self, driver: &dyn Driver) -> Result<(), Error> {
+        let (bytes, size) = (self.batch.bytes(), self.buffer.size());
+        // The buffer grows by half at least, so that slowly growing frames seldom allocate.
+        let grown = bytes.len().max(size + size / 2).min(MAX_SIZE);
+        let size = if bytes.len() <= size { size } else { grown };
         // SAFETY: the caller's promise.
-        unsafe { self.buffer.fill(driver, self.batch.bytes(), &[]) }
+        unsafe { self.buffer.fill(driver, size, bytes, &[]) }
     }
 
     /// The range lies in what was uploaded.

@@ -8,7 +8,7 @@ use std::format;
 use std::vec::Vec;
 
 use crate::error::{Error, ErrorKind};
-use crate::gl::{Buffer, Driver, Limits, Usage};
+use crate::gl::{Buffer, CAN_MAP, Driver, Limits, Usage};
 use crate::layout::Layout;
 use crate::layout::{count_bytes, stage};
 use crate::pack::{Derived, Fetch, Field, type_of};
@@ -66,7 +66,7 @@ impl<T: Derived> Single<T> {
             self.buffer.check_untouched(driver)?;
             self.len = 0;
             self.buffer.await_shaders(driver);
-            self.buffer.fill(driver, head, tail.unwrap_or_default())?;
+            self.buffer.fill(driver, size, head, tail.unwrap_or_default())?;
         }
         self.len = value.tail_len();
         if let Some(layout) = layout {
@@ -76,7 +76,7 @@ impl<T: Derived> Single<T> {
     }
 
     pub unsafe fn write_mapped(&mut self, driver: &dyn Driver, value: &T) -> Result<(), Error> {
-        if !driver.abilities().maps || self.check_whole().is_err() {
+        if !CAN_MAP || self.check_whole().is_err() {
             // SAFETY: the caller's promise.
             return unsafe { self.write(driver, None, value) };
         }
@@ -94,7 +94,8 @@ impl<T: Derived> Single<T> {
         let size = self.layout.size_for(len);
         if len > 0 && !ty.has_tail() {
             let message = format!(
-                "`{}` has no run-time array, so it cannot have {len} elements: pass 0, or end the struct with a `Vec`",
+                "`{}` has no run-time array, so it cannot have {len} elements: pass 0, or end \
+                 the struct with a `Vec`",
                 ty.name()
             );
             return Err(Error::new(ErrorKind::OutOfRange, message));
@@ -108,8 +109,10 @@ impl<T: Derived> Single<T> {
             self.buffer.check_untouched(driver)?;
             self.buffer.check_unmapped(driver)?;
             self.buffer.await_shaders(driver);
-            if size != self.buffer.size() {
+            let old_size = self.buffer.size();
+            if size != old_size {
                 self.buffer.resize(driver, size)?;
+                self.buffer.clear_from(driver, old_size);
             }
             for offset in self.layout.table.tail_counts() {
                 self.buffer.update(driver, offset, &count_bytes(len));

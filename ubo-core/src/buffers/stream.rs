@@ -23,7 +23,11 @@ use ubo_layout::{BlockKind, round_up};
 /// #[derive(UniformBlock)]
 /// struct Object { model: [[f32; 4]; 4] }
 ///
-/// unsafe fn draw(gl: &glow::Context, stream: &mut UniformStream<Object>, objects: &[Object]) -> Result<(), Error> {
+/// unsafe fn draw(
+///     gl: &glow::Context,
+///     stream: &mut UniformStream<Object>,
+///     objects: &[Object],
+/// ) -> Result<(), Error> {
 ///     unsafe {
 ///         stream.upload(gl, objects)?;
 ///         for index in 0..stream.len() {
@@ -105,10 +109,9 @@ impl<T: UniformBlock> UniformStream<T> {
         self.len == 0
     }
 
-    /// Replaces all values, with one `glBufferData`: draws still in flight keep the old ones.
-    /// `values` is a slice, or any iterator of values or references. Call [`bind`](Self::bind)
-    /// again afterwards. Only a frame that is larger than all before it allocates memory. Only such a
-    /// frame, or one of 4 MiB or more, asks GL whether the upload worked.
+    /// Replaces all values at once. Draws that were issued before keep the old ones. `values` is a
+    /// slice, or any iterator of values or references. Call [`bind`](Self::bind) again afterwards.
+    /// Only a frame that outgrows the buffer allocates.
     ///
     /// # Errors
     ///

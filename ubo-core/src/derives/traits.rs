@@ -72,6 +72,9 @@ macro_rules! block_methods {
         /// Asks the driver where `program` keeps each member of this block, under any layout.
         /// Call it once after linking, and again after a shader reload.
         ///
+        /// If the struct says `binding = N`, a block that is still at point 0 is moved there, and
+        /// one at any other point is a mismatch.
+        ///
         #[doc = $limit]
         ///
         /// ```
@@ -103,11 +106,11 @@ macro_rules! block_methods {
         #[cfg(feature = "std")]
         unsafe fn bind_layout<G: GlContext>(gl: &G, program: G::Program) -> Result<Layout<Self>, Error> {
             // SAFETY: the caller's promise.
-            unsafe { Layout::query(gl, program, type_of::<Self>().name()) }
+            unsafe { Layout::query(gl, program, type_of::<Self>().name(), Self::__UBO_OPTIONS.binding) }
         }
 
         /// [`bind_layout`](Self::bind_layout) for a block of another name, or for an element of an
-        /// array of blocks, such as `"Lights[1]"`.
+        /// array of blocks, such as `"Lights[1]"`. It leaves bindings alone.
         ///
         /// # Errors
         ///
@@ -119,7 +122,7 @@ macro_rules! block_methods {
         #[cfg(feature = "std")]
         unsafe fn bind_layout_named<G: GlContext>(gl: &G, program: G::Program, name: &str) -> Result<Layout<Self>, Error> {
             // SAFETY: the caller's promise.
-            unsafe { Layout::query(gl, program, name) }
+            unsafe { Layout::query(gl, program, name, None) }
         }
 
         /// Checks this struct against the text that goes to `glShaderSource`, with no GL. It suits a
@@ -230,7 +233,7 @@ pub trait UniformBlock: Derived {
         "uniform",
         "glow::Context",
         "glow::Program",
-        "On WebGL2 glow gives no offsets, so this assumes the order of the fields. `Layout::from_source` is exact there."
+        "It is exact on WebGL2 too."
     );
 
     /// Checks that [`write_std140`](Self::write_std140) is right for `program`.

@@ -6,7 +6,7 @@ use super::traits::{Std140, UniformBlock};
 use crate::error::Error;
 use crate::layout::Layout;
 use crate::pack::type_of;
-use crate::schema::{BlockInfo, OffsetSource, Record, Report};
+use crate::schema::{BlockInfo, Record, Report};
 
 impl<T: UniformBlock> Layout<T> {
     /// The std140 layout of a uniform block, with no GL. It is the same as [`fixed`](Self::fixed).
@@ -40,9 +40,6 @@ impl<T: UniformBlock> Layout<T> {
     /// A [`Mismatch`](crate::ErrorKind::Mismatch) that lists every difference, or
     /// [`InvalidTable`](crate::ErrorKind::InvalidTable) if members overlap or run past `data_size`.
     pub fn from_info(info: &BlockInfo) -> Result<Self, Error> {
-        Self::from_report(
-            &Report::uniform(info.clone(), OffsetSource::Driver),
-            &Record::of(type_of::<T>()),
-        )
+        Self::from_report(&Report::uniform(info.clone()), &Record::of(type_of::<T>()))
     }
 }

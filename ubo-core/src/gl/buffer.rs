@@ -6,8 +6,9 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::vec::Vec;
 
-use super::driver::{Driver, Handle};
-use super::{Limits, names as gl};
+use super::driver::{CAN_MAP, Driver, Handle};
+use super::limits::Limits;
+use super::names as gl;
 use crate::error::{Error, ErrorKind};
 use ubo_layout::BlockKind;
 
@@ -15,7 +16,7 @@ use ubo_layout::BlockKind;
 pub(crate) enum Usage {
     /// One value, which changes now and then.
     Dynamic = gl::DYNAMIC_DRAW as isize,
-    /// New contents of another size in every frame.
+    /// New contents in every frame.
     Stream = gl::STREAM_DRAW as isize,
 }
 
@@ -26,21 +27,8 @@ pub(crate) struct Buffer {
     usage: Usage,
     /// 0 after an allocation has failed.
     size: usize,
-    /// An allocation up to this size is no growth.
-    proven: usize,
     /// Whether the host has the handle, and so may have deleted or mapped the buffer.
     is_exposed: AtomicBool,
-}
-
-impl Usage {
-    /// Asking whether an allocation worked waits for a threaded driver, and for a browser's GPU
-    /// process. Below this size it is asked only on growth.
-    fn always_checked(self) -> usize {
-        match self {
-            Usage::Dynamic => 1 << 10,
-            Usage::Stream => 4 << 20,
-        }
-    }
 }
 
 impl Buffer {
@@ -52,14 +40,7 @@ impl Buffer {
                 .create_buffer()
                 .map_err(|cause| failed(&format!("create a buffer ({cause})")))?;
             driver.allocate(handle, 0, None, usage as u32);
-            Ok(Buffer {
-                handle,
-                limits,
-                usage,
-                size: 0,
-                proven: 0,
-                is_exposed: AtomicBool::new(false),
-            })
+            Ok(Buffer { handle, limits, usage, size: 0, is_exposed: AtomicBool::new(false) })
         }
     }
 
@@ -113,7 +94,7 @@ impl Buffer {
     pub unsafe fn check_unmapped(&self, driver: &dyn Driver) -> Result<(), Error> {
         // SAFETY: the caller's promise, and it is asked only where the context can map.
         let is_mapped = || unsafe { driver.parameter(self.handle, gl::BUFFER_MAPPED) } != 0;
-        if driver.abilities().maps && is_mapped() {
+        if CAN_MAP && is_mapped() {
             return Err(tampered("is mapped: unmap it first"));
         }
         Ok(())
@@ -128,32 +109,28 @@ impl Buffer {
     ) -> Result<(), Error> {
         // SAFETY: the caller's promise. Asking for the size finds a failure without consuming the
         // host's `glGetError`.
-        let is_there = unsafe {
+        let has_worked = unsafe {
             driver.allocate(self.handle, len, bytes, self.usage as u32);
-            len <= self.proven && len < self.usage.always_checked()
-                || usize::try_from(driver.size(self.handle)) == Ok(len)
+            usize::try_from(driver.size(self.handle)) == Ok(len)
         };
-        (self.size, self.proven) = match (is_there, self.usage) {
-            (false, _) => (0, 0),
-            (true, Usage::Dynamic) => (len, len),
-            (true, Usage::Stream) => (len, len.max(self.proven)),
-        };
-        if is_there { Ok(()) } else { Err(failed(&format!("allocate {len} bytes"))) }
+        self.size = if has_worked { len } else { 0 };
+        if has_worked { Ok(()) } else { Err(failed(&format!("allocate {len} bytes"))) }
     }
 
-    /// Makes `head` and then `tail` the buffer's contents. A stream gets new storage each time.
+    /// Gives the buffer `len` bytes, which start with `head` and then `tail`. It allocates only if
+    /// that is a new size.
     #[inline]
     pub unsafe fn fill(
         &mut self,
         driver: &dyn Driver,
+        len: usize,
         head: &[u8],
         tail: &[u8],
     ) -> Result<(), Error> {
-        let len = head.len() + tail.len();
         // SAFETY: the caller's promise.
         unsafe {
-            if len != self.size || self.usage == Usage::Stream {
-                if let ([], all) | (all, []) = (head, tail) {
+            if len != self.size {
+                if let Some(all) = [head, tail].into_iter().find(|bytes| bytes.len() == len) {
                     return self.allocate(driver, len, Some(all));
                 }
                 self.allocate(driver, len, None)?;
@@ -172,20 +149,22 @@ impl Buffer {
         }
     }
 
-    /// Keeps the first bytes, and adds zeros. If it cannot grow, it stays as it was.
+    /// Gives the buffer `len` bytes, and keeps its contents. Added bytes are undefined. If GL
+    /// has no memory for that, the buffer stays as it was.
     pub unsafe fn resize(&mut self, driver: &dyn Driver, len: usize) -> Result<(), Error> {
         let old_len = self.size;
-        let kept = self.size.min(len);
-        // SAFETY: the caller's promise, and both buffers have the bytes that are copied.
+        let copy = |to: &Buffer, from: &Buffer| {
+            let len = to.size.min(from.size);
+            if len > 0 {
+                // SAFETY: the caller's promise, and both buffers have these bytes.
+                unsafe { driver.copy(to.handle, from.handle, len) };
+            }
+        };
+        // SAFETY: the caller's promise, and the spare buffer is new.
         unsafe {
-            // New storage is empty, and the handle must stay, so the contents wait in another buffer.
+            // New storage is empty and the handle must stay, so the contents wait in a spare.
             let mut spare = Buffer::new(driver, self.limits, Usage::Dynamic)?;
-            let outcome = spare.allocate(driver, kept, None).and_then(|()| {
-                let copy = |to: &Buffer, from: &Buffer| {
-                    if kept > 0 {
-                        driver.copy(to.handle, from.handle, kept);
-                    }
-                };
+            let outcome = spare.allocate(driver, old_len, None).and_then(|()| {
                 copy(&spare, self);
                 let outcome = self.allocate(driver, len, None);
                 if outcome.is_err() {
@@ -195,13 +174,18 @@ impl Buffer {
                 outcome
             });
             driver.delete_buffer(spare.handle);
-            outcome?;
-            let zeros = std::vec![0; (len - kept).min(1 << 20)];
-            for start in (kept..len).step_by(zeros.len().max(1)) {
-                self.update(driver, start, &zeros[..zeros.len().min(len - start)]);
-            }
+            outcome
         }
-        Ok(())
+    }
+
+    /// Writes zeros from `start` to the end.
+    pub unsafe fn clear_from(&self, driver: &dyn Driver, start: usize) {
+        const CHUNK: usize = 1 << 20;
+        let zeros = std::vec![0; self.size.saturating_sub(start).min(CHUNK)];
+        for offset in (start..self.size).step_by(CHUNK) {
+            // SAFETY: the caller's promise.
+            unsafe { self.update(driver, offset, &zeros[..CHUNK.min(self.size - offset)]) };
+        }
     }
 
     /// Discards all bytes, and has `fill` write new ones straight into GL's memory.
@@ -233,7 +217,7 @@ impl Buffer {
             .try_reserve_exact(len)
             .map_err(|_| failed(&format!("hand over {len} bytes, since memory ran out")))?;
         // WebGL cannot map, and OpenGL ES has no `glGetBufferSubData`.
-        if driver.abilities().maps {
+        if CAN_MAP {
             // SAFETY: the caller's promise, and GL lends these bytes until they are unmapped.
             unsafe {
                 self.mapped(driver, range, gl::MAP_READ_BIT, |mapping| {
@@ -284,8 +268,8 @@ impl Buffer {
         if unsafe { driver.unmap(self.handle) } {
             return outcome;
         }
-        let message = "the driver lost the buffer's contents while it was mapped (`glUnmapBuffer` gave \
-                       FALSE), as it may when the display changes: write the value again";
+        let message = "the driver lost the buffer's contents while it was mapped (`glUnmapBuffer` \
+                       gave FALSE), as it may when the display changes: write the value again";
         Err(Error::new(ErrorKind::Driver, message))
     }
 
@@ -319,10 +303,10 @@ fn tampered(what: &str) -> Error {
 }
 
 #[cold]
-pub(crate) fn failed(action: &str) -> Error {
+fn failed(action: &str) -> Error {
     let message = format!(
-        "the driver could not {action}: check that the context is current and not lost, that memory \
-         is free, and that nothing else has mapped or resized the buffer"
+        "the driver could not {action}: check that the context is current and not lost, that \
+         memory is free, and that nothing else has mapped or resized the buffer"
     );
     Error::new(ErrorKind::Driver, message)
 }

@@ -12,14 +12,8 @@ type RawHandle = std::num::NonZeroU32;
 #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
 type RawHandle = u64;
 
-/// What a back end can do, where they differ.
-#[derive(Clone, Copy)]
-pub struct Abilities {
-    /// Whether `uniforms_parameter` works.
-    pub reports_offsets: bool,
-    /// Whether `map` works. If not, `read` does.
-    pub maps: bool,
-}
+/// WebGL cannot map a buffer, so there [`Driver::read`] serves in place of [`Driver::map`].
+pub(crate) const CAN_MAP: bool = !cfg!(target_family = "wasm");
 
 #[derive(Clone, Copy, Debug)]
 pub struct Version {
@@ -60,18 +54,18 @@ impl Feature {
 /// For each `unsafe fn`: the context is current, the handles are its own, and a program has passed
 /// `is_linked`. The context has uniform blocks, and for what concerns storage blocks, those too.
 pub trait Driver {
-    fn abilities(&self) -> Abilities;
     fn has(&self, feature: Feature) -> bool;
     /// `None` if the back end cannot ask about storage blocks.
     fn resources(&self) -> Option<&dyn Resources>;
     unsafe fn integer(&self, name: u32) -> i32;
+    unsafe fn indexed_integer(&self, name: u32, index: u32) -> i32;
 
     /// `None` if this is no program.
     unsafe fn is_linked(&self, program: Handle) -> Option<bool>;
     unsafe fn program_parameter(&self, program: Handle, name: u32) -> i32;
     /// The name holds no NUL.
     unsafe fn uniform_block_index(&self, program: Handle, name: &str) -> Option<u32>;
-    /// The same. It needs [`Feature::ResourceQueries`].
+    /// The name holds no NUL, and the context has [`Feature::ResourceQueries`].
     unsafe fn storage_block_index(&self, program: Handle, name: &str) -> Option<u32>;
     unsafe fn uniform_block_name(&self, program: Handle, block: u32) -> String;
     /// `out` has room for all that the driver gives.
@@ -82,7 +76,13 @@ pub trait Driver {
         name: u32,
         out: &mut [i32],
     );
-    unsafe fn uniforms_parameter(&self, program: Handle, uniforms: &[u32], name: u32) -> Vec<i32>;
+    /// `None` if a browser does not answer.
+    unsafe fn uniforms_parameter(
+        &self,
+        program: Handle,
+        uniforms: &[u32],
+        name: u32,
+    ) -> Option<Vec<i32>>;
     /// Its name, type and number of elements.
     unsafe fn uniform(&self, program: Handle, uniform: u32) -> Option<(String, u32, i32)>;
     unsafe fn set_uniform_block_binding(&self, program: Handle, block: u32, binding: u32);
@@ -96,9 +96,9 @@ pub trait Driver {
     /// Orders the next transfer after what shaders have written to storage blocks.
     unsafe fn await_shader_writes(&self);
 
-    // These bind the buffer to `COPY_WRITE_BUFFER` first.
-
-    /// Gives the buffer `len` new bytes, so that draws in flight keep the old. `bytes` has that many.
+    /// Binds the buffer to `COPY_WRITE_BUFFER`, as each of the methods below does first.
+    unsafe fn select(&self, buffer: Option<Handle>);
+    /// Gives the buffer new storage of `len` bytes. If there are `bytes`, they are that many.
     unsafe fn allocate(&self, buffer: Handle, len: usize, bytes: Option<&[u8]>, usage: u32);
     unsafe fn parameter(&self, buffer: Handle, name: u32) -> i32;
     unsafe fn size(&self, buffer: Handle) -> i32 {
@@ -118,7 +118,7 @@ pub trait Driver {
 ///
 /// # Safety
 ///
-/// As for [`Driver`].
+/// Each method has the rule of [`Driver`].
 pub trait Resources {
     unsafe fn count(&self, program: Handle, interface: u32) -> i32;
     unsafe fn name(&self, program: Handle, interface: u32, index: u32) -> String;

@@ -6,12 +6,11 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::context::{GlContext, Sealed};
-use super::driver::{Abilities, Driver, Feature, Handle, Resources, Version};
+use super::driver::{Driver, Feature, Handle, Resources, Version};
 use super::names::{
     BUFFER_UPDATE_BARRIER_BIT, COPY_READ_BUFFER, COPY_WRITE_BUFFER,
     UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, UNIFORM_BUFFER,
 };
-use ubo_layout::ON_THE_WEB;
 
 #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
 macro_rules! handle {
@@ -71,13 +70,10 @@ macro_rules! adapt {
             }
 
             impl Driver for Context {
-                fn abilities(&self) -> Abilities {
-                    Abilities { reports_offsets: !ON_THE_WEB, maps: !cfg!(target_family = "wasm") }
-                }
-
                 fn has(&self, feature: Feature) -> bool {
                     let own = self.version();
-                    let version = Version { number: (own.major, own.minor), is_es: own.is_embedded };
+                    let number = (own.major, own.minor);
+                    let version = Version { number, is_es: own.is_embedded };
                     feature.is_in(version, |name| self.supported_extensions().contains(name))
                 }
 
@@ -88,6 +84,10 @@ macro_rules! adapt {
 
                 unsafe fn integer(&self, name: u32) -> i32 {
                     self.get_parameter_i32(name)
+                }
+
+                unsafe fn indexed_integer(&self, name: u32, index: u32) -> i32 {
+                    self.get_parameter_indexed_i32(name, index)
                 }
 
                 unsafe fn is_linked(&self, handle: Handle) -> Option<bool> {
@@ -111,18 +111,39 @@ macro_rules! adapt {
                     self.get_active_uniform_block_name(program(handle), block)
                 }
 
-                unsafe fn uniform_block_parameter(&self, handle: Handle, block: u32, name: u32, out: &mut [i32]) {
+                unsafe fn uniform_block_parameter(
+                    &self,
+                    handle: Handle,
+                    block: u32,
+                    name: u32,
+                    out: &mut [i32],
+                ) {
                     let program = program(handle);
                     // On the web, a number and a list of one are different things.
                     if name == UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES {
-                        self.get_active_uniform_block_parameter_i32_slice(program, block, name, out);
+                        self.get_active_uniform_block_parameter_i32_slice(
+                            program, block, name, out,
+                        );
                     } else {
                         out[0] = self.get_active_uniform_block_parameter_i32(program, block, name);
                     }
                 }
 
-                unsafe fn uniforms_parameter(&self, handle: Handle, uniforms: &[u32], name: u32) -> Vec<i32> {
-                    self.get_active_uniforms_parameter(program(handle), uniforms, name)
+                unsafe fn uniforms_parameter(
+                    &self,
+                    handle: Handle,
+                    uniforms: &[u32],
+                    name: u32,
+                ) -> Option<Vec<i32>> {
+                    let program = program(handle);
+                    #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
+                    return crate::gl::webgl::active_uniforms(
+                        || self.is_program(program),
+                        uniforms,
+                        name,
+                    );
+                    #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
+                    Some(self.get_active_uniforms_parameter(program, uniforms, name))
                 }
 
                 unsafe fn uniform(&self, handle: Handle, uniform: u32) -> Option<(String, u32, i32)> {
@@ -130,8 +151,8 @@ macro_rules! adapt {
                     Some((uniform.name, uniform.utype, uniform.size))
                 }
 
-                unsafe fn set_uniform_block_binding(&self, handle: Handle, block: u32, binding: u32) {
-                    self.uniform_block_binding(program(handle), block, binding);
+                unsafe fn set_uniform_block_binding(&self, handle: Handle, block: u32, to: u32) {
+                    self.uniform_block_binding(program(handle), block, to);
                 }
 
                 unsafe fn create_buffer(&self) -> Result<Handle, String> {
@@ -150,7 +171,13 @@ macro_rules! adapt {
                     self.bind_buffer_base(target, binding, Some(buffer(handle)));
                 }
 
-                unsafe fn bind_uniform_range(&self, binding: u32, handle: Handle, offset: usize, len: usize) {
+                unsafe fn bind_uniform_range(
+                    &self,
+                    binding: u32,
+                    handle: Handle,
+                    offset: usize,
+                    len: usize,
+                ) {
                     let buffer = Some(buffer(handle));
                     let offset = offset as i32;
                     let len = len as i32;
@@ -161,8 +188,18 @@ macro_rules! adapt {
                     self.memory_barrier(BUFFER_UPDATE_BARRIER_BIT);
                 }
 
-                unsafe fn allocate(&self, handle: Handle, len: usize, bytes: Option<&[u8]>, usage: u32) {
-                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                unsafe fn select(&self, handle: Option<Handle>) {
+                    self.bind_buffer(COPY_WRITE_BUFFER, handle.map(buffer));
+                }
+
+                unsafe fn allocate(
+                    &self,
+                    handle: Handle,
+                    len: usize,
+                    bytes: Option<&[u8]>,
+                    usage: u32,
+                ) {
+                    self.select(Some(handle));
                     match bytes {
                         Some(bytes) => self.buffer_data_u8_slice(COPY_WRITE_BUFFER, bytes, usage),
                         None => self.buffer_data_size(COPY_WRITE_BUFFER, len as i32, usage),
@@ -170,34 +207,41 @@ macro_rules! adapt {
                 }
 
                 unsafe fn parameter(&self, handle: Handle, name: u32) -> i32 {
-                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.select(Some(handle));
                     self.get_buffer_parameter_i32(COPY_WRITE_BUFFER, name)
                 }
 
                 unsafe fn update(&self, handle: Handle, offset: usize, bytes: &[u8]) {
-                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.select(Some(handle));
                     self.buffer_sub_data_u8_slice(COPY_WRITE_BUFFER, offset as i32, bytes);
                 }
 
                 unsafe fn read(&self, handle: Handle, offset: usize, out: &mut [u8]) {
-                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.select(Some(handle));
                     self.get_buffer_sub_data(COPY_WRITE_BUFFER, offset as i32, out);
                 }
 
                 unsafe fn copy(&self, handle: Handle, from: Handle, len: usize) {
-                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.select(Some(handle));
                     self.bind_buffer(COPY_READ_BUFFER, Some(buffer(from)));
-                    self.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, len as i32);
+                    let len = len as i32;
+                    self.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, len);
                 }
 
-                unsafe fn map(&self, handle: Handle, offset: usize, len: usize, access: u32) -> *mut u8 {
-                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                unsafe fn map(
+                    &self,
+                    handle: Handle,
+                    offset: usize,
+                    len: usize,
+                    access: u32,
+                ) -> *mut u8 {
+                    self.select(Some(handle));
                     self.map_buffer_range(COPY_WRITE_BUFFER, offset as i32, len as i32, access)
                 }
 
                 /// glow drops the result.
                 unsafe fn unmap(&self, handle: Handle) -> bool {
-                    self.bind_buffer(COPY_WRITE_BUFFER, Some(buffer(handle)));
+                    self.select(Some(handle));
                     self.unmap_buffer(COPY_WRITE_BUFFER);
                     true
                 }

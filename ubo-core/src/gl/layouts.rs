@@ -3,19 +3,20 @@
 use std::format;
 use std::vec::Vec;
 
-use crate::error::Error;
-use crate::gl::{GlContext, Program};
+use super::context::GlContext;
+use super::program::Program;
+use crate::error::{Error, ErrorKind};
 use crate::layout::Layout;
 use crate::pack::{Derived, type_of};
-use crate::schema::{self, BlockInfo, Compared, Host, OffsetSource, Record, Report, Schema};
-use ubo_layout::{BlockKind, round_up};
+use crate::schema::{self, BlockInfo, Compared, Host, Record, Schema};
+use ubo_layout::BlockKind;
 
 impl BlockInfo {
     /// Lists every active uniform block of `program`.
     ///
     /// # Errors
     ///
-    /// If the program is not linked, and always on WebGL2, where glow cannot query offsets.
+    /// If the program is not linked.
     ///
     /// # Safety
     ///
@@ -25,11 +26,17 @@ impl BlockInfo {
         program: G::Program,
     ) -> Result<Vec<BlockInfo>, Error> {
         // SAFETY: the caller's promise.
-        unsafe { Program::new(gl, program, BlockKind::Uniform) }?.uniform_blocks()
+        let program = unsafe { Program::new(gl, program, BlockKind::Uniform) }?;
+        program
+            .blocks()
+            .map(|index| program.uniform_block(index, program.block_name(index)))
+            .collect()
     }
 }
 
 impl<T: Derived> Layout<T> {
+    /// The layout of the block `name`. If `binding` is given, the block reads that point afterwards.
+    ///
     /// # Safety
     ///
     /// The context is current, and `program` is its own.
@@ -37,19 +44,26 @@ impl<T: Derived> Layout<T> {
         gl: &G,
         program: G::Program,
         name: &str,
+        binding: Option<u32>,
     ) -> Result<Self, Error> {
         // SAFETY: the caller's promise.
         let program = unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?;
         let fields = Record::of(type_of::<T>());
-        let (_, report) = program.report(name, &fields)?;
-        let layout = Self::from_report(&report, &fields)?;
-        check_web_size(layout.size(), &fields.name, &report).map(|()| layout)
+        let (index, report) = program.find(name, &fields)?;
+        let mut layout = Self::from_report(&report, &fields)?;
+        let Some(ours) = binding else { return Ok(layout) };
+        match program.binding(index) {
+            theirs if theirs == ours => {}
+            // GL starts every block at 0, so nothing has chosen another point.
+            0 => program.set_binding(index, name, ours)?,
+            theirs => return Err(other_binding(name, ours, theirs)),
+        }
+        layout.about.head.binding = binding;
+        Ok(layout)
     }
 
     /// Checks that bytes which are written with this layout are right for the block of this name in
     /// `program`. Use it where the shader says `binding = ...`, so that nothing needs attaching.
-    ///
-    /// On WebGL2, a layout from `from_source` is compared by names, types, lengths and size alone.
     ///
     /// ```
     /// # extern crate glow_018 as glow;
@@ -58,8 +72,8 @@ impl<T: Derived> Layout<T> {
     /// #[derive(UniformBlock)]
     /// struct Camera { view: [[f32; 4]; 4] }
     ///
-    /// unsafe fn share(gl: &glow::Context, [lit, shadow]: [glow::Program; 2]) -> Result<(), Error> {
-    ///     let layout = Layout::<Camera>::fixed();
+    /// unsafe fn share(gl: &glow::Context, programs: [glow::Program; 2]) -> Result<(), Error> {
+    ///     let (layout, [lit, shadow]) = (Layout::<Camera>::std140(), programs);
     ///     unsafe {
     ///         layout.check(gl, lit)?; // This one says `binding = 2`.
     ///         layout.attach(gl, shadow, 2) // This one does not.
@@ -69,8 +83,8 @@ impl<T: Derived> Layout<T> {
     ///
     /// # Errors
     ///
-    /// As for `bind_layout`, and a mismatch if the program places a member elsewhere. For a storage
-    /// block it is [`Unsupported`](crate::ErrorKind::Unsupported) through glow: pass a `RawGl`.
+    /// Those of `bind_layout`, and a mismatch if the program places a member elsewhere. For a
+    /// storage block it is [`Unsupported`](ErrorKind::Unsupported) through glow: pass a `RawGl`.
     ///
     /// # Safety
     ///
@@ -85,9 +99,9 @@ impl<T: Derived> Layout<T> {
     ///
     /// # Errors
     ///
-    /// As for `check`, and [`LimitExceeded`](crate::ErrorKind::LimitExceeded) if there is no such
-    /// binding point. OpenGL ES cannot change a storage block's binding, so there any other than the
-    /// shader's own is [`Unsupported`](crate::ErrorKind::Unsupported).
+    /// Those of `check`, and [`LimitExceeded`](ErrorKind::LimitExceeded) if there is no such
+    /// binding point. OpenGL ES cannot change a storage block's binding, so there any other than
+    /// the shader's own is [`Unsupported`](ErrorKind::Unsupported).
     ///
     /// # Safety
     ///
@@ -100,37 +114,35 @@ impl<T: Derived> Layout<T> {
     ) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         let program = unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?;
-        let (index, report) = self.check_in(&program)?;
-        program.set_binding(index, &report, binding)
+        program.set_binding(self.check_in(&program)?, self.name(), binding)
     }
 
-    fn check_in(&self, program: &Program<'_>) -> Result<(u32, Report), Error> {
+    /// Gives the block's index.
+    fn check_in(&self, program: &Program<'_>) -> Result<u32, Error> {
         let fields = &Record::of(type_of::<T>());
-        let (index, report) = program.report(self.name(), fields)?;
+        let (index, report) = program.find(self.name(), fields)?;
         let theirs = Self::from_report(&report, fields)?;
         let label = theirs.about.source.as_ref().unwrap_or_else(|| theirs.own_schema());
-        // The text knows the order of the members better than WebGL2's report does.
-        if report.head.source == OffsetSource::NamesOnly
-            && self.about.head.source == OffsetSource::Shader
-        {
-            self.check_against(&theirs, fields, label, Compared::Lengths)?;
-            theirs.check_against(self, fields, label, Compared::Lengths)?;
-            check_web_size(self.size(), &fields.name, &report)?;
-        } else {
-            check_web_size(theirs.size(), &fields.name, &report)?;
-            self.check_against(&theirs, fields, label, Compared::Offsets)?;
-        }
-        Ok((index, report))
+        self.check_against(&theirs, fields, label, Compared::Offsets)?;
+        Ok(index)
     }
 }
 
+fn other_binding(name: &str, ours: u32, theirs: u32) -> Error {
+    let message = format!(
+        "the struct says `binding = {ours}`, but the program's block `{name}` reads binding point \
+         {theirs}: make the two agree, or call `bind_layout_named`, which leaves bindings alone"
+    );
+    Error::new(ErrorKind::Mismatch, message)
+}
+
 impl Schema {
-    /// Checks that the block of this name in `program` has this schema's members at the same places, and
-    /// has it read from the binding point `binding`. On WebGL2 it compares names, types, lengths and size.
+    /// Checks that the block of this name in `program` has this schema's members at the same
+    /// places, and has it read from the binding point `binding`.
     ///
     /// # Errors
     ///
-    /// As for [`Layout::attach`].
+    /// Those of [`Layout::attach`].
     ///
     /// # Safety
     ///
@@ -143,7 +155,7 @@ impl Schema {
     ) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         let program = unsafe { Program::new(gl, program, self.kind()) }?;
-        let (index, report) = program.report(self.name(), self.record())?;
+        let (index, report) = program.find(self.name(), self.record())?;
         let host = Host {
             name: self.name(),
             record: self.record(),
@@ -151,11 +163,7 @@ impl Schema {
         };
         let (theirs, root) = report.matched(host, self.head().has_prefix)?;
         let theirs = theirs.usable()?;
-        let by = if report.head.source == OffsetSource::NamesOnly {
-            Compared::Lengths
-        } else {
-            Compared::Offsets
-        };
+        let by = Compared::Offsets;
         let mut differences = schema::differences(self.record(), self.root(), &root, &theirs, by);
         if differences.is_empty() && self.stride().is_none() && self.size() < theirs.min_size() {
             differences.push(format!(
@@ -165,24 +173,11 @@ impl Schema {
             ));
         }
         if !differences.is_empty() {
-            differences.insert(0, "cure: take the schema from this program, or declare the block in the same way in each".into());
+            let cure = "cure: take the schema from this program, or declare the block in the same \
+                        way in each";
+            differences.push(cure.into());
         }
         theirs.mismatch(self.name(), &differences)?;
-        check_web_size(self.size(), self.name(), &report)?;
-        program.set_binding(index, &report, binding)
+        program.set_binding(index, self.name(), binding)
     }
-}
-
-/// The size is the only sign of another order or major axis that WebGL2 gives.
-fn check_web_size(ours: usize, name: &str, report: &Report) -> Result<(), Error> {
-    let theirs = round_up(report.data_size, 16);
-    if report.head.source != OffsetSource::NamesOnly || ours == theirs {
-        return Ok(());
-    }
-    let difference = format!(
-        "the layout takes {ours} bytes, but the block takes {theirs}: on WebGL2 the fields must \
-         have the shader's order and major axes, or the layout must come from this program's \
-         text, through `Layout::from_source`"
-    );
-    report.schema()?.mismatch(name, &[difference])
 }

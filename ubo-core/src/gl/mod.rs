@@ -3,24 +3,28 @@
 //! Each `unsafe fn` here has the rule of the public API: the context is current, and the handles
 //! are its own.
 
+mod bindings;
 mod buffer;
 mod context;
 mod driver;
+mod find;
 #[cfg(any(feature = "glow-016", feature = "glow-017", feature = "glow-018"))]
 mod glow;
 mod layouts;
 mod limits;
-mod missing;
 mod names;
 mod program;
 #[cfg(not(target_family = "wasm"))]
 mod raw;
 mod shader_blocks;
+#[cfg(any(feature = "glow-016", feature = "glow-017", feature = "glow-018"))]
+#[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
+mod webgl;
 
+pub use bindings::check_bindings;
 pub(crate) use buffer::{Buffer, Usage};
 pub use context::GlContext;
-pub(crate) use driver::Driver;
+pub(crate) use driver::{CAN_MAP, Driver};
 pub(crate) use limits::Limits;
-pub(crate) use program::Program;
 #[cfg(not(target_family = "wasm"))]
 pub use raw::RawGl;

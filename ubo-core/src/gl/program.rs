@@ -1,19 +1,22 @@
 //! Reflection of a linked program.
 
 use std::format;
+use std::ops::Range;
 use std::string::String;
 use std::vec::Vec;
 
+use super::context::GlContext;
 use super::driver::{Driver, Feature, Handle, Resources};
-use super::{GlContext, Limits, names as gl};
+use super::limits::Limits;
+use super::names as gl;
 use crate::error::{Error, ErrorKind};
-use crate::schema::{BlockInfo, MemberInfo, OffsetSource, Record, Repeat, Report};
+use crate::schema::{BlockInfo, MemberInfo, Repeat, Report};
 use ubo_layout::BlockKind;
 
 /// A linked program of the current context, asked about one kind of block. It lives for one call of
 /// the public API, so its methods rest on the promise that `new` was given.
 pub(crate) struct Program<'a> {
-    driver: &'a dyn Driver,
+    pub driver: &'a dyn Driver,
     handle: Handle,
     limits: Limits,
     /// `Some` if it is asked about storage blocks.
@@ -40,6 +43,21 @@ impl<'a> Program<'a> {
         unsafe { Program::of(gl.__ubo_driver(), G::__ubo_program(program), kind) }
     }
 
+    /// The program asked about uniform blocks, and about storage blocks if the context can say.
+    ///
+    /// # Safety
+    ///
+    /// While the result lives, the context is current and `program` is its own.
+    pub unsafe fn of_each_kind<G: GlContext>(
+        gl: &'a G,
+        program: G::Program,
+    ) -> Result<Vec<Self>, Error> {
+        // SAFETY: the caller's promise.
+        let [uniform, storage] = [BlockKind::Uniform, BlockKind::Storage]
+            .map(|kind| unsafe { Program::new(gl, program, kind) });
+        Ok([uniform?].into_iter().chain(storage).collect())
+    }
+
     unsafe fn of(
         driver: &'a dyn Driver,
         handle: Option<Handle>,
@@ -50,10 +68,10 @@ impl<'a> Program<'a> {
         let resources = match (kind, driver.resources()) {
             (BlockKind::Storage, Some(resources)) => Some(resources),
             (BlockKind::Storage, None) => {
-                let message = "glow cannot ask for the members of a storage block, nor can a context \
-                               without `glGetProgramResourceiv`: pass a `RawGl` to this call, or get the \
-                               layout from the shader's text with `Layout::from_source`, and give the \
-                               block a `binding` there";
+                let message = "glow cannot ask for the members of a storage block, nor can a \
+                               context without `glGetProgramResourceiv`: pass a `RawGl` to this \
+                               call, or get the layout from the shader's text with \
+                               `Layout::from_source`, and give the block a `binding` there";
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
             _ => None,
@@ -75,66 +93,68 @@ impl<'a> Program<'a> {
         self.limits.kind
     }
 
-    pub fn uniform_blocks(&self) -> Result<Vec<BlockInfo>, Error> {
-        self.require_offsets()?;
-        Ok((0..)
-            .zip(self.block_names())
-            .map(|(index, name)| self.uniform_block(index, name))
-            .collect())
-    }
-
-    fn require_offsets(&self) -> Result<(), Error> {
-        let message = "on WebGL2 glow cannot query offsets: read the shader's text with `ShaderBlocks::from_glsl`, or for a \
-                   struct call `bind_layout`, which works there";
-        if self.driver.abilities().reports_offsets {
-            Ok(())
-        } else {
-            Err(Error::new(ErrorKind::Unsupported, message))
-        }
-    }
-
-    /// Every block of this kind.
-    pub fn reports(&self) -> Result<Vec<Report>, Error> {
-        self.require_offsets()?;
-        Ok((0..).zip(self.block_names()).map(|(index, name)| self.report_of(index, name)).collect())
-    }
-
-    /// The block's index, and all that the driver says of it. `fields` help to explain why there is none.
-    pub fn report(&self, name: &str, fields: &Record) -> Result<(u32, Report), Error> {
-        let index =
-            self.block_index(self.kind(), name).ok_or_else(|| self.missing(name, fields))?;
-        Ok((index, self.report_of(index, name.into())))
-    }
-
-    fn report_of(&self, index: u32, name: String) -> Report {
-        let source = if self.driver.abilities().reports_offsets {
-            OffsetSource::Driver
-        } else {
-            OffsetSource::NamesOnly
+    /// The indices of the program's blocks.
+    pub fn blocks(&self) -> Range<u32> {
+        let Some(resources) = self.resources else {
+            return self.indices(gl::ACTIVE_UNIFORM_BLOCKS);
         };
-        match self.resources {
-            Some(resources) => self.storage_block(resources, index, name),
-            None => Report::uniform(self.uniform_block(index, name), source),
+        // SAFETY: `new`'s promise and checks.
+        0..count(unsafe { resources.count(self.handle, gl::SHADER_STORAGE_BLOCK) }) as u32
+    }
+
+    /// glow consumes a pending GL error for each name, so ask only for one that is needed.
+    pub fn block_name(&self, index: u32) -> String {
+        // SAFETY: `new`'s promise and checks; the index is the driver's own.
+        unsafe {
+            match self.resources {
+                Some(resources) => resources.name(self.handle, gl::SHADER_STORAGE_BLOCK, index),
+                None => self.driver.uniform_block_name(self.handle, index),
+            }
         }
     }
 
-    pub fn set_binding(&self, index: u32, report: &Report, binding: u32) -> Result<(), Error> {
+    /// The binding point that a block reads.
+    pub fn binding(&self, index: u32) -> u32 {
+        self.block_property(index, gl::UNIFORM_BLOCK_BINDING, gl::BUFFER_BINDING) as u32
+    }
+
+    /// The least size of a buffer for a block.
+    pub fn data_size(&self, index: u32) -> usize {
+        self.block_property(index, gl::UNIFORM_BLOCK_DATA_SIZE, gl::BUFFER_DATA_SIZE)
+    }
+
+    /// GL has two names for each property, one for each kind of block.
+    fn block_property(&self, index: u32, of_uniform: u32, of_storage: u32) -> usize {
+        match self.resources {
+            Some(_) => self.properties(gl::SHADER_STORAGE_BLOCK, index, &[of_storage], 1)[0],
+            None => self.block_number(index, of_uniform),
+        }
+    }
+
+    /// All that the driver says of a block.
+    pub fn report(&self, index: u32, name: String) -> Result<Report, Error> {
+        match self.resources {
+            Some(resources) => Ok(self.storage_block(resources, index, name)),
+            None => self.uniform_block(index, name).map(Report::uniform),
+        }
+    }
+
+    pub fn set_binding(&self, index: u32, name: &str, binding: u32) -> Result<(), Error> {
         self.limits.check_binding(binding)?;
         let Some(resources) = self.resources else {
             // SAFETY: `new`'s promise and checks; the index is the driver's own.
             unsafe { self.driver.set_uniform_block_binding(self.handle, index, binding) };
             return Ok(());
         };
-        if report.head.binding == Some(binding)
-            // SAFETY: the same.
+        if self.binding(index) == binding
+            // SAFETY: `new`'s promise and checks; the index is the driver's own.
             || unsafe { resources.set_storage_block_binding(self.handle, index, binding) }
         {
             return Ok(());
         }
         let message = format!(
             "OpenGL ES, and any context without `glShaderStorageBlockBinding`, cannot change the \
-             binding of storage block `{}`: write `layout(binding = {binding})` in the shader",
-            report.head.name
+             binding of storage block `{name}`: write `layout(binding = {binding})` in the shader"
         );
         Err(Error::new(ErrorKind::Unsupported, message))
     }
@@ -147,29 +167,11 @@ impl<'a> Program<'a> {
             _ if name.contains('\0') => None,
             // SAFETY: `new`'s promise and checks.
             BlockKind::Uniform => unsafe { self.driver.uniform_block_index(self.handle, name) },
-            // SAFETY: the same, and the context has the query.
+            // SAFETY: `new`'s promise and checks, and the context has the query.
             BlockKind::Storage if can_ask => unsafe {
                 self.driver.storage_block_index(self.handle, name)
             },
             _ => None,
-        }
-    }
-
-    /// glow consumes a pending GL error for each name, so a successful match never comes here.
-    pub(super) fn block_names(&self) -> Vec<String> {
-        let Program { driver, handle, .. } = *self;
-        // SAFETY: `new`'s promise and checks; each index is below the count.
-        unsafe {
-            match self.resources {
-                Some(resources) => (0..count(resources.count(handle, gl::SHADER_STORAGE_BLOCK))
-                    as u32)
-                    .map(|index| resources.name(handle, gl::SHADER_STORAGE_BLOCK, index))
-                    .collect(),
-                None => self
-                    .indices(gl::ACTIVE_UNIFORM_BLOCKS)
-                    .map(|index| driver.uniform_block_name(handle, index))
-                    .collect(),
-            }
         }
     }
 
@@ -189,7 +191,7 @@ impl<'a> Program<'a> {
             .collect()
     }
 
-    fn indices(&self, of: u32) -> std::ops::Range<u32> {
+    fn indices(&self, of: u32) -> Range<u32> {
         // SAFETY: `new`'s promise and checks.
         0..count(unsafe { self.driver.program_parameter(self.handle, of) }) as u32
     }
@@ -213,22 +215,19 @@ impl<'a> Program<'a> {
         uniforms
     }
 
-    fn uniform_block(&self, index: u32, name: String) -> BlockInfo {
+    pub fn uniform_block(&self, index: u32, name: String) -> Result<BlockInfo, Error> {
         let uniforms = self.uniforms_of(index);
-        let names = [
-            gl::UNIFORM_OFFSET,
-            gl::UNIFORM_ARRAY_STRIDE,
-            gl::UNIFORM_MATRIX_STRIDE,
-            gl::UNIFORM_IS_ROW_MAJOR,
-        ];
-        let [offsets, array_strides, matrix_strides, row_major] =
-            names.map(|name| match self.driver.abilities().reports_offsets {
-                // SAFETY: `new`'s promise and checks; the indices are the driver's own.
-                true => unsafe { self.driver.uniforms_parameter(self.handle, &uniforms, name) },
-                false => std::vec![0; uniforms.len()],
-            });
+        let ask = |name| {
+            // SAFETY: `new`'s promise and checks; the indices are the driver's own.
+            unsafe { self.driver.uniforms_parameter(self.handle, &uniforms, name) }
+                .ok_or_else(no_offsets)
+        };
+        let offsets = ask(gl::UNIFORM_OFFSET)?;
+        let array_strides = ask(gl::UNIFORM_ARRAY_STRIDE)?;
+        let matrix_strides = ask(gl::UNIFORM_MATRIX_STRIDE)?;
+        let row_major = ask(gl::UNIFORM_IS_ROW_MAJOR)?;
         let members = uniforms.iter().enumerate().filter_map(|(at, &uniform)| {
-            // SAFETY: the same.
+            // SAFETY: `new`'s promise and checks; the index is the driver's own.
             let (name, gl_type, array_size) = unsafe { self.driver.uniform(self.handle, uniform) }?;
             Some(MemberInfo {
                 name,
@@ -240,29 +239,27 @@ impl<'a> Program<'a> {
                 row_major: row_major[at] > 0,
             })
         });
-        BlockInfo {
-            name,
-            index,
-            binding: self.block_number(index, gl::UNIFORM_BLOCK_BINDING) as u32,
-            data_size: self.block_number(index, gl::UNIFORM_BLOCK_DATA_SIZE),
-            members: members.collect(),
+        Ok(self.info(index, name, members.collect()))
+    }
+
+    fn info(&self, index: u32, name: String, members: Vec<MemberInfo>) -> BlockInfo {
+        let (binding, data_size) = (self.binding(index), self.data_size(index));
+        BlockInfo { name, index, binding, data_size, members }
+    }
+
+    /// The `len` numbers that `glGetProgramResourceiv` gives for these properties.
+    fn properties(&self, interface: u32, index: u32, names: &[u32], len: usize) -> Vec<usize> {
+        let mut answers = std::vec![0; len];
+        if let Some(resources) = self.resources {
+            // SAFETY: `new`'s promise and checks; the index is the driver's own.
+            unsafe { resources.properties(self.handle, interface, index, names, &mut answers) };
         }
+        answers.into_iter().map(count).collect()
     }
 
     fn storage_block(&self, resources: &dyn Resources, index: u32, name: String) -> Report {
-        let ask = |interface, index, names: &[u32], len| {
-            let mut answers = std::vec![0; len];
-            // SAFETY: `new`'s promise and checks; the indices are the driver's own.
-            unsafe { resources.properties(self.handle, interface, index, names, &mut answers) };
-            answers.into_iter().map(count).collect::<Vec<usize>>()
-        };
-        let block = ask(
-            gl::SHADER_STORAGE_BLOCK,
-            index,
-            &[gl::BUFFER_BINDING, gl::BUFFER_DATA_SIZE, gl::NUM_ACTIVE_VARIABLES],
-            3,
-        );
-        let variables = ask(gl::SHADER_STORAGE_BLOCK, index, &[gl::ACTIVE_VARIABLES], block[2]);
+        let ask = |name, len| self.properties(gl::SHADER_STORAGE_BLOCK, index, &[name], len);
+        let variables = ask(gl::ACTIVE_VARIABLES, ask(gl::NUM_ACTIVE_VARIABLES, 1)[0]);
         let each = variables.into_iter().map(|variable| {
             let names = [
                 gl::TYPE,
@@ -274,9 +271,10 @@ impl<'a> Program<'a> {
                 gl::TOP_LEVEL_ARRAY_SIZE,
                 gl::TOP_LEVEL_ARRAY_STRIDE,
             ];
-            let answers = ask(gl::BUFFER_VARIABLE, variable as u32, &names, names.len());
+            let answers =
+                self.properties(gl::BUFFER_VARIABLE, variable as u32, &names, names.len());
             let info = MemberInfo {
-                // SAFETY: the same.
+                // SAFETY: `new`'s promise and checks; the index is the driver's own.
                 name: unsafe { resources.name(self.handle, gl::BUFFER_VARIABLE, variable as u32) },
                 gl_type: answers[0] as u32,
                 array_size: answers[1],
@@ -288,9 +286,13 @@ impl<'a> Program<'a> {
             (info, Repeat { len: Some(answers[6]).filter(|&len| len > 0), stride: answers[7] })
         });
         let (members, top_level) = each.unzip();
-        Report::storage(
-            BlockInfo { name, index, binding: block[0] as u32, data_size: block[1], members },
-            top_level,
-        )
+        Report::storage(self.info(index, name, members), top_level)
     }
+}
+
+fn no_offsets() -> Error {
+    let message = "the browser gave no offsets, since the context is lost, belongs to another \
+                   frame, or is wrapped by a tool: make it in the frame that runs this code, or \
+                   use `Layout::from_source`, and set the block's binding yourself";
+    Error::new(ErrorKind::Unsupported, message)
 }

@@ -1,6 +1,6 @@
 //! The blocks of a linked program.
 
-use ubo_layout::BlockKind;
+use std::vec::Vec;
 
 use super::context::GlContext;
 use super::program::Program;
@@ -9,33 +9,31 @@ use crate::schema::Catalog;
 use crate::shaders::ShaderBlocks;
 
 impl ShaderBlocks {
-    /// Asks the driver for the program's uniform blocks, and through a [`RawGl`](crate::RawGl) for its
-    /// storage blocks too. Through glow, this consumes a pending `glGetError`.
+    /// Asks the driver for the program's uniform blocks, and through a [`RawGl`](crate::RawGl) for
+    /// its storage blocks too. Through glow, this consumes a pending `glGetError`.
     ///
     /// # Errors
     ///
-    /// If the program is not linked. On WebGL2, where offsets cannot be asked for, it is
-    /// [`Unsupported`](crate::ErrorKind::Unsupported): use `from_glsl` there.
+    /// If the program is not linked.
     ///
     /// # Safety
     ///
     /// The context is current, and `program` is its own.
     pub unsafe fn query<G: GlContext>(gl: &G, program: G::Program) -> Result<ShaderBlocks, Error> {
         // SAFETY: the caller's promise.
-        let (uniforms, storage) = unsafe {
-            (
-                Program::new(gl, program, BlockKind::Uniform)?,
-                Program::new(gl, program, BlockKind::Storage),
-            )
-        };
-        let mut reports = uniforms.reports()?;
-        let mut note = ". A driver may drop a block that no shader uses";
-        match storage {
-            Ok(storage) => reports.extend(storage.reports()?),
-            Err(_) => {
-                note = ". A driver may drop a block that no shader uses, and storage blocks are listed only through a `RawGl`"
+        let kinds = unsafe { Program::of_each_kind(gl, program) }?;
+        let mut reports = Vec::new();
+        for program in &kinds {
+            for index in program.blocks() {
+                reports.push(program.report(index, program.block_name(index))?);
             }
         }
+        let note = if kinds.len() > 1 {
+            ". A driver may drop a block that no shader uses"
+        } else {
+            ". A driver may drop a block that no shader uses, and storage blocks are listed only \
+             through a `RawGl`"
+        };
         #[allow(clippy::result_large_err, reason = "this runs once for each block")]
         let schemas =
             reports.into_iter().map(|report| report.schema().map_err(|error| (report.head, error)));

@@ -7,7 +7,7 @@ use glow::HasContext;
 use ubo_core::{
     BlockInfo, DynamicBlock, DynamicBuffer, ErrorKind, Glsl, GlslStruct, GlslVersion, Layout,
     ShaderBlocks, StorageBlock, StorageBuffer, UniformArena, UniformBlock, UniformBuffer,
-    UniformStream, field,
+    UniformStream, check_bindings, field,
 };
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -142,14 +142,10 @@ fn a_variant_that_lacks_parts_moves_the_rest() {
 }
 
 #[wasm_bindgen_test]
-fn names_types_lengths_and_size_are_checked() {
+fn names_types_and_lengths_are_checked() {
     let gl = &context();
-    let changes = [
-        ("float last", "float other"),
-        ("float last", "int last"),
-        ("weights[3]", "weights[4]"),
-        ("layout(row_major)", ""),
-    ];
+    let changes =
+        [("float last", "float other"), ("float last", "int last"), ("weights[3]", "weights[4]")];
     for (old, new) in changes {
         let program = link(gl, &BLOCK.replace(old, new), "b.weights[0]");
         assert_eq!(
@@ -180,7 +176,6 @@ fn what_would_panic_in_glow_is_an_error() {
             Block::bind_layout_named(gl, program, "Other").unwrap_err().kind(),
             ErrorKind::BlockNotFound
         );
-        assert_eq!(BlockInfo::query(gl, program).unwrap_err().kind(), ErrorKind::Unsupported);
         assert_eq!(
             StorageBuffer::new(gl, &Many { values: vec![] }).unwrap_err().kind(),
             ErrorKind::Unsupported
@@ -213,30 +208,75 @@ struct Sky {
 const SKY: Sky = Sky { zenith: [1.0; 4], horizon: [2.0; 4] };
 
 #[wasm_bindgen_test]
-fn swapped_members_land_through_from_source() {
+fn swapped_members_land() {
     let (gl, text) = (&context(), "uniform Sky { vec4 horizon; vec4 zenith; };");
     let program = link(gl, text, "zenith.xy, horizon.zw");
     unsafe {
-        let buffer = UniformBuffer::new(gl, Layout::from_source(text).unwrap(), &SKY).unwrap();
+        let layout = Sky::bind_layout(gl, program).unwrap();
+        assert_eq!(layout, Layout::from_source(text).unwrap());
+        let buffer = UniformBuffer::new(gl, layout, &SKY).unwrap();
         buffer.attach(gl, program, 1).unwrap();
         buffer.bind(gl, 1).unwrap();
         assert_eq!(seen(gl, program), [1.0, 1.0, 2.0, 2.0]);
 
-        for other in [
-            "uniform Sky { vec4 horizon; vec3 zenith; };",
-            "uniform Sky { vec4 horizon, zenith, more; };",
-        ] {
-            let outcome = buffer.layout().check(gl, link(gl, other, "horizon"));
-            assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Mismatch, "{other}");
-        }
-        // Only the size shows that this text was not the program's.
-        let wrong_axis =
-            Layout::<Block>::from_source(&BLOCK.replace("layout(row_major)", "")).unwrap();
-        assert_eq!(
-            wrong_axis.check(gl, link(gl, BLOCK, VALUES)).unwrap_err().kind(),
-            ErrorKind::Mismatch
-        );
+        let in_order = link(gl, "uniform Sky { vec4 zenith, horizon; };", "horizon");
+        assert_eq!(buffer.layout().check(gl, in_order).unwrap_err().kind(), ErrorKind::Mismatch);
+        let members = BlockInfo::query(gl, in_order).unwrap().remove(0).members;
+        assert!(members.iter().any(|member| (&*member.name, member.offset) == ("horizon", 16)));
     }
+}
+
+#[wasm_bindgen_test]
+fn another_major_axis_lands() {
+    #[derive(UniformBlock)]
+    struct Turn {
+        m: [[f32; 2]; 2],
+    }
+    let gl = &context();
+    // The block has the same size either way.
+    let program = link(gl, "uniform Turn { layout(row_major) mat2 m; };", "m[0], m[1]");
+    unsafe {
+        assert_eq!(Turn::check_std140(gl, program).unwrap_err().kind(), ErrorKind::Mismatch);
+        let (layout, turn) = (Turn::bind_layout(gl, program), Turn { m: [[1.0, 2.0], [3.0, 4.0]] });
+        UniformBuffer::new(gl, layout.unwrap(), &turn).unwrap().bind(gl, 0).unwrap();
+    }
+    assert_eq!(seen(gl, program), [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[wasm_bindgen_test]
+fn a_query_leaves_the_browser_as_it_was() {
+    let raw: web_sys::WebGl2RenderingContext = canvas_context("webgl2");
+    let method = || web_sys::js_sys::Reflect::get(&raw, &"isProgram".into()).unwrap();
+    let before = method();
+    let gl = &glow::Context::from_webgl2_context(raw.clone());
+    let program = link(gl, BLOCK, VALUES);
+    unsafe { Block::bind_layout(gl, program) }.unwrap();
+    assert_eq!(method(), before);
+
+    // A tool that wraps the context keeps the method that it found.
+    web_sys::js_sys::Reflect::set(&raw, &"isProgram".into(), &before).unwrap();
+    let error = unsafe { Block::bind_layout(gl, program) }.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+}
+
+#[wasm_bindgen_test]
+fn a_structs_binding_keeps_two_blocks_apart() {
+    #[derive(UniformBlock)]
+    #[ubo(binding = 2)]
+    struct Fog {
+        density: f32,
+    }
+    let gl = &context();
+    let blocks = "uniform Sky { vec4 zenith, horizon; }; uniform Fog { float density; };";
+    let program = link(gl, blocks, "horizon.xyz, density");
+    unsafe {
+        assert_eq!(check_bindings(gl, program).unwrap_err().kind(), ErrorKind::Mismatch);
+        let (sky, fog) = (Sky::bind_layout(gl, program), Fog::bind_layout(gl, program));
+        check_bindings(gl, program).unwrap();
+        UniformBuffer::new(gl, sky.unwrap(), &SKY).unwrap().bind(gl, 0).unwrap();
+        UniformBuffer::new(gl, fog.unwrap(), &Fog { density: 7.0 }).unwrap().bind(gl, 2).unwrap();
+    }
+    assert_eq!(seen(gl, program), [2.0, 2.0, 2.0, 7.0]);
 }
 
 #[wasm_bindgen_test]
@@ -315,16 +355,12 @@ fn a_block_nests_three_structs_and_no_more() {
 }
 
 #[wasm_bindgen_test]
-fn a_block_with_no_struct_comes_from_the_text() {
+fn a_block_with_no_struct_comes_from_the_program() {
     let gl = &context();
     let program = link(gl, BLOCK, VALUES);
-    let error = unsafe { ShaderBlocks::query(gl, program) }.unwrap_err();
-    assert!(
-        error.kind() == ErrorKind::Unsupported && error.to_string().contains("from_glsl"),
-        "{error}"
-    );
-    let mut block =
-        DynamicBlock::new(&ShaderBlocks::from_glsl(BLOCK).unwrap().get("Block").unwrap());
+    let schema = unsafe { ShaderBlocks::query(gl, program) }.unwrap().get("Block").unwrap();
+    assert_eq!(schema, ShaderBlocks::from_glsl(BLOCK).unwrap().get("Block").unwrap());
+    let mut block = DynamicBlock::new(&schema);
     block.set("weights", &[0.0_f32, 0.0, 1.0][..]).unwrap();
     block.set("lights[1]", &value(1.0).lights[1]).unwrap();
     unsafe {

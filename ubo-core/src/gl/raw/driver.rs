@@ -10,9 +10,10 @@ use std::ptr::{null, null_mut};
 use std::string::String;
 use std::vec::Vec;
 
-use super::RawGl;
+use super::context::RawGl;
 use super::functions::ResourceQueries;
-use crate::gl::driver::{Abilities, Driver, Feature, Handle, Resources};
+use crate::gl::context::{GlContext, Sealed};
+use crate::gl::driver::{Driver, Feature, Handle, Resources};
 use crate::gl::names::{self as gl, COPY_WRITE_BUFFER};
 
 /// Has `ask` fill a buffer of a given size with a name. Some drivers report the greatest length of
@@ -38,20 +39,33 @@ fn number(ask: impl FnOnce(*mut i32)) -> i32 {
 }
 
 impl RawGl {
-    unsafe fn select(&self, buffer: Handle) {
-        (self.uniforms.glBindBuffer)(COPY_WRITE_BUFFER, buffer.0.get());
-    }
-
     fn queries(&self) -> &ResourceQueries {
         self.queries.as_ref().expect("`resources` has checked that")
     }
 }
 
-impl Driver for RawGl {
-    fn abilities(&self) -> Abilities {
-        Abilities { reports_offsets: true, maps: true }
+impl Sealed for RawGl {}
+
+#[diagnostic::do_not_recommend]
+impl GlContext for RawGl {
+    type Program = u32;
+    type Buffer = u32;
+
+    #[inline]
+    fn __ubo_driver(&self) -> &dyn Driver {
+        self
     }
 
+    fn __ubo_program(program: u32) -> Option<Handle> {
+        program.try_into().ok().map(Handle)
+    }
+
+    fn __ubo_buffer(buffer: Handle) -> u32 {
+        buffer.0.get()
+    }
+}
+
+impl Driver for RawGl {
     fn has(&self, feature: Feature) -> bool {
         match feature {
             Feature::UniformBlocks => true,
@@ -66,6 +80,10 @@ impl Driver for RawGl {
 
     unsafe fn integer(&self, name: u32) -> i32 {
         number(|out| (self.basics.glGetIntegerv)(name, out))
+    }
+
+    unsafe fn indexed_integer(&self, name: u32, index: u32) -> i32 {
+        number(|out| (self.uniforms.glGetIntegeri_v)(name, index, out))
     }
 
     unsafe fn is_linked(&self, program: Handle) -> Option<bool> {
@@ -112,7 +130,12 @@ impl Driver for RawGl {
         (self.uniforms.glGetActiveUniformBlockiv)(program.0.get(), block, name, out.as_mut_ptr());
     }
 
-    unsafe fn uniforms_parameter(&self, program: Handle, uniforms: &[u32], name: u32) -> Vec<i32> {
+    unsafe fn uniforms_parameter(
+        &self,
+        program: Handle,
+        uniforms: &[u32],
+        name: u32,
+    ) -> Option<Vec<i32>> {
         let mut answers = std::vec![0; uniforms.len()];
         let count = uniforms.len() as i32;
         (self.uniforms.glGetActiveUniformsiv)(
@@ -122,7 +145,7 @@ impl Driver for RawGl {
             name,
             answers.as_mut_ptr(),
         );
-        answers
+        Some(answers)
     }
 
     unsafe fn uniform(&self, program: Handle, uniform: u32) -> Option<(String, u32, i32)> {
@@ -173,8 +196,12 @@ impl Driver for RawGl {
         }
     }
 
+    unsafe fn select(&self, buffer: Option<Handle>) {
+        (self.uniforms.glBindBuffer)(COPY_WRITE_BUFFER, buffer.map_or(0, |buffer| buffer.0.get()));
+    }
+
     unsafe fn allocate(&self, buffer: Handle, len: usize, bytes: Option<&[u8]>, usage: u32) {
-        self.select(buffer);
+        self.select(Some(buffer));
         (self.uniforms.glBufferData)(
             COPY_WRITE_BUFFER,
             len as isize,
@@ -184,12 +211,12 @@ impl Driver for RawGl {
     }
 
     unsafe fn parameter(&self, buffer: Handle, name: u32) -> i32 {
-        self.select(buffer);
+        self.select(Some(buffer));
         number(|out| (self.uniforms.glGetBufferParameteriv)(COPY_WRITE_BUFFER, name, out))
     }
 
     unsafe fn update(&self, buffer: Handle, offset: usize, bytes: &[u8]) {
-        self.select(buffer);
+        self.select(Some(buffer));
         (self.uniforms.glBufferSubData)(
             COPY_WRITE_BUFFER,
             offset as isize,
@@ -203,7 +230,7 @@ impl Driver for RawGl {
     }
 
     unsafe fn copy(&self, buffer: Handle, from: Handle, len: usize) {
-        self.select(buffer);
+        self.select(Some(buffer));
         (self.uniforms.glBindBuffer)(gl::COPY_READ_BUFFER, from.0.get());
         (self.uniforms.glCopyBufferSubData)(
             gl::COPY_READ_BUFFER,
@@ -215,12 +242,12 @@ impl Driver for RawGl {
     }
 
     unsafe fn map(&self, buffer: Handle, offset: usize, len: usize, access: u32) -> *mut u8 {
-        self.select(buffer);
+        self.select(Some(buffer));
         (self.uniforms.glMapBufferRange)(COPY_WRITE_BUFFER, offset as isize, len as isize, access)
     }
 
     unsafe fn unmap(&self, buffer: Handle) -> bool {
-        self.select(buffer);
+        self.select(Some(buffer));
         (self.uniforms.glUnmapBuffer)(COPY_WRITE_BUFFER) != 0
     }
 }

@@ -5,7 +5,10 @@ use std::ffi::{CStr, c_char, c_void};
 pub(super) type Loader<'a> = dyn FnMut(&CStr) -> *const c_void + 'a;
 
 macro_rules! functions {
-    ($($(#[$doc:meta])* $group:ident { $($name:ident($($argument:ty),*) $(-> $output:ty)?;)+ })+) => {$(
+    ($(
+        $(#[$doc:meta])*
+        $group:ident { $($name:ident($($argument:ty),*) $(-> $output:ty)?;)+ }
+    )+) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy)]
         #[allow(non_snake_case)]
@@ -22,13 +25,15 @@ macro_rules! functions {
             pub unsafe fn load(loader: &mut Loader<'_>) -> Result<Self, &'static str> {
                 Ok($group {$($name: {
                     let name = concat!(stringify!($name), "\0");
-                    let address = loader(CStr::from_bytes_until_nul(name.as_bytes()).unwrap_or_default());
+                    let name = CStr::from_bytes_until_nul(name.as_bytes()).unwrap_or_default();
+                    let address = loader(name);
                     // Windows gives 1, 2, 3 or -1 for what it lacks.
                     if matches!(address as isize, -1..=3) {
                         return Err(stringify!($name));
                     }
-                    // SAFETY: the caller's promise, and this is the function's signature.
-                    unsafe { std::mem::transmute::<*const c_void, unsafe extern "system" fn($($argument),*) $(-> $output)?>(address) }
+                    type Function = unsafe extern "system" fn($($argument),*) $(-> $output)?;
+                    // SAFETY: the loader gave this function's address, and this is its signature.
+                    unsafe { std::mem::transmute::<*const c_void, Function>(address) }
                 }),+})
             }
         }
@@ -46,6 +51,7 @@ functions! {
         glGetStringi(u32, u32) -> *const c_char;
     }
     UniformBlocks {
+        glGetIntegeri_v(u32, u32, *mut i32);
         glIsProgram(u32) -> u8;
         glGetProgramiv(u32, u32, *mut i32);
         glGetUniformBlockIndex(u32, *const c_char) -> u32;

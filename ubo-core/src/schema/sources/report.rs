@@ -35,14 +35,37 @@ pub(crate) struct Repeat {
     pub stride: usize,
 }
 
+impl Schema {
+    /// The schema of a uniform block, from a table of your own or from [`BlockInfo::query`].
+    ///
+    /// ```
+    /// # extern crate glow_018 as glow;
+    /// use ubo_core::{BlockInfo, MemberInfo, Schema};
+    ///
+    /// let (name, gl_type) = ("density".into(), glow::FLOAT);
+    /// let density = MemberInfo { name, gl_type, array_size: 1, offset: 8, ..Default::default() };
+    /// let info = BlockInfo { data_size: 16, members: vec![density], ..Default::default() };
+    /// assert_eq!(Schema::from_info(&info)?.members()[0].offset, 8);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidTable`](crate::ErrorKind::InvalidTable) if it has no members, or if they overlap or
+    /// run past `data_size`.
+    pub fn from_info(info: &BlockInfo) -> Result<Schema, Error> {
+        Report::uniform(info.clone()).schema()?.usable()
+    }
+}
+
 impl Report {
     /// A uniform block, for which GL lists every element of an array of structs.
-    pub fn uniform(block: BlockInfo, source: OffsetSource) -> Report {
+    pub fn uniform(block: BlockInfo) -> Report {
         let members = block.members.into_iter().map(|info| Reported { info, repeats: Vec::new() });
         let head = Head {
             set: Some(0),
             binding: Some(block.binding),
-            ..Head::new(&block.name, BlockKind::Uniform, source)
+            ..Head::new(&block.name, BlockKind::Uniform, OffsetSource::Driver)
         };
         Report { head, data_size: block.data_size, members: members.collect() }
     }
@@ -50,7 +73,7 @@ impl Report {
     /// A storage block. GL need list only element 0 of an array of structs or arrays that is one of
     /// the block's own members, and gives that array's length and stride with each name.
     pub fn storage(block: BlockInfo, top_level: Vec<Repeat>) -> Report {
-        let mut report = Report::uniform(block, OffsetSource::Driver);
+        let mut report = Report::uniform(block);
         report.head.kind = BlockKind::Storage;
         let prefix = [report.head.stem(), "."].concat();
         for (member, repeat) in report.members.iter_mut().zip(top_level) {
@@ -67,7 +90,26 @@ impl Report {
 
     /// The schema where no struct says what to expect.
     pub fn schema(&self) -> Result<Schema, Error> {
-        self.reading(self.common_prefix("").map_or(0, |prefix| prefix.len() + 1))
+        self.reading(self.prefix_len())
+    }
+
+    /// Whether the two have the same members at the same places, whatever the blocks are called.
+    pub fn has_members_of(&self, other: &Report) -> bool {
+        let [ours, theirs] = [self, other].map(|report| {
+            let prefix = report.prefix_len();
+            let each = report.members.iter().map(|Reported { info, repeats }| {
+                (MemberInfo { name: info.name[prefix..].into(), ..info.clone() }, repeats)
+            });
+            let mut members: Vec<_> = each.collect();
+            members.sort_by_key(|(info, _)| info.offset);
+            members
+        });
+        ours == theirs
+    }
+
+    /// The length of the `Block.` that starts every name if the block has an instance name.
+    fn prefix_len(&self) -> usize {
+        self.common_prefix("").map_or(0, |prefix| prefix.len() + 1)
     }
 
     /// The schema that matches `host`, and its places in the host's shape.
@@ -99,9 +141,7 @@ impl Report {
     /// `prefix` is the length of what comes before the members' own names.
     fn reading(&self, prefix: usize) -> Result<Schema, Error> {
         let impossible = |cause: String| impossible(&self.head.name, &cause);
-        // `BlockInfo::default()` is no driver's answer: callers pass it for a block that a program lacks.
-        let is_no_block = self.head.name.is_empty() && self.data_size == 0;
-        if self.members.is_empty() && !is_no_block {
+        if self.members.is_empty() {
             return Err(impossible("the block is active, but lists no members".into()));
         }
         let mut tree = Node::tree(self, prefix).map_err(impossible)?;
@@ -120,7 +160,6 @@ impl Report {
             _ if builder.steps_left == 0 => {
                 Some("its indices are too high for the few names that it lists".into())
             }
-            _ if self.head.source == OffsetSource::NamesOnly => None,
             Some(Reported { info, .. }) => Some(format!(
                 "`{}`, at offset {}, runs past its {} bytes",
                 info.name, info.offset, self.data_size

@@ -1,25 +1,33 @@
-//! Says why a program lacks the block that was asked for.
+//! Finds a block of a program by name, or says why there is none.
 
 use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::Program;
+use super::program::Program;
 use crate::error::{Error, ErrorKind};
-use crate::schema::{Record, nearest, quoted_list};
+use crate::schema::{Record, Report, nearest, quoted_list};
 use ubo_layout::BlockKind;
 
 impl Program<'_> {
-    pub(super) fn missing(&self, name: &str, fields: &Record) -> Error {
+    /// The block's index and report. `fields` help to explain why there is no such block.
+    pub(super) fn find(&self, name: &str, fields: &Record) -> Result<(u32, Report), Error> {
+        let index =
+            self.block_index(self.kind(), name).ok_or_else(|| self.missing(name, fields))?;
+        Ok((index, self.report(index, name.into())?))
+    }
+
+    fn missing(&self, name: &str, fields: &Record) -> Error {
         let kind = self.kind();
         let other =
             if kind == BlockKind::Storage { BlockKind::Uniform } else { BlockKind::Storage };
-        let names = self.block_names();
+        let names: Vec<String> = self.blocks().map(|index| self.block_name(index)).collect();
         if !names.is_empty() && names.iter().all(String::is_empty) {
             let message = format!(
-                "the program's blocks have no names, as in a program from SPIR-V, so `{name}` cannot be \
-                 looked up: use `Layout::fixed()`, or `Layout::from_source` with the GLSL that it was \
-                 compiled from, and only `bind` the buffer at the block's own `binding`"
+                "the program's blocks have no names, as in a program from SPIR-V, so `{name}` \
+                 cannot be looked up: use `Layout::fixed()`, or `Layout::from_source` with the \
+                 GLSL that it was compiled from, and only `bind` the buffer at the block's own \
+                 `binding`"
             );
             return Error::new(ErrorKind::Unsupported, message);
         }
