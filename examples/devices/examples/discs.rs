@@ -4,14 +4,14 @@
 use std::error::Error;
 
 use devices::Wgpu;
-use glam::{Affine2, Vec2, Vec3, vec2, vec3};
+use glam::{Mat3, Vec2, Vec3, vec2, vec3};
 use ubo_core::{Block, BlockBatch, GlslStruct, Layout, StorageBlock, UniformBlock, field};
 use wgpu::BufferBindingType::{Storage, Uniform};
 
 #[derive(UniformBlock)]
 #[ubo(layout = "wgsl", shader = "examples/shaders/discs.wgsl")]
 struct Camera {
-    view: Affine2,
+    view: Mat3,
     exposure: f32,
 }
 
@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let gpu = Wgpu::open()?;
     let (device, queue) = (&gpu.device, &gpu.queue);
 
-    let camera = Camera { view: Affine2::from_scale(vec2(1.0 / 6.0, 0.5)), exposure: 0.0 };
+    let camera = Camera { view: Mat3::from_scale(vec2(1.0 / 6.0, 0.5)), exposure: 0.0 };
     let camera = gpu.buffer(&camera.to_fixed());
     // One field changes, and only its bytes are sent. Without this the picture is black.
     Layout::<Camera>::fixed().write_field_with(

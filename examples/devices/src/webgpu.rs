@@ -12,8 +12,10 @@ pub struct Wgpu {
 }
 
 impl Wgpu {
+    /// `WGPU_BACKEND=gl` picks the OpenGL back end.
     pub fn open() -> Result<Wgpu, Box<dyn Error>> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter =
             pollster::block_on(instance.request_adapter(&Default::default())).map_err(|cause| {
                 format!("wgpu found no device ({cause}). On Linux: {}", crate::INSTALL)

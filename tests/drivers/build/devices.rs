@@ -34,9 +34,14 @@ pub fn wgsl_row(shape: &Shape, out: &str) -> String {
         (wgsl::declarations(shape), if shape.storage { "storage" } else { "uniform" });
     let shader = format!("{out}/{}.{method}.wgsl", shape.id);
     fs::write(&shader, &declarations).unwrap();
+    let mut plain = shape.clone();
+    plain.members.iter_mut().for_each(|member| member.align = None);
     format!(
-        "WgslCase {{ facts: {}, encase: {}, typed: {{ {} || (typed::<Block>(), ubo_core::Wgsl::new().{method}::<Block>(0, 0).finish()) }} }},\n",
+        "WgslCase {{ facts: {}, plain_glsl: {:?}, encase: {}, typed: {{
+            {} || (typed::<Block>(), ubo_core::Wgsl::new().{method}::<Block>(0, 0).finish())
+        }} }},\n",
         facts(shape, &declarations, &wgsl::copy(shape)),
+        glsl::declarations(&plain),
         encase(shape).unwrap_or("None".into()),
         structs(shape, &format!("layout = \"wgsl\", shader = {shader:?}")),
     )
@@ -89,11 +94,15 @@ pub fn encase(shape: &Shape) -> Option<String> {
         ))
     };
     let used = shape.structs.iter().filter(|(name, _)| shape.has(|member| member.ty == *name));
-    let items = used.map(|(name, members)| (name.as_str(), members)).chain([("Block", &shape.members)]).map(|(name, members)| {
-        let fills: String = members.iter().map(|member| format!("{}: Fill::fill(filler),", member.name)).collect();
+    let structs = used.map(|(name, members)| (name.as_str(), members));
+    let items = structs.chain([("Block", &shape.members)]).map(|(name, members)| {
+        let fills: String =
+            members.iter().map(|member| format!("{}: Fill::fill(filler),", member.name)).collect();
         Some(format!(
             "#[derive(PartialEq, encase::ShaderType)] struct {name} {{ {} }}
-            impl Fill for {name} {{ fn fill(filler: &mut Filler) -> Self {{ Self {{ {fills} }} }} }}\n",
+            impl Fill for {name} {{
+                fn fill(filler: &mut Filler) -> Self {{ Self {{ {fills} }} }}
+            }}\n",
             members.iter().map(field).collect::<Option<String>>()?
         ))
     });

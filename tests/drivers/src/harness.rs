@@ -28,6 +28,8 @@ pub enum Tool {
     Valgrind,
     /// A Vulkan device, with glslang to compile for it if that is `true`.
     Vulkan(bool),
+    /// wgpu's OpenGL back end.
+    WgpuGl,
 }
 
 impl Tool {
@@ -50,7 +52,9 @@ impl Tool {
                     "--errors-for-leak-kinds=definite",
                 ])
                 .arg(this),
-            Tool::Driver("gpu", _) | Tool::Glslang | Tool::Vulkan(_) => &mut command,
+            Tool::Driver("gpu", _) | Tool::Glslang => &mut command,
+            Tool::Vulkan(_) => command.env("WGPU_BACKEND", "vulkan"),
+            Tool::WgpuGl => command.env("WGPU_BACKEND", "gl"),
             Tool::Spirv => return Tool::LLVMPIPE.command(name),
             Tool::Driver(driver, _) => {
                 command.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", driver)
@@ -61,6 +65,9 @@ impl Tool {
     }
 
     fn is_present(self) -> bool {
+        if self == Tool::WgpuGl {
+            return Tool::LLVMPIPE.is_present();
+        }
         if self == Tool::Spirv {
             return Tool::LLVMPIPE.is_present() && Tool::Glslang.is_present();
         }
@@ -86,7 +93,7 @@ impl Tool {
 
     fn install(self) -> &'static str {
         match self {
-            Tool::Driver(..) => headless::INSTALL,
+            Tool::Driver(..) | Tool::WgpuGl => headless::INSTALL,
             Tool::Glslang => "sudo apt-get install glslang-tools",
             Tool::Spirv => "sudo apt-get install libegl1 libgl1-mesa-dri glslang-tools",
             Tool::Valgrind => "sudo apt-get install valgrind",

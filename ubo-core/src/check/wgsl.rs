@@ -1,4 +1,7 @@
 //! Checks a block with `layout = "wgsl"` against what WGSL allows.
+//!
+//! wgpu's GL back end ignores `@size` and `@align`, and reads a uniform as std140. So each cure
+//! here puts members only where std140 does.
 
 use ubo_layout::{Kind, Language, Member, Rules, Text, Type, round_up};
 
@@ -81,14 +84,14 @@ const fn check_options(member: &Member, path: &Text) {
         subject(member, path)
             .push(&["takes "])
             .number(extent.size)
-            .push(&[" bytes, more than its `@size`: raise `size`, or remove it"])
+            .push(&[" bytes, more than its `@size`: remove `size`"])
             .fail();
     }
     if member.align > 1 && member.align < extent.align {
         subject(member, path)
             .push(&["starts at a multiple of "])
             .number(extent.align)
-            .push(&[", more than its `@align`: raise `align`, or remove it"])
+            .push(&[", more than its `@align`: remove `align`"])
             .fail();
     }
 }
@@ -122,6 +125,9 @@ const fn check_uniform(
                     last.rust_name,
                     "`, and that `@size` in the shader",
                 ])
+            }
+            [] if matches!(element.as_basic(), Some(basic) if basic.is_matrix()) => {
+                text.push(&["use `vec4` elements"])
             }
             [] => text
                 .push(&[

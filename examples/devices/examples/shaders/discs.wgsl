@@ -1,4 +1,4 @@
-struct Camera { view: mat3x2f, exposure: f32 }
+struct Camera { view: mat3x3f, exposure: f32 }
 struct Disc { center: vec2f, radius: f32, color: vec3f }
 struct Lamp { color: vec3f, position: vec2f }
 struct Lamps { ambient: f32, lamps: array<Lamp> }
@@ -12,7 +12,8 @@ struct Point { @builtin(position) clip: vec4f, @location(0) local: vec2f }
 @vertex
 fn corner(@builtin(vertex_index) index: u32) -> Point {
     let local = vec2f(vec2u(index & 1, index >> 1)) * 2 - 1;
-    return Point(vec4f(camera.view * vec3f(disc.center + disc.radius * local, 1), 0, 1), local);
+    let position = camera.view * vec3f(disc.center + disc.radius * local, 1);
+    return Point(vec4f(position.xy, 0, 1), local);
 }
 
 @fragment

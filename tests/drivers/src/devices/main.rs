@@ -1,4 +1,4 @@
-//! The tests whose oracle is a Vulkan device, through wgpu or ash.
+//! The tests whose oracle is a device, through wgpu or ash.
 
 #[allow(dead_code, reason = "the GL tests use the rest")]
 #[path = "../context.rs"]
@@ -13,6 +13,7 @@ mod shapes;
 mod values;
 mod vulkan;
 mod webgpu;
+mod webgpu_gl;
 
 // The benchmarks share glam_values.rs, and have another name for this crate.
 extern crate glam_034;
@@ -21,5 +22,6 @@ fn main() -> std::process::ExitCode {
     let mut suite = harness::Suite::default();
     vulkan::add(&mut suite);
     webgpu::add(&mut suite);
+    webgpu_gl::add(&mut suite);
     suite.run(|| drop(devices::Vulkan::open().unwrap()))
 }

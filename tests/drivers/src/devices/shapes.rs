@@ -29,6 +29,8 @@ pub struct Typed {
 
 pub struct WgslCase {
     pub facts: Facts,
+    /// The same members under std140 or std430, with no `@size` and no `@align`.
+    pub plain_glsl: &'static str,
     /// With the declarations that `Wgsl` writes.
     pub typed: fn() -> (Typed, Result<String, Error>),
     pub encase: Option<fn() -> Vec<u8>>,

@@ -27,11 +27,12 @@ pub fn add(suite: &mut Suite) {
     );
     suite.with(Tool::Vulkan(false), "wgpu::half_floats", half_floats);
     suite.with(Tool::Vulkan(false), "wgpu::a_shader_writes_a_block", a_shader_writes_a_block);
+    suite.with(Tool::WgpuGl, "wgpu_gl::a_shader_writes_a_block", a_shader_writes_a_block);
 }
 
 fn shapes(number: usize) {
     let gpu = Wgpu::open().unwrap();
-    for WgslCase { facts, typed, encase } in part(WGSL, number) {
+    for WgslCase { facts, typed, encase, .. } in part(WGSL, number) {
         let ((typed, generated), id) = (typed(), facts.id);
         let run = |declarations: &str, bytes: &[u8], words: &[u32], step| {
             let mut bytes = bytes.to_vec();
