@@ -142,6 +142,18 @@ impl Error {
         Error(Detail::Message(kind, message.into()))
     }
 
+    #[cfg(feature = "std")]
+    pub(crate) fn of_fault(fault: impl core::borrow::Borrow<ubo_reflect::Fault>) -> Error {
+        use ubo_reflect::{Cures, FaultKind};
+        let kind = match fault.borrow().kind() {
+            FaultKind::Invalid => ErrorKind::InvalidSource,
+            FaultKind::Disputed => ErrorKind::Unsupported,
+            FaultKind::NotFound => ErrorKind::BlockNotFound,
+            FaultKind::Mismatch => ErrorKind::Mismatch,
+        };
+        Error::new(kind, std::format!("{}", fault.borrow().worded(Cures::LIBRARY)))
+    }
+
     #[inline]
     pub(crate) fn short_slice(block: &Type, needed: usize, len: usize) -> Error {
         Error(Detail::ShortSlice { block: block.name(), needed, len })

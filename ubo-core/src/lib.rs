@@ -133,6 +133,8 @@ pub use {
     shaders::ShaderBlocks,
     ubo_layout::BlockKind,
 };
+#[cfg(all(feature = "std", feature = "__reader"))]
+pub use {shaders::ShaderReader, ubo_layout::SourceLanguage};
 
 /// What generated code needs. Not part of the API: it changes with any release.
 #[doc(hidden)]

@@ -3,6 +3,7 @@
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Fields, Type};
+use ubo_layout::{BlockKind, Qualifier};
 
 use crate::attr::{Options, Place};
 use crate::errors::Errors;
@@ -17,46 +18,13 @@ pub enum Role {
     Struct,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Layout {
-    Std140,
-    Std430,
-    Scalar,
-    Wgsl,
-    Shared,
-    Packed,
-}
-
 impl Role {
-    /// The default is first.
-    pub fn layouts(self) -> &'static [Layout] {
-        use Layout::*;
-        match self {
-            Role::Storage => &[Std430, Std140, Shared, Packed, Scalar, Wgsl],
-            Role::Uniform | Role::Struct => &[Std140, Shared, Packed, Std430, Scalar, Wgsl],
+    /// The layout of a struct that states none.
+    pub fn default_layout(self, options: &Options) -> Qualifier {
+        match self == Role::Storage || options.push_constant.is_some() {
+            true => Qualifier::Std430,
+            false => Qualifier::Std140,
         }
-    }
-
-    pub fn layout_named(self, word: &str) -> Option<Layout> {
-        self.layouts().iter().copied().find(|layout| layout.word() == word)
-    }
-}
-
-impl Layout {
-    pub fn word(self) -> &'static str {
-        match self {
-            Layout::Std140 => "std140",
-            Layout::Std430 => "std430",
-            Layout::Scalar => "scalar",
-            Layout::Wgsl => "wgsl",
-            Layout::Shared => "shared",
-            Layout::Packed => "packed",
-        }
-    }
-
-    /// Whether the offsets are constants.
-    pub fn is_fixed(self) -> bool {
-        !matches!(self, Layout::Shared | Layout::Packed)
     }
 }
 
@@ -66,7 +34,7 @@ pub struct Input<'a> {
     pub options: Options,
     /// The GLSL name.
     pub name: String,
-    pub layout: Layout,
+    pub layout: Qualifier,
     /// The fields that are in the block.
     pub fields: Vec<Field<'a>>,
     pub skipped: Vec<Field<'a>>,
@@ -101,9 +69,8 @@ impl<'a> Input<'a> {
             Field::new(field, Options::new(&field.attrs, field_place, errors), &options)
         });
         let (skipped, fields) = all.partition(Field::is_skipped);
-        let given = options.layout.as_ref().and_then(|word| role.layout_named(&word.value()));
-        let default =
-            if options.push_constant.is_some() { Layout::Std430 } else { role.layouts()[0] };
+        let given = options.layout.as_ref().and_then(|word| Qualifier::from_word(&word.value()));
+        let default = role.default_layout(&options);
         let name = glsl_name(&syntax.ident.unraw().to_string(), &options, None);
         Input { syntax, role, options, name, layout: given.unwrap_or(default), fields, skipped }
     }
@@ -115,17 +82,25 @@ impl<'a> Input<'a> {
         types.chain(generics.const_params().map(|parameter| &parameter.ident)).collect()
     }
 
+    pub fn kind(&self) -> BlockKind {
+        match self.role {
+            Role::Storage => BlockKind::Storage,
+            _ if self.is_push_constant() => BlockKind::PushConstant,
+            _ => BlockKind::Uniform,
+        }
+    }
+
     pub fn is_push_constant(&self) -> bool {
         self.role == Role::Uniform && self.options.push_constant.is_some()
     }
 
     /// Whether the struct has the std140 methods.
     pub fn is_std140(&self) -> bool {
-        self.role == Role::Uniform && self.layout == Layout::Std140 && !self.is_push_constant()
+        self.role == Role::Uniform && self.layout == Qualifier::Std140 && !self.is_push_constant()
     }
 
     pub fn allows_inactive(&self) -> bool {
-        self.layout == Layout::Packed || self.options.allow_inactive.is_some()
+        self.layout == Qualifier::Packed || self.options.allow_inactive.is_some()
     }
 
     /// Whether GLSL could declare this as a struct too.

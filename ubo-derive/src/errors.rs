@@ -17,6 +17,11 @@ impl Errors {
         self.0.push(error);
     }
 
+    #[cfg(feature = "reader")]
+    pub fn append(&mut self, other: Errors) {
+        self.0.extend(other.0);
+    }
+
     pub fn count(&self) -> usize {
         self.0.len()
     }
@@ -36,29 +41,5 @@ impl Errors {
             self.0.splice(MOST.., [rest]);
         }
         self.0.into_iter().map(syn::Error::into_compile_error).collect()
-    }
-}
-
-/// The feature of ubo-core that reads the file at `path`, which is also the name of its language.
-pub fn feature_for(path: &str) -> &'static str {
-    match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
-        "wgsl" => "wgsl",
-        "spv" | "spirv" => "spirv",
-        _ => "glsl",
-    }
-}
-
-/// Fails unless the reader for `path` is there.
-pub fn require_reader(path: &str) -> Result<(), String> {
-    let on = [
-        ("glsl", cfg!(feature = "glsl")),
-        ("wgsl", cfg!(feature = "wgsl")),
-        ("spirv", cfg!(feature = "spirv")),
-    ];
-    match feature_for(path) {
-        feature if on.contains(&(feature, true)) => Ok(()),
-        feature => {
-            Err(format!("reading {path:?} needs the feature `{feature}` of ubo-core: turn it on"))
-        }
     }
 }

@@ -4,8 +4,9 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use ubo_layout::Qualifier;
 
-use crate::ast::{Input, Layout, Role};
+use crate::ast::{Input, Role};
 use crate::expand::{Expander, ShaderChecks};
 use crate::valid;
 
@@ -32,10 +33,10 @@ pub fn repair(input: &mut Input) {
         if is_wrong {
             options.len_of = None;
         }
-        if input.role != Role::Struct && input.layout != Layout::Wgsl {
+        if input.role != Role::Struct && input.layout != Qualifier::Wgsl {
             options.size = None;
         }
-        if input.layout == Layout::Wgsl {
+        if input.layout == Qualifier::Wgsl {
             options.offset = None;
             input.fields[index].row_major = None;
         } else if !input.layout.is_fixed() {

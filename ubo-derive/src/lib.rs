@@ -19,6 +19,7 @@ mod field_path;
 mod names;
 #[cfg(feature = "reader")]
 mod shader;
+mod shader_options;
 mod valid;
 mod written;
 
@@ -169,7 +170,10 @@ fn derive(input: TokenStream, role: Role) -> TokenStream {
             fallback::expand(&input, &mistake)
         }
         #[cfg(feature = "reader")]
-        None => expand::derive(&input, shader::compare(&input, &mut errors)),
+        None => {
+            let checks = shader::compare(&mut input, &mut errors);
+            expand::derive(&input, checks)
+        }
         #[cfg(not(feature = "reader"))]
         None => expand::derive(&input, expand::ShaderChecks::default()),
     };
@@ -192,7 +196,8 @@ pub fn include_blocks(input: TokenStream) -> TokenStream {
     {
         let path = input.into_iter().find_map(|token| syn::parse::<syn::LitStr>(token.into()).ok());
         let message =
-            errors::require_reader(&path.map(|path| path.value()).unwrap_or_default()).unwrap_err();
+            shader_options::language_of(&path.map(|path| path.value()).unwrap_or_default())
+                .unwrap_err();
         syn::Error::new(proc_macro2::Span::call_site(), message).into_compile_error().into()
     }
 }

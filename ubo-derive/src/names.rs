@@ -24,32 +24,11 @@ fn with_first(word: &str, change: fn(&char) -> char) -> String {
     word.chars().take(1).map(|first| change(&first)).chain(word.chars().skip(1)).collect()
 }
 
-pub fn is_glsl_identifier(name: &str) -> bool {
-    name.starts_with(|first: char| !first.is_ascii_digit())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
-
 pub fn not_an_identifier(name: &str) -> String {
     format!(
         "`{}` is no GLSL identifier: use ASCII letters, digits and `_`, and no digit first",
         name.escape_debug()
     )
-}
-
-/// The candidate that `name` most likely misspells: the one that shares most of its ends.
-pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |name: &str| name.replace('_', "").to_ascii_lowercase().into_bytes();
-    let name = plain(name);
-    let scored = candidates.into_iter().take(256).filter_map(|candidate| {
-        let other = plain(candidate);
-        let start = name.iter().zip(&other).take_while(|(a, b)| a == b).count();
-        let end =
-            name[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b);
-        let shared = start + end.count();
-        let different = name.len().max(other.len()) - shared;
-        (shared > different).then_some((different, candidate))
-    });
-    scored.min().map(|(_, candidate)| candidate)
 }
 
 /// FNV-1a of a field's name.

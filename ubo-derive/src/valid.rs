@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use proc_macro2::{Ident, TokenTree};
-use syn::{Data, DeriveInput, Fields, LitStr};
+use syn::{Data, DeriveInput, Fields};
+use ubo_layout::Qualifier;
 
-use crate::ast::{Field, Input, Layout, Role};
+use crate::ast::{Field, Input, Role};
 use crate::attr::{Given, Options};
-use crate::errors::{Errors, feature_for, require_reader};
-use crate::names;
+use crate::errors::Errors;
 use crate::written::{self, Outermost};
+use crate::{names, shader_options};
 
 pub fn check(input: &Input, errors: &mut Errors) {
     check_name(&input.name, &input.syntax.ident, "name", errors);
@@ -33,7 +34,7 @@ pub fn check(input: &Input, errors: &mut Errors) {
         check_field(input, field, errors);
     }
     check_names_differ(input, errors);
-    check_shader_options(input, errors);
+    shader_options::check_struct(input, errors);
     if input.fields.is_empty() && errors.count() == 0 {
         errors.at(
             &input.syntax.ident,
@@ -43,7 +44,7 @@ pub fn check(input: &Input, errors: &mut Errors) {
 }
 
 fn check_name(name: &str, ident: &Ident, cure: &str, errors: &mut Errors) {
-    if !names::is_glsl_identifier(name) {
+    if !ubo_layout::is_identifier(name) {
         errors.at(
             ident,
             format!("{}, in `#[ubo({cure} = \"...\")]`", names::not_an_identifier(name)),
@@ -54,16 +55,16 @@ fn check_name(name: &str, ident: &Ident, cure: &str, errors: &mut Errors) {
 fn check_layout(input: &Input, errors: &mut Errors) {
     let options = &input.options;
     if let Some(given) =
-        options.layout.as_ref().filter(|given| input.role.layout_named(&given.value()).is_none())
+        options.layout.as_ref().filter(|given| Qualifier::from_word(&given.value()).is_none())
     {
-        let words: Vec<_> = input.role.layouts().iter().map(|layout| layout.word()).collect();
+        let words = Qualifier::ALL.map(Qualifier::word);
         errors
             .at(given, format!("there is no such layout: use one of \"{}\"", words.join("\", \"")));
     }
-    if let (Some(row_major), Layout::Wgsl) = (&options.row_major, input.layout) {
+    if let (Some(row_major), Qualifier::Wgsl) = (&options.row_major, input.layout) {
         errors.at(row_major, NO_ROW_MAJOR);
     }
-    match (&options.push_constant, input.role, &options.binding) {
+    match (&options.push_constant, input.role, options.binding.as_ref().or(options.set.as_ref())) {
         (Some(key), Role::Storage, _) => errors
             .at(key, "push constants are no storage block: derive `UniformBlock`, or remove this"),
         (Some(_), _, Some(binding)) => {
@@ -116,7 +117,7 @@ fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
         [&options.offset, &options.align].into_iter().flatten().filter(|_| !input.layout.is_fixed())
     {
         let layout = input.layout.word();
-        let default = input.role.layouts()[0].word();
+        let default = input.role.default_layout(&input.options).word();
         errors.at(
             key,
             format!(
@@ -126,11 +127,11 @@ fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
     }
     match (input.role, input.layout, options) {
         (Role::Struct, ..) => {}
-        (_, Layout::Wgsl, Options { row_major: Some(key), .. }) => errors.at(key, NO_ROW_MAJOR),
-        (_, Layout::Wgsl, Options { offset: Some(Given { key, .. }), .. }) => {
+        (_, Qualifier::Wgsl, Options { row_major: Some(key), .. }) => errors.at(key, NO_ROW_MAJOR),
+        (_, Qualifier::Wgsl, Options { offset: Some(Given { key, .. }), .. }) => {
             errors.at(key, "WGSL has no `offset`: use `align`, or `size` on the field before");
         }
-        (_, Layout::Wgsl, _) => {}
+        (_, Qualifier::Wgsl, _) => {}
         (_, _, Options { size: Some(Given { key, .. }), .. }) => {
             errors.at(key, "`size` is WGSL's `@size`: put `#[ubo(layout = \"wgsl\")]` on the block, or `offset` on the next field");
         }
@@ -196,7 +197,7 @@ pub fn check_count<'a>(
                 "`{name}` is skipped, so it has no length in the block: remove its `skip`, or `len_of`"
             )
         }
-        None => match names::nearest(
+        None => match ubo_layout::nearest(
             &name.to_string(),
             input.fields.iter().map(|field| &*field.rust_name),
         ) {
@@ -220,43 +221,6 @@ fn check_names_differ(input: &Input, errors: &mut Errors) {
                 Some(rename) => errors.at(rename, message),
                 None => errors.at(field.ident, message),
             }
-        }
-    }
-}
-
-fn check_shader_options(input: &Input, errors: &mut Errors) {
-    let options = &input.options;
-    if let Some(shader) = options.shaders.first().filter(|_| !input.parameters().is_empty()) {
-        return errors.at(&shader.key, "a generic struct has no one layout to compare: remove `shader`, and call `check_source` or `ShaderBlocks::check` in a test");
-    }
-    check_reader_options(
-        &options.shaders.iter().map(|shader| &shader.value).collect::<Vec<_>>(),
-        options,
-        errors,
-    );
-}
-
-/// Checks that each of `paths` can be read, and that each option for reading has a file that it is for.
-pub fn check_reader_options(paths: &[&LitStr], options: &Options, errors: &mut Errors) {
-    if let Some((path, message)) =
-        paths.iter().find_map(|path| Some((path, require_reader(&path.value()).err()?)))
-    {
-        return errors.at(path, message);
-    }
-    let keys = [
-        (options.defines.as_ref().map(|given| &given.key), &["glsl"][..]),
-        (options.include_dirs.as_ref().map(|given| &given.key), &["glsl"]),
-        (options.vulkan.as_ref(), &["glsl", "spirv"]),
-        (options.specialized.as_ref().map(|given| &given.key), &["glsl", "spirv"]),
-    ];
-    for (key, features) in keys.into_iter().filter_map(|(key, features)| Some((key?, features))) {
-        if paths.is_empty() {
-            errors.at(
-                key,
-                format!("`{key}` is for reading a shader: add `shader = \"...\"`, or remove it"),
-            );
-        } else if !paths.iter().any(|path| features.contains(&feature_for(&path.value()))) {
-            errors.at(key, format!("`{key}` does nothing to a file in this language: remove it"));
         }
     }
 }

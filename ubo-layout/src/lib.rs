@@ -18,10 +18,12 @@ mod place;
 mod placing;
 mod rules;
 mod scalar;
+#[cfg(feature = "std")]
+mod suggestions;
 mod text;
 mod types;
 
-pub use options::{BlockKind, Language, Options, Qualifier};
+pub use options::{BlockKind, Language, Options, Qualifier, SourceLanguage};
 pub use place::{Place, Shape};
 
 pub use names::{is_identifier, is_padding, same_text};
@@ -31,6 +33,11 @@ pub use scalar::Width;
 pub use scalar::{Basic, Scalar};
 pub use text::Text;
 pub use types::{ANY_LENGTH, Kind, Length, Member, Memory, Origin, Type};
+#[cfg(feature = "std")]
+pub use {
+    names::snake_case,
+    suggestions::{nearest, quoted_list, shown},
+};
 
 /// Whether this is a build for browsers, where glow calls WebGL2. Under Emscripten it calls a C library.
 pub const ON_THE_WEB: bool = cfg!(all(target_family = "wasm", not(target_os = "emscripten")));

@@ -59,3 +59,22 @@ const fn is_word(word: &[u8], lowercase: &str) -> bool {
     }
     index == word.len()
 }
+
+/// `GPUCameraData` is `gpu_camera_data`, and `texture2D` is `texture2d`.
+#[cfg(feature = "std")]
+pub fn snake_case(name: &str) -> std::string::String {
+    let bytes = name.as_bytes();
+    let mut snake = std::string::String::new();
+    for (index, byte) in bytes.iter().enumerate() {
+        let previous = index.checked_sub(1).map_or(b'_', |previous| bytes[previous]);
+        let starts_word = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
+        if byte.is_ascii_uppercase()
+            && previous != b'_'
+            && (previous.is_ascii_lowercase() || starts_word)
+        {
+            snake.push('_');
+        }
+        snake.push(byte.to_ascii_lowercase().into());
+    }
+    snake
+}

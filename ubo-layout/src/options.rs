@@ -51,6 +51,30 @@ pub enum Language {
 }
 
 impl Language {
+    /// Each is at the index that `as usize` gives.
+    pub const ALL: [Language; 3] = [Language::Glsl, Language::Wgsl, Language::SpirV];
+
+    /// Follows the path of a file for which [`of_path`](Self::of_path) gives `None`.
+    pub const NOT_COMPILED: &str = "is HLSL or Slang, which ubo reads only as SPIR-V: compile it, \
+        and name the module, as in \"$OUT_DIR/shader.spv\"";
+
+    /// The language of a file, by its extension. GLSL has too many to list.
+    pub fn of_path(path: &str) -> Option<Language> {
+        let extension = path.rsplit('.').next().unwrap_or_default();
+        let is = |known: &[&str]| known.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        match () {
+            _ if is(&["hlsl", "hlsli", "slang"]) => None,
+            _ if is(&["wgsl", "wesl"]) => Some(Language::Wgsl),
+            _ if is(&["spv", "spirv"]) => Some(Language::SpirV),
+            _ => Some(Language::Glsl),
+        }
+    }
+
+    /// The feature of ubo-core that reads it.
+    pub const fn feature(self) -> &'static str {
+        ["glsl", "wgsl", "spirv"][self as usize]
+    }
+
     /// Whether a Rust value of `ours` is what a shader reads as `theirs`. Only GLSL stores a `bool`.
     pub const fn matches(self, ours: Basic, theirs: Basic) -> bool {
         let holds_bool = matches!(
@@ -61,8 +85,20 @@ impl Language {
     }
 }
 
+/// What a SPIR-V module was compiled from, which decides what its matrices mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SourceLanguage {
+    /// GLSL, or another language whose columns are SPIR-V's, such as WGSL or Rust.
+    Glsl,
+    /// HLSL, whose rows are SPIR-V's columns.
+    Hlsl,
+    /// Slang, whose matrices are like HLSL's.
+    Slang,
+}
+
 /// The value of a block's option `layout`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Qualifier {
     Std140,
     Std430,
@@ -72,7 +108,28 @@ pub enum Qualifier {
     Packed,
 }
 
+impl Standard {
+    pub const fn qualifier(self) -> Qualifier {
+        Qualifier::ALL[self as usize]
+    }
+}
+
 impl Qualifier {
+    /// Each is at the index that `as usize` gives, and those of [`Standard::ALL`] come first.
+    pub const ALL: [Qualifier; 6] = {
+        use Qualifier::*;
+        [Std140, Std430, Scalar, Wgsl, Shared, Packed]
+    };
+
+    pub fn from_word(word: &str) -> Option<Qualifier> {
+        Qualifier::ALL.into_iter().find(|qualifier| qualifier.word() == word)
+    }
+
+    /// Whether the offsets are constants.
+    pub const fn is_fixed(self) -> bool {
+        self.standard().is_some()
+    }
+
     /// `None` where the driver picks the offsets.
     pub const fn standard(self) -> Option<Standard> {
         match self {
@@ -98,6 +155,9 @@ pub struct Options {
     pub kind: BlockKind,
     pub layout: Qualifier,
     pub instance: Option<&'static str>,
+    /// More names that find the block.
+    pub aliases: &'static [&'static str],
+    pub set: Option<u32>,
     pub binding: Option<u32>,
     /// Whether a program may lack parts of the block.
     pub allow_inactive: bool,
@@ -109,6 +169,8 @@ impl Options {
         kind: BlockKind::Uniform,
         layout: Qualifier::Std140,
         instance: None,
+        aliases: &[],
+        set: None,
         binding: None,
         allow_inactive: false,
     };

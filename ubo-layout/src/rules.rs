@@ -8,7 +8,7 @@ use crate::{Basic, Kind, Length, Member, Origin, Type};
 /// GL gives sizes and offsets as 32-bit signed integers.
 pub const MAX_SIZE: usize = i32::MAX as usize & !15;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Standard {
     Std140,
     Std430,
@@ -19,6 +19,10 @@ pub enum Standard {
 }
 
 impl Standard {
+    /// Each is at the index that `as usize` gives.
+    pub const ALL: [Standard; 4] =
+        [Standard::Std140, Standard::Std430, Standard::Scalar, Standard::Wgsl];
+
     /// Those that an array inside a table is tried against. An array in WGSL is one in std430.
     pub const OF_ARRAYS: [Standard; 3] = [Standard::Std140, Standard::Std430, Standard::Scalar];
 
@@ -47,14 +51,14 @@ impl Standard {
 }
 
 /// The rules in force at one position in a block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     pub standard: Standard,
     pub row_major: bool,
 }
 
 /// The bytes that a value takes, and the multiple at which it starts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Extent {
     pub size: usize,
     pub align: usize,
@@ -266,15 +270,26 @@ impl Placer {
         self.place_member(self.rules.inside(member).extent(member.ty), member)
     }
 
-    /// The same, where the member's type takes `extent`.
-    pub const fn place_member(&mut self, mut extent: Extent, member: &Member) -> usize {
-        if member.size > extent.size {
-            extent.size = member.size;
+    /// Places `member`, whose type takes `extent`.
+    pub const fn place_member(&mut self, extent: Extent, member: &Member) -> usize {
+        self.place_field(extent, member.offset, member.align, member.size)
+    }
+
+    /// Places a value of `extent` that has these options. An `align` of 1 and a `size` of 0 do nothing.
+    pub const fn place_field(
+        &mut self,
+        mut extent: Extent,
+        offset: Option<usize>,
+        align: usize,
+        size: usize,
+    ) -> usize {
+        if size > extent.size {
+            extent.size = size;
         }
-        if member.align > extent.align && matches!(self.rules.standard, Standard::Wgsl) {
-            extent.align = member.align;
+        if align > extent.align && matches!(self.rules.standard, Standard::Wgsl) {
+            extent.align = align;
         }
-        self.place(extent, member.offset, member.align)
+        self.place(extent, offset, align)
     }
 
     /// An `offset` that overlaps moves up, so that a wrong one is reported once and harms nothing.

@@ -25,13 +25,14 @@ struct Facts {
 macro_rules! scalars {
     ($($scalar:ident: $rust:ty, $width:ident, $vectors:expr, $matrices:expr;)+) => {
         /// A GLSL scalar type.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Scalar {
             $($scalar),+
         }
 
         impl Scalar {
-            const ALL: &[Scalar] = &[$(Scalar::$scalar),+];
+            /// Each is at the index that `as usize` gives.
+            pub const ALL: &[Scalar] = &[$(Scalar::$scalar),+];
 
             const fn facts(self) -> &'static Facts {
                 match self {
@@ -106,14 +107,6 @@ impl Scalar {
         self.facts().rust_name
     }
 
-    /// The readers name the same scalars in the same way.
-    pub fn from_rust_name(name: &str) -> Scalar {
-        *Scalar::ALL
-            .iter()
-            .find(|scalar| scalar.rust_name() == name)
-            .expect("each reader's scalar is one here")
-    }
-
     /// Whether a field of this scalar needs the option `narrow`.
     pub const fn is_narrow(self) -> bool {
         matches!(self, Scalar::Int8 | Scalar::Uint8 | Scalar::Int16 | Scalar::Uint16)
@@ -125,7 +118,7 @@ impl Scalar {
 }
 
 /// A scalar (one column of one row), a vector (one column) or a matrix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Basic {
     pub scalar: Scalar,
     pub columns: u8,
@@ -136,23 +129,50 @@ impl Basic {
     pub const fn new(scalar: Scalar, columns: u8, rows: u8) -> Basic {
         Basic { scalar, columns, rows }
     }
+
+    /// Every scalar, vector and matrix.
+    fn all() -> impl Iterator<Item = Basic> {
+        Scalar::ALL.iter().flat_map(|&scalar| {
+            let vectors = (1..=4).map(move |rows| Basic::new(scalar, 1, rows));
+            let matrices =
+                (0..9).map(move |index| Basic::new(scalar, index / 3 + 2, index % 3 + 2));
+            vectors.chain(matrices.filter(move |_| scalar.has_matrices()))
+        })
+    }
+
+    /// The type that GLSL calls `name`, in any of its spellings.
+    pub fn from_name(name: &str) -> Option<Basic> {
+        const SIZED: [(Scalar, &str, &str); 4] = [
+            (Scalar::Float, "float32_t", "f32"),
+            (Scalar::Double, "float64_t", "f64"),
+            (Scalar::Int, "int32_t", "i32"),
+            (Scalar::Uint, "uint32_t", "u32"),
+        ];
+        let usual = Scalar::ALL.iter().map(|&scalar| {
+            let [(word, _), (vec2, _), ..] = scalar.facts().vectors;
+            (scalar, word, &vec2[..vec2.len() - "vec2".len()])
+        });
+        usual.chain(SIZED).find_map(|(scalar, word, prefix)| {
+            let (columns, rows) = match *name.strip_prefix(prefix).unwrap_or("").as_bytes() {
+                _ if name == word => (b'1', b'1'),
+                [b'v', b'e', b'c', rows @ b'2'..=b'4'] => (b'1', rows),
+                [b'm', b'a', b't', size @ b'2'..=b'4'] => (size, size),
+                [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] => {
+                    (columns, rows)
+                }
+                _ => return None,
+            };
+            let basic = Basic::new(scalar, columns - b'0', rows - b'0');
+            (!basic.is_matrix() || scalar.has_matrices()).then_some(basic)
+        })
+    }
+
     /// `None` for a type that no Rust type stands for.
     pub fn from_gl_type(gl_type: u32) -> Option<Basic> {
         if Basic::is_handle(gl_type) {
             return Some(Basic { scalar: Scalar::Uint64, columns: 1, rows: 1 });
         }
-        Scalar::ALL.iter().find_map(|&scalar| {
-            let is_it = |&(_, constant): &Spelling| constant == gl_type;
-            let Facts { vectors, matrices, .. } = scalar.facts();
-            let (columns, rows) = match vectors.iter().position(is_it) {
-                Some(index) => (1, index + 1),
-                None => {
-                    let index = matrices.as_ref()?.as_flattened().iter().position(is_it)?;
-                    (index / 3 + 2, index % 3 + 2)
-                }
-            };
-            Some(Basic { scalar, columns: columns as u8, rows: rows as u8 })
-        })
+        Basic::all().find(|basic| basic.gl_type() == gl_type)
     }
 
     pub fn is_handle(gl_type: u32) -> bool {

@@ -1,39 +1,26 @@
-//! A block: a body, its layout, and its size.
+//! A block that a reader found: a body, its layout, and its size.
 
-use core::hash::{Hash, Hasher};
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
-use crate::prelude::*;
-use crate::rules::{self, round_up};
-use crate::structs::Fnv;
-use crate::{Packing, Struct};
+use ubo_layout::{BlockKind, Qualifier, Standard, round_up};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
-    Uniform,
-    Storage,
-    PushConstant,
-}
-
-impl Kind {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Kind::Uniform => "uniform block",
-            Kind::Storage => "storage block",
-            Kind::PushConstant => "push-constant block",
-        }
-    }
-}
+use crate::entry::{Entry, Key};
+use crate::fault::Result;
+use crate::location::Location;
+use crate::tree::Record;
 
 /// It derefs to its body.
 #[derive(Clone, Debug)]
 pub struct Block {
-    pub body: Arc<Struct>,
-    /// What the text says, or for a module, the constant layout that fits it best. `None` if there is
-    /// none, which in OpenGL means `shared`.
-    pub layout: Option<Packing>,
+    pub body: Arc<Record>,
+    /// What the text says, or for a module, the constant layout that fits it best. `None` if there
+    /// is none, which in OpenGL means `shared`.
+    pub layout: Option<Qualifier>,
     /// Whether no qualifier gave `layout`, but Vulkan's default.
     pub has_vulkan_default: bool,
-    /// Whether a Rust struct gets these places under `layout`, with its members' options.
+    /// Whether a Rust struct gets these offsets under `layout`, with its members' options.
     pub is_constant: bool,
     /// Whether this is a variable of a bare type, so that its one member's name does not count.
     pub is_bare: bool,
@@ -41,92 +28,132 @@ pub struct Block {
     pub size: usize,
     /// The least size of a binding.
     pub min_size: usize,
+    /// The bytes between two of these, if the shader has an array of them or steps a pointer to one.
+    pub stride: Option<usize>,
 }
 
-impl core::ops::Deref for Block {
-    type Target = Struct;
+impl std::ops::Deref for Block {
+    type Target = Record;
 
-    fn deref(&self) -> &Struct {
+    fn deref(&self) -> &Record {
         &self.body
     }
 }
 
 impl Block {
     /// `body` is placed. Its members get an `offset` wherever a Rust field would need one.
-    pub fn new(mut body: Struct, kind: Kind, layout: Option<Packing>) -> Block {
-        let constant = layout.filter(|layout| layout.is_constant());
-        let rust_end = constant.and_then(|packing| add_offsets(&mut body, packing));
-        let end = rust_end.unwrap_or(0).max(body.span);
-        let size = match (layout, kind) {
-            (Some(Packing::Wgsl), Kind::PushConstant) => round_up(body.extent.size, 4),
-            (Some(Packing::Wgsl), _) => body.extent.size,
-            (_, Kind::PushConstant) => round_up(end, 4),
-            (Some(Packing::Scalar), _) => end,
-            (Some(Packing::Std430), _) => round_up(end, alignment(&body).max(16)),
+    pub(crate) fn new(
+        mut body: Record,
+        kind: BlockKind,
+        layout: Option<Qualifier>,
+    ) -> Result<Block> {
+        let standard = layout.and_then(Qualifier::standard);
+        let rust_end = standard.and_then(|standard| add_offsets(&mut body, standard));
+        let end = rust_end.unwrap_or(0).max(body.totals.span);
+        let size = match (standard, kind) {
+            (Some(Standard::Wgsl), BlockKind::PushConstant) => round_up(body.extent().size, 4),
+            (Some(Standard::Wgsl), _) => body.extent().size,
+            (_, BlockKind::PushConstant) => round_up(end, 4),
+            (Some(Standard::Scalar), _) => end,
+            (Some(Standard::Std430), _) => round_up(end, std430_alignment(&body).max(16)),
             _ => round_up(end, 16),
         };
         let (size, min_size) = match body.members.last().filter(|last| last.is_tail()) {
             None => (size, size),
             Some(tail) => {
-                let with_one = tail.place.offset.saturating_add(tail.place.strides[0]);
-                (
-                    tail.place.offset,
-                    round_up(
-                        with_one,
-                        if layout == Some(Packing::Wgsl) { body.extent.align } else { 1 },
-                    ),
-                )
+                let with_one = tail.spacing.offset.saturating_add(tail.spacing.strides[0]);
+                let align = if standard == Some(Standard::Wgsl) { body.extent().align } else { 1 };
+                (tail.spacing.offset, round_up(with_one, align))
             }
         };
-        let is_constant = rust_end.is_some();
-        Block {
+        body.check_size(size.max(min_size))?;
+        Ok(Block {
             body: Arc::new(body),
             layout,
             has_vulkan_default: false,
-            is_constant,
+            is_constant: rust_end.is_some(),
             is_bare: false,
             size,
             min_size,
+            stride: None,
+        })
+    }
+
+    /// A struct that is no variable, as a storage block whose size is its `stride`. With no stride
+    /// it is a plain member, which takes the bytes that its layout gives it.
+    pub(crate) fn of_struct(
+        body: Arc<Record>,
+        layout: Option<Qualifier>,
+        stride: Option<usize>,
+    ) -> Block {
+        let size = stride.unwrap_or(body.extent().size).max(body.totals.span);
+        let standard = layout.and_then(Qualifier::standard);
+        Block {
+            is_constant: standard.is_some_and(|standard| body.obeys(standard).is_some()),
+            body,
+            layout,
+            has_vulkan_default: false,
+            is_bare: false,
+            size,
+            min_size: size,
+            stride,
         }
     }
 
-    /// For a module, which has places but names no layout. One that needs no `offset` is preferred.
-    pub fn with_best_layout(body: Struct, kind: Kind) -> Block {
+    /// For a module, which has offsets but names no layout. One that needs no `offset` is preferred.
+    #[cfg(feature = "spirv")]
+    pub(crate) fn with_best_layout(body: Record, kind: BlockKind) -> Result<Block> {
         let candidates = match kind {
-            Kind::Uniform => [Packing::Std140, Packing::Std430, Packing::Scalar],
-            Kind::Storage | Kind::PushConstant => {
-                [Packing::Std430, Packing::Std140, Packing::Scalar]
-            }
+            BlockKind::Uniform => [Standard::Std140, Standard::Std430, Standard::Scalar],
+            _ => [Standard::Std430, Standard::Std140, Standard::Scalar],
         };
-        let plain = candidates.into_iter().find(|&packing| body.obeys[packing as usize].is_some());
-        let layout = plain
-            .or_else(|| candidates.into_iter().find(|&packing| offsets(&body, packing).is_some()));
+        let plain = candidates.into_iter().find(|&standard| body.obeys(standard).is_some());
+        let any = || candidates.into_iter().find(|&standard| offsets(&body, standard).is_some());
+        let layout = plain.or_else(any).map(Standard::qualifier);
         Block::new(body, kind, layout)
     }
 
     /// The same for two blocks with the same bytes and names.
     pub fn fingerprint(&self) -> u64 {
-        let mut hasher = Fnv(self.body.fingerprint);
-        self.layout.unwrap_or(Packing::Shared).hash(&mut hasher);
+        let mut hasher = DefaultHasher::new();
+        let layout = self.layout.unwrap_or(Qualifier::Shared);
+        (self.body.fingerprint(), layout, self.stride).hash(&mut hasher);
         hasher.finish()
     }
 }
 
-fn alignment(body: &Struct) -> usize {
-    body.members
-        .iter()
-        .filter_map(|member| rules::field_extent(member, Packing::Std430))
-        .fold(1, |all, own| all.max(own.align))
+impl Entry<Result<Block>> {
+    /// With the names that the block's own records give it, and no instance or binding.
+    pub(crate) fn new(name: Arc<str>, kind: BlockKind, at: Location, block: Result<Block>) -> Self {
+        let mut keys = Vec::new();
+        if let Ok(block) = &block {
+            let mut plain = vec![&block.plain_name];
+            if let Some((member, record)) = block.wrapped() {
+                keys.push((Key::WrappedStruct, record.name.clone()));
+                keys.extend(
+                    (!member.is_nameless).then(|| (Key::WrappedMember, member.name.clone())),
+                );
+                plain.extend([&record.plain_name, &member.plain_name]);
+            }
+            keys.extend(plain.into_iter().flatten().map(|name| (Key::Plain, name.clone())));
+        }
+        Entry { keys, ..Entry::named(name, kind, at, block) }
+    }
 }
 
-/// The members whose fields need an `offset` under `packing`, and where the last field ends. `None`
-/// if no Rust struct can have the body's places.
-fn offsets(body: &Struct, packing: Packing) -> Option<(BTreeSet<usize>, usize)> {
+fn std430_alignment(body: &Record) -> usize {
+    let extents = body.members.iter().filter_map(|member| member.field_extent(Standard::Std430));
+    extents.fold(1, |all, own| all.max(own.align))
+}
+
+/// The offsets at which a field needs the option `offset` under `standard`, and where the last field
+/// ends. `None` if no Rust struct can have the body's offsets.
+fn offsets(body: &Record, standard: Standard) -> Option<(BTreeSet<usize>, usize)> {
     let mut needed = BTreeSet::new();
     let mut end = 0;
     for member in body.by_offset() {
-        let extent = rules::field_extent(member, packing)?;
-        let offset = member.place.offset;
+        let extent = member.field_extent(standard)?;
+        let offset = member.spacing.offset;
         if offset < end || offset % extent.align != 0 {
             return None;
         }
@@ -138,10 +165,10 @@ fn offsets(body: &Struct, packing: Packing) -> Option<(BTreeSet<usize>, usize)> 
     Some((needed, end))
 }
 
-fn add_offsets(body: &mut Struct, packing: Packing) -> Option<usize> {
-    let (needed, end) = offsets(body, packing)?;
-    for member in body.members.iter_mut().filter(|member| needed.contains(&member.place.offset)) {
-        member.offset = Some(member.place.offset);
+fn add_offsets(body: &mut Record, standard: Standard) -> Option<usize> {
+    let (needed, end) = offsets(body, standard)?;
+    for member in body.members.iter_mut().filter(|member| needed.contains(&member.spacing.offset)) {
+        member.offset = Some(member.spacing.offset);
     }
     Some(end)
 }

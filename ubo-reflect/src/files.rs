@@ -1,11 +1,23 @@
 //! The files of a shader: where they come from, how an include finds one, and how they become text.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::PathBuf;
-use std::{fmt, fs};
+use std::{env, fs};
+
+use crate::fault::{Cures, Result, faults};
+use crate::options::Options;
 
 /// The limit on the bytes of a shader's text and the files that it brings in, together.
 pub const SOURCE_BYTES: usize = 4 << 20;
+
+/// What a reader starts from.
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    /// A path. The host may define macros that the options do not speak of.
+    File(&'a str),
+    /// A text or a module as it goes to the compiler. Only the options lead from it to a file.
+    Bytes(&'a [u8]),
+}
 
 /// Where files come from. Paths have `/` between their parts.
 pub trait Files {
@@ -13,7 +25,7 @@ pub trait Files {
     fn locate(&self, path: &str) -> Option<String>;
 
     /// At most `limit` bytes of a file that was located.
-    fn load(&mut self, file: &str, limit: usize) -> Result<Vec<u8>, String>;
+    fn load(&mut self, file: &str, limit: usize) -> io::Result<Vec<u8>>;
 
     /// The names in `folder`, each with whether it is a folder itself.
     fn list(&self, _folder: &str) -> Vec<(String, bool)> {
@@ -29,24 +41,40 @@ pub struct Disk {
     pub loaded: Vec<String>,
 }
 
+impl Disk {
+    /// The environment variable that `path` starts with, as in `$OUT_DIR/a.spv`, and the rest.
+    pub fn variable(path: &str) -> Option<(&str, &str)> {
+        let path = path.strip_prefix('$')?;
+        let (name, rest) = path.split_at(path.find(['/', '\\']).unwrap_or(path.len()));
+        Some((name.trim_matches(['{', '}']), rest))
+    }
+
+    /// `path` from the root, with its variable filled in.
+    pub(crate) fn resolve(&self, path: &str) -> Result<PathBuf> {
+        let Some((name, rest)) = Disk::variable(path) else { return Ok(self.root.join(path)) };
+        let unset = || FileError::UnsetVariable { path: path.into(), name: name.into() };
+        let mut value = env::var_os(name).filter(|value| !value.is_empty()).ok_or_else(unset)?;
+        value.push(rest);
+        Ok(self.root.join(value))
+    }
+}
+
 impl Files for Disk {
     fn locate(&self, path: &str) -> Option<String> {
-        let file = Some(self.root.join(path)).filter(|file| file.is_file())?;
+        let file = self.resolve(path).ok().filter(|file| file.is_file())?;
         Some(file.canonicalize().ok()?.to_string_lossy().into())
     }
 
-    fn load(&mut self, file: &str, limit: usize) -> Result<Vec<u8>, String> {
+    fn load(&mut self, file: &str, limit: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let read =
-            fs::File::open(file).and_then(|open| open.take(limit as u64).read_to_end(&mut bytes));
-        read.map_err(|error| error.to_string())?;
+        fs::File::open(file)?.take(limit as u64).read_to_end(&mut bytes)?;
         self.loaded.push(file.into());
         Ok(bytes)
     }
 
     fn list(&self, folder: &str) -> Vec<(String, bool)> {
-        let entries =
-            fs::read_dir(self.root.join(folder).join(".")).into_iter().flatten().flatten();
+        let Ok(folder) = self.resolve(folder) else { return Vec::new() };
+        let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
         let each = entries.filter_map(|entry| {
             Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?.is_dir()))
         });
@@ -54,51 +82,18 @@ impl Files for Disk {
     }
 }
 
-/// Why a file or a text is not read. Each has the path as it was written, which is empty for a text.
-#[derive(Clone, Debug)]
-pub enum FileError {
-    Missing(String),
-    /// With the system's reason.
-    Unreadable(String, String),
-    TooLarge(String),
-    Binary(String),
-}
-
-impl fmt::Display for FileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (FileError::Missing(path)
-        | FileError::Unreadable(path, _)
-        | FileError::TooLarge(path)
-        | FileError::Binary(path)) = self;
-        let name = if path.is_empty() { "this text" } else { path };
-        match self {
-            FileError::Missing(_) => write!(
-                f,
-                "there is no shader file {path:?}: paths start at the folder of your Cargo.toml"
-            ),
-            FileError::Unreadable(_, reason) => write!(f, "cannot read {name}: {reason}"),
-            FileError::TooLarge(_) => write!(
-                f,
-                "with {name}, the shader is past the size limit of {} MiB: move the blocks to a \
-                 file of their own",
-                SOURCE_BYTES >> 20
-            ),
-            FileError::Binary(_) => write!(
-                f,
-                "{name} starts with NUL bytes, as UTF-16 and SPIR-V do: save it as UTF-8 text"
-            ),
-        }
-    }
-}
-
-impl From<FileError> for String {
-    fn from(error: FileError) -> String {
-        error.to_string()
+impl dyn Files + '_ {
+    /// At most `limit` bytes of the file at `path`.
+    #[cfg(feature = "spirv")]
+    pub(crate) fn open(&mut self, path: &str, limit: usize) -> Result<Vec<u8>> {
+        let file = self.locate(path).ok_or_else(|| FileError::Missing { path: path.into() })?;
+        let unreadable = |error| FileError::Unreadable { path: path.into(), error };
+        Ok(self.load(&file, limit).map_err(unreadable)?)
     }
 }
 
 /// A file that was found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Found {
     /// The path as it was written, for messages.
     pub shown: String,
@@ -108,14 +103,34 @@ pub struct Found {
 
 /// Finds and loads the files of one shader, up to the limit on their size.
 pub struct Loader<'a> {
-    /// `None` for a text, which opens no file.
+    /// `None` for a text whose options name no file or folder.
     pub files: Option<&'a mut dyn Files>,
     bytes: usize,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(files: Option<&'a mut dyn Files>) -> Loader<'a> {
-        Loader { files, bytes: 0 }
+    /// Gives the text of `input` too, and its file, whose names are empty if it has none.
+    pub fn start(
+        files: &'a mut dyn Files,
+        input: Input<'_>,
+        options: &Options,
+    ) -> Result<(Loader<'a>, Found, String)> {
+        let opens_files = matches!(input, Input::File(_)) || options.paths().next().is_some();
+        let mut loader = Loader { files: opens_files.then_some(files), bytes: 0 };
+        let (found, text) = match input {
+            Input::Bytes(bytes) => (Found::default(), loader.decode("", bytes)?),
+            Input::File(path) => {
+                let found = loader.require(path)?;
+                let text = loader.load(&found)?;
+                (found, text)
+            }
+        };
+        Ok((loader, found, text))
+    }
+
+    /// Locates a file that has to be there, such as a prelude.
+    pub fn require(&self, path: &str) -> Result<Found> {
+        Ok(self.locate(path).ok_or_else(|| FileError::Missing { path: path.into() })?)
     }
 
     pub fn locate(&self, path: &str) -> Option<Found> {
@@ -129,16 +144,18 @@ impl<'a> Loader<'a> {
         folders.iter().find_map(|folder| self.locate(&join(folder, name)))
     }
 
-    pub fn load(&mut self, Found { shown, file }: &Found) -> Result<String, FileError> {
-        let files = self.files.as_mut().ok_or_else(|| FileError::Missing(shown.clone()))?;
+    pub fn load(&mut self, Found { shown, file }: &Found) -> Result<String> {
+        let files =
+            self.files.as_mut().ok_or_else(|| FileError::Missing { path: shown.clone() })?;
         let bytes = files.load(file, SOURCE_BYTES - self.bytes + 1);
-        self.decode(shown, &bytes.map_err(|why| FileError::Unreadable(shown.clone(), why))?)
+        let bytes = bytes.map_err(|error| FileError::Unreadable { path: shown.clone(), error })?;
+        self.decode(shown, &bytes)
     }
 
     /// `bytes` as text, with no byte order mark, and with `\n` for every line end.
-    pub fn decode(&mut self, shown: &str, bytes: &[u8]) -> Result<String, FileError> {
+    pub fn decode(&mut self, shown: &str, bytes: &[u8]) -> Result<String> {
         if bytes.len() > 8 && bytes[..4].contains(&0) {
-            return Err(FileError::Binary(shown.into()));
+            return Err(FileError::Binary { path: shown.into() }.into());
         }
         self.spend(shown, bytes.len())?;
         let text = String::from_utf8_lossy(bytes);
@@ -150,9 +167,9 @@ impl<'a> Loader<'a> {
     }
 
     /// Counts `len` more bytes of text, which the file `shown` brings, against the limit.
-    pub fn spend(&mut self, shown: &str, len: usize) -> Result<(), FileError> {
+    pub fn spend(&mut self, shown: &str, len: usize) -> Result<()> {
         if len > SOURCE_BYTES - self.bytes {
-            return Err(FileError::TooLarge(shown.into()));
+            return Err(FileError::TooLarge { path: shown.into() }.into());
         }
         self.bytes += len;
         Ok(())
@@ -182,3 +199,40 @@ pub fn list_folders(folders: &[impl AsRef<str>]) -> String {
     });
     each.collect::<Vec<String>>().join(", ")
 }
+
+fn file_or_text(path: &str) -> &str {
+    if path.is_empty() { "this text" } else { path }
+}
+
+fn how_to_set(variable: &str) -> &'static str {
+    match variable {
+        "OUT_DIR" => "Cargo sets it only while it builds or runs a crate that has a build.rs",
+        _ => "set it, for a macro with `cargo::rustc-env` in build.rs, or write the folder out",
+    }
+}
+
+faults!(
+    #[cures(Cures { root, .. })]
+    pub enum FileError {
+        #[says("there is no shader file {path:?}: paths start at {root}")]
+        Missing { path: String },
+        #[says("cannot read {path}: {error}")]
+        Unreadable { path: String, error: io::Error },
+        #[says(
+            "with {}, the shader is past the size limit of {} MiB: move the blocks to a file of \
+             their own",
+            file_or_text(path), SOURCE_BYTES >> 20
+        )]
+        TooLarge { path: String },
+        #[says(
+            "{} starts with NUL bytes, as UTF-16 and SPIR-V do: save it as UTF-8 text",
+            file_or_text(path)
+        )]
+        Binary { path: String },
+        #[says(
+            "the path {path:?} starts with the environment variable `{name}`, which is not set: {}",
+            how_to_set(name)
+        )]
+        UnsetVariable { path: String, name: String },
+    }
+);

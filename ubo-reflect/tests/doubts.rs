@@ -2,17 +2,18 @@
 
 mod reading;
 
-use reading::{Disk, assert_refused, describe, read, read_files, shader};
-use ubo_reflect::glsl::Host;
-use ubo_reflect::{Packing, Result};
+use reading::Result;
+use reading::{assert_refused, describe, read, read_files, shader};
+use ubo_layout::Qualifier;
+use ubo_reflect::{Disk, Options};
 
 fn file(name: &str, block: &str, defines: &[(&str, &str)], dirs: &[&str]) -> Result<String> {
     let defines: Vec<_> =
         defines.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
     let dirs: Vec<_> = dirs.iter().map(|dir| format!("../tests/shaders/more/{dir}")).collect();
-    let host = Host { defines: &defines, include_dirs: &dirs, ..Host::default() };
+    let host = Options { defines: defines.into(), include_dirs: dirs.into(), ..Options::default() };
     describe(
-        ubo_reflect::glsl::read(&mut Disk, &format!("../tests/shaders/more/{name}"), &host),
+        reading::glsl(&mut Disk::default(), &format!("../tests/shaders/more/{name}"), &host),
         block,
     )
 }
@@ -74,7 +75,7 @@ fn a_block_is_in_doubt_where_compilers_or_hosts_differ() {
         ("layout(std140, frobnicate) uniform B { int x; };".into(), "`frobnicate`"),
     ];
     for (source, part) in cases {
-        assert_refused(read(&source), &["in doubt", part]);
+        assert_refused(read(&source), &["depends on", part]);
     }
     assert_refused(
         read(&around("#define Q Host(Q)", "#if Q")),
@@ -125,7 +126,7 @@ fn each_version_starts_afresh() {
         #version 330\n#ifndef N\n#define N 3\n#endif\nuniform B {\n#ifdef GL_ES\nint y;\n#endif\nmat2 m[N]; };";
     assert_eq!(read(source).unwrap(), "mat2[3] m@12");
     let block = shader(&[("a", source)]).unwrap().blocks.remove(0).block.unwrap();
-    assert_eq!((block.layout, block.members[0].row_major), (None::<Packing>, false));
+    assert_eq!((block.layout, block.members[0].row_major), (None::<Qualifier>, false));
 }
 
 #[test]
@@ -137,7 +138,7 @@ fn offsets_fall_only_in_vulkan_and_never_overlap() {
     };
     let block = shader(&[("a", &source("set = 0", 0))]).unwrap().blocks.remove(0).block.unwrap();
     assert_eq!(
-        (block.members[0].place.offset, block.members[1].place.offset, block.size),
+        (block.members[0].spacing.offset, block.members[1].spacing.offset, block.size),
         (16, 0, 32)
     );
     assert_refused(read(&source("std140", 0)), &["only in Vulkan"]);

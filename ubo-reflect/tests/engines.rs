@@ -3,9 +3,9 @@
 
 mod reading;
 
-use reading::{Disk, assert_refused, describe, read, read_files, shader};
-use ubo_reflect::Packing;
-use ubo_reflect::glsl::Host;
+use reading::{assert_refused, describe, read, read_files, shader};
+use ubo_layout::Qualifier;
+use ubo_reflect::{Disk, Options};
 
 /// The type of the one member `x` of the block that follows `before`.
 #[track_caller]
@@ -17,16 +17,15 @@ fn type_after(before: &str, member: &str) -> String {
 #[test]
 fn each_doubtful_file_names_its_line_and_cure() {
     let cases: [(&str, &[&str]); 2] = [
-        ("enabled-extension", &["in doubt", "`GL_ARB_gpu_shader_fp64`", ".frag:15", ": require"]),
-        ("placeholder", &["in doubt", "`#SCENE_FIELDS`", ".frag:14", "Write those members out"]),
+        ("enabled-extension", &["depends on", "`GL_ARB_gpu_shader_fp64`", ".frag:15", ": require"]),
+        ("placeholder", &["depends on", "`#SCENE_FIELDS`", ".frag:14", "Write those members out"]),
     ];
     for (file, parts) in cases {
-        let shader = ubo_reflect::glsl::read(
-            &mut Disk,
+        let shader = reading::glsl(
+            &mut Disk::default(),
             &format!("../tests/shaders/doubtful/{file}.frag"),
-            &Host::default(),
+            &Options::default(),
         );
-        assert_eq!(shader.as_ref().unwrap().blocks[0].block.as_ref().unwrap().members.len(), 7);
         assert_refused(describe(shader, "Scene"), parts);
     }
 }
@@ -78,7 +77,7 @@ fn a_placeholder_counts_anywhere_between_the_braces() {
         "struct S { int a;\n#pragma insert_fields\n}; struct T { S s; }; uniform B { T t; };",
         "uniform B { int x;\n#import \"absent\"\n};",
     ] {
-        assert_refused(read(source), &["in doubt", "a.frag:2"]);
+        assert_refused(read(source), &["depends on", "a.frag:2"]);
     }
 }
 
@@ -99,7 +98,7 @@ fn a_value_of_the_host_must_be_glsl() {
     for (source, parts) in cases {
         assert_refused(read(source), parts);
         assert_refused(read(source), &["never Rust constants"]);
-        assert!(!read(source).unwrap_err().starts_with("in doubt"));
+        assert!(!read(source).unwrap_err().contains("depends on"));
     }
     assert_eq!(
         type_after("#define FAST 3\n#if MODE == 3\n#define N MODE\n#endif", "REAL x[N]"),
@@ -190,7 +189,7 @@ fn qualifiers_come_in_any_order() {
         let block = shader.blocks[0].block.as_ref().unwrap();
         (block.layout, block.members[0].row_major)
     };
-    let (std140, std430) = (Some(Packing::Std140), Some(Packing::Std430));
+    let (std140, std430) = (Some(Qualifier::Std140), Some(Qualifier::Std430));
     let cases = [
         ("uniform layout(row_major); uniform B { mat2 m; };", (None, true)),
         ("layout(row_major) uniform layout(std140); uniform B { mat2 m; };", (std140, true)),
@@ -266,7 +265,7 @@ fn types_of_every_width_are_read() {
 #[test]
 fn the_hint_for_a_switched_off_block_names_a_block() {
     let header = "#ifdef __cplusplus\nnamespace app { struct A { int a; }; }\n#endif\n";
-    let empty = |source: &str| shader(&[("a", source)]).unwrap().empty();
+    let empty = |source: &str| String::from(shader(&[("a", source)]).unwrap().empty());
     assert!(empty(header).contains("declares no block"));
     assert!(
         empty(&format!("{header}#ifdef ON\nuniform Z {{ int z; }};\n#endif"))
@@ -293,7 +292,17 @@ fn the_deepest_nesting_fits_a_small_stack() {
                 "#define F(x) x\nconst int A[] = {{ 1, 1 }}; uniform B {{ int x[{length}]; }};"
             );
             assert_eq!(
-                describe(ubo_reflect::glsl::read_text(source.as_bytes(), &[]), "B").unwrap(),
+                describe(
+                    ubo_reflect::read_bytes(
+                        &mut Disk::default(),
+                        ubo_layout::Language::Glsl,
+                        source.as_bytes(),
+                        &Options::default()
+                    )
+                    .map_err(String::from),
+                    "B"
+                )
+                .unwrap(),
                 "int[1] x@2"
             );
         }

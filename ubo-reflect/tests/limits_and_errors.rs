@@ -2,8 +2,8 @@
 
 mod reading;
 
-use reading::{Disk, Memory, assert_refused, describe, read, read_files};
-use ubo_reflect::glsl::Host;
+use reading::{Memory, assert_refused, describe, read, read_files};
+use ubo_reflect::{Disk, Options};
 
 #[test]
 fn each_bad_file_names_its_cause() {
@@ -17,9 +17,12 @@ fn each_bad_file_names_its_cause() {
         ("block-switched-off", &["`Scene`", "`#ifdef USE_BLOCKS`", "false", "defines(...)"]),
     ];
     for (file, parts) in cases {
-        let host = Host { include_dirs: &["more".into()], ..Host::default() };
-        let shader =
-            ubo_reflect::glsl::read(&mut Disk, &format!("../tests/shaders/bad/{file}.frag"), &host);
+        let host = Options { include_dirs: vec!["more".into()], ..Options::default() };
+        let shader = reading::glsl(
+            &mut Disk::default(),
+            &format!("../tests/shaders/bad/{file}.frag"),
+            &host,
+        );
         assert_refused(describe(shader, "Scene"), parts);
     }
 }
@@ -174,8 +177,7 @@ fn each_limit_gives_an_error() {
 #[test]
 fn comments_stay_with_their_members() {
     let source = "uniform B { // not a member's\n /// Above,\n /// twice.\n int a;\n int b; /* After. */\n // Loose.\n\n int c; };";
-    let shader =
-        ubo_reflect::glsl::read(&mut Memory(&[("a", source)]), "a", &Host::default()).unwrap();
+    let shader = reading::glsl(&mut Memory(&[("a", source)]), "a", &Options::default()).unwrap();
     let comments: Vec<_> = shader.blocks[0]
         .block
         .as_ref()

@@ -211,10 +211,11 @@ fn the_reader_finds_the_same_lengths() {
 
 /// The first block has only arrays, and the shader uses them all.
 fn assert_same_lengths(source: &str, file: PathBuf) {
-    let shader = ubo_reflect::glsl::read_text(source.as_bytes(), &[]).unwrap();
-    let members = shader.blocks[0].block.as_ref().unwrap().members.iter();
-    let ours: HashMap<_, _> =
-        members.map(|member| (member.name.to_string(), member.lengths[0].unwrap())).collect();
+    let blocks = ubo_core::ShaderBlocks::from_glsl(source).unwrap();
+    let block = blocks.iter().next().unwrap().unwrap();
+    let length =
+        |member: &ubo_core::MemberInfo| (member.name.replace("[0]", ""), member.array_size);
+    let ours: HashMap<_, _> = block.members().iter().map(length).collect();
     assert_eq!(ours, reflect(file, "size"), "{source}");
 }
 

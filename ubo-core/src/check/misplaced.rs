@@ -29,6 +29,19 @@ pub(super) const fn first(comparison: &Comparison) -> Option<(usize, Text)> {
         }
         index += 1;
     }
+    if let Some(theirs) = comparison.stride {
+        let ours = rules.stride(comparison.rust);
+        if ours != theirs {
+            let mut text = Text::new();
+            text.push(&["the struct has a stride of "]).number(ours);
+            text.push(&[" in Rust, but "]).number(theirs).push(&[" in the shader: "]);
+            text.push(&[
+                "give it the shader's padding, `size` and `align`",
+                comparison.other_layout,
+            ]);
+            return Some((fields.len() - 1, text));
+        }
+    }
     let size = rules.buffer_size(comparison.rust);
     if size >= comparison.needed || comparison.rust.has_tail() {
         return None;

@@ -12,13 +12,17 @@ pub struct Comparison {
     pub partners: &'static [Option<&'static ShaderMember>],
 
     pub language: Language,
-    /// `None` if offsets come from a driver or from the shader, so that order and major axis do not matter.
+    /// `None` if offsets come from a driver or from the shader, so that the major axis does not matter.
     pub rules: Option<Rules>,
+    /// Whether fields must have the order of their members.
+    pub is_ordered: bool,
     pub allow_inactive: bool,
     /// Follows the other cures for a wrong offset, as in ", or add `#[ubo(layout = \"wgsl\")]`".
     pub other_layout: &'static str,
     /// The fewest bytes that the shader takes.
     pub needed: usize,
+    /// The bytes between two of these, if the shader has an array of them.
+    pub stride: Option<usize>,
 }
 
 /// Fails with a message that the macro wrote, on a condition that only the compiler knows.
@@ -40,20 +44,41 @@ impl Comparison {
         }
     }
 
-    /// The first field that is somewhere else than its member. It is `usize::MAX` if there is none, and also
-    /// if a field differs in another way, since that would move those after it.
-    pub const fn first_misplaced(&self) -> usize {
-        let mut field = 0;
-        while field < self.partners.len() {
-            if let Some(member) = self.partners[field] {
-                if self
-                    .compare(&self.rust.members()[field], member, false, &mut Text::new())
-                    .is_some()
-                {
-                    return usize::MAX;
+    /// The first of `comparisons` whose types agree, and `by_offsets`, whose offsets do too. Failing
+    /// that, the first whose types agree, or else the very first.
+    pub const fn pick(
+        comparisons: &[&'static Comparison],
+        by_offsets: bool,
+    ) -> &'static Comparison {
+        let mut rest = comparisons;
+        while let [first, others @ ..] = rest {
+            if first.types_agree() && !(by_offsets && misplaced::first(first).is_some()) {
+                return first;
+            }
+            rest = others;
+        }
+        if by_offsets { Comparison::pick(comparisons, false) } else { comparisons[0] }
+    }
+
+    const fn types_agree(&self) -> bool {
+        let mut index = 0;
+        while index < self.partners.len() {
+            if let Some(member) = self.partners[index] {
+                let field = &self.rust.members()[index];
+                if self.compare(field, member, false, &mut Text::new()).is_some() {
+                    return false;
                 }
             }
-            field += 1;
+            index += 1;
+        }
+        true
+    }
+
+    /// The first field that is somewhere else than its member. It is `usize::MAX` if there is none,
+    /// and also if a field differs in another way, since that would move those after it.
+    pub const fn first_misplaced(&self) -> usize {
+        if !self.types_agree() {
+            return usize::MAX;
         }
         match misplaced::first(self) {
             Some((field, _)) => field,
@@ -162,7 +187,7 @@ impl Comparison {
                 ]);
                 return Some(text);
             };
-            if field < previous && self.rules.is_some() {
+            if field < previous && self.is_ordered {
                 let mut text = Text::new();
                 text.push(&[
                     "`",

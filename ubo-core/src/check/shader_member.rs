@@ -4,6 +4,8 @@ use ubo_layout::{Basic, Member, same_text};
 
 pub struct ShaderMember {
     pub name: &'static str,
+    /// The name as its author wrote it, if a composer has changed it, or else nothing.
+    pub plain_name: &'static str,
     /// As the shader spells them, such as `vec3[4]` and `vec3[4] lights`.
     pub type_name: &'static str,
     pub declaration: &'static str,
@@ -26,31 +28,36 @@ pub struct ShaderMember {
     pub options: &'static str,
 }
 
-/// Looks at `$likely` first, so that structs that agree are compared in linear time.
-macro_rules! find {
-    ($among:expr, $name:expr, $likely:expr, $is_nameless:expr) => {{
-        if $is_nameless {
-            return if $likely < $among.len() { Some($likely) } else { None };
-        }
+/// The index of the item whose `$key` is `$name`. It looks at `$likely` first, so that structs that
+/// agree are compared in linear time.
+macro_rules! position {
+    ($among:expr, $key:ident, $name:expr, $likely:expr) => {{
         let mut step = 0;
-        while step < $among.len() {
-            let index = ($likely + step) % $among.len();
-            if same_text($among[index].name, $name) {
-                return Some(index);
-            }
+        while step < $among.len() && !same_text($among[($likely + step) % $among.len()].$key, $name)
+        {
             step += 1;
         }
-        None
+        if step < $among.len() { Some(($likely + step) % $among.len()) } else { None }
     }};
 }
 
-/// The member of `holder` for field `index`.
+/// The member of `holder` for field `index`. A plain name does not count if a field has the exact one.
 pub(super) const fn find_member(
     holder: &ShaderMember,
     fields: &[Member],
     index: usize,
 ) -> Option<usize> {
-    find!(holder.members, fields[index].name, index, holder.is_nameless)
+    let members = holder.members;
+    if holder.is_nameless {
+        return if index < members.len() { Some(index) } else { None };
+    }
+    if let exact @ Some(_) = position!(members, name, fields[index].name, index) {
+        return exact;
+    }
+    match position!(members, plain_name, fields[index].name, index) {
+        Some(found) if position!(fields, name, members[found].name, 0).is_none() => Some(found),
+        _ => None,
+    }
 }
 
 /// The field for member `index` of `holder`.
@@ -59,5 +66,11 @@ pub(super) const fn find_field(
     holder: &ShaderMember,
     index: usize,
 ) -> Option<usize> {
-    find!(fields, holder.members[index].name, index, holder.is_nameless)
+    if holder.is_nameless {
+        return if index < fields.len() { Some(index) } else { None };
+    }
+    match position!(fields, name, holder.members[index].name, index) {
+        None => position!(fields, name, holder.members[index].plain_name, index),
+        exact => exact,
+    }
 }

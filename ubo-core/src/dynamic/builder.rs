@@ -114,12 +114,12 @@ impl SchemaBuilder {
                     "takes the block past the limit of 2 GiB: shorten its arrays",
                 );
             }
-            members.push(Declaration::new(name, Declared::of(ty).without_fields()));
+            members.push(Declaration::new(&**name, Declared::of(ty).without_fields()));
             places.push(Place { offset, ..Place::by_rules(ty, rules) });
         }
         let end = if self.standard == Standard::Std140 { placer.end } else { placer.finish().size };
         let size = round_up(end, 16).min(MAX_SIZE);
-        let record = Arc::new(Record::new(block, members));
+        let record = Arc::new(Record::new(block.clone(), members));
         Schema::new(
             self.head,
             record,

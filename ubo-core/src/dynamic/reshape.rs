@@ -44,7 +44,7 @@ impl DynamicBlock {
             ),
             _ => mover
                 .dropped
-                .extend(self.schema.record().members.iter().map(|member| member.name.clone())),
+                .extend(self.schema.record().members.iter().map(|member| (*member.name).into())),
         }
         let dropped = mover.dropped;
         *self = new;

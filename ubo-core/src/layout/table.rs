@@ -99,6 +99,7 @@ impl<T: Derived> Layout<T> {
             standard: Some(standard),
             instance: options.instance.map(Into::into),
             has_prefix: options.instance.is_some() && standard != Standard::Wgsl,
+            set: options.set,
             binding: options.binding,
             ..Head::new(ty.name(), options.kind, OffsetSource::Rust)
         };
@@ -139,15 +140,19 @@ impl<T: Derived> Layout<T> {
     ///
     /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences, or that the block is of another kind.
     pub fn from_schema(schema: &Schema) -> Result<Self, Error> {
-        let kind = schema.kind();
-        if kind != T::__UBO_OPTIONS.kind {
-            schema.mismatch(
-                type_of::<T>().name(),
-                &[format!("it is a {}: {} instead", kind.noun(), kind.advice())],
-            )?;
-        }
+        Self::check_kind(schema)?;
         let root = schema::match_block(Self::host(&Record::of(type_of::<T>())), schema)?;
         Self::matched(schema.clone(), root)
+    }
+
+    /// Fails if `schema` is another kind of block than `T`. WGSL lays a struct out alike in every kind.
+    pub(crate) fn check_kind(schema: &Schema) -> Result<(), Error> {
+        let Head { kind, is_struct, language, .. } = *schema.head();
+        if kind == T::__UBO_OPTIONS.kind || is_struct && language == Language::Wgsl {
+            return Ok(());
+        }
+        let difference = format!("it is a {}: {} instead", kind.noun(), kind.advice());
+        schema.mismatch(type_of::<T>().name(), &[difference])
     }
 
     pub(crate) fn from_report(report: &Report, fields: &Record) -> Result<Self, Error> {

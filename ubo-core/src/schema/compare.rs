@@ -147,7 +147,7 @@ impl Comparer<'_> {
             |outer: &str, name| if outer.is_empty() { name } else { format!("{outer}.{name}") };
         for (index, member) in record.members.iter().enumerate() {
             let field = path(rust, member.rust_name().into());
-            let name = path(glsl, member.name.clone());
+            let name = path(glsl, (*member.name).into());
             self.value(&member.ty, ours.inner(index), theirs.inner(index), &field, &name);
 
             let Some(list) = member
@@ -157,7 +157,7 @@ impl Comparer<'_> {
             else {
                 continue;
             };
-            let name = path(glsl, record.members[list].name.clone());
+            let name = path(glsl, (*record.members[list].name).into());
             let written = ours.place.member(list).count().or(record.members[list]
                 .ty
                 .lengths()

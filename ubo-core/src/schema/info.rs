@@ -70,7 +70,7 @@ impl MemberInfo {
     /// The type's name in GLSL, such as `vec3`, with no array length. A bindless sampler or image is `handle`.
     #[must_use]
     pub fn type_name(&self) -> String {
-        type_name(self.gl_type)
+        ubo_reflect::Declared::from_gl_type(self.gl_type).name(ubo_layout::Language::Glsl)
     }
 
     pub(crate) fn is_array(&self) -> bool {
@@ -86,14 +86,6 @@ impl MemberInfo {
             others
                 .map_or(0, |others| others.saturating_mul(self.array_stride).saturating_add(last)),
         )
-    }
-}
-
-pub(super) fn type_name(gl_type: u32) -> String {
-    match Basic::from_gl_type(gl_type) {
-        _ if Basic::is_handle(gl_type) => "handle".into(),
-        Some(basic) => basic.name().into(),
-        None => format!("GL type {gl_type:#06X}"),
     }
 }
 

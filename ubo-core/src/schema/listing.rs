@@ -57,14 +57,14 @@ fn value(
     let offset = start + place.offset;
     match (ty, place.shape) {
         (_, Shape::Absent) | (Declared::Unknown(_), _) => {}
-        (&Declared::Basic(basic, gl_type), shape) => {
+        (&Declared::Basic(basic, _), shape) => {
             let (columns, scalars) = shape.strides(basic);
             let row_major = scalars != basic.scalar.size();
             let matrix_stride =
                 if row_major { scalars } else { columns * usize::from(basic.is_matrix()) };
             listed.push(MemberInfo {
                 name,
-                gl_type,
+                gl_type: ty.gl_type(),
                 array_size: 1,
                 offset,
                 array_stride: 0,

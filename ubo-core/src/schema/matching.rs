@@ -4,10 +4,10 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::schema::at_line;
 use super::{Declaration, Declared, Record, Schema, nearest};
 use crate::error::{Error, ErrorKind};
 use ubo_layout::{ANY_LENGTH, Language, Place, Shape, Text};
+use ubo_reflect::{Body, bodies};
 
 /// A longer list of differences helps nobody.
 const MOST_LISTED: usize = 32;
@@ -22,24 +22,23 @@ pub(crate) struct Host<'a> {
 
 /// The schema's places, in the shape of the host's type.
 pub(crate) fn match_block(host: Host<'_>, schema: &Schema) -> Result<Place, Error> {
-    let attempt = |theirs: &Record, place: &Place, start: usize, is_bare: bool| {
+    let ours = host.record;
+    let names: Vec<&str> = ours.members.iter().map(|field| &*field.name).collect();
+    let mut first_error = None;
+    for Body { record: theirs, is_wrapped } in bodies(schema.record(), &names) {
+        let is_bare = schema.head().is_bare && !is_wrapped && names.len() == 1;
+        let by_order = theirs.is_nameless() || is_bare;
         let mut matcher = Matcher::new(host.allow_inactive, schema);
-        let by_order = theirs.is_nameless || is_bare && host.record.members.len() == 1;
-        matcher.members(host.record, theirs, by_order, "", "");
-        matcher
-            .finish(host.name)
-            .map(|()| moved(transfer_members(host.record, theirs, by_order, place), start))
-    };
-    let root = schema.root();
-    attempt(schema.record(), root, 0, schema.head().is_bare).or_else(|error| {
-        match &schema.record().members[..] {
-            // As in HLSL's `cbuffer ubo { UBO ubo; }`.
-            [Declaration { ty: Declared::Struct(wrapped), .. }] => {
-                attempt(wrapped, root.member(0), root.offset, false).map_err(|_| error)
-            }
-            _ => Err(error),
+        matcher.members(ours, theirs, by_order, "", "");
+        if let Err(error) = matcher.finish(host.name) {
+            first_error.get_or_insert(error);
+            continue;
         }
-    })
+        let root = schema.root();
+        let (place, start) = if is_wrapped { (root.member(0), root.offset) } else { (root, 0) };
+        return Ok(moved(transfer_members(ours, theirs, by_order, place), start));
+    }
+    Err(first_error.expect("a block has a body"))
 }
 
 /// The same for one value, whose outline is that of `theirs`. `path` leads there.
@@ -63,7 +62,7 @@ pub(crate) fn match_value(
         matcher.members(
             fields,
             members,
-            members.is_nameless,
+            members.is_nameless(),
             "",
             &[path, &"[]".repeat(ours.lengths().count()), "."].concat(),
         );
@@ -132,7 +131,7 @@ fn partner(ours: &Record, index: usize, theirs: &Record, by_order: bool) -> Opti
     if by_order {
         Some(index).filter(|&index| index < theirs.members.len())
     } else {
-        theirs.index_of(&ours.members[index].name)
+        theirs.partner_of(&ours.members[index].name, |name| ours.index_of(name).is_some())
     }
 }
 
@@ -199,12 +198,12 @@ impl<'a> Matcher<'a> {
         } else {
             OWN_SCHEMA
         };
-        for Declaration { name, ty, line, .. } in unclaimed.into_iter().flatten() {
+        for Declaration { name, ty, at, .. } in unclaimed.into_iter().flatten() {
             self.report(|| {
                 format!(
                     "member `{glsl}{name}` (`{}`){} has no field: {cure}",
                     ty.name(language),
-                    at_line(*line)
+                    at.phrase()
                 )
             });
         }
@@ -231,7 +230,7 @@ impl<'a> Matcher<'a> {
         {
             let (rust, glsl) = paths();
             let dot = "[]".repeat(field.ty.lengths().count()) + ".";
-            self.members(ours, theirs, theirs.is_nameless, &(rust + &dot), &(glsl + &dot));
+            self.members(ours, theirs, theirs.is_nameless(), &(rust + &dot), &(glsl + &dot));
         }
     }
 }
@@ -268,7 +267,7 @@ fn wrong_type(
     format!(
         "field `{rust}` is `{}`, but member `{glsl}`{} is `{}`: {}",
         field.ty.name(language),
-        at_line(member.line),
+        member.at.phrase(),
         member.ty.name(language),
         cure.as_str()
     )
@@ -291,7 +290,7 @@ fn transfer(ours: &Declared, theirs: &Declared, place: &Place) -> Place {
         }
         (Declared::Basic(..), _, Shape::Strided { .. }) => Place::basic(place.offset, place.shape),
         (Declared::Struct(ours), Declared::Struct(theirs), Shape::Struct) => {
-            transfer_members(ours, theirs, theirs.is_nameless, place)
+            transfer_members(ours, theirs, theirs.is_nameless(), place)
         }
         (
             Declared::Array(ours, _),

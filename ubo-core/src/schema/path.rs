@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::format;
 use std::string::String;
 
-use super::suggestions::shown;
 use super::{Declared, Record, Schema, nearest, quoted_list};
 use crate::error::{Error, ErrorKind};
+use ubo_layout::shown;
 use ubo_layout::{Basic, MAX_SIZE, Place};
 
 /// Where a path leads.

@@ -10,7 +10,8 @@ use super::info::print_table;
 use super::interleaving::Interleaving;
 use super::{MemberInfo, Record, listing};
 use crate::error::{Error, ErrorKind};
-use ubo_layout::{BlockKind, Language, Place, Shape, Standard};
+use ubo_layout::{BlockKind, Language, Place, Shape, Standard, shown};
+use ubo_reflect::Location;
 
 /// A block as a shader has it: names, types, offsets and strides. It needs no Rust struct, and is
 /// cheap to clone.
@@ -38,21 +39,26 @@ pub struct Schema(Arc<Inner>);
 struct Inner {
     head: Head,
     record: Arc<Record>,
-    root: Place,
     sizes: Sizes,
     stride: Option<usize>,
+    /// For a shader's block it is made on demand, since many blocks may hold one deeply nested struct.
+    places: Arc<OnceLock<Places>>,
+    /// Listed only on demand, since an array of structs has names for each element.
+    members: OnceLock<Vec<MemberInfo>>,
+}
+
+struct Places {
+    root: Place,
     /// Why the places cannot be used. The names can be matched all the same.
     flaw: Option<Error>,
     /// `Some` if the members lie between one another's scalars, or overlap.
     interleaving: Option<OnceLock<Result<Interleaving, Error>>>,
-    /// Listed only on demand, since an array of structs has names for each element.
-    members: OnceLock<Vec<MemberInfo>>,
 }
 
 /// What is known of a block as a whole.
 #[derive(Clone, Debug)]
 pub(crate) struct Head {
-    pub name: String,
+    pub name: Arc<str>,
     pub kind: BlockKind,
     pub source: OffsetSource,
     pub language: Language,
@@ -63,11 +69,14 @@ pub(crate) struct Head {
     pub has_prefix: bool,
     /// Whether this is a variable of a bare type, whose one member matches a field of any name.
     pub is_bare: bool,
+    /// Whether this is a struct that a shader has, and no block.
+    pub is_struct: bool,
+    /// The bytes between two of these, if the shader has an array of them.
+    pub element_stride: Option<usize>,
     pub allow_inactive: bool,
     pub set: Option<u32>,
     pub binding: Option<u32>,
-    /// 0 if it has none.
-    pub line: usize,
+    pub at: Location,
 }
 
 /// Where a schema's offsets come from.
@@ -94,7 +103,7 @@ pub(crate) struct Sizes {
 }
 
 impl Head {
-    pub fn new(name: &str, kind: BlockKind, source: OffsetSource) -> Head {
+    pub fn new(name: impl Into<Arc<str>>, kind: BlockKind, source: OffsetSource) -> Head {
         Head {
             name: name.into(),
             kind,
@@ -104,10 +113,12 @@ impl Head {
             instance: None,
             has_prefix: false,
             is_bare: false,
+            is_struct: false,
+            element_stride: None,
             allow_inactive: false,
             set: None,
             binding: None,
-            line: 0,
+            at: Location::default(),
         }
     }
 
@@ -117,55 +128,66 @@ impl Head {
     }
 }
 
+impl Places {
+    fn new(head: &Head, mut root: Place, size: usize, mut flaw: Option<Error>) -> Places {
+        let mut interleaving = None;
+        if flaw.is_none() && head.source != OffsetSource::NamesOnly {
+            let is_last = |(offset, stride)| root.offset + offset == size && stride != 0;
+            if root.offset.saturating_add(root.len) > size || !tail(&root).is_none_or(is_last) {
+                flaw =
+                    Some(impossible(&head.name, &format!("its members run past its {size} bytes")));
+            } else if root.is_sequential() {
+                root.claim_padding(size - root.offset);
+            } else {
+                interleaving = Some(OnceLock::new());
+            }
+        }
+        Places { root, flaw, interleaving }
+    }
+}
+
+/// The offset and the stride of the run-time array in `root`.
+fn tail(root: &Place) -> Option<(usize, usize)> {
+    root.inner.iter().find_map(|place| match place.shape {
+        Shape::Even { stride, .. } if place.is_tail() => Some((place.offset, stride)),
+        _ => None,
+    })
+}
+
 impl Schema {
     /// `root` has the shape of `record`. Unless there is a `flaw`, the size is at most `MAX_SIZE`.
     pub(crate) fn new(
         head: Head,
         record: Arc<Record>,
-        mut root: Place,
+        root: Place,
         sizes: Sizes,
-        mut flaw: Option<Error>,
+        flaw: Option<Error>,
     ) -> Schema {
-        let tail = root.inner.iter().find(|place| place.is_tail());
-        let stride = tail.and_then(|tail| {
-            if let Shape::Even { stride, .. } = tail.shape { Some(stride) } else { None }
-        });
-        let mut interleaving = None;
-        if flaw.is_none() && head.source != OffsetSource::NamesOnly {
-            let tail_is_last = tail
-                .is_none_or(|tail| root.offset + tail.offset == sizes.size && stride != Some(0));
-            if root.offset.saturating_add(root.len) > sizes.size || !tail_is_last {
-                flaw = Some(impossible(
-                    &head.name,
-                    &format!("its members run past its {} bytes", sizes.size),
-                ));
-            } else if root.is_sequential() {
-                root.claim_padding(sizes.size - root.offset);
-            } else {
-                interleaving = Some(OnceLock::new());
-            }
-        }
-        Schema(Arc::new(Inner {
-            head,
-            record,
-            root,
-            sizes,
-            stride,
-            flaw,
-            interleaving,
-            members: OnceLock::new(),
-        }))
+        let stride = tail(&root).map(|(_, stride)| stride);
+        let places = Arc::new(Places::new(&head, root, sizes.size, flaw).into());
+        Schema(Arc::new(Inner { head, record, sizes, stride, places, members: OnceLock::new() }))
+    }
+
+    /// `record` is a reader's, so its members have their spacing.
+    #[cfg(feature = "__reader")]
+    pub(crate) fn of_spaced(head: Head, record: Arc<Record>, sizes: Sizes) -> Schema {
+        let tail = record.members.last().filter(|last| last.is_tail());
+        let stride = tail.map(|tail| tail.spacing.strides[0]);
+        let places = Arc::default();
+        Schema(Arc::new(Inner { head, record, sizes, stride, places, members: OnceLock::new() }))
     }
 
     /// The same members under another head.
     pub(crate) fn with_head(&self, head: Head) -> Schema {
-        Schema::new(
-            head,
-            self.0.record.clone(),
-            self.0.root.clone(),
-            self.0.sizes,
-            self.0.flaw.clone(),
-        )
+        let Inner { sizes, stride, .. } = *self.0;
+        let (record, places) = (self.0.record.clone(), self.0.places.clone());
+        Schema(Arc::new(Inner { head, record, sizes, stride, places, members: OnceLock::new() }))
+    }
+
+    #[inline]
+    fn places(&self) -> &Places {
+        let make = || Places::new(self.head(), self.record().place(), self.size(), None);
+        self.0.places.get_or_init(make)
     }
 
     /// Fails if the places cannot be used. Only a schema that passes is given to users.
@@ -178,8 +200,11 @@ impl Schema {
             );
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        self.0.flaw.clone().map_or(Ok(()), Err)?;
-        self.try_interleaving().transpose().map_err(Error::clone)?;
+        // A reader has checked its blocks, so their places need not be made yet.
+        if let Some(places) = self.0.places.get() {
+            places.flaw.clone().map_or(Ok(()), Err)?;
+            self.try_interleaving().transpose().map_err(Error::clone)?;
+        }
         Ok(self)
     }
 
@@ -188,7 +213,7 @@ impl Schema {
             Interleaving::new(self.record(), self.root())
                 .map_err(|cause| impossible(self.name(), &cause))
         };
-        Some(self.0.interleaving.as_ref()?.get_or_init(make).as_ref())
+        Some(self.places().interleaving.as_ref()?.get_or_init(make).as_ref())
     }
 
     pub(crate) fn interleaving(&self) -> Option<&Interleaving> {
@@ -207,7 +232,7 @@ impl Schema {
 
     #[inline]
     pub(crate) fn root(&self) -> &Place {
-        &self.0.root
+        &self.places().root
     }
 
     /// Whether one is a clone of the other, which is quicker to find out than whether they are equal.
@@ -216,10 +241,16 @@ impl Schema {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    /// Whether both have one record of one shader, which settles their places.
+    pub(crate) fn has_places_of(&self, other: &Schema) -> bool {
+        let is_read = |schema: &Schema| schema.head().source == OffsetSource::Shader;
+        is_read(self) && is_read(other) && Arc::ptr_eq(&self.0.record, &other.0.record)
+    }
+
     /// The fewest bytes that a buffer may have, with no element in a run-time array. A module does not
     /// say what padding its block ends in.
     pub(crate) fn needed(&self) -> usize {
-        if self.head().language == Language::SpirV {
+        if self.head().language == Language::SpirV || self.head().is_struct {
             self.root().offset + self.root().len
         } else {
             self.size()
@@ -233,7 +264,8 @@ impl Schema {
             OffsetSource::Shader | OffsetSource::LeftToDriver(_) => "shader's ",
             OffsetSource::Rust => "",
         };
-        format!("the {owner}block `{}`{}", self.name(), at_line(self.head().line))
+        let noun = if self.head().is_struct { "struct" } else { "block" };
+        format!("the {owner}{noun} `{}`{}", shown(self.name()), self.head().at.phrase())
     }
 
     /// As in " at line 7", or nothing if the member at `path` has no line.
@@ -241,10 +273,10 @@ impl Schema {
         let mut record = Some(self.record());
         let lines = path.split('.').map(|step| {
             let member = record?.member(step.split('[').next()?);
-            record = member.and_then(|member| member.ty.innermost().as_record());
-            Some(member?.line)
+            record = member.and_then(|member| member.inner_record().map(|record| &**record));
+            Some(&member?.at)
         });
-        at_line(lines.fold(None, |_, line| line).unwrap_or(0))
+        lines.fold(None, |_, at| at).map_or(String::new(), Location::phrase)
     }
 
     /// Prints the table, with what `value` gives after each member.
@@ -326,10 +358,6 @@ impl Schema {
     }
 }
 
-pub(super) fn at_line(line: usize) -> String {
-    if line == 0 { String::new() } else { format!(" at line {line}") }
-}
-
 pub(super) fn impossible(block: &str, cause: &str) -> Error {
     let message = format!(
         "the table of block `{block}` is impossible: {cause}. If a driver gave it, do without its \
@@ -341,12 +369,14 @@ pub(super) fn impossible(block: &str, cause: &str) -> Error {
 
 impl PartialEq for Schema {
     fn eq(&self, other: &Schema) -> bool {
-        fn outline(schema: &Schema) -> (&str, BlockKind, usize, usize) {
-            (schema.name(), schema.kind(), schema.size(), schema.root().offset)
+        fn outline(schema: &Schema) -> (&str, BlockKind, usize) {
+            (schema.name(), schema.kind(), schema.size())
         }
         self.is(other)
             || outline(self) == outline(other)
-                && self.record().same(self.root(), other.record(), other.root())
+                && (self.has_places_of(other)
+                    || self.root().offset == other.root().offset
+                        && self.record().same(self.root(), other.record(), other.root()))
     }
 }
 

@@ -1,14 +1,17 @@
 //! One shader or program, read once.
 
+#[cfg(feature = "__reader")]
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::vec::Vec;
 use std::{fmt, format};
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::layout::Layout;
 use crate::pack::{Derived, type_of};
-use crate::schema::{self, Catalog, Compared, OffsetSource, Record, Schema, Wanted};
-use ubo_layout::BlockKind;
+use crate::schema::{self, Catalog, Compared, OffsetSource, Record, Schema};
+use ubo_layout::quoted_list;
+use ubo_reflect::{Found, Hit, Wanted};
 
 /// The blocks of one program or shader: a [`Schema`] for each, and a [`Layout`] for each that has a struct.
 ///
@@ -19,8 +22,12 @@ use ubo_layout::BlockKind;
 /// | WGSL | `from_wgsl` | `wgsl` |
 /// | SPIR-V | `from_spirv` | `spirv` |
 ///
-/// A name finds a block by its own name, and failing that by its instance or variable name. `Lights[1]` finds
-/// one of an array of blocks. A block that cannot be read is an error for those who ask for it, and harms no other.
+/// `ShaderReader` reads files, and takes the host's macros, folders and preludes.
+///
+/// A name finds a block by its own name, and failing that by its instance or variable name.
+/// `Lights[1]` finds one of an array of blocks. If no block has the name, it finds a struct that a
+/// block holds or that WGSL declares, as a storage block whose size is its stride. A block that
+/// cannot be read is an error for those who ask for it, and harms no other.
 ///
 /// ```
 /// # extern crate glow_018 as glow;
@@ -37,23 +44,38 @@ use ubo_layout::BlockKind;
 #[derive(Clone)]
 pub struct ShaderBlocks {
     pub(crate) catalog: Arc<Catalog>,
-    /// What to read again when a constant is specialized.
+    /// What to read again when a constant is specialized. Only a shader with constants has it.
     #[cfg(feature = "__reader")]
-    pub(crate) input: super::readers::Input,
+    pub(super) source: Option<Source>,
 }
+
+/// How to read a shader again, and with which options.
+#[cfg(feature = "__reader")]
+#[derive(Clone)]
+pub(super) struct Source {
+    pub reading: Arc<Reading>,
+    pub options: ubo_reflect::Options,
+}
+
+#[cfg(feature = "__reader")]
+type Reading = dyn Fn(&ubo_reflect::Options) -> ubo_reflect::Result<ubo_reflect::Shader>
+    + Send
+    + Sync
+    + RefUnwindSafe;
 
 impl ShaderBlocks {
     pub(crate) fn new(catalog: Catalog) -> ShaderBlocks {
         ShaderBlocks {
             catalog: Arc::new(catalog),
             #[cfg(feature = "__reader")]
-            input: Default::default(),
+            source: None,
         }
     }
 
     /// Each block variable, in the order of the source.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Schema, Error>> + '_ {
-        (0..self.catalog.len()).map(|index| self.catalog.schema(index)?.usable())
+        (0..self.catalog.len())
+            .map(|index| self.catalog.schema(Hit { index, element: None })?.usable())
     }
 
     /// The block of this name.
@@ -65,7 +87,7 @@ impl ShaderBlocks {
     /// [`InvalidSource`](crate::ErrorKind::InvalidSource) if it cannot be read, or is in doubt; and
     /// [`Unsupported`](crate::ErrorKind::Unsupported) if the source does not settle its offsets.
     pub fn get(&self, name: &str) -> Result<Schema, Error> {
-        self.catalog.one(Wanted::Named { name, kind: None, binding: None })
+        the_one(self.catalog.find(Wanted::named(name))?.hits)
     }
 
     /// The block at this descriptor set or group, and binding. In OpenGL the set is 0.
@@ -74,7 +96,7 @@ impl ShaderBlocks {
     ///
     /// As for [`get`](Self::get).
     pub fn at(&self, set: u32, binding: u32) -> Result<Schema, Error> {
-        self.catalog.one(Wanted::At { set, binding })
+        the_one(self.catalog.at(set, binding)?)
     }
 
     /// The push-constant block, which is `var<immediate>` in WGSL.
@@ -83,10 +105,11 @@ impl ShaderBlocks {
     ///
     /// As for [`get`](Self::get).
     pub fn push_constants(&self) -> Result<Schema, Error> {
-        self.catalog.one(Wanted::PushConstants)
+        the_one(self.catalog.push_constants()?)
     }
 
-    /// Matches `T` with the block of its name, or if it is `push_constant`, with the push constants.
+    /// Matches `T` with the block or struct of its name or `alias`, or else with the nameless block
+    /// at its `set` and `binding`. A `push_constant` struct takes the push constants that fit it.
     /// The order, offsets and strides are the shader's.
     ///
     /// # Errors
@@ -94,7 +117,7 @@ impl ShaderBlocks {
     /// As for [`get`](Self::get) and [`Layout::from_schema`], but blocks that differ only in their
     /// bindings are no error.
     pub fn layout<T: Derived>(&self) -> Result<Layout<T>, Error> {
-        Self::common_layout(self.catalog.find(Self::wanted::<T>(None))?)
+        common_layout(self.catalog.find(wanted::<T>(None))?)
     }
 
     /// [`layout`](Self::layout) for a block of another name.
@@ -103,7 +126,7 @@ impl ShaderBlocks {
     ///
     /// As for `layout`.
     pub fn layout_named<T: Derived>(&self, name: &str) -> Result<Layout<T>, Error> {
-        Self::common_layout(self.catalog.find(Self::wanted::<T>(Some(name)))?)
+        common_layout(self.catalog.find(wanted::<T>(Some(name)))?)
     }
 
     /// Checks that the struct's constant bytes are right for this shader, whatever layout either one names.
@@ -113,54 +136,126 @@ impl ShaderBlocks {
     ///
     /// As for [`layout`](Self::layout), and a mismatch for each member that is somewhere else.
     pub fn check<T: Derived>(&self) -> Result<(), Error> {
+        let Found { hits, is_choice } = self.catalog.find(wanted::<T>(None))?;
+        let mut outcomes = distinct(&hits).map(Schema::check::<T>);
+        if !is_choice {
+            return outcomes.collect();
+        }
+        let first = outcomes.next().expect("at least one block is found");
+        first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))
+    }
+}
+
+impl Schema {
+    /// [`ShaderBlocks::check`] for a block that you found yourself, whatever it is called.
+    ///
+    /// ```
+    /// use ubo_core::{Schema, UniformBlock};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Fog { density: f32, color: [f32; 3] }
+    ///
+    /// let haze = Schema::std140("Haze").member::<f32>("density").member::<[f32; 3]>("color");
+    /// haze.finish()?.check::<Fog>()?;
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences.
+    pub fn check<T: Derived>(&self) -> Result<(), Error> {
         let fields = &Record::of(type_of::<T>());
-        let found = self.catalog.find(Self::wanted::<T>(None))?;
-        let standard =
-            T::__UBO_OPTIONS.layout.standard().filter(|_| !type_of::<T>().has_open_lists());
-        let constant = standard.map(Layout::<T>::by_standard).transpose()?;
-        found.iter().try_for_each(|schema| {
-            schema::match_block(Layout::<T>::host(fields), schema)?;
-            match (&constant, &schema.head().source) {
-                (None, _) => Ok(()),
-                (Some(_), OffsetSource::LeftToDriver(why)) => {
-                    let word = T::__UBO_OPTIONS.layout.word();
-                    let difference = format!(
-                        "the struct is {word}, but the block {why}, so the driver picks its offsets: write `layout({word})` in the \
-                         shader, or add `#[ubo(layout = \"shared\")]` and write through `bind_layout`. If the shader is for \
-                         Vulkan, say so with `layout(set = 0)`, as the macros' option `vulkan` does"
-                    );
-                    schema.mismatch(&fields.name, &[difference])
-                }
-                (Some(ours), _) => ours.check_against(&Layout::from_schema(schema)?, fields, schema, Compared::Offsets),
-            }
-        })
+        let layout = T::__UBO_OPTIONS.layout;
+        Layout::<T>::check_kind(self)?;
+        schema::match_block(Layout::<T>::host(fields), self)?;
+        let Some(standard) = layout.standard().filter(|_| !type_of::<T>().has_open_lists()) else {
+            return Ok(());
+        };
+        let word = layout.word();
+        if let OffsetSource::LeftToDriver(why) = &self.head().source {
+            let difference = format!(
+                "the struct is {word}, but the block {why}, so the driver picks its offsets: write \
+                 `layout({word})` in the shader, or add `#[ubo(layout = \"shared\")]` and write \
+                 through `bind_layout`. If the shader is for Vulkan, say so with `layout(set = 0)` \
+                 or `ShaderReader::vulkan`"
+            );
+            return self.mismatch(&fields.name, &[difference]);
+        }
+        let theirs = Layout::from_schema(self)?;
+        Layout::<T>::by_standard(standard)?.check_against(
+            &theirs,
+            fields,
+            self,
+            Compared::Offsets,
+        )?;
+        let ours = standard.rules().stride(type_of::<T>());
+        let Some(theirs) = self.head().element_stride.filter(|&theirs| theirs != ours) else {
+            return Ok(());
+        };
+        let difference = format!(
+            "the struct has a stride of {ours} under {word}, but of {theirs} in the shader: give \
+             it the shader's `layout`, padding, `size` and `align`"
+        );
+        self.mismatch(&fields.name, &[difference])
     }
+}
 
-    fn wanted<T: Derived>(name: Option<&str>) -> Wanted<'_> {
-        let options = T::__UBO_OPTIONS;
-        match (name, options.kind) {
-            (None, BlockKind::PushConstant) => Wanted::PushConstants,
-            _ => Wanted::Named {
-                name: name.unwrap_or(type_of::<T>().name()),
-                kind: Some(options.kind),
-                binding: options.binding,
-            },
+/// What `T` asks for, under its own names or else under `name`.
+fn wanted<T: Derived>(name: Option<&str>) -> Wanted<'_> {
+    let options = T::__UBO_OPTIONS;
+    Wanted {
+        name: name.unwrap_or(type_of::<T>().name()),
+        aliases: if name.is_some() { &[] } else { options.aliases },
+        kind: Some(options.kind),
+        set: options.set,
+        binding: options.binding,
+    }
+}
+
+/// Leaves out the variables that repeat the first one's type.
+fn distinct(found: &[Schema]) -> impl Iterator<Item = &Schema> {
+    found[..1].iter().chain(found[1..].iter().filter(|other| !other.has_places_of(&found[0])))
+}
+
+/// Stages may repeat a block, but must not differ.
+fn the_one(mut found: Vec<Schema>) -> Result<Schema, Error> {
+    let bound = |schema: &Schema| (schema.set(), schema.binding());
+    if found.iter().all(|other| bound(other) == bound(&found[0]) && *other == found[0]) {
+        return found.swap_remove(0).usable();
+    }
+    let variables = quoted_list(found.iter().map(|it| it.instance().unwrap_or(it.name())));
+    let message = match found[0].head().is_struct {
+        true => format!(
+            "the shader lays out {} in several ways: ask for a block that holds it",
+            found[0].describe()
+        ),
+        false => format!(
+            "several blocks fit, and they differ in their members or bindings: {variables}. Ask for \
+             one by its variable's name or its binding, or pick it from `iter`"
+        ),
+    };
+    Err(Error::new(ErrorKind::Mismatch, message))
+}
+
+/// The layout of the first block that was found, if its bytes are right for the others too.
+fn common_layout<T: Derived>(
+    Found { mut hits, is_choice }: Found<Schema>,
+) -> Result<Layout<T>, Error> {
+    let fits = |schema: &Schema| Layout::<T>::from_schema(schema).is_ok();
+    if is_choice && hits.iter().any(fits) {
+        // A block that the constant bytes fit is the likelier one.
+        let is_exact = |schema: &Schema| schema.check::<T>().is_ok();
+        if hits.iter().any(is_exact) { hits.retain(is_exact) } else { hits.retain(fits) }
+    }
+    let first = Layout::from_schema(&hits[0].clone().usable()?)?;
+    let fields = Record::of(type_of::<T>());
+    for other in distinct(&hits).skip(1) {
+        first.check_against(&Layout::from_schema(other)?, &fields, other, Compared::Offsets)?;
+        if other.head().is_struct && other.size() != first.size() {
+            the_one(hits.clone())?;
         }
     }
-
-    /// The layout of the first of `found`, if its bytes are right for the others too.
-    fn common_layout<T: Derived>(found: Vec<Schema>) -> Result<Layout<T>, Error> {
-        let first = Layout::from_schema(&found[0].clone().usable()?)?;
-        for other in &found[1..] {
-            first.check_against(
-                &Layout::from_schema(other)?,
-                &Record::of(type_of::<T>()),
-                other,
-                Compared::Offsets,
-            )?;
-        }
-        Ok(first)
-    }
+    Ok(first)
 }
 
 impl fmt::Debug for ShaderBlocks {

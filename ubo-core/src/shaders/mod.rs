@@ -4,8 +4,10 @@
 
 mod blocks;
 #[cfg(feature = "__reader")]
-mod readers;
+mod reader;
 #[cfg(feature = "glsl")]
 mod source;
 
 pub use blocks::ShaderBlocks;
+#[cfg(feature = "__reader")]
+pub use reader::ShaderReader;

@@ -45,6 +45,8 @@ pub struct Options {
     /// `name` or `rename`.
     pub name: Option<LitStr>,
     pub instance: Option<LitStr>,
+    pub aliases: Vec<LitStr>,
+    pub set: Option<Expr>,
     pub binding: Option<Expr>,
     pub allow_inactive: Option<Ident>,
     pub write_only: Option<Ident>,
@@ -53,8 +55,14 @@ pub struct Options {
     pub krate: Option<TokenStream>,
 
     pub shaders: Vec<Given<LitStr>>,
-    pub defines: Option<Given<Vec<(String, String)>>>,
-    pub include_dirs: Option<Given<Vec<String>>>,
+    pub defines: Vec<(String, String)>,
+    pub undefined: Vec<Ident>,
+    pub include_dirs: Vec<String>,
+    pub preludes: Vec<String>,
+    pub packages: Vec<(String, String)>,
+    pub compiled_from: Option<ubo_layout::SourceLanguage>,
+    /// Whether the shader says `requires uniform_buffer_standard_layout`.
+    pub lifts_uniform_constraints: bool,
     pub vulkan: Option<Ident>,
     /// Each constant's name or id, and its value.
     pub specialized: Option<Given<Vec<(String, u32)>>>,

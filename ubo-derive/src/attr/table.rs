@@ -3,12 +3,10 @@
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{LitStr, Path, Token};
+use syn::{Path, Token};
 
 use super::values::{self, Mistake, assigned, list};
 use super::{Given, Options, Place};
-
-use crate::names;
 
 pub(super) struct Known {
     pub example: &'static str,
@@ -22,7 +20,7 @@ impl Known {
     }
 
     pub fn may_repeat(&self) -> bool {
-        self.name() == "shader"
+        matches!(self.name(), "shader" | "alias")
     }
 
     pub fn converts(&self) -> bool {
@@ -32,7 +30,7 @@ impl Known {
 
 const STRUCTS: &[Place] = &[Place::Block, Place::Struct];
 const BLOCKS: &[Place] = &[Place::Block];
-const READERS: &[Place] = &[Place::Block, Place::Include];
+const READERS: &[Place] = &[Place::Block, Place::Struct, Place::Include];
 const INCLUDE: &[Place] = &[Place::Include];
 const FIELDS: &[Place] = &[Place::BlockField, Place::StructField];
 const BLOCK_FIELDS: &[Place] = &[Place::BlockField];
@@ -54,7 +52,9 @@ macro_rules! options {
 const OPTIONS: &[Known] = options! { o, key, input;
     "layout = \"shared\"", BLOCKS => o.layout = Some(assigned(input)?);
     "name = \"Camera\"", STRUCTS => o.name = Some(values::identifier(input)?);
+    "alias = \"Frame\"", STRUCTS => o.aliases.push(assigned(input)?);
     "instance = \"camera\"", BLOCKS => o.instance = Some(values::identifier(input)?);
+    "set = 1", BLOCKS => o.set = Some(values::constant(input)?);
     "binding = 2", BLOCKS => o.binding = Some(values::constant(input)?);
     "allow_inactive", BLOCKS => o.allow_inactive = Some(key);
     "push_constant", BLOCKS => o.push_constant = Some(key);
@@ -63,10 +63,15 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "crate = \"path::to::ubo_core\"", &[Place::Block, Place::Struct, Place::Converted]
         => o.krate = Some(values::crate_path(input)?);
 
-    "shader = \"shaders/a.frag\"", BLOCKS => o.shaders.push(Given { key, value: assigned(input)? });
-    "defines(N = 16, FOG)", READERS => o.defines = Some(Given { key, value: list(input, values::define)? });
-    "include_dirs(\"shaders/lib\")", READERS
-        => o.include_dirs = Some(Given { key, value: list(input, |input| Ok(input.parse::<LitStr>()?.value()))? });
+    "shader = \"shaders/a.frag\"", STRUCTS => o.shaders.push(Given { key, value: assigned(input)? });
+    "defines(N = 16, FOG)", READERS => o.defines = list(input, values::define)?;
+    "undefined(FOG)", READERS => o.undefined = list(input, values::name)?;
+    "include_dirs(\"shaders/lib\")", READERS => o.include_dirs = list(input, values::path)?;
+    "prelude(\"shaders/common.wgsl\")", READERS => o.preludes = list(input, values::path)?;
+    "packages(render = \"../render/src\")", READERS => o.packages = list(input, values::package)?;
+    "compiled_from = \"hlsl\"", READERS => o.compiled_from = Some(values::source_language(input)?);
+    // `include_blocks!` passes this on from the shader.
+    "__lifts_uniform_constraints", BLOCKS => o.lifts_uniform_constraints = true;
     "vulkan", READERS => o.vulkan = Some(key);
     "specialize(COUNT = 8)", READERS => o.specialized = Some(Given { key, value: list(input, values::specialization)? });
     "only(Camera, Lights)", INCLUDE => o.only = Some(values::block_names(input)?);
@@ -102,15 +107,14 @@ pub(super) fn find(name: &str, place: Place) -> Result<&'static Known, String> {
 }
 
 fn valid_at(place: Place) -> Vec<&'static str> {
-    OPTIONS.iter().filter(|option| option.places.contains(&place)).map(Known::name).collect()
+    let all = OPTIONS.iter().filter(|option| option.places.contains(&place)).map(Known::name);
+    all.filter(|name| !name.starts_with("__")).collect()
 }
 
 fn unknown(name: &str, place: Place) -> String {
     let valid = valid_at(place);
-    match (name, names::nearest(name, valid.iter().copied())) {
-        ("std140" | "std430" | "scalar" | "wgsl" | "shared" | "packed", _)
-            if place == Place::Block =>
-        {
+    match (name, ubo_layout::nearest(name, valid.iter().copied())) {
+        _ if place == Place::Block && ubo_layout::Qualifier::from_word(name).is_some() => {
             format!("unknown option `{name}`: did you mean `layout = \"{name}\"`?")
         }
         (_, Some(near)) => format!("unknown option `{name}`: did you mean `{near}`?"),

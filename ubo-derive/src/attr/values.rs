@@ -5,6 +5,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Expr, LitInt, LitStr, Token};
+use ubo_layout::SourceLanguage;
 
 use crate::names::{self, CASES, Rename};
 
@@ -79,7 +80,7 @@ pub(super) fn alignment(input: ParseStream) -> Result<usize> {
 
 pub(super) fn identifier(input: ParseStream) -> Result<LitStr> {
     let text: LitStr = assigned(input)?;
-    if names::is_glsl_identifier(&text.value()) {
+    if ubo_layout::is_identifier(&text.value()) {
         Ok(text)
     } else {
         explained(&text, names::not_an_identifier(&text.value()))
@@ -110,8 +111,33 @@ pub(super) fn crate_path(input: ParseStream) -> Result<TokenStream> {
     }
 }
 
+pub(super) fn name(input: ParseStream) -> syn::Result<Ident> {
+    Ok(input.call(Ident::parse_any)?.unraw())
+}
+
+pub(super) fn path(input: ParseStream) -> syn::Result<String> {
+    Ok(input.parse::<LitStr>()?.value())
+}
+
+/// `render = "../render/src"`.
+pub(super) fn package(input: ParseStream) -> syn::Result<(String, String)> {
+    let name = name(input)?;
+    input.parse::<Token![=]>()?;
+    Ok((name.to_string(), path(input)?))
+}
+
+pub(super) fn source_language(input: ParseStream) -> Result<SourceLanguage> {
+    let text: LitStr = assigned(input)?;
+    match &*text.value() {
+        "glsl" => Ok(SourceLanguage::Glsl),
+        "hlsl" => Ok(SourceLanguage::Hlsl),
+        "slang" => Ok(SourceLanguage::Slang),
+        _ => explained(text, "use \"hlsl\", \"slang\", or for any other language, \"glsl\"".into()),
+    }
+}
+
 pub(super) fn block_names(input: ParseStream) -> Result<Vec<Ident>> {
-    let names = list(input, |input| Ok(input.call(Ident::parse_any)?.unraw()))?;
+    let names = list(input, name)?;
     if names.is_empty() { Err(Mistake::Malformed) } else { Ok(names) }
 }
 

@@ -2,9 +2,10 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
+use ubo_layout::Qualifier;
 
 use super::{Expander, concrete_type, rules};
-use crate::ast::{Layout, Role};
+use crate::ast::Role;
 use crate::attr::Given;
 use crate::names;
 
@@ -30,7 +31,7 @@ impl Expander<'_> {
         let name = &input.name;
         let keys = self.keys();
         let origin = self.origin();
-        let constructor = if input.role == Role::Struct || input.layout == Layout::Wgsl {
+        let constructor = if input.role == Role::Struct || input.layout == Qualifier::Wgsl {
             quote!(structure)
         } else {
             quote!(block)
@@ -83,15 +84,15 @@ impl Expander<'_> {
         let count = self.input.fields.len();
         let rules = rules(self.input);
         match self.input.layout {
-            Layout::Wgsl => quote!(__ubo::wgsl_offsets::<#count>(#description)),
+            Qualifier::Wgsl => quote!(__ubo::wgsl_offsets::<#count>(#description)),
             _ => quote!(__ubo::ends::<#count>(#description, #rules)),
         }
     }
 
     fn offset_checks(&self, description: &TokenStream, ends: &TokenStream) -> Vec<TokenStream> {
         let checks = self.input.fields.iter().enumerate().filter_map(|(index, field)| {
-            if self.input.layout == Layout::Wgsl {
-                let is_uniform = self.input.role == Role::Uniform && !self.input.is_push_constant();
+            if self.input.layout == Qualifier::Wgsl {
+                let is_uniform = self.input.kind() == ubo_layout::BlockKind::Uniform && !self.input.options.lifts_uniform_constraints;
                 return Some(quote_spanned!(field.ident.span()=> __ubo::check_wgsl_member(#description, #ends, #index, #is_uniform)));
             }
             let key = &field.options.offset.as_ref()?.key;

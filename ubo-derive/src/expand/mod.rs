@@ -11,8 +11,9 @@ mod visit;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
+use ubo_layout::Qualifier;
 
-use crate::ast::{Input, Layout, Role};
+use crate::ast::{Input, Role};
 use crate::{names, written};
 
 pub use generics::allow_deprecated;
@@ -26,7 +27,6 @@ pub struct ShaderChecks {
     pub items: TokenStream,
     /// Statements that are evaluated only where constant offsets are used.
     pub on_constant_use: TokenStream,
-    pub warnings: TokenStream,
 }
 
 pub fn derive(input: &Input, checks: ShaderChecks) -> TokenStream {
@@ -86,7 +86,7 @@ impl<'a> Expander<'a> {
         let conversions = self.conversions();
         let eager_checks = self.eager_checks();
         let allow = allow_deprecated(input.syntax);
-        let ShaderChecks { items, warnings, .. } = checks;
+        let ShaderChecks { items, .. } = checks;
         quote! {
             #allow
             const _: () = {
@@ -119,7 +119,6 @@ impl<'a> Expander<'a> {
                 #eager_checks
                 #items
             };
-            #warnings
         }
     }
 
@@ -168,22 +167,19 @@ impl<'a> Expander<'a> {
             _ if self.input.is_push_constant() => quote!(PushConstant),
             _ => quote!(Uniform),
         };
-        let layout = match layout {
-            Layout::Std140 => quote!(Std140),
-            Layout::Std430 => quote!(Std430),
-            Layout::Scalar => quote!(Scalar),
-            Layout::Wgsl => quote!(Wgsl),
-            Layout::Shared => quote!(Shared),
-            Layout::Packed => quote!(Packed),
-        };
+        let layout = layout as usize;
         let instance = optional(options.instance.as_ref());
+        let aliases = &options.aliases;
+        let set = optional(options.set.as_ref());
         let binding = optional(options.binding.as_ref());
         let allow_inactive = self.input.allows_inactive();
         quote! {
             const __UBO_OPTIONS: __ubo::Options = __ubo::Options {
                 kind: __ubo::BlockKind::#kind,
-                layout: __ubo::Qualifier::#layout,
+                layout: __ubo::Qualifier::ALL[#layout],
                 instance: #instance,
+                aliases: &[#(#aliases),*],
+                set: #set,
                 binding: #binding,
                 allow_inactive: #allow_inactive,
             };
@@ -317,9 +313,9 @@ pub fn rules(input: &Input) -> TokenStream {
 /// The same, as a type.
 fn rules_type(input: &Input) -> TokenStream {
     match input.layout {
-        Layout::Std430 => quote!(__ubo::Std430Rules),
-        Layout::Scalar => quote!(__ubo::ScalarRules),
-        Layout::Wgsl => quote!(__ubo::WgslRules),
-        Layout::Std140 | Layout::Shared | Layout::Packed => quote!(__ubo::Std140Rules),
+        Qualifier::Std430 => quote!(__ubo::Std430Rules),
+        Qualifier::Scalar => quote!(__ubo::ScalarRules),
+        Qualifier::Wgsl => quote!(__ubo::WgslRules),
+        Qualifier::Std140 | Qualifier::Shared | Qualifier::Packed => quote!(__ubo::Std140Rules),
     }
 }

@@ -7,16 +7,16 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::{LitStr, Path, Token};
-use ubo_reflect::{Base, Declared, Kind, Language, Location, Member, Packing, Scalar, Struct};
+use ubo_layout::{Basic, BlockKind, Language, Qualifier, Scalar};
+use ubo_reflect::{Declaration, Declared, Entry, Location, Record};
 
-use super::describe::declaration;
 use super::program::{self, Picked};
 use super::rust_names::{Namespace, as_identifier, plain_doc};
 use super::rust_types::RustType;
 
 use crate::attr::{Options, Place};
 use crate::errors::Errors;
-use crate::{names, valid};
+use crate::shader_options;
 
 /// `derive(PartialEq)` nests one expression for each field. At about 5,340 that overflows the stack of Rust 1.95.
 const MAX_FIELDS: usize = 5300;
@@ -36,7 +36,7 @@ pub fn include_blocks(input: ParseStream) -> syn::Result<TokenStream> {
     let mut items = TokenStream::new();
     options.parse_list(input, Place::Include, &mut errors)?;
     let paths: Vec<&LitStr> = paths.iter().collect();
-    valid::check_reader_options(&paths, &options, &mut errors);
+    shader_options::check(&paths, &options, &mut errors);
     if errors.count() > 0 {
         return Ok(errors.into_tokens());
     }
@@ -50,9 +50,9 @@ pub fn include_blocks(input: ParseStream) -> syn::Result<TokenStream> {
         if errors.count() == 0 { &mut errors } else { &mut later_errors },
     );
     // A block that is a member too must be declared before those that hold it.
-    picked.sort_by_key(
-        |picked| if picked.language == Language::Glsl { 0 } else { picked.block.nesting() },
-    );
+    picked.sort_by_key(|picked| {
+        if picked.shader.language == Language::Glsl { 0 } else { picked.block.nesting() }
+    });
     let mut writer = Writer {
         language: Language::Glsl,
         krate,
@@ -67,9 +67,6 @@ pub fn include_blocks(input: ParseStream) -> syn::Result<TokenStream> {
             errors.at(block.path, message);
         }
     }
-    for (path, message) in program::doubts(&files, &picked) {
-        writer.items.extend(super::warning(path, &message));
-    }
     writer.items.extend(errors.into_tokens());
     Ok(writer.items)
 }
@@ -83,7 +80,7 @@ struct Writer<'a> {
     names: Namespace,
     /// Each declaration so far, without comments. Stages and files repeat them.
     written: HashMap<String, Ident>,
-    structs: HashMap<*const Struct, Ident>,
+    structs: HashMap<*const Record, Ident>,
 }
 
 fn is_named(path: &Path, name: &str) -> bool {
@@ -95,36 +92,38 @@ fn is_named(path: &Path, name: &str) -> bool {
 enum Form {
     Struct,
     /// A block with a constant layout.
-    Placed(Kind),
+    Placed(BlockKind),
     /// One whose offsets come from a driver or from the shader.
-    Matched(Kind),
+    Matched(BlockKind),
 }
 
 impl Writer<'_> {
     fn block(
         &mut self,
-        &Picked { declared, block, binding, instance, language, .. }: &Picked,
+        &Picked { declared, block, binding, instance, shader, .. }: &Picked,
     ) -> Result<(), String> {
-        let Declared { name, kind, at, .. } = declared;
-        self.language = language;
+        let Entry { name, kind, at, .. } = declared;
+        self.language = shader.language;
         let layout = block
             .layout
-            .filter(|layout| block.is_constant || !layout.is_constant())
-            .unwrap_or(Packing::Shared)
+            .filter(|layout| block.is_constant || !layout.is_fixed())
+            .unwrap_or(Qualifier::Shared)
             .word();
         let mut options = quote!(layout = #layout,);
-        options.extend((*kind == Kind::PushConstant).then(|| quote!(push_constant,)));
+        options.extend((*kind == BlockKind::PushConstant).then(|| quote!(push_constant,)));
         options.extend(
             instance
-                .filter(|instance| names::is_glsl_identifier(instance))
+                .filter(|instance| ubo_layout::is_identifier(instance))
                 .map(|instance| quote!(instance = #instance,)),
         );
         options.extend(binding.map(|binding| quote!(binding = #binding,)));
+        options
+            .extend(shader.lifts_uniform_constraints.then(|| quote!(__lifts_uniform_constraints,)));
         let form = if block.is_constant { Form::Placed(*kind) } else { Form::Matched(*kind) };
         self.item(name, at, form, options, block).map(drop)
     }
 
-    fn structure(&mut self, declared: &Arc<Struct>) -> Result<Ident, String> {
+    fn structure(&mut self, declared: &Arc<Record>) -> Result<Ident, String> {
         if let Some(ident) = self.structs.get(&Arc::as_ptr(declared)) {
             return Ok(ident.clone());
         }
@@ -140,18 +139,18 @@ impl Writer<'_> {
         at: &Location,
         form: Form,
         options: TokenStream,
-        body: &Struct,
+        body: &Record,
     ) -> Result<Ident, String> {
         let members = body.by_offset();
-        if let Some(Member { name: odd, at, .. }) =
-            members.iter().find(|member| !names::is_glsl_identifier(&member.name))
+        if let Some(Declaration { name: odd, at, .. }) =
+            members.iter().find(|member| !ubo_layout::is_identifier(&member.name))
         {
             return Err(format!(
                 "the name `{}` at {at} has more than ASCII letters, digits and `_`: rename it, or leave `{name}` out with `only(...)`",
                 odd.escape_debug()
             ));
         }
-        let name = &as_identifier(name);
+        let name = &as_identifier(body.plain_name.as_deref().unwrap_or(name));
         // WGSL's `@align` is in the members' sizes too, and counts beyond that only for a run-time array.
         let keeps_align =
             matches!(form, Form::Placed(_)) && (self.language != Language::Wgsl || body.has_tail());
@@ -163,8 +162,10 @@ impl Writer<'_> {
             ));
         }
         let idents = Namespace::fields(members.iter().map(|member| &*member.name));
-        let types =
-            members.iter().map(|member| self.rust_type(member)).collect::<Result<Vec<_>, _>>()?;
+        let types = members
+            .iter()
+            .map(|member| self.rust_type(member, &member.ty))
+            .collect::<Result<Vec<_>, _>>()?;
         let fields: Vec<_> = members
             .iter()
             .zip(&idents)
@@ -175,7 +176,9 @@ impl Writer<'_> {
         let head = |form, options: &TokenStream| {
             let derive = match form {
                 Form::Struct => quote!(GlslStruct),
-                Form::Placed(Kind::Storage) | Form::Matched(Kind::Storage) => quote!(StorageBlock),
+                Form::Placed(BlockKind::Storage) | Form::Matched(BlockKind::Storage) => {
+                    quote!(StorageBlock)
+                }
                 _ => quote!(UniformBlock),
             };
             quote!(#[derive(#krate::#derive)] #[ubo(crate = #krate, name = #name, #options)])
@@ -190,20 +193,13 @@ impl Writer<'_> {
         self.written.insert(key(&head), ident.clone());
         // In WGSL and SPIR-V one type can be both, and a `UniformBlock` serves as a member.
         let is_plain = members.iter().all(|member| member.offset.is_none());
-        if self.language != Language::Glsl && form == Form::Placed(Kind::Uniform) && is_plain {
+        if self.language != Language::Glsl && form == Form::Placed(BlockKind::Uniform) && is_plain {
             self.written.entry(as_struct).or_insert(ident.clone());
         }
 
         let doc = plain_doc(&format!("{name}, as declared at {at}."));
-        let docs = members.iter().map(|member| {
-            let comment = member.comment.as_deref().filter(|comment| !comment.is_empty());
-            let doc = plain_doc(comment.unwrap_or(&declaration(member, self.language)));
-match &member.specialized_by {
-    Some(constant) => format!("{doc}\n\nIts length follows a specialization constant, which `specialize({} = ...)` sets.", constant.replace(['`', '\n', '\r'], "")),
-    None => doc,
-}
-        });
-        let holds_vec = members.iter().any(|member| member.lengths.contains(&None));
+        let docs = members.iter().map(|member| field_doc(member, self.language));
+        let holds_vec = body.has_tail();
         let copy = (!holds_vec).then(|| quote!(::core::marker::Copy));
         let is_own = |path: &&Path| {
             ["Debug", "PartialEq", "Clone", "Copy", "Default"]
@@ -235,46 +231,55 @@ match &member.specialized_by {
         Ok(ident)
     }
 
-    fn rust_type(&mut self, member: &Member) -> Result<RustType, String> {
-        let base = match (&member.base, member.base.basic()) {
-            (Base::Struct(declared), _) => {
-                RustType::with_default(self.structure(declared)?.into_token_stream())
+    /// `ty` is the type of `member`, or of its elements.
+    fn rust_type(&mut self, member: &Declaration, ty: &Declared) -> Result<RustType, String> {
+        Ok(match ty {
+            Declared::Struct(record) => {
+                RustType::with_default(self.structure(record)?.into_token_stream())
             }
-            (_, Some((Scalar::Float16, ..))) if !cfg!(feature = "half") => {
+            Declared::Array(element, Some(len)) => self.rust_type(member, element)?.array(*len),
+            Declared::Array(element, None) => {
+                let (element, krate) = (self.rust_type(member, element)?.name, &self.krate);
+                RustType::with_default(quote!(#krate::__private::Vec<#element>))
+            }
+            Declared::Basic(Basic { scalar: Scalar::Float16, .. }, _)
+                if !cfg!(feature = "half") =>
+            {
                 return Err(format!(
-                    "`{}` at {} holds 16-bit floats: turn on the feature `half` of ubo-core, or leave the block out with `only(...)`",
+                    "`{}` at {} holds 16-bit floats: turn on the feature `half` of ubo-core, or \
+                     leave the block out with `only(...)`",
                     member.name, member.at
                 ));
             }
-            (_, basic) => {
-                let (scalar, columns, rows) = basic.expect("only a struct is no basic type");
-                RustType::basic(scalar, columns, rows, self.options.math.as_ref(), &self.krate)
+            Declared::Basic(basic, _) => {
+                RustType::basic(*basic, self.options.math.as_ref(), &self.krate)
             }
-        };
-        let krate = &self.krate;
-        Ok(member.lengths.iter().rev().fold(base, |element, len| match (len, &element.name) {
-            (Some(len), _) => element.array(*len),
-            (None, name) => RustType::with_default(quote!(#krate::__private::Vec<#name>)),
-        }))
+            Declared::Unknown(_) => unreachable!("only a driver reports an unknown type"),
+        })
     }
 }
 
+fn field_doc(member: &Declaration, language: Language) -> String {
+    let comment = member.comment.as_deref().filter(|comment| !comment.is_empty());
+    let doc = plain_doc(comment.unwrap_or(&member.spelled(language)));
+    let Some(constant) = &member.specialized_by else { return doc };
+    let option = format!("specialize({} = ...)", constant.replace(['`', '\n', '\r'], ""));
+    format!("{doc}\n\nIts length follows a specialization constant, which `{option}` sets.")
+}
+
 fn field(
-    member: &Member,
+    member: &Declaration,
     ident: &Ident,
     RustType { name: ty, .. }: &RustType,
     form: Form,
     keeps_align: bool,
 ) -> TokenStream {
     let name = &*member.name;
-    let levels = member.lengths.len();
+    let levels = member.ty.lengths().count();
     let mut options = quote!(rename = #name,);
     options.extend((levels > 0).then(|| quote!(array = #levels,)));
     options.extend(member.row_major.then(|| quote!(row_major,)));
-    let is_narrow = member
-        .base
-        .basic()
-        .is_some_and(|(scalar, ..)| scalar.size() < 4 && scalar != Scalar::Float16);
+    let is_narrow = member.ty.innermost().as_basic().is_some_and(|basic| basic.scalar.is_narrow());
     options.extend(is_narrow.then(|| quote!(narrow,)));
     options.extend(
         member

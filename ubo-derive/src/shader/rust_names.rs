@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Ident, Span};
+use ubo_layout::{is_identifier, snake_case};
 
 /// Hands out identifiers that differ from each other.
 #[derive(Default)]
@@ -47,25 +48,7 @@ pub fn as_identifier(name: &str) -> String {
         .chars()
         .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' })
         .collect();
-    if crate::names::is_glsl_identifier(&plain) { plain } else { format!("Block{plain}") }
-}
-
-/// `uMVPMatrix` is `u_mvp_matrix`, and `texture2D` is `texture2d`.
-fn snake_case(name: &str) -> String {
-    let bytes = name.as_bytes();
-    let mut snake = String::new();
-    for (index, byte) in bytes.iter().enumerate() {
-        let previous = index.checked_sub(1).map_or(b'_', |previous| bytes[previous]);
-        let starts_word = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
-        if byte.is_ascii_uppercase()
-            && previous != b'_'
-            && (previous.is_ascii_lowercase() || starts_word)
-        {
-            snake.push('_');
-        }
-        snake.push(byte.to_ascii_lowercase().into());
-    }
-    snake
+    if is_identifier(&plain) { plain } else { format!("Block{plain}") }
 }
 
 /// Markdown that shows `text` as it is: no links, no HTML, and above all no doctest.

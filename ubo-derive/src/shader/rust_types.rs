@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use ubo_reflect::Scalar;
+use ubo_layout::{Basic, Scalar};
 
 /// A type, and an expression for its value that is all zeros.
 pub struct RustType {
@@ -13,9 +13,7 @@ pub struct RustType {
 impl RustType {
     /// `glam` is the user's name for that crate, if its types are wanted.
     pub fn basic(
-        scalar: Scalar,
-        columns: u8,
-        rows: u8,
+        Basic { scalar, columns, rows }: Basic,
         glam: Option<&Ident>,
         krate: &TokenTree,
     ) -> RustType {

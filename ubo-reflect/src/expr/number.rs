@@ -1,6 +1,6 @@
 //! Scalar values, and their operators.
 
-use crate::Scalar;
+use ubo_layout::Scalar;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Type {

@@ -1,17 +1,17 @@
 //! What literals and names mean in GLSL's constant expressions: those of `#if`, `const`, array
 //! lengths and layout qualifiers.
 
+use crate::Declared;
 use crate::expr::{self, Cause, Context, Number, Parser, Type, Value};
-use crate::{Base, Language, Scalar};
+use ubo_layout::{Basic, Language, Scalar};
 
 use crate::glsl::guess::WHAT_DEFINES_TAKES;
 use crate::glsl::lex::{Kind, Token, spell};
 use crate::glsl::{Result, limits};
-use crate::prelude::*;
 
 /// What has been declared before an expression.
 pub(crate) trait Declarations {
-    fn base(&self, name: &str) -> Option<Result<Base>>;
+    fn base(&self, name: &str) -> Option<Result<Declared>>;
     fn constant(&self, name: &str) -> Option<Value>;
     /// Hears of each value on the way, and may round it.
     fn fold(&self, value: Value) -> Value;
@@ -172,16 +172,16 @@ fn call(
 }
 
 /// `base(arguments)`.
-pub(crate) fn construct(base: &Base, arguments: Vec<Value>) -> Result<Value> {
+pub(crate) fn construct(base: &Declared, arguments: Vec<Value>) -> Result<Value> {
     let name = base.name(Language::Glsl);
     Ok(match *base {
-        Base::Basic { scalar, columns: 1, rows } => {
+        Declared::Basic(Basic { scalar, columns: 1, rows }, None) => {
             expr::vector(&name, Type::Of(scalar), rows, &arguments)
         }
-        Base::Struct(ref declared) if declared.members.len() == arguments.len() => {
+        Declared::Struct(ref declared) if declared.members.len() == arguments.len() => {
             let members = declared.members.iter();
             let fields = members.clone().zip(arguments);
-            let fields = fields.map(|(member, value)| convert(&member.base, value));
+            let fields = fields.map(|(member, value)| convert(member.ty.innermost(), value));
             Value::composite(fields.collect(), members.map(|member| member.name.clone()))
         }
         _ => Err(Cause::NotEvaluated(name.into())),
@@ -189,8 +189,12 @@ pub(crate) fn construct(base: &Base, arguments: Vec<Value>) -> Result<Value> {
 }
 
 /// `value`, as the type that it is assigned to.
-pub(crate) fn convert(base: &Base, value: Value) -> Value {
-    if let Base::Basic { scalar, .. } = *base { value.cast(Type::Of(scalar)) } else { value }
+pub(crate) fn convert(base: &Declared, value: Value) -> Value {
+    if let Declared::Basic(Basic { scalar, .. }, None) = *base {
+        value.cast(Type::Of(scalar))
+    } else {
+        value
+    }
 }
 
 fn literal(Token { kind, text, .. }: &Token, is_wide: bool) -> Result<Value> {

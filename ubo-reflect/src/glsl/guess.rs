@@ -1,6 +1,6 @@
 //! What a shader cannot tell about itself, so that a reading has to assume it.
 
-use crate::{Doubt, Location};
+use crate::Location;
 
 use crate::prelude::*;
 
@@ -35,7 +35,7 @@ pub(crate) type Guesses = BTreeMap<Guess, Vec<(usize, Location)>>;
 pub(crate) type Reversed<'a> = BTreeSet<&'a Guess>;
 
 impl Guess {
-    pub fn doubt(&self, at: &Location) -> Doubt {
+    pub fn doubt(&self, block: &str, at: &Location) -> String {
         let cause = match self {
             Guess::NotImported { name, import } => format!(
                 "whether `{name}` is defined, which {at} asks. It is read as undefined: pass it in `defines(...)`, \
@@ -72,9 +72,6 @@ impl Guess {
                  would count as 0: {WHAT_DEFINES_TAKES}"
             ),
         };
-        Doubt {
-            cause: cause.into(),
-            is_error: matches!(self, Guess::HostValue { .. } | Guess::Holds(_)),
-        }
+        format!("`{block}` depends on {cause}")
     }
 }

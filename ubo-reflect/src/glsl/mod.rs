@@ -20,10 +20,11 @@ mod scan;
 // Reads a shader again, to see whether a block rests on a guess.
 mod doubts;
 
-use crate::files::FileError;
-pub use crate::files::Files;
-use crate::prelude::*;
-use crate::{Constant, Result, Shader};
+use crate::files::Loader;
+use crate::{Files, Input, Options, Shader};
+
+// TEMPORARY, until this reader has its errors.rs.
+type Result<T> = std::result::Result<T, String>;
 
 /// Each is far above real use. They keep a wrong file from hanging or crashing the compiler.
 mod limits {
@@ -38,28 +39,13 @@ mod limits {
     pub use crate::limits::{SCALARS, TYPE_NESTING};
 }
 
-/// What the program that compiles the shader adds to it.
-#[derive(Default)]
-pub struct Host<'a> {
-    /// Macros that come before the first line.
-    pub defines: &'a [(String, String)],
-    pub include_dirs: &'a [String],
-    pub is_vulkan: bool,
-    pub specialized: &'a [(Constant, u32)],
-}
-
-/// Reads the shader at `path`.
-pub fn read(files: &mut dyn Files, path: &str, host: &Host<'_>) -> Result<Shader> {
-    let mut sources = preprocess::Sources::new(Some(files));
-    let found = sources.loader.locate(path).ok_or_else(|| FileError::Missing(path.into()))?;
-    let root = sources.open(found)?;
-    doubts::read(&mut sources, &root, host)
-}
-
-/// Reads a shader that is all in `text`.
-pub fn read_text(text: &[u8], specialized: &[(Constant, u32)]) -> Result<Shader> {
-    let mut sources = preprocess::Sources::new(None);
-    let text = sources.loader.decode("", text)?;
-    let root = sources.add(String::new(), String::new(), &text)?;
-    doubts::read(&mut sources, &root, &Host { specialized, ..Host::default() })
+pub(crate) fn read(
+    files: &mut dyn Files,
+    input: Input<'_>,
+    options: &Options,
+) -> crate::Result<Shader> {
+    let (loader, found, text) = Loader::start(files, input, options)?;
+    let mut sources = preprocess::Sources::new(loader);
+    let root = sources.add(found.shown, found.file, &text)?;
+    Ok(doubts::read(&mut sources, &root, options)?)
 }

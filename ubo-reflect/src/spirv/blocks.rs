@@ -1,6 +1,7 @@
 //! Finds a module's blocks: its variables, and then what addresses and untyped pointers lead to.
 
-use crate::{Block, Declared, Kind, Location, Struct};
+use crate::{Block, Entry, Location, Record};
+use ubo_layout::BlockKind;
 
 use crate::prelude::*;
 use crate::spirv::constants::Constants;
@@ -8,16 +9,20 @@ use crate::spirv::module::{Module, Variable, class, op};
 use crate::spirv::types::Types;
 use crate::spirv::{Result, limits};
 
-pub(crate) fn find(module: &Module<'_>, constants: &Constants<'_>, at: &Location) -> Vec<Declared> {
+pub(crate) fn find(
+    module: &Module<'_>,
+    constants: &Constants<'_>,
+    at: &Location,
+) -> Vec<Entry<crate::Result<crate::Block>>> {
     let mut finder = Finder {
         module,
         constants,
         at,
         types: Types::new(module, constants, at),
-        blocks: BTreeMap::new(),
+        blocks: Default::default(),
         seen: BTreeSet::new(),
     };
-    let mut found: Vec<Declared> =
+    let mut found: Vec<Entry<crate::Result<crate::Block>>> =
         module.variables.iter().filter_map(|variable| finder.variable(variable)).collect();
 
     // The class of the pointers that lead to a block with no variable tells its kind.
@@ -54,26 +59,29 @@ struct Finder<'a> {
     constants: &'a Constants<'a>,
     at: &'a Location,
     types: Types<'a>,
-    blocks: BTreeMap<(u32, Kind), Result<Block>>,
+    blocks: std::collections::HashMap<(u32, BlockKind), Result<Block>>,
     /// The structs that are listed already, or that are no buffers.
     seen: BTreeSet<u32>,
 }
 
 impl Finder<'_> {
-    fn kind(&self, ty: u32, class: u32) -> Option<Kind> {
+    fn kind(&self, ty: u32, class: u32) -> Option<BlockKind> {
         match class {
             class::UNIFORM if self.module.decorations(ty, None).block != Some(true) => {
-                Some(Kind::Uniform)
+                Some(BlockKind::Uniform)
             }
             class::UNIFORM | class::STORAGE_BUFFER | class::SHADER_RECORD | class::PHYSICAL => {
-                Some(Kind::Storage)
+                Some(BlockKind::Storage)
             }
-            class::PUSH_CONSTANT => Some(Kind::PushConstant),
+            class::PUSH_CONSTANT => Some(BlockKind::PushConstant),
             _ => None,
         }
     }
 
-    fn variable(&mut self, &Variable { id, class, mut ty }: &Variable) -> Option<Declared> {
+    fn variable(
+        &mut self,
+        &Variable { id, class, mut ty }: &Variable,
+    ) -> Option<Entry<crate::Result<crate::Block>>> {
         let mut elements = None;
         for _ in 0..limits::NESTING {
             let Some((op::TYPE_ARRAY | op::TYPE_RUNTIME_ARRAY, [element, len @ ..])) =
@@ -92,10 +100,11 @@ impl Finder<'_> {
         if let Some(block) =
             declared.block.as_mut().ok().filter(|block| block.is_bare && !variable.is_empty())
         {
-            let mut body = Struct::clone(&block.body);
-            body.name = variable.clone();
+            let mut body = Record::clone(&block.body);
             body.members[0].name = variable.clone();
-            body.is_nameless = false;
+            body.members[0].is_nameless = false;
+            let named = Record::checked(variable.clone(), body.at, body.members, true);
+            let body = named.and_then(Record::placed).ok()?;
             block.body = Arc::new(body);
             declared.name = variable.clone();
         }
@@ -108,24 +117,33 @@ impl Finder<'_> {
         }
         let decorations = self.module.decorations(id, None);
         let set = decorations.set.or(decorations.binding.and(Some(0)));
-        Some(Declared { set, binding: decorations.binding, elements, ..declared })
+        Some(Entry { set, binding: decorations.binding, elements, ..declared })
     }
 
-    fn without_variable(&mut self, ty: u32, class: u32) -> Option<Declared> {
+    fn without_variable(
+        &mut self,
+        ty: u32,
+        class: u32,
+    ) -> Option<Entry<crate::Result<crate::Block>>> {
         let kind = self.kind(ty, class).filter(|_| self.seen.insert(ty))?;
-        Some(Declared { is_pointee: class == class::PHYSICAL, ..self.declared(ty, kind) })
+        Some(Entry { is_pointee: class == class::PHYSICAL, ..self.declared(ty, kind) })
     }
 
-    fn declared(&mut self, ty: u32, kind: Kind) -> Declared {
+    fn declared(&mut self, ty: u32, kind: BlockKind) -> Entry<crate::Result<crate::Block>> {
         let name = self.types.name(ty);
         if !self.blocks.contains_key(&(ty, kind)) {
             let block = self.block(&name, ty, kind);
             self.blocks.insert((ty, kind), block);
         }
-        Declared::new(name, kind, self.at.clone(), self.blocks[&(ty, kind)].clone())
+        Entry::new(
+            name,
+            kind,
+            self.at.clone(),
+            self.blocks[&(ty, kind)].clone().map_err(Into::into),
+        )
     }
 
-    fn block(&mut self, name: &str, ty: u32, kind: Kind) -> Result<Block> {
+    fn block(&mut self, name: &str, ty: u32, kind: BlockKind) -> Result<Block> {
         let at = self.at;
         if !matches!(self.module.ty(ty), Some((op::TYPE_STRUCT, _))) {
             return Err(format!(
@@ -134,14 +152,14 @@ impl Finder<'_> {
             ));
         }
         let body = self.types.body(ty)?;
-        if body.has_tail() && kind != Kind::Storage {
+        if body.has_tail() && kind != BlockKind::Storage {
             return Err(format!(
                 "`{name}` in {at} ends in an array with no length, which only a storage block may: give it one"
             ));
         }
         Ok(Block {
             is_bare: self.types.dialect.is_bare(&body),
-            ..Block::with_best_layout(body, kind)
+            ..Block::with_best_layout(body, kind)?
         })
     }
 }

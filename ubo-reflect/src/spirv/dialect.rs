@@ -1,6 +1,8 @@
 //! What glslang, DXC and Slang add to the block that its author wrote.
 
-use crate::{Base, Member, Struct};
+use ubo_layout::Basic;
+
+use crate::{Declaration, Declared, Record};
 
 use crate::spirv::module::Module;
 
@@ -46,45 +48,45 @@ impl Dialect {
     }
 
     /// Makes `member` the array or matrix that Slang has wrapped in a struct.
-    pub fn unwrap(self, member: &mut Member) {
-        let Some(wrapper) = member.base.as_struct().filter(|_| self.is_slang).cloned() else {
+    pub fn unwrap(self, member: &mut Declaration) {
+        let Some(wrapper) = member.inner_record().filter(|_| self.is_slang).cloned() else {
             return;
         };
         let [data] = &wrapper.members[..] else { return };
-        if data.place.offset != 0 || &*data.name != "data" {
+        if data.spacing.offset != 0 || &*data.name != "data" {
             return;
         }
+        let outer: Vec<_> = member.ty.lengths().collect();
+        let inner: Vec<_> = data.ty.lengths().collect();
         if wrapper.name.starts_with("_Array_") {
-            member.lengths.extend(&data.lengths);
-            member.place.strides.extend(&data.place.strides);
-            member.place.matrix_stride = data.place.matrix_stride;
-            member.place.row_major = data.place.row_major;
-            member.base = data.base.clone();
+            member.spacing.strides.extend(&data.spacing.strides);
+            member.spacing.matrix_stride = data.spacing.matrix_stride;
+            member.spacing.row_major = data.spacing.row_major;
+            member.ty = data.ty.clone().arrays(&outer);
             member.specialized_by = member.specialized_by.take().or(data.specialized_by.clone());
         } else if let (
             true,
             &[Some(count @ 2..=4)],
-            Base::Basic { scalar, columns: 1, rows: len @ 2.. },
-        ) = (wrapper.name.starts_with("_MatrixStorage_"), &data.lengths[..], &data.base)
+            Declared::Basic(Basic { scalar, columns: 1, rows: len @ 2.. }, _),
+        ) = (wrapper.name.starts_with("_MatrixStorage_"), &inner[..], data.ty.innermost())
         {
             let row_major = !wrapper.name.contains("ColMajor");
             let (columns, rows) = if row_major { (*len, count as u8) } else { (count as u8, *len) };
             if scalar.has_matrices() {
-                member.place.matrix_stride = data.place.strides[0];
-                member.place.row_major = row_major;
-                member.base = Base::Basic { scalar: *scalar, columns, rows };
+                member.spacing.matrix_stride = data.spacing.strides[0];
+                member.spacing.row_major = row_major;
+                member.ty = Declared::basic(Basic::new(*scalar, columns, rows)).arrays(&outer);
             } else {
-                member.lengths.push(Some(count));
-                member.place.strides.push(data.place.strides[0]);
-                member.base = data.base.clone();
+                member.spacing.strides.push(data.spacing.strides[0]);
+                member.ty = data.ty.clone().arrays(&outer);
             }
         }
     }
 
     /// Whether `body` is HLSL's structured buffer, whose author wrote only the array.
-    pub fn is_bare(self, body: &Struct) -> bool {
+    pub fn is_bare(self, body: &Record) -> bool {
         let is_made_up = |name: &str| {
-            body.is_nameless && self.transposes || matches!(name, "@data" | "__member0")
+            body.is_nameless() && self.transposes || matches!(name, "@data" | "__member0")
         };
         matches!(&body.members[..], [only] if only.is_tail() && is_made_up(&only.name))
     }

@@ -10,8 +10,11 @@ mod dialect;
 mod module;
 mod types;
 
-use crate::prelude::*;
-use crate::{Constant, Language, Location, Result, Shader};
+use crate::{Files, Input, Location, Options, Shader};
+use ubo_layout::Language;
+
+// TEMPORARY, until this reader has its errors.rs.
+type Result<T> = std::result::Result<T, String>;
 
 /// Each is far above real use.
 mod limits {
@@ -24,16 +27,24 @@ mod limits {
     pub const NESTING: usize = 96;
 }
 
-/// The most bytes of a file that are worth loading.
-pub const MOST_BYTES: usize = limits::MODULE_BYTES + 1;
-
-/// Reads a module. `path` is for messages, and empty if there is no file.
-pub fn read(bytes: &[u8], path: &str, specialized: &[(Constant, u32)]) -> Result<Shader> {
+pub(crate) fn read(
+    files: &mut dyn Files,
+    input: Input<'_>,
+    options: &Options,
+) -> crate::Result<Shader> {
+    let loaded;
+    let (path, bytes) = match input {
+        Input::File(path) => {
+            loaded = files.open(path, limits::MODULE_BYTES + 1)?;
+            (path, &loaded[..])
+        }
+        Input::Bytes(bytes) => ("", bytes),
+    };
     let at = Location { file: path.into(), line: 0, is_imported: false };
     let refuse = |cause: String| format!("{at} {cause}");
     let words = module::words(bytes).map_err(refuse)?;
     let module = module::Module::new(&words).map_err(refuse)?;
-    let constants = constants::Constants::new(&module, specialized);
+    let constants = constants::Constants::new(&module, &options.specialized);
     let blocks = blocks::find(&module, &constants, &at);
     Ok(Shader {
         constants: constants.specializable,

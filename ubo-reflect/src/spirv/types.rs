@@ -1,6 +1,7 @@
 //! From a module's types to placed structs.
 
-use crate::{Base, Location, Member, Scalar, Struct};
+use crate::{Declaration, Declared, Location, Record};
+use ubo_layout::{Basic, Scalar};
 
 use crate::prelude::*;
 use crate::spirv::constants::Constants;
@@ -14,7 +15,7 @@ pub(crate) struct Types<'a> {
     at: &'a Location,
     pub dialect: Dialect,
     /// `None` while a struct is being converted.
-    structs: BTreeMap<u32, Option<Result<Arc<Struct>>>>,
+    structs: BTreeMap<u32, Option<Result<Arc<Record>>>>,
     /// The structs that members point to, in the order in which they were met.
     pub pointees: Vec<u32>,
 }
@@ -40,7 +41,7 @@ impl<'a> Types<'a> {
     }
 
     /// `depth` counts the structs around it.
-    fn structure(&mut self, id: u32, depth: usize) -> Result<Arc<Struct>> {
+    fn structure(&mut self, id: u32, depth: usize) -> Result<Arc<Record>> {
         match self.structs.get(&id) {
             Some(Some(known)) => return known.clone(),
             Some(None) => {
@@ -56,11 +57,11 @@ impl<'a> Types<'a> {
     }
 
     /// The same for a block, which no other struct holds.
-    pub fn body(&mut self, id: u32) -> Result<Struct> {
+    pub fn body(&mut self, id: u32) -> Result<Record> {
         self.convert(id, 0)
     }
 
-    fn convert(&mut self, id: u32, depth: usize) -> Result<Struct> {
+    fn convert(&mut self, id: u32, depth: usize) -> Result<Record> {
         let types = self.module.ty(id).map_or(&[][..], |(_, members)| members);
         let mut names: Vec<Arc<str>> =
             (0..types.len() as u32).map(|index| self.module.name(id, Some(index))).collect();
@@ -70,15 +71,13 @@ impl<'a> Types<'a> {
         }
         let mut members = Vec::with_capacity(types.len().min(crate::limits::MEMBERS));
         for ((index, &ty), name) in (0..).zip(types).zip(names) {
-            members.push(self.member(id, index, name, ty, depth)?);
+            members.push(Declaration { is_nameless, ..self.member(id, index, name, ty, depth)? });
         }
         if is_nameless {
             // They are matched in order, and a Rust struct has the order of its bytes.
-            members.sort_by_key(|member| member.place.offset);
+            members.sort_by_key(|member| member.spacing.offset);
         }
-        let mut body = Struct::new(self.name(id), self.at.clone(), members, true)?;
-        body.is_nameless = is_nameless;
-        body.placed()
+        Ok(Record::checked(self.name(id), self.at.clone(), members, true)?.placed()?)
     }
 
     fn member(
@@ -88,21 +87,22 @@ impl<'a> Types<'a> {
         name: Arc<str>,
         mut ty: u32,
         depth: usize,
-    ) -> Result<Member> {
+    ) -> Result<Declaration> {
         let decorations = self.module.decorations(owner, Some(index));
         let lacks = |what: &str| self.corrupt(&name, &format!("has no `{what}` decoration"));
-        let unknown_yet = Base::Basic { scalar: Scalar::Float, columns: 1, rows: 1 };
-        let mut member = Member::new(name.clone(), self.at.clone(), unknown_yet, Vec::new());
-        member.place.offset = decorations.offset.ok_or_else(|| lacks("Offset"))? as usize;
+        let mut member = Declaration::new(name.clone(), Declared::Unknown(0));
+        let mut lengths = Vec::new();
+        member.at = self.at.clone();
+        member.spacing.offset = decorations.offset.ok_or_else(|| lacks("Offset"))? as usize;
         while let Some((op::TYPE_ARRAY | op::TYPE_RUNTIME_ARRAY, [element, len @ ..])) =
             self.module.ty(ty)
         {
-            if member.lengths.len() > limits::NESTING {
+            if lengths.len() > limits::NESTING {
                 return Err(self.too_deep(&name));
             }
             let len = len.first().map(|len| self.length(&mut member, *len)).transpose()?;
-            member.lengths.push(len);
-            member.place.strides.push(
+            lengths.push(len);
+            member.spacing.strides.push(
                 self.module
                     .decorations(ty, None)
                     .array_stride
@@ -110,37 +110,38 @@ impl<'a> Types<'a> {
             );
             ty = *element;
         }
-        member.base = match self.module.ty(ty) {
-            Some((op::TYPE_STRUCT, _)) => Base::Struct(self.structure(ty, depth + 1)?),
+        let base = match self.module.ty(ty) {
+            Some((op::TYPE_STRUCT, _)) => Declared::Struct(self.structure(ty, depth + 1)?),
             Some((
                 op::TYPE_POINTER | op::TYPE_UNTYPED_POINTER,
                 [class::PHYSICAL, pointee @ ..],
             )) => self.pointer(pointee.first().copied()),
             Some((op::TYPE_MATRIX, &[column, columns @ 2..=4])) => {
-                member.place.matrix_stride =
+                member.spacing.matrix_stride =
                     decorations.matrix_stride.ok_or_else(|| lacks("MatrixStride"))? as usize;
                 let row_major =
                     decorations.row_major.ok_or_else(|| lacks("ColMajor` or `RowMajor"))?;
                 let column =
                     self.vector(column).filter(|&(scalar, rows)| rows > 1 && scalar.has_matrices());
                 let (scalar, rows) = column.ok_or_else(|| self.unknown_type(&name))?;
-                member.place.row_major = row_major != self.dialect.transposes;
+                member.spacing.row_major = row_major != self.dialect.transposes;
                 match self.dialect.transposes {
-                    true => Base::Basic { scalar, columns: rows, rows: columns as u8 },
-                    false => Base::Basic { scalar, columns: columns as u8, rows },
+                    true => Declared::basic(Basic::new(scalar, rows, columns as u8)),
+                    false => Declared::basic(Basic::new(scalar, columns as u8, rows)),
                 }
             }
             _ => self
                 .vector(ty)
-                .map(|(scalar, rows)| Base::Basic { scalar, columns: 1, rows })
+                .map(|(scalar, rows)| Declared::basic(Basic::new(scalar, 1, rows)))
                 .ok_or_else(|| self.unknown_type(&name))?,
         };
+        member.ty = base.arrays(&lengths);
         self.dialect.unwrap(&mut member);
-        member.row_major = member.place.row_major;
+        member.row_major = member.spacing.row_major;
         Ok(member)
     }
 
-    fn length(&self, member: &mut Member, id: u32) -> Result<usize> {
+    fn length(&self, member: &mut Declaration, id: u32) -> Result<usize> {
         let value = self.constants.values.get(&id);
         member.specialized_by =
             member.specialized_by.take().or(value.and_then(|value| value.specialized_by.clone()));
@@ -155,16 +156,16 @@ impl<'a> Types<'a> {
         }
     }
 
-    fn pointer(&mut self, pointee: Option<u32>) -> Base {
+    fn pointer(&mut self, pointee: Option<u32>) -> Declared {
         let pointee =
             pointee.filter(|&id| matches!(self.module.ty(id), Some((op::TYPE_STRUCT, _))));
         self.pointees.extend(pointee);
-        Base::Handle(
+        Declared::handle(crate::Handle::Named(
             pointee
                 .map(|id| self.name(id))
                 .filter(|name| !name.is_empty())
                 .unwrap_or_else(|| "pointer".into()),
-        )
+        ))
     }
 
     /// A scalar or a vector, and its number of components.

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::{
-    Base, Block, Declared, Kind, Location, Member, Packing, Result, Scalar, Struct, limits, rules,
-};
+use crate::{Block, Declaration, Declared, Entry, Location, Record, Result, limits};
 use naga::{AddressSpace, ArraySize, Expression, Handle, Literal, ScalarKind, TypeInner};
+use ubo_layout::{Basic, BlockKind, Qualifier, Rules, Scalar};
 
 use crate::wgsl::Lines;
 use crate::wgsl::outline::Outline;
@@ -15,7 +14,7 @@ pub(crate) fn convert(
     module: &naga::Module,
     outline: &Outline<'_>,
     lines: &Lines,
-) -> Vec<Declared> {
+) -> Vec<Entry<crate::Result<crate::Block>>> {
     let probes = module.constants.iter().filter_map(|(_, constant)| {
         match module.global_expressions[constant.init] {
             Expression::Literal(Literal::U32(value)) => {
@@ -57,16 +56,20 @@ struct Converter<'a> {
     outline: &'a Outline<'a>,
     lines: &'a Lines,
     probes: HashMap<&'a str, usize>,
-    structs: HashMap<Handle<naga::Type>, Result<Arc<Struct>>>,
-    blocks: HashMap<(Handle<naga::Type>, bool), Block>,
+    structs: HashMap<Handle<naga::Type>, Result<Arc<Record>>>,
+    blocks: HashMap<(Handle<naga::Type>, bool), Result<Block>>,
 }
 
 impl Converter<'_> {
-    fn variable(&mut self, variable: &naga::GlobalVariable, at: Location) -> Option<Declared> {
+    fn variable(
+        &mut self,
+        variable: &naga::GlobalVariable,
+        at: Location,
+    ) -> Option<Entry<crate::Result<crate::Block>>> {
         let kind = match variable.space {
-            AddressSpace::Uniform => Kind::Uniform,
-            AddressSpace::Storage { .. } => Kind::Storage,
-            AddressSpace::Immediate => Kind::PushConstant,
+            AddressSpace::Uniform => BlockKind::Uniform,
+            AddressSpace::Storage { .. } => BlockKind::Storage,
+            AddressSpace::Immediate => BlockKind::PushConstant,
             _ => return None,
         };
         let instance: Arc<str> = variable.name.as_deref().unwrap_or_default().into();
@@ -79,11 +82,12 @@ impl Converter<'_> {
         };
         let (name, block) = match self.structs.get(&ty) {
             Some(body) => {
-                let block = body.clone().map(|body| {
-                    let block = self.blocks.entry((ty, kind == Kind::PushConstant));
+                let block = body.clone().and_then(|body| {
+                    let block = self.blocks.entry((ty, kind == BlockKind::PushConstant));
                     block
                         .or_insert_with(|| {
-                            Block::new(Struct::clone(&body), kind, Some(Packing::Wgsl))
+                            Block::new(Record::clone(&body), kind, Some(Qualifier::Wgsl))
+                                .map_err(crate::Fault::from)
                         })
                         .clone()
                 });
@@ -91,16 +95,16 @@ impl Converter<'_> {
             }
             None => (instance.clone(), self.bare(&instance, &at, ty, kind)),
         };
-        let block = block.and_then(|block| match block.has_tail() && kind != Kind::Storage {
-            true => Err(format!("`{instance}` at {at} has an array with no length, which needs `var<storage>`: give it one")),
+        let block = block.and_then(|block| match block.has_tail() && kind != BlockKind::Storage {
+            true => Err(format!("`{instance}` at {at} has an array with no length, which needs `var<storage>`: give it one").into()),
             false => Ok(block),
         });
-        Some(Declared {
+        Some(Entry {
             instance: Some(instance),
             set: variable.binding.as_ref().map(|binding| binding.group),
             binding: variable.binding.as_ref().map(|binding| binding.binding),
             elements,
-            ..Declared::new(name, kind, at, block)
+            ..Entry::new(name, kind, at, block)
         })
     }
 
@@ -110,20 +114,16 @@ impl Converter<'_> {
         name: &Arc<str>,
         at: &Location,
         ty: Handle<naga::Type>,
-        kind: Kind,
+        kind: BlockKind,
     ) -> Result<Block> {
         let (member, strides) = self.member(name, at.clone(), ty)?;
-        let body = rules::lay_out(
-            Struct::new(name.clone(), at.clone(), vec![member], true)?,
-            Packing::Wgsl,
-            false,
-            false,
-        )?;
+        let body = Record::checked(name.clone(), at.clone(), vec![member], true)?
+            .lay_out(Rules::WGSL, false)?;
         check_agreement(&body, [(0, strides)])?;
-        Ok(Block { is_bare: true, ..Block::new(body, kind, Some(Packing::Wgsl)) })
+        Ok(Block { is_bare: true, ..Block::new(body, kind, Some(Qualifier::Wgsl))? })
     }
 
-    fn structure(&self, handle: Handle<naga::Type>, own: &[naga::StructMember]) -> Result<Struct> {
+    fn structure(&self, handle: Handle<naga::Type>, own: &[naga::StructMember]) -> Result<Record> {
         let name = self.module.types[handle].name.as_deref().unwrap_or_default();
         let at = self.lines.at(self
             .module
@@ -150,12 +150,7 @@ impl Converter<'_> {
             members.push(converted);
             by_naga.push((member.offset as usize, strides));
         }
-        let body = rules::lay_out(
-            Struct::new(name.into(), at, members, true)?,
-            Packing::Wgsl,
-            false,
-            false,
-        )?;
+        let body = Record::checked(name.into(), at, members, true)?.lay_out(Rules::WGSL, false)?;
         check_agreement(&body, by_naga)?;
         Ok(body)
     }
@@ -166,34 +161,34 @@ impl Converter<'_> {
         name: &Arc<str>,
         at: Location,
         mut ty: Handle<naga::Type>,
-    ) -> Result<(Member, Vec<usize>)> {
+    ) -> Result<(Declaration, Vec<usize>)> {
         let mut lengths = Vec::new();
         let mut strides = Vec::new();
         while let TypeInner::Array { base, size, stride } = self.module.types[ty].inner {
             lengths.push(match size {
                 _ if lengths.len() == limits::TYPE_NESTING => {
-                    return Err(format!("`{name}` at {at} is past the limit of {} levels of nested arrays: make it smaller", limits::TYPE_NESTING));
+                    return Err(format!("`{name}` at {at} is past the limit of {} levels of nested arrays: make it smaller", limits::TYPE_NESTING).into());
                 }
                 ArraySize::Constant(len) => Some(len.get() as usize),
                 ArraySize::Dynamic => None,
                 ArraySize::Pending(_) => {
-                    return Err(format!("the length of `{name}` at {at} is an `override`, which no block may have: make it a `const`"));
+                    return Err(format!("the length of `{name}` at {at} is an `override`, which no block may have: make it a `const`").into());
                 }
             });
             strides.push(stride as usize);
             ty = base;
         }
         let basic = |own: naga::Scalar, columns: u8, rows: u8| {
-            Some(Ok(Base::Basic { scalar: scalar(own)?, columns, rows }))
+            Some(Ok(Declared::basic(Basic::new(scalar(own)?, columns, rows))))
         };
         let base = match self.module.types[ty].inner {
             TypeInner::Scalar(own) | TypeInner::Atomic(own) => basic(own, 1, 1),
             TypeInner::Vector { size, scalar } => basic(scalar, 1, size as u8),
             TypeInner::Matrix { columns, rows, scalar } => basic(scalar, columns as u8, rows as u8),
-            _ => self.structs.get(&ty).map(|body| body.clone().map(Base::Struct)),
+            _ => self.structs.get(&ty).map(|body| body.clone().map(Declared::Struct)),
         };
-        let base = base.unwrap_or_else(|| Err(format!("`{name}` at {at} has a type that no buffer can hold: use numbers, and a `u32` for a `bool`")))?;
-        Ok((Member::new(name.clone(), at, base, lengths), strides))
+        let base = base.unwrap_or_else(|| Err(format!("`{name}` at {at} has a type that no buffer can hold: use numbers, and a `u32` for a `bool`").into()))?;
+        Ok((Declaration { at, ..Declaration::new(name.clone(), base.arrays(&lengths)) }, strides))
     }
 }
 
@@ -215,13 +210,13 @@ fn scalar(own: naga::Scalar) -> Option<Scalar> {
 /// naga forgets an `@align` inside a struct when it places that struct (gfx-rs/wgpu 4377), so a native
 /// build and a browser can read one buffer differently.
 fn check_agreement(
-    body: &Struct,
+    body: &Record,
     by_naga: impl IntoIterator<Item = (usize, Vec<usize>)>,
 ) -> Result<()> {
     for (member, (offset, strides)) in body.members.iter().zip(by_naga) {
-        if (offset, &strides) != (member.place.offset, &member.place.strides) {
-            let Member { name, at, place, base, .. } = member;
-            let align = base.as_struct().map_or(1, |inner| inner.alignment());
+        if (offset, &strides) != (member.spacing.offset, &member.spacing.strides) {
+            let Declaration { name, at, spacing: place, .. } = member;
+            let align = member.inner_record().map_or(1, |inner| inner.extent().align);
             let (what, theirs, ours, cure) = match offset == place.offset {
                 false => (
                     "offset",
@@ -236,12 +231,29 @@ fn check_agreement(
                     format!("write `@align({align})` on the first member of its struct"),
                 ),
             };
-            return Err(format!(
-                "{}`{name}` at {at} has the {what} {theirs} in naga, but {ours} by the WGSL specification and in browsers, \
-                 since naga forgets an `@align` inside a nested struct: {cure}",
-                crate::DISPUTED
-            ));
+            let (name, at) = (name.clone(), at.clone());
+            return Err(WgslFault::Disputed { name, at, what, theirs, ours, cure }.into());
         }
     }
     Ok(())
 }
+
+crate::fault::faults!(
+    #[cures(_)]
+    enum WgslFault {
+        #[kind(Disputed)]
+        #[says(
+            "compilers disagree: `{name}` at {at} has the {what} {theirs} in naga, but {ours} by the \
+             WGSL specification and in browsers, since naga forgets an `@align` inside a nested \
+             struct: {cure}"
+        )]
+        Disputed {
+            name: Arc<str>,
+            at: Location,
+            what: &'static str,
+            theirs: usize,
+            ours: usize,
+            cure: String,
+        },
+    }
+);

@@ -7,7 +7,10 @@ mod blocks;
 mod outline;
 mod tokens;
 
-use crate::{Language, Location, Result, Shader};
+use crate::{Files, Input, Location, Options, Shader};
+use ubo_layout::Language;
+
+type Result<T> = std::result::Result<T, String>;
 
 use outline::Outline;
 
@@ -21,11 +24,16 @@ mod limits {
     pub const CHAIN: usize = if cfg!(target_family = "wasm") { 128 } else { 1024 };
 }
 
-/// The most bytes of a file that are worth loading.
-pub const MOST_BYTES: usize = limits::SOURCE_BYTES + 1;
+pub(crate) fn read(
+    files: &mut dyn Files,
+    input: Input<'_>,
+    options: &Options,
+) -> crate::Result<Shader> {
+    let (_, found, text) = crate::files::Loader::start(files, input, options)?;
+    Ok(read_bytes(text.as_bytes(), &found.shown)?)
+}
 
-/// Reads a shader. `path` is for messages, and empty for a text.
-pub fn read(bytes: &[u8], path: &str) -> Result<Shader> {
+fn read_bytes(bytes: &[u8], path: &str) -> Result<Shader> {
     let name = if path.is_empty() { "this text" } else { path };
     if bytes.len() > limits::SOURCE_BYTES {
         return Err(format!(

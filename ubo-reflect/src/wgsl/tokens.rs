@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Result;
+use super::Result;
 
 use crate::wgsl::{Lines, limits};
 

@@ -1,7 +1,5 @@
 //! Which names WGSL lets a shader declare.
 
-use std::string::String;
-
 /// The keywords and reserved words of the WGSL specification.
 const RESERVED: &str = "alias break case const const_assert continue continuing default diagnostic discard else enable false fn \
     for if let loop override requires return struct switch true var while NULL Self abstract active alignas alignof as asm \
@@ -28,22 +26,4 @@ pub(super) fn objection(name: &str, is_global: bool) -> Option<&'static str> {
     } else {
         (is_global && is_in(USED)).then_some("would hide a name of WGSL's own")
     }
-}
-
-/// `GPUCameraData` is `gpu_camera_data`.
-pub(super) fn snake_case(name: &str) -> String {
-    let bytes = name.as_bytes();
-    let mut snake = String::new();
-    for (index, byte) in bytes.iter().enumerate() {
-        let previous = index.checked_sub(1).map_or(b'_', |previous| bytes[previous]);
-        let starts_word = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
-        if byte.is_ascii_uppercase()
-            && previous != b'_'
-            && (previous.is_ascii_lowercase() || starts_word)
-        {
-            snake.push('_');
-        }
-        snake.push(byte.to_ascii_lowercase().into());
-    }
-    snake
 }

@@ -69,7 +69,7 @@ impl Writer {
             ));
         }
         self.structure(ty)?;
-        let name = options.instance.map_or_else(|| names::snake_case(own), String::from);
+        let name = options.instance.map_or_else(|| ubo_layout::snake_case(own), String::from);
         let text = match options.kind {
             BlockKind::PushConstant => format!("var<immediate> {name}: {own};\n"),
             _ => format!("@group({group}) @binding({binding}) var<{space}> {name}: {own};\n"),

@@ -7,5 +7,3 @@ mod rust;
 mod shader;
 
 pub(crate) use report::{Repeat, Report};
-#[cfg(feature = "__reader")]
-pub(super) use shader::{hidden, schema_of};

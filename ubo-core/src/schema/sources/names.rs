@@ -7,7 +7,7 @@ use std::vec::Vec;
 
 use super::report::{Repeat, Report, Reported};
 use crate::schema::MemberInfo;
-use crate::schema::suggestions::shown;
+use ubo_layout::shown;
 
 /// Deeper than any struct that compiles. It keeps a made-up table from overflowing the stack.
 const MAX_DEPTH: usize = 128;

@@ -65,7 +65,7 @@ impl Report {
         let head = Head {
             set: Some(0),
             binding: Some(block.binding),
-            ..Head::new(&block.name, BlockKind::Uniform, OffsetSource::Driver)
+            ..Head::new(&*block.name, BlockKind::Uniform, OffsetSource::Driver)
         };
         Report { head, data_size: block.data_size, members: members.collect() }
     }
@@ -187,9 +187,7 @@ fn record(node: &Node<'_>, copies: usize) -> Record {
         let active =
             child.leaves.values().fold(0, |sum, info| info.array_size.max(1).saturating_add(sum));
         let element = match child.first_leaf() {
-            Some(info) => info.basic().map_or(Declared::Unknown(info.gl_type), |basic| {
-                Declared::Basic(basic, info.gl_type)
-            }),
+            Some(info) => Declared::from_gl_type(info.gl_type),
             None => Declared::Struct(Arc::new(record(child, all))),
         };
         let ty = child.levels.iter().rev().fold(element, |element, level| element.array(level.len));

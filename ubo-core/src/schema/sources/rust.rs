@@ -62,7 +62,7 @@ fn value(
         }
         (Kind::Struct { .. }, _) => {
             let (record, place) =
-                structure(ty, place, like.and_then(Declared::as_record), language);
+                structure(ty, place, like.and_then(|like| Some(&**like.as_record()?)), language);
             (Declared::Struct(Arc::new(record)), place)
         }
         (Kind::Array(element, len), Shape::Even { count, stride, .. }) => {

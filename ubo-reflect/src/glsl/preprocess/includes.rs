@@ -4,7 +4,6 @@ use super::Preprocessor;
 use crate::files::{Found, include_folders, list_folders};
 use crate::glsl::lex::{Kind, Token, spell};
 use crate::glsl::{Result, limits};
-use crate::prelude::*;
 
 /// Whether a directive, a pragma or a call of this name is meant to bring a file in.
 pub(super) fn takes_a_file(name: &str) -> bool {
@@ -87,7 +86,7 @@ impl Preprocessor<'_, '_> {
             ));
         }
         let beside = self.open.last().map_or("", |(source, _)| &source.shown);
-        let folders = include_folders(beside, self.host.include_dirs);
+        let folders = include_folders(beside, &self.host.include_dirs);
         // An engine may put a namespace before the path, as in `game:sky.glsl`.
         let names = [Some(name), name.split_once(':').map(|(_, path)| path)];
         let found =

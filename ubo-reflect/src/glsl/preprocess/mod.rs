@@ -12,9 +12,10 @@ use includes::takes_a_file;
 use macros::{Macro, Macros};
 pub(crate) use sources::{Source, Sources};
 
+use crate::Options;
 use crate::glsl::guess::{Guess, Guesses, Reversed};
 use crate::glsl::lex::{Kind, Token, lex, spell};
-use crate::glsl::{Host, Result, limits};
+use crate::glsl::{Result, limits};
 use crate::prelude::*;
 
 /// The pragmas that stand for no text.
@@ -30,14 +31,13 @@ pub(crate) struct Output {
     pub stages: Vec<usize>,
     /// Whether a condition took a macro as undefined that a compiler for Vulkan may define.
     pub asks_for_vulkan: bool,
-    pub may_be_webgl: bool,
     pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
     pub guesses: Guesses,
 }
 
 struct Preprocessor<'a, 'f> {
     sources: &'a mut Sources<'f>,
-    host: &'a Host<'a>,
+    host: &'a Options,
     reversed: &'a Reversed<'a>,
     macros: Macros,
     from_host: BTreeSet<Arc<str>>,
@@ -68,7 +68,7 @@ struct Preprocessor<'a, 'f> {
 pub(crate) fn run(
     sources: &mut Sources<'_>,
     root: &Source,
-    host: &Host<'_>,
+    host: &Options,
     reversed: &Reversed<'_>,
 ) -> Result<Output> {
     let mut preprocessor = Preprocessor {
@@ -106,7 +106,7 @@ pub(crate) fn run(
     {
         preprocessor.version(&number.to_string(), profile)?;
     }
-    for (name, value) in host.defines {
+    for (name, value) in &host.defines {
         let name: Arc<str> = name.as_str().into();
         let body = lex(value, &"defines(...)".into())?.concat().into_iter();
         let body = body.map(|token| Token { from_host: Some(name.clone()), ..token });
@@ -262,7 +262,6 @@ impl Preprocessor<'_, '_> {
         let number: u32 = number.parse().unwrap_or(0);
         let is_es = profile == "es" || number == 100;
         self.joins_lines = number >= if is_es { 300 } else { 420 };
-        self.output.may_be_webgl |= is_es && number == 300;
         let macros = [
             ("GL_ES", is_es),
             ("GL_es_profile", profile == "es"),

@@ -1,7 +1,7 @@
 //! The files of a shader.
 
 use crate::Location;
-use crate::files::{Files, Found, Loader};
+use crate::files::{Found, Loader};
 
 use crate::glsl::Result;
 use crate::glsl::lex::{Token, lex_comments};
@@ -29,8 +29,8 @@ pub(crate) struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(files: Option<&'a mut dyn Files>) -> Self {
-        Sources { loader: Loader::new(files), lexed: BTreeMap::new() }
+    pub fn new(loader: Loader<'a>) -> Self {
+        Sources { loader, lexed: BTreeMap::new() }
     }
 
     pub fn open(&mut self, found: Found) -> Result<Source> {

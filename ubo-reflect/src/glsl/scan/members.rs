@@ -1,6 +1,6 @@
 //! The members of one struct or block.
 
-use crate::{Base, Member, Struct, SwitchedOff};
+use crate::{Declaration, Declared, Record, SwitchedOff};
 
 use super::qualifiers::Qualifiers;
 use super::scope::Scope;
@@ -8,7 +8,6 @@ use super::types;
 use crate::glsl::Result;
 use crate::glsl::expr::Declarations;
 use crate::glsl::lex::{Kind, Token, spell, split};
-use crate::prelude::*;
 
 impl Scope {
     /// The body of `owner`, not yet placed. Only a storage block's last member may have a run-time length.
@@ -18,7 +17,7 @@ impl Scope {
         body: &[Token],
         inherited: &Qualifiers,
         is_storage: bool,
-    ) -> Result<Struct> {
+    ) -> Result<Record> {
         if let Some(Token { at, .. }) = body.iter().find(|token| token.is("struct")) {
             return Err(format!(
                 "a struct cannot be defined inside `{}`, as the one at {at} is: give it a name, and declare it before",
@@ -38,7 +37,7 @@ impl Scope {
                 "`{name}` at {at} has no members: add one, or switch one on with `defines(...)`"
             ));
         }
-        Struct::new(name.clone(), at.clone(), members, is_storage)
+        Ok(Record::checked(name.clone(), at.clone(), members, is_storage)?)
     }
 
     /// `layout(offset = 16) highp float[2] a, b[3];`
@@ -46,7 +45,7 @@ impl Scope {
         &self,
         tokens: &[Token],
         mut qualifiers: Qualifiers,
-        members: &mut Vec<Member>,
+        members: &mut Vec<Declaration>,
     ) -> Result<()> {
         let malformed = || {
             let text = spell(&tokens[..tokens.len().min(12)]);
@@ -80,21 +79,21 @@ impl Scope {
                 Some(_) => Some([self.laid_out_lengths(rest)?, inner_defaults.clone()].concat()),
                 None => None,
             };
-            members.push(Member {
+            members.push(Declaration {
                 comment: end.comment.clone().or_else(|| tokens[0].comment.clone()),
                 specialized_by,
                 default_lengths,
-                doubt: qualifiers.doubt.clone(),
+                at: name.at.clone(),
                 row_major: qualifiers.row_major,
                 offset: qualifiers.offset,
                 align: qualifiers.align,
-                ..Member::new(name.text.clone(), name.at.clone(), base.clone(), lengths)
+                ..Declaration::new(name.text.clone(), base.clone().arrays(&lengths))
             });
         }
         Ok(())
     }
 
-    fn member_type(&self, Token { text: name, at, .. }: &Token) -> Result<Base> {
+    fn member_type(&self, Token { text: name, at, .. }: &Token) -> Result<Declared> {
         self.base(name).unwrap_or_else(|| {
             Err(match self.switched_off.get(name) {
                 _ if types::is_exotic(name) => format!(

@@ -8,11 +8,12 @@ mod scope;
 mod syntax;
 mod types;
 
-use crate::{Language, Shader};
+use crate::Shader;
 use scanner::Scanner;
 use scope::Scope;
+use ubo_layout::Language;
 
-use crate::glsl::Host;
+use crate::Options;
 use crate::glsl::guess::{Guess, Guesses, Reversed};
 use crate::glsl::lex::{Kind, Token, closing};
 use crate::glsl::preprocess::{Output, skipped_note};
@@ -42,7 +43,7 @@ pub(crate) fn is_for_vulkan(tokens: &[Token]) -> bool {
 pub(crate) fn scan(
     path: &Arc<str>,
     source: Output,
-    host: &Host<'_>,
+    host: &Options,
     reversed: &Reversed<'_>,
 ) -> Reading {
     let mut scope = Scope::default();
@@ -93,10 +94,9 @@ pub(crate) fn scan(
     let shader = Shader {
         constants,
         is_vulkan: host.is_vulkan,
-        may_be_webgl: source.may_be_webgl,
         switched_off: scope.switched_off,
         unclosed,
-        skipped: scope.skipped,
+        skipped: (!scope.skipped.is_empty()).then(|| scope.skipped.into()),
         ..Shader::new(path.clone(), Language::Glsl, blocks)
     };
     Reading { shader, ends, guesses, stops: skipped.stops, fault }

@@ -1,43 +1,37 @@
 //! Gives a block's members their places.
 
-use crate::rules::lay_out;
-use crate::{Base, Packing, Struct};
+use std::collections::HashMap;
 
-use crate::glsl::Result;
+use ubo_layout::Rules;
+
 use crate::prelude::*;
+use crate::{Declared, Record, Result};
 
 /// Places each struct once for each layout and major axis, however often it is used.
 #[derive(Default)]
 pub(super) struct Placer {
-    placed: BTreeMap<(*const Struct, Packing, bool), Placed>,
+    placed: HashMap<(*const Record, Rules), Placed>,
 }
 
 struct Placed {
     /// It is kept, so that no later struct gets its address.
-    _declared: Arc<Struct>,
-    placed: Arc<Struct>,
+    _declared: Arc<Record>,
+    placed: Arc<Record>,
 }
 
 impl Placer {
-    /// With `row_major`, all matrices inside `declared` are.
-    pub fn place(
-        &mut self,
-        mut declared: Struct,
-        packing: Packing,
-        row_major: bool,
-        is_vulkan: bool,
-    ) -> Result<Struct> {
-        for member in &mut declared.members {
-            let Base::Struct(inner) = &mut member.base else { continue };
-            let row_major = row_major || member.row_major;
-            let key = (Arc::as_ptr(inner), packing, row_major);
+    pub fn place(&mut self, mut record: Record, rules: Rules, is_vulkan: bool) -> Result<Record> {
+        for member in &mut record.members {
+            let Some(inner) = member.inner_record() else { continue };
+            let rules = Rules { row_major: rules.row_major || member.row_major, ..rules };
+            let key = (Arc::as_ptr(inner), rules);
             if !self.placed.contains_key(&key) {
-                let placed = self.place(Struct::clone(inner), packing, row_major, is_vulkan)?;
-                self.placed
-                    .insert(key, Placed { _declared: inner.clone(), placed: Arc::new(placed) });
+                let placed = Arc::new(self.place(Record::clone(inner), rules, is_vulkan)?);
+                self.placed.insert(key, Placed { _declared: inner.clone(), placed });
             }
-            *inner = self.placed[&key].placed.clone();
+            let lengths: Vec<_> = member.ty.lengths().collect();
+            member.ty = Declared::Struct(self.placed[&key].placed.clone()).arrays(&lengths);
         }
-        lay_out(declared, packing, row_major, is_vulkan)
+        record.lay_out(rules, is_vulkan)
     }
 }

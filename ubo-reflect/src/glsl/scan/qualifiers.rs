@@ -1,19 +1,16 @@
 //! The qualifiers of a block or a member. They may come in any order, and a later one wins.
 
-use crate::{Doubt, Packing};
+use ubo_layout::Qualifier;
 
 use super::scope::Scope;
 use super::syntax::{HARMLESS, item, layout};
 use crate::glsl::Result;
 use crate::glsl::lex::{Token, split};
-use crate::prelude::*;
 
 #[derive(Clone, Default)]
 pub(super) struct Qualifiers {
-    /// From a qualifier that is not known.
-    pub doubt: Option<Doubt>,
     pub set: Option<u32>,
-    pub layout: Option<Packing>,
+    pub layout: Option<Qualifier>,
     pub row_major: bool,
     pub binding: Option<u32>,
     pub offset: Option<usize>,
@@ -94,25 +91,15 @@ impl Scope {
             (axis @ ("row_major" | "column_major"), None) => {
                 qualifiers.row_major = axis == "row_major"
             }
-            (name, None) => match [
-                Packing::Std140,
-                Packing::Std430,
-                Packing::Scalar,
-                Packing::Shared,
-                Packing::Packed,
-            ]
-            .into_iter()
-            .find(|layout| layout.word() == name)
-            {
+            (name, None) => match Qualifier::from_word(name).filter(|it| *it != Qualifier::Wgsl) {
                 Some(layout) => qualifiers.layout = Some(layout),
                 None if moves_nothing(text) => {}
                 None => {
-                    let cause = format!(
-                        "`{text}` at {at}, which is no layout qualifier that ubo knows, and is read as moving nothing: if it is \
-     the host's macro, pass it in `defines(...)`{}",
+                    return Err(format!(
+                        "`{text}` at {at} is no layout qualifier that ubo knows: if it is the \
+                         host's macro, pass it in `defines(...)`{}",
                         self.skipped
-                    );
-                    qualifiers.doubt = Some(Doubt { cause: cause.into(), is_error: false });
+                    ));
                 }
             },
         }

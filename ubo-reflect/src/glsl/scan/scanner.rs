@@ -1,26 +1,29 @@
 //! What each top-level declaration adds: a default, a constant, a struct or a block.
 
-use crate::{Base, Block, Constant, Declared, Doubt, Kind, Packing, Struct};
+use ubo_layout::{BlockKind, Qualifier};
+
+use crate::{Block, Constant, Declared, Entry, Record};
 
 use super::placing::Placer;
 use super::qualifiers::Qualifiers;
 use super::scope::Scope;
 use super::syntax::{layout_items, skip_qualifiers};
+use crate::Options;
 use crate::expr::{Number, Type, Value};
+use crate::glsl::Result;
 use crate::glsl::expr::Declarations;
 use crate::glsl::lex::{self, Token};
-use crate::glsl::{Host, Result};
 use crate::prelude::*;
 
 const WORK_GROUP_SIZE: &str = "gl_WorkGroupSize";
 
 pub(super) struct Scanner<'a> {
     pub scope: Scope,
-    host: &'a Host<'a>,
+    host: &'a Options,
     /// From `layout(...) uniform;` and `layout(...) buffer;`.
     defaults: [Option<Result<Qualifiers>>; 2],
     placer: Placer,
-    pub blocks: Vec<Declared>,
+    pub blocks: Vec<Entry<crate::Result<crate::Block>>>,
     pub constants: Vec<Constant>,
 }
 
@@ -29,7 +32,7 @@ fn has_layout_word(tokens: &[Token], word: &str) -> bool {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(scope: Scope, host: &'a Host<'a>) -> Self {
+    pub fn new(scope: Scope, host: &'a Options) -> Self {
         Scanner {
             scope,
             host,
@@ -70,7 +73,7 @@ impl<'a> Scanner<'a> {
                     .specialized
                     .entry(WORK_GROUP_SIZE.into())
                     .or_insert((constant.label(), known.clone()));
-                let value = constant.value_in(self.host.specialized);
+                let value = constant.value_in(&self.host.specialized);
                 self.constants.push(constant);
                 let Some(value) = value else { continue };
                 size = Ok(Number::new(value.into(), Type::UINT));
@@ -121,7 +124,7 @@ impl<'a> Scanner<'a> {
     /// Makes the constant `name`, which was just declared, a specialization constant.
     fn specialize(&mut self, constant: Constant, name: Arc<str>) {
         let default = self.scope.constants[&name].clone();
-        let value = constant.value_in(self.host.specialized).map(|bits| match default.ty() {
+        let value = constant.value_in(&self.host.specialized).map(|bits| match default.ty() {
             Some(ty) if ty.is_float() => Number::Float(f32::from_bits(bits).into(), ty),
             ty => Number::new(bits.into(), ty.unwrap_or(Type::INT)),
         });
@@ -132,7 +135,9 @@ impl<'a> Scanner<'a> {
 
     /// As a member, a `buffer_reference` block is its address.
     fn add_reference(&mut self, Token { text: name, .. }: &Token) {
-        self.scope.types.insert(name.clone(), Ok(Base::Handle(name.clone())));
+        self.scope
+            .types
+            .insert(name.clone(), Ok(Declared::handle(crate::Handle::Named(name.clone()))));
     }
 
     /// `head { body } after`, where `head` ends in a name. `after` is `None` if it never closes.
@@ -152,39 +157,42 @@ impl<'a> Scanner<'a> {
                 )
             })
         };
-        let with_doubt = |mut declared: Struct| {
-            declared.doubt = placeholder.map(placeholder_doubt).or(declared.doubt);
-            declared
-        };
+        let certain = |record: Record| placeholder.map_or(Ok(record), |at| Err(doubt(name, at)));
         if qualifiers.last().is_some_and(|keyword| keyword.is("struct")) {
             let declared = closed("struct")
                 .and_then(|_| self.scope.members(owner, body, &Qualifiers::default(), false));
-            return self.scope.add_struct(name.clone(), declared.map(with_doubt));
+            return self.scope.add_struct(name.clone(), declared.and_then(certain));
         }
         let kind = match has_layout_word(qualifiers, "push_constant") {
-            _ if has("buffer") => Kind::Storage,
+            _ if has("buffer") => BlockKind::Storage,
             _ if !has("uniform") => return,
-            true => Kind::PushConstant,
-            false => Kind::Uniform,
+            true => BlockKind::PushConstant,
+            false => BlockKind::Uniform,
         };
         let is_pointee = has_layout_word(qualifiers, "buffer_reference");
         if is_pointee {
             self.add_reference(owner);
         }
-        let own = self.qualifiers(qualifiers, kind == Kind::Storage, kind != Kind::PushConstant);
+        let own = self.qualifiers(
+            qualifiers,
+            kind == BlockKind::Storage,
+            kind != BlockKind::PushConstant,
+        );
         let block = closed("block").and(own.clone()).and_then(|own| {
-            let inherited = Qualifiers {
-                row_major: own.row_major,
-                align: own.align,
-                doubt: own.doubt,
-                ..Qualifiers::default()
-            };
-            let body =
-                with_doubt(self.scope.members(owner, body, &inherited, kind == Kind::Storage)?);
+            let inherited =
+                Qualifiers { row_major: own.row_major, align: own.align, ..Qualifiers::default() };
+            let body = certain(self.scope.members(
+                owner,
+                body,
+                &inherited,
+                kind == BlockKind::Storage,
+            )?)?;
             self.block(body, kind, own.layout)
         });
-        let mut declared =
-            Declared { is_pointee, ..Declared::new(name.clone(), kind, at.clone(), block) };
+        let mut declared = Entry {
+            is_pointee,
+            ..Entry::new(name.clone(), kind, at.clone(), block.map_err(Into::into))
+        };
         if let Some([instance @ Token { kind: lex::Kind::Word, .. }, rest @ ..]) = after {
             let (lengths, rest) = self.scope.lengths(rest);
             if rest.first().is_some_and(|end| end.is(";")) {
@@ -194,7 +202,7 @@ impl<'a> Scanner<'a> {
                     .map(|len| len.unwrap_or(usize::MAX));
             }
         }
-        if let (Ok(own), false) = (own, is_pointee || kind == Kind::PushConstant) {
+        if let (Ok(own), false) = (own, is_pointee || kind == BlockKind::PushConstant) {
             declared.binding = own.binding;
             declared.set =
                 if has_layout_word(qualifiers, "set") { own.set } else { own.set.or(Some(0)) };
@@ -205,18 +213,24 @@ impl<'a> Scanner<'a> {
         self.blocks.push(declared);
     }
 
-    /// A block whose offsets only a driver knows is placed as std140, which is what WebGL2 makes it.
-    fn block(&mut self, body: Struct, kind: Kind, written: Option<Packing>) -> Result<Block> {
-        let default = if kind == Kind::Uniform { Packing::Std140 } else { Packing::Std430 };
+    /// A block whose offsets only a driver knows is placed as std140, which WebGL2 makes it.
+    fn block(
+        &mut self,
+        body: Record,
+        kind: BlockKind,
+        written: Option<Qualifier>,
+    ) -> Result<Block> {
+        let default =
+            if kind == BlockKind::Uniform { Qualifier::Std140 } else { Qualifier::Std430 };
         let layout = written.or(self.host.is_vulkan.then_some(default));
-        let packing = layout.filter(|layout| layout.is_constant()).unwrap_or(Packing::Std140);
+        let standard = layout.and_then(Qualifier::standard).unwrap_or(ubo_layout::Standard::Std140);
         let mut body = body;
-        if layout != Some(packing) {
+        if layout != Some(standard.qualifier()) {
             // Only the names and the types count then, so no offset can be wrong.
             body.members.iter_mut().for_each(|member| member.offset = None);
         }
-        let body = self.placer.place(body, packing, false, self.host.is_vulkan)?;
-        Ok(Block { has_vulkan_default: layout != written, ..Block::new(body, kind, layout) })
+        let body = self.placer.place(body, standard.rules(), self.host.is_vulkan)?;
+        Ok(Block { has_vulkan_default: layout != written, ..Block::new(body, kind, layout)? })
     }
 
     /// A block's qualifiers, on top of the defaults. Push constants take no default layout.
@@ -247,10 +261,10 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn placeholder_doubt(Token { text, at, .. }: &Token) -> Doubt {
-    let cause = format!(
-        "`{text}` at {at}, which is no directive of GLSL, so an engine may put members in its place. It is \
-         read as nothing. Write those members out or `#include` them, or move the directive out of the braces"
-    );
-    Doubt { cause: cause.into(), is_error: false }
+fn doubt(name: &str, Token { text, at, .. }: &Token) -> String {
+    format!(
+        "`{name}` depends on `{text}` at {at}, which is no directive of GLSL, so an engine may put \
+         members in its place. Write those members out or `#include` them, or move the directive \
+         out of the braces"
+    )
 }

@@ -2,7 +2,7 @@
 
 use core::cell::{Cell, RefCell};
 
-use crate::{Base, Location, Member, Struct, SwitchedOff};
+use crate::{Declaration, Declared, Location, Record, SwitchedOff};
 
 use super::syntax::skip_qualifiers;
 use super::types;
@@ -21,7 +21,7 @@ pub(super) struct Scope {
     pub specialized: BTreeMap<Arc<str>, (Arc<str>, Value)>,
     uses_defaults: Cell<bool>,
     /// Structs, and the names of `buffer_reference` blocks.
-    pub types: BTreeMap<Arc<str>, Result<Base>>,
+    pub types: BTreeMap<Arc<str>, Result<Declared>>,
     pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
     /// Ends a message about something that is missing, if an import was skipped.
     pub skipped: String,
@@ -33,7 +33,7 @@ pub(super) struct Scope {
 
 impl Declarations for Scope {
     /// A struct comes first, since a shader without the extension may declare its own `u64vec2`.
-    fn base(&self, name: &str) -> Option<Result<Base>> {
+    fn base(&self, name: &str) -> Option<Result<Declared>> {
         self.types.get(name).cloned().or_else(|| types::built_in(name).map(Ok))
     }
 
@@ -90,8 +90,8 @@ impl Scope {
         Ok(lengths)
     }
 
-    pub fn add_struct(&mut self, name: Arc<str>, declared: Result<Struct>) {
-        self.types.insert(name, declared.map(|declared| Base::Struct(Arc::new(declared))));
+    pub fn add_struct(&mut self, name: Arc<str>, declared: Result<Record>) {
+        self.types.insert(name, declared.map(|declared| Declared::Struct(Arc::new(declared))));
     }
 
     /// A length, offset or alignment, which is at least `least`.
@@ -189,7 +189,7 @@ impl Scope {
     fn initializer(
         &self,
         tokens: &[Token],
-        base: &Base,
+        base: &Declared,
         levels: usize,
         depth: usize,
     ) -> Result<Value> {
@@ -199,9 +199,14 @@ impl Scope {
             return self.evaluate(tokens).map(|value| convert(base, value));
         };
         let items = items.enumerate().map(|(index, item)| match base {
-            Base::Struct(declared) if levels == 0 && index < declared.members.len() => {
+            Declared::Struct(declared) if levels == 0 && index < declared.members.len() => {
                 let member = &declared.members[index];
-                self.initializer(item, &member.base, member.lengths.len(), depth + 1)
+                self.initializer(
+                    item,
+                    member.ty.innermost(),
+                    member.ty.lengths().count(),
+                    depth + 1,
+                )
             }
             _ => self.initializer(item, base, levels.saturating_sub(1), depth + 1),
         });
@@ -210,12 +215,12 @@ impl Scope {
     }
 
     /// A block's members are variables too, whose lengths later blocks may use.
-    pub fn block_members(&mut self, instance: Option<&Arc<str>>, members: &[Member]) {
+    pub fn block_members(&mut self, instance: Option<&Arc<str>>, members: &[Declaration]) {
         let names = members.iter().map(|member| member.name.clone());
         let values = members.iter().map(|member| {
             opaque(
-                &member.lengths,
-                Some(&member.base),
+                &member.ty.lengths().collect::<Vec<_>>(),
+                Some(member.ty.innermost()),
                 &format!("`{}` is no macro and no integer constant", member.name),
             )
         });
@@ -229,9 +234,9 @@ impl Scope {
 }
 
 /// A value of which only the lengths are known.
-fn opaque(lengths: &[Option<usize>], base: Option<&Base>, cause: &str) -> Value {
+fn opaque(lengths: &[Option<usize>], base: Option<&Declared>, cause: &str) -> Value {
     let inner = match base {
-        Some(&Base::Basic { columns, rows, .. }) => [columns, rows],
+        Some(Declared::Basic(basic, _)) => [basic.columns, basic.rows],
         _ => [1, 1],
     };
     let inner = inner.into_iter().filter(|&len| len > 1).map(|len| Some(len.into()));

@@ -2,7 +2,6 @@
 
 use crate::glsl::Result;
 use crate::glsl::lex::{Token, closing, split};
-use crate::prelude::*;
 
 /// Qualifiers that move no byte.
 pub(super) const HARMLESS: [&str; 20] = [

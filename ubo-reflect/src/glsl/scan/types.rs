@@ -1,35 +1,19 @@
 //! The names of GLSL's built-in types.
 
-use crate::{Base, Scalar};
+use ubo_layout::Basic;
 
-/// The columns and rows of `name`, if it is that scalar, or a vector or matrix with that prefix.
-fn size(name: &str, scalar: &str, prefix: &str, has_matrices: bool) -> Option<(u8, u8)> {
-    if name == scalar {
-        return Some((1, 1));
-    }
-    let (columns, rows) = match *name.strip_prefix(prefix)?.as_bytes() {
-        [b'v', b'e', b'c', rows @ b'2'..=b'4'] => (b'1', rows),
-        [b'm', b'a', b't', size @ b'2'..=b'4'] if has_matrices => (size, size),
-        [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] if has_matrices => {
-            (columns, rows)
-        }
-        _ => return None,
-    };
-    Some((columns - b'0', rows - b'0'))
-}
+use crate::{Declared, Handle};
 
-pub(super) fn built_in(name: &str) -> Option<Base> {
-    let basic = Scalar::SPELLINGS.into_iter().find_map(|(scalar, word, prefix)| {
-        let (columns, rows) = size(name, word, prefix, scalar.has_matrices())?;
-        Some(Base::Basic { scalar, columns, rows })
-    });
-    basic.or_else(|| is_opaque(name).then(|| Base::Handle(name.into())))
+pub(super) fn built_in(name: &str) -> Option<Declared> {
+    let opaque = || is_opaque(name).then(|| Declared::handle(Handle::Named(name.into())));
+    Basic::from_name(name).map(Declared::basic).or_else(opaque)
 }
 
 /// Whether `name` is one of the small float types that Rust has no counterpart of.
 pub(super) fn is_exotic(name: &str) -> bool {
-    let types = [("bfloat16_t", "bf16"), ("floate5m2_t", "fe5m2"), ("floate4m3_t", "fe4m3")];
-    types.into_iter().any(|(word, prefix)| size(name, word, prefix, false).is_some())
+    let vector = name.strip_suffix(['2', '3', '4']).and_then(|name| name.strip_suffix("vec"));
+    matches!(name, "bfloat16_t" | "floate5m2_t" | "floate4m3_t")
+        || matches!(vector, Some("bf16" | "fe5m2" | "fe4m3"))
 }
 
 fn is_opaque(name: &str) -> bool {

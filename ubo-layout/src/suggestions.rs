@@ -5,7 +5,7 @@ use std::string::String;
 use std::vec::Vec;
 
 /// Up to 32 names, as in "`a`, `b` and 5 more".
-pub(crate) fn quoted_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+pub fn quoted_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     let more = names.len().saturating_sub(32);
     let list =
         names.take(32).map(|name| format!("`{}`", shown(name))).collect::<Vec<_>>().join(", ");
@@ -13,16 +13,13 @@ pub(crate) fn quoted_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> 
 }
 
 /// A user's text, short and on one line.
-pub(super) fn shown(text: &str) -> String {
+pub fn shown(text: &str) -> String {
     let start: String = text.chars().take(200).flat_map(char::escape_debug).collect();
     if text.chars().nth(200).is_some() { start + "..." } else { start }
 }
 
 /// The candidate that `name` most likely misspells. Case and underscores do not count.
-pub(crate) fn nearest<'a>(
-    name: &str,
-    candidates: impl Iterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |name: &str| -> Vec<u8> {
         name.bytes()
             .filter(|&byte| byte != b'_')

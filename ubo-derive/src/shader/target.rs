@@ -1,0 +1,99 @@
+//! Finds what a struct stands for in one shader, and compares their bindings.
+
+use std::collections::HashSet;
+
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+use syn::Expr;
+use syn::spanned::Spanned;
+use ubo_layout::{BlockKind, Language};
+use ubo_reflect::{Block, Entry, Result, Search, Shader, Wanted};
+
+use crate::attr::Options;
+use crate::written;
+
+/// What a derive looks for.
+#[derive(Clone, Copy)]
+pub enum Sought {
+    /// A block of this kind or of any, or failing that, a struct that a block holds.
+    Block(Option<BlockKind>),
+    /// A struct, whose offsets do not matter.
+    Struct,
+}
+
+/// A block or a struct that was found.
+pub struct Target {
+    pub entry: Entry<Block>,
+    pub is_struct: bool,
+}
+
+/// The struct called `name` has to fit one target of each list. Adds the checks of its `set` and
+/// `binding` to `items`.
+pub fn find(
+    shader: &Shader,
+    name: &str,
+    options: &Options,
+    sought: Sought,
+    items: &mut TokenStream,
+) -> Result<Vec<Vec<Target>>> {
+    let number = |given: &Option<Expr>| written::literal(given.as_ref()?)?.base10_parse().ok();
+    let aliases: Vec<String> = options.aliases.iter().map(|alias| alias.value()).collect();
+    let aliases: Vec<&str> = aliases.iter().map(String::as_str).collect();
+    let (set, binding) = (number(&options.set), number(&options.binding));
+    let wanted = Wanted { aliases: &aliases, set, binding, ..Wanted::named(name) };
+    let search = match sought {
+        Sought::Block(kind) => shader.search(Wanted { kind, ..wanted })?,
+        Sought::Struct => Search::Struct(shader.search_struct(wanted)?),
+    };
+    let (entries, is_choice, is_struct) = match &search {
+        Search::Struct(entries) => (entries.iter().collect::<Vec<_>>(), false, true),
+        Search::Blocks(found) => {
+            let entries = found.hits.iter().map(|hit| &shader.blocks[hit.index]);
+            (entries.collect(), found.is_choice, false)
+        }
+    };
+    // In GLSL each stage must have the struct's binding. Elsewhere several variables may share a type.
+    let size = if shader.language == Language::Glsl { 1 } else { usize::MAX };
+    items.extend(entries.chunks(size).map(|variables| check_binding(variables, options)));
+
+    // Stages and variables repeat a block, and one mistake is one error.
+    let mut seen = HashSet::new();
+    let mut targets = Vec::new();
+    for entry in entries {
+        let block = entry.block.clone()?;
+        if seen.insert(block.fingerprint()) {
+            targets.push(Target { entry: entry.with_block(block), is_struct });
+        }
+    }
+    Ok(if is_choice { vec![targets] } else { targets.into_iter().map(|it| vec![it]).collect() })
+}
+
+/// One of `variables` must have the struct's `set` and `binding`, as far as both sides give them.
+fn check_binding(variables: &[&Entry<Result<Block>>], options: &Options) -> TokenStream {
+    let mut span = None;
+    let mut said = Vec::new();
+    let mut conditions = Vec::new();
+    for variable in variables {
+        let pairs =
+            [("set", &options.set, variable.set), ("binding", &options.binding, variable.binding)];
+        let pairs = pairs
+            .into_iter()
+            .filter_map(|(key, ours, theirs)| Some((key, ours.as_ref()?, theirs?)));
+        let mut tests = Vec::new();
+        for (key, ours, theirs) in pairs {
+            span = Some(ours.span());
+            said.extend(conditions.is_empty().then(|| (format!("{key} = {theirs}"), variable)));
+            tests.push(
+                quote_spanned!(ours.span()=> { let ours: __ubo::u32 = #ours; ours == #theirs }),
+            );
+        }
+        conditions.extend((!tests.is_empty()).then(|| quote::quote!(#(#tests)&&*)));
+    }
+    let (Some(span), Some((_, Entry { name, at, .. }))) = (span, said.first()) else {
+        return TokenStream::new();
+    };
+    let theirs = said.iter().map(|(text, _)| &**text).collect::<Vec<_>>().join(", ");
+    let message =
+        format!("`{name}` has `{theirs}` at {at}, but another in Rust: make them the same");
+    quote_spanned!(span=> const _: () = __ubo::require(#(#conditions)||*, #message);)
+}

@@ -1,0 +1,160 @@
+//! Errors stay typed until they are worded, since a cure depends on who is asking: the macros have
+//! options, and the library has `ShaderReader`.
+
+use std::fmt;
+use std::sync::Arc;
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+/// Why a shader or a block cannot be read or found. It is cheap to clone.
+#[derive(Clone)]
+pub struct Fault(Arc<dyn Cause>);
+
+/// What ubo-core's `ErrorKind` is chosen by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FaultKind {
+    /// The source cannot be read, or does not tell what a block holds.
+    Invalid,
+    /// The block is well formed, but compilers lay it out differently.
+    Disputed,
+    NotFound,
+    /// What the caller asks for does not fit the shader.
+    Mismatch,
+}
+
+/// An enum that [`faults!`] declares.
+pub trait Cause: Send + Sync + 'static {
+    fn kind(&self) -> FaultKind;
+
+    /// Writes the cause, its place and the cure.
+    fn word(&self, f: &mut fmt::Formatter<'_>, cures: &Cures) -> fmt::Result;
+}
+
+/// How a caller spells each option that a cure may name.
+pub struct Cures {
+    pub defines: &'static str,
+    pub undefined: &'static str,
+    pub include_dirs: &'static str,
+    pub prelude: &'static str,
+    pub packages: &'static str,
+    pub compiled_from: &'static str,
+    pub vulkan: &'static str,
+    pub specialize: &'static str,
+    /// Where a relative path starts.
+    pub root: &'static str,
+}
+
+impl Cures {
+    pub const MACROS: &Cures = &Cures {
+        defines: "`defines(...)`",
+        undefined: "`undefined(...)`",
+        include_dirs: "`include_dirs(...)`",
+        prelude: "`prelude(...)`",
+        packages: "`packages(...)`",
+        compiled_from: "`compiled_from = \"...\"`",
+        vulkan: "the option `vulkan`",
+        specialize: "`specialize(...)`",
+        root: "the folder of your Cargo.toml",
+    };
+
+    pub const LIBRARY: &Cures = &Cures {
+        defines: "a `#define` or `ShaderReader::define`",
+        undefined: "`ShaderReader::undefine`",
+        include_dirs: "`ShaderReader::include_dir`",
+        prelude: "`ShaderReader::prelude`",
+        packages: "`ShaderReader::package`",
+        compiled_from: "`ShaderReader::compiled_from`",
+        vulkan: "`ShaderReader::vulkan`",
+        specialize: "`ShaderBlocks::specialize`",
+        root: "the working directory",
+    };
+}
+
+impl Fault {
+    pub fn kind(&self) -> FaultKind {
+        self.0.kind()
+    }
+
+    /// The message, with the cures that this caller has.
+    pub fn worded<'a>(&'a self, cures: &'a Cures) -> impl fmt::Display + 'a {
+        struct Worded<'a>(&'a dyn Cause, &'a Cures);
+        impl fmt::Display for Worded<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.word(f, self.1)
+            }
+        }
+        Worded(&*self.0, cures)
+    }
+}
+
+impl<C: Cause> From<C> for Fault {
+    fn from(cause: C) -> Fault {
+        Fault(Arc::new(cause))
+    }
+}
+
+impl fmt::Debug for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.worded(Cures::MACROS), f)
+    }
+}
+
+// TEMPORARY, until every reader has its errors.rs.
+impl Cause for String {
+    fn kind(&self) -> FaultKind {
+        FaultKind::Invalid
+    }
+
+    fn word(&self, f: &mut fmt::Formatter<'_>, cures: &Cures) -> fmt::Result {
+        f.write_str(&self.replace(Cures::MACROS.defines, cures.defines))
+    }
+}
+
+// TEMPORARY, as above.
+impl From<Fault> for String {
+    fn from(fault: Fault) -> String {
+        format!("{fault:?}")
+    }
+}
+
+/// Declares an enum of causes, each beside its message.
+///
+/// `#[cures(pattern)]` binds the caller's [`Cures`] for the messages. `#[says(...)]` takes the
+/// arguments of `format!`, where the variant's fields are in scope. `#[kind(...)]` is a [`FaultKind`],
+/// and `Invalid` if it is left out.
+macro_rules! faults {
+    (
+        #[cures($cures:pat)]
+        $visibility:vis enum $name:ident {$(
+            $(#[doc = $doc:literal])*
+            $(#[kind($kind:ident)])?
+            #[says($($message:tt)+)]
+            $variant:ident $({ $($field:ident: $ty:ty),* $(,)? })?
+        ),+ $(,)?}
+    ) => {
+        $visibility enum $name {
+            $($(#[doc = $doc])* $variant { $($($field: $ty),*)? }),+
+        }
+
+        impl $crate::fault::Cause for $name {
+            fn kind(&self) -> $crate::fault::FaultKind {
+                use $crate::fault::FaultKind;
+                match self {
+                    $($name::$variant { .. } => [$(FaultKind::$kind,)? FaultKind::Invalid][0]),+
+                }
+            }
+
+            fn word(
+                &self,
+                f: &mut std::fmt::Formatter<'_>,
+                $cures: &$crate::fault::Cures,
+            ) -> std::fmt::Result {
+                match self {
+                    $($name::$variant { $($($field),*)? } => write!(f, $($message)+)),+
+                }
+            }
+        }
+    };
+}
+
+pub(crate) use faults;

@@ -1,0 +1,159 @@
+//! The one rule that finds a block, for the macros and for `ShaderBlocks`.
+
+use std::sync::Arc;
+
+use ubo_layout::{BlockKind, nearest, quoted_list, shown};
+
+use crate::entry::{Entry, Key};
+use crate::fault::{Fault, faults};
+use crate::location::Location;
+
+/// What a struct, or a caller of `ShaderBlocks::get`, asks for.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub name: &'a str,
+    pub aliases: &'a [&'a str],
+    /// `None` takes a block of any kind.
+    pub kind: Option<BlockKind>,
+    /// These two find a block that has no name.
+    pub set: Option<u32>,
+    pub binding: Option<u32>,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn named(name: &'a str) -> Wanted<'a> {
+        Wanted { name, aliases: &[], kind: None, set: None, binding: None }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        [self.name].into_iter().chain(self.aliases.iter().copied())
+    }
+}
+
+/// An index into the entries, and the element that is meant if that entry is an array of blocks.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub index: usize,
+    pub element: Option<usize>,
+}
+
+pub struct Found<T> {
+    /// There is at least one.
+    pub hits: Vec<T>,
+    /// Whether a struct has to fit only one of them. Otherwise stages repeat one block, and it has
+    /// to fit them all.
+    pub is_choice: bool,
+}
+
+/// Looks by name, then among the push constants, then among the nameless blocks.
+pub fn find<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<Found<Hit>> {
+    let all = |hits: Vec<Hit>| (!hits.is_empty()).then_some(Found { hits, is_choice: false });
+    let select = |test: &dyn Fn(&Entry<B>) -> bool| {
+        let indices = (0..entries.len()).filter(|&index| test(&entries[index]));
+        all(indices.map(|index| Hit { index, element: None }).collect())
+    };
+    let has_kind = |entry: &Entry<B>| wanted.kind.is_none_or(|kind| kind == entry.kind);
+    if let Some(found) = all(by_name(entries, wanted, &has_kind)) {
+        return Some(found);
+    }
+    if wanted.kind == Some(BlockKind::PushConstant) {
+        return select(&has_kind).map(|found| Found { is_choice: true, ..found });
+    }
+    select(&|entry| {
+        has_kind(entry)
+            && entry.name.is_empty()
+            && entry.binding.is_some_and(|binding| Some(binding) == wanted.binding)
+            && wanted.set.is_none_or(|set| Some(set) == entry.set)
+    })
+}
+
+/// The entries that the best name finds in the best way. Any exact name wins over a plain one.
+fn by_name<B>(
+    entries: &[Entry<B>],
+    wanted: Wanted<'_>,
+    has_kind: &dyn Fn(&Entry<B>) -> bool,
+) -> Vec<Hit> {
+    let mut ranked = Vec::new();
+    for (position, name) in wanted.names().enumerate() {
+        let indexed = name.strip_suffix(']').and_then(|rest| rest.split_once('['));
+        let indexed = indexed.and_then(|(stem, index)| Some((stem, index.parse::<usize>().ok()?)));
+        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| has_kind(entry)) {
+            let of_element = || {
+                let (stem, element) = indexed.filter(|(_, at)| Some(*at) < entry.elements)?;
+                Some((entry.key_of(stem)?, Some(element)))
+            };
+            if let Some((key, element)) =
+                entry.key_of(name).map(|key| (key, None)).or_else(of_element)
+            {
+                ranked.push(((key == Key::Plain, position, key), Hit { index, element }));
+            }
+        }
+    }
+    let best = ranked.iter().map(|(rank, _)| *rank).min();
+    ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, hit)| hit).collect()
+}
+
+/// The error for a block that has the wanted name, but is of another kind.
+pub(crate) fn wrong_kind<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<Fault> {
+    let hit = *by_name(entries, wanted, &|_| true).first()?;
+    let Entry { at, kind, .. } = &entries[hit.index];
+    let cure = match (kind, wanted.kind) {
+        (BlockKind::Uniform, Some(BlockKind::PushConstant)) => "remove `push_constant`",
+        _ => kind.advice(),
+    };
+    Some(Missing::WrongKind { name: wanted.name.into(), at: at.clone(), kind: *kind, cure }.into())
+}
+
+/// Says why [`find`] found nothing in `owner`, which is a path or a phrase such as "the program".
+pub fn not_found<B>(entries: &[Entry<B>], wanted: Wanted<'_>, owner: &str) -> Fault {
+    if let Some(fault) = wrong_kind(entries, wanted) {
+        return fault;
+    }
+    let (owner, name) = (owner.into(), shown(wanted.name));
+    let names = || entries.iter().map(|entry| &*entry.name);
+    let mut labels: Vec<String> = entries.iter().map(Entry::label).collect();
+    labels.dedup();
+    let list = quoted_list(labels.iter().map(String::as_str));
+    match nearest(wanted.name, names()) {
+        _ if wanted.kind == Some(BlockKind::PushConstant) => Missing::PushConstants { owner },
+        _ if entries.is_empty() => Missing::NoBlocks { owner, name },
+        Some(near) => Missing::Misspelled { owner, name, list, near: shown(near) },
+        None if names().all(str::is_empty) => Missing::Nameless { owner, name, list },
+        None => Missing::Others { owner, name, list },
+    }
+    .into()
+}
+
+faults!(
+    #[cures(_)]
+    enum Missing {
+        #[kind(NotFound)]
+        #[says("`{name}`{} is a {}: {cure} instead", at.phrase(), kind.noun())]
+        WrongKind { name: Arc<str>, at: Location, kind: BlockKind, cure: &'static str },
+        #[kind(NotFound)]
+        #[says("{owner} has no push constants: declare them, or remove `push_constant`")]
+        PushConstants { owner: String },
+        #[kind(NotFound)]
+        #[says("{owner} has no block `{name}`, nor any other: check that it is the right one")]
+        NoBlocks { owner: String, name: String },
+        #[kind(NotFound)]
+        #[says(
+            "{owner} has no block `{name}`, only {list}: did you mean `{near}`? For a struct, that \
+             is `#[ubo(name = \"{near}\")]`"
+        )]
+        Misspelled { owner: String, name: String, list: String, near: String },
+        #[kind(NotFound)]
+        #[says(
+            "{owner} has no block `{name}`, only {list}, since its blocks have no names: give the \
+             struct a `binding` and a `set` as numbers, find the block with `at`, or compile the \
+             shader with names"
+        )]
+        Nameless { owner: String, name: String, list: String },
+        #[kind(NotFound)]
+        #[says(
+            "{owner} has no block `{name}`, only {list}: ask for one of those. For a struct, name \
+             one with `#[ubo(name = \"...\")]`, or with `alias` if shaders differ"
+        )]
+        Others { owner: String, name: String, list: String },
+    }
+);

@@ -1,0 +1,58 @@
+//! Picks the reader for a shader.
+
+use ubo_layout::Language;
+
+use crate::fault::{Result, faults};
+use crate::files::{Disk, Files, Input};
+use crate::options::Options;
+use crate::shader::Shader;
+
+/// Reads the file at `path`, in the language of its extension.
+pub fn read_file(disk: &mut Disk, path: &str, options: &Options) -> Result<Shader> {
+    let language =
+        Language::of_path(path).ok_or_else(|| Unread::NotCompiled { path: path.into() })?;
+    for path in options.paths().map(String::as_str).chain([path]) {
+        disk.resolve(path)?;
+    }
+    read(language, disk, Input::File(path), options)
+}
+
+/// Reads a text or a module that is in no file.
+pub fn read_bytes(
+    disk: &mut Disk,
+    language: Language,
+    bytes: &[u8],
+    options: &Options,
+) -> Result<Shader> {
+    options.paths().try_for_each(|path| disk.resolve(path).map(drop))?;
+    read(language, disk, Input::Bytes(bytes), options)
+}
+
+pub fn read(
+    language: Language,
+    files: &mut dyn Files,
+    input: Input<'_>,
+    options: &Options,
+) -> Result<Shader> {
+    match language {
+        #[cfg(feature = "glsl")]
+        Language::Glsl => crate::glsl::read(files, input, options),
+        #[cfg(feature = "wgsl")]
+        Language::Wgsl => crate::wgsl::read(files, input, options),
+        #[cfg(feature = "spirv")]
+        Language::SpirV => crate::spirv::read(files, input, options),
+        #[allow(unreachable_patterns, reason = "every reader may be on")]
+        _ => Err(Unread::FeatureOff { feature: language.feature() }.into()),
+    }
+}
+
+faults!(
+    #[cures(_)]
+    enum Unread {
+        #[says("{path:?} {}", Language::NOT_COMPILED)]
+        NotCompiled { path: String },
+        #[kind(Disputed)]
+        #[says("reading this shader needs the feature `{feature}` of ubo-core: turn it on")]
+        FeatureOff { feature: &'static str },
+    }
+);
