@@ -63,17 +63,16 @@ impl<'a> Types<'a> {
 
     fn convert(&mut self, id: u32, depth: usize) -> Result<Record> {
         let types = self.module.ty(id).map_or(&[][..], |(_, members)| members);
-        let mut names: Vec<Arc<str>> =
+        let names: Vec<Arc<str>> =
             (0..types.len() as u32).map(|index| self.module.name(id, Some(index))).collect();
-        let is_nameless = names.iter().any(|name| name.is_empty());
-        if is_nameless {
-            names = (0..types.len()).map(|index| format!("_m{index}").into()).collect();
-        }
+        let taken: BTreeSet<&str> = names.iter().map(|name| &**name).collect();
         let mut members = Vec::with_capacity(types.len().min(crate::limits::MEMBERS));
-        for ((index, &ty), name) in (0..).zip(types).zip(names) {
+        for ((index, &ty), name) in (0..).zip(types).zip(&names) {
+            let is_nameless = name.is_empty();
+            let name = if is_nameless { made_up_name(index, &taken) } else { name.clone() };
             members.push(Declaration { is_nameless, ..self.member(id, index, name, ty, depth)? });
         }
-        if is_nameless {
+        if taken.contains("") {
             // They are matched in order, and a Rust struct has the order of its bytes.
             members.sort_by_key(|member| member.spacing.offset);
         }
@@ -212,4 +211,13 @@ impl<'a> Types<'a> {
             self.at
         )
     }
+}
+
+/// A name for the nameless member `index` that no other member has.
+fn made_up_name(index: u32, taken: &BTreeSet<&str>) -> Arc<str> {
+    let mut name = format!("_m{index}");
+    while taken.contains(&*name) {
+        name.push('_');
+    }
+    name.into()
 }
