@@ -58,7 +58,7 @@ impl Cures {
     };
 
     pub const LIBRARY: &Cures = &Cures {
-        defines: "a `#define` or `ShaderReader::define`",
+        defines: "`ShaderReader::define` or a `#define` in the text",
         undefined: "`ShaderReader::undefine`",
         include_dirs: "`ShaderReader::include_dir`",
         prelude: "`ShaderReader::prelude`",

@@ -115,8 +115,8 @@ pub fn not_found<B>(entries: &[Entry<B>], wanted: Wanted<'_>, owner: &str) -> Fa
     labels.dedup();
     let list = quoted_list(labels.iter().map(String::as_str));
     match nearest(wanted.name, names()) {
-        _ if wanted.kind == Some(BlockKind::PushConstant) => Missing::PushConstants { owner },
         _ if entries.is_empty() => Missing::NoBlocks { owner, name },
+        _ if wanted.kind == Some(BlockKind::PushConstant) => Missing::PushConstants { owner, list },
         Some(near) => Missing::Misspelled { owner, name, list, near: shown(near) },
         None if names().all(str::is_empty) => Missing::Nameless { owner, name, list },
         None => Missing::Others { owner, name, list },
@@ -131,10 +131,16 @@ faults!(
         #[says("`{name}`{} is a {}: {cure} instead", at.phrase(), kind.noun())]
         WrongKind { name: Arc<str>, at: Location, kind: BlockKind, cure: &'static str },
         #[kind(NotFound)]
-        #[says("{owner} has no push constants: declare them, or remove `push_constant`")]
-        PushConstants { owner: String },
+        #[says(
+            "{owner} has no push constants, only {list}: declare them, or for a struct, remove \
+             `push_constant`"
+        )]
+        PushConstants { owner: String, list: String },
         #[kind(NotFound)]
-        #[says("{owner} has no block `{name}`, nor any other: check that it is the right one")]
+        #[says(
+            "{owner} has no block{}, nor any other: check that it is the right one",
+            if name.is_empty() { " of that kind".into() } else { format!(" `{name}`") }
+        )]
         NoBlocks { owner: String, name: String },
         #[kind(NotFound)]
         #[says(

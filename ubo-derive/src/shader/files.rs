@@ -26,7 +26,7 @@ pub fn read_all(
     let mut files = Vec::new();
     for &path in paths {
         match ubo_reflect::read_file(&mut disk, &path.value(), &options) {
-            Ok(shader) => files.push((path.clone(), shader)),
+            Ok(shader) => files.push((LitStr::new(&path.value(), path.span()), shader)),
             Err(fault) => errors.at(path, message(&fault)),
         }
     }
