@@ -1,89 +1,106 @@
 //! The shape of the source that docs/design.md describes.
 
+mod imports;
+
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// The modules of a crate. Each imports only those of the rows above its own.
-const LAYERS: [(&str, &[&[&str]]); 1] = [(
-    "ubo-core",
-    &[
-        &["describe", "error"],
-        &["pack"],
-        &["check", "schema"],
-        &["dynamic"],
-        &["layout"],
-        &["shaders"],
-        &["gl"],
-        &["derives"],
-        &["buffers", "emit"],
-    ],
-)];
+use imports::{Module, cycles, imports};
 
-/// Each file at or under `path`, without its comments.
-fn sources(path: &Path) -> Vec<(PathBuf, String)> {
-    let Ok(entries) = fs::read_dir(path) else {
-        let text = fs::read_to_string(path.with_extension("rs")).unwrap();
-        return vec![(
-            path.into(),
-            text.lines()
-                .map(|line| line.split("//").next().unwrap())
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )];
-    };
-    entries.flat_map(|entry| sources(&entry.unwrap().path())).collect()
+const CRATES: [&str; 4] = ["ubo-layout", "ubo-reflect", "ubo-derive", "ubo-core"];
+
+/// The modules of ubo-core. Each imports only those of the rows above its own.
+const LAYERS: &[&[&str]] = &[
+    &["describe", "error"],
+    &["pack"],
+    &["check"],
+    &["schema"],
+    &["dynamic"],
+    &["layout"],
+    &["shaders"],
+    &["gl"],
+    &["derives"],
+    &["buffers", "emit"],
+];
+
+/// The code of each module of `package`.
+fn sources(package: &str) -> BTreeMap<Module, String> {
+    let root = Path::new(package).join("src");
+    let mut pending = vec![root.clone()];
+    let mut sources = BTreeMap::new();
+    while let Some(path) = pending.pop() {
+        if let Ok(entries) = fs::read_dir(&path) {
+            pending.extend(entries.map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let relative = path.strip_prefix(&root).unwrap().with_extension("");
+        let names = relative.iter().map(|name| name.to_str().unwrap().to_owned());
+        let module = names.filter(|name| name != "mod" && name != "lib").collect();
+        sources.insert(module, fs::read_to_string(path).unwrap());
+    }
+    sources
 }
 
 #[test]
-fn imports_run_one_way() {
-    for (package, layers) in LAYERS {
-        for (row, module) in layers
-            .iter()
-            .enumerate()
-            .flat_map(|(row, layer)| layer.iter().map(move |module| (row, module)))
-        {
-            for (path, code) in sources(&Path::new(package).join("src").join(module)) {
-                for rest in code.split("crate::").skip(1) {
-                    let name = rest
-                        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                        .next()
-                        .unwrap();
-                    let is_not_above = layers[row..].iter().any(|layer| layer.contains(&name));
-                    assert!(
-                        !is_not_above || name == *module,
-                        "{} imports `crate::{name}`",
-                        path.display()
-                    );
-                }
-            }
+fn the_modules_of_ubo_core_import_one_way() {
+    let row = |name: &String| LAYERS.iter().position(|layer| layer.contains(&&**name)).expect(name);
+    for (module, imported) in imports(&sources("ubo-core")) {
+        let Some(own) = module.first() else { continue };
+        for other in imported.iter().filter_map(|other| other.first()) {
+            assert!(other == own || row(other) < row(own), "{module:?} imports `{other}`");
         }
     }
 }
 
 #[test]
-fn only_the_kernel_and_gl_calls_are_unsafe() {
-    let modules = ["error", "describe/mod", "check/mod", "schema/mod", "dynamic/mod", "emit/mod"];
-    let crates = ["derive", "layout", "reflect"].map(|name| format!("ubo-{name}/src/lib.rs"));
-    for root in modules.map(|module| format!("ubo-core/src/{module}.rs")).into_iter().chain(crates)
-    {
-        assert!(fs::read_to_string(&root).unwrap().contains("#![forbid(unsafe_code)]"), "{root}");
-    }
-    // The rest only passes GL's promise on, so it has no use for raw memory.
-    for (path, code) in sources(Path::new("ubo-core/src/buffers")) {
-        let words = [
-            "*const",
-            "*mut",
-            "&raw const",
-            "&raw mut",
-            "ptr::",
-            "transmute",
-            "from_raw_parts",
-            "assume_init",
-            "_unchecked",
-            "set_len",
-            "__ubo_visit",
+fn no_files_import_one_another() {
+    let rings = CRATES.map(|package| cycles(imports(&sources(package))));
+    assert!(rings.iter().all(Vec::is_empty), "in {CRATES:?}: {rings:#?}");
+}
+
+#[test]
+fn a_cycle_is_seen_however_its_imports_are_written() {
+    let has_cycle = |code: &str| {
+        let files = [
+            ("", "pub use a::A;"),
+            ("a", "use crate::b::B; pub struct A;"),
+            ("b", "pub(crate) use {inner::B, other::C};"),
+            ("b/inner", code),
+            ("b/other", "pub struct C;"),
         ];
-        let touches_memory = words.iter().any(|word| code.contains(word));
-        assert_eq!(touches_memory, path.ends_with("lend.rs"), "{}", path.display());
+        let module = |path: &str| path.split_terminator('/').map(String::from).collect();
+        !cycles(imports(&files.map(|(path, code)| (module(path), code.into())).into())).is_empty()
+    };
+    for code in [
+        "use crate::a::A;",
+        "use crate::{b::C, a::{self, A as Other}};",
+        "use super::{\n    C,\n    super::A,\n};",
+        "fn f() -> crate::A {}",
+    ] {
+        assert!(has_cycle(code), "{code}");
+    }
+    assert!(!has_cycle("use super::C; // use crate::a::A;\nuse std::a::A;"));
+}
+
+#[test]
+fn only_the_kernel_and_gl_calls_are_unsafe() {
+    let forbids = |code: &String| code.contains("#![forbid(unsafe_code)]");
+    for package in &CRATES[..3] {
+        assert!(forbids(&sources(package)[&vec![]]), "{package}");
+    }
+    let core = sources("ubo-core");
+    for module in ["error", "describe", "check", "schema", "dynamic", "shaders", "emit"] {
+        assert!(forbids(&core[&vec![module.into()]]), "{module}");
+    }
+    // The buffers only pass GL's promise on, so they have no use for raw memory.
+    let marks =
+        ["* const", "* mut", "& raw const", "& raw mut", "ptr ::", "transmute", "from_raw_parts"];
+    let more_marks = ["assume_init", "_unchecked", "set_len", "__ubo_visit"];
+    for (module, code) in core.iter().filter(|(module, _)| module.starts_with(&["buffers".into()]))
+    {
+        let code = imports::tokens(code).join(" ");
+        let touches_memory = marks.iter().chain(&more_marks).any(|mark| code.contains(mark));
+        assert_eq!(touches_memory, module.ends_with(&["lend".into()]), "{module:?}");
     }
 }

@@ -27,12 +27,10 @@ pub use options::{BlockKind, Language, Options, Qualifier, SourceLanguage};
 pub use place::{Place, Shape};
 
 pub use names::{is_identifier, is_padding, same_text};
-pub use rules::{Extent, MAX_SIZE, round_up};
-pub use rules::{Rules, Standard};
-pub use scalar::Width;
-pub use scalar::{Basic, Scalar};
+pub use rules::{Extent, Rules, Standard, round_up};
+pub use scalar::{Basic, Scalar, Width};
 pub use text::Text;
-pub use types::{ANY_LENGTH, Kind, Length, Member, Memory, Origin, Type};
+pub use types::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Memory, Origin, Type};
 #[cfg(feature = "std")]
 pub use {
     names::snake_case,

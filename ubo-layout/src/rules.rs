@@ -3,10 +3,7 @@
 //!
 //! Sizes saturate, so one that is too large stays too large. `block_size` refuses it.
 
-use crate::{Basic, Kind, Length, Member, Origin, Type};
-
-/// GL gives sizes and offsets as 32-bit signed integers.
-pub const MAX_SIZE: usize = i32::MAX as usize & !15;
+use crate::{Basic, Kind, Length, MAX_SIZE, Member, Origin, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Standard {

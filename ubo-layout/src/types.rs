@@ -1,6 +1,9 @@
 //! A Rust type, described in GLSL's terms. Everything else in the crate reads this description.
 
-use crate::{Basic, MAX_SIZE};
+use crate::Basic;
+
+/// GL gives sizes and offsets as 32-bit signed integers.
+pub const MAX_SIZE: usize = i32::MAX as usize & !15;
 
 /// The `max` of a list with `max = _`. No array that fits a block is longer.
 pub const ANY_LENGTH: usize = MAX_SIZE;

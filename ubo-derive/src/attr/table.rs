@@ -5,8 +5,8 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Path, Token};
 
+use super::options::{Given, Options, Place};
 use super::values::{self, Mistake, assigned, list};
-use super::{Given, Options, Place};
 
 pub(super) struct Known {
     pub example: &'static str,
