@@ -106,11 +106,8 @@ fn a_block_with_more_members_than_rust_can_derive_for_is_refused() {
 
 #[test]
 fn a_shader_whose_reader_is_off_names_the_feature() {
-    for (file, feature) in [("a.wgsl", "`wgsl`"), ("a.spv", "`spirv`")] {
-        let source = format!(
-            "#[derive(ubo_core::UniformBlock)] #[ubo(shader = {file:?})] pub struct B {{ pub x: f32 }}"
-        );
-        let messages = check("no_reader", &source, &[(file, "")]);
-        assert!(matches!(&messages[..], [message] if message.contains(feature)), "{messages:?}");
-    }
+    let source =
+        r#"#[derive(ubo_core::UniformBlock)] #[ubo(shader = "a.spv")] struct B { x: f32 }"#;
+    let messages = check("no_reader", &format!("#[allow(dead_code)] {source}"), &[("a.spv", "")]);
+    assert!(matches!(&messages[..], [message] if message.contains("`spirv`")), "{messages:?}");
 }

@@ -15,7 +15,8 @@ pub fn check(name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
     let (folder, root) = (scratch.join(name), env!("CARGO_MANIFEST_DIR"));
     let manifest = format!(
         "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[dependencies]\n\
-         ubo-core = {{ path = '{root}/../ubo-core', default-features = false, features = ['std', 'glsl'] }}\n\
+         ubo-core = {{ path = '{root}/../ubo-core', default-features = false, \
+         features = ['std', 'glsl', 'wgsl'] }}\n\
          replace.path = 'replace'\n"
     );
     let own = [

@@ -1,0 +1,146 @@
+//! A constant cannot allocate, so one comparer runs while compiling and another runs later. This one
+//! table drives both, so that they cannot part.
+
+mod scratch;
+
+use std::path::Path;
+
+use ubo_core::{Error, GlslStruct, ShaderBlocks, ShaderReader, StorageBlock, UniformBlock};
+
+struct Case {
+    file: &'static str,
+    shader: &'static str,
+    /// Its first struct is the one that is checked.
+    rust: &'static str,
+    check: fn(&ShaderBlocks) -> Result<(), Error>,
+    /// What both errors have to name, if the struct is wrong.
+    refusal: Option<&'static str>,
+}
+
+/// Each shader is followed by the structs for it, each `right` or `wrong("words of the error")`.
+macro_rules! cases {
+    (@right) => { None };
+    (@wrong $words:literal) => { Some($words) };
+    ($($file:literal, $shader:literal => $($verdict:ident $(($words:literal))? {
+        $(#[$attribute:meta])* struct $name:ident $($rest:tt)*
+    })+;)+) => {
+        [$($(Case {
+            file: $file,
+            shader: $shader,
+            rust: stringify!($(#[$attribute])* struct $name $($rest)*),
+            check: |blocks| {
+                $(#[$attribute])* struct $name $($rest)*
+                blocks.check::<$name>()
+            },
+            refusal: cases!(@$verdict $($words)?),
+        },)+)+]
+    };
+}
+
+const CASES: &[Case] = &cases! {
+    // Names, types, order, lengths and major axes.
+    "members.frag", "layout(std140) uniform B { float a; vec3 b; mat2 m; int n[5]; };" =>
+        right { #[derive(UniformBlock)] struct B { a: f32, b: [f32; 3], m: [[f32; 2]; 2], n: [i32; 5] } }
+        wrong("`b`") { #[derive(UniformBlock)] struct B { b: [f32; 3], a: f32, m: [[f32; 2]; 2], n: [i32; 5] } }
+        wrong("`uint`") { #[derive(UniformBlock)] struct B { a: u32, b: [f32; 3], m: [[f32; 2]; 2], n: [i32; 5] } }
+        wrong("`int[5]`") { #[derive(UniformBlock)] struct B { a: f32, b: [f32; 3], m: [[f32; 2]; 2], n: [i32; 6] } }
+        wrong("has no field") { #[derive(UniformBlock)] struct B { a: f32, b: [f32; 3], m: [[f32; 2]; 2] } }
+        wrong("row_major") {
+            #[derive(UniformBlock)] #[ubo(row_major)]
+            struct B { a: f32, b: [f32; 3], m: [[f32; 2]; 2], n: [i32; 5] }
+        };
+
+    // A struct that states no layout keeps the default where that gives the shader's offsets.
+    "std430.frag", "layout(set = 0, std430) uniform A { vec4 x; float y; };
+                    layout(set = 1, std430) uniform B { mat2 m; float y; };" =>
+        right { #[derive(UniformBlock)] struct A { x: [f32; 4], y: f32 } }
+        wrong("std430") { #[derive(UniformBlock)] struct B { m: [[f32; 2]; 2], y: f32 } }
+        right { #[derive(UniformBlock)] #[ubo(layout = "std430")] struct B { m: [[f32; 2]; 2], y: f32 } };
+    "shared.frag", "uniform B { float a; };" =>
+        wrong("shared") { #[derive(UniformBlock)] struct B { a: f32 } }
+        right { #[derive(UniformBlock)] #[ubo(layout = "shared")] struct B { a: f32 } };
+
+    // Finding a block by its name, its instance or an alias. The struct's own name comes first.
+    "names.frag", "layout(std140) uniform Frame { float a; } frame; layout(std140) uniform Own { int b; };" =>
+        right { #[derive(UniformBlock)] #[ubo(name = "frame")] struct B { a: f32 } }
+        right { #[derive(UniformBlock)] #[ubo(alias = "Other", alias = "Frame")] struct B { a: f32 } }
+        wrong("`int`") { #[derive(UniformBlock)] #[ubo(alias = "Frame")] struct Own { b: f32 } }
+        wrong("did you mean `Frame`") { #[derive(UniformBlock)] struct Frames { a: f32 } }
+        wrong("derive `UniformBlock`") { #[derive(StorageBlock)] struct Frame { a: f32 } };
+
+    // Seeing through a wrapper, where only the field's type tells whether to.
+    "wrapper.frag", "struct Data { float data; }; layout(std140) uniform B { Data data; };" =>
+        right { #[derive(UniformBlock)] struct B { data: f32 } }
+        right { #[derive(UniformBlock)] struct Data { data: f32 } }
+        right { #[derive(UniformBlock)] struct B { data: Data } #[derive(GlslStruct)] struct Data { data: f32 } }
+        wrong("`int`") { #[derive(UniformBlock)] struct B { data: i32 } };
+    "deep.frag", "struct In { int x; }; struct Mid { In data; }; layout(std140) uniform B { Mid data; };" =>
+        right { #[derive(UniformBlock)] struct B { data: In } #[derive(GlslStruct)] struct In { x: i32 } }
+        wrong("`x`") { #[derive(UniformBlock)] struct B { x: i32 } };
+
+    // Of several push-constant blocks, a struct takes the one that it names, or else one that fits.
+    "push.wgsl", "struct Move { by: vec2f } struct Tint { color: vec4f } struct Glow { color: vec4u }
+                  var<immediate> a: Move; var<immediate> b: Tint; var<immediate> c: Glow;" =>
+        right { #[derive(UniformBlock)] #[ubo(push_constant)] struct Move { by: [f32; 2] } }
+        right { #[derive(UniformBlock)] #[ubo(push_constant)] struct Other { color: [u32; 4] } }
+        wrong("`color`") { #[derive(UniformBlock)] #[ubo(push_constant)] struct Move { color: [f32; 4] } }
+        wrong("") { #[derive(UniformBlock)] #[ubo(push_constant)] struct Other { color: [i32; 4] } };
+
+    // An array's element is compared wherever the shader uses it, with its stride there.
+    "elements.comp", "struct Once { vec2 at; }; struct Twice { vec2 at; }; struct Unused { int a; };
+                      layout(std430) buffer A { Once once[4]; Twice twice[]; };
+                      layout(std140) uniform B { Twice first[2]; };" =>
+        right { #[derive(StorageBlock)] struct Once { at: [f32; 2] } }
+        wrong("`vec2`") { #[derive(StorageBlock)] struct Once { at: [i32; 2] } }
+        wrong("stride") { #[derive(StorageBlock)] struct Twice { at: [f32; 2] } }
+        wrong("`GlslStruct`") { #[derive(UniformBlock)] struct Once { at: [f32; 2] } }
+        wrong("no block holds") { #[derive(StorageBlock)] struct Unused { a: i32 } };
+    "elements.wgsl", "struct Dot { at: vec2f } struct Wide { @size(32) a: f32 } struct Free { a: u32 }
+                      @group(0) @binding(0) var<storage> dots: array<Dot>;
+                      @group(0) @binding(1) var<storage> wide: array<Wide>;" =>
+        right { #[derive(UniformBlock)] #[ubo(layout = "wgsl")] struct Dot { at: [f32; 2] } }
+        wrong("stride") { #[derive(UniformBlock)] struct Dot { at: [f32; 2] } }
+        wrong("stride") { #[derive(StorageBlock)] #[ubo(layout = "wgsl")] struct Wide { a: f32 } }
+        right { #[derive(StorageBlock)] #[ubo(layout = "wgsl")] struct Wide { #[ubo(size = 32)] a: f32 } }
+        right { #[derive(StorageBlock)] struct Free { a: u32 } }
+        wrong("`u32`") { #[derive(StorageBlock)] struct Free { a: f32 } };
+
+    // Composed text. An exact name wins over one that a composer has changed.
+    "composed.wgsl", "struct In { uv0_: vec4f } struct A { uv0_: vec4f, i: In } struct B { x1_: f32, x1: u32 }
+                      @group(0) @binding(0) var<uniform> a: A; @group(0) @binding(1) var<uniform> b: B;" =>
+        right { #[derive(UniformBlock)] struct A { uv0: [f32; 4], i: In } #[derive(GlslStruct)] struct In { uv0: [f32; 4] } }
+        wrong("uv1") { #[derive(UniformBlock)] struct A { uv0: [f32; 4], i: In } #[derive(GlslStruct)] struct In { uv1: [f32; 4] } }
+        right { #[derive(UniformBlock)] struct B { x1_: f32, x1: u32 } }
+        wrong("x1") { #[derive(UniformBlock)] struct B { x1: f32 } };
+};
+
+fn assert_verdict(case: &Case, comparer: &str, errors: &[String]) {
+    let is_as_expected = match case.refusal {
+        None => errors.is_empty(),
+        Some(words) => errors.iter().any(|error| error.contains(words)),
+    };
+    assert!(is_as_expected, "{comparer}, {}: {}\n{errors:#?}", case.file, case.rust);
+}
+
+#[test]
+fn the_macros_and_shader_blocks_agree() {
+    let line = |(index, case): (usize, &Case)| {
+        let option = format!("#[ubo(shader = {:?})] struct ", case.file);
+        let rust = case.rust.replace('\n', " ").replacen("struct ", &option, 1);
+        format!("pub mod m{index} {{ #![allow(dead_code)] use ubo_core::*; {rust} }}\n")
+    };
+    let source: String = CASES.iter().enumerate().map(line).collect();
+    let files: Vec<_> = CASES.iter().map(|case| (case.file, case.shader)).collect();
+    let messages = scratch::check("cases", &source, &files);
+
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch/cases");
+    for (index, case) in CASES.iter().enumerate() {
+        let start = format!("lib.rs:{}:", index + 1);
+        let own: Vec<_> = messages.iter().filter(|it| it.starts_with(&start)).cloned().collect();
+        assert_verdict(case, "while compiling", &own);
+
+        let blocks = ShaderReader::new().read(folder.join(case.file)).unwrap();
+        let error = (case.check)(&blocks).err().map(|error| error.to_string());
+        assert_verdict(case, "at run time", error.as_slice());
+    }
+}
