@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(blocks) = ShaderBlocks::from_spirv(input) else { return };
     for blocks in blocks.specialize(3, 5).into_iter().chain([blocks]) {
         for schema in blocks.iter().flatten().filter(|schema| schema.size_for(2) < 1 << 14) {
-            let mut block = DynamicBlock::new(&schema);
+            let mut block = DynamicBlock::new(&schema).unwrap();
             block.resize(2).ok();
             for member in schema.members().iter().take(20) {
                 let path = member.name.split_once('.').map_or(&*member.name, |(_, path)| path);
@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                     block.set_numbers(path, &vec![1.0; numbers.len()]).unwrap();
                 }
             }
-            assert!(block.set_schema(&schema).is_empty() && !block.to_string().is_empty());
+            assert!(block.set_schema(&schema).unwrap().is_empty() && !block.to_string().is_empty());
             Glsl::new(GlslVersion::Core(450)).schema(&schema).finish().ok();
         }
     }

@@ -124,7 +124,7 @@ pub use {
     buffers::{
         ArenaSlot, DynamicBuffer, StorageBuffer, UniformArena, UniformBuffer, UniformStream,
     },
-    dynamic::{DynamicBlock, DynamicField, SchemaBuilder},
+    dynamic::{DynamicBlock, DynamicField, DynamicValue, SchemaBuilder},
     emit::{Glsl, GlslVersion, Wgsl},
     gl::{GlContext, check_bindings},
     layout::{BlockBatch, Layout},
@@ -165,7 +165,7 @@ pub mod __private {
         Std430Rules, WgslRules, member_slots, members_are_read, memory_of, path, to_array, type_of,
     };
     pub use ubo_layout::{
-        ANY_LENGTH, Basic, BlockKind, Kind, Language, Length, Member, ON_THE_WEB, Options, Origin,
-        Qualifier, Rules, Scalar, Type,
+        ANY_LENGTH, Basic, BlockKind, Kind, Language, Length, Member, Options, Origin, Qualifier,
+        Rules, Scalar, Type,
     };
 }

@@ -270,7 +270,7 @@ fn a_damaged_module_gives_a_block_that_holds_its_members_or_an_error() {
                 schema.members().iter().all(|member| member.offset < schema.min_size()),
                 "{schema}"
             );
-            read += usize::from(!DynamicBlock::new(&schema).to_string().is_empty());
+            read += usize::from(!DynamicBlock::new(&schema).unwrap().to_string().is_empty());
         }
     }
     assert!(read > 1000);

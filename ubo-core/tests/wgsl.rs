@@ -99,7 +99,7 @@ fn a_structs_schema_speaks_its_layouts_language() {
     let (wgsl, glsl) = (Layout::<InWgsl>::fixed(), Layout::<InGlsl>::fixed());
     for (schema, ty) in [(wgsl.schema(), "`vec3<f32>`"), (glsl.schema(), "`vec3`")] {
         assert_eq!(schema.instance(), Some("fog"));
-        assert_error(DynamicBlock::new(&schema).set("color", &1.0_f32), Mismatch, &[ty]);
+        assert_error(DynamicBlock::new(&schema).unwrap().set("color", &1.0_f32), Mismatch, &[ty]);
     }
 }
 

@@ -36,6 +36,3 @@ pub use {
     names::snake_case,
     suggestions::{nearest, quoted_list, shown},
 };
-
-/// Whether this is a build for browsers, where glow calls WebGL2. Under Emscripten it calls a C library.
-pub const ON_THE_WEB: bool = cfg!(all(target_family = "wasm", not(target_os = "emscripten")));

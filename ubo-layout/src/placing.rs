@@ -62,33 +62,23 @@ impl Place {
 
     /// Where `rules` put a value of `ty`.
     pub fn by_rules(ty: &Type, rules: Rules) -> Place {
-        Place::by_rules_like(ty, rules, None).0
+        Place::with_extent(ty, rules).0
     }
 
-    /// With `declared`, the members and elements that it lacks take no capacity, as in a shader that
-    /// does not declare them.
-    pub fn by_rules_like(ty: &Type, rules: Rules, declared: Option<&Place>) -> (Place, Extent) {
+    fn with_extent(ty: &Type, rules: Rules) -> (Place, Extent) {
         match ty.kind {
             Kind::Basic(basic) => {
                 (Place::basic(0, Shape::by_rules(basic, rules)), rules.basic(basic))
             }
             Kind::Array(element, len) => {
-                let count =
-                    len.declared().map(|len| declared.and_then(Place::count).unwrap_or(len));
-                let declared = declared.map(|array| array.member(0));
-                let (first, extent) = Place::by_rules_like(element, rules, declared);
-                let array = Place::even(first, count, rules.stride_of(extent));
-                (array, rules.array(extent, count.unwrap_or(0)))
+                let (first, extent) = Place::with_extent(element, rules);
+                let array = Place::even(first, len.declared(), rules.stride_of(extent));
+                (array, rules.array(extent, len.declared().unwrap_or(0)))
             }
             Kind::Struct { members, .. } => {
                 let mut placer = rules.placer();
-                let each = members.iter().enumerate().map(|(index, member)| {
-                    let declared = declared.map(|structure| structure.member(index));
-                    if declared.is_some_and(Place::is_absent) {
-                        return Place::ABSENT;
-                    }
-                    let (place, extent) =
-                        Place::by_rules_like(member.ty, rules.inside(member), declared);
+                let each = members.iter().map(|member| {
+                    let (place, extent) = Place::with_extent(member.ty, rules.inside(member));
                     Place { offset: placer.place_member(extent, member), ..place }
                 });
                 (Place::structure(each.collect()), placer.finish())

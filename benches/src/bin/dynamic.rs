@@ -12,7 +12,7 @@ fn main() -> Result<(), Error> {
     let builder =
         names.iter().fold(Schema::std140("Material"), |builder, name| builder.member::<Vec4>(name));
     let schema = builder.array::<Mat4>("bones", 64).finish()?;
-    let (block, bytes) = (&mut DynamicBlock::new(&schema), &mut vec![0; schema.size()]);
+    let (block, bytes) = (&mut DynamicBlock::new(&schema)?, &mut vec![0; schema.size()]);
     let store = |bytes: &mut [u8], offset: usize| {
         black_box(bytes)[offset..offset + 16]
             .copy_from_slice(bytemuck::bytes_of(&black_box(&Vec4::ONE).to_array()))

@@ -22,7 +22,7 @@ pub fn add(suite: &mut Suite) {
 }
 
 #[derive(UniformBlock)]
-#[ubo(binding = 2)]
+#[ubo(binding = 2, alias = "Haze")]
 struct Fog {
     density: f32,
 }
@@ -41,6 +41,10 @@ fn bind_layout_makes_the_structs_binding_true<G: Backend>(gl: &Gl<G>) {
             buffer.bind(context, 2).unwrap();
             assert_eq!(gl.floats(program, 1), [7.0]);
         }
+
+        let aliased = gl.program("uniform Haze { float density; } haze;", &["haze.density"]);
+        Fog::bind_layout(context, aliased).unwrap().check(context, program).unwrap();
+        assert_eq!(gl.floats(aliased, 1), [7.0]);
 
         let elsewhere =
             gl.program("layout(binding = 3) uniform Fog { float density; };", &["density"]);

@@ -7,7 +7,7 @@ use ubo_core::{
 };
 
 use crate::buffers::{PAIR, Pair, VALUES};
-use crate::harness::{Backend, Gl, Suite, assert_error, on_every_driver};
+use crate::harness::{Backend, Gl, Suite, Tool, assert_error, on_every_driver};
 use crate::shapes::{Shape, own_version};
 use crate::spy::{self, SPY};
 use crate::storage::Compute;
@@ -25,6 +25,8 @@ pub fn add(suite: &mut Suite) {
         true,
         a_storage_buffer_follows_its_length,
     );
+    suite.on_drivers("dynamic::what_a_shader_wrote_is_kept", true, what_a_shader_wrote_is_kept);
+    suite.with(Tool::Glslang, "dynamic::nameless_members_stay_put", nameless_members_stay_put);
 }
 
 /// Fills a shape's block by name alone, and has `read` give the words that its shader sees.
@@ -39,10 +41,10 @@ pub fn read_back<T: Shape>(
     let schema =
         unsafe { ShaderBlocks::query(raw, program.0.get()) }.unwrap().get("Block").unwrap();
     assert_eq!((&Layout::from_schema(&schema).unwrap(), &layout.schema()), (layout, &schema));
-    let mut block = DynamicBlock::new(&schema);
+    let mut block = DynamicBlock::new(&schema).unwrap();
     let words = fill_by_name(&mut block, T::FACTS.leaves);
     unsafe {
-        let buffer = DynamicBuffer::new(raw, block).unwrap();
+        let mut buffer = DynamicBuffer::new(raw, block).unwrap();
         buffer.attach(raw, program.0.get(), 1).unwrap();
         buffer.bind(raw, 1).unwrap();
     }
@@ -74,7 +76,7 @@ fn a_buffer_sends_what_changed<G: Backend>(gl: &Gl<G>) {
     let context = &spy::context::<G>(gl, &[]);
     let schema = Layout::<Pair>::fixed().schema();
     unsafe {
-        let mut buffer = DynamicBuffer::new(context, DynamicBlock::new(&schema)).unwrap();
+        let mut buffer = DynamicBuffer::new(context, DynamicBlock::new(&schema).unwrap()).unwrap();
         buffer.attach(context, program, 2).unwrap();
         buffer.bind(context, 2).unwrap();
         let upload = |buffer: &mut DynamicBuffer| {
@@ -85,10 +87,14 @@ fn a_buffer_sends_what_changed<G: Backend>(gl: &Gl<G>) {
         assert_eq!([upload(&mut buffer), upload(&mut buffer)], [(1, 4), (0, 4)]);
         assert_eq!(gl.floats(program, 3), [0.0, 0.0, 3.0]);
 
-        let mut other = DynamicBlock::new(&schema);
+        buffer.block_mut().set("b[0]", &2.0_f32).unwrap();
+        buffer.bind(context, 2).unwrap();
+        assert_eq!(gl.floats(program, 3), [0.0, 2.0, 3.0]);
+
+        let mut other = DynamicBlock::new(&schema).unwrap();
         other.set("a", &1.0_f32).unwrap();
         other.take_changed();
-        for expected in [[1.0, 0.0, 0.0], [0.0, 0.0, 3.0]] {
+        for expected in [[1.0, 0.0, 0.0], [0.0, 2.0, 3.0]] {
             std::mem::swap(buffer.block_mut(), &mut other);
             assert_eq!((upload(&mut buffer), gl.floats(program, 3)), ((1, 48), expected.into()));
         }
@@ -106,7 +112,8 @@ fn a_buffer_sends_what_changed<G: Backend>(gl: &Gl<G>) {
             &["`b`"],
         );
         *buffer.block_mut() =
-            DynamicBlock::new(&Schema::std430("Pair").member::<f32>("a").finish().unwrap());
+            DynamicBlock::new(&Schema::std430("Pair").member::<f32>("a").finish().unwrap())
+                .unwrap();
         assert_error(buffer.upload(context), ErrorKind::Mismatch, &["storage block"]);
     }
 }
@@ -134,7 +141,8 @@ fn typed_values_follow_the_drivers_layout<G: Backend>(gl: &Gl<G>) {
         );
         unsafe {
             let mut block =
-                DynamicBlock::new(&ShaderBlocks::query(&**gl, program).unwrap().get("M").unwrap());
+                DynamicBlock::new(&ShaderBlocks::query(&**gl, program).unwrap().get("M").unwrap())
+                    .unwrap();
             block.set("taps", &[1.0_f32, 2.0][..]).unwrap();
             block.set("on", &true).unwrap();
             block
@@ -161,7 +169,7 @@ fn an_array_of_blocks_goes_through_an_arena<G: Backend>(gl: &Gl<G>) {
         let mut arena = UniformArena::new(&**gl).unwrap();
         let slots = [0, 1].map(|index| {
             let mut lamp =
-                DynamicBlock::new(&blocks[index].get(&format!("Lamp[{index}]")).unwrap());
+                DynamicBlock::new(&blocks[index].get(&format!("Lamp[{index}]")).unwrap()).unwrap();
             lamp.set("power", &(index as f32 + 5.0)).unwrap();
             lamp.schema().attach(&**gl, program, index as u32).unwrap();
             arena.push_dynamic(&lamp).unwrap()
@@ -170,7 +178,7 @@ fn an_array_of_blocks_goes_through_an_arena<G: Backend>(gl: &Gl<G>) {
         (0..).zip(slots).for_each(|(binding, slot)| arena.bind(&**gl, binding, slot).unwrap());
         let too_large = Schema::std140("B").array::<f32>("a", 1 << 24).finish().unwrap();
         assert_error(
-            arena.push_dynamic(&DynamicBlock::new(&too_large)),
+            arena.push_dynamic(&DynamicBlock::new(&too_large).unwrap()),
             ErrorKind::LimitExceeded,
             &["driver's limit"],
         );
@@ -193,7 +201,7 @@ fn a_storage_buffer_follows_its_length(gl: &Gl<RawGl>) {
         assert_error(through_glow.get("Values"), ErrorKind::BlockNotFound, &["RawGl"]);
         let schema =
             ShaderBlocks::query(context, compute.program.0.get()).unwrap().at(0, 1).unwrap();
-        let mut buffer = DynamicBuffer::new(context, DynamicBlock::new(&schema)).unwrap();
+        let mut buffer = DynamicBuffer::new(context, DynamicBlock::new(&schema).unwrap()).unwrap();
         buffer.bind(context, 1).unwrap();
         buffer.block_mut().set("values", &vec![7_u32; 2000]).unwrap();
         SPY.with_borrow_mut(|spy| spy.memory = Some(4000));
@@ -202,4 +210,82 @@ fn a_storage_buffer_follows_its_length(gl: &Gl<RawGl>) {
         buffer.upload(context).unwrap();
         assert_eq!((compute.run(gl, 2), gl.glow().get_error()), (vec![2000, 7], 0));
     }
+}
+
+fn what_a_shader_wrote_is_kept(gl: &Gl<RawGl>) {
+    // Each run gives the words that it found, and then adds to three of them.
+    let main = "void main() {
+        seen[0] = dt; seen[1] = hits; seen[2] = wind; seen[3] = uint(m[0][1]);
+        seen[4] = uint(m[1][0]); seen[5] = cells[0]; seen[6] = cells[cells.length() - 1];
+        hits += 1u; m[1][0] += 1.0; cells[0] += 1u;
+    }";
+    let [first, reloaded] = ["uint dt, hits, wind;", "uint wind, more, dt, hits;"].map(|scalars| {
+        let members = format!("{scalars} layout(row_major) mat2 m; uint cells[];");
+        let block = format!("layout(std430, binding = 1) buffer Sim {{ {members} }};");
+        let schema = ShaderBlocks::from_glsl(&block).unwrap().get("Sim").unwrap();
+        (Compute::new(gl, &gl.header, &block, main), schema)
+    });
+    let context = &spy::context::<RawGl>(gl, &[]);
+    let mut block = DynamicBlock::new(&first.1).unwrap();
+    block.resize(2).unwrap();
+    let mut buffer = unsafe { DynamicBuffer::new(context, block) }.unwrap();
+    let mut run = |compute: &Compute, change: &dyn Fn(&mut DynamicBlock)| {
+        change(buffer.block_mut());
+        unsafe { buffer.bind(context, 1) }.map(|()| compute.run(gl, 7))
+    };
+    assert_eq!(run(&first.0, &|_| {}).unwrap(), [0; 7]);
+
+    let around = |block: &mut DynamicBlock| {
+        block.set("dt", &5_u32).unwrap();
+        block.set_numbers("wind", &[6.0]).unwrap();
+        block.set("m[0]", &[0.0_f32, 7.0]).unwrap();
+        block.set_numbers("m[0]", &[0.0, 7.0]).unwrap();
+        block.set("cells[1]", &8_u32).unwrap();
+    };
+    assert_eq!(run(&first.0, &around).unwrap(), [5, 1, 6, 7, 1, 1, 8]);
+
+    let shrink_and_grow = |block: &mut DynamicBlock| {
+        block.resize(1).unwrap();
+        block.resize(2).unwrap();
+    };
+    assert_eq!(run(&first.0, &shrink_and_grow).unwrap(), [5, 2, 6, 7, 2, 2, 0]);
+
+    SPY.with_borrow_mut(|spy| spy.memory = Some(1000));
+    assert_error(run(&first.0, &|block| block.resize(500).unwrap()), ErrorKind::Driver, &[]);
+    SPY.with_borrow_mut(|spy| spy.memory = None);
+    let last = |block: &mut DynamicBlock| block.set("cells[499]", &9_u32).unwrap();
+    assert_eq!(run(&first.0, &last).unwrap(), [5, 3, 6, 7, 3, 3, 9]);
+
+    let same_schema = |block: &mut DynamicBlock| drop(block.set_schema(&first.1).unwrap());
+    assert_eq!(run(&first.0, &same_schema).unwrap(), [5, 4, 6, 7, 4, 4, 9]);
+
+    let reload = |block: &mut DynamicBlock| {
+        block.set("dt", &10_u32).unwrap();
+        block.set_schema(&reloaded.1).unwrap();
+        block.set("wind", &11_u32).unwrap();
+    };
+    assert_eq!(run(&reloaded.0, &reload).unwrap(), [10, 5, 11, 7, 5, 5, 9]);
+
+    let reset = |block: &mut DynamicBlock| block.set("hits", &0_u32).unwrap();
+    assert_eq!(run(&reloaded.0, &reset).unwrap(), [10, 0, 11, 7, 6, 6, 9]);
+}
+
+fn nameless_members_stay_put() {
+    let stripped = |members: &str| {
+        let source = format!(
+            "#version 450\nlayout(local_size_x = 1) in;
+            layout(std430, binding = 0) buffer B {{ {members} }}; void main() {{ a = b; }}"
+        );
+        ShaderBlocks::from_spirv(&crate::glslang::to_spirv(&source)).unwrap().at(0, 0).unwrap()
+    };
+    let old = [1.0_f32, 2.0, 0.0, 0.0, 3.0, 3.0, 3.0, 3.0].map(f32::to_ne_bytes);
+    let old = DynamicBlock::from_bytes(&stripped("float a, b; vec4 c;"), old.as_flattened());
+    let reloaded = |members| {
+        let mut block = old.clone().unwrap();
+        let dropped = block.set_schema(&stripped(members)).unwrap();
+        let numbers = block.schema().paths().flat_map(|(path, _)| block.numbers(&path).unwrap());
+        (numbers.collect::<Vec<_>>(), dropped.len())
+    };
+    assert_eq!(reloaded("ivec2 first; float a, b; ivec4 c;"), (vec![0.0; 8], 3));
+    assert_eq!(reloaded("float a, b, more; vec4 c;"), (vec![1.0, 2.0, 0.0, 3.0, 3.0, 3.0, 3.0], 0));
 }

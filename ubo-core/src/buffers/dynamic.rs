@@ -2,12 +2,12 @@
 
 use std::{fmt, format};
 
-use crate::dynamic::{DynamicBlock, Upload};
+use crate::dynamic::{DynamicBlock, Unsent, Upload};
 use crate::error::{Error, ErrorKind};
 use crate::gl::{Buffer, Driver, GlContext, Limits, Usage};
 
-/// A [`DynamicBlock`] with a GL buffer. Change the block through [`block_mut`](Self::block_mut), then
-/// [`upload`](Self::upload) before drawing.
+/// A [`DynamicBlock`] with a GL buffer. Change the block through [`block_mut`](Self::block_mut),
+/// then [`bind`](Self::bind) before drawing.
 ///
 /// ```
 /// # extern crate glow_018 as glow;
@@ -16,12 +16,11 @@ use crate::gl::{Buffer, Driver, GlContext, Limits, Usage};
 /// unsafe fn set_up(gl: &glow::Context, program: glow::Program) -> Result<DynamicBuffer, Error> {
 ///     unsafe {
 ///         let schema = ShaderBlocks::query(gl, program)?.get("Material")?;
-///         let mut material = DynamicBuffer::new(gl, DynamicBlock::new(&schema))?;
+///         let mut material = DynamicBuffer::new(gl, DynamicBlock::new(&schema)?)?;
 ///         material.attach(gl, program, 1)?;
-///         material.bind(gl, 1)?;
 ///
 ///         material.block_mut().set("gloss", &0.5_f32)?;
-///         material.upload(gl)?; // These four bytes.
+///         material.bind(gl, 1)?; // Sends these four bytes first.
 ///         Ok(material)
 ///     }
 /// }
@@ -36,7 +35,7 @@ pub struct DynamicBuffer {
 /// What GL has.
 struct Store {
     buffer: Buffer,
-    /// `None` unless the last upload succeeded.
+    /// `None` if the buffer holds no upload.
     last: Option<Upload>,
 }
 
@@ -45,7 +44,7 @@ impl DynamicBuffer {
     ///
     /// # Errors
     ///
-    /// As for [`upload`](Self::upload), and if the context has no such blocks.
+    /// Those of [`upload`](Self::upload), and if the context has no such blocks.
     ///
     /// # Safety
     ///
@@ -62,23 +61,45 @@ impl DynamicBuffer {
         }
     }
 
-    /// The values.
+    /// The values as they were set. What a shader writes is not read back.
     pub fn block(&self) -> &DynamicBlock {
         &self.block
     }
 
-    /// The values, to change or to replace. GL gets them with the next [`upload`](Self::upload).
+    /// The values, to change or to replace. GL gets them with the next [`bind`](Self::bind) or
+    /// [`upload`](Self::upload).
     pub fn block_mut(&mut self) -> &mut DynamicBlock {
         &mut self.block
     }
 
-    /// Sends one range over all that has changed since the last upload that succeeded, and makes no GL call
-    /// if nothing has. `take_changed` hides nothing from it, and a block that was assigned or swapped in is
-    /// sent whole. The handle and its bindings stay.
+    /// Sends what is unsent, and puts this buffer at the binding point `binding`.
     ///
     /// # Errors
     ///
-    /// If the block is past the driver's size limit or its memory, or is no longer of the buffer's kind.
+    /// Those of [`upload`](Self::upload), and if the driver has no such binding point.
+    ///
+    /// # Safety
+    ///
+    /// The context is current, and the buffer is its own, neither deleted nor mapped.
+    pub unsafe fn bind<G: GlContext>(&mut self, gl: &G, binding: u32) -> Result<(), Error> {
+        self.store.buffer.limits.check_binding(binding)?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.send(gl.__ubo_driver())?;
+            self.store.buffer.bind(gl.__ubo_driver(), binding)
+        }
+    }
+
+    /// Sends what has changed since the last upload, for a buffer that is bound already. It makes
+    /// no GL call if nothing has. `take_changed` hides nothing from it, and a block that was
+    /// assigned or swapped in is sent whole. The handle and its bindings stay.
+    ///
+    /// A storage buffer keeps what shaders wrote to the parts that were not set, also through
+    /// `resize` and `set_schema`. After `set_schema`, that means reading the buffer back once.
+    ///
+    /// # Errors
+    ///
+    /// If the block is past the driver's size limit or its memory, or is now of another kind.
     ///
     /// # Safety
     ///
@@ -90,7 +111,7 @@ impl DynamicBuffer {
 
     unsafe fn send(&mut self, driver: &dyn Driver) -> Result<(), Error> {
         let Store { buffer, last } = &mut self.store;
-        let Some(changed) = self.block.unsent(*last) else { return Ok(()) };
+        let Some(unsent) = self.block.unsent(*last) else { return Ok(()) };
         let schema = self.block.schema();
         if schema.kind() != buffer.limits.kind {
             let message = format!(
@@ -101,20 +122,20 @@ impl DynamicBuffer {
             );
             return Err(Error::new(ErrorKind::Mismatch, message));
         }
-        let bytes = self.block.whole()?;
+        let bytes = self.block.bytes();
         buffer.limits.check_size(schema.name(), bytes.len())?;
         // SAFETY: the caller's promise.
-        unsafe {
+        let outcome = unsafe {
             buffer.check_untouched(driver)?;
             buffer.await_shaders(driver);
-            *last = None;
-            match bytes.len() == buffer.size() {
-                true => buffer.update(driver, changed.start, &bytes[changed]),
-                false => buffer.fill(driver, bytes.len(), bytes, &[])?,
-            }
+            transfer(driver, buffer, &self.block, unsent)
+        };
+        match outcome {
+            Ok(()) => *last = Some(self.block.sent()),
+            Err(_) if buffer.size() == 0 => *last = None,
+            Err(_) => {}
         }
-        *last = Some(self.block.sent());
-        Ok(())
+        outcome
     }
 
     /// [`Schema::attach`](crate::Schema::attach): checks the block in `program`, and has it read from the
@@ -122,7 +143,7 @@ impl DynamicBuffer {
     ///
     /// # Errors
     ///
-    /// As for `Schema::attach`.
+    /// Those of `Schema::attach`.
     ///
     /// # Safety
     ///
@@ -137,8 +158,42 @@ impl DynamicBuffer {
         unsafe { self.block.schema().attach(gl, program, binding) }
     }
 
-    bind_method!(store);
     handle_methods!(store);
+}
+
+/// # Safety
+///
+/// The context is current, and the buffer is its own, neither deleted nor mapped.
+unsafe fn transfer(
+    driver: &dyn Driver,
+    buffer: &mut Buffer,
+    block: &DynamicBlock,
+    unsent: Unsent,
+) -> Result<(), Error> {
+    let bytes = block.bytes();
+    // SAFETY: the caller's promise.
+    unsafe {
+        match unsent {
+            Unsent::Range(range) if buffer.size() == bytes.len() => {
+                buffer.update(driver, range.start, &bytes[range]);
+            }
+            Unsent::Everything | Unsent::Range(_) => {
+                buffer.fill(driver, bytes.len(), bytes, &[])?
+            }
+            Unsent::Parts => {
+                if buffer.size() != bytes.len() {
+                    buffer.check_unmapped(driver)?;
+                    buffer.resize(driver, bytes.len())?;
+                }
+                block.set_parts().for_each(|part| buffer.update(driver, part.start, &bytes[part]));
+            }
+            Unsent::Schema => {
+                let merged = block.replay(&buffer.download(driver, 0..buffer.size())?)?;
+                buffer.fill(driver, bytes.len(), merged.bytes(), &[])?;
+            }
+        }
+    }
+    Ok(())
 }
 
 impl fmt::Debug for DynamicBuffer {

@@ -29,25 +29,6 @@ macro_rules! handle_methods {
     };
 }
 
-/// For a buffer that is bound whole.
-macro_rules! bind_method {
-    ($inner:ident) => {
-        /// Puts this buffer at the binding point `binding` (`glBindBufferBase`).
-        ///
-        /// # Errors
-        ///
-        /// If the driver has no such binding point.
-        ///
-        /// # Safety
-        ///
-        /// The context is current, and the buffer is its own, and not deleted.
-        pub unsafe fn bind<G: GlContext>(&self, gl: &G, binding: u32) -> Result<(), Error> {
-            // SAFETY: the caller's promise.
-            unsafe { self.$inner.buffer.bind(gl.__ubo_driver(), binding) }
-        }
-    };
-}
-
 /// For a buffer that has a method `layout`.
 macro_rules! attach_method {
     () => {
@@ -159,7 +140,20 @@ macro_rules! single_methods {
             unsafe { self.single.read(gl.__ubo_driver()) }
         }
 
-        bind_method!(single);
+        /// Puts this buffer at the binding point `binding` (`glBindBufferBase`).
+        ///
+        /// # Errors
+        ///
+        /// If the driver has no such binding point.
+        ///
+        /// # Safety
+        ///
+        /// The context is current, and the buffer is its own, and not deleted.
+        pub unsafe fn bind<G: GlContext>(&self, gl: &G, binding: u32) -> Result<(), Error> {
+            // SAFETY: the caller's promise.
+            unsafe { self.single.buffer.bind(gl.__ubo_driver(), binding) }
+        }
+
         attach_method!();
         handle_methods!(single);
     };

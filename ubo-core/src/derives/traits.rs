@@ -106,7 +106,7 @@ macro_rules! block_methods {
         #[cfg(feature = "std")]
         unsafe fn bind_layout<G: GlContext>(gl: &G, program: G::Program) -> Result<Layout<Self>, Error> {
             // SAFETY: the caller's promise.
-            unsafe { Layout::query(gl, program, type_of::<Self>().name(), Self::__UBO_OPTIONS.binding) }
+            unsafe { Layout::query(gl, program, None) }
         }
 
         /// [`bind_layout`](Self::bind_layout) for a block of another name, or for an element of an
@@ -122,7 +122,7 @@ macro_rules! block_methods {
         #[cfg(feature = "std")]
         unsafe fn bind_layout_named<G: GlContext>(gl: &G, program: G::Program, name: &str) -> Result<Layout<Self>, Error> {
             // SAFETY: the caller's promise.
-            unsafe { Layout::query(gl, program, name, None) }
+            unsafe { Layout::query(gl, program, Some(name)) }
         }
 
         /// Checks this struct against the text that goes to `glShaderSource`, with no GL. It suits a

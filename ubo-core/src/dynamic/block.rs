@@ -1,26 +1,26 @@
 //! A schema and its bytes.
 
 use std::ops::Range;
-use std::string::String;
 use std::vec::Vec;
 use std::{fmt, format};
 
-use super::changes::{Changes, Upload};
-use super::field::{GetKey, SetKey};
+use super::changes::{Changes, Unsent, Upload};
 use crate::error::{Error, ErrorKind};
-use crate::schema::{Found, MemberInfo, Schema};
-use ubo_layout::MAX_SIZE;
+use crate::schema::Schema;
+use ubo_layout::{BlockKind, MAX_SIZE};
 
 /// The values of a block that no Rust struct mirrors, as the bytes that its shader reads.
 ///
-/// A path is written as in GLSL, with no block or instance name before it: `lights[2].color`. It may go on
-/// into a matrix or a vector. A call that fails changes nothing. `Display` prints the table with the values.
+/// A path is written as in GLSL, with no block or instance name before it: `lights[2].color`. It
+/// may go on into a matrix or a vector. If the block only wraps one struct, a path may leave that
+/// member out. A call that fails changes nothing. `Display` prints the table with the values.
 ///
 /// ```
 /// use ubo_core::{DynamicBlock, DynamicField, Schema};
 ///
-/// let schema = Schema::std140("Material").member::<[f32; 4]>("tint").member::<f32>("gloss").array::<i32>("steps", 4).finish()?;
-/// let mut material = DynamicBlock::new(&schema);
+/// let schema = Schema::std140("Material").typed("tint", "vec4").typed("gloss", "float");
+/// let schema = schema.typed("steps", "int[4]").finish()?;
+/// let mut material = DynamicBlock::new(&schema)?;
 /// material.set("tint", &[1.0_f32; 4])?; // Looked up and checked each time.
 /// material.set("steps", &[3, 5][..])?; // The rest are zeros.
 /// material.set_numbers("steps[2]", &[7.0])?; // From a file or a slider.
@@ -32,70 +32,42 @@ use ubo_layout::MAX_SIZE;
 /// assert_eq!(material.bytes()[16..20], 0.5_f32.to_ne_bytes());
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct DynamicBlock {
     pub(super) schema: Schema,
-    /// `size_for(len)` of them, or none if memory ran out.
+    /// `size_for(len)` of them.
     pub(super) bytes: Vec<u8>,
     pub(super) len: usize,
     pub(super) changes: Changes,
+    /// What a storage block was before each `set_schema` since its last upload, oldest first.
+    pub(super) earlier: Vec<DynamicBlock>,
 }
 
 #[expect(clippy::len_without_is_empty, reason = "the length is that of one member")]
 impl DynamicBlock {
     /// Makes a block of zeros, with no element in its run-time array.
     ///
-    /// If the block is too large for memory, it has no bytes, and each call that needs them is
-    /// [`LimitExceeded`](ErrorKind::LimitExceeded). `resize(0)` tries again, and so tells at once.
-    pub fn new(schema: &Schema) -> DynamicBlock {
-        let bytes = bytemuck::allocation::try_zeroed_vec(schema.size()).unwrap_or_default();
-        DynamicBlock { schema: schema.clone(), bytes, len: 0, changes: Changes::all() }
+    /// # Errors
+    ///
+    /// [`LimitExceeded`](ErrorKind::LimitExceeded) if memory cannot hold it.
+    pub fn new(schema: &Schema) -> Result<DynamicBlock, Error> {
+        let (schema, bytes) = (schema.clone(), zeros(schema, schema.size())?);
+        // A shader's places are worked out on first use. Do it now, so that no `set` allocates.
+        schema.root();
+        Ok(DynamicBlock { schema, bytes, len: 0, changes: Changes::all(), earlier: Vec::new() })
     }
 
-    /// Makes a block of a copy of `bytes`. A run-time array gets as many whole elements as they hold.
+    /// Makes a block of a copy of `bytes`. A run-time array gets as many whole elements as they
+    /// hold.
     ///
     /// # Errors
     ///
     /// If the slice is shorter than the block, or the block is too large.
     pub fn from_bytes(schema: &Schema, bytes: &[u8]) -> Result<DynamicBlock, Error> {
-        let rest = bytes.len().checked_sub(schema.size()).ok_or_else(|| {
-            let message = format!(
-                "block `{}` takes {} bytes, but the slice has {}: pass a longer one",
-                schema.name(),
-                schema.size(),
-                bytes.len()
-            );
-            Error::new(ErrorKind::SliceTooShort, message)
-        })?;
-        let mut block = DynamicBlock::new(schema);
-        block.resize(schema.stride().map_or(0, |stride| rest / stride))?;
-        let size = block.bytes.len();
-        block.bytes.copy_from_slice(&bytes[..size]);
+        let len = schema.tail_len_in(bytes.len())?;
+        let mut block = DynamicBlock::new(schema)?;
+        block.resize(len)?;
+        block.bytes.copy_from_slice(&bytes[..schema.size_for(len)]);
         Ok(block)
-    }
-
-    /// Sets the part at `key`, which is a path or a [`&DynamicField`](crate::DynamicField).
-    ///
-    /// The value has any type that can be a member with no option. An array is set from a slice or a `Vec`:
-    /// a short one zeros the rest, and one for the run-time array sets its length. An inactive part is not written.
-    ///
-    /// # Errors
-    ///
-    /// [`Mismatch`](ErrorKind::Mismatch) for an unknown path, a wrong type, or a field of another schema, and
-    /// [`OutOfRange`](ErrorKind::OutOfRange) for an index or a slice past the end of its array.
-    #[inline(always)]
-    pub fn set<V: ?Sized>(&mut self, key: impl SetKey<V>, value: &V) -> Result<(), Error> {
-        key.set(self, value)
-    }
-
-    /// Reads the part at `key`. An array is read as a `Vec`, and an inactive part as zeros.
-    ///
-    /// # Errors
-    ///
-    /// As for [`set`](Self::set), and if a conversion refuses what the bytes hold.
-    #[inline]
-    pub fn get<V>(&self, key: impl GetKey<V>) -> Result<V, Error> {
-        key.get(self)
     }
 
     /// The bytes for the shader. Padding is zeros, unless `from_bytes` brought other bytes.
@@ -119,116 +91,93 @@ impl DynamicBlock {
     /// # Errors
     ///
     /// [`LimitExceeded`](ErrorKind::LimitExceeded) past 2 GiB or past what memory holds, and
-    /// [`OutOfRange`](ErrorKind::OutOfRange) if `len` is not 0 and the block has no run-time array.
+    /// [`OutOfRange`](ErrorKind::OutOfRange) if `len` is not 0 and there is no run-time array.
     pub fn resize(&mut self, len: usize) -> Result<(), Error> {
+        if len == self.len {
+            return Ok(());
+        }
         let name = self.schema.name();
-        if len > 0 && self.schema.stride().is_none() {
+        if self.schema.stride().is_none() {
             let message = format!(
-                "`{name}` has no run-time array, so it cannot have {len} elements: pass 0, or end the block with one"
+                "`{name}` has no run-time array, so it cannot have {len} elements: pass 0, or end \
+                 the block with one"
             );
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
-        let size = self.schema.size_for(len);
+        let (old_size, size) = (self.bytes.len(), self.schema.size_for(len));
         if size > MAX_SIZE {
             let message = format!(
-                "with {len} elements, `{name}` is past the limit of 2 GiB: use fewer, or several blocks"
+                "with {len} elements, `{name}` is past the limit of 2 GiB: use fewer, or several \
+                 blocks"
             );
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
-        if size > 2 * self.bytes.capacity() {
+        if size / 2 > self.bytes.capacity() {
             // Fresh zeros cost no time until they are touched.
-            let mut bytes = bytemuck::allocation::try_zeroed_vec(size)
-                .map_err(|()| self.out_of_memory(size))?;
-            bytes[..self.bytes.len()].copy_from_slice(&self.bytes);
+            let mut bytes = zeros(&self.schema, size)?;
+            bytes[..old_size].copy_from_slice(&self.bytes);
             self.bytes = bytes;
-        } else if size != self.bytes.len() {
-            let more = size.saturating_sub(self.bytes.len());
-            self.bytes
-                .try_reserve(more)
-                .or_else(|_| self.bytes.try_reserve_exact(more))
-                .map_err(|_| self.out_of_memory(size))?;
-            self.bytes.resize(size, 0);
         } else {
-            return Ok(());
+            let more = size.saturating_sub(old_size);
+            self.bytes.try_reserve(more).map_err(|_| out_of_memory(&self.schema, size))?;
+            self.bytes.resize(size, 0);
         }
         self.len = len;
-        self.changes.add(0..usize::MAX);
+        self.changes.add_resize(old_size..size);
         Ok(())
     }
 
-    /// One range over all that was written since the last call, widened to multiples of 4. A block that is
-    /// new, resized or has a new schema is changed whole.
+    /// One range over all that was written since the last call, widened to multiples of 4. A block
+    /// that is new, resized or has a new schema is changed whole.
+    ///
+    /// The range covers the members between those that were set. Where a shader writes those, use a
+    /// [`DynamicBuffer`](crate::DynamicBuffer), or call this after each `set`.
     pub fn take_changed(&mut self) -> Option<Range<usize>> {
         self.changes.take(self.bytes.len())
     }
 
     /// What a buffer lacks whose last upload was `last`.
-    pub(crate) fn unsent(&mut self, last: Option<Upload>) -> Option<Range<usize>> {
-        self.changes.unsent(last, self.bytes.len())
+    pub(crate) fn unsent(&mut self, last: Option<Upload>) -> Option<Unsent> {
+        let len = self.bytes.len();
+        Some(match self.changes.unsent(last, len)? {
+            Unsent::Parts if self.set_parts().next() == Some(0..len) => Unsent::Everything,
+            Unsent::Parts if !self.earlier.is_empty() => Unsent::Schema,
+            other => other,
+        })
+    }
+
+    /// The ranges of a storage block that were set since its last upload.
+    pub(crate) fn set_parts(&self) -> impl Iterator<Item = Range<usize>> {
+        self.changes.parts(self.bytes.len())
     }
 
     pub(crate) fn sent(&mut self) -> Upload {
-        self.changes.sent()
+        self.earlier.clear();
+        self.changes.sent(self.schema.kind() == BlockKind::Storage)
     }
+}
 
-    /// The bytes, unless memory ran out.
-    pub(crate) fn whole(&self) -> Result<&[u8], Error> {
-        if self.bytes.len() < self.schema.size() {
-            Err(self.out_of_memory(self.schema.size()))
-        } else {
-            Ok(&self.bytes)
-        }
-    }
+fn zeros(schema: &Schema, size: usize) -> Result<Vec<u8>, Error> {
+    bytemuck::allocation::try_zeroed_vec(size).map_err(|()| out_of_memory(schema, size))
+}
 
-    #[cold]
-    fn out_of_memory(&self, size: usize) -> Error {
-        let message = format!(
-            "block `{}` needs {size} bytes, and memory ran out: free some, or shorten its arrays",
-            self.schema.name()
-        );
-        Error::new(ErrorKind::LimitExceeded, message)
-    }
+#[cold]
+fn out_of_memory(schema: &Schema, size: usize) -> Error {
+    let message = format!(
+        "block `{}` needs {size} bytes, and memory ran out: free some, or shorten its arrays",
+        schema.name()
+    );
+    Error::new(ErrorKind::LimitExceeded, message)
+}
 
-    /// Follows `path` to a part that the bytes hold.
-    #[inline]
-    pub(super) fn find(&self, path: &str) -> Result<Found<'_>, Error> {
-        let schema = &self.schema;
-        let found = schema.find(path)?;
-        if found.tail_index.is_some_and(|index| index >= self.len)
-            || self.bytes.len() < schema.size()
-        {
-            return Err(self.lacks(path));
-        }
-        Ok(found)
-    }
-
-    /// Says why the bytes do not reach as far as `path`.
-    #[cold]
-    pub(super) fn lacks(&self, path: &str) -> Error {
-        let message = format!(
-            "`{path}` is past the end of the run-time array, which has {} elements: use a lower index, or `resize`",
-            self.len
-        );
-        self.whole().err().unwrap_or_else(|| Error::new(ErrorKind::OutOfRange, message))
-    }
-
-    /// As in " = [1, 0.5]".
-    fn value_of(&self, member: &MemberInfo) -> String {
-        const MOST: usize = 64;
-        let prefix =
-            if self.schema.head().has_prefix { self.schema.head().stem().len() + 1 } else { 0 };
-        let path = &member.name[prefix..];
-        let Ok(numbers) = self.shown_numbers(path.strip_suffix("[0]").unwrap_or(path), MOST + 1)
-        else {
-            return String::new();
-        };
-        match &numbers[..] {
-            [one] if !member.is_array() => format!(" = {one}"),
-            _ => format!(
-                " = [{}{}]",
-                numbers[..numbers.len().min(MOST)].join(", "),
-                if numbers.len() > MOST { ", ..." } else { "" }
-            ),
+impl Clone for DynamicBlock {
+    fn clone(&self) -> DynamicBlock {
+        DynamicBlock {
+            schema: self.schema.clone(),
+            bytes: self.bytes.clone(),
+            len: self.len,
+            changes: self.changes.clone(),
+            earlier: Vec::new(),
         }
     }
 }
@@ -240,12 +189,6 @@ impl PartialEq for DynamicBlock {
 }
 
 impl Eq for DynamicBlock {}
-
-impl fmt::Display for DynamicBlock {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.schema.print(f, self.bytes.len(), &|member| self.value_of(member))
-    }
-}
 
 impl fmt::Debug for DynamicBlock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -8,8 +8,15 @@ use std::vec::Vec;
 
 use crate::error::{Error, ErrorKind};
 use crate::pack::{GlslType, Pack};
-use crate::schema::{Declaration, Declared, Head, OffsetSource, Record, Schema, Sizes};
-use ubo_layout::{BlockKind, Kind, Length, MAX_SIZE, Place, Standard, Type, round_up};
+use crate::schema::{
+    At, Declaration, Declared, Head, OffsetSource, Record, Schema, Sizes, lay_out,
+};
+use ubo_layout::{
+    Basic, BlockKind, Extent, Kind, Length, MAX_SIZE, Place, Rules, Standard, Type, round_up, shown,
+};
+
+/// More array levels than any compiler takes. It keeps a long name from overflowing the stack.
+const MOST_LEVELS: usize = 32;
 
 /// Makes a [`Schema`] from a list of members, such as a material file has. It comes from
 /// [`Schema::std140`] or [`Schema::std430`]. Mistakes show in [`finish`](Self::finish).
@@ -17,10 +24,11 @@ use ubo_layout::{BlockKind, Kind, Length, MAX_SIZE, Place, Standard, Type, round
 /// ```
 /// use ubo_core::{Glsl, GlslVersion, Schema};
 ///
-/// let schema = Schema::std140("Material").member::<[f32; 4]>("tint").array::<f32>("weights", 3).finish()?;
+/// let builder = Schema::std140("Material").member::<[f32; 4]>("tint");
+/// let schema = builder.typed("weights", "float[3]").instance("material").finish()?;
 /// assert_eq!(
 ///     Glsl::new(GlslVersion::Core(330)).schema(&schema).finish()?,
-///     "layout(std140) uniform Material {\n    vec4 tint;\n    float weights[3];\n};\n",
+///     "layout(std140) uniform Material {\n    vec4 tint;\n    float weights[3];\n} material;\n",
 /// );
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
@@ -28,8 +36,23 @@ use ubo_layout::{BlockKind, Kind, Length, MAX_SIZE, Place, Standard, Type, round
 #[must_use = "call `finish` to get the schema"]
 pub struct SchemaBuilder {
     head: Head,
-    standard: Standard,
-    members: Vec<(String, Type)>,
+    rules: Rules,
+    members: Vec<(String, Result<Member, Flaw>)>,
+}
+
+/// A member's type, its places from offset 0, and the bytes that it takes.
+type Member = (Declared, Place, Extent);
+
+/// Why a member cannot be in its block.
+#[derive(Clone, Debug)]
+enum Flaw {
+    TakenTwice,
+    NoSuchType(String),
+    EmptyArray,
+    MisplacedRunTimeArray,
+    RustOption,
+    UnknownMember,
+    TooLarge,
 }
 
 impl Schema {
@@ -48,86 +71,175 @@ impl SchemaBuilder {
     fn new(name: &str, kind: BlockKind, standard: Standard) -> SchemaBuilder {
         SchemaBuilder {
             head: Head { standard: Some(standard), ..Head::new(name, kind, OffsetSource::Rust) },
-            standard,
+            rules: standard.rules(),
             members: Vec::new(),
         }
     }
 
     /// Adds a member of the type that `V` stands for.
-    pub fn member<V: GlslType>(mut self, name: &str) -> SchemaBuilder {
-        self.members.push((name.into(), *<V as Pack>::__UBO_TYPE));
-        self
+    pub fn member<V: GlslType>(self, name: &str) -> SchemaBuilder {
+        self.of_rust_type(name, <V as Pack>::__UBO_TYPE)
     }
 
     /// Adds an array of `len` elements.
-    pub fn array<E: GlslType>(mut self, name: &str, len: usize) -> SchemaBuilder {
-        self.members.push((
-            name.into(),
-            Type::glsl(Kind::Array(<E as Pack>::__UBO_TYPE, Length::Exactly(len))),
-        ));
+    pub fn array<E: GlslType>(self, name: &str, len: usize) -> SchemaBuilder {
+        let ty = Type::glsl(Kind::Array(<E as Pack>::__UBO_TYPE, Length::Exactly(len)));
+        self.of_rust_type(name, &ty)
+    }
+
+    /// Adds a member of the scalar, vector or matrix type that GLSL calls `type_name`, or an array
+    /// of one, such as `vec3[4]`. `[]` is a run-time array, which may end a storage block.
+    pub fn typed(mut self, name: &str, type_name: &str) -> SchemaBuilder {
+        let member = parse_type(type_name).ok_or_else(|| Flaw::NoSuchType(shown(type_name)));
+        let member = member.and_then(|ty| self.laid_out(ty, Place::absent()));
+        self.members.push((name.into(), member));
         self
+    }
+
+    /// Adds a struct that has the name and the members of `schema`. They are placed by this
+    /// block's rules, and each matrix keeps its major axis.
+    pub fn nested(mut self, name: &str, schema: &Schema) -> SchemaBuilder {
+        let record = Record::new(schema.head().stem(), schema.record().members.clone());
+        let ty = Declared::Struct(Arc::new(record)).without_fields();
+        let member = match schema.stride() {
+            Some(_) => Err(Flaw::MisplacedRunTimeArray),
+            None => self.laid_out(ty, schema.root()),
+        };
+        self.members.push((name.into(), member));
+        self
+    }
+
+    /// Gives the block an instance name, which [`Glsl`](crate::Glsl) declares. Paths do not have it.
+    pub fn instance(mut self, name: &str) -> SchemaBuilder {
+        self.head.instance = Some(name.into());
+        self.head.has_prefix = true;
+        self
+    }
+
+    fn of_rust_type(mut self, name: &str, ty: &Type) -> SchemaBuilder {
+        let member = if ty.has_open_lists() || ty.has_sizes() {
+            Err(Flaw::RustOption)
+        } else {
+            let place = Place::by_rules(ty, self.rules);
+            Ok((Declared::of(ty).without_fields(), place, self.rules.extent(ty)))
+        };
+        self.members.push((name.into(), member));
+        self
+    }
+
+    /// `axes` has the major axis of each matrix.
+    fn laid_out(&self, ty: Declared, axes: &Place) -> Result<Member, Flaw> {
+        let (place, extent) = lay_out(&ty, axes, self.rules).ok_or(Flaw::UnknownMember)?;
+        Ok((ty, place, extent))
     }
 
     /// Places the members.
     ///
     /// # Errors
     ///
-    /// [`InvalidName`](ErrorKind::InvalidName) for a name that is taken twice or is no identifier,
-    /// [`OutOfRange`](ErrorKind::OutOfRange) for a length of 0 or no member at all,
-    /// [`LimitExceeded`](ErrorKind::LimitExceeded) past 2 GiB, and [`Unsupported`](ErrorKind::Unsupported)
-    /// for a struct with `max = _` or `size`.
+    /// [`InvalidName`](ErrorKind::InvalidName) for a name that is taken twice, is no identifier or
+    /// is no type, [`OutOfRange`](ErrorKind::OutOfRange) for a length of 0 or no member at all,
+    /// [`LimitExceeded`](ErrorKind::LimitExceeded) past 2 GiB, and
+    /// [`Unsupported`](ErrorKind::Unsupported) for a run-time array that does not end a storage
+    /// block, or a struct with `max = _` or `size`.
     pub fn finish(self) -> Result<Schema, Error> {
-        let block = &self.head.name;
-        check_identifier(block)?;
-        if self.members.is_empty() {
-            return Err(Error::new(
-                ErrorKind::OutOfRange,
-                format!("`{block}` has no members, and no block is empty: add one"),
-            ));
+        let SchemaBuilder { head, rules, members } = self;
+        let block = &*head.name;
+        [block].into_iter().chain(head.instance.as_deref()).try_for_each(check_identifier)?;
+        if members.is_empty() {
+            let message = format!("`{block}` has no members, and no block is empty: add one");
+            return Err(Error::new(ErrorKind::OutOfRange, message));
         }
-        let rules = self.standard.rules();
+        let count = members.len();
         let mut placer = rules.placer();
-        let mut names = HashSet::new();
-        let mut members = Vec::new();
-        let mut places = Vec::new();
-        for (name, ty) in &self.members {
-            check_identifier(name)?;
-            let refuse =
-                |kind, why: &str| Err(Error::new(kind, format!("`{name}` in `{block}` {why}")));
-            if !names.insert(name) {
-                return refuse(ErrorKind::InvalidName, "is taken twice: rename one");
+        let (mut names, mut declarations, mut places) = (HashSet::new(), Vec::new(), Vec::new());
+        for (name, member) in members {
+            check_identifier(&name)?;
+            let refuse = |flaw: Flaw| flaw.into_error(&name, block);
+            let (ty, place, extent) = member.map_err(refuse)?;
+            let offset = placer.place(extent, None, 1);
+            let may_be_open = head.kind == BlockKind::Storage && places.len() + 1 == count;
+            if !names.insert(name.clone()) {
+                return Err(refuse(Flaw::TakenTwice));
             } else if ty.lengths().any(|len| len == Some(0)) {
-                return refuse(
-                    ErrorKind::OutOfRange,
-                    "has a length of 0, which no array has: give it an element, or leave it out",
-                );
-            } else if ty.has_open_lists() || ty.has_sizes() {
-                return refuse(
-                    ErrorKind::Unsupported,
-                    "holds a field with `max = _` or `size`, which these rules lack: give `max` a number, and remove `size`",
-                );
+                return Err(refuse(Flaw::EmptyArray));
+            } else if ty.lengths().skip(usize::from(may_be_open)).any(|len| len.is_none()) {
+                return Err(refuse(Flaw::MisplacedRunTimeArray));
+            } else if placer.end.saturating_add(tail_stride(&place).unwrap_or(0)) > MAX_SIZE {
+                return Err(refuse(Flaw::TooLarge));
             }
-            let offset = placer.place(rules.extent(ty), None, 1);
-            if placer.end > MAX_SIZE {
-                return refuse(
-                    ErrorKind::LimitExceeded,
-                    "takes the block past the limit of 2 GiB: shorten its arrays",
-                );
-            }
-            members.push(Declaration::new(&**name, Declared::of(ty).without_fields()));
-            places.push(Place { offset, ..Place::by_rules(ty, rules) });
+            declarations.push(Declaration::new(name, ty));
+            places.push(Place { offset, ..place });
         }
-        let end = if self.standard == Standard::Std140 { placer.end } else { placer.finish().size };
-        let size = round_up(end, 16).min(MAX_SIZE);
-        let record = Arc::new(Record::new(block.clone(), members));
-        Schema::new(
-            self.head,
-            record,
-            Place::structure(places),
-            Sizes { size, min_size: size },
-            None,
-        )
-        .usable()
+        let sizes = match places.last().and_then(tail_stride) {
+            Some(stride) => Sizes { size: placer.end, min_size: placer.end + stride },
+            None => {
+                let is_std140 = rules.standard == Standard::Std140;
+                let end = if is_std140 { placer.end } else { placer.finish().size };
+                let size = round_up(end, 16).min(MAX_SIZE);
+                Sizes { size, min_size: size }
+            }
+        };
+        let record = Arc::new(Record::new(block, declarations));
+        Schema::new(head, record, Place::structure(places), sizes, None).usable()
+    }
+}
+
+fn tail_stride(place: &Place) -> Option<usize> {
+    At::root(place).stride().filter(|_| place.is_tail())
+}
+
+/// Reads a name such as `vec3`, `mat4[8]` or `float[][2]`.
+fn parse_type(text: &str) -> Option<Declared> {
+    let mut parts = text.split('[').map(str::trim);
+    let element = Declared::basic(Basic::from_name(parts.next()?)?);
+    let lengths = parts.map(|part| match part.strip_suffix(']')?.trim_end() {
+        "" => Some(None),
+        digits if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Some(Some(digits.parse().unwrap_or(MAX_SIZE)).map(|len: usize| len.min(MAX_SIZE)))
+        }
+        _ => None,
+    });
+    let lengths: Vec<_> = lengths.collect::<Option<_>>()?;
+    (lengths.len() <= MOST_LEVELS).then(|| element.arrays(&lengths))
+}
+
+impl Flaw {
+    fn into_error(self, member: &str, block: &str) -> Error {
+        let text;
+        let (kind, why) = match self {
+            Flaw::TakenTwice => (ErrorKind::InvalidName, "is taken twice: rename one"),
+            Flaw::NoSuchType(name) => {
+                text = format!(
+                    "has the type `{name}`, which a block cannot hold: name a scalar, a vector or \
+                     a matrix of GLSL, as in `float` or `vec3[4]`, or call `nested` for a struct"
+                );
+                (ErrorKind::InvalidName, &*text)
+            }
+            Flaw::EmptyArray => (
+                ErrorKind::OutOfRange,
+                "has a length of 0, which no array has: give it an element, or leave it out",
+            ),
+            Flaw::MisplacedRunTimeArray => (
+                ErrorKind::Unsupported,
+                "has a run-time length, which only the last member of a `Schema::std430` block may \
+                 have, in its first brackets: give it a length",
+            ),
+            Flaw::RustOption => (
+                ErrorKind::Unsupported,
+                "holds a field with `max = _` or `size`, which these rules lack: give `max` a \
+                 number, and remove `size`",
+            ),
+            Flaw::UnknownMember => (
+                ErrorKind::Unsupported,
+                "holds a member whose type ubo does not know: list the others with `typed`",
+            ),
+            Flaw::TooLarge => (
+                ErrorKind::LimitExceeded,
+                "takes the block past the limit of 2 GiB: shorten its arrays",
+            ),
+        };
+        Error::new(kind, format!("`{member}` in `{block}` {why}"))
     }
 }
 
@@ -135,9 +247,9 @@ fn check_identifier(name: &str) -> Result<(), Error> {
     if ubo_layout::is_identifier(name) {
         return Ok(());
     }
-    let name = crate::schema::quoted_list([name].into_iter());
-    Err(Error::new(
-        ErrorKind::InvalidName,
-        format!("{name} is no identifier: use ASCII letters, digits and `_`, and no digit first"),
-    ))
+    let message = format!(
+        "`{}` is no identifier: use ASCII letters, digits and `_`, and no digit first",
+        shown(name)
+    );
+    Err(Error::new(ErrorKind::InvalidName, message))
 }

@@ -1,67 +1,85 @@
-//! A path that was checked once, and the keys that `set` and `get` take.
+//! A path that was checked once.
 
 use std::boxed::Box;
-use std::string::String;
-use std::vec::Vec;
-use std::{fmt, format};
+use std::fmt;
 
-use super::DynamicBlock;
-use super::values::{Owned, Value};
-use crate::error::{Error, ErrorKind};
-use crate::pack::Pack;
+use super::values::{DynamicValue, Part, Target};
+use crate::error::Error;
 use crate::schema::Schema;
 
 /// A path through a [`Schema`] that was looked up and checked against the type `V` once, by
 /// [`Schema::field`]. Setting it is a store. An array's is a `DynamicField<[E]>`.
 ///
-/// It serves every [`DynamicBlock`] of an equal schema. It is quickest with the schema that made it, or
-/// a clone of that, so make it again after a shader reload.
-pub struct DynamicField<V: Value + ?Sized> {
+/// It serves bytes of your own, and every [`DynamicBlock`](crate::DynamicBlock) of an equal schema.
+/// It is quickest with the schema that made it, or a clone of that, so make it again after a shader
+/// reload.
+pub struct DynamicField<V: DynamicValue + ?Sized> {
     schema: Schema,
-    target: V::Target,
+    pub(super) target: Target<V::Located>,
     path: Box<str>,
 }
 
 impl Schema {
-    /// Looks `path` up and checks it against `V`, for [`DynamicBlock::set`] and `get`.
+    /// Looks `path` up and checks it against `V`.
     ///
     /// # Errors
     ///
-    /// As for `set`. An index into the run-time array is checked when the field is used.
-    pub fn field<V: Value + ?Sized>(&self, path: &str) -> Result<DynamicField<V>, Error> {
-        Ok(DynamicField {
-            schema: self.clone(),
-            target: V::target(&self.find(path)?, self, path)?,
-            path: path.into(),
-        })
+    /// Those of [`DynamicBlock::set`](crate::DynamicBlock::set). An index into the run-time array
+    /// is checked when the field is used.
+    pub fn field<V: DynamicValue + ?Sized>(&self, path: &str) -> Result<DynamicField<V>, Error> {
+        let target = V::target(&self.find(path)?, Part { schema: self, path })?;
+        Ok(DynamicField { schema: self.clone(), target, path: path.into() })
     }
 }
 
-impl<V: Value + ?Sized> DynamicField<V> {
+impl<V: DynamicValue + ?Sized> DynamicField<V> {
+    /// Writes `value` into a whole block's bytes, and changes no other member. A run-time array has
+    /// as many elements as `block` holds, and a short slice zeros the rest of its array.
+    ///
+    /// ```
+    /// use ubo_core::Schema;
+    ///
+    /// let schema = Schema::std140("Fog").typed("start", "float").typed("end", "float").finish()?;
+    /// let (end, mut bytes) = (schema.field::<f32>("end")?, vec![0; schema.size()]);
+    /// end.write(&50.0, &mut bytes)?;
+    /// assert_eq!((end.read(&bytes)?, &bytes[4..8]), (50.0, &50_f32.to_ne_bytes()[..]));
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`SliceTooShort`](crate::ErrorKind::SliceTooShort) if `block` is shorter than the schema's
+    /// size, and [`OutOfRange`](crate::ErrorKind::OutOfRange) for an index or a slice past the end
+    /// of its array. Nothing is written then.
+    #[inline]
+    pub fn write(&self, value: &V, block: &mut [u8]) -> Result<(), Error> {
+        let size = self.size_in(block)?;
+        V::store(value, &self.target, &mut block[..size], self.part()).map(drop)
+    }
+
+    /// Reads the value from a whole block's bytes. An array is read as a `Vec`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`write`](Self::write), and if a conversion refuses what the bytes hold.
+    #[inline]
+    pub fn read(&self, block: &[u8]) -> Result<V::Owned, Error> {
+        V::load(&self.target, &block[..self.size_in(block)?], self.part())
+    }
+
+    /// How many of these bytes are the block's.
+    #[inline]
+    fn size_in(&self, block: &[u8]) -> Result<usize, Error> {
+        Ok(self.schema.size_for(self.schema.tail_len_in(block.len())?))
+    }
+
     #[inline(always)]
-    fn check_schema(&self, block: &DynamicBlock) -> Result<(), Error> {
-        if self.schema.is(&block.schema) {
-            Ok(())
-        } else {
-            check_equal(&self.schema, &block.schema, &self.path)
-        }
+    pub(super) fn part(&self) -> Part<'_> {
+        Part { schema: &self.schema, path: &self.path }
     }
 }
 
-#[cold]
-fn check_equal(ours: &Schema, theirs: &Schema, path: &str) -> Result<(), Error> {
-    if ours == theirs {
-        return Ok(());
-    }
-    let message = format!(
-        "the field `{path}` is from a schema `{}` that differs from this block's, `{}`: make it again with `block.schema().field(...)`",
-        ours.name(),
-        theirs.name()
-    );
-    Err(Error::new(ErrorKind::Mismatch, message))
-}
-
-impl<V: Value + ?Sized> Clone for DynamicField<V> {
+impl<V: DynamicValue + ?Sized> Clone for DynamicField<V> {
     fn clone(&self) -> Self {
         DynamicField {
             schema: self.schema.clone(),
@@ -71,93 +89,11 @@ impl<V: Value + ?Sized> Clone for DynamicField<V> {
     }
 }
 
-impl<V: Value + ?Sized> fmt::Debug for DynamicField<V> {
+impl<V: DynamicValue + ?Sized> fmt::Debug for DynamicField<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DynamicField")
             .field("block", &self.schema.name())
             .field("path", &self.path)
             .finish_non_exhaustive()
     }
-}
-
-#[diagnostic::on_unimplemented(
-    message = "a `{V}` cannot be set through `{Self}`",
-    note = "the key is a path, as `&str` or `&String`, or a `&DynamicField` of the value's type",
-    note = "the value is a type that can be a member with no option, or a slice or a `Vec` of one"
-)]
-pub trait SetKey<V: ?Sized> {
-    fn set(self, block: &mut DynamicBlock, value: &V) -> Result<(), Error>;
-}
-
-#[diagnostic::on_unimplemented(
-    message = "a `{V}` cannot be read through `{Self}`",
-    note = "the key is a path, as `&str` or `&String`, or a `&DynamicField` of the value's type",
-    note = "the value is a type that can be a member with no option, or a `Vec` of one"
-)]
-pub trait GetKey<V> {
-    fn get(self, block: &DynamicBlock) -> Result<V, Error>;
-}
-
-macro_rules! paths {
-    ($($path:ty),+) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<V: Value + ?Sized> SetKey<V> for $path {
-            #[inline]
-            fn set(self, block: &mut DynamicBlock, value: &V) -> Result<(), Error> {
-                if let Some(target) = V::member(&block.schema, self) {
-                    return value.store(&target, block, self);
-                }
-                let target = V::target(&block.find(self)?, &block.schema, self)?;
-                value.store(&target, block, self)
-            }
-        }
-
-        #[diagnostic::do_not_recommend]
-        impl<V: Owned> GetKey<V> for $path {
-            #[inline]
-            fn get(self, block: &DynamicBlock) -> Result<V, Error> {
-                if let Some(target) = V::member(&block.schema, self) {
-                    return V::load(&target, block, self);
-                }
-                V::load(&V::target(&block.find(self)?, &block.schema, self)?, block, self)
-            }
-        }
-    )+};
-}
-paths!(&str, &&str, &String);
-
-/// Each line has a field's type, the value's, and the type that stores or loads that.
-macro_rules! fields {
-    (set: $([$($parameter:tt)+] $field:ty, $value:ty, $stored:ty;)+) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<$($parameter)+> SetKey<$value> for &DynamicField<$field> {
-            #[inline(always)]
-            fn set(self, block: &mut DynamicBlock, value: &$value) -> Result<(), Error> {
-                self.check_schema(block)?;
-                <$stored>::store(value, &self.target, block, &self.path)
-            }
-        }
-    )+};
-    (get: $([$($parameter:tt)+] $field:ty, $value:ty;)+) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<$($parameter)+> GetKey<$value> for &DynamicField<$field> {
-            #[inline]
-            fn get(self, block: &DynamicBlock) -> Result<$value, Error> {
-                self.check_schema(block)?;
-                <$value>::load(&self.target, block, &self.path)
-            }
-        }
-    )+};
-}
-
-fields! { set:
-    [V: Value + ?Sized] V, V, V;
-    [E: Pack] [E], Vec<E>, [E];
-    [E: Pack] [E], &[E], [E];
-    [E: Pack, const N: usize] [E], [E; N], [E];
-    [E: Pack] Vec<E>, [E], [E];
-}
-fields! { get:
-    [V: Owned] V, V;
-    [E: Pack] [E], Vec<E>;
 }

@@ -1,113 +1,137 @@
-//! A part's scalars as `f64`, whatever their types.
+//! A part's scalars as `f64` and as text, whatever their types.
 
-use std::format;
-use std::string::{String, ToString};
+use std::string::String;
 use std::vec::Vec;
+use std::{fmt, format};
 
-use super::DynamicBlock;
+use super::block::DynamicBlock;
+use super::scalars::{Number, encode};
+use super::values::Part;
 use crate::error::{Error, ErrorKind};
-use crate::schema::{Declared, Found};
-use ubo_layout::{Place, Scalar};
+use crate::schema::{At, Declared, Found, MemberInfo};
+use ubo_layout::Scalar;
 
 /// A scalar's type, and its offset unless it is inactive.
 type Spot = (Scalar, Option<usize>);
 
 impl DynamicBlock {
-    /// Sets every scalar of the part at `path`, in the shader's order and column by column. Floats are rounded
-    /// to their type, and a `bool` is 0 or 1. It suits values from a file or a slider.
+    /// Sets every scalar of the part at `path`, in the shader's order and column by column. Floats
+    /// are rounded to their type, and a `bool` is 0 or 1. The run-time array gets as many elements
+    /// as there are numbers for. It suits values from a file or a slider.
     ///
     /// # Errors
     ///
-    /// As for [`set`](Self::set). A wrong count is [`OutOfRange`](ErrorKind::OutOfRange), and a number that an
-    /// integer or a `bool` cannot hold exactly is [`InvalidValue`](ErrorKind::InvalidValue).
+    /// Those of [`set`](Self::set). A wrong count is [`OutOfRange`](ErrorKind::OutOfRange).
+    /// [`InvalidValue`](ErrorKind::InvalidValue) is a number that a float would make infinite, one
+    /// that an integer or a `bool` cannot hold, or one of 2^53 or more for an integer, since an
+    /// `f64` may have rounded that already.
     pub fn set_numbers(&mut self, path: &str, numbers: &[f64]) -> Result<(), Error> {
         let schema = self.schema.clone();
-        self.find(path)?;
-        let found = schema.find(path)?;
-        let count = count(&found.ty, self.len);
-        if count != numbers.len() {
+        let found = Part { schema: &schema, path }.find(self.bytes.len())?;
+        let (len, each) = match &*found.ty {
+            Declared::Array(_, None) => {
+                (numbers.len() / count(&found.ty, 1).max(1), " for each element")
+            }
+            _ => (self.len, ""),
+        };
+        if count(&found.ty, len) != numbers.len() {
             let message = format!(
-                "`{path}` (`{}`) has {count} numbers, but {} were given: pass that many",
+                "`{path}` (`{}`) has {} numbers{each}, but {} were given: pass that many",
                 found.ty.name(schema.head().language),
+                count(&found.ty, 1),
                 numbers.len()
             );
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
         let mut rest = numbers.iter();
-        let refused = found.scalars(self.len, &mut |(scalar, _)| {
-            rest.next()
-                .filter(|&&number| encode(scalar, number).is_none())
-                .map(|number| (scalar, number))
+        let refused = found.scalars(len, &mut |(scalar, _)| {
+            let number = *rest.next()?;
+            Some(cannot_hold(path, scalar, number, encode(scalar, number).err()?))
         });
-        if let Some((scalar, number)) = refused {
-            let cure = if scalar == Scalar::Bool {
-                "use 0 or 1"
-            } else {
-                "use a whole number in its range"
-            };
-            return Err(Error::new(
-                ErrorKind::InvalidValue,
-                format!(
-                    "`{path}` has a `{}`, which cannot hold {number}: {cure}",
-                    scalar.rust_name()
-                ),
-            ));
-        }
-        let mut rest = numbers.iter();
-        found.scalars::<()>(self.len, &mut |(scalar, offset)| {
-            let bytes = encode(scalar, *rest.next()?)?;
-            let range = offset?..offset? + scalar.size();
-            self.bytes[range.clone()].copy_from_slice(&bytes[..scalar.size()]);
-            self.changes.add(range);
+        refused.map_or_else(|| self.resize(len), Err)?;
+
+        let (mut rest, mut end) = (numbers.iter(), found.start);
+        found.scalars::<()>(len, &mut |(scalar, offset)| {
+            let bytes = encode(scalar, *rest.next()?).ok()?;
+            self.bytes[offset?..][..scalar.size()].copy_from_slice(&bytes[..scalar.size()]);
+            end = end.max(offset? + scalar.size());
             None
         });
+        self.changes.add(found.start..end, &found.place.shape);
         Ok(())
     }
 
-    /// Every scalar of the part at `path`, in the order of [`set_numbers`](Self::set_numbers). A 64-bit integer
-    /// past 2^53 is rounded; [`get`](Self::get) reads it exactly.
+    /// Every scalar of the part at `path`, in the order of [`set_numbers`](Self::set_numbers).
     ///
     /// # Errors
     ///
-    /// As for `get`.
+    /// Those of [`get`](Self::get), and [`InvalidValue`](ErrorKind::InvalidValue) for an integer of
+    /// 2^53 or more, which only `get` reads exactly.
     pub fn numbers(&self, path: &str) -> Result<Vec<f64>, Error> {
         let found = self.find(path)?;
         let mut numbers = Vec::new();
-        numbers.try_reserve_exact(count(&found.ty, self.len)).map_err(|_| {
-            Error::new(
-                ErrorKind::LimitExceeded,
-                format!(
-                    "the numbers of `{path}` are more than memory holds: read an element at a time"
-                ),
-            )
-        })?;
-        found.scalars::<()>(self.len, &mut |spot| {
-            numbers.push(self.number(spot));
-            None
+        if numbers.try_reserve_exact(count(&found.ty, self.len)).is_err() {
+            let message = format!(
+                "the numbers of `{path}` are more than memory holds: read an element at a time"
+            );
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
+        let inexact = found.scalars(self.len, &mut |spot| {
+            let number = self.number(spot);
+            numbers.extend(number.to_f64());
+            number.to_f64().is_none().then_some(number)
         });
-        Ok(numbers)
+        let Some(number) = inexact else { return Ok(numbers) };
+        let message =
+            format!("`{path}` holds {number}, which is too large for an `f64`: read it with `get`");
+        Err(Error::new(ErrorKind::InvalidValue, message))
     }
 
-    /// The first `most` of them, each as its type prints.
-    pub(super) fn shown_numbers(&self, path: &str, most: usize) -> Result<Vec<String>, Error> {
+    fn find<'a>(&'a self, path: &'a str) -> Result<Found<'a>, Error> {
+        Part { schema: &self.schema, path }.find(self.bytes.len())
+    }
+
+    fn number(&self, (scalar, offset): Spot) -> Number {
+        let bytes = offset.map_or(&[0; 8][..], |offset| &self.bytes[offset..]);
+        Number::decode(scalar, &bytes[..scalar.size()])
+    }
+
+    /// A member's value in the table, as in " = [1, 0.5]".
+    fn shown_value(&self, member: &MemberInfo) -> String {
+        const MOST: usize = 64;
+        let head = self.schema.head();
+        let path = &member.name[if head.has_prefix { head.stem().len() + 1 } else { 0 }..];
+        let Ok(found) = self.find(path.strip_suffix("[0]").unwrap_or(path)) else {
+            return String::new();
+        };
         let mut shown = Vec::new();
-        self.find(path)?.scalars(self.len, &mut |spot| {
-            shown.push(match (spot.0, self.number(spot)) {
-                (Scalar::Bool, number) => (number != 0.0).to_string(),
-                (Scalar::Float | Scalar::Float16, number) => format!("{:?}", number as f32),
-                (Scalar::Double, number) => format!("{number:?}"),
-                (_, number) => number.to_string(),
-            });
-            (shown.len() == most).then_some(())
+        found.scalars(self.len, &mut |spot| {
+            let is_full = shown.len() == MOST;
+            shown.push(if is_full { "...".into() } else { format!("{}", self.number(spot)) });
+            is_full.then_some(())
         });
-        Ok(shown)
-    }
-
-    fn number(&self, (scalar, offset): Spot) -> f64 {
-        offset.map_or(0.0, |offset| decode(scalar, &self.bytes[offset..offset + scalar.size()]))
+        match &shown[..] {
+            [one] if !member.is_array() => format!(" = {one}"),
+            _ => format!(" = [{}]", shown.join(", ")),
+        }
     }
 }
 
+impl fmt::Display for DynamicBlock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.schema.print(f, self.bytes.len(), &|member| self.shown_value(member))
+    }
+}
+
+fn cannot_hold(path: &str, scalar: Scalar, number: f64, cure: &str) -> Error {
+    let message = format!(
+        "`{path}` has a `{}`, which cannot be set to {number:?}: {cure}",
+        scalar.rust_name()
+    );
+    Error::new(ErrorKind::InvalidValue, message)
+}
+
+/// The scalars in `ty`, if a run-time array has `tail_len` elements.
 fn count(ty: &Declared, tail_len: usize) -> usize {
     match ty {
         Declared::Unknown(_) => 0,
@@ -122,94 +146,24 @@ fn count(ty: &Declared, tail_len: usize) -> usize {
 impl Found<'_> {
     /// Visits each scalar, until `visit` gives something.
     fn scalars<T>(&self, tail_len: usize, visit: &mut dyn FnMut(Spot) -> Option<T>) -> Option<T> {
-        scalars(&self.ty, &self.place, self.start, tail_len, visit)
+        scalars(&self.ty, At { place: &self.place, offset: self.start }, tail_len, visit)
     }
 }
 
-/// `start` is that of the value itself.
 fn scalars<T>(
     ty: &Declared,
-    place: &Place,
-    start: usize,
+    at: At<'_>,
     tail_len: usize,
     visit: &mut dyn FnMut(Spot) -> Option<T>,
 ) -> Option<T> {
     match ty {
         Declared::Unknown(_) => None,
-        Declared::Basic(basic, _) => {
-            let (columns, step) = place.shape.strides(*basic);
-            let rows = usize::from(basic.rows);
-            (0..usize::from(basic.columns) * rows).find_map(|index| {
-                visit((
-                    basic.scalar,
-                    (!place.is_absent())
-                        .then(|| start + index / rows * columns + index % rows * step),
-                ))
-            })
-        }
-        Declared::Array(element, len) => (0..len.unwrap_or(tail_len)).find_map(|index| {
-            let (place, offset) = place.element(index);
-            scalars(element, place, start + offset + place.offset, 0, visit)
-        }),
-        Declared::Struct(record) => {
-            record.members.iter().enumerate().find_map(|(index, member)| {
-                let place = place.member(index);
-                scalars(&member.ty, place, start + place.offset, 0, visit)
-            })
-        }
+        Declared::Basic(basic, _) => at
+            .scalars(*basic)
+            .find_map(|offset| visit((basic.scalar, (!at.place.is_absent()).then_some(offset)))),
+        Declared::Array(element, len) => (0..len.unwrap_or(tail_len))
+            .find_map(|index| scalars(element, at.element(index), 0, visit)),
+        Declared::Struct(record) => (record.members.iter().enumerate())
+            .find_map(|(index, member)| scalars(&member.ty, at.member(index), 0, visit)),
     }
-}
-
-macro_rules! codecs {
-    (floats: $($float:ident $float_ty:ty),+; integers: $($integer:ident $integer_ty:ty),+) => {
-        /// The scalar's bytes, at the start of eight. `None` if it cannot hold `number`.
-        fn encode(scalar: Scalar, number: f64) -> Option<[u8; 8]> {
-            let mut bytes = [0; 8];
-            let out = &mut bytes[..scalar.size()];
-            let whole = Some(number as i128).filter(|&whole| whole as f64 == number);
-            match scalar {
-                $(Scalar::$float => out.copy_from_slice(&(number as $float_ty).to_ne_bytes()),)+
-                $(Scalar::$integer => out.copy_from_slice(&<$integer_ty>::try_from(whole?).ok()?.to_ne_bytes()),)+
-                Scalar::Bool => out.copy_from_slice(&u32::try_from(whole?).ok().filter(|&word| word <= 1)?.to_ne_bytes()),
-                Scalar::Float16 => out.copy_from_slice(&to_half(number).to_ne_bytes()),
-            }
-            Some(bytes)
-        }
-
-        fn decode(scalar: Scalar, bytes: &[u8]) -> f64 {
-            match scalar {
-                $(Scalar::$float => bytemuck::pod_read_unaligned::<$float_ty>(bytes).into(),)+
-                $(Scalar::$integer => bytemuck::pod_read_unaligned::<$integer_ty>(bytes) as f64,)+
-                Scalar::Bool => (bytes != [0; 4]).into(),
-                Scalar::Float16 => from_half(bytemuck::pod_read_unaligned(bytes)),
-            }
-        }
-    };
-}
-codecs!(floats: Float f32, Double f64; integers: Int8 i8, Uint8 u8, Int16 i16, Uint16 u16, Int i32, Uint u32, Int64 i64, Uint64 u64);
-
-// A shader may have `float16_t` whether or not the feature `half` is on, so these two do without that crate.
-
-/// The nearest IEEE 754 binary16, with ties to even.
-fn to_half(number: f64) -> u16 {
-    const INFINITY: f64 = 0x7C00 as f64;
-    let sign = u16::from(number.is_sign_negative()) << 15;
-    if number.is_nan() {
-        return sign | 0x7E00;
-    }
-    // Subnormal numbers have the spacing of the lowest exponent.
-    let exponent = (((number.abs().to_bits() >> 52) as i32) - 1023).clamp(-14, 16);
-    let steps =
-        (number.abs() * f64::from(1 << 24) / f64::from(1 << (exponent + 14))).round_ties_even();
-    sign | (f64::from(exponent + 14) * 1024.0 + steps).min(INFINITY) as u16
-}
-
-fn from_half(bits: u16) -> f64 {
-    let magnitude = match (bits >> 10 & 0x1F, f64::from(bits & 0x3FF)) {
-        (0, steps) => steps / f64::from(1 << 24),
-        (0x1F, 0.0) => f64::INFINITY,
-        (0x1F, _) => f64::NAN,
-        (exponent, steps) => (1024.0 + steps) * f64::from(1 << (exponent - 1)) / f64::from(1 << 24),
-    };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }

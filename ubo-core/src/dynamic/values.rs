@@ -2,180 +2,267 @@
 
 use std::boxed::Box;
 use std::format;
+use std::ops::Range;
 use std::vec::Vec;
 
-use super::DynamicBlock;
 use crate::error::{Error, ErrorKind};
 use crate::pack::{Located, LocatedArray, Pack};
 use crate::schema::{Declared, Found, Schema, match_value};
-use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Type};
+use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Shape, Type};
 
+/// What a part of a [`DynamicBlock`](crate::DynamicBlock) can be set from: a type that can be a
+/// member with no option, or a slice or a `Vec` of one. No other type can implement it.
+///
+/// ```
+/// use ubo_core::{DynamicBlock, DynamicValue, Error};
+///
+/// struct Material(DynamicBlock);
+///
+/// impl Material {
+///     fn set<V: DynamicValue + ?Sized>(&mut self, name: &str, value: &V) -> Result<(), Error> {
+///         self.0.set(name, value)
+///     }
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a value of a `DynamicBlock`",
     label = "no GLSL type",
-    note = "use a type that can be a member with no option, or a slice or a `Vec` of one. `set_numbers` takes plain numbers for any type"
+    note = "use a type that can be a member with no option, or a slice or a `Vec` of one",
+    note = "`set_numbers` takes plain numbers for any type"
 )]
-pub trait Value {
-    /// The checked place of such a value.
-    type Target: Clone + Send + Sync;
+pub trait DynamicValue: Value {}
 
-    fn target(found: &Found<'_>, schema: &Schema, path: &str) -> Result<Self::Target, Error>;
-    /// The same, more quickly, if `name` is a member of the block that is this very scalar, vector or matrix.
+#[diagnostic::do_not_recommend]
+impl<V: Value + ?Sized> DynamicValue for V {}
+
+/// The workings of [`DynamicValue`]. Each `bytes` is a whole block's, with whole elements.
+#[diagnostic::on_unimplemented(message = "`{Self}` cannot be a value of a `DynamicBlock`")]
+pub trait Value {
+    /// The kernel's checked place for such a value.
+    type Located: Clone + Send + Sync;
+    /// What such a value is read as.
+    type Owned;
+
+    fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Self::Located>, Error>;
+
+    /// A quicker `target`, for a member of the block that is this very scalar, vector or matrix.
     #[inline(always)]
-    fn member(_schema: &Schema, _name: &str) -> Option<Self::Target> {
+    fn member(_part: Part<'_>) -> Option<Target<Self::Located>> {
         None
     }
-    /// `path` is for errors.
+
+    /// The length that `value` gives the run-time array, if that is its target.
+    #[inline(always)]
+    fn tail_len(_value: &Self, _target: &Target<Self::Located>) -> Result<Option<usize>, Error> {
+        Ok(None)
+    }
+
+    /// Gives the bytes that it has changed.
     fn store(
-        &self,
-        target: &Self::Target,
-        block: &mut DynamicBlock,
-        path: &str,
-    ) -> Result<(), Error>;
+        value: &Self,
+        target: &Target<Self::Located>,
+        bytes: &mut [u8],
+        part: Part<'_>,
+    ) -> Result<Range<usize>, Error>;
+
+    fn load(
+        target: &Target<Self::Located>,
+        bytes: &[u8],
+        part: Part<'_>,
+    ) -> Result<Self::Owned, Error>;
 }
 
-/// A value that can be read too.
-pub trait Owned: Value + Sized {
-    fn load(target: &Self::Target, block: &DynamicBlock, path: &str) -> Result<Self, Error>;
+/// A path, and the schema that it leads through.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub(super) schema: &'a Schema,
+    pub(super) path: &'a str,
 }
 
+/// Where a value goes in a block.
 #[derive(Clone)]
 pub struct Target<L> {
     located: L,
     start: usize,
-    /// How many elements an array has. `None` for the run-time array, and for one value.
-    len: Option<usize>,
+    pub(super) shape: Shape,
 }
 
-/// The place of what was `found`, in the shape of `ty`.
-fn place_for(ty: &Type, found: &Found<'_>, schema: &Schema, path: &str) -> Result<Place, Error> {
-    let mut place = match_value(&Declared::of(ty), &found.ty, &found.place, schema, path)?;
-    if schema.interleaving().is_none() && !place.is_absent() {
-        place.mark_constant_arrays(ty, found.place.padded_len);
+impl<'a> Part<'a> {
+    /// Follows the path to something that a block of `size` bytes holds.
+    #[inline]
+    pub(super) fn find(self, size: usize) -> Result<Found<'a>, Error> {
+        let found = self.schema.find(self.path)?;
+        match found.tail_index {
+            Some(index) if self.schema.size_for(index + 1) > size => Err(self.past_the_end(size)),
+            _ => Ok(found),
+        }
     }
-    Ok(place)
+
+    #[cold]
+    fn past_the_end(self, size: usize) -> Error {
+        let message = format!(
+            "`{}` is past the end of the run-time array, which has {} elements: use a lower \
+             index, or `resize`",
+            self.path,
+            self.schema.tail_len_in(size).unwrap_or(0)
+        );
+        Error::new(ErrorKind::OutOfRange, message)
+    }
+
+    #[cold]
+    fn too_long(self, given: usize, len: usize) -> Error {
+        let message = format!(
+            "`{}` has {len} elements, but the value has {given}: pass no more than that",
+            self.path
+        );
+        Error::new(ErrorKind::OutOfRange, message)
+    }
+
+    /// The place of what was `found`, in the shape of `ty`.
+    fn place_for(self, ty: &Type, found: &Found<'_>) -> Result<Place, Error> {
+        let Part { schema, path } = self;
+        let mut place = match_value(&Declared::of(ty), &found.ty, &found.place, schema, path)?;
+        if schema.interleaving().is_none() && !place.is_absent() {
+            place.mark_constant_arrays(ty, found.place.padded_len);
+        }
+        Ok(place)
+    }
 }
 
 const FITS: &str = "a place that was matched with a type fits it";
 
 #[diagnostic::do_not_recommend]
 impl<V: Pack> Value for V {
-    type Target = Target<Located<V>>;
+    type Located = Located<V>;
+    type Owned = V;
 
     #[inline]
-    fn target(found: &Found<'_>, schema: &Schema, path: &str) -> Result<Self::Target, Error> {
+    fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Located<V>>, Error> {
         let located = match Located::basic(found.place.shape) {
             Some(located) => located,
-            None => Located::new(place_for(V::__UBO_TYPE, found, schema, path)?).expect(FITS),
+            None => Located::new(part.place_for(V::__UBO_TYPE, found)?).expect(FITS),
         };
-        Ok(Target { located, start: found.start, len: None })
+        Ok(Target { located, start: found.start, shape: found.place.shape })
     }
 
     #[inline(always)]
-    fn member(schema: &Schema, name: &str) -> Option<Self::Target> {
+    fn member(Part { schema, path }: Part<'_>) -> Option<Target<Located<V>>> {
         const { V::__UBO_TYPE.as_basic() }?;
-        let place = schema.root().member(schema.record().index_of(name)?);
-        let start = schema.root().offset + place.offset;
-        Some(Target { located: Located::basic(place.shape)?, start, len: None })
-    }
-
-    #[inline(always)]
-    fn store(
-        &self,
-        target: &Self::Target,
-        block: &mut DynamicBlock,
-        path: &str,
-    ) -> Result<(), Error> {
-        let bytes = target.start..target.start + target.located.padded_len();
-        let Some(out) = block.bytes.get_mut(bytes.clone()) else { return Err(block.lacks(path)) };
-        target.located.write(self, out)?;
-        block.changes.add(bytes);
-        Ok(())
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<V: Pack> Owned for V {
-    #[inline]
-    fn load(target: &Self::Target, block: &DynamicBlock, path: &str) -> Result<V, Error> {
-        target.located.read(
-            block
-                .bytes
-                .get(target.start..target.start + target.located.padded_len())
-                .ok_or_else(|| block.lacks(path))?,
-        )
-    }
-}
-
-impl<E: Pack> Value for [E] {
-    type Target = Target<LocatedArray<E>>;
-
-    fn target(found: &Found<'_>, schema: &Schema, path: &str) -> Result<Self::Target, Error> {
-        let len = found.ty.lengths().next();
-        let ty = Type::glsl(Kind::Array(
-            E::__UBO_TYPE,
-            if len == Some(None) { Length::RunTime } else { Length::UpTo(ANY_LENGTH) },
-        ));
-        let place = place_for(&ty, found, schema, path)?;
-        Ok(Target {
-            located: LocatedArray::new(place).expect(FITS),
-            start: found.start,
-            len: len.flatten(),
+        let &Place { offset, shape, .. } = schema.root().member(schema.record().index_of(path)?);
+        Some(Target {
+            located: Located::basic(shape)?,
+            start: schema.root().offset + offset,
+            shape,
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(
-        &self,
-        target: &Self::Target,
-        block: &mut DynamicBlock,
-        path: &str,
-    ) -> Result<(), Error> {
-        target.located.measure(self)?;
-        match target.len {
-            Some(len) if self.len() > len => return Err(too_long(path, self.len(), len)),
-            Some(_) => {}
-            None => block.resize(self.len())?,
-        }
-        let bytes = target.start..target.start + target.located.padded_len(self.len());
-        let Some(out) = block.bytes.get_mut(bytes.clone()) else { return Err(block.lacks(path)) };
-        block.changes.add(bytes);
-        target.located.write(self, out)
+        value: &V,
+        target: &Target<Located<V>>,
+        bytes: &mut [u8],
+        part: Part<'_>,
+    ) -> Result<Range<usize>, Error> {
+        let (range, size) = (target.start..target.start + target.located.padded_len(), bytes.len());
+        let out = bytes.get_mut(range.clone()).ok_or_else(|| part.past_the_end(size))?;
+        target.located.write(value, out).map(|()| range)
+    }
+
+    #[inline]
+    fn load(target: &Target<Located<V>>, bytes: &[u8], part: Part<'_>) -> Result<V, Error> {
+        let own = bytes.get(target.start..target.start + target.located.padded_len());
+        target.located.read(own.ok_or_else(|| part.past_the_end(bytes.len()))?)
     }
 }
 
-#[cold]
-fn too_long(path: &str, given: usize, len: usize) -> Error {
-    Error::new(
-        ErrorKind::OutOfRange,
-        format!("`{path}` has {len} elements, but the value has {given}: pass no more than that"),
-    )
+/// The place of an array, and its length unless that is set at run time.
+type Array<E> = (LocatedArray<E>, Option<usize>);
+
+/// The length of an array in a block of `size` bytes, and where its elements are.
+#[inline]
+fn extent<E: Pack>(
+    Target { located: (array, len), start, .. }: &Target<Array<E>>,
+    size: usize,
+    part: Part<'_>,
+) -> Result<(usize, Range<usize>), Error> {
+    let len = len.map_or_else(|| part.schema.tail_len_in(size), Ok)?;
+    let end = start + array.padded_len(len);
+    if end <= size { Ok((len, *start..end)) } else { Err(part.past_the_end(size)) }
+}
+
+impl<E: Pack> Value for [E] {
+    type Located = Array<E>;
+    type Owned = Vec<E>;
+
+    fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Array<E>>, Error> {
+        let len = found.ty.lengths().next();
+        let length = if len == Some(None) { Length::RunTime } else { Length::UpTo(ANY_LENGTH) };
+        let place = part.place_for(&Type::glsl(Kind::Array(E::__UBO_TYPE, length)), found)?;
+        let located = (LocatedArray::new(place).expect(FITS), len.flatten());
+        Ok(Target { located, start: found.start, shape: found.place.shape })
+    }
+
+    #[inline]
+    fn tail_len(elements: &[E], target: &Target<Array<E>>) -> Result<Option<usize>, Error> {
+        let (array, None) = &target.located else { return Ok(None) };
+        array.measure(elements).map(|()| Some(elements.len()))
+    }
+
+    #[inline]
+    fn store(
+        elements: &[E],
+        target: &Target<Array<E>>,
+        bytes: &mut [u8],
+        part: Part<'_>,
+    ) -> Result<Range<usize>, Error> {
+        let (array, _) = &target.located;
+        let (len, range) = extent(target, bytes.len(), part)?;
+        if elements.len() > len {
+            return Err(part.too_long(elements.len(), len));
+        }
+        array.measure(elements)?;
+        // The kernel zeros the rest of a fixed array, but knows no length for a run-time one.
+        let (out, rest) = bytes[range.clone()].split_at_mut(array.padded_len(elements.len()));
+        rest.fill(0);
+        array.write(elements, out).map(|()| range)
+    }
+
+    fn load(target: &Target<Array<E>>, bytes: &[u8], part: Part<'_>) -> Result<Vec<E>, Error> {
+        let (len, range) = extent(target, bytes.len(), part)?;
+        target.located.0.read(len, &bytes[range])
+    }
 }
 
 macro_rules! lists {
     ($($list:ty),+) => {$(
         #[diagnostic::do_not_recommend]
         impl<E: Pack> Value for $list {
-            type Target = Target<LocatedArray<E>>;
+            type Located = Array<E>;
+            type Owned = Vec<E>;
 
-            fn target(found: &Found<'_>, schema: &Schema, path: &str) -> Result<Self::Target, Error> {
-                <[E]>::target(found, schema, path)
+            fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Array<E>>, Error> {
+                <[E]>::target(found, part)
             }
 
             #[inline]
-            fn store(&self, target: &Self::Target, block: &mut DynamicBlock, path: &str) -> Result<(), Error> {
-                <[E]>::store(self, target, block, path)
+            fn tail_len(list: &Self, target: &Target<Array<E>>) -> Result<Option<usize>, Error> {
+                <[E]>::tail_len(list, target)
+            }
+
+            #[inline]
+            fn store(
+                list: &Self,
+                target: &Target<Array<E>>,
+                bytes: &mut [u8],
+                part: Part<'_>,
+            ) -> Result<Range<usize>, Error> {
+                <[E]>::store(list, target, bytes, part)
+            }
+
+            fn load(at: &Target<Array<E>>, bytes: &[u8], part: Part<'_>) -> Result<Vec<E>, Error> {
+                <[E]>::load(at, bytes, part)
             }
         }
     )+};
 }
 lists!(Vec<E>, Box<[E]>, &[E]);
-
-#[diagnostic::do_not_recommend]
-impl<E: Pack> Owned for Vec<E> {
-    fn load(target: &Self::Target, block: &DynamicBlock, path: &str) -> Result<Vec<E>, Error> {
-        let len = target.len.unwrap_or(block.len);
-        let bytes = block.bytes.get(target.start..target.start + target.located.padded_len(len));
-        target.located.read(len, bytes.ok_or_else(|| block.lacks(path))?)
-    }
-}

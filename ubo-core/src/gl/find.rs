@@ -10,10 +10,12 @@ use crate::schema::{Record, Report, nearest, quoted_list};
 use ubo_layout::BlockKind;
 
 impl Program<'_> {
-    /// The block's index and report. `fields` help to explain why there is no such block.
-    pub(super) fn find(&self, name: &str, fields: &Record) -> Result<(u32, Report), Error> {
-        let index =
-            self.block_index(self.kind(), name).ok_or_else(|| self.missing(name, fields))?;
+    /// The index and the report of the first of `names` that the program has. `fields`
+    /// help to explain why there is none.
+    pub(super) fn find(&self, names: &[&str], fields: &Record) -> Result<(u32, Report), Error> {
+        let mut found =
+            names.iter().filter_map(|&name| Some((self.block_index(self.kind(), name)?, name)));
+        let (index, name) = found.next().ok_or_else(|| self.missing(names[0], fields))?;
         Ok((index, self.report(index, name.into())?))
     }
 

@@ -8,7 +8,7 @@ use super::program::Program;
 use crate::error::{Error, ErrorKind};
 use crate::layout::Layout;
 use crate::pack::{Derived, type_of};
-use crate::schema::{self, BlockInfo, Compared, Host, Record, Schema};
+use crate::schema::{self, BlockInfo, Host, Record, Schema};
 use ubo_layout::BlockKind;
 
 impl BlockInfo {
@@ -35,7 +35,8 @@ impl BlockInfo {
 }
 
 impl<T: Derived> Layout<T> {
-    /// The layout of the block `name`. If `binding` is given, the block reads that point afterwards.
+    /// The layout of the block `name`. With no `name`, the struct's own names find the block, and
+    /// it reads the struct's `binding` afterwards.
     ///
     /// # Safety
     ///
@@ -43,23 +44,28 @@ impl<T: Derived> Layout<T> {
     pub(crate) unsafe fn query<G: GlContext>(
         gl: &G,
         program: G::Program,
-        name: &str,
-        binding: Option<u32>,
+        name: Option<&str>,
     ) -> Result<Self, Error> {
         // SAFETY: the caller's promise.
         let program = unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?;
         let fields = Record::of(type_of::<T>());
-        let (index, report) = program.find(name, &fields)?;
+        let names = name.map_or_else(Self::own_names, |name| std::vec![name]);
+        let (index, report) = program.find(&names, &fields)?;
         let mut layout = Self::from_report(&report, &fields)?;
-        let Some(ours) = binding else { return Ok(layout) };
+        let (None, Some(ours)) = (name, T::__UBO_OPTIONS.binding) else { return Ok(layout) };
         match program.binding(index) {
             theirs if theirs == ours => {}
             // GL starts every block at 0, so nothing has chosen another point.
-            0 => program.set_binding(index, name, ours)?,
-            theirs => return Err(other_binding(name, ours, theirs)),
+            0 => program.set_binding(index, layout.name(), ours)?,
+            theirs => return Err(other_binding(layout.name(), ours, theirs)),
         }
-        layout.about.head.binding = binding;
+        layout.about.head.binding = Some(ours);
         Ok(layout)
+    }
+
+    /// The struct's name, and then its aliases.
+    fn own_names<'a>() -> Vec<&'a str> {
+        [&[type_of::<T>().name()], T::__UBO_OPTIONS.aliases].concat()
     }
 
     /// Checks that bytes which are written with this layout are right for the block of this name in
@@ -120,10 +126,16 @@ impl<T: Derived> Layout<T> {
     /// Gives the block's index.
     fn check_in(&self, program: &Program<'_>) -> Result<u32, Error> {
         let fields = &Record::of(type_of::<T>());
-        let (index, report) = program.find(self.name(), fields)?;
+        // A layout that was found by one of the struct's names serves a block of any of them.
+        let mut names = Self::own_names();
+        if !names.contains(&self.name()) {
+            names.clear();
+        }
+        names.insert(0, self.name());
+        let (index, report) = program.find(&names, fields)?;
         let theirs = Self::from_report(&report, fields)?;
         let label = theirs.about.source.as_ref().unwrap_or_else(|| theirs.own_schema());
-        self.check_against(&theirs, fields, label, Compared::Offsets)?;
+        self.check_against(&theirs, fields, label)?;
         Ok(index)
     }
 }
@@ -155,7 +167,7 @@ impl Schema {
     ) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         let program = unsafe { Program::new(gl, program, self.kind()) }?;
-        let (index, report) = program.find(self.name(), self.record())?;
+        let (index, report) = program.find(&[self.name()], self.record())?;
         let host = Host {
             name: self.name(),
             record: self.record(),
@@ -163,15 +175,9 @@ impl Schema {
         };
         let (theirs, root) = report.matched(host, self.head().has_prefix)?;
         let theirs = theirs.usable()?;
-        let by = Compared::Offsets;
-        let mut differences = schema::differences(self.record(), self.root(), &root, &theirs, by);
-        if differences.is_empty() && self.stride().is_none() && self.size() < theirs.min_size() {
-            differences.push(format!(
-                "{} bytes are written, but the program needs {}",
-                self.size(),
-                theirs.min_size()
-            ));
-        }
+        let sizes = [self.size_for(1), theirs.min_size().min(theirs.size())];
+        let mut differences =
+            schema::differences(self.record(), self.root(), &root, &theirs, sizes);
         if !differences.is_empty() {
             let cure = "cure: take the schema from this program, or declare the block in the same \
                         way in each";

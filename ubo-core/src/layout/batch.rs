@@ -69,7 +69,7 @@ impl BlockBatch {
     ///
     /// If the batch would pass the 2 GiB that GL can address. Nothing changes then.
     pub fn push_dynamic(&mut self, block: &DynamicBlock) -> Result<Range<usize>, Error> {
-        let bytes = block.whole()?;
+        let bytes = block.bytes();
         self.push_with(bytes.len(), |out| {
             out.copy_from_slice(bytes);
             Ok(())

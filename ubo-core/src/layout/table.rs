@@ -9,10 +9,8 @@ use std::{fmt, format};
 
 use crate::error::{Error, ErrorKind};
 use crate::pack::{Derived, Table, type_of};
-use crate::schema::{
-    self, Compared, Head, Host, MemberInfo, OffsetSource, Record, Report, Schema, Sizes,
-};
-use ubo_layout::{Language, Place, Rules, Standard, Type};
+use crate::schema::{self, Head, Host, MemberInfo, OffsetSource, Record, Report, Schema, Sizes};
+use ubo_layout::{Language, Place, Standard, Type};
 
 /// Where one program keeps the members of the block `T`.
 ///
@@ -165,14 +163,7 @@ impl<T: Derived> Layout<T> {
     fn matched(schema: Schema, mut root: Place) -> Result<Self, Error> {
         let ty = type_of::<T>();
         let schema = schema.usable()?;
-        let mut size = schema.size();
-        let has_offsets = schema.head().source != OffsetSource::NamesOnly;
-        if !has_offsets {
-            // WebGL2 is std140, where every declared member is active. So one that is not reported takes no room.
-            let (assumed, extent) = Place::by_rules_like(ty, Rules::STD140, Some(&root));
-            root = assumed;
-            size = extent.size;
-        }
+        let size = schema.size();
         if schema.interleaving().is_none() && !root.is_absent() {
             root.mark_constant_arrays(ty, size - root.offset);
         }
@@ -180,12 +171,7 @@ impl<T: Derived> Layout<T> {
         let message = format!("the members of {} do not lie within its size: declare it as std140, and use `Layout::fixed()`", schema.describe());
         Error::new(ErrorKind::InvalidTable, message)
     })?;
-        Ok(Self::new(
-            table,
-            schema.head().clone(),
-            schema.min_size(),
-            has_offsets.then_some(schema),
-        ))
+        Ok(Self::new(table, schema.head().clone(), schema.min_size(), Some(schema)))
     }
 
     /// The block as a [`Schema`], which needs no struct.
@@ -322,16 +308,12 @@ impl<T: Derived> Layout<T> {
         other: &Layout<T>,
         fields: &Record,
         label: &Schema,
-        by: Compared,
     ) -> Result<(), Error> {
         let ty = type_of::<T>();
-        let mut differences =
-            schema::differences(fields, self.table.root(), other.table.root(), label, by);
         let needed = other.about.source.as_ref().map_or(other.size(), Schema::needed);
-        if differences.is_empty() && by == Compared::Offsets && self.size_for(1) < needed {
-            differences
-                .push(format!("{} bytes are written, but the program needs {needed}", self.size()));
-        }
+        let (ours, theirs) = (self.table.root(), other.table.root());
+        let sizes = [self.size_for(1), needed];
+        let differences = schema::differences(fields, ours, theirs, label, sizes);
         if differences.is_empty() {
             return Ok(());
         }

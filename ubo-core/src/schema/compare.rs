@@ -5,78 +5,39 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
+use super::places::At;
 use super::{Declared, Record, Schema};
 use ubo_layout::{Place, Shape};
 
-/// What two tables are compared by.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Compared {
-    Offsets,
-    /// Which members they have, and how long their arrays are.
-    Lengths,
-}
-
-/// Describes each member that `theirs` has and `ours` does not fill. Both have the shape of `block`, and
-/// `theirs` comes from `label`. An array counts once.
+/// Describes each member that `theirs` has and `ours` does not fill. Both have the shape of
+/// `block`, and `theirs` comes from `label`. An array counts once. If the members agree, it
+/// compares the bytes that are `written` with those that are `needed`.
 pub(crate) fn differences(
     block: &Record,
     ours: &Place,
     theirs: &Place,
     label: &Schema,
-    by: Compared,
+    [written, needed]: [usize; 2],
 ) -> Vec<String> {
-    let mut comparer = Comparer { label, by, seen: BTreeSet::new(), differences: Vec::new() };
-    comparer.members(
-        block,
-        At { place: ours, offset: ours.offset },
-        At { place: theirs, offset: theirs.offset },
-        "",
-        "",
-    );
+    let mut comparer = Comparer { label, seen: BTreeSet::new(), differences: Vec::new() };
+    comparer.members(block, At::root(ours), At::root(theirs), "", "");
+    if comparer.differences.is_empty() && written < needed {
+        return std::vec![format!("{written} bytes are written, but the program needs {needed}")];
+    }
     comparer.differences
 }
 
-/// A place, and its offset in the block.
-#[derive(Clone, Copy)]
-struct At<'a> {
-    place: &'a Place,
-    offset: usize,
-}
-
-impl<'a> At<'a> {
-    /// A member or an element.
-    fn inner(self, index: usize) -> At<'a> {
-        match self.place.shape {
-            Shape::Even { count, stride, .. } if index < count => {
-                At { place: self.place.member(0), offset: self.offset + index * stride }
-            }
-            Shape::Even { .. } => At { place: Place::absent(), offset: 0 },
-            _ => At {
-                place: self.place.member(index),
-                offset: self.offset + self.place.member(index).offset,
-            },
-        }
-    }
-
-    fn stride(self) -> Option<usize> {
-        match self.place.shape {
-            Shape::Even { stride, .. } => Some(stride),
-            _ => None,
-        }
-    }
-
-    fn describe(self, by: Compared) -> String {
+impl At<'_> {
+    fn describe(self) -> String {
         let offset = self.offset;
         let count = self.place.count();
         let stride = self.stride().unwrap_or(0);
-        let mut text = match (by, count) {
+        let mut text = match count {
             _ if self.place.is_absent() => return "inactive".into(),
-            (Compared::Lengths, None) => return "active".into(),
-            (Compared::Lengths, Some(count)) => return format!("{count} elements long"),
-            (_, Some(usize::MAX)) => {
+            Some(usize::MAX) => {
                 format!("at offset {offset}, with elements {stride} bytes apart")
             }
-            (_, Some(count @ 2..)) => {
+            Some(count @ 2..) => {
                 format!("at offset {offset}, {count} elements {stride} bytes apart")
             }
             _ => format!("at offset {offset}"),
@@ -94,7 +55,6 @@ impl<'a> At<'a> {
 
 struct Comparer<'a> {
     label: &'a Schema,
-    by: Compared,
     /// The declarations that were reported already.
     seen: BTreeSet<String>,
     differences: Vec<String>,
@@ -103,21 +63,22 @@ struct Comparer<'a> {
 impl Comparer<'_> {
     fn value(&mut self, ty: &Declared, ours: At<'_>, theirs: At<'_>, rust: &str, glsl: &str) {
         let count = theirs.place.count().unwrap_or(1);
-        let by_offsets = self.by == Compared::Offsets;
         let same_start = |ours: At<'_>, theirs: At<'_>, basic| {
             let strides = |at: At<'_>| at.place.shape.strides(basic);
             !ours.place.is_absent()
-                && (!by_offsets || (ours.offset, strides(ours)) == (theirs.offset, strides(theirs)))
+                && (ours.offset, strides(ours)) == (theirs.offset, strides(theirs))
         };
-        let same_spacing = ours.place.count() >= Some(count)
-            && (!by_offsets || count == 1 || ours.stride() == theirs.stride());
+        let same_spacing =
+            ours.place.count() >= Some(count) && (count == 1 || ours.stride() == theirs.stride());
         let is_filled = match ty {
             _ if theirs.place.is_absent() => true,
             Declared::Unknown(_) => true,
             Declared::Basic(basic, _) => same_start(ours, theirs, *basic),
             Declared::Struct(record) => return self.members(record, ours, theirs, rust, glsl),
             Declared::Array(element, _) => match element.as_basic() {
-                Some(basic) => same_spacing && same_start(ours.inner(0), theirs.inner(0), basic),
+                Some(basic) => {
+                    same_spacing && same_start(ours.element(0), theirs.element(0), basic)
+                }
                 None => {
                     // If both are evenly spaced, element 0 and the stride tell all.
                     let are_even = theirs.stride().is_some()
@@ -125,15 +86,21 @@ impl Comparer<'_> {
                     for index in 0..if are_even { 1 } else { count } {
                         let rust = format!("{rust}[{index}]");
                         let glsl = format!("{glsl}[{index}]");
-                        self.value(element, ours.inner(index), theirs.inner(index), &rust, &glsl);
+                        self.value(
+                            element,
+                            ours.element(index),
+                            theirs.element(index),
+                            &rust,
+                            &glsl,
+                        );
                     }
                     !are_even || same_spacing || ours.place.is_absent()
                 }
             },
         };
         if !is_filled {
-            let ours = ours.describe(self.by);
-            let theirs = theirs.describe(self.by);
+            let ours = ours.describe();
+            let theirs = theirs.describe();
             let at = self.label.at(glsl);
             self.report(
                 rust,
@@ -148,12 +115,12 @@ impl Comparer<'_> {
         for (index, member) in record.members.iter().enumerate() {
             let field = path(rust, member.rust_name().into());
             let name = path(glsl, (*member.name).into());
-            self.value(&member.ty, ours.inner(index), theirs.inner(index), &field, &name);
+            self.value(&member.ty, ours.member(index), theirs.member(index), &field, &name);
 
             let Some(list) = member
                 .rust
                 .and_then(|field| field.len_of)
-                .filter(|_| !theirs.inner(index).place.is_absent())
+                .filter(|_| !theirs.member(index).place.is_absent())
             else {
                 continue;
             };

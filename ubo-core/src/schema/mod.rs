@@ -10,14 +10,16 @@ mod interleaving;
 mod listing;
 mod matching;
 mod path;
+mod places;
 mod schema;
 mod sources;
 
 pub(crate) use catalog::Catalog;
-pub(crate) use compare::{Compared, differences};
+pub(crate) use compare::differences;
 pub use info::{BlockInfo, MemberInfo};
 pub(crate) use matching::{Host, match_block, match_value};
 pub use path::Found;
+pub(crate) use places::{At, lay_out};
 pub use schema::Schema;
 pub(crate) use schema::{Head, OffsetSource, Sizes};
 pub(crate) use sources::{Repeat, Report};

@@ -1,13 +1,15 @@
-//! Follows a path such as `lights[2].color` through a schema. It allocates only to fail.
+//! Lists a schema's paths, such as `lights[2].color`, and follows one. That allocates only to fail.
 
 use std::borrow::Cow;
+use std::boxed::Box;
 use std::format;
 use std::string::String;
 
+use super::places::At;
 use super::{Declared, Record, Schema, nearest, quoted_list};
 use crate::error::{Error, ErrorKind};
 use ubo_layout::shown;
-use ubo_layout::{Basic, MAX_SIZE, Place};
+use ubo_layout::{Basic, Language, MAX_SIZE, Place};
 
 /// Where a path leads.
 pub struct Found<'a> {
@@ -27,11 +29,74 @@ fn split_name(path: &str) -> (&str, &str) {
 }
 
 impl Schema {
+    /// Each path that [`set_numbers`](crate::DynamicBlock::set_numbers) takes for a whole scalar,
+    /// vector or matrix, or an array of them, with its type's name in GLSL. They come in the order
+    /// of [`members`](Self::members), and saving and loading by them loses nothing.
+    ///
+    /// A run-time array is one path even if it holds structs, since its length is not known here.
+    ///
+    /// ```
+    /// use ubo_core::Schema;
+    ///
+    /// let lamp = Schema::std140("Lamp").typed("color", "vec3").finish()?;
+    /// let schema = Schema::std140("Look").typed("taps", "float[4]").nested("sun", &lamp).finish()?;
+    /// let paths = schema.paths().map(|(path, ty)| format!("{ty} {path}"));
+    /// assert_eq!(paths.collect::<Vec<_>>(), ["float[4] taps", "vec3 sun.color"]);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    pub fn paths(&self) -> impl Iterator<Item = (String, String)> + '_ {
+        let (record, at) = self.body();
+        record.members.iter().enumerate().flat_map(move |(index, member)| {
+            // A member with its wrapper's name needs the whole path, since an exact path wins.
+            let is_hidden = self.record().wrapped().is_some_and(|(own, _)| own.name == member.name);
+            let name = &*member.name;
+            let path = if is_hidden { format!("{name}.{name}") } else { name.into() };
+            paths(&member.ty, at.place.member(index), path)
+        })
+    }
+
+    /// The block's members, or those of the struct that it only wraps.
+    fn body(&self) -> (&Record, At<'_>) {
+        let root = At::root(self.root());
+        self.record().wrapped().map_or((self.record(), root), |(_, inner)| (inner, root.member(0)))
+    }
+
+    /// How many whole elements of the run-time array a block of `size` bytes has.
+    #[inline]
+    pub(crate) fn tail_len_in(&self, size: usize) -> Result<usize, Error> {
+        let rest = size.checked_sub(self.size()).ok_or_else(|| self.too_short(size))?;
+        Ok(self.stride().map_or(0, |stride| rest / stride))
+    }
+
+    #[cold]
+    fn too_short(&self, size: usize) -> Error {
+        let message = format!(
+            "block `{}` takes {} bytes, but the slice has {size}: pass a longer one",
+            self.name(),
+            self.size()
+        );
+        Error::new(ErrorKind::SliceTooShort, message)
+    }
+
     #[inline]
     pub(crate) fn find<'a>(&'a self, path: &str) -> Result<Found<'a>, Error> {
+        let (name, _) = split_name(path);
+        let exact = || self.follow((self.record(), At::root(self.root())), path);
+        match self.record().wrapped() {
+            None => exact(),
+            Some(_) if self.record().index_of(name).is_none() => self.follow(self.body(), path),
+            Some(_) => exact().or_else(|error| self.follow(self.body(), path).map_err(|_| error)),
+        }
+    }
+
+    #[inline]
+    fn follow<'a>(
+        &self,
+        (record, at): (&'a Record, At<'a>),
+        path: &str,
+    ) -> Result<Found<'a>, Error> {
         let (name, mut rest) = split_name(path);
-        let mut found =
-            self.enter(self.record(), self.root(), self.root().offset, name, path, rest)?;
+        let mut found = self.enter(record, at.place, at.offset, name, path, rest)?;
         while !rest.is_empty() {
             (found, rest) = self.step(found, path, rest)?;
         }
@@ -46,7 +111,7 @@ impl Schema {
     fn enter<'a>(
         &self,
         record: &'a Record,
-        holder: &'a Place,
+        outer: &'a Place,
         start: usize,
         name: &str,
         path: &str,
@@ -55,7 +120,7 @@ impl Schema {
         let Some(index) = record.index_of(name) else {
             return Err(self.no_member(record, name, path, rest));
         };
-        let place = holder.member(index);
+        let place = outer.member(index);
         Ok(Found {
             ty: Cow::Borrowed(&record.members[index].ty),
             place: Cow::Borrowed(place),
@@ -149,6 +214,26 @@ impl Schema {
             ErrorKind::Mismatch,
             format!("{} has no member `{before}{}`: {cure}", self.describe(), shown(name)),
         )
+    }
+}
+
+type Paths<'a> = Box<dyn Iterator<Item = (String, String)> + Send + 'a>;
+
+/// The part of [`Schema::paths`] that starts with `path`, which leads to a `ty`.
+fn paths<'a>(ty: &'a Declared, place: &'a Place, path: String) -> Paths<'a> {
+    match ty {
+        _ if place.is_absent() => Box::new(std::iter::empty()),
+        Declared::Struct(record) => {
+            Box::new(record.members.iter().zip(&place.inner).flat_map(move |(member, place)| {
+                paths(&member.ty, place, format!("{path}.{}", member.name))
+            }))
+        }
+        Declared::Array(element, Some(len)) if ty.innermost().as_record().is_some() => {
+            Box::new((0..*len).flat_map(move |index| {
+                paths(element, place.element(index).0, format!("{path}[{index}]"))
+            }))
+        }
+        _ => Box::new(std::iter::once((path, ty.name(Language::Glsl)))),
     }
 }
 

@@ -84,8 +84,6 @@ pub(crate) struct Head {
 pub(crate) enum OffsetSource {
     /// A driver, or the user's own table.
     Driver,
-    /// Nowhere: WebGL2 gives names, types and lengths, but no offsets.
-    NamesOnly,
     /// A shader's text or module.
     Shader,
     /// Nowhere: the text leaves them to the driver. It says how, as in "says `layout(packed)`".
@@ -131,7 +129,7 @@ impl Head {
 impl Places {
     fn new(head: &Head, mut root: Place, size: usize, mut flaw: Option<Error>) -> Places {
         let mut interleaving = None;
-        if flaw.is_none() && head.source != OffsetSource::NamesOnly {
+        if flaw.is_none() {
             let is_last = |(offset, stride)| root.offset + offset == size && stride != 0;
             if root.offset.saturating_add(root.len) > size || !tail(&root).is_none_or(is_last) {
                 flaw =
@@ -260,7 +258,7 @@ impl Schema {
     /// As in "the shader's block `Fog` at line 7".
     pub(crate) fn describe(&self) -> String {
         let owner = match self.head().source {
-            OffsetSource::Driver | OffsetSource::NamesOnly => "program's ",
+            OffsetSource::Driver => "program's ",
             OffsetSource::Shader | OffsetSource::LeftToDriver(_) => "shader's ",
             OffsetSource::Rust => "",
         };

@@ -9,7 +9,7 @@ use std::{fmt, format};
 use crate::error::{Error, ErrorKind};
 use crate::layout::Layout;
 use crate::pack::{Derived, type_of};
-use crate::schema::{self, Catalog, Compared, OffsetSource, Record, Schema};
+use crate::schema::{self, Catalog, OffsetSource, Record, Schema};
 use ubo_layout::quoted_list;
 use ubo_reflect::{Found, Hit, Wanted};
 
@@ -38,7 +38,7 @@ use ubo_reflect::{Found, Hit, Wanted};
 ///
 /// unsafe fn load(gl: &glow::Context, program: glow::Program) -> Result<(Layout<Camera>, DynamicBlock), Error> {
 ///     let blocks = unsafe { ShaderBlocks::query(gl, program) }?;
-///     Ok((blocks.layout()?, DynamicBlock::new(&blocks.get("Material")?)))
+///     Ok((blocks.layout()?, DynamicBlock::new(&blocks.get("Material")?)?))
 /// }
 /// ```
 #[derive(Clone)]
@@ -182,12 +182,7 @@ impl Schema {
             return self.mismatch(&fields.name, &[difference]);
         }
         let theirs = Layout::from_schema(self)?;
-        Layout::<T>::by_standard(standard)?.check_against(
-            &theirs,
-            fields,
-            self,
-            Compared::Offsets,
-        )?;
+        Layout::<T>::by_standard(standard)?.check_against(&theirs, fields, self)?;
         let ours = standard.rules().stride(type_of::<T>());
         let Some(theirs) = self.head().element_stride.filter(|&theirs| theirs != ours) else {
             return Ok(());
@@ -250,7 +245,7 @@ fn common_layout<T: Derived>(
     let first = Layout::from_schema(&hits[0].clone().usable()?)?;
     let fields = Record::of(type_of::<T>());
     for other in distinct(&hits).skip(1) {
-        first.check_against(&Layout::from_schema(other)?, &fields, other, Compared::Offsets)?;
+        first.check_against(&Layout::from_schema(other)?, &fields, other)?;
         if other.head().is_struct && other.size() != first.size() {
             the_one(hits.clone())?;
         }

@@ -3,27 +3,15 @@
 use eframe::egui;
 use ubo_core::{DynamicBlock, Error, Schema};
 
-/// One scalar, vector or matrix.
+/// One scalar, vector or matrix, or an array of them.
 #[derive(Debug, PartialEq)]
 pub struct Control {
     pub path: String,
     pub type_name: String,
 }
 
-/// In the order of the members' offsets, with one for each element of an array.
 pub fn controls(schema: &Schema) -> Vec<Control> {
-    // GL puts the block's name before a member's if the block has an instance name.
-    let prefix = format!("{}.", schema.name().split('[').next().unwrap_or_default());
-    let mut members = Vec::from_iter(schema.members());
-    members.sort_by_key(|member| member.offset);
-    let each = members.into_iter().flat_map(|member| {
-        let name = member.name.strip_prefix(&prefix).unwrap_or(&member.name);
-        (0..member.array_size).map(move |index| Control {
-            path: name.strip_suffix("[0]").map_or(name.into(), |array| format!("{array}[{index}]")),
-            type_name: member.type_name(),
-        })
-    });
-    each.collect()
+    schema.paths().map(|(path, type_name)| Control { path, type_name }).collect()
 }
 
 impl Control {

@@ -45,11 +45,10 @@ impl Material {
             let outcome = ShaderBlocks::query(gl, program.unwrap()).and_then(|blocks| {
                 blocks.iter().zip(0..).try_for_each(|(schema, binding)| {
                     let schema = schema?;
-                    let mut block = self
-                        .block(schema.name())
-                        .cloned()
-                        .unwrap_or_else(|| DynamicBlock::new(&schema));
-                    dropped.extend(block.set_schema(&schema));
+                    let mut block = DynamicBlock::new(&schema)?;
+                    if let Some(old) = self.block(schema.name()) {
+                        dropped.extend(block.copy_from(old)?);
+                    }
                     buffers.push(DynamicBuffer::new(gl, block)?);
                     buffers[binding as usize].attach(gl, program.unwrap(), binding)
                 })
@@ -76,7 +75,6 @@ impl Material {
         // SAFETY: the caller's promise.
         unsafe {
             for (buffer, binding) in self.buffers.iter_mut().zip(0..) {
-                buffer.upload(gl)?;
                 buffer.bind(gl, binding)?;
             }
             if self.program.is_some() {

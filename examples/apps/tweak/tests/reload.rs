@@ -50,8 +50,8 @@ fn values_outlast_reloads_and_errors() {
         let block = material.buffers[0].block_mut();
         let paths: Vec<_> =
             controls(block.schema()).into_iter().map(|control| control.path).collect();
-        assert_eq!(paths, ["tint", "taps[0]", "taps[1]", "on"]);
-        for (path, numbers) in paths.iter().zip([&[0.2, 0.4][..], &[0.0], &[0.6], &[1.0]]) {
+        assert_eq!(paths, ["tint", "taps", "on"]);
+        for (path, numbers) in paths.iter().zip([&[0.2, 0.4][..], &[0.0, 0.6], &[1.0]]) {
             block.set_numbers(path, numbers).unwrap();
         }
         assert_eq!(pixel(&mut material), [51, 102, 153, 255]);

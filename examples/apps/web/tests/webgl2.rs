@@ -360,7 +360,7 @@ fn a_block_with_no_struct_comes_from_the_program() {
     let program = link(gl, BLOCK, VALUES);
     let schema = unsafe { ShaderBlocks::query(gl, program) }.unwrap().get("Block").unwrap();
     assert_eq!(schema, ShaderBlocks::from_glsl(BLOCK).unwrap().get("Block").unwrap());
-    let mut block = DynamicBlock::new(&schema);
+    let mut block = DynamicBlock::new(&schema).unwrap();
     block.set("weights", &[0.0_f32, 0.0, 1.0][..]).unwrap();
     block.set("lights[1]", &value(1.0).lights[1]).unwrap();
     unsafe {

@@ -119,7 +119,7 @@ fn shapes(number: usize) {
             // A module names no layout, so where std430 fits it too, it has that one's padding at its end.
             let padding = compiled.size_for(3) - written.size_for(3);
             assert!(padding < 32 && (padding == 0 || compiled.stride().is_none()), "{step}");
-            let mut block = DynamicBlock::new(&compiled);
+            let mut block = DynamicBlock::new(&compiled).unwrap();
             let words = fill_by_name(&mut block, facts.leaves);
             let typed = scalar.map(|typed| typed()).map(|typed| (typed.bytes, typed.words));
             for (bytes, words) in typed.into_iter().chain([(block.bytes().into(), words)]) {
@@ -217,7 +217,7 @@ fn the_forms_of_slang() {
     let (device, module) = (&Vulkan::open().unwrap(), &module("forms.slang"));
     let blocks = ShaderBlocks::from_spirv(module).unwrap();
     let filled = |name, values: &[(&str, f32)]| {
-        let mut block = DynamicBlock::new(&blocks.get(name).unwrap());
+        let mut block = DynamicBlock::new(&blocks.get(name).unwrap()).unwrap();
         block.resize(usize::from(block.schema().stride().is_some())).unwrap();
         values.iter().for_each(|(path, value)| block.set(*path, value).unwrap());
         block

@@ -58,7 +58,7 @@ fn shapes(number: usize) {
 
         let schema = ShaderBlocks::from_wgsl(facts.declarations).unwrap().get("b").unwrap();
         assert_eq!(schema, typed.schema, "{id}");
-        let mut block = DynamicBlock::new(&schema);
+        let mut block = DynamicBlock::new(&schema).unwrap();
         let words = fill_by_name(&mut block, facts.leaves);
         run(facts.declarations, block.bytes(), &words, "by name");
     }

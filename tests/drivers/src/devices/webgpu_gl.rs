@@ -29,7 +29,8 @@ fn shapes(number: usize) {
             bytes.resize(len, 0);
             gpu.compute(&format!("{}{}", facts.declarations, facts.body), &bytes, &[], count)
         };
-        let [mut plain, mut ours] = [&plain, &typed.schema].map(DynamicBlock::new);
+        let [mut plain, mut ours] =
+            [&plain, &typed.schema].map(|schema| DynamicBlock::new(schema).unwrap());
         let words = fill_by_name(&mut plain, facts.leaves);
         assert_words(&read(plain.bytes(), words.len()), &words, facts.id);
 
@@ -51,6 +52,8 @@ const FORMS: &[(&str, &str, &str, [u32; 2])] = &[
     ("storage", "m: mat3x2f, x: f32", "x", [24, 24]),
     ("immediate", "m: mat3x2f, x: f32", "x", [24, 24]),
     ("immediate", "m: mat3x2f, x: f32", "m[2].y", [20, 20]),
+    ("immediate", "m: mat3x3f, x: f32", "m[2].y", [36, 36]),
+    ("immediate", "a: f32, v: vec3f, s: Small", "s.x", [28, 28]),
     // An attribute that moves a member or an element.
     ("uniform", "@size(16) a: f32, x: f32", "x", [16, 4]),
     ("uniform", "a: f32, @align(16) x: f32", "x", [16, 4]),
@@ -72,17 +75,18 @@ fn forms(column: usize) {
     let gpu = Wgpu::open().unwrap();
     let offsets: Vec<u8> = (0..32).flat_map(|word| (4.0 * word as f32).to_ne_bytes()).collect();
     let misread = FORMS.iter().filter_map(|&(space, members, scalar, expected)| {
-        let (variables, immediates) = match space {
-            "immediate" => ("var<uniform> unused: vec4f; var<immediate>".into(), &offsets[..32]),
-            _ => (format!("var<{space}>"), &[][..]),
+        let (variables, unused) = match space {
+            "immediate" => ("var<uniform> unused: vec4f; var<immediate>".into(), "_ = unused;"),
+            _ => (format!("var<{space}>"), ""),
         };
-        let unused = if space == "immediate" { "_ = unused;" } else { "" };
         let source = format!(
             "struct Small {{ x: f32 }} struct Padded {{ @size(16) x: f32 }} struct B {{ {members} }}
             @group(0) @binding(0) {variables} b: B;
             @group(0) @binding(1) var<storage, read_write> seen: u32;
             @compute @workgroup_size(1) fn main() {{ {unused} seen = u32(b.{scalar}); }}"
         );
+        let pushed = ShaderBlocks::from_wgsl(&source).unwrap().push_constants();
+        let immediates = &offsets[..pushed.map_or(0, |schema| schema.size())];
         let seen = gpu.compute(&source, &offsets, immediates, 1)[0];
         (seen != expected[column]).then_some((space, members, scalar, seen))
     });

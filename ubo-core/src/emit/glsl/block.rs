@@ -5,10 +5,8 @@ use std::string::String;
 use std::vec::Vec;
 
 use crate::error::{Error, ErrorKind};
-use crate::schema::{Declaration, Declared, Record, Schema};
-use ubo_layout::{
-    BlockKind, Extent, Kind, Member, Options, Place, Qualifier, Rules, Shape, Standard, Type,
-};
+use crate::schema::{Declaration, Record, Schema, lay_out};
+use ubo_layout::{BlockKind, Kind, Member, Options, Place, Qualifier, Rules, Standard, Type};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
@@ -59,13 +57,13 @@ impl Block {
             }
             Ok((declaration, Placement { offset: field.offset, align: field.align, row_major: axes[1] }))
         });
-        let Options { kind, layout, instance, binding, .. } = options;
+        let Options { kind, layout, instance, set, binding, .. } = options;
         Ok(Block {
             name: name.into(),
             kind,
             layout,
             instance: instance.map(Into::into),
-            set: None,
+            set,
             binding,
             members: members.collect::<Result<_, _>>()?,
             is_derived: true,
@@ -133,7 +131,8 @@ fn placed_members(schema: &Schema, standard: Standard) -> Option<Vec<(Declaratio
     let mut placer = standard.rules().placer();
     let each = members.into_iter().map(|(member, place)| {
         let (row_major, extent) = [false, true].into_iter().find_map(|row_major| {
-            let (by_rules, extent) = by_rules(&member.ty, Rules { row_major, ..standard.rules() })?;
+            let rules = Rules { row_major, ..standard.rules() };
+            let (by_rules, extent) = lay_out(&member.ty, Place::absent(), rules)?;
             (Place { offset: place.offset, ..by_rules } == *place).then_some((row_major, extent))
         })?;
         let offset = schema.root().offset + place.offset;
@@ -142,28 +141,4 @@ fn placed_members(schema: &Schema, standard: Standard) -> Option<Vec<(Declaratio
         (placer.place(extent, Some(offset), 1) == offset).then(|| (member.clone(), placement))
     });
     each.collect()
-}
-
-fn by_rules(ty: &Declared, rules: Rules) -> Option<(Place, Extent)> {
-    Some(match ty {
-        Declared::Unknown(_) => return None,
-        Declared::Basic(basic, _) => {
-            (Place::basic(0, Shape::by_rules(*basic, rules)), rules.basic(*basic))
-        }
-        Declared::Array(element, len) => {
-            let (first, extent) = by_rules(element, rules)?;
-            (
-                Place::even(first, *len, rules.stride_of(extent)),
-                rules.array(extent, len.unwrap_or(0)),
-            )
-        }
-        Declared::Struct(record) => {
-            let mut placer = rules.placer();
-            let each = record.members.iter().map(|member| {
-                let (place, extent) = by_rules(&member.ty, rules)?;
-                Some(Place { offset: placer.place(extent, None, 1), ..place })
-            });
-            (Place::structure(each.collect::<Option<_>>()?), placer.finish())
-        }
-    })
 }

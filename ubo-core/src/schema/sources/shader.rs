@@ -3,7 +3,7 @@
 use std::format;
 use std::string::String;
 
-use ubo_layout::{Language, ON_THE_WEB, Qualifier, Standard};
+use ubo_layout::{Language, Qualifier, Standard, round_up};
 use ubo_reflect::{Block, Entry};
 
 use crate::error::Error;
@@ -23,7 +23,9 @@ impl Schema {
             (Some(layout), _) => left_to_driver(format!("says `layout({})`", layout.word())),
             (None, _) if language != Language::Glsl => (OffsetSource::Shader, None),
             // WebGL2 makes every block std140.
-            (None, _) if ON_THE_WEB => (OffsetSource::Shader, Some(Standard::Std140)),
+            (None, _) if cfg!(all(target_family = "wasm", not(target_os = "emscripten"))) => {
+                (OffsetSource::Shader, Some(Standard::Std140))
+            }
             (None, _) => left_to_driver("has no layout qualifier, which means `shared`".into()),
         };
         // HLSL's variables are no instances: DXC names each `cbuffer`'s after the block.
@@ -42,7 +44,11 @@ impl Schema {
             at: entry.at.clone(),
             ..Head::new(entry.name.clone(), entry.kind, source)
         };
-        let sizes = Sizes { size: block.size, min_size: block.min_size };
+        // wgpu writes whole words. Padding would lengthen a run-time array, or change a stride.
+        let has_tail = block.body.members.last().is_some_and(|last| last.is_tail());
+        let unit = if language == Language::Wgsl && !has_tail && !is_struct { 4 } else { 1 };
+        let [size, min_size] = [block.size, block.min_size].map(|size| round_up(size, unit));
+        let sizes = Sizes { size, min_size };
         Ok(Schema::of_spaced(head, block.body.clone(), sizes))
     }
 }

@@ -1,0 +1,67 @@
+//! Walks a tree of places, and makes one for a declared type.
+
+use ubo_layout::{Basic, Extent, Place, Rules, Shape};
+use ubo_reflect::Declared;
+
+/// A place, and its offset in the block.
+#[derive(Clone, Copy)]
+pub(crate) struct At<'a> {
+    pub place: &'a Place,
+    pub offset: usize,
+}
+
+impl<'a> At<'a> {
+    pub fn root(place: &'a Place) -> At<'a> {
+        At { place, offset: place.offset }
+    }
+
+    pub fn member(self, index: usize) -> At<'a> {
+        let place = self.place.member(index);
+        At { place, offset: self.offset + place.offset }
+    }
+
+    pub fn element(self, index: usize) -> At<'a> {
+        let (place, start) = self.place.element(index);
+        At { place, offset: self.offset + start + place.offset }
+    }
+
+    /// The bytes between an array's elements, if they are evenly spaced.
+    pub fn stride(self) -> Option<usize> {
+        if let Shape::Even { stride, .. } = self.place.shape { Some(stride) } else { None }
+    }
+
+    /// The offset of each scalar of the `basic` that is here, column by column.
+    pub fn scalars(self, basic: Basic) -> impl Iterator<Item = usize> + use<> {
+        let (start, (column_stride, row_stride)) = (self.offset, self.place.shape.strides(basic));
+        (0..usize::from(basic.columns)).flat_map(move |column| {
+            let start = start + column * column_stride;
+            (0..usize::from(basic.rows)).map(move |row| start + row * row_stride)
+        })
+    }
+}
+
+/// Where `rules` put a value of `ty`, unless it holds an unknown type. A matrix is row-major if
+/// `rules` say so, or if it is in `axes`, which is absent or another place for `ty`.
+pub(crate) fn lay_out(ty: &Declared, axes: &Place, rules: Rules) -> Option<(Place, Extent)> {
+    Some(match ty {
+        Declared::Unknown(_) => return None,
+        &Declared::Basic(basic, _) => {
+            let row_major = rules.row_major || axes.shape.strides(basic).1 != basic.scalar.size();
+            let rules = Rules { row_major, ..rules };
+            (Place::basic(0, Shape::by_rules(basic, rules)), rules.basic(basic))
+        }
+        Declared::Array(element, len) => {
+            let (first, extent) = lay_out(element, axes.member(0), rules)?;
+            let array = Place::even(first, *len, rules.stride_of(extent));
+            (array, rules.array(extent, len.unwrap_or(0)))
+        }
+        Declared::Struct(record) => {
+            let mut placer = rules.placer();
+            let each = record.members.iter().enumerate().map(|(index, member)| {
+                let (place, extent) = lay_out(&member.ty, axes.member(index), rules)?;
+                Some(Place { offset: placer.place(extent, None, 1), ..place })
+            });
+            (Place::structure(each.collect::<Option<_>>()?), placer.finish())
+        }
+    })
+}
