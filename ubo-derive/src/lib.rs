@@ -58,14 +58,29 @@ use errors::Errors;
 /// | `layout = "std140"`, `"shared"`, `"packed"` | What the shader declares; std140 by default. A block with no qualifier is `shared`. The last two have no constant offsets. |
 /// | `layout = "wgsl"`, `"std430"`, `"scalar"` | WGSL's rules, and those of `GL_EXT_scalar_block_layout`. Pack with `to_fixed`, or through the trait `Block`. |
 /// | `push_constant` | It matches a shader's push constants or `var<immediate>`, of any name. Its layout is std430 by default. |
-/// | `name = "Camera"` | The GLSL name; the struct's by default. |
-/// | `instance = "camera"`, `binding = 2` | Used in generated GLSL. |
+/// | `name = "Camera"` | The shader's name for the block; the struct's by default. |
+/// | `alias = "Frame"` | One more name that finds the block. It may repeat. |
+/// | `instance = "camera"` | The instance name in generated declarations. |
+/// | `set = 1`, `binding = 2` | Compared with a `shader`, where they also find a block that has no name. Generated declarations have them, and `bind_layout` makes `binding` true. |
 /// | `allow_inactive` | Fields that a program lacks, and shortened arrays, are no mismatch. `packed` implies it. |
 /// | `rename_all = "camelCase"` | serde's spellings, except the kebab ones. |
 /// | `row_major` | Store all matrices row by row. |
 /// | `write_only` | The struct is never read, so `via` needs only `Clone + Into`, `skip` no `Default`, and a list no `FromIterator`. |
-/// | `shader = "a.frag"`, `defines(N = 4, FOG)`, `include_dirs("lib")`, `vulkan`, `specialize(N = 8)` | Compare with that file while compiling. Needs the feature `glsl`, or for `.wgsl` and `.spv` files, `wgsl` and `spirv`. |
+/// | `shader = "a.frag"` | Compare with that file while compiling. It may repeat. Needs the feature `glsl`, or `wgsl` for `.wgsl` and `.wesl`, or `spirv` for `.spv`. |
 /// | `crate = "path"` | Where ubo-core is, if it is renamed or re-exported. |
+///
+/// A path starts at your Cargo.toml, or with an environment variable, as in `"$OUT_DIR/sky.spv"`.
+///
+/// | to read a `shader` | meaning |
+/// | --- | --- |
+/// | `defines(N = 4, FOG)` | What the host defines. Each value is the shader's text, not a Rust constant. |
+/// | `undefined(FOG)` | What the host does not define. A name that can change the block must be in one of the two. |
+/// | `include_dirs("lib")` | Where includes and imports are looked for. |
+/// | `prelude("common.wgsl")` | Files that the host puts before the shader. |
+/// | `packages(render = "../render/src")` | The folder of each other WESL package. |
+/// | `vulkan` | A GLSL block with no layout qualifier is std140, or std430 for `buffer`. |
+/// | `specialize(N = 8)` | The values of specialization constants, which lengths follow. |
+/// | `compiled_from = "hlsl"` | Or `"glsl"` or `"slang"`: a module's language, which decides what its matrices mean. |
 ///
 /// | `#[ubo(...)]` on a field | meaning |
 /// | --- | --- |
@@ -127,8 +142,10 @@ pub fn derive_storage_block(input: TokenStream) -> TokenStream {
 /// assert_eq!(Scene::STD140_SIZE, 5 * 16);
 /// ```
 ///
-/// Of the options of [`UniformBlock`](macro@UniformBlock), the struct takes `name`, `rename_all`,
-/// `write_only` and `crate`, and its fields take all but `offset` and `align`.
+/// Of the options of [`UniformBlock`](macro@UniformBlock), the struct takes `name`, `alias`,
+/// `rename_all`, `write_only`, `crate`, and `shader` with the options that read one. Its fields take
+/// all but `offset` and `align`. With `shader`, it must have the names, types and order of the
+/// shader's struct of its name.
 #[proc_macro_derive(GlslStruct, attributes(ubo))]
 pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
     derive(input, Role::Struct)

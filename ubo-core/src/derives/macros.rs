@@ -33,7 +33,7 @@ macro_rules! field {
 }
 
 /// Declares a `pub` struct for each block of a program's shader files, and for each struct that
-/// they use. Needs the feature `glsl`, or `wgsl` or `spirv` for a file that ends in `.wgsl` or `.spv`.
+/// they use. Needs the feature `glsl`, or `wgsl` for `.wgsl` and `.wesl`, or `spirv` for `.spv`.
 ///
 /// ```ignore
 /// include_blocks!("shaders/lit.vert", "shaders/lit.frag", defines(MAX_LIGHTS = 16), derive(Default), math = glam);
@@ -42,13 +42,10 @@ macro_rules! field {
 /// | argument | meaning |
 /// | --- | --- |
 /// | paths | They start at your Cargo.toml. A block or struct that several files share is declared once. |
-/// | `defines(N = 16, FOG)` | The macros that the host adds. Each value is GLSL, not a Rust constant. |
-/// | `include_dirs("lib")` | Where `#include` looks, after the folder of the including file. |
-/// | `only(Camera, Lights)` | Just those blocks. In GLSL, push constants, buffer references and a block behind an engine's own `#import` need this. |
+/// | `defines(N = 16)`, `include_dirs("lib")` and the like | The options that read a shader, which [`UniformBlock`](macro@crate::UniformBlock) lists. |
+/// | `only(Camera, Lights)` | Just those blocks. |
 /// | `derive(Default, Hash)` | More derives on each struct. `Default` gives zeros, for arrays of any length. |
 /// | `math = glam` | Your glam's types, wherever it has one for a member. Turn on the feature for its version. |
-/// | `vulkan` | A block with no layout qualifier is std140, or std430 for `buffer`. |
-/// | `specialize(COUNT = 8)` | The values of specialization constants, which lengths follow. |
 ///
 /// A struct keeps the shader's name, and has public snake_case fields. It is `Clone + Debug + PartialEq`,
 /// and `Copy` unless it holds a `Vec`. Its `layout` is the block's, and so `"shared"` if GLSL names none,

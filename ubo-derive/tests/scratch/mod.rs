@@ -29,9 +29,13 @@ pub fn check(name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
         ),
         ("replace/lib.rs", REPLACE),
     ];
-    fs::create_dir_all(folder.join("replace")).unwrap();
     for (path, text) in own.iter().chain(files) {
-        fs::write(folder.join(path), text).unwrap();
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        // A file that is unchanged keeps its time, so that a test can see what triggers a rebuild.
+        if fs::read_to_string(&path).ok().as_deref() != Some(*text) {
+            fs::write(path, text).unwrap();
+        }
     }
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["check", "--quiet", "--offline", "--color=never", "--message-format=short"]);
