@@ -1,7 +1,7 @@
-//! Prints the table of each block in some shader files: `cargo run --example inspect FILE...`.
+//! Prints the table of each block in some shader files: `cargo run --example inspect -- FILE...`.
 //!
-//! A `.spv` or `.wgsl` file is read as it is. GLSL files are linked on the local driver as one
-//! program, and a file's name gives its stage, as in `a.vert` or `a.fs.glsl`.
+//! With no option, GLSL files whose names give a stage are linked on the local driver as one program.
+//! Every other file is read as the macros read it. Run it with no file to see the options.
 
 use std::error::Error;
 use std::path::Path;
@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use glow::HasContext;
 use headless::{Api, Headless};
-use ubo_core::{BlockKind, RawGl, ShaderBlocks};
+use ubo_core::{BlockKind, RawGl, ShaderBlocks, ShaderReader, SourceLanguage};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -22,43 +22,82 @@ const STAGES: [(u32, &[&str]); 6] = [
     (glow::COMPUTE_SHADER, &["comp", "cs", "csh"]),
 ];
 
+const USAGE: &str = "usage: inspect [OPTION]... FILE...
+  --define NAME[=VALUE]   --undefine NAME         --include-dir FOLDER   --prelude FILE
+  --package NAME=FOLDER   --compiled-from hlsl|glsl|slang                --vulkan
+  --no-driver             read GLSL as the macros do, which any other option implies";
+
 fn main() -> ExitCode {
-    let outcome = inspect(&std::env::args().skip(1).collect::<Vec<_>>());
+    let outcome = parse(std::env::args().skip(1))
+        .map_err(|error| format!("{error}\n{USAGE}").into())
+        .and_then(|(reader, files)| inspect(reader, &files));
     outcome
         .inspect_err(|error| eprintln!("{error}"))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn inspect(files: &[String]) -> Outcome<()> {
-    if files.is_empty() {
-        return Err(
-            "usage: inspect FILE...   (.spv, .wgsl, or the GLSL shaders of one program)".into()
-        );
+/// Returns the files, and a reader if any option is given.
+fn parse(mut words: impl Iterator<Item = String>) -> Outcome<(Option<ShaderReader>, Vec<String>)> {
+    let (mut given, mut files) = (None::<ShaderReader>, Vec::new());
+    while let Some(word) = words.next() {
+        if !word.starts_with('-') {
+            files.push(word);
+            continue;
+        }
+        let mut value = || words.next().ok_or(format!("{word} needs a value"));
+        let reader = given.unwrap_or_default();
+        given = Some(match &*word {
+            "--define" => {
+                let value = value()?;
+                let (name, value) = value.split_once('=').unwrap_or((&value, "1"));
+                reader.define(name, value)
+            }
+            "--undefine" => reader.undefine(value()?),
+            "--include-dir" => reader.include_dir(value()?),
+            "--prelude" => reader.prelude(value()?),
+            "--package" => {
+                let value = value()?;
+                let (name, folder) = value.split_once('=').ok_or("--package needs NAME=FOLDER")?;
+                reader.package(name, folder)
+            }
+            "--compiled-from" => reader.compiled_from(match &*value()? {
+                "glsl" => SourceLanguage::Glsl,
+                "hlsl" => SourceLanguage::Hlsl,
+                "slang" => SourceLanguage::Slang,
+                other => return Err(format!("unknown language {other}").into()),
+            }),
+            "--vulkan" => reader.vulkan(),
+            "--no-driver" => reader,
+            _ => return Err(format!("unknown option {word}").into()),
+        });
     }
+    if files.is_empty() { Err("name a shader's file".into()) } else { Ok((given, files)) }
+}
+
+fn inspect(reader: Option<ShaderReader>, files: &[String]) -> Outcome<()> {
+    let (links_glsl, reader) = (reader.is_none(), reader.unwrap_or_default());
     let (mut shaders, mut is_whole) = (Vec::new(), true);
     for file in files {
-        let bytes = std::fs::read(file).map_err(|error| format!("cannot read {file}: {error}"))?;
-        let text = || String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').to_owned();
-        let blocks =
-            match Path::new(&file.to_lowercase()).extension().and_then(|name| name.to_str()) {
-                Some("spv") => ShaderBlocks::from_spirv(&bytes),
-                Some("wgsl") => ShaderBlocks::from_wgsl(&text()),
-                _ => {
-                    shaders.push((file.as_str(), stage(file)?, text()));
-                    continue;
-                }
-            };
-        is_whole &=
-            print(&format!("in {file}"), &blocks.map_err(|error| format!("{file}: {error}"))?);
+        if let Some(stage) = stage(file).filter(|_| links_glsl) {
+            let bytes =
+                std::fs::read(file).map_err(|error| format!("cannot read {file}: {error}"))?;
+            let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').to_owned();
+            shaders.push((file.as_str(), stage, text));
+        } else {
+            let blocks = reader.read(file).inspect_err(|error| eprintln!("{error}"));
+            is_whole &= blocks.is_ok_and(|blocks| print(&format!("in {file}"), &blocks));
+        }
     }
     if !shaders.is_empty() {
-        let (driver, blocks) = link(&shaders)?;
+        let (driver, blocks) = link(&shaders).map_err(|error| {
+            format!("{error}\nTo read the files without a driver, add --no-driver.")
+        })?;
         is_whole &= print(&format!("active on {driver}"), &blocks);
     }
     if is_whole { Ok(()) } else { Err("some blocks could not be read".into()) }
 }
 
-/// Whether every block could be read.
+/// Returns whether every block could be read.
 fn print(place: &str, blocks: &ShaderBlocks) -> bool {
     println!("Blocks {place}: {}", blocks.iter().count());
     for block in blocks.iter() {
@@ -126,12 +165,11 @@ fn link(shaders: &[(&str, u32, String)]) -> Outcome<(String, ShaderBlocks)> {
     }
 }
 
-fn stage(file: &str) -> Result<u32, String> {
-    let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let found = name
-        .rsplit(['.', '_', '-'])
-        .find_map(|part| STAGES.iter().find(|(_, names)| names.contains(&part)));
-    found.map(|(stage, _)| *stage).ok_or_else(|| {
-        format!("cannot tell the stage of {file}: end its name in .vert, .frag, .geom, .tesc, .tese or .comp")
-    })
+/// The stage that the name of a GLSL file gives, as in `a.vert` or `a.fs.glsl`.
+fn stage(file: &str) -> Option<u32> {
+    let name = Path::new(file).file_name()?.to_string_lossy().to_lowercase();
+    let is_glsl =
+        ![".spv", ".wgsl", ".wesl", ".hlsl", ".slang"].iter().any(|end| name.ends_with(end));
+    let mut parts = name.rsplit(['.', '_', '-']).filter(|_| is_glsl);
+    parts.find_map(|part| Some(STAGES.iter().find(|(_, names)| names.contains(&part))?.0))
 }
