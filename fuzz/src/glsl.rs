@@ -1,10 +1,11 @@
-//! The shader reader must answer any input, quickly and without a panic. So must the calls that run
+//! The GLSL reader must answer any input, quickly and without a panic. So must the calls that run
 //! it inside users' programs.
 
 #![no_main]
 
 use ubo_core::{GlslStruct, Layout, StorageBlock, UniformBlock};
-use ubo_reflect::glsl::{Files, Host};
+use ubo_layout::Language;
+use ubo_reflect::{Cures, Files, Input, Options, Wanted};
 
 /// The input, cut at form feeds into the files `a`, `b`, `c` and so on.
 struct Pieces<'a>(Vec<&'a [u8]>);
@@ -21,7 +22,7 @@ impl Files for Pieces<'_> {
         self.get(path).map(|_| path.into())
     }
 
-    fn load(&mut self, file: &str, _: usize) -> ubo_reflect::Result<Vec<u8>> {
+    fn load(&mut self, file: &str, _: usize) -> std::io::Result<Vec<u8>> {
         Ok(self.get(file).unwrap().into())
     }
 }
@@ -34,7 +35,7 @@ struct Light {
 
 /// The block of the seeds in tests/shaders.
 #[derive(Default, UniformBlock)]
-#[ubo(allow_inactive)]
+#[ubo(layout = "std140", allow_inactive)]
 struct Scene {
     view: [[f32; 4]; 4],
     eye: [f32; 3],
@@ -49,7 +50,7 @@ struct Scene {
 }
 
 #[derive(Default, StorageBlock)]
-#[ubo(allow_inactive)]
+#[ubo(layout = "std430", allow_inactive)]
 struct Items {
     count: u32,
     items: Vec<Light>,
@@ -58,7 +59,8 @@ struct Items {
 macro_rules! through_text {
     ($text:expr, $($block:ident),+) => {$(
         $block::check_source($text).ok();
-        if let Some(layout) = Layout::from_source($text).ok().filter(|layout| layout.size() < 1 << 16) {
+        let layout = Layout::from_source($text).ok();
+        if let Some(layout) = layout.filter(|layout| layout.size() < 1 << 16) {
             let mut bytes = vec![0; layout.size_for(2)];
             layout.write(&$block::default(), &mut bytes).unwrap();
             assert!(layout.read(&bytes).is_ok() && !layout.to_string().is_empty());
@@ -70,17 +72,23 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     through_text!(&String::from_utf8_lossy(input), Scene, Items);
 
     let mut files = Pieces(input.split(|&byte| byte == b'\x0C').collect());
-    let defines = &[("N".into(), "4".into()), ("Q".into(), "Q".into())];
-    let Ok(shader) = ubo_reflect::glsl::read(&mut files, "a", &Host { defines, ..Host::default() }) else {
-        return;
+    let options = Options {
+        defines: vec![("N".into(), "4".into()), ("Q".into(), "Q".into())],
+        undefined: vec!["U".into()],
+        preludes: files.get("c").map(|_| "c".into()).into_iter().collect(),
+        ..Options::default()
     };
-    assert!(!shader.missing("Scene").is_empty() && !shader.empty().is_empty());
-    for member in
-        shader.blocks.iter().flat_map(|block| &block.block).flat_map(|block| &block.members)
-    {
-        assert!(
-            !member.type_name(ubo_reflect::Language::Glsl).is_empty()
-                && !member.lengths.contains(&Some(0))
-        );
-    }
+    let faults = match ubo_reflect::read(Language::Glsl, &mut files, Input::File("a"), &options) {
+        Err(fault) => vec![fault],
+        Ok(shader) => {
+            let entries = || shader.blocks.iter().chain(&shader.structs);
+            for member in entries().flat_map(|entry| &entry.block).flat_map(|it| &it.members) {
+                assert!(!member.ty.name(Language::Glsl).is_empty());
+                assert!(member.ty.lengths().all(|len| len != Some(0)));
+            }
+            let unread = entries().filter_map(|entry| entry.block.clone().err());
+            unread.chain(shader.search(Wanted::named("Light")).err()).collect()
+        }
+    };
+    assert!(faults.iter().all(|fault| !fault.worded(Cures::LIBRARY).to_string().is_empty()));
 });
