@@ -65,7 +65,7 @@ fn a_struct_that_a_later_macro_has_changed_is_refused() {
 }
 
 #[test]
-fn a_doubtful_file_gives_one_warning_and_an_engines_file_none() {
+fn a_doubtful_file_gives_each_macro_one_error_and_an_engines_file_none() {
     let files = |folder: &str| {
         let all =
             std::fs::read_dir(format!("{}/../tests/shaders/{folder}", env!("CARGO_MANIFEST_DIR")))
@@ -77,16 +77,19 @@ fn a_doubtful_file_gives_one_warning_and_an_engines_file_none() {
     let lines = doubtful.iter().chain(&engines).enumerate().map(|(index, path)| {
         format!(
             "pub mod m{index} {{ ubo_core::include_blocks!({path:?});
-                #[derive(ubo_core::UniformBlock)] #[ubo(name = \"Scene\", shader = {path:?})] pub struct ByHand {{ \
-                view: [[f32; 4]; 4], eye: [f32; 3], exposure: f32, gamma: f32, lights: [Light; 4], #[ubo(array)] weights: [f32; 3], flags: u32 }} }}\n"
+             #[derive(ubo_core::UniformBlock)] #[ubo(name = \"Scene\", shader = {path:?})] \
+             pub struct ByHand {{ view: [[f32; 4]; 4], eye: [f32; 3], exposure: f32, gamma: f32, \
+             lights: [crate::Light; 4], #[ubo(array)] weights: [f32; 3], flags: u32 }} }}\n"
         )
     });
-    let mut messages = check("doubts", &lines.collect::<String>(), &[]);
+    let light =
+        "#[derive(ubo_core::GlslStruct)] pub struct Light { position: [f32; 3], radius: f32 }";
+    let mut messages = check("doubts", &(lines.collect::<String>() + light), &[]);
     messages.sort();
     assert_eq!(messages.len(), 4, "{messages:#?}");
     for (message, line) in messages.iter().zip(1..) {
         assert!(
-            message.starts_with(&format!("lib.rs:{line}:")) && message.contains("warning"),
+            message.starts_with(&format!("lib.rs:{line}:")) && message.contains("error"),
             "{message}"
         );
         assert!(message.contains("`Scene` depends on") && message.contains(".frag:1"), "{message}");

@@ -72,7 +72,6 @@ fn a_block_is_in_doubt_where_compilers_or_hosts_differ() {
             "precision",
         ),
         ("#version 330\nuniform B { int x; // c:\\\nint y;\n};".into(), "a.frag:2"),
-        ("layout(std140, frobnicate) uniform B { int x; };".into(), "`frobnicate`"),
     ];
     for (source, part) in cases {
         assert_refused(read(&source), &["depends on", part]);

@@ -98,7 +98,6 @@ fn a_value_of_the_host_must_be_glsl() {
     for (source, parts) in cases {
         assert_refused(read(source), parts);
         assert_refused(read(source), &["never Rust constants"]);
-        assert!(!read(source).unwrap_err().contains("depends on"));
     }
     assert_eq!(
         type_after("#define FAST 3\n#if MODE == 3\n#define N MODE\n#endif", "REAL x[N]"),

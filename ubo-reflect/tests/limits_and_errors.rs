@@ -93,7 +93,8 @@ fn includes_look_beside_the_file_and_then_in_the_folders() {
 
 #[test]
 fn nothing_is_guessed() {
-    let cases: [(&str, &[&str]); 13] = [
+    let cases: [(&str, &[&str]); 14] = [
+        ("layout(std140, frobnicate) uniform B { int x; };", &["`frobnicate`", "defines"]),
         ("LAYOUT uniform B { float x; };", &["`LAYOUT`", "defines"]),
         ("layout(PACKING) uniform;\nuniform B { float x; };", &["`PACKING`", "a.frag:1"]),
         ("uniform B { HIGHP float x; };", &["`HIGHP`", "defines"]),
