@@ -160,6 +160,16 @@ impl Error {
     }
 }
 
+/// The value, for a method that has no `Result` and panics with the error's text.
+#[inline]
+#[track_caller]
+pub(crate) fn or_panic<T>(outcome: Result<T, Error>) -> T {
+    match outcome {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {

@@ -67,6 +67,7 @@
 //! | `std` (default) | layouts, buffers, `Vec` and `Box` fields, [`RawGl`] and [`Glsl`]. Without it the crate is `no_std` and never allocates. |
 //! | `glow-018` (default), `glow-017`, `glow-016` | [`GlContext`] for that version of glow |
 //! | `glam-029` to `glam-034`, `mint`, `cgmath-018`, `nalgebra-034`, `nalgebra-035`, `half` | that crate's types as members |
+//! | `wgpu-29`, `wgpu-30`, `wgpu-31` | that wgpu's `WriteOnly<[u8]>` as a [`Destination`]. Each brings only wgpu-types, and needs Rust 1.87. |
 //! | `glsl` | reading shaders: `#[ubo(shader = "...")]` and [`include_blocks!`], and with `std`, `check_source` and [`Layout::from_source`] |
 //! | `wgsl`, `spirv` | the same two macros for those files, and [`ShaderBlocks::from_wgsl`] and [`ShaderBlocks::from_spirv`] |
 
@@ -116,8 +117,8 @@ pub use describe::GlslArray;
 pub use error::{Error, ErrorKind};
 #[cfg(all(feature = "std", not(target_family = "wasm")))]
 pub use gl::RawGl;
-pub use layout::Block;
-pub use pack::{AsGlsl, Field, GlslType};
+pub use layout::{Block, Elements};
+pub use pack::{AsGlsl, Destination, Field, GlslType};
 pub use ubo_derive::{AsGlsl, GlslStruct, StorageBlock, UniformBlock};
 #[cfg(feature = "std")]
 pub use {

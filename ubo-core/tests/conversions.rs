@@ -6,17 +6,15 @@ extern crate glow_018 as glow;
 
 mod common;
 
+use std::borrow::Cow;
+use std::marker::PhantomData;
 use std::rc::Rc;
 
-use common::{assert_error, block};
+use common::{assert_error, block, words};
 use ubo_core::{
-    AsGlsl, BlockInfo, ErrorKind, Glsl, GlslArray, GlslStruct, GlslType, GlslVersion, Layout,
-    MemberInfo, UniformBlock, field,
+    AsGlsl, Block, BlockInfo, ErrorKind, Glsl, GlslArray, GlslStruct, GlslType, GlslVersion,
+    Layout, MemberInfo, StorageBlock, UniformBlock, field,
 };
-
-fn words(bytes: &[u8]) -> Vec<u32> {
-    bytes.chunks(4).map(bytemuck::pod_read_unaligned).collect()
-}
 
 #[test]
 fn with_takes_any_function_and_cannot_be_read() {
@@ -30,6 +28,7 @@ fn with_takes_any_function_and_cannot_be_read() {
         pair.0.into()
     }
     #[derive(Debug, UniformBlock)]
+    #[ubo(layout = "std140")]
     struct B<T: Copy + Into<u32>> {
         plain: u32,
         #[ubo(via = u32, with = |color| u32::from_le_bytes(*color))]
@@ -163,6 +162,7 @@ fn a_glsl_array_is_one_at_every_length_and_from_glsl_has_a_default() {
         }
     }
     #[derive(UniformBlock)]
+    #[ubo(layout = "std140")]
     struct B {
         direct: GlslArray<f32, 2>,
         kernel: Kernel<f32, 4>,
@@ -200,6 +200,7 @@ fn a_failed_read_drops_exactly_what_it_made() {
         boxed: Box<[Counted; 2]>,
     }
     #[derive(UniformBlock)]
+    #[ubo(layout = "std140")]
     struct B {
         array: [Inner; 2],
         #[ubo(max = 2)]
@@ -290,4 +291,84 @@ fn a_users_own_type_may_look_like_a_mistake() {
         block(16, &[(0, &[1.0, 2.0, 3.0])])
     );
     assert_eq!(Layout::fixed().offset_of(field!(B, b)).unwrap(), 4);
+}
+
+#[test]
+fn each_converts_the_elements() {
+    type Letters = [char; 2];
+    #[derive(Debug, PartialEq, StorageBlock)]
+    #[ubo(layout = "std430")]
+    struct Both {
+        #[ubo(each, via = u32)]
+        array: [char; 3],
+        #[ubo(each, via = u32, max = 2)]
+        list: Vec<char>,
+        #[ubo(each, via = u32)]
+        tail: Vec<char>,
+    }
+    #[derive(StorageBlock)]
+    #[ubo(layout = "std430")]
+    struct OneWay<'a> {
+        #[ubo(each, via = [u32; 2], with = |&c| [c as u32; 2])]
+        alias: Letters,
+        #[ubo(each, via = u32, with = |n| *n as u32, max = 2)]
+        cow: Cow<'a, [usize]>,
+        #[ubo(each, via = u32, with = length)]
+        tail: &'a [String],
+    }
+    fn length(text: &str) -> u32 {
+        text.len() as u32
+    }
+    let both = Both { array: ['a', 'b', 'c'], list: vec!['d', 'e'], tail: vec!['f'] };
+    let mut bytes = both.to_fixed_vec();
+    assert_eq!(words(&bytes), [97, 98, 99, 100, 101, 102]);
+    assert_eq!(Both::read_fixed(&bytes).unwrap(), both);
+    Layout::fixed().write_field(field!(Both, list[1]), &'z', &mut bytes).unwrap();
+    assert_eq!(words(&bytes)[4], 122);
+    let one_way = OneWay { alias: ['a', 'b'], cow: vec![7].into(), tail: &["four".into()] };
+    assert_eq!(words(&one_way.to_fixed_vec()), [97, 97, 98, 98, 7, 0, 4]);
+}
+
+#[test]
+fn phantom_data_is_skipped() {
+    struct NoGlsl;
+    #[derive(AsGlsl)]
+    struct Id<T>(PhantomData<T>, u32);
+    #[derive(UniformBlock)]
+    struct Tagged<T> {
+        tag: std::marker::PhantomData<T>,
+        id: Id<T>,
+    }
+    let bytes = Tagged::<NoGlsl> { tag: PhantomData, id: Id(PhantomData, 5) }.to_std140_vec();
+    assert_eq!(
+        (words(&bytes), Tagged::<NoGlsl>::read_std140(&bytes).unwrap().id.1),
+        (vec![5, 0, 0, 0], 5)
+    );
+}
+
+#[test]
+fn a_length_that_is_no_literal_makes_an_array_behind_any_wrapper() {
+    const N: usize = 3;
+    #[derive(AsGlsl)]
+    struct Grid([[f32; N]; N]);
+    #[derive(AsGlsl)]
+    struct Rows(Box<[[f32; N]; 2]>);
+    #[derive(AsGlsl)]
+    enum Part {
+        Repr,
+        Other,
+    }
+    #[derive(UniformBlock)]
+    struct B<'a> {
+        grid: Grid,
+        rows: Rows,
+        #[ubo(max = 2)]
+        cow: Cow<'a, [[f32; N]]>,
+        part: Part,
+    }
+    B::check_source(
+        "layout(std140) uniform B { float grid[3][3], rows[2][3], cow[2][3]; uint part; };",
+    )
+    .unwrap();
+    assert_eq!([Part::Repr.to_glsl(), Part::Other.to_glsl()], [0, 1]);
 }

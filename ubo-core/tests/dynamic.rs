@@ -327,6 +327,7 @@ fn a_schema_costs_its_declarations_and_too_much_is_an_error() {
 #[test]
 fn a_read_that_memory_cannot_hold_is_an_error() {
     #[derive(StorageBlock)]
+    #[ubo(layout = "std430")]
     struct Large {
         boxed: Box<[u32; 100_000]>,
         #[ubo(max = 100_000)]

@@ -119,3 +119,39 @@ fn each_layout_is_written_unless_webgl2_refuses_the_word() {
         "layout(shared, binding = 1) uniform Shared {\n    bool x;\n};\n\nlayout(packed) buffer Packed {\n    bool y[2];\n};\n"
     );
 }
+
+#[test]
+fn a_block_takes_another_name() {
+    #[derive(UniformBlock)]
+    #[ubo(instance = "fog")]
+    struct Fog {
+        x: f32,
+    }
+    #[derive(StorageBlock)]
+    struct Scene {
+        x: f32,
+    }
+    let layout = ubo_core::Layout::<Fog>::fixed();
+    assert_eq!(layout.members()[0].name, "Fog.x");
+    assert_eq!(layout.named("Other[1]").members()[0].name, "Other.x");
+    let glsl = || Glsl::new(Core(430));
+    assert!(
+        glsl()
+            .uniform_named::<Fog>("Haze")
+            .finish()
+            .unwrap()
+            .starts_with("layout(std140) uniform Haze {")
+    );
+    assert!(
+        glsl()
+            .storage_named::<Scene>("World")
+            .finish()
+            .unwrap()
+            .starts_with("layout(std430) buffer World {")
+    );
+    assert_error(
+        glsl().uniform_named::<Fog>("A { }; B").finish(),
+        ErrorKind::InvalidName,
+        &["no identifier"],
+    );
+}

@@ -230,6 +230,7 @@ fn what_a_conversion_made_is_never_lent() {
         vec![CALLS.get(); 64]
     }
     #[derive(StorageBlock)]
+    #[ubo(layout = "std430")]
     struct Made {
         #[ubo(via = Vec<u32>, with = numbered)]
         values: (),
@@ -287,7 +288,7 @@ fn a_read_that_stops_drops_exactly_what_it_made() {
         _d: Counted,
     }
     #[derive(StorageBlock)]
-    #[ubo(allow_inactive)]
+    #[ubo(layout = "std430", allow_inactive)]
     struct Outer {
         first: Counted,
         inner: [Inner; 2],

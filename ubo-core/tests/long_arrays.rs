@@ -185,6 +185,7 @@ fn copies_that_end_anywhere_in_a_register() {
                 text: [u8; $len],
             }
             #[derive(Debug, PartialEq, StorageBlock)]
+            #[ubo(layout = "std430")]
             struct Labels {
                 all: Vec<Label>,
             }

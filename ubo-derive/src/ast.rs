@@ -99,6 +99,11 @@ impl<'a> Input<'a> {
         self.role == Role::Uniform && self.layout == Qualifier::Std140 && !self.is_push_constant()
     }
 
+    /// Whether the layout is more than a default.
+    pub fn states_layout(&self) -> bool {
+        self.options.layout.is_some() || self.is_push_constant() || !self.options.shaders.is_empty()
+    }
+
     pub fn allows_inactive(&self) -> bool {
         self.layout == Qualifier::Packed || self.options.allow_inactive.is_some()
     }
@@ -107,7 +112,10 @@ impl<'a> Input<'a> {
     pub fn can_be_member(&self) -> bool {
         let is_placed =
             |field: &Field| field.options.offset.is_some() || field.options.align.is_some();
-        self.role != Role::Storage
+        let is_tail = |(index, field): (usize, &Field)| {
+            self.may_be_tail(index) && matches!(field.levels().0.first(), Some(Level::Slice))
+        };
+        !self.fields.iter().enumerate().any(is_tail)
             && self.options.row_major.is_none()
             && !self.is_push_constant()
             && !self.fields.iter().any(is_placed)

@@ -47,15 +47,20 @@ pub fn repair(input: &mut Input) {
 }
 
 pub fn expand(input: &Input, mistake: &TokenStream) -> TokenStream {
-    // As the length, the error fits any use, and the compiler shows it only once.
-    let to_std140 = (input.role == Role::Uniform && input.parameters().is_empty()).then(|| {
-        let to_fixed = (input.options.layout.is_some() || input.is_push_constant()).then(|| quote!(to_fixed));
-let names = to_fixed.into_iter().chain([quote!(to_std140)]);
-quote!(#(#[doc(hidden)] pub fn #names(&self) -> [__ubo::u8; #mistake] { ::core::unreachable!() })*)
-    });
-    Expander::new(input).impls(
-        TokenStream::new(),
-        to_std140.unwrap_or_default(),
-        ShaderChecks::default(),
-    )
+    // Nothing can be implemented for a struct that has no size, and nothing can use one.
+    if valid::unsized_field(input).is_some() {
+        return TokenStream::new();
+    }
+    let names = match input.role {
+        _ if !input.parameters().is_empty() => &[][..],
+        Role::Uniform => &[quote!(to_fixed), quote!(to_std140)],
+        Role::Storage => &[quote!(to_fixed)],
+        Role::Struct => &[],
+    };
+    // As the array's length, the error fits any use, and the compiler shows it only once.
+    let methods = quote! {#(
+        #[doc(hidden)]
+        pub fn #names(&self) -> [__ubo::u8; #mistake] { ::core::unreachable!() }
+    )*};
+    Expander::new(input).impls(TokenStream::new(), methods, ShaderChecks::default())
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use proc_macro2::{Ident, TokenTree};
-use syn::{Data, DeriveInput, Fields};
+use syn::{Data, DeriveInput, Fields, Type};
 use ubo_layout::Qualifier;
 
 use crate::ast::{Field, Input, Role};
@@ -16,6 +16,11 @@ pub fn check(input: &Input, errors: &mut Errors) {
     check_name(&input.name, &input.syntax.ident, "name", errors);
     check_layout(input, errors);
     check_form(input.syntax, errors);
+    if let Some(field) = unsized_field(input) {
+        let message = "this type has no size, so no value of the struct can be built: use a \
+                       `Vec<T>`, a `Box<[T]>` or a `&[T]`";
+        errors.at(&field.syntax.ty, message);
+    }
     for field in &input.skipped {
         for other in
             field.options.keys.iter().filter(|key| Some(*key) != field.options.skip.as_ref())
@@ -98,6 +103,12 @@ fn check_form(syntax: &DeriveInput, errors: &mut Errors) {
             errors.at(&syntax.ident, "GLSL has no unions: use a struct with named fields")
         }
     }
+}
+
+/// A field whose type is a bare slice, which Rust allows at the end of a struct.
+pub fn unsized_field<'a>(input: &'a Input) -> Option<&'a Field<'a>> {
+    let is_slice = |field: &&Field| matches!(written::bare(&field.syntax.ty), Type::Slice(_));
+    input.fields.iter().chain(&input.skipped).find(is_slice)
 }
 
 /// The word `hint` in a `#[repr(...)]` of the type.

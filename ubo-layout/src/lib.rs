@@ -27,7 +27,7 @@ pub use options::{BlockKind, Language, Options, Qualifier, SourceLanguage};
 pub use place::{Place, Shape};
 
 pub use names::{is_identifier, is_padding, same_text};
-pub use rules::{Extent, Rules, Standard, round_up};
+pub use rules::{Extent, Placer, Rules, Standard, round_up};
 pub use scalar::{Basic, Scalar, Width};
 pub use text::Text;
 pub use types::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Memory, Origin, Type};

@@ -11,7 +11,7 @@ pub enum Standard {
     Std430,
     /// Everything has the alignment of its scalars, and nothing ends in padding.
     Scalar,
-    /// std430, but a member's `align` counts for its struct too, and a block's size is exact.
+    /// std430, but a member's `align` counts for its struct too, and a block's size is a multiple of 4.
     Wgsl,
 }
 
@@ -155,7 +155,7 @@ impl Rules {
     }
 
     /// The placer once all `members` are placed.
-    const fn after(self, mut members: &[Member]) -> Placer {
+    pub const fn after(self, mut members: &[Member]) -> Placer {
         let mut placer = self.placer();
         while let [member, rest @ ..] = members {
             placer.next(member);
@@ -235,6 +235,7 @@ impl Rules {
                     let end = placer.end;
                     if placer.next(member) != end
                         || member.rust_offset != end
+                        || placer.end - end != member.ty.memory.size
                         || !self.inside(member).is_verbatim(member.ty, to_read)
                     {
                         return false;
@@ -313,10 +314,10 @@ impl Placer {
     pub const fn block_size(self, ty: &Type) -> usize {
         match self.rules.standard {
             _ if ty.has_tail() => self.end,
-            Standard::Wgsl if ty.is_push_constant() => round_up(self.finish().size, 4),
+            Standard::Wgsl => round_up(self.finish().size, 4),
             _ if ty.is_push_constant() => round_up(self.end, 4),
             Standard::Std140 => round_up(self.end, 16),
-            Standard::Std430 | Standard::Scalar | Standard::Wgsl => self.finish().size,
+            Standard::Std430 | Standard::Scalar => self.finish().size,
         }
     }
 }

@@ -34,6 +34,7 @@ impl Holds {
     const SIZES: u8 = 4;
     /// A read may fail or call the user's code, or what it makes needs dropping.
     const DELICATE: u8 = 8;
+    const PADDING: u8 = 16;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -117,6 +118,7 @@ impl Type {
         let mut rest = members;
         while let [member, others @ ..] = rest {
             flags |= member.ty.flags() | if member.size > 0 { Holds::SIZES } else { 0 };
+            flags |= if member.is_padding { Holds::PADDING } else { 0 };
             rest = others;
         }
         let kind =
@@ -127,6 +129,14 @@ impl Type {
     pub const fn push_constant(mut self) -> Type {
         if let Kind::Struct { is_push_constant, .. } = &mut self.kind {
             *is_push_constant = true;
+        }
+        self
+    }
+
+    /// For a struct that is compared with a shader, which tells padding from real members.
+    pub const fn names_a_shader(mut self) -> Type {
+        if let Kind::Struct { holds, .. } = &mut self.kind {
+            holds.0 &= !Holds::PADDING;
         }
         self
     }
@@ -236,6 +246,12 @@ impl Type {
         self.holds(Holds::SIZES)
     }
 
+    /// Whether a member that [`is_padding`](Member::is_padding) is anywhere inside, and no shader
+    /// vouches for it.
+    pub const fn has_padding_fields(&self) -> bool {
+        self.holds(Holds::PADDING)
+    }
+
     /// Whether a read only moves scalars: it cannot fail or panic, and makes nothing that needs dropping.
     pub const fn is_plain_data(&self) -> bool {
         !self.holds(Holds::DELICATE)
@@ -310,6 +326,8 @@ pub struct Member {
     pub size: usize,
     /// If this is a count, the index of the member whose length it holds.
     pub len_of: Option<usize>,
+    /// Whether the field is padding by its words, and has no `rename`.
+    pub is_padding: bool,
 }
 
 impl Member {
@@ -324,6 +342,10 @@ impl Member {
             }
             level = element;
         }
+        assert!(
+            !level.has_tail(),
+            "this block ends in a run-time array, so it cannot be a member: give that array a `max`"
+        );
         Member {
             name: rust_name,
             rust_name,
@@ -334,11 +356,16 @@ impl Member {
             align: 1,
             len_of: None,
             size: 0,
+            is_padding: false,
         }
     }
 
     pub const fn rename(self, name: &'static str) -> Member {
         Member { name, ..self }
+    }
+
+    pub const fn padding(self) -> Member {
+        Member { is_padding: true, ..self }
     }
 
     pub const fn row_major(self, row_major: bool) -> Member {

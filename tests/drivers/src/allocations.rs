@@ -37,6 +37,7 @@ pub fn add(suite: &mut Suite) {
 
 fn no_write_allocates_after_the_first_frame<G: Backend>(gl: &Gl<G>) {
     #[derive(StorageBlock)]
+    #[ubo(layout = "std430")]
     struct Many {
         pairs: Vec<Pair>,
     }

@@ -104,7 +104,7 @@ fn a_bound_range_must_hold_its_block<G: Backend>(gl: &Gl<G>) {
 
 fn storage_blocks_are_covered(gl: &Gl<RawGl>) {
     #[derive(StorageBlock)]
-    #[ubo(binding = 3)]
+    #[ubo(layout = "std430", binding = 3)]
     struct Seen {
         seen: Vec<u32>,
     }

@@ -24,6 +24,7 @@ pub fn add(suite: &mut Suite) {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, UniformBlock)]
+#[ubo(layout = "std140")]
 pub struct Pair {
     pub a: f32,
     #[ubo(array)]

@@ -93,6 +93,7 @@ fn a_binding_point_past_the_limit<G: Backend>(gl: &Gl<G>) {
 
 fn a_block_past_the_limit<G: Backend>(gl: &Gl<G>) {
     #[derive(Debug, PartialEq, StorageBlock)]
+    #[ubo(layout = "std430")]
     struct Many {
         values: Vec<u32>,
     }

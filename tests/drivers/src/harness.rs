@@ -20,6 +20,7 @@ pub const ANY_GPU: &str = "UBO_ANY_GPU";
 /// Something outside that a test needs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
+    Nothing,
     /// A Mesa driver by name, or `gpu` for whatever the system picks.
     Driver(&'static str, Api),
     Glslang,
@@ -52,7 +53,7 @@ impl Tool {
                     "--errors-for-leak-kinds=definite",
                 ])
                 .arg(this),
-            Tool::Driver("gpu", _) | Tool::Glslang => &mut command,
+            Tool::Nothing | Tool::Driver("gpu", _) | Tool::Glslang => &mut command,
             Tool::Vulkan(_) => command.env("WGPU_BACKEND", "vulkan"),
             Tool::WgpuGl => command.env("WGPU_BACKEND", "gl"),
             Tool::Spirv => return Tool::LLVMPIPE.command(name),
@@ -77,7 +78,8 @@ impl Tool {
         }
         let runs = |program| Command::new(program).arg("--version").output().is_ok();
         let Tool::Driver(driver, api) = self else {
-            return runs(if self == Tool::Valgrind { "valgrind" } else { "glslangValidator" });
+            return self == Tool::Nothing
+                || runs(if self == Tool::Valgrind { "valgrind" } else { "glslangValidator" });
         };
         let output = self.command(&format!("{api:?}")).output().unwrap();
         let found = String::from_utf8_lossy(&output.stdout);
@@ -94,6 +96,7 @@ impl Tool {
     fn install(self) -> &'static str {
         match self {
             Tool::Driver(..) | Tool::WgpuGl => headless::INSTALL,
+            Tool::Nothing => "",
             Tool::Glslang => "sudo apt-get install glslang-tools",
             Tool::Spirv => "sudo apt-get install libegl1 libgl1-mesa-dri glslang-tools",
             Tool::Valgrind => "sudo apt-get install valgrind",

@@ -15,6 +15,7 @@ mod glslang;
 #[allow(dead_code, reason = "the tests in devices/ use the rest")]
 mod harness;
 mod layouts;
+mod leaks;
 mod math;
 mod sequences;
 mod shapes;
@@ -27,6 +28,7 @@ mod values;
 fn main() -> std::process::ExitCode {
     let mut suite = harness::Suite::default();
     allocations::add(&mut suite);
+    leaks::add(&mut suite);
     sequences::add(&mut suite);
     valgrind::add(&mut suite);
     if !cfg!(feature = "few-shapes") {

@@ -187,6 +187,7 @@ fn a_buffer_agrees_with_its_model<G: Backend>(gl: &Gl<G>) {
 }
 
 #[derive(UniformBlock)]
+#[ubo(layout = "std140")]
 struct Draw {
     #[ubo(len_of = taps)]
     count: u32,

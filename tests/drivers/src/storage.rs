@@ -84,6 +84,7 @@ pub fn driver_offset(gl: &Gl, program: glow::Program, name: &str) -> usize {
 }
 
 #[derive(Clone, Debug, PartialEq, StorageBlock)]
+#[ubo(layout = "std430")]
 struct Numbers {
     total: u32,
     values: Vec<u32>,
@@ -228,6 +229,7 @@ fn attach_checks_and_sets_the_binding(gl: &Gl<RawGl>) {
 }
 
 #[derive(Debug, PartialEq, StorageBlock)]
+#[ubo(layout = "std430")]
 pub struct Counted {
     #[ubo(len_of = values)]
     pub count: u32,

@@ -1,7 +1,7 @@
 //! The `unsafe` packing code, on slices that are misaligned, uninitialised and exactly long enough.
 
-use std::alloc::{Layout as Allocation, alloc, dealloc};
 use std::hint::black_box;
+use std::mem::MaybeUninit;
 
 use ubo_core::{BlockInfo, Error, Field, Layout, Std140, StorageBlock, UniformBlock};
 
@@ -14,22 +14,24 @@ pub fn add(suite: &mut Suite) {
 }
 
 /// Has `write` fill fresh memory, and branches on every byte so that valgrind sees any it missed.
-fn fresh(size: usize, write: impl Fn(&mut [u8]) -> Result<(), Error>, then: impl Fn(&mut [u8])) {
+fn fresh(
+    size: usize,
+    write: impl Fn(&mut [MaybeUninit<u8>]) -> Result<(), Error>,
+    then: impl Fn(&mut [u8]),
+) {
     for skew in [0, 1, 7] {
-        let allocation = Allocation::from_size_align(skew + size, 16).unwrap();
-        // SAFETY: the slice is the end of the allocation, and `write` fills it before any read.
-        unsafe {
-            let memory = alloc(allocation);
-            let bytes = std::slice::from_raw_parts_mut(memory.add(skew), size);
-            write(bytes).unwrap();
-            for byte in &*bytes {
-                if *byte == 0xFF {
-                    black_box(byte);
-                }
+        let mut memory = Box::<[u8]>::new_uninit_slice(skew + size);
+        memory[..skew].fill(MaybeUninit::new(0));
+        write(&mut memory[skew..]).unwrap();
+        // SAFETY: a write that succeeds initialises all of the block, which is what valgrind checks.
+        let mut memory = unsafe { memory.assume_init() };
+        let bytes = &mut memory[skew..];
+        for byte in &*bytes {
+            if *byte == 0xFF {
+                black_box(byte);
             }
-            then(bytes);
-            dealloc(memory, allocation);
         }
+        then(bytes);
     }
 }
 
@@ -40,7 +42,7 @@ impl ShapeVisitor for Packer {
         let (value, _) = T::numbered(1);
         fresh(
             T::STD140_SIZE,
-            |out| value.write_std140(out),
+            |out| Layout::std140().write_into(&value, out),
             |bytes| assert_reads_back(T::read_std140(bytes), &value),
         );
 
@@ -59,7 +61,7 @@ impl ShapeVisitor for Packer {
         let layout = Layout::<T>::from_info(&info).unwrap();
         fresh(
             layout.size(),
-            |out| layout.write(&value, out),
+            |out| layout.write_into(&value, out),
             |bytes| {
                 assert_reads_back(layout.read(bytes), &value);
                 T::parts(&mut OfUniform(&layout, bytes));
@@ -71,14 +73,14 @@ impl ShapeVisitor for Packer {
         let (value, _) = T::numbered(1);
         fresh(
             value.std430_size(),
-            |out| value.write_std430(out),
+            |out| Layout::fixed().write_into(&value, out),
             |bytes| assert_reads_back(T::read_std430(bytes), &value),
         );
         let layout =
             Layout::<T>::from_source(&T::FACTS.shuffled.replace("std430", "std140")).unwrap();
         fresh(
             layout.size_for(3),
-            |out| layout.write(&value, out),
+            |out| layout.write_into(&value, out),
             |bytes| {
                 assert_reads_back(layout.read(bytes), &value);
                 T::parts(&mut OfStorage(&layout, bytes));

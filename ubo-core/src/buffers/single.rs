@@ -59,7 +59,7 @@ impl<T: Derived> Single<T> {
         let head = stage(&mut self.staging, size - tail.map_or(0, <[u8]>::len))?;
         match tail {
             Some(_) => table.write_head(&value, head)?,
-            None => table.write(&value, head)?,
+            None => table.write(&value, &mut *head)?,
         }
         // SAFETY: the caller's promise.
         unsafe {

@@ -4,18 +4,23 @@
 #![allow(missing_docs, reason = "public for generated code only")]
 
 mod advice;
+mod agreement;
 mod derives;
 mod functions;
 mod misplaced;
 mod offset;
+mod padding;
 mod shader;
 mod shader_member;
 mod wgsl;
 
 pub use advice::{Borrowed, Last, NotNarrow, Optional, PointerSized, Small, Unbounded};
+pub(crate) use agreement::require_agreement;
+pub use agreement::{Fits, HasConstantSize, has_constant_size, layouts_agree};
 pub use derives::{Derives, Free, NoDerive};
 pub use functions::{Function, TakesOther, TakesReference, TakesValue};
 pub use offset::{check_offset, ends};
+pub use padding::{check_inner_padding, check_padding};
 pub use shader::{Comparison, require};
 pub use shader_member::ShaderMember;
 pub use wgsl::{check_wgsl_member, wgsl_offsets};

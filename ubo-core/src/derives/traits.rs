@@ -1,6 +1,6 @@
 //! The traits that the derives implement.
 
-use crate::error::Error;
+use crate::error::{Error, or_panic};
 #[cfg(feature = "std")]
 use crate::gl::GlContext;
 #[cfg(feature = "std")]
@@ -205,11 +205,8 @@ pub trait UniformBlock: Derived {
     where
         Self: Std140,
     {
-        let mut bytes = std::vec![0; Self::STD140_SIZE];
-        match self.write_std140(&mut bytes) {
-            Ok(()) => bytes,
-            Err(error) => panic!("{error}"),
-        }
+        let () = Self::__UBO_FITS;
+        or_panic(pack::to_vec::<Self, pack::Std140Rules>(self))
     }
 
     /// Reads a value back from std140 bytes. Skipped fields get their `Default`, and a list is cut
@@ -276,10 +273,7 @@ pub trait StorageBlock: Derived {
     #[track_caller]
     fn std430_size(&self) -> usize {
         const { require_std430::<Self>() };
-        match pack::fixed_size::<Self, pack::Std430Rules>(self) {
-            Ok(size) => size,
-            Err(error) => panic!("{error}"),
-        }
+        or_panic(pack::fixed_size::<Self, pack::Std430Rules>(self))
     }
 
     /// Writes the first [`std430_size`](Self::std430_size) bytes of `out`, padding as zeros, and

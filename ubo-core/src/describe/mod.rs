@@ -49,7 +49,7 @@ pub struct Skipped;
 pub trait ElementMarker {}
 impl ElementMarker for Natural {}
 impl ElementMarker for Narrow {}
-impl<R, As> ElementMarker for Via<R, As> {}
-impl<R, As> ElementMarker for WriteOnlyVia<R, As> {}
-impl<S, const FIELD: usize, R, As> ElementMarker for With<S, FIELD, R, As> {}
-impl<As> ElementMarker for Array<As> {}
+impl<R, As: ElementMarker> ElementMarker for Via<R, As> {}
+impl<R, As: ElementMarker> ElementMarker for WriteOnlyVia<R, As> {}
+impl<S, const FIELD: usize, R, As: ElementMarker> ElementMarker for With<S, FIELD, R, As> {}
+impl<As: ElementMarker> ElementMarker for Array<As> {}

@@ -51,7 +51,7 @@ impl BlockBatch {
     ///
     /// # Errors
     ///
-    /// If a list is longer than its `max`, or the batch would pass the 2 GiB that GL can address.
+    /// If a list is longer than its `max`, or the batch would pass 2 GiB or what memory holds.
     /// Nothing changes then.
     #[inline]
     pub fn push<T: Derived>(
@@ -67,7 +67,7 @@ impl BlockBatch {
     ///
     /// # Errors
     ///
-    /// If the batch would pass the 2 GiB that GL can address. Nothing changes then.
+    /// If the batch would pass 2 GiB or what memory holds. Nothing changes then.
     pub fn push_dynamic(&mut self, block: &DynamicBlock) -> Result<Range<usize>, Error> {
         let bytes = block.bytes();
         self.push_with(bytes.len(), |out| {
@@ -122,7 +122,8 @@ impl BlockBatch {
 #[cold]
 fn too_large(len: usize) -> Error {
     let message = format!(
-        "these values take {len} bytes or more, but GL addresses at most 2 GiB: upload and draw them in several rounds"
+        "these values take {len} bytes or more, but a batch holds less than 2 GiB: upload and \
+         draw them in several rounds"
     );
     Error::new(ErrorKind::LimitExceeded, message)
 }

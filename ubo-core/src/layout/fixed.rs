@@ -2,8 +2,9 @@
 
 #![forbid(unsafe_code)]
 
-use crate::error::Error;
-use crate::pack::{self, ConstantRules, Derived, DerivedBlock, type_of};
+use crate::check::{check_inner_padding, require_agreement};
+use crate::error::{Error, or_panic};
+use crate::pack::{self, ConstantRules, Derived, DerivedBlock, Destination, type_of};
 use ubo_layout::Standard;
 
 /// The standard that `T` declares. It fails to compile where constant offsets would give wrong bytes.
@@ -18,18 +19,36 @@ pub(crate) const fn declared_standard<T: Derived>() -> Standard {
         );
     };
     standard.rules().block_size(type_of::<T>());
+    if !T::__UBO_STATES_LAYOUT {
+        require_agreement(type_of::<T>(), false);
+    }
     standard
+}
+
+/// The stride of an array of `T`. It fails to compile where that would give wrong bytes.
+#[track_caller]
+const fn element_stride<T: Derived>() -> usize {
+    assert!(
+        !type_of::<T>().has_tail(),
+        "this block ends in a run-time array, so it has no constant size and cannot be an element: \
+         give that array a `max`, or write each block by itself"
+    );
+    let standard = declared_standard::<T>();
+    if !T::__UBO_STATES_LAYOUT {
+        require_agreement(type_of::<T>(), true);
+    }
+    standard.rules().stride(type_of::<T>())
 }
 
 /// The length of the array that `to_std140` or `to_fixed` gives. With `max = _`, a call of those fails
 /// to compile, but their signatures must not.
 #[track_caller]
 pub const fn array_size<T: Derived + DerivedBlock>() -> usize {
-    if type_of::<T>().has_open_lists() {
-        0
-    } else {
-        T::__UboRules::RULES.block_size(type_of::<T>())
+    let (ty, rules) = (type_of::<T>(), T::__UboRules::RULES);
+    if T::__UBO_OPTIONS.layout.standard().is_some() {
+        check_inner_padding(ty, rules);
     }
+    if ty.has_open_lists() { 0 } else { rules.block_size(ty) }
 }
 
 /// A struct that derives [`UniformBlock`](macro@crate::UniformBlock) or
@@ -38,7 +57,8 @@ pub const fn array_size<T: Derived + DerivedBlock>() -> usize {
 /// No other type can implement it.
 ///
 /// Its methods pack under the constant layout that the struct declares: std140, std430, scalar or
-/// WGSL's. Under `shared` or `packed`, and with `max = _`, they fail `cargo build`.
+/// WGSL's. Under `shared` or `packed`, and with `max = _`, they fail `cargo build`. So they do if
+/// the struct states no layout, and std140 and std430 put one of its scalars at different offsets.
 ///
 /// ```
 /// use ubo_core::{Block, StorageBlock};
@@ -63,7 +83,12 @@ pub trait Block: Derived + DerivedBlock {
     /// [`Layout::lend_as`](crate::Layout::lend_as) goes back.
     type Static: Block<Static = Self::Static> + 'static;
 
-    /// The bytes that this value takes. A run-time array ends the block at its last stride.
+    /// The bytes between the elements of an array of this block, as [`Elements`](crate::Elements)
+    /// writes it. The block must have a constant size.
+    const FIXED_STRIDE: usize = element_stride::<Self>();
+
+    /// The bytes that this value takes. A run-time array ends the block at its last stride. Under
+    /// `layout = "wgsl"`, zeros follow an array that has a `len_of` count, up to what wgpu accepts.
     ///
     /// # Panics
     ///
@@ -73,10 +98,7 @@ pub trait Block: Derived + DerivedBlock {
     #[track_caller]
     fn fixed_size(&self) -> usize {
         const { declared_standard::<Self>() };
-        match pack::fixed_size::<Self, Self::__UboRules>(self) {
-            Ok(size) => size,
-            Err(error) => panic!("{error}"),
-        }
+        or_panic(pack::fixed_size::<Self, Self::__UboRules>(self))
     }
 
     /// Writes the first [`fixed_size`](Self::fixed_size) bytes of `out`, padding as zeros, and
@@ -91,7 +113,31 @@ pub trait Block: Derived + DerivedBlock {
         pack::write_fixed::<Self, Self::__UboRules>(self, out)
     }
 
-    /// Those bytes in a new vector.
+    /// [`write_fixed`](Self::write_fixed) into any [`Destination`], such as mapped memory. It never
+    /// reads the memory. After `Ok`, every one of the block's bytes is initialised.
+    ///
+    /// ```
+    /// use std::mem::MaybeUninit;
+    /// use ubo_core::{Block, UniformBlock};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Fog { density: f32 }
+    ///
+    /// let mut mapping = [MaybeUninit::uninit(); 16];
+    /// Fog { density: 0.5 }.write_into(&mut mapping)?;
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `out` is too short, or a list is longer than its `max`. Nothing is written then.
+    #[inline]
+    fn write_into(&self, out: impl Destination) -> Result<(), Error> {
+        const { declared_standard::<Self>() };
+        pack::write_fixed::<Self, Self::__UboRules>(self, out)
+    }
+
+    /// This value's bytes in a new vector.
     ///
     /// # Panics
     ///
@@ -100,15 +146,13 @@ pub trait Block: Derived + DerivedBlock {
     #[must_use]
     #[track_caller]
     fn to_fixed_vec(&self) -> std::vec::Vec<u8> {
-        let mut bytes = std::vec![0; Block::fixed_size(self)];
-        match Block::write_fixed(self, &mut bytes) {
-            Ok(()) => bytes,
-            Err(error) => panic!("{error}"),
-        }
+        const { declared_standard::<Self>() };
+        or_panic(pack::to_vec::<Self, Self::__UboRules>(self))
     }
 
     /// Reads a value back. Skipped fields get their `Default`, a list is cut to its count, and a
-    /// run-time array gets as many whole elements as the slice holds.
+    /// run-time array gets as many whole elements as the slice holds, less those that are only the
+    /// padding of a write.
     ///
     /// # Errors
     ///
@@ -118,6 +162,18 @@ pub trait Block: Derived + DerivedBlock {
     fn read_fixed(bytes: &[u8]) -> Result<Self, Error> {
         const { declared_standard::<Self>() };
         pack::read_fixed::<Self, Self::__UboRules>(bytes)
+    }
+
+    /// Reads an array of this block: a value for each whole [`FIXED_STRIDE`](Self::FIXED_STRIDE).
+    ///
+    /// # Errors
+    ///
+    /// If a conversion refuses what the bytes hold, a count does not fit its list, a field can only
+    /// be written, or memory runs out.
+    #[cfg(feature = "std")]
+    fn read_fixed_vec(bytes: &[u8]) -> Result<std::vec::Vec<Self>, Error> {
+        const { Self::FIXED_STRIDE };
+        pack::read_elements::<Self, Self::__UboRules>(bytes)
     }
 }
 

@@ -2,12 +2,14 @@
 
 #[cfg(feature = "std")]
 mod batch;
+mod elements;
 mod fixed;
 #[cfg(feature = "std")]
 mod parts;
 #[cfg(feature = "std")]
 mod table;
 
+pub use elements::Elements;
 pub use fixed::{Block, array_size};
 #[cfg(feature = "std")]
 pub(crate) use parts::{count_bytes, stage};

@@ -55,6 +55,7 @@ impl<T: Derived> Layout<T> {
     /// use ubo_core::{Layout, UniformBlock, field};
     ///
     /// #[derive(UniformBlock)]
+    /// #[ubo(layout = "std140")]
     /// struct Blur { radius: f32, taps: [f32; 9] }
     ///
     /// let (layout, mut bytes) = (Layout::fixed(), [0; Blur::STD140_SIZE]);
@@ -74,7 +75,15 @@ impl<T: Derived> Layout<T> {
         block: &mut [u8],
     ) -> Result<(), Error> {
         let value = part;
-        let part = self.table.part(&field, self.tail_len_in(block)?)?;
+        let capacity = self.stride().and(Some(self.table.capacity(block.len())?));
+        let mut part = self.table.part(&field, capacity)?;
+        if part.is_tail() && capacity.is_some() {
+            // The elements that the block has beyond these may be only the padding of a write.
+            let len = self.table.part(&field, None)?.measure(value)?.tail_len();
+            if block.len() == self.size_for(len) {
+                part = self.table.part(&field, Some(len))?;
+            }
+        }
         let value = part.measure(value)?;
         let mut put =
             |offset: usize, bytes: &[u8]| block[offset..][..bytes.len()].copy_from_slice(bytes);
@@ -136,13 +145,9 @@ impl<T: Derived> Layout<T> {
         field: Field<T, V>,
         block: &[u8],
     ) -> Result<V::Owned, Error> {
-        let tail_len = self.tail_len_in(block)?;
+        // If the program has no run-time array, nothing limits an index into the struct's.
+        let tail_len = self.stride().and(Some(self.table.len_in(block)?));
         self.fetch(&field, tail_len, &mut |range| Ok(Cow::Borrowed(&block[range])))
-    }
-
-    /// `None` if the program has no run-time array, so that nothing limits an index into the struct's.
-    fn tail_len_in(&self, block: &[u8]) -> Result<Option<usize>, Error> {
-        Ok(self.stride().and(Some(self.table.tail_len_in(block.len())?)))
     }
 
     /// Gives `upload` the bytes of a part and of its counts, each with its offset, and no byte of
@@ -257,9 +262,7 @@ fn stage_aligned(staging: &mut Vec<u8>, len: usize) -> Result<&mut [u8], Error> 
 pub(crate) fn stage(staging: &mut Vec<u8>, len: usize) -> Result<&mut [u8], Error> {
     #[cold]
     fn grow(staging: &mut Vec<u8>, len: usize) -> Result<(), Error> {
-        let more = len - staging.len();
-        let reserved = staging.try_reserve(more).or_else(|_| staging.try_reserve_exact(more));
-        reserved.map_err(|_| {
+        staging.try_reserve(len - staging.len()).map_err(|_| {
             let message = format!("{len} bytes are needed, and memory ran out: free some");
             Error::new(ErrorKind::LimitExceeded, message)
         })?;

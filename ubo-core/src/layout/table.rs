@@ -2,13 +2,12 @@
 
 #![forbid(unsafe_code)]
 
-use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::{fmt, format};
 
 use crate::error::{Error, ErrorKind};
-use crate::pack::{Derived, Table, type_of};
+use crate::pack::{Derived, Destination, Table, type_of};
 use crate::schema::{self, Head, Host, MemberInfo, OffsetSource, Record, Report, Schema, Sizes};
 use ubo_layout::{Language, Place, Standard, Type};
 
@@ -58,8 +57,8 @@ pub(crate) struct About {
 }
 
 impl<T: Derived> Layout<T> {
-    /// The layout that the struct declares, with no GL. Under `layout = "shared"` or `"packed"`, and
-    /// with `max = _`, it fails `cargo build`.
+    /// The layout that the struct declares, with no GL. It fails `cargo build` where the methods of
+    /// [`Block`](crate::Block) do: for a struct with no constant layout, or one that must state it.
     ///
     /// ```
     /// use ubo_core::{Layout, StorageBlock};
@@ -104,7 +103,10 @@ impl<T: Derived> Layout<T> {
         Ok(Self::new(table, head, rules.min_size(ty), None))
     }
 
-    fn new(table: Table<T>, mut head: Head, min_size: usize, source: Option<Schema>) -> Self {
+    fn new(mut table: Table<T>, mut head: Head, min_size: usize, source: Option<Schema>) -> Self {
+        if head.language == Language::Wgsl {
+            table.pad_for_wgpu(min_size);
+        }
         head.allow_inactive = T::__UBO_OPTIONS.allow_inactive;
         Layout {
             table,
@@ -163,7 +165,10 @@ impl<T: Derived> Layout<T> {
     fn matched(schema: Schema, mut root: Place) -> Result<Self, Error> {
         let ty = type_of::<T>();
         let schema = schema.usable()?;
-        let size = schema.size();
+        let mut size = schema.size();
+        if schema.head().language == Language::Wgsl && schema.stride().is_none() {
+            size = ubo_layout::round_up(size, 4);
+        }
         if schema.interleaving().is_none() && !root.is_absent() {
             root.mark_constant_arrays(ty, size - root.offset);
         }
@@ -204,15 +209,19 @@ impl<T: Derived> Layout<T> {
         self.own_schema().members()
     }
 
-    /// The bytes that a buffer needs. It is a multiple of 16, except under scalar and WGSL's rules and
-    /// for push constants. With a run-time array, it is that array's offset; see [`size_for`](Self::size_for).
+    /// The bytes that a buffer needs. It is a multiple of 16 in a GL buffer, and of 4 in WGSL and
+    /// for push constants. With a run-time array, it is that array's offset: see
+    /// [`size_for`](Self::size_for).
     #[inline]
     pub fn size(&self) -> usize {
         self.table.size()
     }
 
-    /// The bytes of the block with `len` elements in its run-time array. It saturates, and is never
-    /// rounded, since the shader's `length()` follows from it. With no such array it is [`size`](Self::size).
+    /// The bytes that a write of `len` elements in the run-time array fills. With no such array it
+    /// is [`size`](Self::size). It saturates.
+    ///
+    /// It is exact, since the shader's `length()` follows from it. Only in WGSL, if the array has a
+    /// `len_of` count, is it padded to [`min_size`](Self::min_size) and to a multiple of 4.
     #[inline]
     pub fn size_for(&self, len: usize) -> usize {
         self.table.size_for(len)
@@ -221,8 +230,8 @@ impl<T: Derived> Layout<T> {
     /// The least size that a binding may have. In WGSL that is `SizeOf` the block with one element in its
     /// run-time array. From a driver it is what that reports, and otherwise the bytes with one element.
     ///
-    /// No write pads up to it, since the shader's `length()` would grow. So give a buffer the larger of
-    /// this and [`size_for`](Self::size_for).
+    /// A write pads up to it only where [`size_for`](Self::size_for) says so. Otherwise give a
+    /// buffer the larger of the two.
     pub fn min_size(&self) -> usize {
         self.about.min_size
     }
@@ -266,8 +275,8 @@ impl<T: Derived> Layout<T> {
         self.table.write(&self.table.measure(value)?, out)
     }
 
-    /// [`write`](Self::write) into memory that may be uninitialised, such as a mapping of your own.
-    /// After `Ok`, every one of the block's bytes is initialised.
+    /// [`write`](Self::write) into any [`Destination`], such as mapped memory. It never reads the
+    /// memory. After `Ok`, every one of the block's bytes is initialised.
     ///
     /// ```
     /// use std::mem::MaybeUninit;
@@ -277,20 +286,21 @@ impl<T: Derived> Layout<T> {
     /// struct Fog { density: f32 }
     ///
     /// let mut mapping = [MaybeUninit::uninit(); 16];
-    /// Layout::fixed().write_uninit(&Fog { density: 0.5 }, &mut mapping)?;
+    /// Layout::fixed().write_into(&Fog { density: 0.5 }, &mut mapping)?;
     /// # Ok::<(), ubo_core::Error>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// As for `write`.
+    /// If `out` is too short, or a list is longer than its `max`. Nothing is written then.
     #[inline(always)]
-    pub fn write_uninit(&self, value: &T, out: &mut [MaybeUninit<u8>]) -> Result<(), Error> {
+    pub fn write_into(&self, value: &T, out: impl Destination) -> Result<(), Error> {
         self.table.write(&self.table.measure(value)?, out)
     }
 
     /// Reads a value back. Inactive parts read as zeros, and skipped fields get their `Default`. A
-    /// list is cut to its count, and a run-time array gets as many elements as the slice holds.
+    /// list is cut to its count, and a run-time array gets as many elements as the slice holds,
+    /// less those that are only the padding of a write.
     ///
     /// # Errors
     ///

@@ -3,12 +3,15 @@
 
 use core::ptr::slice_from_raw_parts_mut;
 
+use super::cursor::Cursor;
 use super::leaf::Leaf;
-use super::pass::{ByTable, Measure, Measuring};
+use super::pass::{ByTable, Measure, Measuring, Pass};
 use super::run::Run;
 use super::shuffle::{self, Shuffle};
+use super::slots::Slot;
 use super::state::VisitState;
-use super::{Cursor, Pack, Pass, Slot, flat, wide};
+use super::visit::Pack;
+use super::{flat, wide};
 use ubo_layout::{Rules, Standard};
 
 /// Visits the first `len` elements of the array in `slot`. Under constant rules, zeros follow them.

@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use super::Pack;
+use super::visit::Pack;
 
 /// A type that can be a member of a block. Use it in bounds; to add a type, implement [`AsGlsl`].
 ///

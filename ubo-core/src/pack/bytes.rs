@@ -2,6 +2,8 @@
 //! even of an inlined one. They go through references, because with debug assertions each use of a
 //! raw pointer is checked for null, also in optimised code.
 
+#![allow(clippy::transmute_ptr_to_ref, reason = "see above")]
+
 /// `$pointer`, `$bytes` further on.
 macro_rules! add {
     ($pointer:expr, $bytes:expr) => {
@@ -74,4 +76,32 @@ macro_rules! zero {
 pub(super) union Room<T: Copy> {
     pub value: T,
     _nothing: (),
+}
+
+/// Naming a vector register keeps the optimiser from splitting a padded column into three stores.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub(super) type Register = core::arch::x86_64::__m128i;
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+pub(super) type Register = [u8; 16];
+
+/// Builds a padded row of 16 bytes in a register, and stores it once.
+///
+/// # Safety
+///
+/// `from` has `len` bytes, which are one to three words, and `to` has 16.
+#[inline(always)]
+pub(super) unsafe fn store_padded_row(from: *const u8, len: usize, to: *mut u8) {
+    macro_rules! word {
+        ($at:literal) => {
+            if $at < len { u32::from_ne_bytes(get!([u8; 4], add!(from, $at))) } else { 0 }
+        };
+    }
+    // SAFETY: only those words are read, and any 16 bytes are a `Register`.
+    unsafe {
+        put!(
+            Register,
+            to,
+            core::mem::transmute::<[u32; 4], Register>([word!(0), word!(4), word!(8), 0])
+        )
+    }
 }

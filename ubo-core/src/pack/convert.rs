@@ -2,7 +2,12 @@
 
 use core::mem::MaybeUninit;
 
-use super::{AsGlsl, Cursor, Pack, Pass, Slot, memory_of};
+use super::as_glsl::AsGlsl;
+use super::cursor::Cursor;
+use super::derived::memory_of;
+use super::pass::Pass;
+use super::slots::Slot;
+use super::visit::Pack;
 use crate::describe::{Convert, MadeFrom, Natural, StandsFor, Via, With, WriteOnlyVia};
 use crate::error::Cause;
 use ubo_layout::{Origin, Type};

@@ -1,8 +1,8 @@
 //! Where a visit is.
 
-use super::joint::{Joint, join};
+use super::slots::Slot;
 use super::state::VisitState;
-use ubo_layout::{Place, Rules, Type};
+use ubo_layout::Place;
 
 /// The start of a struct, or of an element.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Starts to read a value that is no plain data. `None` if the visit has failed already, so that
-    /// nothing more may be made.
+    /// nothing more may be built.
     #[inline(always)]
     pub(super) fn enter<'s>(&self, slot: &'s Slot) -> Option<Entered<'a, 's>> {
         if self.state().has_failed() { None } else { Some(Entered(self.state(), slot)) }
@@ -59,7 +59,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Tells the holder of a value which member was left last, also when a read fails or unwinds there.
+/// Tells the struct around a value which member was left last, even if a read fails or unwinds.
 pub(super) struct Entered<'a, 's>(&'a VisitState, &'s Slot);
 
 impl Drop for Entered<'_, '_> {
@@ -68,54 +68,4 @@ impl Drop for Entered<'_, '_> {
         self.0.last_member.set(self.1.index);
         self.0.name_failure(self.1.name);
     }
-}
-
-/// A value's position in the struct or array that holds it.
-#[derive(Clone, Copy)]
-pub struct Slot {
-    /// Under constant rules, where it starts.
-    pub(super) offset: usize,
-    /// Under constant rules, the bytes that it fills: its own, then zeros up to the next value.
-    pub(super) capacity: usize,
-    /// Under constant rules, whether it is copied along with its neighbours.
-    pub(super) joint: Joint,
-    /// Which member it is. That also selects its place in a table.
-    pub(super) index: usize,
-    /// The Rust field, for errors. Empty for an element.
-    pub(super) name: &'static str,
-}
-
-impl Slot {
-    /// `capacity` bytes, right where the cursor is.
-    #[inline(always)]
-    pub(super) const fn here(capacity: usize) -> Slot {
-        Slot { offset: 0, capacity, joint: Joint::Alone, index: 0, name: "" }
-    }
-}
-
-/// The slots of a struct's `N` members. They tile it, from its first member to its size as a block.
-pub const fn member_slots<const N: usize>(ty: &Type, rules: Rules) -> [Slot; N] {
-    let members = ty.members();
-    assert!(members.len() == N);
-    let mut slots = [Slot::here(0); N];
-    let mut placer = rules.placer();
-    let mut index = 0;
-    while index < N {
-        let member = &members[index];
-        let offset = placer.next(member);
-        slots[index] =
-            Slot { offset, capacity: 0, joint: Joint::Alone, index, name: member.rust_name };
-        index += 1;
-    }
-    let mut next = placer.block_size(ty);
-    while index > 0 {
-        index -= 1;
-        slots[index].capacity = next - slots[index].offset;
-        next = slots[index].offset;
-    }
-    // Evaluating this would lengthen every debug build.
-    if !cfg!(debug_assertions) {
-        join(&mut slots, members, rules);
-    }
-    slots
 }

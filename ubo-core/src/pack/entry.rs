@@ -2,23 +2,18 @@
 
 use core::mem::MaybeUninit;
 
-use super::pass::{ByRules, ConstantRules, Measure, Read, Write};
-use super::state::VisitState;
-use super::verbatim::VerbatimBytes;
-use super::{Cursor, Derived, Pass, Slot, structs, type_of};
-use crate::error::Error;
 use ubo_layout::Place;
 
-/// A byte that may be overwritten: `u8`, or the `MaybeUninit<u8>` of a mapping.
-///
-/// # Safety
-///
-/// It has one byte, and any `u8` is a valid one.
-pub(crate) unsafe trait Byte {}
-// SAFETY: as it says.
-unsafe impl Byte for u8 {}
-// SAFETY: as it says.
-unsafe impl Byte for MaybeUninit<u8> {}
+use super::cursor::Cursor;
+use super::derived::{Derived, type_of};
+use super::destination::Destination;
+use super::pass::{ByRules, ConstantRules, Measure, OPTIMISES, Pass, Read, Write};
+use super::size::BlockSize;
+use super::slots::Slot;
+use super::state::VisitState;
+use super::verbatim::VerbatimBytes;
+use super::visit::visit_struct;
+use crate::error::Error;
 
 /// A value whose lists all fit.
 pub(crate) struct Measured<'a, T: ?Sized> {
@@ -34,7 +29,7 @@ impl<'a, T: Derived> Measured<'a, T> {
         Measured::by::<Measure>(value, &[])
     }
 
-    /// The same in the pass `P`, which may need the block's place.
+    /// Measures `value` in the pass `P`. Under a table, `places` has the block's place.
     #[inline(always)]
     pub(super) fn by<P: Pass>(value: &'a T, places: &[Place]) -> Result<Self, Error> {
         const { assert!(P::MEASURES) };
@@ -43,19 +38,16 @@ impl<'a, T: Derived> Measured<'a, T> {
         }
         let state = VisitState::default();
         let at = Cursor { places, ..Cursor::without_bytes(&state) };
-        // SAFETY: measuring touches no bytes, and only reads the value.
-        unsafe {
-            structs::visit::<T, T::__UboAs, P>(
-                core::ptr::from_ref(value).cast_mut(),
-                &at,
-                &Slot::here(0),
-            )
-        };
+        let pointer = core::ptr::from_ref(value).cast_mut();
+        // SAFETY: V1: the value is borrowed. Entry: measuring needs no bytes.
+        unsafe { visit_struct::<T, T::__UboAs, P>(pointer, &at, &Slot::here(0)) };
         state.outcome("")?;
         let tail_len = if const { type_of::<T>().has_tail() } { state.list_len.get() } else { 0 };
         Ok(Measured { value, tail_len, lent: state.lent.get() })
     }
+}
 
+impl<T: ?Sized> Measured<'_, T> {
     /// The length of the run-time array; 0 if there is none.
     #[inline]
     pub fn tail_len(&self) -> usize {
@@ -63,55 +55,69 @@ impl<'a, T: Derived> Measured<'a, T> {
     }
 }
 
-/// The size of `T` under `R`, with `tail_len` elements in its run-time array.
-#[inline(always)]
-fn size_for<T: Derived, R: ConstantRules>(tail_len: usize) -> usize {
-    let stride = const { R::RULES.tail_stride(type_of::<T>()) }.unwrap_or(0);
-    tail_len.saturating_mul(stride).saturating_add(const { R::RULES.block_size(type_of::<T>()) })
-}
-
 /// The bytes that `value` takes under `R`.
 #[inline]
 pub(crate) fn fixed_size<T: Derived, R: ConstantRules>(value: &T) -> Result<usize, Error> {
-    Ok(size_for::<T, R>(Measured::new(value)?.tail_len))
+    let tail_len = Measured::new(value)?.tail_len;
+    Ok(const { BlockSize::by_rules(type_of::<T>(), R::RULES) }.padded(tail_len))
 }
 
 /// Writes every one of the first [`fixed_size`] bytes of `out`.
 #[inline(always)]
 pub(crate) fn write_fixed<T: Derived, R: ConstantRules>(
     value: &T,
-    out: &mut [impl Byte],
+    mut out: impl Destination,
 ) -> Result<(), Error> {
-    let slot = const { &Slot::here(R::RULES.block_size(type_of::<T>())) };
-    let len = out.len();
-    let bytes = &raw mut *out as *mut u8;
     if const { type_of::<T>().has_lists() } {
-        let Measured { tail_len, .. } = Measured::new(value)?;
-        let needed = size_for::<T, R>(tail_len);
-        if len < needed {
-            return Err(Error::short_slice(type_of::<T>(), needed, len));
-        }
-        let state = VisitState { tail_len, ..VisitState::default() };
-        let at = Cursor::new(bytes, needed, Some(&state));
-        // SAFETY: Entry: the slot and the `tail_len` elements after it are the bytes just checked.
-        unsafe {
-            structs::visit::<T, T::__UboAs, ByRules<Write, R>>(
-                &raw const *value as *mut T,
-                &at,
-                slot,
-            )
-        };
-        return state.outcome("");
+        return write_measured::<T, R>(&Measured::new(value)?, out);
     }
-    if len < slot.capacity {
-        return Err(Error::short_slice(type_of::<T>(), slot.capacity, len));
+    // With no list there is no state, and nothing can fail once the length is checked.
+    let slot = const { &Slot::here(R::RULES.block_size(type_of::<T>())) };
+    let bytes = out.__ubo_bytes();
+    if bytes.len() < slot.capacity {
+        return Err(Error::short_slice(type_of::<T>(), slot.capacity, bytes.len()));
     }
+    let (value, bytes) = (&raw const *value as *mut T, bytes as *mut u8);
     let at = Cursor { bytes, end: add!(bytes, slot.capacity), places: &[], state: None };
-    // SAFETY: Entry: the slot's bytes were just checked, and there is no run-time array.
-    unsafe {
-        structs::visit::<T, T::__UboAs, ByRules<Write, R>>(&raw const *value as *mut T, &at, slot)
-    };
+    // SAFETY: V1: the value is borrowed. Entry: `out` has the slot, and there is no run-time array.
+    unsafe { visit_struct::<T, T::__UboAs, ByRules<Write, R>>(value, &at, slot) };
     Ok(())
+}
+
+/// Writes every byte of `out` up to the padded size for the length that was measured.
+#[inline(always)]
+fn write_measured<T: Derived, R: ConstantRules>(
+    &Measured { value, tail_len, .. }: &Measured<'_, T>,
+    mut out: impl Destination,
+) -> Result<(), Error> {
+    let size = const { &BlockSize::by_rules(type_of::<T>(), R::RULES) };
+    let (bytes, needed) = (out.__ubo_bytes(), size.padded(tail_len));
+    if bytes.len() < needed {
+        return Err(Error::short_slice(type_of::<T>(), needed, bytes.len()));
+    }
+    let state = VisitState { tail_len, ..VisitState::default() };
+    let at = Cursor::new(bytes.cast(), needed, Some(&state));
+    let (value, slot) = (&raw const *value as *mut T, &Slot::here(size.head));
+    // SAFETY: V1: the value is borrowed. Entry: `needed` covers the slot, the `tail_len` elements
+    // after it, and the padding after those.
+    unsafe {
+        visit_struct::<T, T::__UboAs, ByRules<Write, R>>(value, &at, slot);
+        zero!(at.bytes, size.unpadded(tail_len), needed);
+    }
+    state.outcome("")
+}
+
+/// The bytes of `value` under `R`, in a new vector.
+#[cfg(feature = "std")]
+#[inline]
+pub(crate) fn to_vec<T: Derived, R: ConstantRules>(value: &T) -> Result<std::vec::Vec<u8>, Error> {
+    let value = Measured::new(value)?;
+    let size = const { BlockSize::by_rules(type_of::<T>(), R::RULES) }.padded(value.tail_len);
+    let mut bytes = std::vec::Vec::with_capacity(size);
+    write_measured::<T, R>(&value, bytes.spare_capacity_mut())?;
+    // SAFETY: Tiling: the write has filled the padded size for the length that was measured.
+    unsafe { bytes.set_len(size) };
+    Ok(bytes)
 }
 
 /// The bytes of `value` under `R`, as an array of exactly their size.
@@ -134,56 +140,55 @@ pub fn to_array<T: Derived, R: ConstantRules, const N: usize>(value: &T, _: R) -
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(debug_assertions, inline)]
 pub(crate) fn read_fixed<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
-    let needed = const { R::RULES.block_size(type_of::<T>()) };
-    let Some(rest) = bytes.len().checked_sub(needed) else {
-        return Err(Error::short_slice(type_of::<T>(), needed, bytes.len()));
+    let size = const { &BlockSize::by_rules(type_of::<T>(), R::RULES) };
+    let Some(tail_len) = size.len_in(bytes) else {
+        return Err(Error::short_slice(type_of::<T>(), size.head, bytes.len()));
     };
-    let tail_len = const { R::RULES.tail_stride(type_of::<T>()) }.map_or(0, |stride| rest / stride);
     let state = VisitState { tail_len, ..VisitState::default() };
-    let at = Cursor::new(bytes.as_ptr().cast_mut(), size_for::<T, R>(tail_len), Some(&state));
-    // SAFETY: Entry: the block and `tail_len` elements lie inside `bytes`. Ownership: the visit
-    // initialises the value or fails.
+    let at = Cursor::new(bytes.as_ptr().cast_mut(), size.unpadded(tail_len), Some(&state));
+    // SAFETY: V1: `build_block` gives memory for a value. Entry: the head and `tail_len` elements
+    // lie inside `bytes`. Ownership: the visit initialises the value or fails.
     unsafe {
-        make_block(|value| visit_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(needed)))
+        build_block(|value| read_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(size.head)))
     }
 }
 
 /// # Safety
 ///
-/// As for `__ubo_visit`, with a state.
+/// V1 to V4, in a pass that reads. The cursor has a state.
 #[inline(always)]
-pub(super) unsafe fn visit_block<T: Derived, P: Pass>(
+pub(super) unsafe fn read_block<T: Derived, P: Pass>(
     value: *mut T,
     at: &Cursor<'_>,
     slot: &Slot,
 ) -> Result<(), Error> {
-    // SAFETY: the caller's promise.
-    unsafe { structs::visit::<T, T::__UboAs, P>(value, at, slot) };
+    // SAFETY: V1 to V4 are passed on.
+    unsafe { visit_struct::<T, T::__UboAs, P>(value, at, slot) };
     if const { type_of::<T>().is_plain_data() } { Ok(()) } else { at.state().outcome("") }
 }
 
-/// As [`make`]. Where one call builds a value and nothing comes between that and its move, the
-/// optimiser has it built right in the caller's place. For a large block, that saves a copy.
+/// [`build`] for a block. Where one call builds a value and nothing comes between that and its
+/// move, the optimiser has it built right in the caller's place. That saves a large block a copy.
 ///
 /// # Safety
 ///
-/// As for `make`, and `read` cannot fail if `T` is plain data.
+/// 1. If `read` returns `Ok`, it has initialised the value.
+/// 2. If `T` is plain data, `read` returns `Ok`.
 #[inline(always)]
-pub(super) unsafe fn make_block<T: Derived>(
+pub(super) unsafe fn build_block<T: Derived>(
     read: impl FnOnce(*mut T) -> Result<(), Error>,
 ) -> Result<T, Error> {
     #[inline(never)]
     fn fill<T>(value: &mut MaybeUninit<T>, read: impl FnOnce(*mut T) -> Result<(), Error>) {
         _ = read(value.as_mut_ptr());
     }
-    if const { cfg!(debug_assertions) || size_of::<T>() <= 128 || !type_of::<T>().is_plain_data() }
-    {
-        // SAFETY: the caller's promise.
-        return unsafe { make(read) };
+    if const { !OPTIMISES || size_of::<T>() <= 128 || !type_of::<T>().is_plain_data() } {
+        // SAFETY: by 1.
+        return unsafe { build(read) };
     }
     let mut value = MaybeUninit::uninit();
     fill(&mut value, read);
-    // SAFETY: the caller's promise.
+    // SAFETY: by 2 and 1.
     Ok(unsafe { value.assume_init() })
 }
 
@@ -194,10 +199,10 @@ pub(super) unsafe fn make_block<T: Derived>(
 ///
 /// If `read` returns `Ok`, it has initialised the value.
 #[inline]
-pub(super) unsafe fn make<T>(read: impl FnOnce(*mut T) -> Result<(), Error>) -> Result<T, Error> {
+pub(super) unsafe fn build<T>(read: impl FnOnce(*mut T) -> Result<(), Error>) -> Result<T, Error> {
     let mut value = MaybeUninit::<T>::uninit();
     match read(value.as_mut_ptr()) {
-        // SAFETY: the caller's promise.
+        // SAFETY: `read` returned `Ok`, so it has initialised the value.
         Ok(()) => Ok(unsafe { core::ptr::read(value.as_ptr()) }),
         Err(error) => Err(error),
     }

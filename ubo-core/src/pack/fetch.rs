@@ -1,8 +1,10 @@
-//! What reading a part gives.
+//! What a read builds: a part's own type, or a vector of elements.
 
 use std::vec::Vec;
 
-use super::entry::make;
+use super::cursor::Cursor;
+use super::entry::build;
+use super::slots::Slot;
 use crate::error::{Cause, Error, Refusal};
 
 /// What `get` and `read_field` can read: any part, or a range of them. No other type can implement it.
@@ -18,8 +20,8 @@ pub trait Fetch: Sealed {
     /// The part's own type, or a `Vec` for a range.
     type Owned;
 
-    /// Has `read` fill room for the value's elements: `len` of a slice, and otherwise one. `name` is
-    /// for errors.
+    /// Gives `read` memory for the value's elements, and their number: `len` for a slice, and
+    /// otherwise one. `name` is for errors.
     ///
     /// # Safety
     ///
@@ -44,8 +46,8 @@ impl<V> Fetch for V {
         _: usize,
         read: impl FnOnce(*mut u8, usize) -> Result<(), Error>,
     ) -> Result<V, Error> {
-        // SAFETY: the caller's promise.
-        unsafe { make(|value: *mut V| read(value.cast(), 1)) }
+        // SAFETY: if `read` returns `Ok`, it has initialised the one element.
+        unsafe { build(|value: *mut V| read(value.cast(), 1)) }
     }
 }
 
@@ -61,8 +63,33 @@ impl<V> Fetch for [V] {
         let cause = Cause::OutOfMemory { bytes: len.saturating_mul(size_of::<V>()) };
         elements.try_reserve_exact(len).map_err(|_| Refusal { field, cause }.into_error())?;
         read(elements.as_mut_ptr().cast(), len)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: `read` returned `Ok`, so it has initialised `len` elements.
         unsafe { elements.set_len(len) };
         Ok(elements)
     }
+}
+
+/// Gives `read` memory for `len` elements, in the middle of a visit. `None` if the visit has failed
+/// afterwards, as it does in `slot` if memory runs out.
+///
+/// # Safety
+///
+/// `read` initialises the elements, or leaves none to drop and makes the visit fail.
+pub(super) unsafe fn read_vec<T>(
+    len: usize,
+    at: &Cursor<'_>,
+    slot: &Slot,
+    read: impl FnOnce(*mut T),
+) -> Option<Vec<T>> {
+    let mut elements = Vec::new();
+    match elements.try_reserve_exact(len) {
+        Ok(()) => read(elements.as_mut_ptr()),
+        Err(_) => at.fail(slot, Cause::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }),
+    }
+    if at.state().has_failed() {
+        return None;
+    }
+    // SAFETY: the visit has not failed, so `read` ran and initialised `len` elements.
+    unsafe { elements.set_len(len) };
+    Some(elements)
 }

@@ -3,16 +3,18 @@
 use core::fmt;
 use core::marker::PhantomData;
 
+use super::derived::Invariant;
 use super::route::Route;
+use super::visit::Pack;
 #[cfg(feature = "std")]
 use super::{
-    Cursor, Pass, arrays,
-    pass::{ByTable, Read, Write},
+    arrays,
+    cursor::Cursor,
+    pass::{ByTable, Pass, Read, Write},
     run::Run,
     state::VisitState,
     verbatim::Verbatim,
 };
-use super::{Invariant, Pack};
 
 /// A path to a part of the block `T` that has the Rust type `V`. Make one with [`field!`].
 ///

@@ -5,7 +5,7 @@
 use ubo_layout::{Kind, Length, MAX_SIZE, Place, Shape, Type};
 
 /// Whether `place` has the shape of `ty`, and all that a visit touches there lies within `capacity`
-/// bytes of its holder's start. The elements of a run-time array each stay within their stride.
+/// bytes of its parent's start. The elements of a run-time array each stay within their stride.
 pub(super) fn fits(place: &Place, ty: &Type, capacity: usize) -> bool {
     let Place { offset, len, padded_len, shape, ref inner } = *place;
     if offset > capacity || padded_len > capacity - offset || len > padded_len {

@@ -3,7 +3,7 @@
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
-use super::Cursor;
+use super::cursor::Cursor;
 use ubo_layout::Type;
 
 /// With fewer elements, setting up the loops costs more than it saves.

@@ -1,6 +1,11 @@
 //! [`Pack`] for scalars and for Rust arrays.
 
-use super::{Cursor, Pack, Pass, Slot, arrays, memory_of};
+use super::arrays;
+use super::cursor::Cursor;
+use super::derived::memory_of;
+use super::pass::Pass;
+use super::slots::Slot;
+use super::visit::Pack;
 use crate::describe::{Array, ElementMarker, GlslArray, Marked, Narrow, Natural};
 use ubo_layout::{Kind, Length, Origin, Type};
 
@@ -8,8 +13,8 @@ use ubo_layout::{Kind, Length, Origin, Type};
 macro_rules! visit_leaf {
     ($marker:ident, $pass:ty, $value:expr, $at:expr, $slot:expr) => {{
         type Leaf<T> = $crate::pack::leaf::Leaf<T, $crate::describe::$marker>;
-        if const { !cfg!(debug_assertions) && !<$pass>::MEASURES && !<$pass>::BY_TABLE }
-            && $crate::pack::joint::visit::<$pass>($value as *mut u8, $at, $slot)
+        if const { $crate::pack::pass::OPTIMISES && !<$pass>::MEASURES && !<$pass>::BY_TABLE }
+            && $crate::pack::group::visit::<$pass>($value as *mut u8, $at, $slot)
         {
         } else if const { <$pass>::WRITES && !<$pass>::BY_TABLE } {
             Leaf::<Self>::store_by_rules::<$pass>($value as *const u8, $at, $slot)
@@ -29,21 +34,21 @@ macro_rules! unsafe_stored_as {
     ($origin:ident as $marker:ident: $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?) => {$(
         // SAFETY: the macro's caller vouches for the memory.
         #[diagnostic::do_not_recommend]
-        unsafe impl $crate::pack::Pack<$crate::describe::$marker> for $ty {
+        unsafe impl $crate::pack::visit::Pack<$crate::describe::$marker> for $ty {
             const __UBO_TYPE: &'static ::ubo_layout::Type = {
                 use ::ubo_layout::{Basic, Kind, Origin, Scalar, Type};
                 const BASIC: Basic = Basic { scalar: Scalar::$scalar, columns: $columns, rows: $rows };
                 assert!(BASIC.rust_size() == size_of::<$ty>());
-                &Type { kind: Kind::Basic(BASIC), origin: Origin::$origin, memory: $crate::pack::memory_of::<$ty>() }
+                &Type { kind: Kind::Basic(BASIC), origin: Origin::$origin, memory: $crate::pack::derived::memory_of::<$ty>() }
             };
 
             // Forced only when optimising, so that a debug build shares one copy.
             #[cfg_attr(not(debug_assertions), inline(always))]
             #[cfg_attr(debug_assertions, inline)]
-            unsafe fn __ubo_visit<P: $crate::pack::Pass>(
+            unsafe fn __ubo_visit<P: $crate::pack::pass::Pass>(
                 value: *mut Self,
-                at: &$crate::pack::Cursor<'_>,
-                slot: &$crate::pack::Slot,
+                at: &$crate::pack::cursor::Cursor<'_>,
+                slot: &$crate::pack::slots::Slot,
             ) {
                 // SAFETY: the caller's promise, and the memory is that of a basic type.
                 unsafe { $crate::pack::impls::visit_leaf!($marker, P, value, at, slot) }

@@ -1,6 +1,6 @@
 //! The numbers of a scalar, vector or matrix, as constants.
 
-use super::Pack;
+use super::visit::Pack;
 use ubo_layout::{Basic, Scalar};
 
 pub(super) struct Leaf<T, As>(T, As);

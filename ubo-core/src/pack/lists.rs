@@ -1,14 +1,20 @@
 //! [`Pack`] for lists, run-time arrays, and the counts that hold their lengths.
 
 use core::mem::MaybeUninit;
-
+use core::ptr::slice_from_raw_parts;
 #[cfg(feature = "std")]
 use std::{boxed::Box, vec::Vec};
 
-use super::convert::one_way;
-use super::state::probe_memory;
+use super::arrays;
+use super::convert::{behind, one_way};
+use super::cursor::Cursor;
+use super::derived::memory_of;
+#[cfg(feature = "std")]
+use super::fetch::read_vec;
+use super::pass::Pass;
+use super::slots::Slot;
 use super::verbatim::{Verbatim, VerbatimBytes};
-use super::{Cursor, Pack, Pass, Slot, arrays, memory_of};
+use super::visit::Pack;
 use crate::describe::{
     BorrowedList, ElementMarker, IsList, IsOwnedList, LenOf, List, RunTime, WriteOnlyList,
 };
@@ -23,7 +29,7 @@ const fn describe<L>(element: &'static Type, len: Length) -> Type {
 ///
 /// # Safety
 ///
-/// As for `__ubo_visit`, in a pass that does not read, for an array with `capacity` elements.
+/// V2 and V4, in a pass that does not read, for an array of `capacity` elements.
 #[inline(always)]
 unsafe fn visit_slice<T: Pack<As>, As, P: Pass>(
     elements: &[T],
@@ -32,7 +38,7 @@ unsafe fn visit_slice<T: Pack<As>, As, P: Pass>(
     slot: &Slot,
 ) {
     let len = elements.len().min(capacity);
-    // SAFETY: Length: both the slice and the array have `len` elements.
+    // SAFETY: Length: both the slice (V1) and the array (V2) have `len` elements.
     unsafe { arrays::visit::<T, As, P>(elements.as_ptr().cast_mut(), len, at, slot) };
     let in_program = if const { P::BY_TABLE } { at.place(slot).count() } else { None };
     at.state().list_len.set(len.min(in_program.unwrap_or(len)));
@@ -40,7 +46,7 @@ unsafe fn visit_slice<T: Pack<As>, As, P: Pass>(
 
 /// # Safety
 ///
-/// As for `__ubo_visit`, in a pass that does not read, for an array of `max` elements.
+/// V2 and V4, in a pass that does not read, for an array of `max` elements.
 #[inline(always)]
 unsafe fn visit_list<T: Pack<As>, As, P: Pass>(
     elements: &[T],
@@ -58,43 +64,55 @@ unsafe fn visit_list<T: Pack<As>, As, P: Pass>(
         };
         at.fail(slot, cause);
     }
-    // SAFETY: the caller's promise.
+    // SAFETY: V2 and V4 are passed on, for `max` elements.
     unsafe { visit_slice::<T, As, P>(elements, max, at, slot) }
 }
 
 /// # Safety
 ///
-/// As for `__ubo_visit`, in a pass that reads, for an array of `max` elements.
-unsafe fn read_list<L, As, P: Pass>(value: *mut L, max: usize, at: &Cursor<'_>, slot: &Slot)
-where
-    (): IsOwnedList<L, Element: Pack<As>>,
+/// V1 for `L`, and V2 and V4 for an array of `MAX` elements, in a pass that reads.
+unsafe fn read_list<L, T: Pack<As>, const MAX: usize, As, P: Pass>(
+    value: *mut L,
+    at: &Cursor<'_>,
+    slot: &Slot,
+) where
+    (): IsOwnedList<L, Element = T>,
 {
     let Some(_entered) = at.enter(slot) else { return };
     let state = at.state();
-    let (max, count) = match (open_len(max, at, slot), state.count.take()) {
-        (None, _) if max == ANY_LENGTH => (0, None),
-        (in_program, count) => (in_program.unwrap_or(max), count),
+    let (max, count) = match (open_len(MAX, at, slot), state.count.take()) {
+        (None, _) if MAX == ANY_LENGTH => (0, None),
+        (in_program, count) => (in_program.unwrap_or(MAX), count),
     };
     let len = match count {
         None => max,
         Some(count) if count >= 0 && count as usize <= max => count as usize,
         Some(count) => return at.fail(slot, Cause::BadCount { count, max }),
     };
-    if let Err(cause) = probe_memory::<<() as IsOwnedList<L>>::Element>(len) {
-        return at.fail(slot, cause);
+    // A list that cannot hold its elements inline is on the heap. It is read into a vector, whose
+    // allocation is checked, and which a `Vec` or a `Box<[T]>` takes over as it is.
+    #[cfg(feature = "std")]
+    if const { size_of::<L>() < MAX.saturating_mul(size_of::<T>()) } {
+        // SAFETY: V1: `read_vec` gives memory for `len` elements. V2: the array has that many.
+        let read = |first| unsafe { arrays::visit::<T, As, P>(first, len, at, slot) };
+        // SAFETY: Ownership: the visit initialises the elements or fails. V1, for the list.
+        return unsafe {
+            if let Some(elements) = read_vec(len, at, slot, read) {
+                value.write(<()>::collect(elements.into_iter()));
+            }
+        };
     }
-    let elements = (0..len).map_while(|index| {
-        let mut element = MaybeUninit::<<() as IsOwnedList<L>>::Element>::uninit();
+    let list = <()>::collect((0..len).map_while(|index| {
+        let mut element = MaybeUninit::<T>::uninit();
         if !state.has_failed() {
-            // SAFETY: the index is below `max`.
-            unsafe { arrays::read_one::<_, As, P>(element.as_mut_ptr(), index, at, slot) };
+            // SAFETY: V1: `element` is memory for one. V2: the array has more than `index`.
+            unsafe { arrays::read_one::<T, As, P>(element.as_mut_ptr(), index, at, slot) };
         }
         // SAFETY: Ownership: a read that did not fail has initialised it.
         (!state.has_failed()).then(|| unsafe { element.assume_init() })
-    });
-    let list = <()>::collect(Expected { elements, left: len });
+    }));
     if !state.has_failed() {
-        // SAFETY: `value` is room for one.
+        // SAFETY: V1.
         unsafe { value.write(list) };
     }
 }
@@ -105,42 +123,25 @@ fn open_len(max: usize, at: &Cursor<'_>, slot: &Slot) -> Option<usize> {
     if max == ANY_LENGTH { at.place(slot).count() } else { None }
 }
 
-/// Has a list allocate once, for as many elements as a read gives unless it fails.
-struct Expected<I> {
-    elements: I,
-    left: usize,
-}
-
-impl<I: Iterator> Iterator for Expected<I> {
-    type Item = I::Item;
-
-    fn next(&mut self) -> Option<I::Item> {
-        self.left = self.left.saturating_sub(1);
-        self.elements.next()
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left, Some(self.left))
-    }
-}
-
 macro_rules! lists {
     ($($marker:ident: $bound:ident, |$value:pat_param, $at:ident, $slot:ident| $read:expr;)+) => {$(
-        // SAFETY: at most `MAX` elements are visited, and the description claims nothing of `L`'s memory.
+        // SAFETY: at most `MAX` elements are visited, and the description claims nothing of `L`.
         unsafe impl<L, const MAX: usize, As: ElementMarker> Pack<$marker<MAX, As>> for L
         where
             (): $bound<L, Element: Pack<As>>,
         {
-            const __UBO_TYPE: &'static Type = &describe::<L>(<() as $bound<L>>::Element::__UBO_TYPE, Length::UpTo(MAX));
+            const __UBO_TYPE: &'static Type =
+                &describe::<L>(<() as $bound<L>>::Element::__UBO_TYPE, Length::UpTo(MAX));
 
             #[inline]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, $at: &Cursor<'_>, $slot: &Slot) {
-                // SAFETY: the caller's promise.
+                // SAFETY: V1 lets a write borrow the list. V2 and V4 are passed on.
                 unsafe {
-                    match (const { P::READS }, value) {
-                        (true, $value) => $read,
-                        (false, _) => visit_list::<_, As, P>(<() as $bound<L>>::elements(&*value), MAX, $at, $slot),
+                    if const { P::READS } {
+                        let $value = value;
+                        return $read;
                     }
+                    visit_list::<_, As, P>(<() as $bound<L>>::elements(&*value), MAX, $at, $slot)
                 }
             }
         }
@@ -148,25 +149,23 @@ macro_rules! lists {
 }
 
 lists! {
-    List: IsOwnedList, |value, at, slot| read_list::<L, As, P>(value, MAX, at, slot);
+    List: IsOwnedList, |value, at, slot| read_list::<L, _, MAX, As, P>(value, at, slot);
     BorrowedList: IsList, |_, at, slot| one_way("it is borrowed", at, slot);
     WriteOnlyList: IsList, |_, at, slot| one_way("its struct is `write_only`", at, slot);
 }
 
 /// # Safety
 ///
-/// As for `__ubo_visit`, in a pass that does not read, for a run-time array.
+/// V2 and V4, in a pass that does not read, for a run-time array.
 #[inline(always)]
 unsafe fn visit_tail<T: Pack<As>, As, P: Pass>(elements: &[T], at: &Cursor<'_>, slot: &Slot) {
     let state = at.state();
     if const { P::MEASURES } {
-        let bytes =
-            core::ptr::slice_from_raw_parts(elements.as_ptr().cast(), size_of_val(elements));
-        // SAFETY: measuring touches no bytes.
+        // SAFETY: V2: measuring needs no bytes, so any length fits.
         unsafe { visit_slice::<T, As, P>(elements, usize::MAX, at, slot) };
-        return state
-            .lent
-            .set(Some(VerbatimBytes { bytes, verbatim: const { Verbatim::of(T::__UBO_TYPE) } }));
+        let bytes = slice_from_raw_parts(elements.as_ptr().cast(), size_of_val(elements));
+        let verbatim = const { Verbatim::of(T::__UBO_TYPE) };
+        return state.lent.set(Some(VerbatimBytes { bytes, verbatim }));
     }
     if state.skips_tail {
         return state.list_len.set(elements.len());
@@ -174,13 +173,12 @@ unsafe fn visit_tail<T: Pack<As>, As, P: Pass>(elements: &[T], at: &Cursor<'_>, 
     if elements.len() != state.tail_len {
         at.fail(slot, Cause::ListChanged);
     }
-    // SAFETY: Length: the bytes have room for `tail_len` elements.
-    unsafe {
-        visit_slice::<T, As, P>(elements, state.tail_len, at, &tail_slot::<T, As, P>(at, slot))
-    }
+    let slot = tail_slot::<T, As, P>(at, slot);
+    // SAFETY: V2: the bytes have `tail_len` strides. Length: no more elements are visited.
+    unsafe { visit_slice::<T, As, P>(elements, state.tail_len, at, &slot) }
 }
 
-/// Under constant rules, a run-time array's slot has a stride for each element that there is room for.
+/// Under constant rules, the slot of a run-time array has the state's `tail_len` strides.
 #[inline(always)]
 fn tail_slot<T: Pack<As>, As, P: Pass>(at: &Cursor<'_>, slot: &Slot) -> Slot {
     let stride = const { if P::BY_TABLE { 0 } else { P::RULES.stride(T::__UBO_TYPE) } };
@@ -189,58 +187,43 @@ fn tail_slot<T: Pack<As>, As, P: Pass>(at: &Cursor<'_>, slot: &Slot) -> Slot {
 
 /// # Safety
 ///
-/// As for `__ubo_visit`, in a pass that reads, for a run-time array.
+/// V1 for `L`, and V2 and V4 for a run-time array, in a pass that reads.
 #[cfg(feature = "std")]
 unsafe fn read_tail<L: From<Vec<T>>, T: Pack<As>, As, P: Pass>(
     value: *mut L,
     at: &Cursor<'_>,
     slot: &Slot,
 ) {
-    let state = at.state();
     // A count never cuts a run-time array.
-    state.count.set(None);
+    at.state().count.set(None);
     let Some(_entered) = at.enter(slot) else { return };
-    let mut elements = Vec::new();
-    if elements.try_reserve_exact(state.tail_len).is_err() {
-        return at.fail(
-            slot,
-            Cause::OutOfMemory { bytes: state.tail_len.saturating_mul(size_of::<T>()) },
-        );
-    }
-    // SAFETY: the vector has room for the `tail_len` elements that the bytes hold.
-    unsafe {
-        arrays::visit::<T, As, P>(
-            elements.as_mut_ptr(),
-            state.tail_len,
-            at,
-            &tail_slot::<T, As, P>(at, slot),
-        )
-    };
-    if !state.has_failed() {
-        // SAFETY: Ownership: a read that did not fail has initialised them all, and `value` is room for an `L`.
-        unsafe {
-            elements.set_len(state.tail_len);
-            value.write(elements.into());
-        }
+    let (len, slot) = (at.state().tail_len, &tail_slot::<T, As, P>(at, slot));
+    // SAFETY: V1: `read_vec` gives memory for `len` elements. V2: the bytes have that many strides.
+    let read = |first| unsafe { arrays::visit::<T, As, P>(first, len, at, slot) };
+    // SAFETY: Ownership: the visit initialises the elements or fails.
+    if let Some(elements) = unsafe { read_vec(len, at, slot, read) } {
+        // SAFETY: V1.
+        unsafe { value.write(elements.into()) };
     }
 }
 
 macro_rules! tails {
     ($($slice:ty, |$value:pat_param, $at:ident, $slot:ident| $read:expr;)+) => {$(
-        // SAFETY: at most the state's `tail_len` elements are visited. The slice that is lent stays
-        // where it is while the value is borrowed.
+        // SAFETY: at most the state's `tail_len` elements are visited. Verbatim: the slice that
+        // measuring notes stays where it is while the value is borrowed.
         #[diagnostic::do_not_recommend]
         unsafe impl<T: Pack<As>, As: ElementMarker> Pack<RunTime<As>> for $slice {
             const __UBO_TYPE: &'static Type = &describe::<Self>(T::__UBO_TYPE, Length::RunTime);
 
             #[inline]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, $at: &Cursor<'_>, $slot: &Slot) {
-                // SAFETY: the caller's promise.
+                // SAFETY: V1 lets a write borrow the slice. V2 and V4 are passed on.
                 unsafe {
-                    match (const { P::READS }, value) {
-                        (true, $value) => $read,
-                        (false, _) => visit_tail::<T, As, P>(&*value, $at, $slot),
+                    if const { P::READS } {
+                        let $value = value;
+                        return $read;
                     }
+                    visit_tail::<T, As, P>(&*value, $at, $slot)
                 }
             }
         }
@@ -256,7 +239,7 @@ tails! {
     Box<[T]>, |value, at, slot| read_tail::<Self, T, As, P>(value, at, slot);
 }
 
-/// It is not on the field's type, or the compiler would show `Pack`'s message.
+/// Holds for the types of a count. A bound on the field's type would show `Pack`'s message instead.
 ///
 /// # Safety
 ///
@@ -270,34 +253,35 @@ pub unsafe trait IsCount<T> {
     const TYPE: &'static Type;
 }
 
-// SAFETY: as it says.
+// SAFETY: a `u32` has four bytes, and any bits are one.
 #[diagnostic::do_not_recommend]
 unsafe impl IsCount<u32> for () {
     const TYPE: &'static Type = <u32 as Pack>::__UBO_TYPE;
 }
 
-// SAFETY: as it says.
+// SAFETY: it is an `i32`.
 #[diagnostic::do_not_recommend]
 unsafe impl IsCount<i32> for () {
     const TYPE: &'static Type = <i32 as Pack>::__UBO_TYPE;
 }
 
 // A count is visited right before its list in a read, and right after it in any other pass.
-// SAFETY: it is packed as the `i32` whose memory it has.
+// SAFETY: an `i32` does the work, and the description claims nothing of the field's memory.
 unsafe impl<T> Pack<LenOf> for T
 where
     (): IsCount<T>,
 {
-    const __UBO_TYPE: &'static Type = <() as IsCount<T>>::TYPE;
+    const __UBO_TYPE: &'static Type = &behind::<T>(<() as IsCount<T>>::TYPE);
 
     #[inline]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
         let state = at.state();
         let mut count = i32::try_from(state.list_len.get()).unwrap_or(i32::MAX);
-        // SAFETY: the caller's promise.
+        // SAFETY: V1: `count` is a local. V2: a `uint` has the size and the place of an `int`. V3:
+        // the description is `Converted`, so the slot is `Alone`. V4 is passed on.
         unsafe { <i32 as Pack>::__ubo_visit::<P>(&raw mut count, at, slot) };
         if const { P::READS } {
-            // SAFETY: `value` is room for an `i32`.
+            // SAFETY: V1, and `IsCount`: `value` is memory for an `i32`.
             unsafe { value.cast::<i32>().write(count) };
             if !(const { P::BY_TABLE } && at.place(slot).is_absent()) {
                 state.count.set(state.count.get().or(Some(count)));

@@ -2,9 +2,12 @@
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
+use super::cursor::Cursor;
 use super::leaf::{Leaf, copy_column};
+use super::pass::Pass;
 use super::shuffle::{self, Shuffle};
-use super::{Cursor, Pack, Pass, Slot};
+use super::slots::Slot;
+use super::visit::Pack;
 use ubo_layout::{Shape, Width};
 
 impl<T: Pack<As>, As> Leaf<T, As> {

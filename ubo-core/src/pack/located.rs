@@ -4,12 +4,17 @@
 use core::marker::PhantomData;
 use std::vec::Vec;
 
-use super::entry::make;
+use super::arrays;
+use super::cursor::Cursor;
+use super::derived::Invariant;
+use super::entry::build;
+use super::fetch::Fetch;
 use super::fits::fits;
 use super::pass::{ByTable, Read, Write};
 use super::run::Run;
+use super::slots::Slot;
 use super::state::VisitState;
-use super::{Cursor, Fetch, Invariant, Pack, Slot, arrays};
+use super::visit::Pack;
 use crate::describe::Natural;
 use crate::error::Error;
 use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Shape, Type};
@@ -91,7 +96,7 @@ impl<E: Pack> Located<E> {
         let at = self.cursor(bytes[..self.padded_len()].as_ptr().cast_mut(), Some(&state));
         // SAFETY: as for a write. Ownership: the visit initialises the value or fails.
         unsafe {
-            make(|value| {
+            build(|value| {
                 E::__ubo_visit::<ByTable<Read>>(value, &at, const { &Slot::here(0) });
                 state.outcome(NAME)
             })

@@ -5,13 +5,16 @@
 use core::cell::Cell;
 use core::ops::Range;
 
+use super::cursor::Cursor;
+use super::derived::{Derived, type_of};
 use super::entry::Measured;
-use super::field::Access;
-use super::route::{Holder, Reached, follow};
+use super::fetch::Fetch;
+use super::field::{Access, Field};
+use super::route::{Parent, Reached, follow};
 use super::run::Run;
 use super::state::VisitState;
+use super::table::Table;
 use super::verbatim::VerbatimBytes;
-use super::{Cursor, Derived, Fetch, Field, Table, type_of};
 use crate::error::{Cause, Error, Refusal};
 use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Standard};
 
@@ -23,7 +26,7 @@ pub(crate) struct Part<'a, V: ?Sized> {
     access: &'static Access,
     elements: fn(&V) -> (*const u8, usize),
     name: &'static str,
-    invariant: super::Invariant<V>,
+    invariant: super::derived::Invariant<V>,
 }
 
 /// What a part that is a count may hold.
@@ -74,19 +77,6 @@ impl<T: Derived> Table<T> {
     pub fn most_elements(&self) -> Option<usize> {
         self.stride().map(|stride| (ubo_layout::MAX_SIZE - self.size()) / stride)
     }
-
-    /// The offsets of the counts of the run-time array.
-    pub fn tail_counts(&self) -> impl Iterator<Item = usize> {
-        let ty = type_of::<T>();
-        let place = self.root();
-        let holder = ty.has_tail().then(|| Holder {
-            members: ty.members(),
-            place,
-            start: place.offset,
-            index: ty.members().len() - 1,
-        });
-        holder.into_iter().flat_map(Holder::counts)
-    }
 }
 
 impl<V: ?Sized> Part<'_, V> {
@@ -109,8 +99,9 @@ impl<V: ?Sized> Part<'_, V> {
         self.access.measure.is_some()
     }
 
+    /// Whether this is the whole run-time array.
     #[inline]
-    fn is_tail(&self) -> bool {
+    pub fn is_tail(&self) -> bool {
         matches!(self.reached.kind, Kind::Array(_, Length::RunTime))
     }
 
@@ -166,13 +157,13 @@ impl<V: ?Sized> Part<'_, V> {
     pub fn counts(&self) -> impl Iterator<Item = usize> {
         let is_list =
             matches!(self.reached.kind, Kind::Array(_, Length::UpTo(_) | Length::RunTime));
-        self.reached.holder.filter(|_| is_list).into_iter().flat_map(Holder::counts)
+        self.reached.parent.filter(|_| is_list).into_iter().flat_map(Parent::counts)
     }
 
     /// `Some` if this is a count.
     #[inline]
     pub fn as_count(&self) -> Option<Count> {
-        let Holder { members, place, index, .. } = self.reached.holder?;
+        let Parent { members, place, index, .. } = self.reached.parent?;
         let list = members[index].len_of?;
         let in_program = place.member(list).count();
         let max = match members[list].ty.lengths().next()? {

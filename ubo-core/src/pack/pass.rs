@@ -4,16 +4,22 @@ use core::marker::PhantomData;
 
 use ubo_layout::Rules;
 
-pub trait Pass {
+/// Whether this build runs the fast paths that need the optimiser. See "Debug builds" in `mod.rs`.
+pub(super) const OPTIMISES: bool = !cfg!(debug_assertions);
+
+/// No other crate can name this, so none can implement [`Pass`] or [`ConstantRules`].
+pub trait Sealed {}
+
+pub trait Pass: Sealed {
     const MEASURES: bool = !Self::WRITES && !Self::READS;
     const WRITES: bool;
     const READS: bool;
     /// Whether offsets come from a table of places. `RULES` mean nothing then.
     const BY_TABLE: bool;
     const RULES: Rules;
-    /// Whether it runs inside `wide.rs`.
+    /// Whether the pass runs inside `wide.rs`.
     const IS_WIDE: bool = false;
-    /// The same pass there. It has code of its own, which is inlined and so compiled for AVX2.
+    /// This pass inside `wide.rs`. It has code of its own, which is inlined there, for AVX2.
     type Wide: Pass;
     /// The pass inside a member that sets its major axis.
     type RowMajor: Pass;
@@ -60,7 +66,7 @@ impl Direction for Measuring {
 }
 
 /// [`Rules`] as a type.
-pub trait ConstantRules {
+pub trait ConstantRules: Sealed {
     const RULES: Rules;
     type ColumnMajor: ConstantRules;
 }
@@ -68,6 +74,8 @@ pub trait ConstantRules {
 macro_rules! constant_rules {
     ($($name:ident: $rules:ident),+) => {$(
         pub struct $name;
+
+        impl Sealed for $name {}
 
         impl ConstantRules for $name {
             const RULES: Rules = Rules::$rules;
@@ -79,6 +87,8 @@ constant_rules!(Std140Rules: STD140, Std430Rules: STD430, ScalarRules: SCALAR, W
 
 pub struct RowMajor<S>(PhantomData<S>);
 
+impl<S> Sealed for RowMajor<S> {}
+
 impl<S: ConstantRules> ConstantRules for RowMajor<S> {
     const RULES: Rules = Rules { row_major: true, ..S::RULES };
     type ColumnMajor = S::ColumnMajor;
@@ -86,6 +96,8 @@ impl<S: ConstantRules> ConstantRules for RowMajor<S> {
 
 /// Offsets are constants.
 pub struct ByRules<D, R>(PhantomData<(D, R)>);
+
+impl<D, R> Sealed for ByRules<D, R> {}
 
 impl<D: Direction, R: ConstantRules> Pass for ByRules<D, R> {
     const WRITES: bool = D::WRITES;
@@ -103,6 +115,8 @@ impl<D: Direction, R: ConstantRules> Pass for ByRules<D, R> {
 
 /// Offsets come from a table.
 pub struct ByTable<D>(PhantomData<D>);
+
+impl<D> Sealed for ByTable<D> {}
 
 impl<D: Direction> Pass for ByTable<D> {
     const WRITES: bool = D::WRITES;

@@ -5,8 +5,10 @@
 use core::marker::PhantomData;
 use core::ops::Bound;
 
+use super::derived::{Derived, Invariant};
+use super::field::Field;
 use super::route::Route;
-use super::{Derived, Field, Invariant, Pack};
+use super::visit::Pack;
 use crate::describe::{InBlock, Index};
 use ubo_layout::{Kind, Type};
 

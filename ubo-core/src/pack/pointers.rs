@@ -3,66 +3,74 @@
 #[cfg(feature = "std")]
 use std::{boxed::Box, rc::Rc, sync::Arc};
 
-use super::convert::{behind, one_way};
-use super::{Cursor, Pack, Pass, Slot};
-use crate::describe::{Array, ElementMarker, Narrow, Natural};
 use ubo_layout::Type;
 
-macro_rules! borrowed {
-    ($([$($parameter:tt)*] $marker:ty),+) => {$(
-        // SAFETY: the array does the work, and the description claims nothing of the pointer's memory.
-        #[diagnostic::do_not_recommend]
-        unsafe impl<$($parameter)*, const N: usize> Pack<$marker> for &[T; N] {
-            const __UBO_TYPE: &'static Type = &behind::<Self>(<[T; N] as Pack<$marker>>::__UBO_TYPE);
+use super::convert::{behind, one_way};
+use super::cursor::Cursor;
+use super::pass::Pass;
+use super::slots::Slot;
+use super::visit::Pack;
+use crate::describe::{Array, ElementMarker, Narrow, Natural};
 
-            #[inline]
-            unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-                if const { P::READS } {
-                    return one_way("it is borrowed", at, slot);
-                }
-                // SAFETY: the caller's promise, and the reference is valid as long as the value.
-                unsafe { <[T; N] as Pack<$marker>>::__ubo_visit::<P>(core::ptr::from_ref(*value).cast_mut(), at, slot) }
-            }
-        }
-    )+};
-}
-borrowed!([T: Pack] Natural, [T: Pack<Narrow>] Narrow, [T: Pack<As>, As: ElementMarker] Array<As>);
-
+/// Reads an array straight into the heap. `L` is a pointer that takes it over.
+///
+/// # Safety
+///
+/// V1 for `L`, and V2 to V4 for the array, in a pass that reads. The slot is `Alone`.
 #[cfg(feature = "std")]
-macro_rules! owned {
-    ($($pointer:ident: $only_owner:expr),+) => {$(
-        owned!($pointer, $only_owner, [T: Pack] Natural);
-        owned!($pointer, $only_owner, [T: Pack<Narrow>] Narrow);
-        owned!($pointer, $only_owner, [T: Pack<As>, As: ElementMarker] Array<As>);
+unsafe fn read_boxed<L: From<Box<[T; N]>>, T, const N: usize, As, P: Pass>(
+    value: *mut L,
+    at: &Cursor<'_>,
+    slot: &Slot,
+) where
+    [T; N]: Pack<As>,
+{
+    let Some(_entered) = at.enter(slot) else { return };
+    // SAFETY: V1: `read_vec` gives memory for `N` elements. V2 to V4 are passed on.
+    let read = |first: *mut T| unsafe { <[T; N]>::__ubo_visit::<P>(first.cast(), at, slot) };
+    // SAFETY: Ownership: the visit initialises the elements or fails.
+    if let Some(elements) = unsafe { super::fetch::read_vec(N, at, slot, read) } {
+        let Ok(array) = Box::<[T; N]>::try_from(elements) else { unreachable!() };
+        // SAFETY: V1.
+        unsafe { value.write(array.into()) };
+    }
+}
+
+macro_rules! pointers {
+    (@borrowed $marker:ty, $value:ident, $at:ident, $slot:ident) => {
+        one_way("it is borrowed", $at, $slot)
+    };
+    (@owned $marker:ty, $value:ident, $at:ident, $slot:ident) => {
+        read_boxed::<Self, T, N, $marker, P>($value, $at, $slot)
+    };
+    ($($pointer:ty, $read:ident;)+) => {$(
+        pointers!($pointer, $read, [T: Pack] Natural);
+        pointers!($pointer, $read, [T: Pack<Narrow>] Narrow);
+        pointers!($pointer, $read, [T: Pack<As>, As: ElementMarker] Array<As>);
     )+};
-    ($pointer:ident, $only_owner:expr, [$($parameter:tt)*] $marker:ty) => {
-        // SAFETY: the array does the work, and the description claims nothing of the pointer's memory.
+    ($pointer:ty, $read:ident, [$($parameter:tt)*] $marker:ty) => {
+        // SAFETY: the array does the work, and the description claims nothing of the pointer.
         #[diagnostic::do_not_recommend]
-        unsafe impl<$($parameter)*, const N: usize> Pack<$marker> for $pointer<[T; N]> {
-            const __UBO_TYPE: &'static Type = &behind::<Self>(<[T; N] as Pack<$marker>>::__UBO_TYPE);
+        unsafe impl<$($parameter)*, const N: usize> Pack<$marker> for $pointer {
+            const __UBO_TYPE: &'static Type =
+                &behind::<Self>(<[T; N] as Pack<$marker>>::__UBO_TYPE);
 
             #[inline]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-                let visit = <[T; N] as Pack<$marker>>::__ubo_visit::<P>;
-                if const { !P::READS } {
-                    // SAFETY: the caller's promise, and the array lives as long as its pointer.
-                    return unsafe { visit(core::ptr::from_ref(&**value).cast_mut(), at, slot) };
-                }
-                let Some(_entered) = at.enter(slot) else { return };
-                if let Err(cause) = super::state::probe_memory::<T>(N) {
-                    return at.fail(slot, cause);
-                }
-                let mut array = $pointer::<[T; N]>::new_uninit();
-                let room = $only_owner(&mut array).expect("the pointer is new");
-                // SAFETY: the caller's promise, and the array is read straight into the heap.
-                unsafe { visit(room.as_mut_ptr(), at, slot) };
-                if !at.state().has_failed() {
-                    // SAFETY: Ownership: a read that did not fail has initialised the array.
-                    unsafe { value.write(array.assume_init()) };
+                // SAFETY: V1: the array is valid as long as its pointer. V3: the description is
+                // `Converted`, so the slot is `Alone`. V2 and V4 are passed on.
+                unsafe {
+                    if const { P::READS } {
+                        return pointers!(@$read $marker, value, at, slot);
+                    }
+                    let array = core::ptr::from_ref::<[T; N]>(&**value).cast_mut();
+                    <[T; N] as Pack<$marker>>::__ubo_visit::<P>(array, at, slot)
                 }
             }
         }
     };
 }
+
+pointers!(&[T; N], borrowed;);
 #[cfg(feature = "std")]
-owned!(Box: Some, Rc: Rc::get_mut, Arc: Arc::get_mut);
+pointers!(Box<[T; N]>, owned; Rc<[T; N]>, owned; Arc<[T; N]>, owned;);

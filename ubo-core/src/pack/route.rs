@@ -61,14 +61,14 @@ impl Route {
 
 /// The struct that a part is a member of.
 #[derive(Clone, Copy)]
-pub(super) struct Holder<'a> {
+pub(super) struct Parent<'a> {
     pub members: &'static [Member],
     pub place: &'a Place,
     pub start: usize,
     pub index: usize,
 }
 
-impl<'a> Holder<'a> {
+impl<'a> Parent<'a> {
     /// The offsets of the counts that the program has for the member.
     pub fn counts(self) -> impl Iterator<Item = usize> + use<'a> {
         let members = self.members.iter().zip(self.place.inner.iter());
@@ -87,7 +87,7 @@ pub(super) struct Reached<'a> {
     /// Whether that is a row-major matrix, whose columns lie between one another's scalars.
     pub is_interleaved: bool,
     pub len: usize,
-    pub holder: Option<Holder<'a>>,
+    pub parent: Option<Parent<'a>>,
 }
 
 // Inlined, it spares a copy of its result, and a constant route folds away.
@@ -108,7 +108,7 @@ pub(super) fn follow<'a>(
         inside_basic: None,
         is_interleaved: false,
         len: 1,
-        holder: None,
+        parent: None,
     };
     let mut choices = route.choices;
     let mut field = "";
@@ -125,7 +125,7 @@ pub(super) fn follow<'a>(
             at.kind = members[index].ty.kind;
             field = members[index].rust_name;
             at.run = Run::one(place.member(index), start);
-            at.holder = Some(Holder { members, place, start, index });
+            at.parent = Some(Parent { members, place, start, index });
             continue;
         }
         let open_len = at.open_len();
@@ -173,7 +173,7 @@ impl<'a> Reached<'a> {
     /// Moves from one array, matrix or vector to all its elements, and gives their declared number.
     #[inline]
     fn enter_elements(&mut self) -> Option<usize> {
-        self.holder = None;
+        self.parent = None;
         let basic = match self.kind {
             Kind::Basic(basic) => basic,
             Kind::Array(element, len) => {

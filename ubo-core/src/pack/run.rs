@@ -17,13 +17,13 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Just the value at `place`, whose holder is at `start`.
+    /// Just the value at `place`, whose parent is at `start`.
     #[inline]
     pub fn one(place: &'a Place, start: usize) -> Run<'a> {
         Run { start, places: core::slice::from_ref(place), stride: None, count: 1, constant: None }
     }
 
-    /// The elements of the array at `place`, whose holder is at `start`.
+    /// The elements of the array at `place`, whose parent is at `start`.
     #[inline]
     pub fn inside(place: &'a Place, start: usize) -> Run<'a> {
         let (stride, count, constant) = match place.shape {

@@ -6,9 +6,10 @@
 use core::marker::PhantomData;
 use core::mem::transmute;
 
+use super::bytes::Register;
 use super::leaf::Leaf;
-use super::store::Register;
-use super::{Pack, Pass};
+use super::pass::Pass;
+use super::visit::Pack;
 use ubo_layout::{Basic, Type};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]

@@ -53,18 +53,3 @@ impl VisitState {
         self.refusal.get().map_or(Ok(()), |refusal| Err(refusal.into_error()))
     }
 }
-
-/// Fails if `len` values are more than memory holds. Call it before an allocation that would abort.
-#[inline]
-pub(super) fn probe_memory<T>(len: usize) -> Result<(), Cause> {
-    let bytes = len.saturating_mul(size_of::<T>());
-    // Where a small allocation fails, so would the error's own text.
-    #[cfg(feature = "std")]
-    if bytes >= 1 << 16 {
-        let mut probe = std::vec::Vec::<u8>::new();
-        probe.try_reserve_exact(bytes).map_err(|_| Cause::OutOfMemory { bytes })?;
-        core::hint::black_box(&probe);
-    }
-    let _ = bytes;
-    Ok(())
-}

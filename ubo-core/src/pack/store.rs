@@ -5,40 +5,20 @@
 
 use core::mem::transmute;
 
-use super::bytes::Room;
+use super::bytes::{Register, Room, store_padded_row};
+use super::cursor::Cursor;
 use super::leaf::{Leaf, copy_column};
+use super::pass::Pass;
 use super::shuffle::{self, Shuffle};
-use super::{Cursor, Pack, Pass, Slot, wide};
+use super::slots::Slot;
+use super::visit::Pack;
+use super::wide;
 use ubo_layout::{Shape, Width};
-
-/// Naming a vector register keeps the optimiser from splitting a padded column into three stores.
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-pub(super) type Register = core::arch::x86_64::__m128i;
-#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-pub(super) type Register = [u8; 16];
 
 /// Keeps the branch that calls this out of the way of the common one.
 #[cold]
 #[inline(always)]
 fn rarely() {}
-
-/// Builds a padded row of 16 bytes in a register, and stores it once.
-///
-/// # Safety
-///
-/// `from` has `len` bytes, which are one to three words, and `to` has 16.
-#[inline(always)]
-pub(super) unsafe fn store_padded_row(from: *const u8, len: usize, to: *mut u8) {
-    macro_rules! word {
-        ($at:literal) => {
-            if $at < len { u32::from_ne_bytes(get!([u8; 4], add!(from, $at))) } else { 0 }
-        };
-    }
-    // SAFETY: only those words are read, and any 16 bytes are a `Register`.
-    unsafe {
-        put!(Register, to, transmute::<[u32; 4], Register>([word!(0), word!(4), word!(8), 0]))
-    }
-}
 
 /// Stores one column of the type `$leaf`, and zeros up to `$capacity`.
 macro_rules! store_column {

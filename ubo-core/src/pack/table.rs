@@ -4,18 +4,25 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use std::vec::Vec;
 
-use super::entry::{Byte, Measured, make_block, visit_block};
+use ubo_layout::{Kind, Length, MAX_SIZE, Place, Rules, Shape, Standard, Type};
+
+use super::cursor::Cursor;
+use super::derived::{Derived, Invariant, type_of};
+use super::destination::Destination;
+use super::entry::{Measured, build_block, read_block};
 use super::fits::fits;
 use super::pass::{
     ByRules, ByTable, ConstantRules, Measure, Measuring, Read, ScalarRules, Std140Rules,
     Std430Rules, WgslRules, Write,
 };
+use super::route::Parent;
+use super::size::{BlockSize, Padding};
+use super::slots::Slot;
 use super::state::VisitState;
-use super::{Cursor, Derived, Invariant, Slot, structs, type_of};
+use super::visit::visit_struct;
 use crate::error::Error;
-use ubo_layout::{Kind, Length, MAX_SIZE, Place, Rules, Shape, Standard, Type};
 
-/// Where a program keeps the block `T`. Nothing but [`Table::new`] makes one, and none ever changes.
+/// Where a program keeps the block `T`. Only [`Table::new`] makes one, and its places never change.
 #[repr(transparent)]
 pub(crate) struct Table<T> {
     pub(super) checked: Checked,
@@ -25,14 +32,12 @@ pub(crate) struct Table<T> {
 #[derive(Clone)]
 pub(super) struct Checked {
     pub root: Place,
-    size: usize,
-    /// Of the run-time array, which starts at `size`.
-    stride: Option<usize>,
-    /// The same, if its elements obey a standard.
+    size: BlockSize,
+    /// The standard that the elements of the run-time array obey, if any.
     tail_standard: Option<Standard>,
     /// A standard that gives this very table, so that the constant code can do all the work.
     standard: Option<Standard>,
-    /// The bytes below `size` that a write zeros first: all but the block's constant arrays.
+    /// The bytes of the head that a write zeros first: all but the block's constant arrays.
     gaps: Vec<Range<usize>>,
 }
 
@@ -47,20 +52,20 @@ impl<T> Table<T> {
         &self.checked.root
     }
 
-    /// With no element in a run-time array.
+    /// The bytes before the run-time array, or all bytes if there is none.
     #[inline]
     pub fn size(&self) -> usize {
-        self.checked.size
+        self.checked.size.head
     }
 
     #[inline]
     pub fn stride(&self) -> Option<usize> {
-        self.checked.stride
+        self.checked.size.stride
     }
 
     #[inline]
     pub fn size_for(&self, tail_len: usize) -> usize {
-        tail_len.saturating_mul(self.checked.stride.unwrap_or(0)).saturating_add(self.checked.size)
+        self.checked.size.padded(tail_len)
     }
 }
 
@@ -77,10 +82,15 @@ const fn has_code_for<T: Derived>(standard: Standard) -> bool {
 /// Runs `$constant` with `$rules` as the type of the standard that the table obeys, or else `$other`.
 macro_rules! by_standard {
     ($table:expr, $rules:ident => $constant:expr, $other:expr) => {
-        by_standard!($table, $rules => $constant, $other; Std140 Std140Rules, Std430 Std430Rules, Scalar ScalarRules, Wgsl WgslRules)
+        by_standard!(
+            $table, $rules => $constant, $other;
+            Std140 Std140Rules, Std430 Std430Rules, Scalar ScalarRules, Wgsl WgslRules
+        )
     };
     ($table:expr, $rules:ident => $constant:expr, $other:expr; $($standard:ident $ty:ty),+) => {
-        $(if const { has_code_for::<T>(Standard::$standard) } && matches!($table.checked.standard, Some(Standard::$standard)) {
+        $(if const { has_code_for::<T>(Standard::$standard) }
+            && matches!($table.checked.standard, Some(Standard::$standard))
+        {
             type $rules = $ty;
             $constant
         } else)+ {
@@ -94,6 +104,19 @@ impl<T: Derived> Table<T> {
     pub fn new(root: Place, size: usize) -> Option<Self> {
         let checked = Checked::new(type_of::<T>(), root, size, has_code_for::<T>)?;
         Some(Table { checked, block: PhantomData })
+    }
+
+    /// Has a write pad a run-time array that has a count, to `min_size` and to a multiple of 4.
+    pub fn pad_for_wgpu(&mut self, min_size: usize) {
+        let count = self.stride().and(self.tail_counts().next());
+        self.checked.size.padding = count.map(|count_offset| Padding { min_size, count_offset });
+    }
+
+    /// The offsets of the counts of the run-time array.
+    pub fn tail_counts(&self) -> impl Iterator<Item = usize> {
+        let (members, place) = (type_of::<T>().members(), self.root());
+        let block = Parent { members, place, start: place.offset, index: members.len() - 1 };
+        block.counts().filter(|_| type_of::<T>().has_tail())
     }
 
     /// Fails if a list is longer than its `max`, or with `max = _`, than its array here.
@@ -112,29 +135,36 @@ impl<T: Derived> Table<T> {
         if const { type_of::<T>().has_tail() } {
             self.size_for(value.tail_len)
         } else {
-            self.checked.size
+            self.size()
         }
     }
 
-    /// How many elements of the run-time array `len` bytes hold. Fails if they hold no block.
+    /// How many elements of the run-time array `size` bytes can hold. Fails if they hold no block.
     #[inline]
-    pub fn tail_len_in(&self, len: usize) -> Result<usize, Error> {
-        match len.checked_sub(self.size()) {
-            Some(rest) => Ok(self.stride().map_or(0, |stride| rest / stride)),
-            None => Err(Error::short_slice(type_of::<T>(), self.size(), len)),
-        }
+    pub fn capacity(&self, size: usize) -> Result<usize, Error> {
+        let short = || Error::short_slice(type_of::<T>(), self.size(), size);
+        self.checked.size.capacity(size).ok_or_else(short)
+    }
+
+    /// The length of the run-time array in `block`: its capacity, less any padding.
+    #[inline]
+    pub fn len_in(&self, block: &[u8]) -> Result<usize, Error> {
+        let short = || Error::short_slice(type_of::<T>(), self.size(), block.len());
+        self.checked.size.len_in(block).ok_or_else(short)
     }
 
     /// Writes every one of the first [`size_of`](Self::size_of) bytes of `out`.
     #[inline(always)]
-    pub fn write(&self, value: &Measured<'_, T>, out: &mut [impl Byte]) -> Result<(), Error> {
+    pub fn write(&self, value: &Measured<'_, T>, out: impl Destination) -> Result<(), Error> {
         self.write_with(value, false, out)
     }
 
-    /// The bytes of the run-time array, if the user's own memory holds them as they are.
+    /// The bytes from the run-time array's start to the block's end, if the user's own memory holds
+    /// them as they are.
     pub fn lent_tail<'a>(&self, value: &Measured<'a, T>) -> Option<&'a [u8]> {
-        // SAFETY: a `Measured` borrows its value.
-        unsafe { value.lent?.under(self.checked.tail_standard) }
+        // SAFETY: a `Measured` borrows its value for `'a`.
+        let bytes = unsafe { value.lent?.under(self.checked.tail_standard) }?;
+        (self.size() + bytes.len() == self.size_of(value)).then_some(bytes)
     }
 
     /// Writes the first [`size`](Self::size) bytes, which is all but the run-time array's elements.
@@ -147,11 +177,12 @@ impl<T: Derived> Table<T> {
         &self,
         value: &Measured<'_, T>,
         skips_tail: bool,
-        out: &mut [impl Byte],
+        mut out: impl Destination,
     ) -> Result<(), Error> {
-        let needed = if skips_tail { self.checked.size } else { self.size_of(value) };
-        if out.len() < needed {
-            return Err(Error::short_slice(type_of::<T>(), needed, out.len()));
+        let needed = if skips_tail { self.size() } else { self.size_of(value) };
+        let bytes = out.__ubo_bytes();
+        if bytes.len() < needed {
+            return Err(Error::short_slice(type_of::<T>(), needed, bytes.len()));
         }
         let tail_len = value.tail_len;
         let value = &raw const *value.value as *mut T;
@@ -160,22 +191,29 @@ impl<T: Derived> Table<T> {
             skips_tail,
             ..VisitState::default()
         });
-        let at = Cursor::new(&raw mut *out as *mut u8, needed, state.as_ref());
-        // SAFETY: Entry: `needed` covers the table's size and each element that is written. A standard
-        // is only kept if it gives that size and that stride.
+        let at = Cursor::new(bytes as *mut u8, needed, state.as_ref());
+        // SAFETY: V1: the value is borrowed. Entry: `needed` covers the head, each element that is
+        // written, and the padding. A standard is only kept if it gives that head and that stride.
         unsafe {
             by_standard!(
                 self,
-                R => T::__ubo_visit::<ByRules<Write, R>>(value, &at, const { &Slot::here(R::RULES.buffer_size(type_of::<T>())) }),
+                R => {
+                    let slot = const { &Slot::here(R::RULES.buffer_size(type_of::<T>())) };
+                    T::__ubo_visit::<ByRules<Write, R>>(value, &at, slot)
+                },
                 self.write_by_table(value, at.bytes, needed, at.state)
             );
+            if const { type_of::<T>().has_tail() } {
+                zero!(at.bytes, self.checked.size.unpadded(tail_len), needed);
+            }
         }
         state.map_or(Ok(()), |state| state.outcome(""))
     }
 
     /// # Safety
     ///
-    /// `bytes` has `needed` bytes: the table's size, and the elements that the state writes.
+    /// 1. `value` is valid as a shared reference.
+    /// 2. `bytes` has `needed` writable bytes: the head, and the elements that the state writes.
     #[inline(never)]
     unsafe fn write_by_table(
         &self,
@@ -184,53 +222,54 @@ impl<T: Derived> Table<T> {
         needed: usize,
         state: Option<&VisitState>,
     ) {
-        let checked = &self.checked;
+        let (checked, head) = (&self.checked, self.size());
         let at = Cursor {
             places: core::slice::from_ref(&checked.root),
             ..Cursor::new(bytes, needed, state)
         };
         let usual = const { Rules::STD140.unchecked_block_size(type_of::<T>()) };
-        if (32..=256).contains(&usual) && (usual - 16..=usual).contains(&checked.size) {
-            // SAFETY: both lie below the table's size. Their constant lengths spare a call.
+        if (32..=256).contains(&usual) && (usual - 16..=usual).contains(&head) {
+            // SAFETY: by 2, since both lie inside the head. Their constant lengths spare a call.
             unsafe {
                 checked_zero!(at, bytes, 0, usual - 16);
-                checked_zero!(at, add!(bytes, checked.size - 16), 0, 16);
+                checked_zero!(at, add!(bytes, head - 16), 0, 16);
             }
         } else {
             for gap in &checked.gaps {
-                // SAFETY: a gap lies below the table's size.
+                // SAFETY: by 2, since a gap lies inside the head.
                 unsafe { checked_zero!(at, bytes, gap.start, gap.end) };
             }
         }
         if const { type_of::<T>().has_tail() }
             && !matches!(checked.tail_standard, Some(Standard::Std140 | Standard::Std430))
         {
-            // SAFETY: these are the elements' bytes.
-            unsafe { checked_zero!(at, bytes, checked.size, needed) };
+            // SAFETY: by 2.
+            unsafe { checked_zero!(at, bytes, head, needed) };
         }
-        // SAFETY: Fit: the place was checked for `T`, and lies within those bytes.
-        unsafe {
-            structs::visit::<T, T::__UboAs, ByTable<Write>>(value, &at, const { &Slot::here(0) })
-        }
+        let slot = const { &Slot::here(0) };
+        // SAFETY: V1 by 1. Fit: the place was checked for `T`, and by 2 its bytes are there.
+        unsafe { visit_struct::<T, T::__UboAs, ByTable<Write>>(value, &at, slot) }
     }
 
     /// Reads a block. A run-time array takes as many elements as fit.
     pub fn read(&self, bytes: &[u8]) -> Result<T, Error> {
-        let state = match self.tail_len_in(bytes.len()) {
+        let state = match self.len_in(bytes) {
             Ok(tail_len) => VisitState { tail_len, ..VisitState::default() },
             Err(error) => return Err(error),
         };
         let places = core::slice::from_ref(self.root());
-        let len = self.size_for(state.tail_len);
+        let len = self.checked.size.unpadded(state.tail_len);
         let at = Cursor { places, ..Cursor::new(bytes.as_ptr().cast_mut(), len, Some(&state)) };
         let slot = Slot::here(self.size());
-        // SAFETY: Entry, as for a write. Ownership: the visit initialises the value or fails.
+        // SAFETY: V1: `build_block` gives memory for a value. Entry: the head and `tail_len`
+        // elements lie inside `bytes`, and a standard is only kept if it gives that head and that
+        // stride. Ownership: the visit initialises the value or fails.
         unsafe {
-            make_block(|value| {
+            build_block(|value| {
                 by_standard!(
                     self,
-                    R => visit_block::<T, ByRules<Read, R>>(value, &at, &slot),
-                    visit_block::<T, ByTable<Read>>(value, &at, &slot)
+                    R => read_block::<T, ByRules<Read, R>>(value, &at, &slot),
+                    read_block::<T, ByTable<Read>>(value, &at, &slot)
                 )
             })
         }
@@ -263,7 +302,9 @@ impl Checked {
                 (rules.buffer_size(ty), rules.tail_stride(ty)) == (size, stride)
                     && Place::by_rules(ty, rules) == root
             });
-        Some(Checked { gaps: gaps(ty, &root, size), root, size, stride, tail_standard, standard })
+        let gaps = gaps(ty, &root, size);
+        let size = BlockSize { head: size, stride, padding: None };
+        Some(Checked { root, size, tail_standard, standard, gaps })
     }
 }
 

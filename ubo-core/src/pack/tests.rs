@@ -3,10 +3,13 @@
 use std::panic::catch_unwind;
 use std::vec;
 
-use super::pass::{ByRules, ByTable, Read, Write};
+use super::cursor::Cursor;
+use super::located::{Located, LocatedArray};
+use super::pass::{ByRules, ByTable, Pass, Read, Std140Rules, Write};
 use super::route::{Route, follow};
+use super::slots::Slot;
 use super::table::Checked;
-use super::{Cursor, Located, LocatedArray, Pack, Pass, Slot, Std140Rules};
+use super::visit::Pack;
 use crate::describe::{Array, Natural};
 use ubo_layout::{
     Basic, Kind, Length, MAX_SIZE, Member, Origin, Place, Rules, Scalar, Shape, Standard, Type,
@@ -19,7 +22,7 @@ const MEMBERS: &[Member] = &[
     Member::new("tail", &Type::glsl(Kind::Array(ELEMENT, Length::RunTime)), 0),
 ];
 const BLOCK: &Type =
-    &Type::structure("B", MEMBERS, &[], Origin::Converted, super::memory_of::<()>());
+    &Type::structure("B", MEMBERS, &[], Origin::Converted, super::derived::memory_of::<()>());
 
 fn even(count: usize, stride: usize, constant: Option<Standard>) -> Shape {
     Shape::Even { count, stride, constant }

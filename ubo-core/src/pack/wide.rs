@@ -7,7 +7,7 @@ use core::mem::MaybeUninit;
 use core::ptr::copy_nonoverlapping;
 use core::sync::atomic::{Ordering, compiler_fence};
 
-use super::Pass;
+use super::pass::Pass;
 use ubo_layout::Type;
 
 /// Fewer bytes than this do not repay a call.

@@ -22,3 +22,7 @@ pub fn assert_error<T>(outcome: Result<T, Error>, kind: ErrorKind, parts: &[&str
         assert!(error.to_string().contains(part), "no {part:?} in: {error}");
     }
 }
+
+pub fn words(bytes: &[u8]) -> Vec<u32> {
+    bytemuck::pod_collect_to_vec(bytes)
+}

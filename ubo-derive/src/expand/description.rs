@@ -2,32 +2,17 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
-use ubo_layout::Qualifier;
+use ubo_layout::{BlockKind, Qualifier};
 
 use super::{Expander, concrete_type, rules};
-use crate::ast::Role;
+use crate::ast::{Field, Input, Role};
 use crate::attr::Given;
 use crate::names;
 
 impl Expander<'_> {
     pub(super) fn description(&self) -> TokenStream {
         let input = self.input;
-        let members = input.fields.iter().zip(&self.markers).map(|(field, marker)| {
-            let ident = field.ident;
-            let rust_name = &field.rust_name;
-            let name = &field.name;
-            let ty = marker.description();
-            let mut member = quote_spanned!(ident.span()=> __ubo::Member::new(#rust_name, #ty, __ubo::offset_of!(Self, #ident)));
-            member.extend((name != rust_name).then(|| quote!(.rename(#name))));
-            let [offset, align] = [&field.options.offset, &field.options.align].map(|given| given.as_ref().map(|given| given.value));
-            member.extend(placement(field.row_major, offset, align));
-            member.extend(field.options.size.as_ref().map(|Given { value, .. }| quote!(.size(#value))));
-            if let (Some(len_of), Some(index)) = (&field.options.len_of, input.list_of(field)) {
-                let list = self.markers[index].description();
-                member.extend(quote_spanned!(len_of.value.span()=> .len_of(#index, #list)));
-            }
-            member
-        });
+        let members = (0..input.fields.len()).map(|index| self.member(index));
         let name = &input.name;
         let keys = self.keys();
         let origin = self.origin();
@@ -37,19 +22,55 @@ impl Expander<'_> {
             quote!(block)
         };
         let push_constant = input.is_push_constant().then(|| quote!(.push_constant()));
+        let names_a_shader = (!input.options.shaders.is_empty()).then(|| quote!(.names_a_shader()));
         let description = quote! {
-            &__ubo::Type::#constructor(#name, const { &[#(#members),*] }, #keys, __ubo::Origin::#origin, __ubo::memory_of::<Self>()) #push_constant
+            &__ubo::Type::#constructor(
+                #name,
+                const { &[#(#members),*] },
+                #keys,
+                __ubo::Origin::#origin,
+                __ubo::memory_of::<Self>(),
+            ) #push_constant #names_a_shader
         };
-        // Only here can a generic struct's offsets be checked, once its parameters are known.
-        let checks = self.offset_checks(&quote!(__ubo_type), &quote!(&__ubo_ends));
-        if checks.is_empty() || input.parameters().is_empty() {
+        if input.parameters().is_empty() || input.role == Role::Struct {
             return description;
         }
-        let ends = self.ends(&quote!(__ubo_type));
-        quote!({ let __ubo_type = const { #description }; let __ubo_ends = #ends; #(#checks;)* __ubo_type })
+        // Only here can a generic block's offsets be checked, once its parameters are known.
+        let ty = quote!(__ubo_type);
+        let mut checks = self.offset_checks(&ty, &quote!(&__ubo_ends));
+        let ends = self.ends(&ty);
+        let ends = (!checks.is_empty()).then(|| quote!(let __ubo_ends = #ends;));
+        checks.extend(self.padding_checks(&ty));
+        if input.layout.is_fixed() {
+            let rules = rules(input);
+            checks.push(quote!(__ubo::check_inner_padding(#ty, #rules)));
+        }
+        quote!({ let #ty = const { #description }; #ends #(#checks;)* #ty })
     }
 
-    /// See `Kind::Struct` in ubo-core.
+    fn member(&self, index: usize) -> TokenStream {
+        let field = &self.input.fields[index];
+        let Field { ident, rust_name, name, options, .. } = field;
+        let ty = self.markers[index].description();
+        let mut member = quote_spanned! {ident.span()=>
+            __ubo::Member::new(#rust_name, #ty, __ubo::offset_of!(Self, #ident))
+        };
+        member.extend((name != rust_name).then(|| quote!(.rename(#name))));
+        member.extend(is_padding(field).then(|| quote!(.padding())));
+        member.extend(field.row_major.map(|row_major| quote!(.row_major(#row_major))));
+        for Given { key, value } in
+            [&options.offset, &options.align, &options.size].into_iter().flatten()
+        {
+            member.extend(quote!(.#key(#value)));
+        }
+        if let (Some(len_of), Some(index)) = (&options.len_of, self.input.list_of(field)) {
+            let list = self.markers[index].description();
+            member.extend(quote_spanned!(len_of.value.span()=> .len_of(#index, #list)));
+        }
+        member
+    }
+
+    /// See `Kind::Struct` in ubo-layout.
     fn keys(&self) -> Literal {
         let mut keys: Vec<(u64, u32)> =
             self.input.fields.iter().map(|field| names::key(&field.rust_name)).zip(0..).collect();
@@ -89,15 +110,32 @@ impl Expander<'_> {
         }
     }
 
-    fn offset_checks(&self, description: &TokenStream, ends: &TokenStream) -> Vec<TokenStream> {
+    fn offset_checks(&self, ty: &TokenStream, ends: &TokenStream) -> Vec<TokenStream> {
+        let is_uniform = self.input.kind() == BlockKind::Uniform
+            && !self.input.options.lifts_uniform_constraints;
         let checks = self.input.fields.iter().enumerate().filter_map(|(index, field)| {
             if self.input.layout == Qualifier::Wgsl {
-                let is_uniform = self.input.kind() == ubo_layout::BlockKind::Uniform && !self.input.options.lifts_uniform_constraints;
-                return Some(quote_spanned!(field.ident.span()=> __ubo::check_wgsl_member(#description, #ends, #index, #is_uniform)));
+                return Some(quote_spanned! {field.ident.span()=>
+                    __ubo::check_wgsl_member(#ty, #ends, #index, #is_uniform)
+                });
             }
             let key = &field.options.offset.as_ref()?.key;
             let rules = rules(self.input);
-            Some(quote_spanned!(key.span()=> __ubo::check_offset(#description, #ends, #index, #rules)))
+            Some(quote_spanned!(key.span()=> __ubo::check_offset(#ty, #ends, #index, #rules)))
+        });
+        checks.collect()
+    }
+
+    /// Checks a block's own padding fields. A shader that the block names tells more than their words.
+    fn padding_checks(&self, ty: &TokenStream) -> Vec<TokenStream> {
+        let Input { role, layout, options, fields, .. } = self.input;
+        if *role == Role::Struct || !layout.is_fixed() || !options.shaders.is_empty() {
+            return Vec::new();
+        }
+        let padding = fields.iter().enumerate().filter(|(_, field)| is_padding(field));
+        let checks = padding.map(|(index, field)| {
+            let rules = rules(self.input);
+            quote_spanned!(field.ident.span()=> __ubo::check_padding(#ty, #index, #rules))
         });
         checks.collect()
     }
@@ -109,35 +147,23 @@ impl Expander<'_> {
         }
         let ty = concrete_type(self.input);
         let description = quote!(__ubo::type_of::<#ty>());
-        // The signature of `to_std140` evaluates the description already.
-        let mut items = if self.input.role == Role::Uniform {
-            quote!()
-        } else {
-            quote!(const _: &__ubo::Type = #description;)
+        // Either item has the compiler evaluate the description.
+        let mut items = match self.has_array_methods() {
+            true => quote!(type __UboBytes = [__ubo::u8; __ubo::array_size::<#ty>()];),
+            false => quote!(const _: &__ubo::Type = #description;),
         };
-        let checks = self.offset_checks(&description, &quote!(__UBO_ENDS));
+        let mut checks = self.offset_checks(&description, &quote!(__UBO_ENDS));
         if !checks.is_empty() {
             let ends = self.ends(&description);
-            items.extend(
-                quote!(const __UBO_ENDS: &[__ubo::usize] = &#ends; #(const _: () = #checks;)*),
-            );
+            items.extend(quote!(const __UBO_ENDS: &[__ubo::usize] = &#ends;));
         }
+        checks.extend(self.padding_checks(&description));
+        items.extend(quote!(#(const _: () = #checks;)*));
         items
     }
 }
 
-/// The calls on a `Member` that say where and how it is stored.
-fn placement(
-    row_major: Option<bool>,
-    offset: Option<usize>,
-    align: Option<usize>,
-) -> impl Iterator<Item = TokenStream> {
-    let row_major = row_major.map(|row_major| quote!(.row_major(#row_major)));
-    [
-        row_major,
-        offset.map(|offset| quote!(.offset(#offset))),
-        align.map(|align| quote!(.align(#align))),
-    ]
-    .into_iter()
-    .flatten()
+/// `rename` says that a field is a real member, whatever its words.
+fn is_padding(field: &Field) -> bool {
+    field.options.name.is_none() && ubo_layout::is_padding(&field.rust_name)
 }

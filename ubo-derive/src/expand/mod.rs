@@ -31,7 +31,7 @@ pub struct ShaderChecks {
 
 pub fn derive(input: &Input, checks: ShaderChecks) -> TokenStream {
     let expander = Expander::new(input);
-    expander.impls(expander.destructuring(), expander.to_std140(), checks)
+    expander.impls(expander.destructuring(), expander.array_methods(), checks)
 }
 
 pub struct Expander<'a> {
@@ -61,7 +61,7 @@ impl<'a> Expander<'a> {
     pub fn impls(
         &self,
         destructuring: TokenStream,
-        to_std140: TokenStream,
+        array_methods: TokenStream,
         checks: ShaderChecks,
     ) -> TokenStream {
         let Expander { input, krate, own, refused, .. } = self;
@@ -110,7 +110,7 @@ impl<'a> Expander<'a> {
 
                 impl #parameters #target #if_only_derive {
                     #sign
-                    #to_std140
+                    #array_methods
                     #marker_methods
                 }
 
@@ -173,6 +173,7 @@ impl<'a> Expander<'a> {
         let set = optional(options.set.as_ref());
         let binding = optional(options.binding.as_ref());
         let allow_inactive = self.input.allows_inactive();
+        let states_layout = self.input.states_layout();
         quote! {
             const __UBO_OPTIONS: __ubo::Options = __ubo::Options {
                 kind: __ubo::BlockKind::#kind,
@@ -183,50 +184,59 @@ impl<'a> Expander<'a> {
                 binding: #binding,
                 allow_inactive: #allow_inactive,
             };
+            const __UBO_STATES_LAYOUT: __ubo::bool = #states_layout;
             const __UBO_FITS: () = { #on_constant_use };
         }
     }
 
-    fn to_std140(&self) -> TokenStream {
+    /// `to_fixed` and `to_std140`, which return the type `__UboBytes`. A call that must not build
+    /// fails on a bound, which names the cure. `for<'_>` keeps the bound from failing here.
+    fn array_methods(&self) -> TokenStream {
         let Expander { input, krate, .. } = self;
-        if input.role != Role::Uniform || !input.parameters().is_empty() {
+        if !self.has_array_methods() {
             return TokenStream::new();
         }
-        let ty = concrete_type(input);
-        let rules = rules_type(input);
-        let array = quote!([__ubo::u8; __ubo::array_size::<#ty>()]);
-        let method = |name: TokenStream, doc: &str| {
+        let (ty, rules) = (concrete_type(input), rules_type(input));
+        let method = |name: TokenStream, doc: &str, bounds: TokenStream| {
             quote! {
                 #[doc = #doc]
                 #[inline]
                 #[must_use]
                 #[track_caller]
-                pub fn #name(&self) -> #array { __ubo::to_array(self, #rules) }
+                pub fn #name(&self) -> __UboBytes #bounds { __ubo::to_array(self, #rules) }
             }
         };
-        if input.is_std140() {
-            return method(
-                quote!(to_std140),
-                "This value's bytes under std140, with padding as zeros.",
+        let mut methods = TokenStream::new();
+        if input.layout.is_fixed() {
+            let description = quote!(__ubo::type_of::<#ty>());
+            let fits = (!input.states_layout())
+                .then(|| quote!(__ubo::Fits<{ __ubo::layouts_agree(#description) }> +));
+            let is_sized = (input.role == Role::Storage).then(
+                || quote!(__ubo::HasConstantSize<{ __ubo::has_constant_size(#description) }>),
             );
+            let bounds = (fits.is_some() || is_sized.is_some())
+                .then(|| quote!(where for<'__ubo> Self: #fits #is_sized));
+            let doc = "This value's bytes under its layout, with padding as zeros.";
+            methods.extend(method(quote!(to_fixed), doc, bounds.unwrap_or_default()));
         }
-        let to_fixed = input.layout.is_fixed().then(|| {
-            method(
-                quote!(to_fixed),
-                "This value's bytes under its `layout`, with padding as zeros.",
-            )
-        });
-        // A call fails on the bound, which names the cure. `for<'_>` keeps it from failing here.
-        quote! {
-            #[doc(hidden)]
-            pub fn to_std140(&self) -> #array
-            where
-                for<'__ubo> Self: #krate::Std140,
-            {
-                ::core::unreachable!()
-            }
-            #to_fixed
+        if input.is_std140() {
+            let doc = "This value's bytes under std140, with padding as zeros.";
+            methods.extend(method(quote!(to_std140), doc, quote!()));
+        } else if input.role == Role::Uniform {
+            methods.extend(quote! {
+                #[doc(hidden)]
+                pub fn to_std140(&self) -> __UboBytes where for<'__ubo> Self: #krate::Std140 {
+                    ::core::unreachable!()
+                }
+            });
         }
+        methods
+    }
+
+    fn has_array_methods(&self) -> bool {
+        let Input { role, layout, .. } = *self.input;
+        (role == Role::Uniform || role == Role::Storage && layout.is_fixed())
+            && self.input.parameters().is_empty()
     }
 
     /// Tells `field!` of each field that is not packed in the natural way.

@@ -2,7 +2,7 @@
 
 use mint::*;
 
-use crate::pack::AsGlsl;
+use crate::pack::as_glsl::AsGlsl;
 use crate::pack::impls::unsafe_stored_as;
 
 macro_rules! vectors {

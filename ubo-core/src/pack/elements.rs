@@ -1,0 +1,89 @@
+//! The safe ways into the kernel for a slice of blocks, as an array under constant rules.
+
+use ubo_layout::{Rules, Type};
+
+use super::arrays;
+use super::cursor::Cursor;
+use super::derived::{Derived, type_of};
+use super::destination::Destination;
+use super::pass::{ByRules, ConstantRules, Measure, Read, Write};
+use super::slots::Slot;
+use super::state::VisitState;
+use crate::error::Error;
+
+const fn stride(ty: &Type, rules: Rules) -> usize {
+    assert!(!ty.has_tail() && rules.block_size(ty) > 0);
+    rules.stride(ty)
+}
+
+/// The bytes that `values` take under `R`. Fails if a list in one is longer than its `max`.
+#[inline(always)]
+pub(crate) fn elements_size<T: Derived, R: ConstantRules>(values: &[T]) -> Result<usize, Error> {
+    if const { type_of::<T>().has_lists() } {
+        let state = VisitState::default();
+        let (first, at) = (values.as_ptr().cast_mut(), Cursor::without_bytes(&state));
+        // SAFETY: V1: the values are borrowed. Entry: measuring needs no bytes.
+        unsafe {
+            arrays::visit::<T, T::__UboAs, Measure>(first, values.len(), &at, &Slot::here(0))
+        };
+        state.outcome("")?;
+    }
+    Ok(values.len().saturating_mul(const { stride(type_of::<T>(), R::RULES) }))
+}
+
+/// Writes every one of the first [`elements_size`] bytes of `out`.
+#[inline]
+pub(crate) fn write_elements<T: Derived, R: ConstantRules>(
+    values: &[T],
+    mut out: impl Destination,
+) -> Result<(), Error> {
+    let size = elements_size::<T, R>(values)?;
+    let bytes = out.__ubo_bytes();
+    if bytes.len() < size {
+        return Err(Error::short_slice(type_of::<T>(), size, bytes.len()));
+    }
+    let state = VisitState::default();
+    let (first, at) = (values.as_ptr().cast_mut(), Cursor::new(bytes.cast(), size, Some(&state)));
+    // SAFETY: V1: the values are borrowed. Entry: `out` has a stride for each.
+    unsafe {
+        arrays::visit::<T, T::__UboAs, ByRules<Write, R>>(
+            first,
+            values.len(),
+            &at,
+            &Slot::here(size),
+        )
+    };
+    state.outcome("")
+}
+
+#[cfg(feature = "std")]
+pub(crate) fn elements_to_vec<T: Derived, R: ConstantRules>(
+    values: &[T],
+) -> Result<std::vec::Vec<u8>, Error> {
+    let size = elements_size::<T, R>(values)?;
+    let mut bytes = std::vec::Vec::with_capacity(size);
+    write_elements::<T, R>(values, bytes.spare_capacity_mut())?;
+    // SAFETY: Tiling: the write has filled a stride for each value, which makes `size`.
+    unsafe { bytes.set_len(size) };
+    Ok(bytes)
+}
+
+/// Reads as many values as `bytes` has whole strides.
+#[cfg(feature = "std")]
+pub(crate) fn read_elements<T: Derived, R: ConstantRules>(
+    bytes: &[u8],
+) -> Result<std::vec::Vec<T>, Error> {
+    let stride = const { stride(type_of::<T>(), R::RULES) };
+    let slot = Slot::here(bytes.len() / stride * stride);
+    let state = VisitState::default();
+    let at = Cursor::new(bytes.as_ptr().cast_mut(), slot.capacity, Some(&state));
+    let read = |first: *mut u8, len| {
+        // SAFETY: V1: `__ubo_fetch` gives memory for `len` values. Entry: the slot lies inside
+        // `bytes`, and has a stride for each.
+        unsafe { arrays::visit::<T, T::__UboAs, ByRules<Read, R>>(first.cast(), len, &at, &slot) };
+        state.outcome("")
+    };
+    let name = type_of::<T>().name();
+    // SAFETY: Ownership: a read that did not fail has initialised all values.
+    unsafe { <[T] as super::fetch::Fetch>::__ubo_fetch(name, bytes.len() / stride, read) }
+}

@@ -1,0 +1,170 @@
+//! The trait of everything that can be packed, and its default: the visit of a struct.
+
+use core::ptr::slice_from_raw_parts_mut;
+
+use ubo_layout::{Member, Origin, Rules, Type};
+
+use super::cursor::Cursor;
+use super::pass::Pass;
+use super::slots::{Slot, tiled_size};
+use super::state::VisitState;
+use super::wide;
+use crate::describe::Natural;
+use crate::error::Cause;
+
+/// Packs a type in the way that the marker `As` selects.
+///
+/// # Safety
+///
+/// `__UBO_TYPE` keeps to Description, and `__ubo_visit` to Tiling, Fit and Ownership. `mod.rs`
+/// explains these, and V1 to V4.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a member of a GLSL block",
+    label = "no GLSL type",
+    note = "use `f32`, `f64`, `i32`, `u32`, `i64`, `u64`, `bool`, a `#[derive(GlslStruct)]` \
+            struct, a math type (with its ubo-core feature on), or an array of them",
+    note = "or convert it with `AsGlsl` or `#[ubo(via = u32)]`, or leave it out with \
+            `#[ubo(skip)]`",
+    note = "a list needs `#[ubo(max = N)]`; a block with a run-time array, `offset`, `align` or a \
+            block-level `row_major` is never a member"
+)]
+pub unsafe trait Pack<As = Natural>: Sized {
+    #[doc(hidden)]
+    const __UBO_TYPE: &'static Type;
+
+    /// Does what `P` says with `value` and its bytes. The default is for a struct.
+    ///
+    /// # Safety
+    ///
+    /// V1 to V4.
+    #[doc(hidden)]
+    #[inline]
+    unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
+        // SAFETY: V1 to V4 are passed on.
+        unsafe { visit_struct::<Self, As, P>(value, at, slot) }
+    }
+
+    /// Visits each member of a struct, in order.
+    ///
+    /// # Safety
+    ///
+    /// V1, V2 and V4 for the struct. The cursor is at its start, and has its members' places.
+    #[doc(hidden)]
+    #[inline]
+    unsafe fn __ubo_members<P: Pass>(_value: *mut Self, _at: &Cursor<'_>) {}
+}
+
+/// # Safety
+///
+/// V1 to V4, for the derived struct `T`.
+#[inline(always)]
+pub(super) unsafe fn visit_struct<T: Pack<As>, As, P: Pass>(
+    value: *mut T,
+    at: &Cursor<'_>,
+    slot: &Slot,
+) {
+    if const { P::MEASURES && !T::__UBO_TYPE.has_lists() } {
+        return;
+    }
+    if const { wide::applies_to_struct::<P>(T::__UBO_TYPE) } {
+        let memory = slice_from_raw_parts_mut(value.cast(), size_of::<T>());
+        let bytes = slice_from_raw_parts_mut(add!(at.bytes, slot.offset), slot.capacity);
+        let again = |value: *mut u8, bytes| {
+            let (at, slot) = (Cursor { bytes, ..*at }, Slot { offset: 0, ..*slot });
+            // SAFETY: V1 to V3: these are the same addresses. V4: `try_visit` has found AVX2.
+            unsafe { visit_struct::<T, As, P::Wide>(value.cast(), &at, &slot) }
+        };
+        // SAFETY: V1 and V2 cover both slices. Tiling: with no run-time array, the visit touches
+        // nothing else.
+        if unsafe { wide::try_visit::<P>(memory, bytes, again) } {
+            return;
+        }
+    }
+    let inside = if const { P::BY_TABLE } {
+        let place = at.place(slot);
+        // An absent struct takes no bytes. Knowing the length also spares each member a test.
+        if const { P::WRITES } && place.inner.len() != const { T::__UBO_TYPE.members().len() } {
+            return;
+        }
+        Cursor { bytes: add!(at.bytes, place.offset), places: &place.inner, ..*at }
+    } else {
+        Cursor { bytes: add!(at.bytes, slot.offset), ..*at }
+    };
+    if const { P::WRITES && !P::BY_TABLE } {
+        // SAFETY: V2: both ranges lie inside the slot, before and after the members' slots.
+        unsafe {
+            checked_zero!(at, inside.bytes, 0, const { first_offset(T::__UBO_TYPE, P::RULES) });
+            let tiled =
+                const { tiled_size(T::__UBO_TYPE, P::RULES.after(T::__UBO_TYPE.members())) };
+            checked_zero!(at, inside.bytes, tiled, slot.capacity);
+        }
+    }
+    // SAFETY: V1, V2 and V4 are passed on, and `inside` is at the struct's start.
+    unsafe {
+        if const { !P::READS || T::__UBO_TYPE.is_plain_data() } {
+            T::__ubo_members::<P>(value, &inside);
+        } else {
+            read_or_drop::<T, As, P>(value, &inside, slot);
+        }
+    }
+}
+
+const fn first_offset(ty: &Type, rules: Rules) -> usize {
+    match ty.members() {
+        [first, ..] => rules.placer().next(first),
+        [] => 0,
+    }
+}
+
+/// Reads the members of a struct. If that fails or unwinds, it drops those that were read.
+///
+/// # Safety
+///
+/// That of `__ubo_members`, in a pass that reads.
+#[inline(always)]
+unsafe fn read_or_drop<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<'_>, slot: &Slot) {
+    let Some(_entered) = at.enter(slot) else { return };
+    let state = at.state();
+    if let Origin::WriteOnly(field) = const { T::__UBO_TYPE.origin } {
+        return state.refuse(field, Cause::OneWay("its struct is `write_only`"));
+    }
+    state.last_member.set(0);
+    let partial =
+        Partial { value: value.cast(), members: const { T::__UBO_TYPE.members() }, state };
+    // SAFETY: V1, V2 and V4 are passed on, with the same cursor.
+    unsafe { T::__ubo_members::<P>(value, at) };
+    if !state.has_failed() {
+        core::mem::forget(partial);
+    }
+}
+
+/// A struct that is being read. Dropping this drops the members that are initialised.
+struct Partial<'a> {
+    value: *mut u8,
+    members: &'static [Member],
+    state: &'a VisitState,
+}
+
+impl Drop for Partial<'_> {
+    #[cold]
+    fn drop(&mut self) {
+        for member in self.members.iter().take(self.state.last_member.get()) {
+            if let Some(drop) = member.ty.memory.drop {
+                // SAFETY: Ownership: this member is initialised, and nothing will use it.
+                // Description: it is at that offset, and this is its `drop`.
+                unsafe { drop(self.value.add(member.rust_offset)) };
+            }
+        }
+    }
+}
+
+/// Whether all members of a struct were read, so that its skipped fields get their defaults now. If
+/// one of those panics, all members are dropped.
+#[inline(always)]
+pub fn members_are_read(at: &Cursor<'_>) -> bool {
+    let state = at.state();
+    if !state.has_failed() {
+        state.last_member.set(usize::MAX);
+    }
+    !state.has_failed()
+}
