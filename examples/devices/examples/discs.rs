@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (device, queue) = (&gpu.device, &gpu.queue);
 
     let camera = Camera { view: Mat3::from_scale(vec2(1.0 / 6.0, 0.5)), exposure: 0.0 };
-    let camera = gpu.buffer(&camera.to_fixed());
+    let camera = upload(&gpu, &camera)?;
     // One field changes, and only its bytes are sent. Without this the picture is black.
     Layout::<Camera>::fixed().write_field_with(
         field!(Camera, exposure),
@@ -56,7 +56,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         Lamp { color: vec3(1.0, 0.8, 0.5), position: vec2(-5.0, 3.0) },
         Lamp { color: vec3(0.1, 0.2, 0.6), position: vec2(5.0, -3.0) },
     ];
-    let lamps = gpu.buffer(&Lamps { ambient: 0.03, lamps }.to_fixed_vec());
+    let lamps = upload(&gpu, &Lamps { ambient: 0.03, lamps })?;
 
     // All draws share one buffer, each at a dynamic offset.
     let mut batch = BlockBatch::new(device.limits().min_uniform_buffer_offset_alignment as usize);
@@ -87,6 +87,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     encoder.write_header()?.write_image_data(&pixels)?;
     println!("Wrote {path}, drawn by {}.", gpu.name);
     Ok(())
+}
+
+/// Packs `block` straight into wgpu's staging memory, on its way to a new buffer.
+fn upload(gpu: &Wgpu, block: &impl Block) -> Result<wgpu::Buffer, Box<dyn Error>> {
+    let buffer = gpu.zeros(block.fixed_size());
+    let size = wgpu::BufferSize::new(buffer.size()).ok_or("the block is empty")?;
+    let mut staging =
+        gpu.queue.write_buffer_with(&buffer, 0, size).ok_or("the write is invalid")?;
+    block.write_into(staging.slice(..))?;
+    Ok(buffer)
 }
 
 /// Plain wgpu, with no ubo in it. A block that is given a size takes the dynamic offsets.
@@ -179,7 +189,7 @@ fn draw(
         pass.draw(0..4, 0..1);
     }
     drop(pass);
-    let buffer = &gpu.buffer(&vec![0; (4 * SIZE.width * SIZE.height) as usize]);
+    let buffer = &gpu.zeros((4 * SIZE.width * SIZE.height) as usize);
     let layout =
         wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIZE.width), ..Default::default() };
     encoder.copy_texture_to_buffer(

@@ -33,7 +33,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mesh = Mesh {
         vertices: corners.map(|uv| Vertex { position: uv.extend(0.0), normal: Vec3::Z, uv }).into(),
     };
-    let buffer = vulkan.buffer(&mesh.to_fixed_vec())?;
+    // The vertices are packed straight into the device's memory.
+    let mut buffer = vulkan.allocate(mesh.fixed_size())?;
+    mesh.write_into(buffer.mapping())?;
 
     let placement = Placement {
         rotation: Mat3::from_cols(Vec3::X, Vec3::Z, -Vec3::Y),

@@ -5,6 +5,7 @@ mod webgpu;
 
 pub use vulkan::{Buffer, Dispatch, Vulkan};
 pub use webgpu::Wgpu;
+pub use wgpu;
 
 /// Installs Mesa's software device, which needs no GPU.
 pub const INSTALL: &str = "sudo apt-get install mesa-vulkan-drivers libvulkan1";

@@ -1,6 +1,7 @@
 //! A Vulkan device that runs compute shaders. What it makes lasts until the process ends.
 
 use std::error::Error;
+use std::mem::MaybeUninit;
 
 use ash::prelude::VkResult;
 use ash::vk;
@@ -15,12 +16,18 @@ pub struct Vulkan {
 /// Mapped for good, and fit for a block of any kind.
 pub struct Buffer {
     handle: vk::Buffer,
-    mapped: *const u8,
+    mapped: *mut u8,
     len: usize,
     pub address: u64,
 }
 
 impl Buffer {
+    /// The mapped memory, which the device sees with no flush.
+    pub fn mapping(&mut self) -> &mut [MaybeUninit<u8>] {
+        // SAFETY: the memory stays mapped, and `run` waits until the device has done with it.
+        unsafe { std::slice::from_raw_parts_mut(self.mapped.cast(), self.len) }
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         // SAFETY: the memory stays mapped, and `run` waits until the device has done with it.
         unsafe { std::slice::from_raw_parts(self.mapped, self.len) }.to_vec()
@@ -97,16 +104,24 @@ impl Vulkan {
     }
 
     pub fn buffer(&self, bytes: &[u8]) -> VkResult<Buffer> {
-        assert!(!bytes.is_empty());
+        let buffer = self.allocate(bytes.len())?;
+        // SAFETY: the mapping is new, and as long as `bytes`.
+        unsafe { buffer.mapped.copy_from(bytes.as_ptr(), bytes.len()) };
+        Ok(buffer)
+    }
+
+    /// A buffer of `len` bytes, which hold whatever the device's memory held.
+    pub fn allocate(&self, len: usize) -> VkResult<Buffer> {
+        assert!(len > 0);
         let usage = vk::BufferUsageFlags::UNIFORM_BUFFER
             | vk::BufferUsageFlags::STORAGE_BUFFER
             | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
         let visible =
             vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-        // SAFETY: each handle is made here, and the mapping is at least as long as `bytes`.
+        // SAFETY: each handle is made here.
         unsafe {
             let handle = self.device.create_buffer(
-                &vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage),
+                &vk::BufferCreateInfo::default().size(len as u64).usage(usage),
                 None,
             )?;
             let needs = self.device.get_buffer_memory_requirements(handle);
@@ -127,11 +142,10 @@ impl Vulkan {
             self.device.bind_buffer_memory(handle, memory, 0)?;
             let mapped =
                 self.device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?.cast::<u8>();
-            mapped.copy_from(bytes.as_ptr(), bytes.len());
             let address = self
                 .device
                 .get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(handle));
-            Ok(Buffer { handle, mapped, len: bytes.len(), address })
+            Ok(Buffer { handle, mapped, len, address })
         }
     }
 
@@ -169,7 +183,7 @@ impl Vulkan {
             offset,
             size,
         }));
-        // SAFETY: the caller's promise; each handle is made here or by `buffer`.
+        // SAFETY: the caller's promise; each handle is made here or by `allocate`.
         unsafe {
             let sets = [device.create_descriptor_set_layout(
                 &vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings),

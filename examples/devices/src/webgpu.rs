@@ -5,6 +5,11 @@ use std::error::Error;
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, Features};
 
+const USAGE: BufferUsages = BufferUsages::UNIFORM
+    .union(BufferUsages::STORAGE)
+    .union(BufferUsages::COPY_SRC)
+    .union(BufferUsages::COPY_DST);
+
 pub struct Wgpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -32,14 +37,17 @@ impl Wgpu {
 
     /// A buffer for a block of either kind.
     pub fn buffer(&self, contents: &[u8]) -> wgpu::Buffer {
-        let usage = BufferUsages::UNIFORM
-            | BufferUsages::STORAGE
-            | BufferUsages::COPY_SRC
-            | BufferUsages::COPY_DST;
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage: USAGE };
+        self.device.create_buffer_init(&descriptor)
+    }
+
+    /// A buffer of `size` zeros, for a block of either kind.
+    pub fn zeros(&self, size: usize) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            contents,
-            usage,
+            size: size as u64,
+            usage: USAGE,
+            mapped_at_creation: false,
         })
     }
 
@@ -67,6 +75,17 @@ impl Wgpu {
 
     /// Runs a compute shader once, with `block` at binding 0. Gives `count` words from binding 1.
     pub fn compute(&self, source: &str, block: &[u8], immediates: &[u8], count: usize) -> Vec<u32> {
+        self.compute_with(source, self.buffer(block), immediates, count)
+    }
+
+    /// [`compute`](Self::compute) for a block that is in a buffer already.
+    pub fn compute_with(
+        &self,
+        source: &str,
+        block: wgpu::Buffer,
+        immediates: &[u8],
+        count: usize,
+    ) -> Vec<u32> {
         let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
@@ -75,7 +94,7 @@ impl Wgpu {
             compilation_options: Default::default(),
             cache: None,
         });
-        let buffers = [self.buffer(block), self.buffer(&vec![0; 4 * count])];
+        let buffers = [block, self.zeros(4 * count)];
         let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.get_bind_group_layout(0),

@@ -7,6 +7,7 @@ mod glam_values;
 #[allow(dead_code, unused, reason = "the GL tests use the rest")]
 #[path = "../harness.rs"]
 mod harness;
+mod mapped;
 mod shapes;
 #[allow(dead_code, reason = "the GL tests use the rest")]
 #[path = "../values.rs"]
@@ -20,6 +21,7 @@ extern crate glam_034;
 
 fn main() -> std::process::ExitCode {
     let mut suite = harness::Suite::default();
+    mapped::add(&mut suite);
     vulkan::add(&mut suite);
     webgpu::add(&mut suite);
     webgpu_gl::add(&mut suite);
