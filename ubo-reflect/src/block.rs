@@ -100,17 +100,36 @@ impl Block {
         }
     }
 
-    /// For a module, which has offsets but names no layout. One that needs no `offset` is preferred.
+    /// For a module, which has offsets but names no layout. The best layout needs no `offset`, and
+    /// gives the `stride` of the pointers to the block.
     #[cfg(feature = "spirv")]
-    pub(crate) fn with_best_layout(body: Record, kind: BlockKind) -> Result<Block> {
+    pub(crate) fn with_best_layout(
+        mut body: Record,
+        kind: BlockKind,
+        stride: Option<usize>,
+    ) -> Result<Block> {
         let candidates = match kind {
             BlockKind::Uniform => [Standard::Std140, Standard::Std430, Standard::Scalar],
             _ => [Standard::Std430, Standard::Std140, Standard::Scalar],
         };
-        let plain = candidates.into_iter().find(|&standard| body.obeys(standard).is_some());
-        let any = || candidates.into_iter().find(|&standard| offsets(&body, standard).is_some());
-        let layout = plain.or_else(any).map(Standard::qualifier);
-        Block::new(body, kind, layout)
+        let first = |test: &dyn Fn(Standard) -> bool| candidates.into_iter().find(|&it| test(it));
+        let exact = first(&|standard| {
+            let own = body.obeys(standard).map(|extent| standard.rules().stride_of(extent));
+            own.is_some_and(|own| stride.is_none_or(|stride| own == stride))
+        });
+        let standard = exact.or_else(|| first(&|standard| offsets(&body, standard).is_some()));
+        // Where no layout gives the stride, the last member fills it.
+        let last = body.members.iter_mut().max_by_key(|member| member.spacing.offset);
+        if let (None, Some(stride), Some(last)) = (exact, stride, last) {
+            last.size = Some(stride - last.spacing.offset);
+        }
+        Ok(Block { stride, ..Block::new(body, kind, standard.map(Standard::qualifier))? })
+    }
+
+    /// Gives a block that an address leads to the `size` that the shader steps such addresses by.
+    #[cfg(feature = "spirv")]
+    pub(crate) fn behind_pointer(self, size: usize) -> Block {
+        if self.has_tail() { self } else { Block { size, min_size: size, ..self } }
     }
 
     /// The same for two blocks with the same bytes and names.

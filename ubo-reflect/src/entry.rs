@@ -11,6 +11,9 @@ use crate::location::Location;
 pub struct Entry<B> {
     /// Empty if a module gives it none.
     pub name: Arc<str>,
+    /// Whether a module gives the block itself no name, so that its binding finds it. `name` may
+    /// then be that of its variable, or of the struct that it wraps.
+    pub is_nameless: bool,
     /// The name of its instance or variable.
     pub instance: Option<Arc<str>>,
     /// The other names that find it.
@@ -44,6 +47,7 @@ impl<B> Entry<B> {
     /// With no other names and no binding.
     pub fn named(name: Arc<str>, kind: BlockKind, at: Location, block: B) -> Entry<B> {
         Entry {
+            is_nameless: name.is_empty(),
             name,
             instance: None,
             keys: Vec::new(),
@@ -60,6 +64,7 @@ impl<B> Entry<B> {
     /// The same entry for another form of its block.
     pub fn with_block<C>(&self, block: C) -> Entry<C> {
         Entry {
+            is_nameless: self.is_nameless,
             instance: self.instance.clone(),
             keys: self.keys.clone(),
             is_pointee: self.is_pointee,

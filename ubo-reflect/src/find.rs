@@ -61,7 +61,7 @@ pub fn find<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<Found<Hit>> {
     }
     select(&|entry| {
         has_kind(entry)
-            && entry.name.is_empty()
+            && entry.is_nameless
             && entry.binding.is_some_and(|binding| Some(binding) == wanted.binding)
             && wanted.set.is_none_or(|set| Some(set) == entry.set)
     })

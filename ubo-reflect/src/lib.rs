@@ -21,7 +21,7 @@ mod options;
 
 #[cfg(feature = "reader")]
 mod block;
-#[cfg(any(feature = "glsl", feature = "wgsl"))]
+#[cfg(feature = "reader")]
 mod expr;
 #[cfg(feature = "reader")]
 mod placing;

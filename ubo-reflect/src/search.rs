@@ -122,7 +122,7 @@ impl Shader {
         let other =
             entries().find(|entry| entry.set != first.set && outline(entry) != outline(first));
         match (other.and_then(|other| first.set.zip(other.set)), first.binding) {
-            (Some(sets), Some(binding)) if entries().all(|entry| entry.name.is_empty()) => {
+            (Some(sets), Some(binding)) if entries().all(|entry| entry.is_nameless) => {
                 Err(NoBlock::SeveralSets { owner: self.label().into(), binding, sets }.into())
             }
             _ => Ok(()),

@@ -1,76 +1,69 @@
-//! Finds a module's blocks: its variables, and then what addresses and untyped pointers lead to.
+//! Lists a module's blocks: its variables, and then what addresses and untyped pointers lead to.
 
-use crate::{Block, Entry, Location, Record};
+use std::collections::HashMap;
+
 use ubo_layout::BlockKind;
 
+use super::codes::{class, op};
+use super::dialect::{is_bare, variable_name};
+use super::errors::Unreadable;
+use super::module::Variable;
+use super::pointers::{self, Uses};
+use super::types::Types;
+use crate::limits::TYPE_NESTING;
 use crate::prelude::*;
-use crate::spirv::constants::Constants;
-use crate::spirv::module::{Module, Variable, class, op};
-use crate::spirv::types::Types;
-use crate::spirv::{Result, limits};
+use crate::{Block, Declaration, Declared, Entry, Key, Record, Result};
 
-pub(crate) fn find(
-    module: &Module<'_>,
-    constants: &Constants<'_>,
-    at: &Location,
-) -> Vec<Entry<crate::Result<crate::Block>>> {
-    let mut finder = Finder {
-        module,
-        constants,
-        at,
-        types: Types::new(module, constants, at),
-        blocks: Default::default(),
-        seen: BTreeSet::new(),
-    };
-    let mut found: Vec<Entry<crate::Result<crate::Block>>> =
-        module.variables.iter().filter_map(|variable| finder.variable(variable)).collect();
+pub(crate) fn list(types: &Types<'_>) -> Vec<Entry<Result<Block>>> {
+    let module = types.module;
+    let mut lister = Lister { types, blocks: HashMap::new(), listed: BTreeSet::new() };
+    let mut entries: Vec<_> =
+        module.variables.iter().filter_map(|variable| lister.variable(variable)).collect();
 
-    // The class of the pointers that lead to a block with no variable tells its kind.
-    let mut classes = BTreeMap::new();
-    for (opcode, operands) in module.types.values() {
-        match (*opcode, *operands) {
-            (op::TYPE_POINTER, &[class, pointee]) => classes.insert(Some(pointee), class),
-            (op::TYPE_UNTYPED_POINTER, &[class::UNIFORM]) if !classes.contains_key(&None) => {
-                classes.insert(None, class::UNIFORM)
+    // The pointers to a block with no variable tell its kind. Untyped ones stand for any block.
+    let (mut classes, mut untyped) = (BTreeMap::new(), None);
+    for ty in module.types.values() {
+        match *ty {
+            (op::TYPE_POINTER, &[class, pointee]) => _ = classes.insert(pointee, class),
+            (op::TYPE_UNTYPED_POINTER, &[class @ (class::UNIFORM | class::STORAGE_BUFFER)]) => {
+                // A storage block allows all that a uniform block does, so its class wins.
+                untyped = untyped.max(Some(class));
             }
-            (op::TYPE_UNTYPED_POINTER, &[class::STORAGE_BUFFER]) => {
-                classes.insert(None, class::STORAGE_BUFFER)
-            }
-            _ => None,
-        };
+            _ => {}
+        }
     }
-    for (&id, _) in module.types.iter().filter(|(id, (opcode, _))| {
-        *opcode == op::TYPE_STRUCT && module.decorations(**id, None).block.is_some()
-    }) {
-        let class = classes.get(&Some(id)).or(classes.get(&None)).copied();
-        found.extend(class.and_then(|class| finder.without_variable(id, class)));
-    }
-    // Each may point to more.
-    let mut next = 0;
-    while let Some(&id) = finder.types.pointees.get(next) {
-        found.extend(finder.without_variable(id, class::PHYSICAL));
-        next += 1;
-    }
-    found
-}
-
-struct Finder<'a> {
-    module: &'a Module<'a>,
-    constants: &'a Constants<'a>,
-    at: &'a Location,
-    types: Types<'a>,
-    blocks: std::collections::HashMap<(u32, BlockKind), Result<Block>>,
-    /// The structs that are listed already, or that are no buffers.
-    seen: BTreeSet<u32>,
-}
-
-impl Finder<'_> {
-    fn kind(&self, ty: u32, class: u32) -> Option<BlockKind> {
+    let uses = pointers::uses(module, types.constants);
+    let blocks = module.structs.iter().filter(|&&id| module.decorations(id, None).is_block);
+    let blocks = blocks.filter_map(|id| Some((*id, classes.get(id).copied().or(untyped)?)));
+    // A member may hold an address, and so may the memory behind another address.
+    let held = types.pointers.iter().chain(uses.keys()).filter_map(|&ty| types.pointee(ty));
+    let cast = module.structs.iter().copied().filter(|id| {
+        uses.get(id).is_some_and(|it| it.is_cast) && !types.dialect.is_wrapper(&types.name(*id))
+    });
+    for (id, class) in blocks.chain(held.chain(cast).map(|id| (id, class::PHYSICAL))) {
         match class {
-            class::UNIFORM if self.module.decorations(ty, None).block != Some(true) => {
-                Some(BlockKind::Uniform)
-            }
-            class::UNIFORM | class::STORAGE_BUFFER | class::SHADER_RECORD | class::PHYSICAL => {
+            _ if !lister.listed.insert(id) => {}
+            class::PHYSICAL => entries.push(lister.pointee(id, &uses[&id])),
+            _ => entries.extend(lister.kind(id, class).map(|kind| lister.entry(id, kind))),
+        }
+    }
+    entries
+}
+
+struct Lister<'a> {
+    types: &'a Types<'a>,
+    /// Many variables may share one type.
+    blocks: HashMap<(u32, BlockKind), Result<Block>>,
+    /// The types that have an entry, or whose variables are no buffers.
+    listed: BTreeSet<u32>,
+}
+
+impl Lister<'_> {
+    fn kind(&self, ty: u32, class: u32) -> Option<BlockKind> {
+        let is_buffer_block = || self.types.module.decorations(ty, None).is_buffer_block;
+        match class {
+            class::UNIFORM if !is_buffer_block() => Some(BlockKind::Uniform),
+            class::UNIFORM | class::STORAGE_BUFFER | class::SHADER_RECORD => {
                 Some(BlockKind::Storage)
             }
             class::PUSH_CONSTANT => Some(BlockKind::PushConstant),
@@ -78,88 +71,86 @@ impl Finder<'_> {
         }
     }
 
-    fn variable(
-        &mut self,
-        &Variable { id, class, mut ty }: &Variable,
-    ) -> Option<Entry<crate::Result<crate::Block>>> {
-        let mut elements = None;
-        for _ in 0..limits::NESTING {
-            let Some((op::TYPE_ARRAY | op::TYPE_RUNTIME_ARRAY, [element, len @ ..])) =
-                self.module.ty(ty)
-            else {
-                break;
-            };
-            let len = len.first().and_then(|len| self.constants.values.get(len)?.bits);
-            elements = elements.or(Some(len.map_or(usize::MAX, |len| len as usize)));
-            ty = *element;
+    fn variable(&mut self, variable: &Variable) -> Option<Entry<Result<Block>>> {
+        let Types { module, constants, .. } = *self.types;
+        let (mut ty, mut elements) = (variable.ty, None);
+        for _ in 0..TYPE_NESTING {
+            let Some((element, len)) = module.array(ty) else { break };
+            let len = len.and_then(|len| constants.count(len));
+            (ty, elements) = (element, elements.or(Some(len.unwrap_or(usize::MAX))));
         }
-        self.seen.insert(ty);
-        let kind = self.kind(ty, class)?;
-        let variable = self.module.name(id, None);
-        let mut declared = self.declared(ty, kind);
-        if let Some(block) =
-            declared.block.as_mut().ok().filter(|block| block.is_bare && !variable.is_empty())
+        self.listed.insert(ty);
+        let kind = self.kind(ty, variable.class)?;
+        let is_nameless = self.types.name(ty).is_empty();
+        let mut entry = self.entry(self.struct_inside(ty).unwrap_or(ty), kind);
+
+        let written = module.name(variable.id, None);
+        let name: Arc<str> = variable_name(&written).into();
+        if let Some(block) = entry.block.as_ref().ok().filter(|it| !name.is_empty() && is_bare(it))
         {
-            let mut body = Record::clone(&block.body);
-            body.members[0].name = variable.clone();
-            body.members[0].is_nameless = false;
-            let named = Record::checked(variable.clone(), body.at, body.members, true);
-            let body = named.and_then(Record::placed).ok()?;
-            block.body = Arc::new(body);
-            declared.name = variable.clone();
+            let block = self.bare(&block.members[0], name.clone(), kind);
+            entry = Entry::new(name.clone(), kind, entry.at, block);
         }
-        // No Rust name has a `$`, so the block of HLSL's loose uniforms is found with and without it.
-        if let Some(plain) = declared.name.strip_prefix('$') {
-            declared.instance = Some(declared.name.clone());
-            declared.name = plain.into();
-        } else if !variable.is_empty() {
-            declared.instance = Some(variable);
+        entry.keys.extend((*name != written).then(|| (Key::Instance, written.into())));
+        entry.instance = Some(name).filter(|name| !name.is_empty());
+        // No Rust name has a `$`, so HLSL's `$Globals` is found with and without it.
+        if let Some(plain) = entry.name.strip_prefix('$') {
+            (entry.instance, entry.name) = (Some(entry.name.clone()), plain.into());
         }
-        let decorations = self.module.decorations(id, None);
+        let decorations = module.decorations(variable.id, None);
         let set = decorations.set.or(decorations.binding.and(Some(0)));
-        Some(Entry { set, binding: decorations.binding, elements, ..declared })
+        Some(Entry { set, binding: decorations.binding, elements, is_nameless, ..entry })
     }
 
-    fn without_variable(
-        &mut self,
-        ty: u32,
-        class: u32,
-    ) -> Option<Entry<crate::Result<crate::Block>>> {
-        let kind = self.kind(ty, class).filter(|_| self.seen.insert(ty))?;
-        Some(Entry { is_pointee: class == class::PHYSICAL, ..self.declared(ty, kind) })
+    /// The author's struct, if `ty` is the nameless block that naga or rust-gpu puts around it.
+    fn struct_inside(&self, ty: u32) -> Option<u32> {
+        let (op::TYPE_STRUCT, &[inner]) = self.types.module.ty(ty)? else { return None };
+        let wrapper = self.types.structs.get(&ty)?.as_ref().ok()?;
+        let (member, record) = wrapper.wrapped()?;
+        let is_made_up = wrapper.name.is_empty() && member.is_nameless;
+        (is_made_up && member.spacing.offset == 0 && !record.name.is_empty()).then_some(inner)
     }
 
-    fn declared(&mut self, ty: u32, kind: BlockKind) -> Entry<crate::Result<crate::Block>> {
-        let name = self.types.name(ty);
-        if !self.blocks.contains_key(&(ty, kind)) {
-            let block = self.block(&name, ty, kind);
-            self.blocks.insert((ty, kind), block);
-        }
-        Entry::new(
-            name,
-            kind,
-            self.at.clone(),
-            self.blocks[&(ty, kind)].clone().map_err(Into::into),
-        )
+    /// The block of a variable called `name`, whose one member is called so too.
+    fn bare(&self, only: &Declaration, name: Arc<str>, kind: BlockKind) -> Result<Block> {
+        let member = Declaration { name: name.clone(), is_nameless: false, ..only.clone() };
+        let block = Block::with_best_layout(self.types.placed(name, vec![member])?, kind, None)?;
+        Ok(Block { is_bare: true, ..block })
     }
 
-    fn block(&mut self, name: &str, ty: u32, kind: BlockKind) -> Result<Block> {
-        let at = self.at;
-        if !matches!(self.module.ty(ty), Some((op::TYPE_STRUCT, _))) {
-            return Err(format!(
-                "a {} in {at} is no struct, or its type lies on a cycle, so it is no valid SPIR-V: compile the shader again",
-                kind.noun()
-            ));
-        }
-        let body = self.types.body(ty)?;
-        if body.has_tail() && kind != BlockKind::Storage {
-            return Err(format!(
-                "`{name}` in {at} ends in an array with no length, which only a storage block may: give it one"
-            ));
-        }
-        Ok(Block {
-            is_bare: self.types.dialect.is_bare(&body),
-            ..Block::with_best_layout(body, kind)?
-        })
+    fn entry(&mut self, ty: u32, kind: BlockKind) -> Entry<Result<Block>> {
+        let types = self.types;
+        let block = self.blocks.entry((ty, kind)).or_insert_with(|| {
+            let body = body(types, ty, kind)?;
+            if body.has_tail() && kind != BlockKind::Storage {
+                return Err(Unreadable::OpenUniform { name: body.name, at: body.at }.into());
+            }
+            Block::with_best_layout(body, kind, None)
+        });
+        Entry::new(types.name(ty), kind, types.at.clone(), block.clone())
     }
+
+    fn pointee(&self, ty: u32, uses: &Uses) -> Entry<Result<Block>> {
+        let (types, kind) = (self.types, BlockKind::Storage);
+        let block = body(types, ty, kind).and_then(|body| {
+            let span = body.totals.span;
+            let stride = uses.stride(span).filter(|&stride| !body.has_tail() && stride >= span);
+            let size = stride.unwrap_or(uses.least_stride(span));
+            body.check_size(size)?;
+            Ok(Block::with_best_layout(body, kind, stride)?.behind_pointer(size))
+        });
+        Entry { is_pointee: true, ..Entry::new(types.name(ty), kind, types.at.clone(), block) }
+    }
+}
+
+fn body(types: &Types<'_>, ty: u32, kind: BlockKind) -> Result<Record> {
+    let no_struct = || Unreadable::NoStruct { noun: kind.noun(), at: types.at.clone() };
+    let record = types.structs.get(&ty).ok_or_else(no_struct)?.clone()?;
+    if !types.dialect.is_wrapper(&record.name) {
+        return Ok(Record::clone(&record));
+    }
+    // Slang may use its wrapper as the block of a `ConstantBuffer<float4x4>`.
+    let mut only = Declaration::new("__member0", Declared::Struct(record.clone()));
+    types.dialect.unwrap(&mut only);
+    types.placed(record.name.clone(), vec![Declaration { at: types.at.clone(), ..only }])
 }

@@ -1,53 +1,39 @@
 //! The SPIR-V reader.
+//!
+//! `binary` splits the bytes into instructions, and `module` keeps those that blocks depend on.
+//! `constants` works out array lengths, and `pointers` the strides of addresses. `types` places the
+//! structs, `dialect` undoes what a compiler did to them, and `blocks` lists the variables.
 
-// `module` keeps the instructions that blocks depend on, and `constants` evaluates array lengths.
-// `types` turns types into placed structs, `dialect` undoes what a compiler did to them, and `blocks`
-// finds the variables.
-
+mod binary;
 mod blocks;
+mod codes;
 mod constants;
 mod dialect;
+mod errors;
 mod module;
+mod pointers;
 mod types;
 
-use crate::{Files, Input, Location, Options, Shader};
 use ubo_layout::Language;
 
-// TEMPORARY, until this reader has its errors.rs.
-type Result<T> = std::result::Result<T, String>;
+use crate::{Files, Input, Location, Options, Result, Shader};
 
-/// Each is far above real use.
-mod limits {
-    pub const MODULE_BYTES: usize = 64 << 20;
-    /// The specification's own limit on a module's id bound.
-    pub const IDS: u32 = (1 << 22) - 1;
-    /// Bytes of a name. The rest is left off.
-    pub const NAME: usize = 1024;
-    /// Of types, counting a compiler's wrappers too.
-    pub const NESTING: usize = 96;
-}
-
-pub(crate) fn read(
-    files: &mut dyn Files,
-    input: Input<'_>,
-    options: &Options,
-) -> crate::Result<Shader> {
+pub(crate) fn read(files: &mut dyn Files, input: Input<'_>, options: &Options) -> Result<Shader> {
     let loaded;
     let (path, bytes) = match input {
         Input::File(path) => {
-            loaded = files.open(path, limits::MODULE_BYTES + 1)?;
+            loaded = files.open(path, binary::MAX_BYTES + 1)?;
             (path, &loaded[..])
         }
         Input::Bytes(bytes) => ("", bytes),
     };
-    let at = Location { file: path.into(), line: 0, is_imported: false };
-    let refuse = |cause: String| format!("{at} {cause}");
-    let words = module::words(bytes).map_err(refuse)?;
-    let module = module::Module::new(&words).map_err(refuse)?;
+    let at = Location { file: path.into(), ..Location::default() };
+    let words = binary::words(bytes, &at)?;
+    let module = module::Module::new(&words, &at)?;
     let constants = constants::Constants::new(&module, &options.specialized);
-    let blocks = blocks::find(&module, &constants, &at);
-    Ok(Shader {
-        constants: constants.specializable,
-        ..Shader::new(at.file, Language::SpirV, blocks)
-    })
+    let dialect = dialect::Dialect::new(&module, options.compiled_from);
+    let types = types::Types::new(&module, &constants, dialect, &at);
+    let (blocks, structs) = (blocks::list(&types), types.named_structs());
+    let constants = constants.specializable;
+    Ok(Shader { structs, constants, ..Shader::new(at.file, Language::SpirV, blocks) })
 }

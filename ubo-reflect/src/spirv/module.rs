@@ -1,67 +1,24 @@
 //! The instructions that blocks depend on. All others are passed over, known or not.
 //!
-//! Ids are keys of maps and never indices, so the header's bound costs nothing.
+//! Ids are keys of maps and never indices, so a large bound in the header costs nothing.
 
+use ubo_layout::Scalar;
+
+use super::binary;
+use super::codes::op;
 use crate::prelude::*;
-use crate::spirv::{Result, limits};
+use crate::{Location, Result};
 
-const MAGIC: u32 = 0x0723_0203;
-const RECOMPILE: &str = "compile it again, and read the file as bytes";
-
-/// Opcodes (SPIR-V 1.6, section 3.49).
-pub(crate) mod op {
-    pub const SOURCE: u32 = 3;
-    pub const NAME: u32 = 5;
-    pub const MEMBER_NAME: u32 = 6;
-    pub const MEMORY_MODEL: u32 = 14;
-    pub const ENTRY_POINT: u32 = 15;
-    pub const CAPABILITY: u32 = 17;
-    pub const TYPE_BOOL: u32 = 20;
-    pub const TYPE_INT: u32 = 21;
-    pub const TYPE_FLOAT: u32 = 22;
-    pub const TYPE_VECTOR: u32 = 23;
-    pub const TYPE_MATRIX: u32 = 24;
-    pub const TYPE_ARRAY: u32 = 28;
-    pub const TYPE_RUNTIME_ARRAY: u32 = 29;
-    pub const TYPE_STRUCT: u32 = 30;
-    pub const TYPE_POINTER: u32 = 32;
-    pub const CONSTANT_TRUE: u32 = 41;
-    pub const CONSTANT_FALSE: u32 = 42;
-    pub const CONSTANT: u32 = 43;
-    pub const CONSTANT_COMPOSITE: u32 = 44;
-    pub const CONSTANT_NULL: u32 = 46;
-    pub const SPEC_CONSTANT_TRUE: u32 = 48;
-    pub const SPEC_CONSTANT_FALSE: u32 = 49;
-    pub const SPEC_CONSTANT: u32 = 50;
-    pub const SPEC_CONSTANT_COMPOSITE: u32 = 51;
-    pub const SPEC_CONSTANT_OP: u32 = 52;
-    pub const FUNCTION: u32 = 54;
-    pub const FUNCTION_END: u32 = 56;
-    pub const FUNCTION_CALL: u32 = 57;
-    pub const VARIABLE: u32 = 59;
-    pub const DECORATE: u32 = 71;
-    pub const MEMBER_DECORATE: u32 = 72;
-    pub const GROUP_DECORATE: u32 = 74;
-    pub const GROUP_MEMBER_DECORATE: u32 = 75;
-    pub const TYPE_UNTYPED_POINTER: u32 = 4417;
-    pub const UNTYPED_VARIABLE: u32 = 4418;
-}
-
-/// Storage classes (section 3.7).
-pub(crate) mod class {
-    pub const UNIFORM: u32 = 2;
-    pub const PUSH_CONSTANT: u32 = 9;
-    pub const STORAGE_BUFFER: u32 = 12;
-    pub const SHADER_RECORD: u32 = 5343;
-    pub const PHYSICAL: u32 = 5349;
-}
+/// A longer name is cut, since paths and messages repeat names.
+const MAX_NAME_BYTES: usize = 1024;
 
 /// The decorations (section 3.20) of an id or of a member.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Decorations {
     pub spec_id: Option<u32>,
-    /// `Some(true)` for `BufferBlock`, which is a storage block before SPIR-V 1.3.
-    pub block: Option<bool>,
+    pub is_block: bool,
+    /// How a storage block is marked before SPIR-V 1.3.
+    pub is_buffer_block: bool,
     pub row_major: Option<bool>,
     pub array_stride: Option<u32>,
     pub matrix_stride: Option<u32>,
@@ -71,12 +28,13 @@ pub(crate) struct Decorations {
 }
 
 impl Decorations {
-    /// `None` for one that moves no byte.
+    /// `None` for a decoration that has no bearing on blocks.
     fn of(operands: &[u32]) -> Option<Decorations> {
         let mut one = Decorations::default();
         match *operands {
             [1, id] => one.spec_id = Some(id),
-            [block @ (2 | 3)] => one.block = Some(block == 3),
+            [2] => one.is_block = true,
+            [3] => (one.is_block, one.is_buffer_block) = (true, true),
             [axis @ (4 | 5)] => one.row_major = Some(axis == 4),
             [6, stride] => one.array_stride = Some(stride),
             [7, stride] => one.matrix_stride = Some(stride),
@@ -90,7 +48,8 @@ impl Decorations {
 
     fn add(&mut self, more: Decorations) {
         self.spec_id = more.spec_id.or(self.spec_id);
-        self.block = more.block.or(self.block);
+        self.is_block |= more.is_block;
+        self.is_buffer_block |= more.is_buffer_block;
         self.row_major = more.row_major.or(self.row_major);
         self.array_stride = more.array_stride.or(self.array_stride);
         self.matrix_stride = more.matrix_stride.or(self.matrix_stride);
@@ -119,128 +78,29 @@ pub(crate) struct Variable {
 
 #[derive(Default)]
 pub(crate) struct Module<'a> {
-    pub generator: u32,
+    pub words: &'a [u32],
+    /// 0 if the module does not say.
     pub source_language: u32,
-    /// These two are sorted once all is read, which is quicker than filling a map.
+    /// Names and decorations are sorted once all is read, which is quicker than filling maps.
     names: Vec<(Target, &'a [u32])>,
     decorations: Vec<(Target, Decorations)>,
     /// Each target of a decoration group, and that group.
     grouped: Vec<(Target, u32)>,
-    /// The opcode, and the operands after the id.
+    /// The opcode of each type, and its operands after the id.
     pub types: BTreeMap<u32, (u32, &'a [u32])>,
-    /// The opcode and all operands, in order.
+    /// In a valid module, each struct comes after the structs inside it.
+    pub structs: Vec<u32>,
+    /// The opcode and all operands. In a valid module, each comes after the constants that it uses.
     pub constants: Vec<(u32, &'a [u32])>,
-    /// Those outside functions, in order.
+    /// Only those outside functions.
     pub variables: Vec<Variable>,
 }
 
-/// The module's words, in this machine's order. An error follows the module's name.
-pub(crate) fn words(bytes: &[u8]) -> Result<Vec<u32>> {
-    if bytes.len() > limits::MODULE_BYTES {
-        return Err(format!(
-            "is past the size limit of {} MiB: strip it, or split it",
-            limits::MODULE_BYTES >> 20
-        ));
-    }
-    let start = &bytes[..bytes.len().min(256)];
-    let is_big_endian = match bytes.first_chunk() {
-        Some(&first) if u32::from_le_bytes(first) == MAGIC => false,
-        Some(&first) if u32::from_be_bytes(first) == MAGIC => true,
-        None if bytes.is_empty() => return Err(format!("is empty: {RECOMPILE}")),
-        _ if start.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace()) => {
-            return Err(
-                "is text, and no SPIR-V: compile or assemble it first, or read it as GLSL or WGSL"
-                    .into(),
-            );
-        }
-        _ => return Err(format!("does not start with the magic number of SPIR-V: {RECOMPILE}")),
-    };
-    if bytes.len() % 4 != 0 || bytes.len() < 20 {
-        return Err(format!(
-            "is cut short, or was changed as text, since it has {} bytes: {RECOMPILE}",
-            bytes.len()
-        ));
-    }
-    let words = bytes.chunks_exact(4).map(|word| u32::from_le_bytes(word.try_into().unwrap()));
-    Ok(if is_big_endian { words.map(u32::swap_bytes).collect() } else { words.collect() })
-}
-
-/// What tells a module that ends between two instructions from a whole one.
-#[derive(Default)]
-struct Completeness {
-    has_memory_model: bool,
-    is_library: bool,
-    is_in_function: bool,
-    needed: BTreeSet<u32>,
-    defined: BTreeSet<u32>,
-}
-
-impl Completeness {
-    fn note(&mut self, opcode: u32, operands: &[u32]) {
-        const LINKAGE: u32 = 5;
-        match (opcode, operands) {
-            (op::MEMORY_MODEL, _) => self.has_memory_model = true,
-            (op::CAPABILITY, [LINKAGE]) => self.is_library = true,
-            (op::ENTRY_POINT, &[_, function, ..]) | (op::FUNCTION_CALL, &[_, _, function, ..]) => {
-                _ = self.needed.insert(function)
-            }
-            (op::FUNCTION, &[_, function, ..]) => {
-                self.defined.insert(function);
-                self.is_in_function = true;
-            }
-            (op::FUNCTION_END, _) => self.is_in_function = false,
-            _ => {}
-        }
-    }
-
-    fn is_whole(&self) -> bool {
-        self.has_memory_model
-            && !self.is_in_function
-            && (self.is_library || !self.needed.is_empty())
-            && self.needed.is_subset(&self.defined)
-    }
-}
-
 impl<'a> Module<'a> {
-    pub fn new(words: &'a [u32]) -> Result<Module<'a>> {
-        if words[3] > limits::IDS {
-            return Err(format!(
-                "is corrupt, since its id bound of {} is past SPIR-V's limit of {}: {RECOMPILE}",
-                words[3],
-                limits::IDS
-            ));
-        }
-        let mut module = Module { generator: words[2] >> 16, ..Module::default() };
-        let mut completeness = Completeness::default();
-        let mut rest = &words[5..];
-        while let Some(first) = rest.first() {
-            let position = 4 * (words.len() - rest.len());
-            let (opcode, len) = (first & 0xFFFF, (first >> 16) as usize);
-            let operands = match rest.get(1..len) {
-                Some(operands) => operands,
-                None if len == 0 => {
-                    return Err(format!(
-                        "is corrupt, since the instruction at byte {position} has length 0: {RECOMPILE}"
-                    ));
-                }
-                None => {
-                    return Err(format!(
-                        "is cut short, inside the instruction at byte {position}: {RECOMPILE}"
-                    ));
-                }
-            };
-            completeness.note(opcode, operands);
-            if !completeness.is_in_function {
-                module.add(opcode, operands);
-            }
-            rest = &rest[len..];
-        }
-        match completeness.is_whole() {
-            true => Ok(module.sorted()),
-            false => Err(format!(
-                "is cut short, since it lacks its entry point, or a function that it calls: {RECOMPILE}"
-            )),
-        }
+    pub fn new(words: &'a [u32], at: &Location) -> Result<Module<'a>> {
+        let mut module = Module { words, ..Module::default() };
+        binary::declarations(words, at, |opcode, operands| module.add(opcode, operands))?;
+        Ok(module.sorted())
     }
 
     fn add(&mut self, opcode: u32, operands: &'a [u32]) {
@@ -262,7 +122,8 @@ impl<'a> Module<'a> {
                 self.grouped.extend(members.map(|member| (member, *group)));
             }
             (op::TYPE_BOOL..=op::TYPE_POINTER | op::TYPE_UNTYPED_POINTER, [id, rest @ ..]) => {
-                _ = self.types.insert(*id, (opcode, rest))
+                let is_new = self.types.insert(*id, (opcode, rest)).is_none();
+                self.structs.extend((is_new && opcode == op::TYPE_STRUCT).then_some(*id));
             }
             (op::CONSTANT_TRUE..=op::SPEC_CONSTANT_OP, _) => {
                 self.constants.push((opcode, operands))
@@ -318,14 +179,48 @@ impl<'a> Module<'a> {
         find(&self.decorations, target(id, member)).unwrap_or_default()
     }
 
-    /// Empty if it has none.
-    pub fn name(&self, id: u32, member: Option<u32>) -> Arc<str> {
+    /// Empty if the id or its member has no name.
+    pub fn name(&self, id: u32, member: Option<u32>) -> String {
         let words = find(&self.names, target(id, member)).unwrap_or_default();
-        let mut bytes = [0; limits::NAME];
-        for (four, word) in bytes.chunks_exact_mut(4).zip(words) {
-            four.copy_from_slice(&word.to_le_bytes());
-        }
-        let len = bytes.iter().position(|&byte| byte == 0).unwrap_or(limits::NAME);
-        String::from_utf8_lossy(&bytes[..len]).into()
+        let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+        String::from_utf8(bytes.take(MAX_NAME_BYTES).collect())
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
     }
+
+    /// The type of the elements and the id of the length, if `ty` is an array.
+    pub fn array(&self, ty: u32) -> Option<(u32, Option<u32>)> {
+        match self.ty(ty)? {
+            (op::TYPE_ARRAY, &[element, len]) => Some((element, Some(len))),
+            (op::TYPE_RUNTIME_ARRAY, &[element]) => Some((element, None)),
+            _ => None,
+        }
+    }
+
+    /// The type of the components and their number, if `ty` is a scalar or a vector.
+    pub fn vector(&self, ty: u32) -> Option<(Scalar, u8)> {
+        let (ty, len) = match self.ty(ty)? {
+            (op::TYPE_VECTOR, &[component, len @ 2..=4]) => (component, len as u8),
+            _ => (ty, 1),
+        };
+        let scalar = match self.ty(ty)? {
+            (op::TYPE_BOOL, _) => Scalar::Bool,
+            (op::TYPE_FLOAT, [16]) => Scalar::Float16,
+            (op::TYPE_FLOAT, [32]) => Scalar::Float,
+            (op::TYPE_FLOAT, [64]) => Scalar::Double,
+            (op::TYPE_INT, &[bits, sign @ (0 | 1)]) => integer(bits, sign == 1)?,
+            _ => return None,
+        };
+        Some((scalar, len))
+    }
+}
+
+pub(crate) fn integer(bits: u32, is_signed: bool) -> Option<Scalar> {
+    let (signed, unsigned) = match bits {
+        8 => (Scalar::Int8, Scalar::Uint8),
+        16 => (Scalar::Int16, Scalar::Uint16),
+        32 => (Scalar::Int, Scalar::Uint),
+        64 => (Scalar::Int64, Scalar::Uint64),
+        _ => return None,
+    };
+    Some(if is_signed { signed } else { unsigned })
 }
