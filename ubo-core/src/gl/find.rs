@@ -15,12 +15,12 @@ impl Program<'_> {
     pub(super) fn find(&self, names: &[&str], fields: &Record) -> Result<(u32, Report), Error> {
         let mut found =
             names.iter().filter_map(|&name| Some((self.block_index(self.kind(), name)?, name)));
-        let (index, name) = found.next().ok_or_else(|| self.missing(names[0], fields))?;
+        let (index, name) = found.next().ok_or_else(|| self.missing(names, fields))?;
         Ok((index, self.report(index, name.into())?))
     }
 
-    fn missing(&self, name: &str, fields: &Record) -> Error {
-        let kind = self.kind();
+    fn missing(&self, wanted: &[&str], fields: &Record) -> Error {
+        let (kind, name) = (self.kind(), wanted[0]);
         let other =
             if kind == BlockKind::Storage { BlockKind::Uniform } else { BlockKind::Storage };
         let names: Vec<String> = self.blocks().map(|index| self.block_name(index)).collect();
@@ -37,7 +37,7 @@ impl Program<'_> {
             [] => "it has none".into(),
             _ => format!("it has {}", quoted_list(names.iter().map(String::as_str))),
         };
-        let cure = if self.block_index(other, name).is_some() {
+        let cure = if wanted.iter().any(|name| self.block_index(other, name).is_some()) {
             format!("That is a `{}` block there: {} instead", other.keyword(), other.advice())
         } else if let Some(loose) = self.loose_fields(fields) {
             format!(
@@ -52,11 +52,10 @@ impl Program<'_> {
              A driver may drop a block that no shader uses"
                 .into()
         };
-        let message = format!(
-            "the program has no {} `{}`: {blocks}. {cure}",
-            kind.noun(),
-            name.escape_debug()
-        );
+        let wanted: Vec<_> =
+            wanted.iter().map(|name| format!("`{}`", name.escape_debug())).collect();
+        let (noun, wanted) = (kind.noun(), wanted.join(" or "));
+        let message = format!("the program has no {noun} {wanted}: {blocks}. {cure}");
         Error::new(ErrorKind::BlockNotFound, message)
     }
 

@@ -128,10 +128,10 @@ impl<T: Derived> Layout<T> {
         let fields = &Record::of(type_of::<T>());
         // A layout that was found by one of the struct's names serves a block of any of them.
         let mut names = Self::own_names();
-        if !names.contains(&self.name()) {
-            names.clear();
+        match names.iter().position(|&name| name == self.name()) {
+            Some(index) => names.swap(0, index),
+            None => names = std::vec![self.name()],
         }
-        names.insert(0, self.name());
         let (index, report) = program.find(&names, fields)?;
         let theirs = Self::from_report(&report, fields)?;
         let label = theirs.about.source.as_ref().unwrap_or_else(|| theirs.own_schema());

@@ -1,10 +1,8 @@
-//! Reflection as plain data, and how it prints.
+//! Reflection as plain data.
 
-use std::string::{String, ToString};
+use std::string::String;
 use std::vec::Vec;
-use std::{fmt, format};
 
-use super::listing::Unlisted;
 use ubo_layout::{Basic, Shape};
 
 /// A uniform block, as GL reports it. `Display` prints its table, padding included.
@@ -55,12 +53,6 @@ pub struct MemberInfo {
     pub row_major: bool,
 }
 
-impl fmt::Display for BlockInfo {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        print_table(f, &self.name, self.data_size, &self.members, &[], &|_| String::new())
-    }
-}
-
 impl MemberInfo {
     /// `None` for a type that no Rust type stands for.
     pub(super) fn basic(&self) -> Option<Basic> {
@@ -87,63 +79,4 @@ impl MemberInfo {
                 .map_or(0, |others| others.saturating_mul(self.array_stride).saturating_add(last)),
         )
     }
-}
-
-pub(super) fn print_table(
-    f: &mut fmt::Formatter<'_>,
-    name: &str,
-    size: usize,
-    members: &[MemberInfo],
-    unlisted: &[Unlisted],
-    value: &dyn Fn(&MemberInfo) -> String,
-) -> fmt::Result {
-    let padding = |f: &mut fmt::Formatter<'_>, start: Option<usize>, end: usize| match start {
-        Some(start) if start < end => write!(f, "\n{start:>8} {:>6}  (padding)", end - start),
-        _ => Ok(()),
-    };
-    let mut members: Vec<&MemberInfo> = members.iter().collect();
-    members.sort_by_key(|member| member.offset);
-    write!(f, "{name}: {size} bytes\n  offset  bytes  type          member")?;
-    let mut unlisted: Vec<&Unlisted> = unlisted.iter().collect();
-    unlisted.sort_by_key(|rest| std::cmp::Reverse(rest.start));
-    let mut end = Some(0);
-    for member in members.into_iter().map(Some).chain([None]) {
-        let offset = member.map_or(usize::MAX, |member| member.offset);
-        while let Some(rest) = unlisted.last().copied().filter(|rest| rest.start <= offset) {
-            padding(f, end, rest.start)?;
-            let bytes = rest.end.map_or("?".into(), |end| (end - rest.start).to_string());
-            write!(
-                f,
-                "\n{:>8} {bytes:>6}  (more of {}, array stride {})",
-                rest.start, rest.name, rest.stride
-            )?;
-            end = rest.end;
-            unlisted.pop();
-        }
-        let Some(member) = member else { break };
-        padding(f, end, member.offset)?;
-        let mut ty = member.type_name();
-        if member.is_array() {
-            ty += &brackets(Some(member.array_size).filter(|&len| len > 0));
-        }
-        let bytes =
-            member.span().filter(|&span| span > 0).map_or("?".into(), |span| span.to_string());
-        let name = member.name.strip_suffix("[0]").unwrap_or(&member.name);
-        write!(f, "\n{:>8} {bytes:>6}  {ty:<12}  {name}", member.offset)?;
-        if member.is_array() {
-            write!(f, ", array stride {}", member.array_stride)?;
-        }
-        if member.matrix_stride > 0 {
-            let axis = if member.row_major { "row" } else { "column" };
-            write!(f, ", {axis} stride {}", member.matrix_stride)?;
-        }
-        f.write_str(&value(member))?;
-        end = member.span().map(|span| member.offset.saturating_add(span).max(end.unwrap_or(0)));
-    }
-    padding(f, end, size)
-}
-
-/// One array level, as GLSL writes it.
-fn brackets(len: Option<usize>) -> String {
-    len.map_or("[]".into(), |len| format!("[{len}]"))
 }

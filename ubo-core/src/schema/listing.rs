@@ -17,34 +17,6 @@ pub(super) fn list(block: &Record, kind: BlockKind, root: &Place, prefix: &str) 
     listed
 }
 
-/// Elements of an array that [`list`] leaves out.
-pub(super) struct Unlisted<'a> {
-    pub name: &'a str,
-    /// The bytes from element 1 on. A run-time array has no end.
-    pub start: usize,
-    pub end: Option<usize>,
-    pub stride: usize,
-}
-
-pub(super) fn unlisted<'a>(block: &'a Record, kind: BlockKind, root: &Place) -> Vec<Unlisted<'a>> {
-    let each = block.members.iter().zip(&root.inner).filter_map(|(member, place)| {
-        let (Shape::Even { count: 2.., stride, .. }, Declared::Array(element, len)) =
-            (place.shape, &member.ty)
-        else {
-            return None;
-        };
-        let offset = root.offset + place.offset;
-        let is_cut = kind == BlockKind::Storage && element.as_basic().is_none();
-        is_cut.then(|| Unlisted {
-            name: &member.name,
-            start: offset + stride,
-            end: len.map(|_| offset + place.len),
-            stride,
-        })
-    });
-    each.collect()
-}
-
 /// With `first_only`, an array of structs or arrays is listed by its element 0.
 fn value(
     ty: &Declared,

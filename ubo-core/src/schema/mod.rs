@@ -11,6 +11,7 @@ mod listing;
 mod matching;
 mod path;
 mod places;
+mod printing;
 mod schema;
 mod sources;
 

@@ -222,7 +222,9 @@ type Paths<'a> = Box<dyn Iterator<Item = (String, String)> + Send + 'a>;
 /// The part of [`Schema::paths`] that starts with `path`, which leads to a `ty`.
 fn paths<'a>(ty: &'a Declared, place: &'a Place, path: String) -> Paths<'a> {
     match ty {
-        _ if place.is_absent() => Box::new(std::iter::empty()),
+        _ if place.is_absent() || matches!(ty.innermost(), Declared::Unknown(_)) => {
+            Box::new(std::iter::empty())
+        }
         Declared::Struct(record) => {
             Box::new(record.members.iter().zip(&place.inner).flat_map(move |(member, place)| {
                 paths(&member.ty, place, format!("{path}.{}", member.name))

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use std::vec::Vec;
 use std::{fmt, format};
 
-use super::info::print_table;
 use super::interleaving::Interleaving;
+use super::printing::{print_table, unlisted};
 use super::{MemberInfo, Record, listing};
 use crate::error::{Error, ErrorKind};
 use ubo_layout::{BlockKind, Language, Place, Shape, Standard, shown};
@@ -284,7 +284,7 @@ impl Schema {
         size: usize,
         value: &dyn Fn(&MemberInfo) -> String,
     ) -> fmt::Result {
-        let unlisted = listing::unlisted(self.record(), self.kind(), self.root());
+        let unlisted = unlisted(self.record(), self.kind(), self.root());
         print_table(f, self.name(), size, self.members(), &unlisted, value)
     }
 

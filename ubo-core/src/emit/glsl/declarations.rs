@@ -71,9 +71,9 @@ impl Glsl {
         self
     }
 
-    /// The declarations, each struct once and before its use, with no `#version` line. `binding` is
-    /// left out where the version lacks it. The text starts with the `#extension` lines that
-    /// its types and layouts need, so put it before any other declaration.
+    /// The declarations, each struct once and before its use, with no `#version` line. Where the
+    /// version lacks `binding`, that is left out, and `bind_layout` sets it. The text starts with
+    /// the `#extension` lines that it needs, so put it before any other declaration.
     ///
     /// # Errors
     ///

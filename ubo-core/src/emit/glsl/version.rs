@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind};
 /// | `binding`, which is left out otherwise | 420 | 310 |
 /// | `buffer`, or arrays of arrays | 430 | 310 |
 /// | `offset` or `align` | 440 | none has them |
-/// | what only Vulkan has: `push_constant`, `scalar`, std430 on a uniform block, 8-bit and 16-bit types | 450 | 320 |
+/// | what only Vulkan has: `set`, `push_constant`, `scalar`, std430 on a uniform block, 8-bit and 16-bit types | 450 | 320 |
 ///
 /// ```
 /// use ubo_core::{Glsl, GlslVersion, UniformBlock};

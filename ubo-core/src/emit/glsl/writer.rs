@@ -104,7 +104,7 @@ impl Writer {
             self.version.require(
                 version::VULKAN,
                 &format!("`{name}` needs Vulkan's GLSL"),
-                "make it a plain std140 block",
+                "make it a plain std140 block, with no `set`",
             )?;
             if block.layout.standard().is_none() {
                 let message = format!(

@@ -69,8 +69,10 @@ impl Wgsl {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) for another layout, or a type that WGSL lacks, and
-    /// [`InvalidName`](crate::ErrorKind::InvalidName) for a name that is reserved or taken twice.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) for another layout, or a type that WGSL
+    /// lacks, [`InvalidName`](crate::ErrorKind::InvalidName) for a name that is reserved or taken
+    /// twice, and [`Mismatch`](crate::ErrorKind::Mismatch) if a struct with the option `set` is
+    /// given another group or binding than its own.
     pub fn finish(self) -> Result<String, Error> {
         writer::write(&self.variables)
     }

@@ -68,6 +68,16 @@ impl Writer {
                  remove `push_constant`"
             ));
         }
+        if let Some(set) = options.set {
+            let own_binding = options.binding.unwrap_or(binding);
+            if (set, own_binding) != (group, binding) {
+                let message = format!(
+                    "`{own}` says that it is at set {set}, binding {own_binding}, but is declared \
+                     at group {group}, binding {binding}: pass the struct's numbers, or change them"
+                );
+                return Err(Error::new(ErrorKind::Mismatch, message));
+            }
+        }
         self.structure(ty)?;
         let name = options.instance.map_or_else(|| ubo_layout::snake_case(own), String::from);
         let text = match options.kind {

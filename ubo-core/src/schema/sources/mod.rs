@@ -6,4 +6,5 @@ mod rust;
 #[cfg(feature = "__reader")]
 mod shader;
 
-pub(crate) use report::{Repeat, Report};
+pub(crate) use names::Repeat;
+pub(crate) use report::Report;

@@ -5,12 +5,26 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::report::{Repeat, Report, Reported};
 use crate::schema::MemberInfo;
 use ubo_layout::shown;
 
 /// Deeper than any struct that compiles. It keeps a made-up table from overflowing the stack.
 const MAX_DEPTH: usize = 128;
+
+/// One name of a block.
+pub(super) struct Reported {
+    pub info: MemberInfo,
+    /// For the first so many indices in the name: the name stands for all elements at that level.
+    pub repeats: Vec<Repeat>,
+}
+
+/// An array that GL lists by its first element alone.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Repeat {
+    /// `None` for a run-time length.
+    pub len: Option<usize>,
+    pub stride: usize,
+}
 
 /// One declared member, for all elements of the arrays around it.
 #[derive(Default)]
@@ -34,9 +48,9 @@ pub(super) struct Level {
 
 impl<'a> Node<'a> {
     /// `prefix` is the length of what comes before the members' own names. The error is a cause.
-    pub fn tree(report: &'a Report, prefix: usize) -> Result<Node<'a>, String> {
+    pub fn tree(members: &'a [Reported], prefix: usize) -> Result<Node<'a>, String> {
         let mut root = Node::default();
-        let names = || report.members.iter().map(|member| (&member.info.name[prefix..], member));
+        let names = || members.iter().map(|member| (&member.info.name[prefix..], member));
         let levels = most_levels(names().map(|(name, _)| name));
         for (name, member @ Reported { info, .. }) in names() {
             let name_shown = || shown(&info.name);

@@ -5,7 +5,7 @@ use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use super::names::{Level, Node};
+use super::names::{Level, Node, Repeat, Reported};
 use crate::error::Error;
 use crate::schema::schema::impossible;
 use crate::schema::{
@@ -18,21 +18,7 @@ use ubo_layout::{BlockKind, MAX_SIZE, Place, Shape, round_up};
 pub(crate) struct Report {
     pub head: Head,
     pub data_size: usize,
-    pub(super) members: Vec<Reported>,
-}
-
-/// One name of a block.
-pub(super) struct Reported {
-    pub info: MemberInfo,
-    /// For the first so many indices in the name: the name stands for all elements at that level.
-    pub repeats: Vec<Repeat>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Repeat {
-    /// `None` for a run-time length.
-    pub len: Option<usize>,
-    pub stride: usize,
+    members: Vec<Reported>,
 }
 
 impl Schema {
@@ -144,7 +130,7 @@ impl Report {
         if self.members.is_empty() {
             return Err(impossible("the block is active, but lists no members".into()));
         }
-        let mut tree = Node::tree(self, prefix).map_err(impossible)?;
+        let mut tree = Node::tree(&self.members, prefix).map_err(impossible)?;
         let mut builder =
             Builder { indices: Vec::new(), steps_left: (1 << 20) + 128 * self.members.len() };
         tree.sort();
