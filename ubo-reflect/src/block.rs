@@ -104,7 +104,7 @@ impl Block {
     /// gives the `stride` of the pointers to the block.
     #[cfg(feature = "spirv")]
     pub(crate) fn with_best_layout(
-        mut body: Record,
+        body: Record,
         kind: BlockKind,
         stride: Option<usize>,
     ) -> Result<Block> {
@@ -117,12 +117,9 @@ impl Block {
             let own = body.obeys(standard).map(|extent| standard.rules().stride_of(extent));
             own.is_some_and(|own| stride.is_none_or(|stride| own == stride))
         });
-        let standard = exact.or_else(|| first(&|standard| offsets(&body, standard).is_some()));
-        // Where no layout gives the stride, the last member fills it.
-        let last = body.members.iter_mut().max_by_key(|member| member.spacing.offset);
-        if let (None, Some(stride), Some(last)) = (exact, stride, last) {
-            last.size = Some(stride - last.spacing.offset);
-        }
+        // A Rust struct can have gaps before its fields, but none after them to fill a stride.
+        let with_gaps = || first(&|it| stride.is_none() && offsets(&body, it).is_some());
+        let standard = exact.or_else(with_gaps);
         Ok(Block { stride, ..Block::new(body, kind, standard.map(Standard::qualifier))? })
     }
 

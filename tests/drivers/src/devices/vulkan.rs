@@ -8,8 +8,8 @@ use devices::{Buffer, Dispatch, Vulkan};
 use glam_034::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use half::f16;
 use ubo_core::{
-    Block, DynamicBlock, Glsl, GlslStruct, GlslVersion, Layout, ShaderBlocks, StorageBlock,
-    UniformBlock,
+    Block, DynamicBlock, Glsl, GlslStruct, GlslVersion, Layout, ShaderBlocks, ShaderReader,
+    SourceLanguage, StorageBlock, UniformBlock,
 };
 
 use crate::harness::{Suite, Tool};
@@ -21,18 +21,18 @@ pub fn add(suite: &mut Suite) {
         suite
             .with(Tool::Vulkan(true), &format!("vulkan::shapes::{number}"), move || shapes(number));
     }
-    suite.with(
-        Tool::Vulkan(false),
-        "vulkan::a_matrix_means_the_same_in_every_language",
-        a_matrix_means_the_same_in_every_language,
-    );
-    suite.with(Tool::Vulkan(false), "vulkan::hlsl_packs_tightly", hlsl_packs_tightly);
-    suite.with(Tool::Vulkan(false), "vulkan::the_forms_of_slang", the_forms_of_slang);
-    suite.with(
-        Tool::Vulkan(false),
-        "vulkan::pushed_scalar_pointed_to_and_small",
-        pushed_scalar_pointed_to_and_small,
-    );
+    let tests: [(&str, fn()); 7] = [
+        ("a_matrix_means_the_same_in_every_language", a_matrix_means_the_same_in_every_language),
+        ("compiled_from_keeps_a_translation", compiled_from_keeps_a_translation),
+        ("hlsl_packs_tightly", hlsl_packs_tightly),
+        ("the_forms_of_slang", the_forms_of_slang),
+        ("pushed_scalar_pointed_to_and_small", pushed_scalar_pointed_to_and_small),
+        ("an_address_steps_by_its_blocks_size", an_address_steps_by_its_blocks_size),
+        ("lengths_are_the_devices", lengths_are_the_devices),
+    ];
+    for (name, test) in tests {
+        suite.with(Tool::Vulkan(false), &format!("vulkan::{name}"), test);
+    }
     suite.with(
         Tool::Vulkan(true),
         "vulkan::generated_glsl_has_the_same_offsets",
@@ -169,9 +169,12 @@ fn a_matrix_means_the_same_in_every_language() {
     let device = &Vulkan::open().unwrap();
     for name in ["glsl.1.0", "glsl.1.3", "stripped", "hlsl", "slang"] {
         let module = &module(&format!("matrices.{name}"));
+        let reader = match name {
+            "stripped" => ShaderReader::new().compiled_from(SourceLanguage::Glsl),
+            _ => ShaderReader::new(),
+        };
         let layout =
-            Layout::from_schema(&ShaderBlocks::from_spirv(module).unwrap().at(0, 0).unwrap())
-                .unwrap();
+            Layout::from_schema(&reader.read_spirv(module).unwrap().at(0, 0).unwrap()).unwrap();
         let dispatch = Dispatch {
             module,
             uniforms: &[&upload(device, &layout, &value, 0)],
@@ -183,6 +186,67 @@ fn a_matrix_means_the_same_in_every_language() {
             "{name}"
         );
     }
+}
+
+fn compiled_from_keeps_a_translation() {
+    use SourceLanguage::{Glsl, Hlsl};
+    let device = &Vulkan::open().unwrap();
+    let view = Mat4::from_translation(Vec3::new(10.0, 20.0, 30.0));
+    let cases = [("optimized", Hlsl), ("g0", Hlsl), ("stripped", Hlsl), ("slang", Glsl)];
+    for (name, language) in cases {
+        let module = &module(&format!("camera.{name}"));
+        let blocks = ShaderReader::new().compiled_from(language).read_spirv(module).unwrap();
+        let mut block = DynamicBlock::new(&blocks.at(0, 0).unwrap()).unwrap();
+        block.set(if language == Glsl { "view" } else { "_m0" }, &view).unwrap();
+        let buffer = device.buffer(block.bytes()).unwrap();
+        assert_eq!(buffer.words()[12..15], [10.0, 20.0, 30.0].map(f32::to_bits), "{name}");
+        let dispatch = Dispatch { module, uniforms: &[&buffer], ..Default::default() };
+        assert_eq!(floats(device, dispatch, 4), [11.0, 22.0, 33.0, 1.0], "{name}");
+    }
+}
+
+fn an_address_steps_by_its_blocks_size() {
+    let device = &Vulkan::open().unwrap();
+    // The address of three blocks in a row, whose members count up from 1, 101 and 201.
+    let three = |blocks: &ShaderBlocks, name: &str, paths: &[&str]| {
+        let mut block = DynamicBlock::new(&blocks.get(name).unwrap()).unwrap();
+        let bytes = [0.0, 100.0, 200.0].map(|first| {
+            for path in paths {
+                let count = block.numbers(path).unwrap().len();
+                let numbers = (1..=count).map(|index| first + index as f64);
+                block.set_numbers(path, &numbers.collect::<Vec<_>>()).unwrap();
+            }
+            block.bytes().to_vec()
+        });
+        device.buffer(&bytes.concat()).unwrap().address
+    };
+
+    let glsl = &module("pointers");
+    let blocks = &ShaderBlocks::from_spirv(glsl).unwrap();
+    let mut push = DynamicBlock::new(&blocks.push_constants().unwrap()).unwrap();
+    for name in ["Tight", "Usual", "Wide", "Odd", "Single"] {
+        push.set(&*name.to_lowercase(), &three(blocks, name, &["weight"])).unwrap();
+    }
+    push.set("two", &2).unwrap();
+    let dispatch = Dispatch { module: glsl, push_bytes: push.bytes(), ..Default::default() };
+    assert_eq!(floats(device, dispatch, 5), [101.0, 101.0, 201.0, 201.0, 1.0]);
+
+    let slang = &module("pointers.slang");
+    let blocks = &ShaderBlocks::from_spirv(slang).unwrap();
+    let mut push = DynamicBlock::new(&blocks.push_constants().unwrap()).unwrap();
+    push.set("items", &three(blocks, "Item", &["weight"])).unwrap();
+    push.set("joints", &three(blocks, "Joint", &["pose", "rest"])).unwrap();
+    push.set("cast", &three(blocks, "Cast", &["color"])).unwrap();
+    let dispatch = Dispatch { module: slang, push_bytes: push.bytes(), ..Default::default() };
+    assert_eq!(floats(device, dispatch, 4), [201.0, 111.0, 112.0, 102.0]);
+}
+
+fn lengths_are_the_devices() {
+    let (device, module) = (&Vulkan::open().unwrap(), &module("widths"));
+    let blocks = ShaderBlocks::from_spirv(module).unwrap();
+    let length = |binding| blocks.at(0, binding).unwrap().members()[0].array_size as u32;
+    let seen = run(device, Dispatch { module, ..Default::default() }, 9);
+    assert_eq!(Vec::from_iter((1..=9).map(length)), seen);
 }
 
 fn hlsl_packs_tightly() {

@@ -1,0 +1,35 @@
+//! Vulkan's GLSL and SPIR-V, as far as that needs no device. Offsets are the compilers' decorations.
+
+extern crate glam_034 as glam;
+
+#[path = "../common/mod.rs"]
+mod common;
+mod compilers;
+mod damage;
+mod features;
+mod finding;
+mod lengths;
+mod pointers;
+
+use ubo_core::{Error, Schema, ShaderBlocks};
+
+fn file(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/../tests/shaders/spirv/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn module(name: &str) -> ShaderBlocks {
+    ShaderBlocks::from_spirv(&file(&format!("{name}.spv"))).unwrap()
+}
+
+/// A shader from its text, and from its module.
+fn both(name: &str) -> [ShaderBlocks; 2] {
+    [
+        ShaderBlocks::from_glsl(&String::from_utf8(file(&format!("{name}.comp"))).unwrap())
+            .unwrap(),
+        module(name),
+    ]
+}
+
+fn offsets(schema: Result<Schema, Error>) -> Vec<usize> {
+    schema.unwrap().members().iter().map(|member| member.offset).collect()
+}

@@ -1,0 +1,75 @@
+//! A file that is no module, or a damaged one, is an error that names the cause.
+
+use ubo_reflect::{Block, Options, Result};
+
+use crate::assembler::{MEMBER_DECORATE, OFFSET, STRUCT};
+use crate::{assert_refused, bound, file, members, read};
+
+const MODULE: &str = "matrices.glsl.1.0.spv";
+
+fn first_block(bytes: &[u8]) -> Result<Block> {
+    bound(&read(bytes, &Options::default())?, 0)
+}
+
+/// The first block, after `edit` has changed the words of each instruction with this opcode.
+fn edited(opcode: u32, edit: fn(&mut Vec<u32>)) -> Result<Block> {
+    let bytes = file(MODULE);
+    let words = bytes.chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap()));
+    let words: Vec<u32> = words.collect();
+    let (mut out, mut rest) = (words[..5].to_vec(), &words[5..]);
+    while let [first, ..] = rest {
+        let mut instruction = rest[..(first >> 16) as usize].to_vec();
+        rest = &rest[instruction.len()..];
+        if first & 0xFFFF == opcode {
+            edit(&mut instruction);
+        }
+        out.extend(instruction);
+    }
+    first_block(&out.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+}
+
+#[test]
+fn a_module_that_is_cut_anywhere_is_refused() {
+    let whole = file(MODULE);
+    for len in 4..whole.len() {
+        assert_refused(first_block(&whole[..len]), "cut short");
+    }
+}
+
+#[test]
+fn another_kind_of_file_is_named() {
+    assert_refused(first_block(b""), "is empty");
+    assert_refused(first_block(&file("matrices.comp")), "is text");
+    assert_refused(first_block(b"DXBC\x01\x02\x03\x04"), "`-spirv`");
+    assert_refused(first_block(b"\xFF\xFE\x03\0\x02\0#\0\x07\0"), "read the file as bytes");
+    assert_refused(first_block(&vec![0; (64 << 20) + 4]), "limit of 64 MiB");
+}
+
+#[test]
+fn a_damaged_instruction_is_named() {
+    assert_refused(edited(STRUCT, |words| words[0] = STRUCT), "has length 0");
+    assert_refused(edited(STRUCT, |words| words[2] = words[1]), "cycle");
+    let without_offsets = edited(MEMBER_DECORATE, |words| {
+        if words[3] == OFFSET {
+            words.clear();
+        }
+    });
+    assert_refused(without_offsets, "no `Offset`");
+    let overlapping = edited(MEMBER_DECORATE, |words| {
+        if words[3] == OFFSET {
+            words[4] /= 2;
+        }
+    });
+    assert_refused(overlapping, "runs into");
+    let whole = file(MODULE);
+    assert_refused(first_block(&[&whole[..12], &[0xFF; 4], &whole[16..]].concat()), "id bound");
+}
+
+#[test]
+fn unknown_instructions_and_the_byte_order_change_nothing() {
+    let whole = file(MODULE);
+    let expected = members(first_block(&whole));
+    assert_eq!(members(edited(STRUCT, |words| words.extend([2 << 16 | 0xFFF0, 7]))), expected);
+    let swapped: Vec<u8> = whole.chunks(4).flat_map(|word| word.iter().rev()).copied().collect();
+    assert_eq!(members(first_block(&swapped)), expected);
+}
