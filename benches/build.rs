@@ -28,15 +28,17 @@ fn material_with_maps() -> Value {
 
 fn main() {
     println!("cargo::rerun-if-changed={FIXTURE}");
+    println!("cargo::rustc-env=OPT_LEVEL={}", env::var("OPT_LEVEL").unwrap());
     let mut fixture: Vec<_> = serde_json::from_str(&fs::read_to_string(FIXTURE).unwrap()).unwrap();
     fixture.push(material_with_maps());
     let rows = fixture.iter().map(shape::Shape::from_json).map(|shape| {
         let encase = devices::encase(&shape)
             .filter(|_| !shape.has(|member| member.row_major || member.offset.is_some()));
+        let layout = if shape.storage { "std430" } else { "std140" };
         format!(
             "{{ let encase: Option<Packer> = {}; {{ {} measure::<Block>({:?}, encase) }} }},\n",
             encase.unwrap_or("None".into()),
-            devices::structs(&shape, ""),
+            devices::structs(&shape, &format!("layout = {layout:?}")),
             shape.id
         )
     });

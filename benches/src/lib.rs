@@ -20,17 +20,33 @@ pub fn interleave(contenders: usize, rounds: usize, mut run: impl FnMut(usize, u
                 .unwrap()
         })
         .collect();
+    medians(contenders, rounds, |index| {
+        time(index, counts[index]).as_nanos() as f64 / counts[index] as f64
+    })
+}
+
+/// [`interleave`] for work that takes a second or so: each contender runs once in a round.
+pub fn take_turns(contenders: usize, rounds: usize, mut run: impl FnMut(usize)) -> Vec<f64> {
+    medians(contenders, rounds, |index| {
+        let start = Instant::now();
+        run(index);
+        start.elapsed().as_nanos() as f64
+    })
+}
+
+fn medians(contenders: usize, rounds: usize, mut sample: impl FnMut(usize) -> f64) -> Vec<f64> {
     let mut samples = vec![Vec::new(); contenders];
     for round in 0..rounds {
         for index in (0..contenders).map(|turn| (turn + round) % contenders) {
-            samples[index]
-                .push(time(index, counts[index]).as_nanos() as f64 / counts[index] as f64);
+            samples[index].push(sample(index));
         }
     }
-    for times in &mut samples {
-        times.sort_by(f64::total_cmp);
-    }
-    samples.iter().map(|times| times[rounds / 2]).collect()
+    samples.into_iter().map(median).collect()
+}
+
+pub fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
 }
 
 /// Starts a table for [`row`].

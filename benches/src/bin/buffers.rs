@@ -8,8 +8,8 @@ use glow::{Context, HasContext};
 use headless::{Api, Headless};
 use ubo_benches::{heading, row};
 use ubo_core::{
-    GlslStruct, Layout, StorageBlock, StorageBuffer, UniformArena, UniformBlock, UniformBuffer,
-    UniformStream, field,
+    BlockBatch, GlslStruct, Layout, StorageBlock, StorageBuffer, UniformArena, UniformBlock,
+    UniformBuffer, UniformStream, field,
 };
 
 const DRAWS: usize = 10_000;
@@ -27,6 +27,10 @@ struct Material {
     tint: [f32; 3],
     gloss: f32,
 }
+
+const OBJECT: Object =
+    Object { model: [[0.5; 4]; 4], normal: [[0.5; 3]; 3], color: [0.5; 4], id: 1 };
+const MATERIAL: Material = Material { tint: [0.5; 3], gloss: 0.5 };
 
 const VERTEX: &str = "#version 330
 layout(std140) uniform Object { mat4 model; mat3 normal; vec4 color; uint id; };
@@ -57,6 +61,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         gl.use_program(Some(program));
         Layout::<Material>::fixed().attach(gl, program, 1)?;
         draws(gl)?;
+        uploads(gl)?;
         transfers(gl)?;
         assert_eq!(gl.get_error(), glow::NO_ERROR);
     }
@@ -64,9 +69,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 unsafe fn draws(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
-    let objects =
-        vec![Object { model: [[0.5; 4]; 4], normal: [[0.5; 3]; 3], color: [0.5; 4], id: 1 }; DRAWS];
-    let materials = vec![Material { tint: [0.5; 3], gloss: 0.5 }; DRAWS];
+    let (objects, materials) = (vec![OBJECT; DRAWS], vec![MATERIAL; DRAWS]);
     unsafe {
         let alignment = gl.get_parameter_i32(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT) as usize;
         let (first, second) = (
@@ -136,6 +139,68 @@ unsafe fn draws(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
             through_arena,
             by_hand(first + second),
         );
+    }
+    Ok(())
+}
+
+/// Packing and its upload with no draw, against the raw call with bytes that were packed beforehand.
+unsafe fn uploads(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
+    #[derive(Clone, Default, GlslStruct)]
+    struct Light {
+        position: Vec3,
+        radius: f32,
+        color: Vec3,
+        power: f32,
+        direction: Vec3,
+        kind: u32,
+    }
+    #[derive(UniformBlock)]
+    struct Lights {
+        #[ubo(len_of = all)]
+        count: u32,
+        #[ubo(max = 256)]
+        all: Vec<Light>,
+    }
+    unsafe {
+        let by_hand = |bytes: Vec<u8>| {
+            gl.bind_buffer(glow::ARRAY_BUFFER, gl.create_buffer().ok());
+            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, &bytes, glow::DYNAMIC_DRAW);
+            move || gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 0, black_box(&bytes))
+        };
+        for len in [5, 256] {
+            let lights = Lights { count: 0, all: vec![Light::default(); len] };
+            let mut buffer = UniformBuffer::new(gl, Layout::std140(), &lights)?;
+            row(
+                &format!("`UniformBuffer::write`, a list of {len} structs with `max = 256`"),
+                "`glBufferSubData` of the block",
+                || buffer.write(gl, black_box(&lights)).unwrap(),
+                by_hand(lights.to_std140_vec()),
+            );
+        }
+
+        let (mut arena, layouts) = (UniformArena::new(gl)?, (Layout::std140(), Layout::std140()));
+        let alignment = gl.get_parameter_i32(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT) as usize;
+        for count in [1000, DRAWS] {
+            let (scene, mut batch) = (vec![(OBJECT, MATERIAL); count], BlockBatch::new(alignment));
+            for (object, material) in &scene {
+                batch.push(&layouts.0, object)?;
+                batch.push(&layouts.1, material)?;
+            }
+            let through_arena = || {
+                arena.clear();
+                for (object, material) in black_box(&scene) {
+                    black_box(arena.push(&layouts.0, object).unwrap());
+                    black_box(arena.push(&layouts.1, material).unwrap());
+                }
+                arena.upload(gl).unwrap();
+            };
+            row(
+                &format!("`UniformArena`, {count} values of each of two types, with no draw"),
+                "`glBufferSubData`",
+                through_arena,
+                by_hand(batch.bytes().to_vec()),
+            );
+        }
     }
     Ok(())
 }

@@ -4,6 +4,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use ubo_benches::take_turns;
+
 struct Library {
     name: &'static str,
     dependency: &'static str,
@@ -99,9 +101,9 @@ fn cargo(folder: &Path, command: &str) {
     assert!(status.unwrap().success(), "cargo {command} failed in {}", folder.display());
 }
 
-fn report(what: &str, times: &[f64]) {
-    let ratios: Vec<_> = times[1..].iter().map(|time| format!("{:.2}", time / times[0])).collect();
-    println!("| {what} | {:.2} | {} |", times[0] / 1e9, ratios.join(" | "));
+fn report(what: &str, ours: f64, peers: &[f64]) {
+    let ratios: Vec<_> = peers.iter().map(|time| format!("{:.2}", time / ours)).collect();
+    println!("| {what} | {:.2} | {} |", ours / 1e9, ratios.join(" | "));
 }
 
 fn main() {
@@ -112,22 +114,28 @@ fn main() {
         .map(|index| LIBRARIES[index].package("edited", ["", math, "mint = '0.5'", ""][index]));
     let mut edit = 0;
     for command in ["check", "build"] {
-        let times = ubo_benches::interleave(4, 5, |index, _| {
+        let mut rebuild = |index: usize| {
             edit += 1;
             std::fs::write(edited[index].join("src/lib.rs"), LIBRARIES[index].source(edit))
                 .unwrap();
             cargo(&edited[index], command);
-        });
-        report(&format!("`cargo {command}` after an edit"), &times);
+        };
+        (0..4).for_each(&mut rebuild);
+        // The closer the race, the more rounds it gets.
+        let races = [(1, 1), (2, 3), (3, 9)]
+            .map(|(peer, rounds)| take_turns(2, rounds, |index| rebuild(index * peer)));
+        let ours = races[2][0];
+        let peers = races.map(|times| ours * times[1] / times[0]);
+        report(&format!("`cargo {command}` after an edit"), ours, &peers);
     }
 
     let clean =
         LIBRARIES.each_ref().map(|library| library.package("clean", NO_INCREMENTAL_DEPENDENCIES));
-    let times = ubo_benches::interleave(4, 3, |index, _| {
+    let times = take_turns(4, 3, |index| {
         cargo(&clean[index], "clean");
         cargo(&clean[index], "build");
     });
-    report("clean build of the library", &times);
+    report("clean build of the library", times[0], &times[1..]);
     scaling();
     wgsl();
 }
@@ -161,12 +169,12 @@ fn wgsl() {
             .package("wgsl", NO_INCREMENTAL_DEPENDENCIES),
     ];
     std::fs::write(folders[1].join("a.wgsl"), shader).unwrap();
-    let clean = ubo_benches::interleave(2, 3, |index, _| {
+    let clean = take_turns(2, 3, |index| {
         cargo(&folders[index], "clean");
         cargo(&folders[index], "build");
     });
     let mut edit = 0;
-    let check = ubo_benches::interleave(2, 5, |index, _| {
+    let check = take_turns(2, 5, |index| {
         edit += 1;
         let text = source(["", "shader = \"a.wgsl\""][index], edit);
         std::fs::write(folders[index].join("src/lib.rs"), text).unwrap();
@@ -204,7 +212,7 @@ fn scaling() {
     let with_std = Library { dependency, ..LIBRARIES[0] };
     let (folder, mut edit) = (with_std.package("wide", "[profile.dev]\nincremental = false"), 0);
     for (what, has_offsets) in [("an `offset`", true), ("a `field!`", false)] {
-        let times = ubo_benches::interleave(2, 3, |index, _| {
+        let times = take_turns(2, 3, |index| {
             edit += 1;
             std::fs::write(
                 folder.join("src/lib.rs"),

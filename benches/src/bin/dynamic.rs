@@ -7,12 +7,21 @@ use glam::{Mat4, Vec4};
 use ubo_benches::{Bytes, heading, row};
 use ubo_core::{DynamicBlock, Error, Schema};
 
+/// Lets this file build beside 0.1, where `DynamicBlock::new` gives no `Result`.
+#[allow(dead_code)]
+trait Unwrap: Sized {
+    fn unwrap(self) -> Self {
+        self
+    }
+}
+impl Unwrap for DynamicBlock {}
+
 fn main() -> Result<(), Error> {
     let names: Vec<_> = (0..40).map(|index| format!("parameter{index}")).collect();
     let builder =
         names.iter().fold(Schema::std140("Material"), |builder, name| builder.member::<Vec4>(name));
     let schema = builder.array::<Mat4>("bones", 64).finish()?;
-    let (block, bytes) = (&mut DynamicBlock::new(&schema)?, &mut vec![0; schema.size()]);
+    let (block, bytes) = (&mut DynamicBlock::new(&schema).unwrap(), &mut vec![0; schema.size()]);
     let store = |bytes: &mut [u8], offset: usize| {
         black_box(bytes)[offset..offset + 16]
             .copy_from_slice(bytemuck::bytes_of(&black_box(&Vec4::ONE).to_array()))

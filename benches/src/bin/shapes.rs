@@ -14,9 +14,6 @@ use ubo_benches::{Bytes, HALF_PAGE, Page};
 use ubo_core::Block;
 use values::{Fill, Filler};
 
-/// Small blocks are allowed this many nanoseconds before their ratio counts.
-const ALLOWANCE: f64 = 10.0;
-
 /// Packs one value so many times.
 type Packer = fn(usize);
 
@@ -55,10 +52,10 @@ fn measure<T: Block + Fill>(id: &str, encase: Option<Packer>) -> [f64; 2] {
                 _ => encase.unwrap()(times),
             }
         });
-    let ratio = |time: f64| (time - ALLOWANCE).max(time.min(times[0])) / times[0];
+    let ratio = |time: f64| time / times[0];
     let encase = times.get(3).map_or(String::new(), |&time| format!("{:.2}", ratio(time)));
     println!(
-        "| {id} | {} | {:.0} | {:.2} | {:.2} | {encase} |",
+        "| {id} | {} | {:.1} | {:.2} | {:.2} | {encase} |",
         bytes.len(),
         times[0],
         ratio(times[1]),
@@ -75,12 +72,8 @@ fn main() {
     );
     values::TAIL_LEN.store(200, std::sync::atomic::Ordering::Relaxed);
     let rows = include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
-    for (column, what) in ["write", "read"].into_iter().enumerate() {
-        let ratios = rows.map(|row| row[column]);
-        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-        println!(
-            "\n{what}: {mean:.2} on geometric mean, and {:.2} at worst",
-            ratios.into_iter().fold(0.0, f64::max)
-        );
-    }
+    let [write, read] = [0, 1].map(|column| {
+        (rows.iter().map(|row| row[column].ln()).sum::<f64>() / rows.len() as f64).exp()
+    });
+    println!("| geometric mean of all {} | | | {write:.2} | {read:.2} | |", rows.len());
 }

@@ -20,6 +20,7 @@ struct Scalar {
 }
 
 #[derive(StorageBlock)]
+#[ubo(layout = "std430")]
 struct Std430 {
     vertices: Vec<Vertex>,
 }

@@ -26,7 +26,7 @@ struct Instances {
 
 /// The block's members in reverse order, and each light's too. The lights keep their order.
 fn reversed_inside() -> Layout<Lights> {
-    let mut members = Layout::<Lights>::fixed().members().to_vec();
+    let mut members = Layout::<Lights>::std140().members().to_vec();
     let [lights @ .., count, normal] = &mut members[..] else { unreachable!() };
     (normal.offset, count.offset) = (0, 48);
     for (index, light) in lights.chunks_mut(6).enumerate() {
@@ -51,7 +51,7 @@ pub fn measure() {
     let lights = value::<Lights>(0);
     let bytes = lights.to_std140();
 
-    let members = Layout::<Lights>::fixed().members().to_vec();
+    let members = Layout::<Lights>::std140().members().to_vec();
     let layout =
         Layout::from_info(&BlockInfo { members, data_size: bytes.len(), ..BlockInfo::default() })
             .unwrap();

@@ -46,9 +46,9 @@ fn contender<T: 'static>(
     })
 }
 
-/// Whether this crate is optimised although it has debug assertions. `benches/run` says so.
+/// Whether this crate is optimised although it has debug assertions.
 fn is_game_build() -> bool {
-    std::env::args().any(|argument| argument == "optimised")
+    env!("OPT_LEVEL") == "1"
 }
 
 fn rounds() -> usize {
@@ -102,10 +102,6 @@ fn measure<T: Make + Std140 + 'static, const SIZE: usize>(
     else {
         unreachable!()
     };
-    let (peer, best) = [("encase", encase), ("crevice", crevice), ("glsl-layout", glsl_layout)]
-        .into_iter()
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-        .unwrap();
     let each = ubo / count as f64;
     if is_game_build() {
         return println!(
@@ -126,12 +122,13 @@ fn measure<T: Make + Std140 + 'static, const SIZE: usize>(
     let to_memcpy =
         [ubo, hand, encase, crevice, glsl_layout].map(|time| format!("{:.2}", time / memcpy));
     println!(
-        "| {name} | {each:.1} | {} | {:.2} | {:.2} | {:.2} | {:.2} ({peer}) |",
+        "| {name} | {each:.1} | {} | {:.2} | {:.2} | {:.2} | {:.2} | {:.2} |",
         to_memcpy.join(" | "),
         wgsl / memcpy,
         std140 / ubo,
         std430 / ubo,
-        reversed / best
+        reversed / encase,
+        ubo / encase
     );
 }
 
@@ -166,12 +163,14 @@ fn main() {
         );
     } else {
         println!(
-            "\nRelease: times over that of memcpy; then Layout::write over write_std140, or over the best peer.\n"
+            "\nRelease: times over that of memcpy; then two tables over write_std140; then the \
+             reversed table and write_std140 over encase.\n"
         );
         println!(
-            "| workload | ubo, ns | ubo | by hand | encase | crevice | glsl-layout | ubo, wgsl | std140 table | std430 table | reversed table |"
+            "| workload | ubo, ns | ubo | by hand | encase | crevice | glsl-layout | ubo, wgsl \
+             | std140 table | std430 table | reversed table | ubo over encase |"
         );
-        println!("|{}", " --- |".repeat(11));
+        println!("|{}", " --- |".repeat(12));
     }
     family!(plain);
     family!(glam);

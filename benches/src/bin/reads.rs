@@ -1,0 +1,57 @@
+//! Reads of blocks that are mostly one array with no padding, against a copy of their bytes.
+
+use std::hint::black_box;
+
+use glam::{Mat4, Vec3, Vec4};
+use ubo_benches::{Bytes, HALF_PAGE, copy, heading, row};
+use ubo_core::{GlslStruct, Std140, UniformBlock};
+
+#[derive(GlslStruct)]
+struct Light {
+    position: Vec3,
+    radius: f32,
+    color: Vec3,
+    power: f32,
+    direction: Vec3,
+    kind: u32,
+}
+
+#[derive(UniformBlock)]
+struct Lights {
+    all: [Light; 64],
+    n: u32,
+}
+
+#[derive(UniformBlock)]
+struct CountFirst {
+    n: u32,
+    all: [Light; 64],
+}
+
+#[derive(UniformBlock)]
+struct Bones {
+    all: [Mat4; 64],
+    n: u32,
+}
+
+#[derive(UniformBlock)]
+struct Colors {
+    on: bool,
+    all: [[f32; 4]; 100],
+    tint: Vec4,
+}
+
+/// The value is used where `unwrap` leaves it, as a caller would.
+fn measure<T: Std140>(what: &str) {
+    let mut bytes = Bytes::new(&vec![1; T::STD140_SIZE], HALF_PAGE);
+    let read = || _ = black_box(&T::read_std140(black_box(bytes.get())).unwrap());
+    row(&format!("`read_std140`, {what}"), "`memcpy`", read, copy(T::STD140_SIZE));
+}
+
+fn main() {
+    heading("Reads:");
+    measure::<Lights>("64 lights and a count");
+    measure::<CountFirst>("a count and 64 lights");
+    measure::<Bones>("64 `mat4` and a count");
+    measure::<Colors>("a `bool`, 100 `vec4` and another");
+}
