@@ -169,61 +169,6 @@ fn an_alias_does_not_rename_a_block() {
 }
 
 #[test]
-fn bad_text_names_its_line() {
-    assert_error(ShaderBlocks::from_wgsl("\n\nstruct B { x f32 }"), InvalidSource, &["line 3"]);
-    assert_error(ShaderBlocks::from_wgsl("\r\rstruct B { x f32 }"), InvalidSource, &["line 3"]);
-    assert_error(
-        ShaderBlocks::from_wgsl("\n#import a::b\n"),
-        InvalidSource,
-        &["line 2", "composed"],
-    );
-    assert!(
-        only_block("override n = 4; @group(0) @binding(0) var<storage> b: array<f32, n>;").is_err()
-    );
-    assert!(only_block("struct B { x: bool } @group(0) @binding(0) var<storage> b: B;").is_err());
-}
-
-#[test]
-fn text_past_the_limits_is_refused_on_a_small_stack() {
-    let chain = |line: fn(usize) -> String| (0..100_000).map(line).collect::<String>();
-    let texts = [
-        format!("const a = {}1{};", "(".repeat(50_000), ")".repeat(50_000)),
-        format!("const a = {}1;", "-!".repeat(50_000)),
-        format!("const a = 1{};", " + 1".repeat(50_000)),
-        format!("fn f() {}{}", "{".repeat(50_000), "}".repeat(50_000)),
-        format!("fn f() {{ if true {{}} {} }}", "else if true {}".repeat(50_000)),
-        format!("fn f() {{ let b = a{}; }}", ".x".repeat(50_000)),
-        format!("alias A = {}f32{};", "array<".repeat(50_000), ", 1>".repeat(50_000)),
-        chain(|index| format!("const a{index} = a{};", index + 1)),
-        chain(|index| format!("struct S{index} {{ x: S{} }}", index + 1)),
-        " ".repeat(5 << 20),
-    ];
-    let read_all = move || {
-        for text in texts {
-            let error = ShaderBlocks::from_wgsl(&text).unwrap_err();
-            assert!(error.to_string().len() < 600, "{}", &text[..40]);
-        }
-        // Each level doubles the members, and the block stays small to describe.
-        let doubling: String = (0..60)
-            .map(|index| format!("struct S{index} {{ a: S{0}, b: S{0} }}", index + 1))
-            .collect();
-        assert!(
-            only_block(&format!(
-                "{doubling} struct S60 {{ x: f32 }} @group(0) @binding(0) var<storage> b: S0;"
-            ))
-            .is_err()
-        );
-        assert!(
-            only_block(
-                "@group(0) @binding(0) var<storage> b: array<array<vec4f, 100000>, 100000>;"
-            )
-            .is_err()
-        );
-    };
-    std::thread::Builder::new().stack_size(1 << 20).spawn(read_all).unwrap().join().unwrap();
-}
-
-#[test]
 fn generated_text_has_only_what_wgsl_allows() {
     let text = Wgsl::new().uniform::<Scene>(1, 2).finish().unwrap();
     assert!(

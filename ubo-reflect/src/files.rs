@@ -31,6 +31,11 @@ pub trait Files {
     fn list(&self, _folder: &str) -> Vec<(String, bool)> {
         Vec::new()
     }
+
+    /// At most `limit` bytes of a file that a search passes by, on which the shader does not depend.
+    fn peek(&self, _path: &str, _limit: usize) -> Vec<u8> {
+        Vec::new()
+    }
 }
 
 /// The file system. Relative paths start at `root`.
@@ -79,6 +84,14 @@ impl Files for Disk {
             Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?.is_dir()))
         });
         each.collect()
+    }
+
+    fn peek(&self, path: &str, limit: usize) -> Vec<u8> {
+        let is_readable = |file: &PathBuf| {
+            file.metadata().is_ok_and(|it| it.is_file() && it.len() <= limit as u64)
+        };
+        let file = self.resolve(path).ok().filter(is_readable);
+        file.and_then(|file| fs::read(file).ok()).unwrap_or_default()
     }
 }
 

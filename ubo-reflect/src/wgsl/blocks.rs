@@ -1,259 +1,222 @@
-//! From naga's module to blocks. The specification's rules place them, and naga must agree.
+//! Makes a shader's variables into blocks, and reads the declarations that they use, and no others.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::{Block, Declaration, Declared, Entry, Location, Record, Result, limits};
-use naga::{AddressSpace, ArraySize, Expression, Handle, Literal, ScalarKind, TypeInner};
-use ubo_layout::{Basic, BlockKind, Qualifier, Rules, Scalar};
+use ubo_layout::{Basic, BlockKind, Language, Qualifier, round_up, shown};
 
-use crate::wgsl::Lines;
-use crate::wgsl::outline::Outline;
+use super::errors::Error;
+use super::evaluate::{Evaluator, Meaning};
+use super::mangled::plain_name;
+use super::names::Names;
+use super::outline::{Item, Kind};
+use super::tokens::Token;
+use super::types::{Ty, structure};
+use crate::block::Block;
+use crate::entry::{Entry, Key};
+use crate::fault::{Fault, Result};
+use crate::location::Location;
+use crate::shader::Shader;
+use crate::tree::{Declaration, Record};
 
-pub(crate) fn convert(
-    module: &naga::Module,
-    outline: &Outline<'_>,
-    lines: &Lines,
-) -> Vec<Entry<crate::Result<crate::Block>>> {
-    let probes = module.constants.iter().filter_map(|(_, constant)| {
-        match module.global_expressions[constant.init] {
-            Expression::Literal(Literal::U32(value)) => {
-                Some((constant.name.as_deref()?, value as usize))
+type Read = Entry<Result<Block>>;
+
+pub(super) struct Reader<'a> {
+    names: Names<'a>,
+    /// By item.
+    meanings: Vec<Option<Result<Meaning>>>,
+    /// By struct and kind, since many variables may share one large struct.
+    blocks: BTreeMap<(*const Record, u8), Result<Block>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(names: Names<'a>) -> Reader<'a> {
+        Reader { names, meanings: Vec::new(), blocks: BTreeMap::new() }
+    }
+
+    pub fn shader(mut self) -> Result<Shader> {
+        let root = &self.names.modules.all[0];
+        let mut shader = Shader::new(root.path.as_str().into(), Language::Wgsl, Vec::new());
+        shader.lifts_uniform_constraints = root.outline.lifts_uniform_constraints;
+        // Taken now, so that they tell of no imported module.
+        let text = &mut self.names.modules.text;
+        shader.switched_off = std::mem::take(&mut text.switched_off);
+        shader.unclosed = text.unclosed.take();
+        let missing = text.missing.clone();
+        let mut by_name: Vec<Vec<usize>> = root.outline.items.values().cloned().collect();
+        by_name.sort();
+        for items in by_name {
+            let is_struct = |&item: &usize| self.names.modules.items[item].kind == Kind::Struct;
+            let declared = items.iter().copied().find(is_struct);
+            shader.structs.extend(declared.map(|item| self.declared_struct(item)));
+            shader.blocks.extend(self.variable(&items));
+        }
+        let unread = self.add_imported_variables(&mut shader);
+        let has_imports = !self.names.modules.all[0].outline.imports.is_empty();
+        let skipped = missing.or(unread).map(|cause| Error::Skipped { cause });
+        shader.skipped =
+            skipped.or(has_imports.then_some(Error::MayBeImported {})).map(Fault::from);
+        // A text of which nothing can be read is wrong as a whole.
+        let is_unread =
+            shader.blocks.is_empty() && shader.structs.iter().all(|it| it.block.is_err());
+        match shader.structs.first() {
+            Some(Entry { block: Err(fault), .. }) if is_unread => Err(fault.clone()),
+            _ => Ok(shader),
+        }
+    }
+
+    /// Reads `item` after all that it uses. A list takes the place of recursion, so a chain of
+    /// declarations may have any length.
+    fn meaning(&mut self, item: usize) -> Result<Meaning> {
+        let (mut pending, mut started) = (vec![(item, false)], BTreeSet::new());
+        while let Some((next, is_ready)) = pending.pop() {
+            self.meanings.resize(self.names.modules.items.len(), None);
+            if is_ready {
+                let item = &self.names.modules.items[next];
+                self.meanings[next] =
+                    Some(Evaluator::new(&self.names, &self.meanings, item).item(item));
+            } else if self.meanings[next].is_none() && started.insert(next) {
+                pending.push((next, true));
+                pending.extend(self.names.resolve(next).into_iter().map(|used| (used, false)));
             }
+        }
+        self.meanings[item].clone().expect("the loop has read it")
+    }
+
+    fn ty(&mut self, item: usize) -> Result<Ty> {
+        match self.meaning(item)? {
+            Meaning::Type(ty) => Ok(ty),
+            Meaning::Value(_) => unreachable!("a struct or a variable stands for a type"),
+        }
+    }
+
+    fn declared_struct(&mut self, item: usize) -> Read {
+        let name = self.names.modules.items[item].name;
+        let chosen = self.names.in_module(0, name.text, &name, 0);
+        let ty = chosen.and_then(|chosen| self.ty(chosen.unwrap_or(item)));
+        let record = ty.and_then(|ty| ty.as_element().expect("what agrees with a struct is one"));
+        let block = record.map(|record| {
+            let stride = Some(record.extent().size);
+            Block::of_struct(record, Some(Qualifier::Wgsl), stride)
+        });
+        let keys = plain_name(name.text).map(|plain| (Key::Plain, plain)).into_iter().collect();
+        let at = self.names.modules.text.at(&name);
+        Entry { keys, ..Entry::named(name.text.into(), BlockKind::Storage, at, block) }
+    }
+
+    /// The block for the variables among `items`, which have one name. One that the host may leave
+    /// out is no doubt, since it has these members whenever it is there.
+    fn variable(&mut self, items: &[usize]) -> Option<Read> {
+        let mut all = items.iter().filter_map(|&item| self.one_variable(item)).collect::<Vec<_>>();
+        let doubt = items.iter().find_map(|&item| self.names.modules.items[item].doubt.clone());
+        let others = all.split_off(all.len().min(1));
+        let mut first = all.pop()?;
+        let outline = |it: &Read| {
+            it.block
+                .as_ref()
+                .ok()
+                .map(|block| (block.fingerprint(), it.kind, it.name.clone(), it.elements))
+        };
+        for other in others {
+            first.set = first.set.filter(|_| first.set == other.set);
+            first.binding = first.binding.filter(|_| first.binding == other.binding);
+            if outline(&first).is_none() || outline(&first) != outline(&other) {
+                let name = shown(first.instance.as_deref().unwrap_or_default());
+                let repeated = Error::Repeated { name, first: first.at.clone(), second: other.at };
+                first.block = Err(doubt.clone().unwrap_or(repeated.into()));
+                first.keys.push((Key::Own, other.name));
+            }
+        }
+        Some(first)
+    }
+
+    fn one_variable(&mut self, index: usize) -> Option<Read> {
+        let Kind::Variable(kind) = self.names.modules.items[index].kind else { return None };
+        let ty = self.ty(index);
+        let item = &self.names.modules.items[index];
+        let (instance, at): (Arc<str>, _) =
+            (item.name.text.into(), self.names.modules.text.at(&item.name));
+        let [set, binding] = ["group", "binding"]
+            .map(|name| Evaluator::new(&self.names, &self.meanings, item).binding(item, name));
+        let name = match &ty {
+            Ok(ty) => ty.declared.as_record().map(|record| record.name.clone()),
+            Err(_) => self.written_struct(item).map(Arc::from),
+        };
+        let name = name.unwrap_or(instance.clone());
+        let elements = ty.as_ref().ok().and_then(|ty| ty.elements);
+        let block = ty.and_then(|ty| self.block(ty, kind, &instance, &at));
+        let mut plain = vec![plain_name(&instance)];
+        plain.extend(block.is_err().then(|| plain_name(&name)));
+        let mut entry = Entry { set, binding, elements, ..Entry::new(name, kind, at, block) };
+        entry.keys.extend(plain.into_iter().flatten().map(|plain| (Key::Plain, plain)));
+        Some(Entry { instance: Some(instance), ..entry })
+    }
+
+    /// The name of a variable's type as it is written, so that this name finds its error.
+    fn written_struct(&self, item: &Item<'a>) -> Option<&'a str> {
+        match &self.names.modules.text.tokens[item.body.clone()] {
+            [.., Token { text: ":" | "::", .. }, name, Token { text: ";", .. }] => Some(name.text),
+            [Token { text: ":", .. }, name] => Some(name.text),
             _ => None,
         }
-    });
-    let mut converter = Converter {
-        module,
-        outline,
-        lines,
-        probes: probes.collect(),
-        structs: HashMap::new(),
-        blocks: HashMap::new(),
-    };
-    // naga lists each type after those that it holds, so nothing here recurses.
-    for (handle, ty) in module.types.iter() {
-        if let TypeInner::Struct { members, .. } = &ty.inner {
-            let converted = converter.structure(handle, members).map(Arc::new);
-            converter.structs.insert(handle, converted);
-        }
     }
-    let start = |span: naga::Span| span.to_range().map_or(0, |range| range.start);
-    let mut variables: Vec<_> = module
-        .global_variables
-        .iter()
-        .map(|(handle, variable)| (start(module.global_variables.get_span(handle)), variable))
-        .collect();
-    variables.sort_by_key(|(start, _)| *start);
-    variables
-        .into_iter()
-        .filter_map(|(start, variable)| converter.variable(variable, lines.at(start)))
-        .collect()
-}
 
-struct Converter<'a> {
-    module: &'a naga::Module,
-    outline: &'a Outline<'a>,
-    lines: &'a Lines,
-    probes: HashMap<&'a str, usize>,
-    structs: HashMap<Handle<naga::Type>, Result<Arc<Record>>>,
-    blocks: HashMap<(Handle<naga::Type>, bool), Result<Block>>,
-}
-
-impl Converter<'_> {
-    fn variable(
-        &mut self,
-        variable: &naga::GlobalVariable,
-        at: Location,
-    ) -> Option<Entry<crate::Result<crate::Block>>> {
-        let kind = match variable.space {
-            AddressSpace::Uniform => BlockKind::Uniform,
-            AddressSpace::Storage { .. } => BlockKind::Storage,
-            AddressSpace::Immediate => BlockKind::PushConstant,
-            _ => return None,
-        };
-        let instance: Arc<str> = variable.name.as_deref().unwrap_or_default().into();
-        let (ty, elements) = match self.module.types[variable.ty].inner {
-            TypeInner::BindingArray { base, size: ArraySize::Constant(len) } => {
-                (base, Some(len.get() as usize))
+    fn block(&mut self, ty: Ty, kind: BlockKind, name: &Arc<str>, at: &Location) -> Result<Block> {
+        let layout = Some(Qualifier::Wgsl);
+        let block = match ty.declared.as_record() {
+            Some(record) => {
+                let known = self.blocks.entry((Arc::as_ptr(record), kind as u8));
+                known.or_insert_with(|| Block::new(Record::clone(record), kind, layout)).clone()?
             }
-            TypeInner::BindingArray { base, .. } => (base, Some(usize::MAX)),
-            _ => (variable.ty, None),
-        };
-        let (name, block) = match self.structs.get(&ty) {
-            Some(body) => {
-                let block = body.clone().and_then(|body| {
-                    let block = self.blocks.entry((ty, kind == BlockKind::PushConstant));
-                    block
-                        .or_insert_with(|| {
-                            Block::new(Record::clone(&body), kind, Some(Qualifier::Wgsl))
-                                .map_err(crate::Fault::from)
-                        })
-                        .clone()
-                });
-                (self.module.types[ty].name.as_deref().unwrap_or_default().into(), block)
+            None if ty.declared.innermost().as_basic().is_some_and(Basic::is_bool) => {
+                return Err(Error::NotShareable { name: shown(name), at: at.clone() }.into());
             }
-            None => (instance.clone(), self.bare(&instance, &at, ty, kind)),
+            // A variable that is no struct is a block of one member.
+            None => {
+                let member = Declaration::new(name.clone(), ty.declared.clone());
+                let member = Declaration { at: at.clone(), plain_name: plain_name(name), ..member };
+                let (body, _) = structure(name, at.clone(), vec![(member, ty.in_naga)])?;
+                let mut block = Block { is_bare: true, ..Block::new(body, kind, layout)? };
+                if ty.declared.as_basic().is_some_and(|basic| !basic.is_matrix()) {
+                    block.size = round_up(block.totals.span, 4);
+                    block.min_size = block.size;
+                }
+                block
+            }
         };
-        let block = block.and_then(|block| match block.has_tail() && kind != BlockKind::Storage {
-            true => Err(format!("`{instance}` at {at} has an array with no length, which needs `var<storage>`: give it one").into()),
+        match block.has_tail() && kind != BlockKind::Storage {
+            true => Err(Error::NoLength { name: name.clone(), at: at.clone() }.into()),
             false => Ok(block),
-        });
-        Some(Entry {
-            instance: Some(instance),
-            set: variable.binding.as_ref().map(|binding| binding.group),
-            binding: variable.binding.as_ref().map(|binding| binding.binding),
-            elements,
-            ..Entry::new(name, kind, at, block)
-        })
-    }
-
-    /// A variable that is no struct is a block of one member.
-    fn bare(
-        &self,
-        name: &Arc<str>,
-        at: &Location,
-        ty: Handle<naga::Type>,
-        kind: BlockKind,
-    ) -> Result<Block> {
-        let (member, strides) = self.member(name, at.clone(), ty)?;
-        let body = Record::checked(name.clone(), at.clone(), vec![member], true)?
-            .lay_out(Rules::WGSL, false)?;
-        check_agreement(&body, [(0, strides)])?;
-        Ok(Block { is_bare: true, ..Block::new(body, kind, Some(Qualifier::Wgsl))? })
-    }
-
-    fn structure(&self, handle: Handle<naga::Type>, own: &[naga::StructMember]) -> Result<Record> {
-        let name = self.module.types[handle].name.as_deref().unwrap_or_default();
-        let at = self.lines.at(self
-            .module
-            .types
-            .get_span(handle)
-            .to_range()
-            .map_or(0, |range| range.start));
-        let mut members = Vec::new();
-        let mut by_naga = Vec::new();
-        for member in own {
-            let member_name = member.name.as_deref().unwrap_or_default();
-            let written = self.outline.members.get(&(name, member_name));
-            let (mut converted, strides) = self.member(
-                &member_name.into(),
-                written.map_or(&at, |written| &written.at).clone(),
-                member.ty,
-            )?;
-            if let Some(written) = written {
-                let value = |probe: &Option<String>| self.probes.get(probe.as_deref()?).copied();
-                converted.comment = written.comment.clone();
-                converted.align = value(&written.align);
-                converted.size = value(&written.size);
-            }
-            members.push(converted);
-            by_naga.push((member.offset as usize, strides));
         }
-        let body = Record::checked(name.into(), at, members, true)?.lay_out(Rules::WGSL, false)?;
-        check_agreement(&body, by_naga)?;
-        Ok(body)
     }
 
-    /// A member with no place yet, and the strides that naga gives its arrays.
-    fn member(
-        &self,
-        name: &Arc<str>,
-        at: Location,
-        mut ty: Handle<naga::Type>,
-    ) -> Result<(Declaration, Vec<usize>)> {
-        let mut lengths = Vec::new();
-        let mut strides = Vec::new();
-        while let TypeInner::Array { base, size, stride } = self.module.types[ty].inner {
-            lengths.push(match size {
-                _ if lengths.len() == limits::TYPE_NESTING => {
-                    return Err(format!("`{name}` at {at} is past the limit of {} levels of nested arrays: make it smaller", limits::TYPE_NESTING).into());
-                }
-                ArraySize::Constant(len) => Some(len.get() as usize),
-                ArraySize::Dynamic => None,
-                ArraySize::Pending(_) => {
-                    return Err(format!("the length of `{name}` at {at} is an `override`, which no block may have: make it a `const`").into());
-                }
-            });
-            strides.push(stride as usize);
-            ty = base;
+    /// Adds the variables that the shader imports by name, and returns why one could not be read.
+    /// No file is opened for a name that is called, or that starts with a capital as types do.
+    fn add_imported_variables(&mut self, shader: &mut Shader) -> Option<Fault> {
+        let modules = &self.names.modules;
+        let imported = modules.all[0].outline.imports.keys().copied();
+        let mut names: BTreeSet<&str> =
+            imported.filter(|it| it.starts_with(char::is_lowercase)).collect();
+        let is_outside = |letter: char| !letter.is_alphanumeric() && letter != '_';
+        for before in modules.source.split('(').take(if names.is_empty() { 0 } else { usize::MAX })
+        {
+            names.remove(before.rsplit(is_outside).next().unwrap_or_default());
         }
-        let basic = |own: naga::Scalar, columns: u8, rows: u8| {
-            Some(Ok(Declared::basic(Basic::new(scalar(own)?, columns, rows))))
-        };
-        let base = match self.module.types[ty].inner {
-            TypeInner::Scalar(own) | TypeInner::Atomic(own) => basic(own, 1, 1),
-            TypeInner::Vector { size, scalar } => basic(scalar, 1, size as u8),
-            TypeInner::Matrix { columns, rows, scalar } => basic(scalar, columns as u8, rows as u8),
-            _ => self.structs.get(&ty).map(|body| body.clone().map(Declared::Struct)),
-        };
-        let base = base.unwrap_or_else(|| Err(format!("`{name}` at {at} has a type that no buffer can hold: use numbers, and a `u32` for a `bool`").into()))?;
-        Ok((Declaration { at, ..Declaration::new(name.clone(), base.arrays(&lengths)) }, strides))
-    }
-}
-
-fn scalar(own: naga::Scalar) -> Option<Scalar> {
-    Some(match (own.kind, own.width) {
-        (ScalarKind::Float, 2) => Scalar::Float16,
-        (ScalarKind::Float, 4) => Scalar::Float,
-        (ScalarKind::Float, 8) => Scalar::Double,
-        (ScalarKind::Sint, 2) => Scalar::Int16,
-        (ScalarKind::Sint, 4) => Scalar::Int,
-        (ScalarKind::Sint, 8) => Scalar::Int64,
-        (ScalarKind::Uint, 2) => Scalar::Uint16,
-        (ScalarKind::Uint, 4) => Scalar::Uint,
-        (ScalarKind::Uint, 8) => Scalar::Uint64,
-        _ => return None,
-    })
-}
-
-/// naga forgets an `@align` inside a struct when it places that struct (gfx-rs/wgpu 4377), so a native
-/// build and a browser can read one buffer differently.
-fn check_agreement(
-    body: &Record,
-    by_naga: impl IntoIterator<Item = (usize, Vec<usize>)>,
-) -> Result<()> {
-    for (member, (offset, strides)) in body.members.iter().zip(by_naga) {
-        if (offset, &strides) != (member.spacing.offset, &member.spacing.strides) {
-            let Declaration { name, at, spacing: place, .. } = member;
-            let align = member.inner_record().map_or(1, |inner| inner.extent().align);
-            let (what, theirs, ours, cure) = match offset == place.offset {
-                false => (
-                    "offset",
-                    offset,
-                    place.offset,
-                    format!("write `@align({align})` on `{name}` too"),
-                ),
-                true => (
-                    "stride",
-                    strides[0],
-                    place.strides[0],
-                    format!("write `@align({align})` on the first member of its struct"),
-                ),
+        let own = shader.blocks.iter().chain(&shader.structs).map(|entry| entry.name.clone());
+        let (mut taken, mut unread): (BTreeSet<_>, _) = (own.collect(), None);
+        for name in names {
+            let Ok(Some(item)) = self.names.in_module(0, name, &Token::default(), 0) else {
+                continue;
             };
-            let (name, at) = (name.clone(), at.clone());
-            return Err(WgslFault::Disputed { name, at, what, theirs, ours, cure }.into());
+            let items = match &self.names.modules.items[item].kind {
+                Kind::Choice(items) => items.clone(),
+                _ => vec![item],
+            };
+            match self.variable(&items) {
+                Some(Entry { block: Err(fault), .. }) => unread = unread.or(Some(fault)),
+                entry => shader.blocks.extend(entry.filter(|it| taken.insert(it.name.clone()))),
+            }
         }
+        unread
     }
-    Ok(())
 }
-
-crate::fault::faults!(
-    #[cures(_)]
-    enum WgslFault {
-        #[kind(Disputed)]
-        #[says(
-            "compilers disagree: `{name}` at {at} has the {what} {theirs} in naga, but {ours} by the \
-             WGSL specification and in browsers, since naga forgets an `@align` inside a nested \
-             struct: {cure}"
-        )]
-        Disputed {
-            name: Arc<str>,
-            at: Location,
-            what: &'static str,
-            theirs: usize,
-            ours: usize,
-            cure: String,
-        },
-    }
-);

@@ -1,104 +1,216 @@
-//! What the text says of each struct's members, beyond their types.
+//! Finds where a module's declarations and imports are, and reads nothing inside a declaration.
 
-use std::collections::HashMap;
-use std::fmt::Write;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
-use crate::Location;
+use ubo_layout::BlockKind;
 
-use crate::wgsl::Lines;
-use crate::wgsl::tokens::Token;
+use super::conditions::{Chain, Truth};
+use super::directives::{Text, block_kind};
+use super::errors::{Error, limits};
+use super::tokens::{Token, attribute, is_name};
+use crate::fault::{Fault, Result};
+use crate::location::Location;
 
-#[derive(Default)]
-pub(crate) struct Outline<'a> {
-    /// By the names of the struct and the member.
-    pub members: HashMap<(&'a str, &'a str), Written>,
-    /// More WGSL: a constant for each `@align` and `@size`, so that naga works their values out.
-    pub probes: String,
+#[derive(Clone, PartialEq)]
+pub(super) enum Kind {
+    Struct,
+    Alias,
+    Const,
+    Override,
+    Variable(BlockKind),
+    /// A value or a type that the host or a `#define` gives.
+    Define,
+    /// Several items of one name, which have to agree.
+    Choice(Vec<usize>),
 }
 
-pub(crate) struct Written {
+/// A declaration. The ranges are of the shader's tokens.
+#[derive(Clone)]
+pub(super) struct Item<'a> {
+    pub kind: Kind,
+    pub name: Token<'a>,
+    pub module: usize,
+    pub attributes: Range<usize>,
+    /// All that follows the name.
+    pub body: Range<usize>,
+    /// Why the host may leave the whole of it out.
+    pub doubt: Option<Fault>,
+    /// Why the host may leave a part of it out.
+    pub inner_doubt: Option<Fault>,
+}
+
+#[derive(Clone)]
+pub(super) struct Import<'a> {
+    pub path: Vec<&'a str>,
     pub at: Location,
-    pub comment: Option<Arc<str>>,
-    /// The names of the probes.
-    pub align: Option<String>,
-    pub size: Option<String>,
+    pub doubt: Option<Fault>,
+}
+
+#[derive(Default)]
+pub(super) struct Outline<'a> {
+    /// The items of each name, by their indices.
+    pub items: BTreeMap<&'a str, Vec<usize>>,
+    pub imports: BTreeMap<&'a str, Vec<Import<'a>>>,
+    /// Modules that may give any name: `import a::*`, and in early naga_oil, `#import a::b`.
+    pub wildcards: Vec<Import<'a>>,
+    /// Whether it has an `#import`, and so is no WESL.
+    pub has_directives: bool,
+    pub lifts_uniform_constraints: bool,
+}
+
+/// The module, or braces under a condition.
+#[derive(Default)]
+struct Scope {
+    chain: Chain,
+    presence: Presence,
+}
+
+#[derive(Clone, Default)]
+struct Presence {
+    /// The condition that switches it off.
+    off: Option<Location>,
+    doubt: Option<Fault>,
+}
+
+fn starts_statement(word: &str) -> bool {
+    matches!(word, "struct" | "alias" | "const" | "override" | "var" | "fn" | "const_assert")
+        || matches!(word, "import" | "#import" | "enable" | "requires")
+}
+
+/// Outlines the tokens from `start` on, and adds their declarations to `items`. A token that starts
+/// no statement is passed over.
+pub(super) fn outline<'a>(
+    text: &mut Text<'a>,
+    start: usize,
+    module: usize,
+    items: &mut Vec<Item<'a>>,
+) -> Result<Outline<'a>> {
+    let mut outline = Outline::default();
+    let (mut scope, mut outer_scopes) = (Scope::default(), Vec::new());
+    let (mut presence, mut attributes_start, mut at) = (Presence::default(), start, start);
+    while let Some(&first) = text.tokens.get(at) {
+        if let Some((name, arguments, rest)) = attribute(&text.tokens[at..]) {
+            let place = || text.at(name);
+            match text.settings.attribute(name.text, arguments, place, &mut scope.chain) {
+                Some(Truth::No) => presence.off = Some(place()),
+                Some(Truth::Unsure(doubt, _)) => presence.doubt = Some(doubt),
+                _ => {}
+            }
+            at = text.tokens.len() - rest.len();
+            continue;
+        }
+        let statement = at..at + statement_len(&text.tokens[at..]);
+        let attributes = attributes_start..at;
+        at = statement.end;
+        let tokens = &text.tokens[statement.clone()];
+        let doubt = presence.doubt.clone().or_else(|| text.doubt(&first));
+        match (first.text, &presence.off) {
+            ("{", _) => {
+                let inner = Scope { chain: Chain::default(), presence };
+                outer_scopes.push(std::mem::replace(&mut scope, inner));
+            }
+            ("}", _) => scope = outer_scopes.pop().unwrap_or_default(),
+            (word, _) if word != ";" && !starts_statement(word) => continue,
+            (_, Some(condition)) => {
+                let words: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+                text.switch_off(words.into_iter(), condition);
+            }
+            ("import" | "#import", _) => outline.import(tokens, text.at(&first), doubt)?,
+            ("requires", _) => {
+                let lifts = tokens.iter().any(|it| it.text == "uniform_buffer_standard_layout");
+                outline.lifts_uniform_constraints |= lifts && doubt.is_none();
+            }
+            _ => {
+                if let Some((kind, position)) = declaration(tokens) {
+                    let odd = tokens.iter().find(|token| token.doubt != first.doubt);
+                    let inner_doubt = odd.and_then(|odd| text.doubt(odd).or(text.doubt(&first)));
+                    let (name, body) = (tokens[position], statement.start + position + 1..at);
+                    outline.items.entry(name.text).or_default().push(items.len());
+                    items.push(Item { kind, name, module, attributes, body, doubt, inner_doubt });
+                }
+            }
+        }
+        (presence, attributes_start) = (scope.presence.clone(), at);
+    }
+    Ok(outline)
+}
+
+/// A statement that lacks its end stops before the next one.
+fn statement_len(tokens: &[Token<'_>]) -> usize {
+    let last = match tokens[0].text {
+        "struct" => "}",
+        word if word != "fn" && starts_statement(word) => ";",
+        _ => return 1,
+    };
+    let ends = |index: &usize| {
+        let is_member = || tokens.get(index + 1).is_some_and(|next| next.text == ":");
+        tokens[index - 1].text == last || starts_statement(tokens[*index].text) && !is_member()
+    };
+    (1..tokens.len()).find(ends).unwrap_or(tokens.len())
+}
+
+/// What a statement declares, and where its name is, if a block can depend on it.
+fn declaration(tokens: &[Token<'_>]) -> Option<(Kind, usize)> {
+    let (kind, position) = match tokens[0].text {
+        "struct" => (Kind::Struct, 1),
+        "alias" => (Kind::Alias, 1),
+        "const" => (Kind::Const, 1),
+        "override" => (Kind::Override, 1),
+        "var" if tokens.get(1)?.text == "<" => {
+            let kind = block_kind(tokens.get(2)?.text)?;
+            (Kind::Variable(kind), 1 + tokens.iter().position(|token| token.text == ">")?)
+        }
+        _ => return None,
+    };
+    is_name(tokens.get(position)?.text).then_some((kind, position))
 }
 
 impl<'a> Outline<'a> {
-    /// Where the text is no WGSL this finds nonsense, but naga refuses it then.
-    pub fn new(text: &'a str, tokens: &[Token<'a>], lines: &Lines) -> Outline<'a> {
-        let mut outline = Outline::default();
-        for declaration in tokens.split(|token| token.text == "struct").skip(1) {
-            let [name, _, body @ ..] = declaration else { continue };
-            let mut rest = &body[..body.iter().position(|token| token.text == "}").unwrap_or(0)];
-            while let Some(after) = outline.member(text, name.text, rest, lines) {
-                rest = after;
-            }
-        }
-        outline
-    }
-
-    /// Reads `@align(16) name: type,`, and gives what follows it.
-    fn member<'t>(
-        &mut self,
-        text: &str,
-        owner: &'a str,
-        tokens: &'t [Token<'a>],
-        lines: &Lines,
-    ) -> Option<&'t [Token<'a>]> {
-        let mut rest = tokens;
-        let mut align = None;
-        let mut size = None;
-        while let [Token { text: "@", .. }, attribute, after @ ..] = rest {
-            rest = after;
-            if after.first()?.text == "(" {
-                let close = closing(after)?;
-                let arguments = &text[after[0].start..=after[close].start];
-                match attribute.text {
-                    "align" => align = Some(self.probe(arguments)),
-                    "size" => size = Some(self.probe(arguments)),
-                    _ => {}
+    /// Reads `import a::{b, c::d as e};`.
+    fn import(&mut self, tokens: &[Token<'a>], at: Location, doubt: Option<Fault>) -> Result<()> {
+        let mut path: Vec<&str> = Vec::new();
+        // For each open brace, how much of the path comes before it.
+        let mut prefixes = Vec::new();
+        let mut alias = None;
+        self.has_directives |= tokens[0].text == "#import";
+        let is_one_path = !tokens.iter().any(|token| matches!(token.text, "{" | "as"));
+        for pair in tokens.windows(2) {
+            match (pair[0].text, pair[1].text) {
+                (_, "::" | "as" | "") => {}
+                (_, "{") => prefixes.push(path.len()),
+                (previous, end @ ("," | "}" | ";")) => {
+                    if path.last() == Some(&"self") {
+                        path.pop();
+                    }
+                    if let (Some(&last), false) = (path.last(), matches!(previous, "," | "}" | "{"))
+                    {
+                        let mut import =
+                            Import { path: path.clone(), at: at.clone(), doubt: doubt.clone() };
+                        if last == "*" {
+                            import.path.pop();
+                        }
+                        if last == "*" || is_one_path && tokens[0].text == "#import" {
+                            self.wildcards.push(import.clone());
+                        }
+                        self.imports.entry(alias.take().unwrap_or(last)).or_default().push(import);
+                    }
+                    prefixes.truncate(prefixes.len().saturating_sub(usize::from(end == "}")));
+                    path.truncate(prefixes.last().copied().unwrap_or(0));
                 }
-                rest = &after[close + 1..];
+                ("as", name) => alias = Some(name),
+                _ if path.len() == limits::IMPORT_DEPTH => {
+                    let (limit, what) = (limits::IMPORT_DEPTH, "parts in a path");
+                    return Err(Error::PastLimit { at, limit, what }.into());
+                }
+                (previous, part) => {
+                    // Early naga_oil has `#import module A, B`.
+                    let follows_module = !matches!(previous, "::" | "{" | ",") && !path.is_empty();
+                    prefixes.extend(follows_module.then_some(path.len()));
+                    path.push(part);
+                }
             }
         }
-        let name = rest.first()?;
-        // A comma inside a type is followed by no `name:` and no attribute.
-        let ends = |index: usize| {
-            rest[index].text == ","
-                && rest.get(index + 1).is_none_or(|next| {
-                    next.text == "@" || rest.get(index + 2).is_some_and(|colon| colon.text == ":")
-                })
-        };
-        let end = (0..rest.len()).find(|&index| ends(index)).unwrap_or(rest.len() - 1);
-        let comment = words(rest[end].after.unwrap_or(&text[tokens[0].above.clone()]));
-        self.members
-            .insert((owner, name.text), Written { at: lines.at(name.start), comment, align, size });
-        Some(&rest[end + 1..])
+        Ok(())
     }
-
-    fn probe(&mut self, arguments: &str) -> String {
-        let name = format!("ubo_probe_{}", self.probes.len());
-        write!(self.probes, "\nconst {name} = u32{arguments};").expect("a string takes any text");
-        name
-    }
-}
-
-/// The index of the `)` that matches the `(` which `tokens` start with.
-fn closing(tokens: &[Token<'_>]) -> Option<usize> {
-    let mut depth = 0;
-    tokens.iter().position(|token| {
-        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
-        depth == 0
-    })
-}
-
-/// Comments, without their marks.
-fn words(comments: &str) -> Option<Arc<str>> {
-    let lines = comments
-        .lines()
-        .map(|line| line.trim().trim_start_matches(['/', '*', '!']).trim_end_matches("*/").trim());
-    let words = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
-    (!words.is_empty()).then(|| words.into())
 }

@@ -1,168 +1,222 @@
-//! Text to tokens. It refuses what would take naga too deep, and text that is not composed yet.
+//! Text to tokens. The loops go byte by byte, since a macro runs them unoptimised.
 
-use std::ops::Range;
-
-use super::Result;
-
-use crate::wgsl::{Lines, limits};
-
-pub(crate) struct Token<'a> {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Token<'a> {
+    /// Empty at the end.
     pub text: &'a str,
-    pub start: usize,
-    /// The comments on the lines above, and the one after it on its own line.
-    pub above: Range<usize>,
-    pub after: Option<&'a str>,
+    /// The white space and comments before it.
+    pub before: &'a str,
+    pub line: u32,
+    /// An index into the shader's files.
+    pub file: u32,
+    /// If it is not certain that the token is there: an index into the reasons.
+    pub doubt: Option<u32>,
 }
 
-pub(crate) fn lex<'a>(text: &'a str, lines: &Lines) -> Result<Vec<Token<'a>>> {
-    let mut tokens: Vec<Token<'a>> = Vec::new();
-    let mut depth = Depth::default();
-    let mut start = 0;
-    // Where the line after the last token starts, once it has.
-    let mut above = Some(0);
-    while let Some(first) = text[start..].chars().next() {
-        let rest = &text[start..];
-        let len = if let Some(len) = comment_len(rest) {
-            if let (None, Some(last)) = (above, tokens.last_mut()) {
-                last.after = Some(&rest[..len]);
+#[derive(Clone)]
+pub(super) struct Cursor<'a> {
+    text: &'a str,
+    at: usize,
+    pub line: u32,
+    file: u32,
+    /// The line of a `/*` that never ends.
+    pub open_comment: Option<u32>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str, file: u32) -> Cursor<'a> {
+        Cursor { text, at: 0, line: 1, file, open_comment: None }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// The last `len` bytes that were read.
+    pub fn behind(&self, len: usize) -> &'a str {
+        &self.text[self.at - len..self.at]
+    }
+
+    pub fn next(&mut self) -> Token<'a> {
+        let before = self.blank();
+        Token { before, ..self.take(token_len(self.rest())) }
+    }
+
+    /// The next `len` bytes as one token. They hold no line break.
+    pub fn take(&mut self, len: usize) -> Token<'a> {
+        self.at += len;
+        Token { text: self.behind(len), before: "", line: self.line, file: self.file, doubt: None }
+    }
+
+    /// The next token, if it is on this line.
+    pub fn next_on_line(&mut self) -> Option<Token<'a>> {
+        let mut ahead = self.clone();
+        let token = Some(ahead.next()).filter(|it| it.line == self.line && !it.text.is_empty())?;
+        *self = ahead;
+        Some(token)
+    }
+
+    /// Skips white space and comments, and returns them.
+    pub fn blank(&mut self) -> &'a str {
+        let (start, bytes) = (self.at, self.text.as_bytes());
+        while self.at < bytes.len() {
+            match bytes[self.at] {
+                b'\n' => (self.line, self.at) = (self.line + 1, self.at + 1),
+                b' ' | b'\t' | 0x0B | 0x0C => self.at += 1,
+                b'/' if self.comment() => {}
+                0xC2 | 0xE2 | 0xEF => match self.rest().chars().next().filter(|it| is_blank(*it)) {
+                    Some(blank) => self.at += blank.len_utf8(),
+                    None => break,
+                },
+                _ => break,
             }
-            len
-        } else if first.is_whitespace() || matches!(first, '\u{200E}' | '\u{200F}') {
-            above = above.or((first == '\n').then_some(start));
-            first.len_utf8()
-        } else {
-            let is_number = first.is_ascii_digit();
-            let is_word = |letter: char| {
-                letter.is_alphanumeric()
-                    || letter == '_'
-                    || !letter.is_ascii() && !letter.is_whitespace()
-                    || is_number && letter == '.'
-            };
-            let len =
-                rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()).max(first.len_utf8());
-            let token = &rest[..len];
-            let is_import = token == "import"
-                && depth.open.is_empty()
-                && tokens.last().is_none_or(|last| matches!(last.text, ";" | "}"));
-            if token == "#" || rest.starts_with("::") || is_import {
-                let line: String =
-                    rest.chars().take_while(|&letter| letter != '\n').take(60).collect();
-                return Err(format!(
-                    "`{}` at {} is for a composer such as naga_oil or WESL, and is no WGSL: pass the composed text",
-                    line.trim(),
-                    lines.at(start)
-                ));
+        }
+        &self.text[start..self.at]
+    }
+
+    /// Skips to the next brace, `#` or quote that is in no comment.
+    pub fn skip_code(&mut self) {
+        let bytes = self.text.as_bytes();
+        while self.at < bytes.len() {
+            match bytes[self.at] {
+                b'{' | b'}' | b'#' | b'"' => return,
+                b'/' if self.comment() => {}
+                b'\n' => (self.line, self.at) = (self.line + 1, self.at + 1),
+                _ => self.at += 1,
             }
-            depth.step(token).map_err(|what| {
-                format!("the shader at {} is past the limit of {what}", lines.at(start))
-            })?;
-            tokens.push(Token {
-                text: token,
-                start,
-                above: above.take().unwrap_or(start)..start,
-                after: None,
-            });
-            len
+        }
+    }
+
+    /// Whether a `#` is next, and is the first thing on its line.
+    pub fn is_at_directive(&self) -> bool {
+        let before = || self.text[..self.at].trim_end_matches([' ', '\t']);
+        self.text.as_bytes().get(self.at) == Some(&b'#')
+            && (before().is_empty() || before().ends_with('\n') || before().ends_with("*/"))
+    }
+
+    /// Skips a comment, if one is next. Block comments nest.
+    fn comment(&mut self) -> bool {
+        let mut rest = &self.text.as_bytes()[self.at..];
+        match rest {
+            [b'/', b'/', ..] => loop {
+                rest = match rest {
+                    [] | [b'\n' | 0x0B | 0x0C, ..] => break,
+                    [0xC2, 0x85, ..] | [0xE2, 0x80, 0xA8 | 0xA9, ..] => break,
+                    [_, rest @ ..] => rest,
+                };
+            },
+            [b'/', b'*', inside @ ..] => {
+                let (mut depth, line) = (1, self.line);
+                rest = inside;
+                while depth > 0 {
+                    (depth, rest) = match rest {
+                        [b'/', b'*', rest @ ..] => (depth + 1, rest),
+                        [b'*', b'/', rest @ ..] => (depth - 1, rest),
+                        [byte, rest @ ..] => {
+                            self.line += (*byte == b'\n') as u32;
+                            (depth, rest)
+                        }
+                        [] => {
+                            self.open_comment = Some(line);
+                            break;
+                        }
+                    };
+                }
+            }
+            _ => return false,
+        }
+        self.at = self.text.len() - rest.len();
+        true
+    }
+}
+
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{200E}' | '\u{200F}' | '\u{FEFF}')
+}
+
+/// The length of the letters, digits and underscores that `text` starts with.
+fn word_len(text: &str) -> usize {
+    let (mut len, bytes) = (0, text.as_bytes());
+    while len < bytes.len() {
+        len += match bytes[len] {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => 1,
+            0x80.. => match text[len..].chars().next() {
+                Some(letter) if !is_blank(letter) => letter.len_utf8(),
+                _ => break,
+            },
+            _ => break,
         };
-        start += len;
     }
-    depth
-        .finish()
-        .map_err(|what| format!("the shader at {} is past the limit of {what}", lines.at(start)))?;
-    Ok(tokens)
+    len
 }
 
-/// The length of the comment that `text` starts with. Block comments nest.
-fn comment_len(text: &str) -> Option<usize> {
-    if text.starts_with("//") {
-        return Some(
-            text.find(['\n', '\u{B}', '\u{C}', '\u{85}', '\u{2028}', '\u{2029}'])
-                .unwrap_or(text.len()),
-        );
+fn token_len(text: &str) -> usize {
+    match text.as_bytes() {
+        [] => 0,
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => number_len(text.as_bytes()),
+        [b':', b':', ..] | [b'<', b'<', ..] | [b'>', b'>', ..] | [b'&', b'&', ..] => 2,
+        [b'|', b'|', ..] | [b'<' | b'>' | b'=' | b'!', b'=', ..] => 2,
+        [b'"', rest @ ..] => match rest.iter().position(|byte| matches!(byte, b'"' | b'\n')) {
+            Some(end) if rest[end] == b'"' => end + 2,
+            _ => 1,
+        },
+        [b'#' | b'$' | b'{', ..] => placeholder(text).map_or(1, |(.., len)| len),
+        _ => word_len(text).max(1),
     }
-    text.strip_prefix("/*")?;
-    let mut open = 0;
-    let mut position = 0;
-    while let Some(pair) = text.as_bytes().get(position..position + 2) {
-        open += i32::from(pair == b"/*") - i32::from(pair == b"*/");
-        position += if pair == b"/*" || pair == b"*/" { 2 } else { 1 };
-        if open == 0 {
-            return Some(position);
-        }
-    }
-    Some(text.len())
 }
 
-/// An upper bound on the depth of the syntax tree.
-#[derive(Default)]
-struct Depth {
-    open: Vec<Level>,
-    current: Level,
-    declarations: usize,
+fn number_len(bytes: &[u8]) -> usize {
+    let exponent = if matches!(bytes, [b'0', b'x' | b'X', ..]) { b'p' } else { b'e' };
+    let is_inside = |&at: &usize| match bytes[at] {
+        b'+' | b'-' => bytes[at - 1].to_ascii_lowercase() == exponent,
+        byte => byte.is_ascii_alphanumeric() || byte == b'.',
+    };
+    1 + (1..bytes.len()).take_while(is_inside).count()
 }
 
-/// What is between two brackets. Its items end at `,` or `;`.
-#[derive(Default)]
-struct Level {
-    operators: usize,
-    /// Of the brackets in this item.
-    deepest_inside: usize,
-    deepest_item: usize,
+/// The name, the suffix and the length of the `#{N}u`, `#N`, `${N}` or `{{ N }}` that `text` starts
+/// with. The host replaces it with a value.
+pub(super) fn placeholder(text: &str) -> Option<(&str, &str, usize)> {
+    let (inside, close) = match text.as_bytes() {
+        [b'#' | b'$', b'{', ..] => (text[2..].trim_start_matches(' '), "}"),
+        [b'{', b'{', ..] => (text[2..].trim_start_matches(' '), "}}"),
+        [b'#' | b'$', ..] => (&text[1..], ""),
+        _ => return None,
+    };
+    let (name, after) = inside.split_at(word_len(inside));
+    let after = if close.is_empty() { after } else { after.trim_start_matches(' ') };
+    let after = after.strip_prefix(close).filter(|_| !name.is_empty())?;
+    let suffix = &after[..word_len(after)];
+    Some((name, suffix, text.len() - after.len() + suffix.len()))
 }
 
-impl Depth {
-    /// The error names a limit and a cure.
-    fn step(&mut self, token: &str) -> Result<()> {
-        match token {
-            "(" | "[" | "{" if self.open.len() == limits::NESTING => {
-                return Err(format!(
-                    "{} nested brackets: flatten it with `let` or a function",
-                    limits::NESTING
-                ));
-            }
-            "(" | "[" | "{" => {
-                self.current.operators += usize::from(token != "{");
-                self.open.push(std::mem::take(&mut self.current));
-            }
-            ")" | "]" | "}" => {
-                self.end_item()?;
-                let inside = self.current.deepest_item;
-                self.current = self.open.pop().unwrap_or_default();
-                self.current.deepest_inside = self.current.deepest_inside.max(inside);
-            }
-            "," | ";" => self.end_item()?,
-            "else" | "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<" | ">" | "=" | "!"
-            | "~" | "." => self.current.operators += 1,
+pub(super) fn is_name(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..])
+}
 
-            _ => {}
-        }
-        if self.open.is_empty() && matches!(token, ";" | "}") {
-            self.end_item()?;
-            self.declarations += 1;
-            if self.declarations > limits::DECLARATIONS {
-                return Err(format!(
-                    "{} declarations: move the blocks to a file of their own",
-                    limits::DECLARATIONS
-                ));
-            }
-        }
-        Ok(())
+/// How many of `tokens` make the name or the path `a::b::c` that they start with.
+pub(super) fn path_len(tokens: &[Token<'_>]) -> usize {
+    let mut len = 1;
+    while len + 1 < tokens.len() && tokens[len].text == "::" {
+        len += 2;
     }
+    len
+}
 
-    fn end_item(&mut self) -> Result<()> {
-        let depth = self.current.operators + self.current.deepest_inside;
-        self.current =
-            Level { deepest_item: self.current.deepest_item.max(depth), ..Level::default() };
-        match depth <= limits::CHAIN {
-            true => Ok(()),
-            false => {
-                Err(format!("{} operators or `else`s in one statement: split it", limits::CHAIN))
-            }
-        }
-    }
-
-    /// naga builds the tree of a text that is cut short too, before it finds that out.
-    fn finish(&mut self) -> Result<()> {
-        (0..=self.open.len()).try_for_each(|_| self.step(")"))
-    }
+/// Splits the `@name(arguments)` that `tokens` start with. The last part is what follows it.
+pub(super) fn attribute<'t, 'a>(
+    tokens: &'t [Token<'a>],
+) -> Option<(&'t Token<'a>, &'t [Token<'a>], &'t [Token<'a>])> {
+    let [Token { text: "@", .. }, name, rest @ ..] = tokens else { return None };
+    let [Token { text: "(", .. }, inside @ ..] = rest else { return Some((name, &[], rest)) };
+    let mut depth = 1;
+    let close = inside.iter().position(|token| {
+        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
+        // No argument holds these, so an attribute that is never closed costs little.
+        depth == 0 || matches!(token.text, "@" | ";")
+    });
+    Some(match close.filter(|_| depth == 0) {
+        Some(close) => (name, &inside[..close], &inside[close + 1..]),
+        None => (name, &[], rest),
+    })
 }

@@ -1,0 +1,399 @@
+//! Files to one list of tokens. This follows `#` directives, and leaves function bodies out.
+//!
+//! Every branch that the host may take is kept, and its tokens are marked with the doubt.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use ubo_layout::shown;
+
+use super::conditions::{Chain, Setting, Settings, Truth};
+use super::errors::{Error, limits};
+use super::tokens::{Cursor, Token, is_name};
+use crate::fault::{Fault, Result};
+use crate::files::{Found, Loader, include_folders, list_folders};
+use crate::location::Location;
+use crate::options::Options;
+use crate::shader::SwitchedOff;
+
+/// All the text of one shader that has been read so far.
+pub(super) struct Text<'a> {
+    pub loader: Loader<'a>,
+    pub options: &'a Options,
+    /// Each takes the text of one file, so that tokens can borrow it while more files are loaded.
+    slots: std::slice::Iter<'a, OnceCell<String>>,
+    pub tokens: Vec<Token<'a>>,
+    files: Vec<Location>,
+    doubts: Vec<Fault>,
+    pub settings: Settings<'a>,
+    /// The names that the text gives more than one value.
+    pub redefined: BTreeMap<&'a str, Location>,
+    /// The files that the current module has at its top level.
+    pub included: BTreeSet<String>,
+    /// The files that are being read, outermost first.
+    open: Vec<String>,
+    /// The first include that was not found.
+    pub missing: Option<Fault>,
+    pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
+    pub unclosed: Option<Location>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    is_off: bool,
+    doubt: Option<u32>,
+    /// Inside a function: how many braces are open, and the line of its `fn`.
+    function: Option<(usize, u32)>,
+}
+
+/// An `#if` that has not ended.
+#[derive(Default)]
+struct Conditional {
+    chain: Chain,
+    outer: State,
+    /// Whether the braces of this branch count after it. Only one branch's may, since each may open
+    /// the same function.
+    keeps_braces: bool,
+    function_after: Option<(usize, u32)>,
+    at: Location,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(
+        loader: Loader<'a>,
+        options: &'a Options,
+        slots: &'a [OnceCell<String>],
+        is_final: bool,
+    ) -> Text<'a> {
+        let undefined = options.undefined.iter().map(|name| (&**name, Setting::Undefined));
+        let defined = options.defines.iter().map(|(name, value)| (&**name, Setting::Value(value)));
+        Text {
+            loader,
+            options,
+            slots: slots.iter(),
+            tokens: Vec::new(),
+            files: Vec::new(),
+            doubts: Vec::new(),
+            settings: Settings { names: undefined.chain(defined).collect(), is_final },
+            redefined: BTreeMap::new(),
+            included: BTreeSet::new(),
+            open: Vec::new(),
+            missing: None,
+            switched_off: BTreeMap::new(),
+            unclosed: None,
+        }
+    }
+
+    pub fn at(&self, token: &Token<'_>) -> Location {
+        Location { line: token.line as usize, ..self.files[token.file as usize].clone() }
+    }
+
+    pub fn doubt(&self, token: &Token<'_>) -> Option<Fault> {
+        token.doubt.map(|index| self.doubts[index as usize].clone())
+    }
+
+    fn add_doubt(&mut self, doubt: Fault) -> Option<u32> {
+        self.doubts.push(doubt);
+        Some(self.doubts.len() as u32 - 1)
+    }
+
+    /// Adds the tokens of a file, and returns its text. With `doubt`, the host may leave it out.
+    pub fn add(
+        &mut self,
+        found: &Found,
+        text: String,
+        is_imported: bool,
+        doubt: Option<u32>,
+    ) -> Result<&'a str> {
+        let at = Location { file: found.shown.as_str().into(), line: 0, is_imported };
+        let Some(slot) = self.slots.next() else {
+            return Err(Error::PastLimit { at, limit: limits::FILES, what: "files" }.into());
+        };
+        let text = slot.get_or_init(|| text);
+        self.files.push(at);
+        self.open.push(found.file.clone());
+        let cursor = Cursor::new(text, self.files.len() as u32 - 1);
+        let outcome = self.scan(cursor, State { doubt, ..State::default() });
+        self.open.pop();
+        outcome.map(|()| &**text)
+    }
+
+    fn scan(&mut self, mut cursor: Cursor<'a>, mut state: State) -> Result<()> {
+        let mut conditionals: Vec<Conditional> = Vec::new();
+        let mut since_directive = cursor.clone();
+        let end = loop {
+            let is_skipping = state.is_off || state.function.is_some();
+            if is_skipping {
+                cursor.skip_code();
+            }
+            let before = cursor.blank();
+            if cursor.is_at_directive() && is_directive(cursor.clone()) {
+                if let (true, None, Some(open)) =
+                    (state.is_off, state.function, conditionals.last())
+                {
+                    let len = since_directive.rest().len() - cursor.rest().len();
+                    let mut off = Cursor::new(&since_directive.rest()[..len], 0);
+                    let words = std::iter::repeat_with(|| off.next().text);
+                    self.switch_off(words.take_while(|word| !word.is_empty()), &open.at);
+                }
+                self.directive(&mut cursor, &mut state, &mut conditionals)?;
+                since_directive = cursor.clone();
+                continue;
+            }
+            let token = Token { before, doubt: state.doubt, ..cursor.next() };
+            state.function = match (token.text, state.function) {
+                ("", _) => break token,
+                _ if state.is_off => continue,
+                ("{", Some((depth, line))) => Some((depth + 1, line)),
+                ("}", Some((depth, line))) => (depth > 1).then(|| (depth - 1, line)),
+                (_, Some(_)) => continue,
+                (text, None) => {
+                    self.tokens.push(token);
+                    (text == "fn").then_some((0, token.line))
+                }
+            };
+        };
+        if let Some(line) = cursor.open_comment {
+            let at = self.at(&Token { line, ..end });
+            return Err(Error::Unpaired { directive: "/*".into(), at, partner: "*/" }.into());
+        }
+        if let (Some((_, line)), None) = (state.function, &self.unclosed) {
+            self.unclosed = Some(self.at(&Token { line, ..end }));
+        }
+        conditionals.pop().map_or(Ok(()), |Conditional { at, .. }| {
+            Err(Error::Unpaired { directive: "#if".into(), at, partner: "#endif" }.into())
+        })
+    }
+
+    /// Notes the structs and blocks among `words`, which the condition `at` switches off.
+    pub fn switch_off(&mut self, words: impl Iterator<Item = &'a str>, at: &Location) {
+        let (mut previous, mut is_block) = ("", false);
+        for word in words {
+            is_block = word != ";" && (is_block || previous == "<" && block_kind(word).is_some());
+            if is_name(word) && (previous == "struct" || is_block && !matches!(previous, "<" | ","))
+            {
+                let reason = format!("under a condition at {at} that does not hold").into();
+                self.switched_off.insert(word.into(), SwitchedOff { reason, is_block });
+            }
+            previous = word;
+        }
+    }
+
+    fn directive(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        state: &mut State,
+        conditionals: &mut Vec<Conditional>,
+    ) -> Result<()> {
+        let hash = Token { doubt: state.doubt, ..cursor.take(1) };
+        let (name, at) = (cursor.next().text, self.at(&hash));
+        if matches!(name, "import" | "include") && !state.is_off && state.function.is_none() {
+            return self.import(cursor, hash, name == "include");
+        }
+        if name == "import" {
+            // The braces of a list of items are no function's.
+            import_list(cursor);
+            return Ok(());
+        }
+        let line: Vec<Token<'a>> = std::iter::from_fn(|| cursor.next_on_line()).collect();
+        let (test, arguments) = match (name, &line[..]) {
+            ("else", [test, arguments @ ..]) if test.text.starts_with("if") => {
+                (test.text, arguments)
+            }
+            _ => {
+                (name.strip_prefix("el").filter(|it| it.starts_with("if")).unwrap_or(name), &*line)
+            }
+        };
+        match name {
+            "if" | "ifdef" | "ifndef" => conditionals.push(Conditional {
+                outer: *state,
+                keeps_braces: true,
+                ..Default::default()
+            }),
+            "else" | "elif" | "elifdef" | "elifndef" | "endif" => {}
+            _ if state.is_off => return Ok(()),
+            "define" | "undef" => {
+                self.define(name == "define", &line, &hash, cursor);
+                return Ok(());
+            }
+            _ => {
+                // Between declarations it is passed over, and inside one it is an error.
+                self.tokens.extend(state.function.is_none().then_some(hash));
+                return Ok(());
+            }
+        }
+        let Some(open) = conditionals.last_mut() else {
+            let directive = format!("#{name}");
+            return Err(Error::Unpaired { directive, at, partner: "#if" }.into());
+        };
+        if open.keeps_braces {
+            open.function_after = state.function;
+        }
+        *state = open.outer;
+        if name == "endif" {
+            state.function = open.function_after;
+            conditionals.pop();
+            return Ok(());
+        }
+        let truth = match test {
+            _ if state.is_off => Truth::No,
+            "else" => Truth::Yes,
+            "if" => self.settings.truth(arguments, false, at.clone()),
+            "ifndef" if self.is_default(arguments, cursor.clone()) => Truth::Yes,
+            _ => {
+                let words = ["!", "defined"].map(|text| Token { text, ..hash });
+                let words = &words[usize::from(test == "ifdef")..];
+                self.settings.truth(&[words, arguments].concat(), false, at.clone())
+            }
+        };
+        let truth = open.chain.branch(truth);
+        (state.is_off, open.at) = (matches!(truth, Truth::No), at);
+        open.keeps_braces = matches!(truth, Truth::Yes | Truth::Unsure(_, true));
+        if let Truth::Unsure(doubt, _) = truth {
+            state.doubt = self.add_doubt(doubt);
+        }
+        Ok(())
+    }
+
+    /// Whether `#ifndef` with these `arguments` starts an include guard or gives a default.
+    /// A file that is missing may have given the name another value.
+    fn is_default(&self, arguments: &[Token<'a>], mut ahead: Cursor<'a>) -> bool {
+        let [name] = arguments else { return false };
+        !self.settings.names.contains_key(name.text)
+            && [ahead.next().text, ahead.next().text] == ["#define", name.text]
+            && (self.missing.is_none() || ahead.next_on_line().is_none())
+    }
+
+    fn define(&mut self, defines: bool, line: &[Token<'a>], hash: &Token<'a>, after: &Cursor<'a>) {
+        let [name, value @ ..] = line else { return };
+        let len = value.iter().map(|token| token.before.len() + token.text.len()).sum();
+        let value = after.behind(len).trim();
+        let setting = match self.doubt(hash) {
+            Some(doubt) => Setting::Unsure(doubt),
+            None if defines => Setting::Value(value),
+            None => Setting::Undefined,
+        };
+        if let Some(Setting::Value(old)) = self.settings.names.insert(name.text, setting) {
+            self.redefined.extend((old != value).then(|| (name.text, self.at(hash))));
+        }
+    }
+
+    /// An `#import` that names one whole file includes it. Any other becomes WESL's `import`.
+    fn import(&mut self, cursor: &mut Cursor<'a>, hash: Token<'a>, is_include: bool) -> Result<()> {
+        cursor.take(cursor.rest().len() - cursor.rest().trim_start_matches([' ', '\t']).len());
+        let first = Token { doubt: hash.doubt, ..cursor.take(target_len(cursor.rest())) };
+        let rest = import_list(cursor);
+        let name = first.text.trim_matches(['"', '\'', '<', '>']);
+        if is_include || rest.iter().all(|token| token.text == ";") {
+            let is_module = self.include(name, &hash, is_include)?;
+            if !is_module {
+                return Ok(());
+            }
+        }
+        let rest = rest.into_iter().map(|token| Token { doubt: hash.doubt, ..token });
+        self.tokens.extend([Token { text: "#import", ..hash }, first]);
+        self.tokens.extend(rest.chain([Token { text: ";", ..hash }]));
+        Ok(())
+    }
+
+    /// The file `name`, with or without its extension, for a directive in the file `from`.
+    pub fn find(&self, name: &str, from: &Location) -> Result<Found> {
+        let folders = include_folders(&from.file, &self.options.include_dirs);
+        let names = ["", ".wgsl", ".wesl"].map(|extension| [name, extension].concat());
+        let in_folder = |folder| names.iter().find_map(|name| self.loader.find(name, &[folder]));
+        folders.iter().copied().find_map(in_folder).ok_or_else(|| {
+            let (name, folders) = (shown(name), list_folders(&folders));
+            Error::NoFile { name, at: from.clone(), folders }.into()
+        })
+    }
+
+    /// Returns whether `name` may be one of naga_oil's modules instead.
+    fn include(&mut self, name: &str, hash: &Token<'a>, is_include: bool) -> Result<bool> {
+        let at = self.at(hash);
+        let found = match self.find(name, &at) {
+            Ok(found) => found,
+            Err(fault) => {
+                self.missing.get_or_insert(fault.clone());
+                let doubt = self.add_doubt(fault);
+                self.tokens.push(Token { doubt, ..*hash });
+                return Ok(!is_include);
+            }
+        };
+        // Declarations come once, but a file of members may serve several structs.
+        let last = self.tokens.iter().rev().take(64).find(|token| token.text != "#");
+        let is_top_level = last.is_none_or(|last| matches!(last.text, ";" | "}" | "fn"));
+        let is_open = self.open.contains(&found.file);
+        if is_top_level && !is_open && self.included.contains(&found.file) {
+            return Ok(false);
+        }
+        let text = self.loader.load(&found)?;
+        if !is_include && import_path(&text).is_some() {
+            return Ok(true);
+        }
+        if is_open {
+            let is_guarded = text.contains("#ifndef") || text.contains("#pragma once");
+            let cycle = || Error::Cycle { name: shown(name), at }.into();
+            return is_guarded.then_some(false).ok_or_else(cycle);
+        }
+        if self.open.len() == limits::IMPORT_DEPTH {
+            let (limit, what) = (limits::IMPORT_DEPTH, "includes inside one another");
+            return Err(Error::PastLimit { at, limit, what }.into());
+        }
+        self.included.extend((is_top_level && hash.doubt.is_none()).then(|| found.file.clone()));
+        self.add(&found, text, at.is_imported || !is_include, hash.doubt).map(|_| false)
+    }
+}
+
+pub(super) fn block_kind(address_space: &str) -> Option<ubo_layout::BlockKind> {
+    Some(match address_space {
+        "uniform" => ubo_layout::BlockKind::Uniform,
+        "storage" => ubo_layout::BlockKind::Storage,
+        "immediate" | "push_constant" => ubo_layout::BlockKind::PushConstant,
+        _ => return None,
+    })
+}
+
+/// What `#define_import_path` calls the module in `text`.
+pub(super) fn import_path(text: &str) -> Option<&str> {
+    let mut cursor = Cursor::new(text, 0);
+    text.contains('#').then_some(())?;
+    loop {
+        cursor.skip_code();
+        match cursor.next().text {
+            "#define_import_path" => return cursor.rest().split_whitespace().next(),
+            "" => return None,
+            _ => {}
+        }
+    }
+}
+
+/// `#N` at the start of a line is a value that the host gives, and so is `#{N}`.
+fn is_directive(mut ahead: Cursor<'_>) -> bool {
+    ahead.take(1);
+    ahead.next_on_line().is_some_and(|name| name.text.starts_with(char::is_lowercase))
+}
+
+/// The length of the file name, or the first part of a path, that `text` starts with.
+fn target_len(text: &str) -> usize {
+    let closed =
+        |close| text[1..].find([close, '\n']).filter(|&at| text[1 + at..].starts_with(close));
+    let quoted = match text.chars().next() {
+        Some('<') => closed('>'),
+        Some(quote @ ('"' | '\'')) => closed(quote),
+        _ => None,
+    };
+    let ends = |letter: char| letter.is_whitespace() || ":;,{".contains(letter);
+    quoted.map_or_else(|| text.find(ends).unwrap_or(text.len()), |len| len + 2)
+}
+
+/// The rest of an `#import`, which goes on to the next line while a brace is open.
+fn import_list<'a>(cursor: &mut Cursor<'a>) -> Vec<Token<'a>> {
+    let mut depth = 0;
+    let next = || {
+        let token = if depth > 0 { cursor.next() } else { cursor.next_on_line()? };
+        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
+        (!token.text.is_empty()).then_some(token)
+    };
+    std::iter::from_fn(next).collect()
+}

@@ -1,0 +1,114 @@
+//! Why WGSL cannot be read.
+
+use std::sync::Arc;
+
+use crate::expr::Cause;
+use crate::fault::{Cures, Fault, faults};
+use crate::location::Location;
+
+/// Each is far above real use. They keep a wrong file from hanging or crashing the compiler.
+pub(super) mod limits {
+    /// Files that one shader brings in.
+    pub const FILES: usize = 1024;
+    /// Of includes, of imports that name other imports, and the parts of one path.
+    pub const IMPORT_DEPTH: usize = 64;
+    /// Of parentheses, operators and templates in one expression.
+    pub const NESTING: usize = 128;
+    /// Files and folders that are looked at for `#define_import_path`.
+    pub const LISTED: usize = 65_536;
+}
+
+faults!(
+    #[cures(cures @ Cures { defines, undefined, include_dirs, prelude, packages, .. })]
+    pub(super) enum Error {
+        #[says("cannot read the WGSL at {at}: {found} does not belong in `{name}`")]
+        Syntax { name: String, at: Location, found: String },
+        #[says("`{directive}` at {at} has no `{partner}`: add one")]
+        Unpaired { directive: String, at: Location, partner: &'static str },
+        #[says("the shader at {at} is past the limit of {limit} {what}: use fewer")]
+        PastLimit { at: Location, limit: usize, what: &'static str },
+        #[says(
+            "the condition at {at} can change a block, and nothing says whether the host defines \
+             {names}: put each in {defines} or in {undefined}"
+        )]
+        Doubt { at: Location, names: String },
+        #[says(
+            "the condition at {at} can change a block, and ubo cannot work it out: use only \
+             integers and names that stand for them, or pass the composed text"
+        )]
+        Condition { at: Location },
+        #[says("`{name}` is defined again at {at}, with another value: give each its own name")]
+        Redefined { name: String, at: Location },
+        #[says("`{name}` at {at} is a value that the host gives: put it in {defines}")]
+        NoDefine { name: String, at: Location },
+        #[says(
+            "`{name}` at {at} is not declared: correct it, or if the host adds it, name its file \
+             in {prelude} or give its value in {defines}{}",
+            missing.iter().map(|note| note.worded(cures).to_string()).collect::<String>()
+        )]
+        Undeclared { name: String, at: Location, missing: Option<Fault> },
+        #[says("{name:?} at {at} is in none of {folders}: add its folder to {include_dirs}")]
+        NoFile { name: String, at: Location, folders: String },
+        #[says(
+            "there is no module `{path}` for {at}: name its package's folder in {packages}, or add \
+             a folder with its file or its `#define_import_path` to {include_dirs}"
+        )]
+        NoPackage { path: String, at: Location },
+        #[says(
+            "the module `{path}` for {at} is in none of {folders}: correct the path, or the \
+             package's folder in {}",
+            if *is_own { include_dirs } else { packages }
+        )]
+        NoModule { path: String, at: Location, folders: String, is_own: bool },
+        #[says(
+            "both {} and {} say `#define_import_path {path}`: put the right one's folder first in \
+             {include_dirs}",
+            files.0, files.1
+        )]
+        TwoModules { path: String, files: (String, String) },
+        #[says(
+            "{file} has no type or constant `{name}`, which {at} asks for: correct the path, or \
+             switch the declaration on with {defines}"
+        )]
+        NoItem { name: String, at: Location, file: String },
+        #[says("`{name}` at {at} leads back to itself: break the cycle")]
+        Cycle { name: String, at: Location },
+        #[says("`{name}` is declared at {first} and, differently, at {second}: remove one")]
+        Repeated { name: String, first: Location, second: Location },
+        #[says(
+            "`{name}` at {at} is an `override`, on which no block may depend: make it a `const`"
+        )]
+        Override { name: String, at: Location },
+        #[says("cannot work out `{name}` at {at}, since {cause}: write the value as a number")]
+        NoValue { name: String, at: Location, cause: Cause },
+        #[says("`{name}` at {at} has {what}: make it {cure}")]
+        Wrong { name: String, at: Location, what: String, cure: String },
+        #[says(
+            "`{name}` at {at} has a type that no buffer can hold: use numbers, and a `u32` for a \
+             `bool`"
+        )]
+        NotShareable { name: String, at: Location },
+        #[says(
+            "`{name}` at {at} has an array with no length, which needs `var<storage>`: give it one"
+        )]
+        NoLength { name: Arc<str>, at: Location },
+        #[kind(Disputed)]
+        #[says(
+            "compilers disagree: `{name}` at {at} has the {what} {} in naga, but {} by the WGSL \
+             specification and in browsers, since naga forgets an `@align` inside a nested struct: \
+             write {}",
+            bytes.0, bytes.1, cure.join(", and ")
+        )]
+        Disputed {
+            name: String,
+            at: Location,
+            what: &'static str,
+            bytes: (usize, usize),
+            cure: Vec<String>,
+        },
+        #[says(". It may be behind an import that was skipped: {}", cause.worded(cures))]
+        Skipped { cause: Fault },
+        #[says(". If it is a variable of an imported module, name that module's file")]
+        MayBeImported,
+    }
+);

@@ -1,0 +1,498 @@
+//! Reads one declaration: its types, its members and its constant expressions. The declarations
+//! that it uses have been read before, so nothing here recurses from one into another.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ubo_layout::{Basic, Scalar, shown};
+
+use super::conditions::{Chain, Truth};
+use super::errors::{Error, limits};
+use super::mangled::plain_member;
+use super::names::Names;
+use super::outline::{Item, Kind};
+use super::predeclared::{self as builtin, Predeclared};
+use super::tokens::{Token, attribute, is_name, path_len, placeholder};
+use super::types::{Ty, structure};
+use crate::expr::{self, Cause, Context, Number, Parser, Type, Value};
+use crate::fault::Fault;
+use crate::limits::TYPE_NESTING;
+use crate::location::Location;
+use crate::tree::{Declaration, Declared};
+
+/// What a name stands for. A variable stands for its type.
+#[derive(Clone)]
+pub(super) enum Meaning {
+    Type(Ty),
+    Value(Value),
+}
+
+pub(super) enum Stop {
+    Fault(Fault),
+    /// An expression has no value. The place is added later.
+    Cause(Box<Cause>),
+}
+
+impl From<Cause> for Stop {
+    fn from(cause: Cause) -> Stop {
+        Stop::Cause(cause.into())
+    }
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Stop {
+        Stop::Fault(fault)
+    }
+}
+
+type Result<T> = std::result::Result<T, Stop>;
+
+/// What a name is, before its template or its arguments are read.
+enum Head<'a> {
+    Declared(Meaning),
+    Predeclared(Predeclared),
+    Unknown(Token<'a>),
+}
+
+pub(super) struct Evaluator<'s, 'a> {
+    names: &'s Names<'a>,
+    /// By item. `None` for one that waits for this one.
+    meanings: &'s [Option<crate::Result<Meaning>>],
+    /// The tokens that are left.
+    range: Range<usize>,
+    /// How much of the next token is read, as of a `>>` that ends two templates.
+    taken: usize,
+    /// The declaration or member that errors name.
+    subject: Token<'a>,
+    context: Context,
+}
+
+impl<'s, 'a> Evaluator<'s, 'a> {
+    pub fn new(
+        names: &'s Names<'a>,
+        meanings: &'s [Option<crate::Result<Meaning>>],
+        item: &Item<'a>,
+    ) -> Evaluator<'s, 'a> {
+        let (range, context) = (item.body.clone(), Context::default());
+        Evaluator { names, meanings, range, taken: 0, subject: item.name, context }
+    }
+
+    pub fn item(mut self, item: &Item<'a>) -> crate::Result<Meaning> {
+        let meaning = match (&item.inner_doubt, &item.kind) {
+            (Some(doubt), _) => return Err(doubt.clone()),
+            (_, Kind::Struct) => self.structure().map(Meaning::Type),
+            (_, Kind::Alias) => self.typed("="),
+            (_, Kind::Variable(_)) => self.typed(":"),
+            (_, Kind::Const) => self.constant().map(Meaning::Value),
+            (_, Kind::Define) => self.define(),
+            (_, Kind::Override) => Err(self.fail(|name, at| Error::Override { name, at })),
+            (_, Kind::Choice(items)) => self.agreed(items, item.doubt.as_ref()),
+        };
+        meaning.map_err(|stop| match stop {
+            Stop::Fault(fault) => fault,
+            Stop::Cause(cause) => {
+                let (name, at) = (shown(self.subject.text), self.at(&self.subject));
+                Error::NoValue { name, at, cause: *cause }.into()
+            }
+        })
+    }
+
+    /// The value of a variable's `@group` or `@binding`, if it is certain.
+    pub fn binding(mut self, item: &Item<'a>, wanted: &str) -> Option<u32> {
+        self.range = item.attributes.clone();
+        self.rest().iter().all(|token| token.doubt == item.name.doubt).then_some(())?;
+        let is_wanted = |pair: &[Token<'_>]| pair[0].text == "@" && pair[1].text == wanted;
+        self.range.start += self.rest().windows(2).position(is_wanted)? + 2;
+        self.argument().ok()?.try_into().ok()
+    }
+
+    fn rest(&self) -> &'s [Token<'a>] {
+        &self.names.modules.text.tokens[self.range.clone()]
+    }
+
+    fn at(&self, token: &Token<'_>) -> Location {
+        self.names.modules.text.at(token)
+    }
+
+    /// An error about the subject.
+    fn fail(&self, error: impl FnOnce(String, Location) -> Error) -> Stop {
+        Stop::Fault(error(shown(self.subject.text), self.at(&self.subject)).into())
+    }
+
+    fn wrong(&self, what: String, cure: &str) -> Stop {
+        self.fail(|name, at| Error::Wrong { name, at, what, cure: cure.into() })
+    }
+
+    fn meaning(&self, item: usize) -> Result<Meaning> {
+        let Item { name, kind, .. } = &self.names.modules.items[item];
+        match self.meanings.get(item).and_then(Option::as_ref) {
+            _ if matches!(kind, Kind::Variable(_)) => Err(self.unexpected()),
+            Some(meaning) => Ok(meaning.clone()?),
+            None => {
+                Err(Stop::Fault(Error::Cycle { name: shown(name.text), at: self.at(name) }.into()))
+            }
+        }
+    }
+
+    fn agreed(&self, items: &[usize], doubt: Option<&Fault>) -> Result<Meaning> {
+        let read =
+            |item| self.meaning(item).map_err(|stop| doubt.cloned().map_or(stop, Stop::Fault));
+        let meaning = read(items[0])?;
+        for &other in &items[1..] {
+            let agrees = match (&meaning, &read(other)?) {
+                (Meaning::Type(a), Meaning::Type(b)) => a.is_like(b),
+                (Meaning::Value(a), Meaning::Value(b)) => {
+                    a.numbers().is_ok_and(|a| b.numbers().is_ok_and(|b| a == b))
+                }
+                _ => false,
+            };
+            if !agrees {
+                let second = self.at(&self.names.modules.items[other].name);
+                let repeated = self.fail(|name, first| Error::Repeated { name, first, second });
+                return Err(doubt.cloned().map_or(repeated, Stop::Fault));
+            }
+        }
+        Ok(meaning)
+    }
+
+    /// Reads `= type;` or `: type;`.
+    fn typed(&mut self, separator: &str) -> Result<Meaning> {
+        self.expect(separator)?;
+        let ty = self.ty()?;
+        self.expect(";").map(|()| Meaning::Type(ty))
+    }
+
+    fn constant(&mut self) -> Result<Value> {
+        let ty = self.eat(":").then(|| self.ty()).transpose()?;
+        self.expect("=")?;
+        let value = self.expression()?;
+        self.expect(";")?;
+        Ok(if let Some(ty) = ty { converted(value, &ty.declared)? } else { value })
+    }
+
+    /// A define is one operand or a type. More would bind differently as text than as a value.
+    fn define(&mut self) -> Result<Meaning> {
+        let start = self.range.clone();
+        if let (Ok(ty), true) = (self.ty(), self.range.is_empty()) {
+            return Ok(Meaning::Type(ty));
+        }
+        (self.range, self.taken) = (start, 0);
+        match (self.unary()?, self.range.is_empty()) {
+            (value, true) => Ok(Meaning::Value(value)),
+            _ => Err(self.wrong("several terms".into(), "one, in parentheses")),
+        }
+    }
+
+    fn structure(&mut self) -> Result<Ty> {
+        let owner = self.subject;
+        let (mut members, mut chain) = (Vec::new(), Chain::default());
+        self.expect("{")?;
+        while !self.eat("}") {
+            if self.is_member_on(&mut chain)? {
+                members.push(self.member()?);
+            }
+            self.subject = owner;
+        }
+        let (record, in_naga) = structure(owner.text, self.at(&owner), members)?;
+        Ok(Ty { in_naga, ..Ty::new(Declared::Struct(record.into())) })
+    }
+
+    /// Skips the next member if a condition switches it off.
+    fn is_member_on(&mut self, chain: &mut Chain) -> Result<bool> {
+        let (mut rest, mut is_on) = (self.rest(), true);
+        while let Some((name, arguments, after)) = attribute(rest) {
+            let settings = &self.names.modules.text.settings;
+            match settings.attribute(name.text, arguments, || self.at(name), chain) {
+                Some(Truth::Unsure(doubt, _)) => return Err(doubt.into()),
+                truth => is_on &= !matches!(truth, Some(Truth::No)),
+            }
+            rest = after;
+        }
+        if !is_on {
+            // The next member starts with an attribute, or with a name and a colon.
+            let is_next = |&at: &usize| {
+                matches!(rest[at].text, "@" | "}")
+                    || rest.get(at + 1).is_some_and(|it| it.text == ":")
+            };
+            self.range.start =
+                self.range.end - rest.len() + (1..rest.len()).find(is_next).unwrap_or(rest.len());
+        }
+        Ok(is_on)
+    }
+
+    fn member(&mut self) -> Result<(Declaration, Option<std::rc::Rc<super::types::InNaga>>)> {
+        let tokens = self.rest();
+        let (mut align, mut size) = (None, None);
+        while let Some((name, _, after)) = attribute(self.rest()) {
+            self.range.start += 2;
+            match name.text {
+                "align" => align = Some(self.argument()?),
+                "size" => size = Some(self.argument()?),
+                _ => self.range.start = self.range.end - after.len(),
+            }
+        }
+        let name = self.rest().first().filter(|name| is_name(name.text));
+        self.subject = *name.ok_or_else(|| self.unexpected())?;
+        self.advance();
+        self.expect(":")?;
+        let ty = self.ty()?;
+        if self.peek() != "}" {
+            self.expect(",")?;
+        }
+        if ty.elements.is_some() || ty.declared.innermost().as_basic().is_some_and(Basic::is_bool) {
+            return Err(self.fail(|name, at| Error::NotShareable { name, at }));
+        }
+        let beside = self.rest().first().and_then(|next| next.before.split('\n').next());
+        let above = || words(tokens[0].before.split_once('\n')?.1);
+        let member = Declaration {
+            plain_name: plain_member(self.subject.text),
+            at: self.at(&self.subject),
+            comment: beside.and_then(words).or_else(above),
+            align,
+            size,
+            ..Declaration::new(self.subject.text, ty.declared)
+        };
+        Ok((member, ty.in_naga))
+    }
+
+    /// Reads the `(16)` of an attribute.
+    fn argument(&mut self) -> Result<usize> {
+        self.expect("(")?;
+        let [value] = &self.arguments()?[..] else { return Err(self.unexpected()) };
+        let value = value.integer()?;
+        let fits = u32::try_from(value).map_err(|_| Cause::OutOfRange(value as f64, "u32"));
+        Ok(fits? as usize)
+    }
+
+    fn head(&mut self) -> Result<Head<'a>> {
+        let (start, tokens) = (self.range.start, self.rest());
+        let used = self.names.uses.get(&start);
+        if used.is_none() && !is_name(self.peek()) {
+            return Err(self.unexpected());
+        }
+        let head = match used {
+            Some(item) => Head::Declared(self.meaning(item.clone()?)?),
+            None => builtin::type_named(tokens[0].text)
+                .map_or(Head::Unknown(tokens[0]), Head::Predeclared),
+        };
+        self.range.start += path_len(tokens);
+        Ok(head)
+    }
+
+    fn undeclared(&self, token: &Token<'_>) -> Stop {
+        let handles = ["texture_", "sampler", "acceleration_structure"];
+        if handles.iter().any(|start| token.text.starts_with(start)) {
+            return self.fail(|name, at| Error::NotShareable { name, at });
+        }
+        let missing = self.names.modules.text.missing.clone();
+        let missing = missing.map(|cause| Error::Skipped { cause }.into());
+        Stop::Fault(
+            Error::Undeclared { name: shown(token.text), at: self.at(token), missing }.into(),
+        )
+    }
+
+    fn ty(&mut self) -> Result<Ty> {
+        match self.head()? {
+            Head::Declared(Meaning::Type(ty)) => Ok(ty),
+            Head::Declared(_) => Err(self.wrong("a value for a type".into(), "a type")),
+            Head::Predeclared(predeclared) => self.template(predeclared),
+            Head::Unknown(token) => Err(self.undeclared(&token)),
+        }
+    }
+
+    /// Reads what follows the name of one of WGSL's types.
+    fn template(&mut self, head: Predeclared) -> Result<Ty> {
+        if let Predeclared::Basic(basic) = head {
+            return Ok(Ty::new(Declared::basic(basic)));
+        }
+        self.expect("<")?;
+        let inner = self.nested(true, Self::ty)?;
+        let has_length = self.eat(",") && !self.peek().starts_with('>');
+        let len = if has_length { Some(self.nested(true, Self::length)?) } else { None };
+        self.eat(",");
+        match self.peek() {
+            ">" => self.advance(),
+            ">>" | ">=" => self.taken = 1,
+            _ => return Err(self.unexpected()),
+        }
+        self.instance(head, inner, len)
+    }
+
+    fn length(&mut self) -> Result<usize> {
+        self.context.is_in_template = true;
+        match self.expression()?.integer()? {
+            len @ 1.. => Ok(len.try_into().unwrap_or(usize::MAX)),
+            len => Err(self.wrong(format!("the length {len}"), "at least 1")),
+        }
+    }
+
+    fn instance(&self, head: Predeclared, inner: Ty, len: Option<usize>) -> Result<Ty> {
+        let basic =
+            inner.declared.as_basic().filter(|it| it.columns * it.rows == 1 && len.is_none());
+        match (head, basic, inner.elements) {
+            (Predeclared::Array, ..) if inner.declared.lengths().count() == TYPE_NESTING => {
+                let (limit, what) = (TYPE_NESTING, "levels of nested arrays");
+                Err(self.fail(|_, at| Error::PastLimit { at, limit, what }))
+            }
+            (Predeclared::Array, _, None) => {
+                Ok(Ty { declared: inner.declared.array(len), ..inner })
+            }
+            (Predeclared::BindingArray, _, None) => {
+                Ok(Ty { elements: len.or(Some(usize::MAX)), ..inner })
+            }
+            (Predeclared::Atomic, Some(_), None) => Ok(inner),
+            (Predeclared::Shape(columns, rows), Some(Basic { scalar, .. }), None)
+                if columns == 1 || scalar.has_matrices() =>
+            {
+                Ok(Ty::new(Declared::basic(Basic::new(scalar, columns, rows))))
+            }
+            _ => Err(self.fail(|name, at| Error::NotShareable { name, at })),
+        }
+    }
+
+    /// Reads a call, or nothing more if `head` is a constant.
+    fn value_of(&mut self, head: Head<'a>, name: &'a str) -> Result<Value> {
+        let ty = match head {
+            Head::Declared(Meaning::Value(value)) => return Ok(with_suffix(value, name)?),
+            Head::Declared(Meaning::Type(ty)) => Some(ty),
+            Head::Predeclared(head)
+                if self.peek() == "<" || matches!(head, Predeclared::Basic(_)) =>
+            {
+                Some(self.template(head)?)
+            }
+            Head::Unknown(_) if name == "bitcast" => Some(self.template(Predeclared::Atomic)?),
+            Head::Unknown(token) if self.peek() != "(" => return Err(self.undeclared(&token)),
+            _ => None,
+        };
+        self.expect("(")?;
+        let arguments = self.arguments()?;
+        Ok(construct(name, ty.as_ref().map(|ty| &ty.declared), arguments)?)
+    }
+}
+
+impl<'a> Parser<'a> for Evaluator<'_, 'a> {
+    type Error = Stop;
+    const NESTING: usize = limits::NESTING;
+
+    fn context(&mut self) -> &mut Context {
+        &mut self.context
+    }
+
+    fn peek(&self) -> &'a str {
+        self.rest().first().map_or("", |token| &token.text[self.taken..])
+    }
+
+    fn advance(&mut self) {
+        (self.range.start, self.taken) = (self.range.end.min(self.range.start + 1), 0);
+    }
+
+    fn unexpected(&self) -> Stop {
+        let (token, found) = match self.rest().first() {
+            Some(token) => (token, format!("`{}`", shown(self.peek()))),
+            None => (&self.subject, "the end".into()),
+        };
+        Stop::Fault(
+            Error::Syntax { name: shown(self.subject.text), at: self.at(token), found }.into(),
+        )
+    }
+
+    fn operand(&mut self) -> Result<Value> {
+        let name = self.peek();
+        if let Some(number) = builtin::literal(name) {
+            self.advance();
+            return Ok(Value::Number(number));
+        }
+        let head = self.head()?;
+        self.value_of(head, name)
+    }
+
+    fn fold(&self, value: Value) -> Result<Value> {
+        Ok(builtin::each(value, builtin::rounded)?)
+    }
+
+    fn apply(&mut self, operator: &str, mut operands: [Value; 2]) -> Result<Value> {
+        if !matches!(operator, "<<" | ">>") {
+            builtin::unify(&mut operands)?;
+        }
+        let value = self.operate(operator, &operands)?;
+        if operator == "<<" {
+            // WGSL refuses a shift that loses bits.
+            let back = self.operate(">>", &[value.clone(), operands[1].clone()])?;
+            if back.numbers()? != operands[0].numbers()? && !self.context.is_dead {
+                return Err(Cause::Opaque("a shift overflows".into()).into());
+            }
+        }
+        self.fold(value)
+    }
+}
+
+/// The value of `#{N}u`, whose suffix is part of the token `name`.
+fn with_suffix(value: Value, name: &str) -> std::result::Result<Value, Cause> {
+    let Some((_, suffix, _)) = placeholder(name).filter(|it| !it.1.is_empty()) else {
+        return Ok(value);
+    };
+    let ty = builtin::type_of_suffix(suffix).ok_or_else(|| Cause::Undefined(shown(name).into()))?;
+    builtin::each(value, |number| builtin::convert(number, ty))
+}
+
+/// `value` where a `ty` is declared.
+fn converted(value: Value, ty: &Declared) -> std::result::Result<Value, Cause> {
+    let Some(Basic { scalar, .. }) = ty.innermost().as_basic() else { return Ok(value) };
+    Ok(builtin::each(value, |number| builtin::convert(number, Type::Of(scalar)))?
+        .cast(Type::Of(scalar)))
+}
+
+/// Calls the function or the constructor `name`. With no `ty`, a constructor infers it.
+fn construct(
+    name: &str,
+    ty: Option<&Declared>,
+    mut arguments: Vec<Value>,
+) -> std::result::Result<Value, Cause> {
+    let count = arguments.len();
+    let (rows, scalar) = match (ty, builtin::type_named(name)) {
+        (Some(Declared::Basic(Basic { scalar, columns: 1, rows }, _)), _) => (*rows, Some(*scalar)),
+        (None, Some(Predeclared::Shape(1, rows))) => (rows, None),
+        (Some(Declared::Array(element, len)), _) if *len == Some(count) => {
+            let each = arguments.into_iter().map(|value| converted(value, element));
+            return Value::composite(each.collect::<std::result::Result<_, _>>()?, []);
+        }
+        (None, Some(Predeclared::Array)) => {
+            builtin::unify(&mut arguments)?;
+            return Value::composite(arguments, []);
+        }
+        (Some(Declared::Struct(record)), _) if record.members.len() == count => {
+            let each = arguments
+                .into_iter()
+                .zip(&record.members)
+                .map(|(value, it)| converted(value, &it.ty));
+            let names = record.members.iter().map(|member| member.name.clone());
+            return Value::composite(each.collect::<std::result::Result<_, _>>()?, names);
+        }
+        (None, None) => return builtin::call(name, arguments),
+        _ => return Err(Cause::NotEvaluated(shown(name).into())),
+    };
+    let is_word = |ty| matches!(ty, Some(Type::INT | Type::UINT | Type::AbstractInt));
+    let is_of_words = matches!(scalar, Some(Scalar::Int | Scalar::Uint))
+        && count == 1
+        && is_word(arguments[0].ty());
+    if name == "bitcast" && !is_of_words {
+        return Err(Cause::NotEvaluated(name.into()));
+    }
+    if count == 0 {
+        arguments.push(Value::Number(Number::new(0, Type::AbstractInt)));
+    }
+    let inferred = arguments.iter().filter_map(Value::ty).reduce(Type::common);
+    let ty = scalar.map(Type::Of).or(inferred).ok_or(Cause::NoNumber)?;
+    let each =
+        arguments.into_iter().map(|value| builtin::each(value, |number| builtin::cast(number, ty)));
+    expr::vector(name, ty, rows, &each.collect::<std::result::Result<Vec<_>, _>>()?)
+}
+
+/// Comments, without their marks.
+fn words(comments: &str) -> Option<Arc<str>> {
+    let lines = comments.trim_start().lines();
+    let lines = lines
+        .map(|line| line.trim().trim_start_matches(['/', '*', '!']).trim_end_matches("*/").trim());
+    let words = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    (!words.is_empty()).then(|| words.into())
+}

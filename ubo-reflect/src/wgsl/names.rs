@@ -1,0 +1,255 @@
+//! Finds the declaration that a name or a path stands for, through imports.
+
+use std::collections::BTreeMap;
+
+use ubo_layout::shown;
+
+use super::conditions::Setting;
+use super::errors::{Error, limits};
+use super::modules::Modules;
+use super::outline::{Import, Item, Kind};
+use super::predeclared::type_named;
+use super::tokens::{Cursor, Token, attribute, is_name, path_len, placeholder};
+use crate::fault::{Fault, Result};
+use crate::location::Location;
+
+/// An item's index, or `None` if nothing declares the name.
+type Lookup = Result<Option<usize>>;
+
+pub(super) struct Names<'a> {
+    pub modules: Modules<'a>,
+    /// The item for the name or path that starts at each token, unless nothing declares it.
+    pub uses: BTreeMap<usize, Result<usize>>,
+    /// By module and name. `None` while it is being looked up.
+    known: BTreeMap<(usize, &'a str), Option<Lookup>>,
+    defines: BTreeMap<&'a str, usize>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(modules: Modules<'a>) -> Names<'a> {
+        let (uses, known, defines) = Default::default();
+        Names { modules, uses, known, defines }
+    }
+
+    /// Looks up each name in an item, and returns the items that it uses.
+    pub fn resolve(&mut self, item: usize) -> Vec<usize> {
+        let Item { kind, module, attributes, body, .. } = self.modules.items[item].clone();
+        let mut used = Vec::new();
+        let ranges = match kind {
+            Kind::Choice(items) => return items,
+            Kind::Override => return used,
+            _ => [attributes, body],
+        };
+        for range in ranges {
+            let mut at = range.start;
+            while at < range.end {
+                let tokens = &self.modules.text.tokens[at..range.end];
+                let (first, next) = (tokens[0], tokens.get(1).map_or("", |next| next.text));
+                let start = at;
+                at += match (first.text, next, attribute(tokens)) {
+                    (".", ..) | ("@", "align" | "size" | "group" | "binding", _) => 2,
+                    (.., Some((.., rest))) => tokens.len() - rest.len(),
+                    _ => path_len(tokens),
+                };
+                let lookup = match placeholder(first.text) {
+                    Some((name, ..)) => self.given(name, &first).map(Some),
+                    None if !is_name(first.text) || next == ":" => continue,
+                    None if next != "::" => self.bare(module, &first),
+                    None => {
+                        let path = tokens[..at - start].iter().step_by(2).map(|token| token.text);
+                        self.written_in_place(module, path.collect(), &first).map(Some)
+                    }
+                };
+                if let Some(found) = lookup.transpose() {
+                    used.extend(found.as_ref().ok());
+                    self.uses.insert(start, found);
+                }
+            }
+        }
+        used
+    }
+
+    /// A name with no path. The module's own come first, then WGSL's, then the host's.
+    fn bare(&mut self, module: usize, token: &Token<'a>) -> Lookup {
+        let name = token.text;
+        let own = self.in_module(module, name, token, 0)?;
+        if own.is_some() || type_named(name).is_some() {
+            return Ok(own);
+        }
+        for index in 0..self.modules.all[module].outline.wildcards.len().min(limits::FILES) {
+            let Import { path, at, .. } = self.modules.all[module].outline.wildcards[index].clone();
+            let Some(Ok(other)) =
+                (!path.is_empty()).then(|| self.modules.module(module, &path, &at))
+            else {
+                continue;
+            };
+            if self.modules.all[other].outline.items.contains_key(name) {
+                return self.in_module(other, name, token, 0);
+            }
+        }
+        let in_shader = self.modules.all[0].outline.items.get(name);
+        let is_in_prelude =
+            |&item: &usize| self.modules.items[item].body.end <= self.modules.prelude_end;
+        if in_shader.is_some_and(|items| items.iter().all(is_in_prelude)) {
+            return self.in_module(0, name, token, 0);
+        }
+        match self.modules.text.settings.names.get(name) {
+            Some(Setting::Value(_) | Setting::Unsure(_)) => self.given(name, token).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// What `module` declares or imports as `name`. `user` is the token that needs it.
+    pub fn in_module(
+        &mut self,
+        module: usize,
+        name: &'a str,
+        user: &Token<'a>,
+        depth: usize,
+    ) -> Lookup {
+        let outline = &self.modules.all[module].outline;
+        let (own, imports) = (outline.items.get(name), outline.imports.get(name));
+        if own.is_none() && imports.is_none() {
+            return Ok(None);
+        }
+        let at = || imports.map_or(self.modules.text.at(user), |imports| imports[0].at.clone());
+        match self.known.get(&(module, name)) {
+            Some(Some(known)) => return known.clone(),
+            Some(None) => return Err(Error::Cycle { name: shown(name), at: at() }.into()),
+            None if depth == limits::IMPORT_DEPTH => {
+                let what = "imports of imports";
+                return Err(Error::PastLimit { at: at(), limit: depth, what }.into());
+            }
+            None => {}
+        }
+        let own = own.into_iter().flatten();
+        let mut all: Vec<_> =
+            own.map(|&item| (Ok(item), self.modules.items[item].doubt.clone())).collect();
+        let is_declared = all.iter().any(|(_, doubt)| doubt.is_none());
+        let imports = imports.filter(|_| !is_declared).cloned().unwrap_or_default();
+        self.known.insert((module, name), None);
+        for Import { path, at, doubt } in imports {
+            all.push((self.by_path(module, &path, &at, user, depth + 1), doubt));
+        }
+        let found = self.choose(all, name).map(Some);
+        self.known.insert((module, name), Some(found.clone()));
+        found
+    }
+
+    /// One item for all that a name may stand for, each with the doubt about it.
+    fn choose(&mut self, all: Vec<(Result<usize>, Option<Fault>)>, name: &str) -> Result<usize> {
+        let doubt = all.iter().find_map(|(_, doubt)| doubt.clone());
+        let text = &self.modules.text;
+        // A shader whose only declaration of a name is left out does not compile, so that is no
+        // doubt, unless the name can come from elsewhere.
+        let has_other = text.missing.is_some()
+            || type_named(name).is_some()
+            || text.settings.names.contains_key(name);
+        match &doubt {
+            Some(doubt) if has_other && all.iter().all(|(_, doubt)| doubt.is_some()) => {
+                return Err(doubt.clone());
+            }
+            _ if all.len() == 1 => return all[0].0.clone(),
+            _ => {}
+        }
+        let items: Result<Vec<usize>> = all.into_iter().map(|(item, _)| item).collect();
+        let items = items.map_err(|fault| doubt.clone().unwrap_or(fault))?;
+        let first = self.modules.items[items[0]].clone();
+        if items.iter().all(|item| *item == items[0]) {
+            return Ok(items[0]);
+        }
+        self.modules.items.push(Item {
+            kind: Kind::Choice(items),
+            doubt,
+            inner_doubt: None,
+            ..first
+        });
+        Ok(self.modules.items.len() - 1)
+    }
+
+    /// A path in a declaration, whose first part may be a module that is imported.
+    fn written_in_place(
+        &mut self,
+        module: usize,
+        path: Vec<&'a str>,
+        user: &Token<'a>,
+    ) -> Result<usize> {
+        let at = self.modules.text.at(user);
+        let Some(imports) = self.modules.all[module].outline.imports.get(path[0]) else {
+            return self.by_path(module, &path, &at, user, 0);
+        };
+        if imports.len() > limits::IMPORT_DEPTH {
+            let (limit, what) = (limits::IMPORT_DEPTH, "imports of one name");
+            return Err(Error::PastLimit { at, limit, what }.into());
+        }
+        let each = imports.clone().into_iter().map(|import| {
+            let path = [&import.path, &path[1..]].concat();
+            (self.by_path(module, &path, &import.at, user, 0), import.doubt)
+        });
+        let all = each.collect();
+        self.choose(all, "")
+    }
+
+    fn by_path(
+        &mut self,
+        from: usize,
+        path: &[&'a str],
+        at: &Location,
+        user: &Token<'a>,
+        depth: usize,
+    ) -> Result<usize> {
+        let (module, name) = match *path {
+            ["constants", name] if !self.has_constants_module(from, name, at) => {
+                return self.given(name, user);
+            }
+            ["self", name] => (from, name),
+            [_, .., name] => (self.modules.module(from, &path[..path.len() - 1], at)?, name),
+            _ => {
+                return Err(Error::NoPackage { path: shown(&path.concat()), at: at.clone() }.into());
+            }
+        };
+        self.in_module(module, name, user, depth)?.ok_or_else(|| {
+            let file = self.modules.all[module].path.clone();
+            Error::NoItem { name: shown(name), at: at.clone(), file }.into()
+        })
+    }
+
+    /// Whether `constants::name` is from a real module. In WESL it is the host's, unless a package
+    /// is called so.
+    fn has_constants_module(&mut self, from: usize, name: &str, at: &Location) -> bool {
+        let Modules { text, all, .. } = &self.modules;
+        let may_have = all[from].outline.has_directives
+            || text.options.packages.iter().any(|(package, _)| package == "constants");
+        may_have
+            && !text.settings.names.contains_key(name)
+            && self.modules.module(from, &["constants"], at).is_ok()
+    }
+
+    /// The value that the host or a `#define` gives `name`.
+    fn given(&mut self, name: &'a str, user: &Token<'a>) -> Result<usize> {
+        let Modules { text, items, .. } = &mut self.modules;
+        let value = match (text.settings.names.get(name), text.redefined.get(name)) {
+            (Some(Setting::Unsure(doubt)), _) => return Err(doubt.clone()),
+            (_, Some(at)) => {
+                return Err(Error::Redefined { name: shown(name), at: at.clone() }.into());
+            }
+            (Some(Setting::Value(value)), None) => *value,
+            _ => return Err(Error::NoDefine { name: shown(name), at: text.at(user) }.into()),
+        };
+        Ok(*self.defines.entry(name).or_insert_with(|| {
+            let (start, mut cursor) = (text.tokens.len(), Cursor::new(value, user.file));
+            let tokens = std::iter::repeat_with(|| Token { line: user.line, ..cursor.next() });
+            text.tokens.extend(tokens.take_while(|token| !token.text.is_empty()));
+            items.push(Item {
+                kind: Kind::Define,
+                name: Token { text: name, ..*user },
+                module: 0,
+                attributes: 0..0,
+                body: start..text.tokens.len(),
+                doubt: None,
+                inner_doubt: None,
+            });
+            items.len() - 1
+        }))
+    }
+}
