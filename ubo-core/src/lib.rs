@@ -119,7 +119,7 @@ pub use error::{Error, ErrorKind};
 pub use gl::RawGl;
 pub use layout::{Block, Elements};
 pub use pack::{AsGlsl, Destination, Field, GlslType};
-pub use ubo_derive::{AsGlsl, GlslStruct, StorageBlock, UniformBlock};
+pub use ubo_derive::{AsGlsl, GlslStruct, MatchesShader, StorageBlock, UniformBlock};
 #[cfg(feature = "std")]
 pub use {
     buffers::{
@@ -158,15 +158,16 @@ pub mod __private {
     pub use crate::check::*;
     pub use crate::describe::{
         Array, BlockOnly, BorrowedList, Convert, Index, LenOf, List, Marked, Narrow, Natural,
-        RunTime, Skipped, Via, With, WriteOnlyList, WriteOnlyVia,
+        Opaque, OwnBytes, Probe, RunTime, Skipped, Via, With, WriteOnlyList, WriteOnlyVia, like,
+        own_field, own_struct,
     };
-    pub use crate::layout::array_size;
+    pub use crate::layout::{Checked, IsPacked, NotPacked, array_size};
     pub use crate::pack::{
         ConstantRules, Cursor, Derived, DerivedBlock, Pack, Pass, ScalarRules, Slot, Std140Rules,
         Std430Rules, WgslRules, member_slots, members_are_read, memory_of, path, to_array, type_of,
     };
     pub use ubo_layout::{
-        ANY_LENGTH, Basic, BlockKind, Kind, Language, Length, Member, Options, Origin, Qualifier,
-        Rules, Scalar, Type,
+        ANY_LENGTH, Basic, BlockKind, Form, Kind, Language, Length, Member, Node, Options, Origin,
+        Qualifier, Rules, Scalar, Type,
     };
 }

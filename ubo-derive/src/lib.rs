@@ -16,6 +16,7 @@ mod errors;
 mod expand;
 mod fallback;
 mod field_path;
+mod matches;
 mod names;
 #[cfg(feature = "reader")]
 mod shader;
@@ -149,6 +150,59 @@ pub fn derive_storage_block(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(GlslStruct, attributes(ubo))]
 pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
     derive(input, Role::Struct)
+}
+
+/// Proves, while compiling, that a `#[repr(C)]` struct's own memory is what a shader reads. It packs
+/// nothing and adds no code, so ubo-core can be a dev-dependency.
+///
+/// ```
+/// use ubo_core::{MatchesShader, ShaderBlocks};
+///
+/// #[repr(C)]
+/// #[derive(MatchesShader)] // With `#[ubo(shader = "src/sky.wgsl")]`, the compiler checks it.
+/// struct Sky { view: [f32; 16], sun: [f32; 3], _pad: u32, steps: u32, _end: [u32; 3] }
+///
+/// let shader = "struct Sky { view: mat4x4f, sun: vec3f, @align(16) steps: u32 }";
+/// ShaderBlocks::from_wgsl(shader)?.check::<Sky>()?;
+/// # Ok::<(), ubo_core::Error>(())
+/// ```
+///
+/// It finds a block of any kind, or else a struct, by its name. It compares bytes, not spellings:
+///
+/// 1. Each scalar of the shader lies on a Rust scalar of the same type. A 32-bit integer serves a
+///    `bool`, and a Rust `bool` serves nothing. A `u64` serves an address, or two `u32`s. Narrower
+///    integers or `f16`s that together cover an integer serve it.
+/// 2. A field and a member of the same name, ignoring case and underscores, start at the same offset,
+///    and the field holds all of the member. If both are arrays of one length, they have one stride.
+///    Other names need not agree. Names are compared within each pair of structs, and a nested
+///    struct that has no counterpart counts as its fields.
+/// 3. Members that are padding read nothing, and no other member lies on a padding field. A field
+///    that no member reads is an error, unless it is padding.
+/// 4. Where the member is a matrix, a math crate's matrix has its columns, with the same stride and
+///    major axis.
+/// 5. Where the shader has an array of the struct, its size is the stride. Under WGSL it is never
+///    smaller than the shader's struct. It may end before a run-time array, or hold some elements.
+///
+/// A field or a member is padding if one of its words, less any digits, is `pad`, `padding`, `unused`
+/// or `reserved`. So is a field that starts with `_`, if no member has its name.
+///
+/// The struct is `repr(C)` or `repr(transparent)`, and may be a tuple struct. A field is a scalar, an
+/// array, a type of an enabled math crate, or a struct that derives `MatchesShader`, which then needs
+/// no `shader`. Padding may have any type.
+///
+/// | `#[ubo(...)]` | meaning |
+/// | --- | --- |
+/// | `shader`, and the options that read one | As for [`UniformBlock`](macro@UniformBlock). A `shared` block has no offsets in its text, so check it against the linked program, with `ShaderBlocks::query`. |
+/// | `name`, `alias`, `set`, `binding`, `push_constant`, `crate` | As for `UniformBlock`. |
+/// | `allow_inactive` | The shader need not read every field, and under WGSL the struct may be the smaller one. |
+/// | `rename = "uScale"`, on a field | The name that it is compared by. That name also decides whether it is padding. |
+/// | `like = [f32; 4]`, on a field | A type of the same size that stands for the field's. |
+///
+/// Under `#[cfg_attr(test, derive(...))]`, each `ubo(...)` needs `cfg_attr` too. It may sit beside
+/// another crate's derive, but not beside `UniformBlock`, `StorageBlock` or `GlslStruct`.
+#[proc_macro_derive(MatchesShader, attributes(ubo))]
+pub fn derive_matches_shader(input: TokenStream) -> TokenStream {
+    matches::derive(&syn::parse_macro_input!(input as syn::DeriveInput)).into()
 }
 
 /// Makes a newtype or an enum without fields a member of blocks.

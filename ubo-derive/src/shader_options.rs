@@ -1,9 +1,8 @@
 //! Checks the options that name and read shaders, which needs no reader.
 
-use syn::LitStr;
+use syn::{Generics, LitStr};
 use ubo_layout::Language::{self, Glsl, SpirV, Wgsl};
 
-use crate::ast::Input;
 use crate::attr::Options;
 use crate::errors::Errors;
 
@@ -22,9 +21,9 @@ const READING: [(&str, &[Language]); 8] = [
     ("compiled_from", &[SpirV]),
 ];
 
-pub fn check_struct(input: &Input, errors: &mut Errors) {
-    let options = &input.options;
-    if let Some(shader) = options.shaders.first().filter(|_| !input.parameters().is_empty()) {
+pub fn check_struct(options: &Options, generics: &Generics, errors: &mut Errors) {
+    let is_generic = generics.params.len() > generics.lifetimes().count();
+    if let Some(shader) = options.shaders.first().filter(|_| is_generic) {
         return errors.at(&shader.key, GENERIC);
     }
     let paths: Vec<_> = options.shaders.iter().map(|shader| &shader.value).collect();

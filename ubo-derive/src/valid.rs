@@ -39,7 +39,7 @@ pub fn check(input: &Input, errors: &mut Errors) {
         check_field(input, field, errors);
     }
     check_names_differ(input, errors);
-    shader_options::check_struct(input, errors);
+    shader_options::check_struct(&input.options, &input.syntax.generics, errors);
     if input.fields.is_empty() && errors.count() == 0 {
         errors.at(
             &input.syntax.ident,

@@ -13,6 +13,7 @@ extern crate std;
 
 mod names;
 mod options;
+mod outline;
 mod place;
 #[cfg(feature = "std")]
 mod placing;
@@ -24,9 +25,10 @@ mod text;
 mod types;
 
 pub use options::{BlockKind, Language, Options, Qualifier, SourceLanguage};
+pub use outline::{Form, Node};
 pub use place::{Place, Shape};
 
-pub use names::{is_identifier, is_padding, same_text};
+pub use names::{is_identifier, is_padding, same_letters, same_text};
 pub use rules::{Extent, Placer, Rules, Standard, round_up};
 pub use scalar::{Basic, Scalar, Width};
 pub use text::Text;

@@ -58,6 +58,15 @@ impl Language {
     pub const NOT_COMPILED: &str = "is HLSL or Slang, which ubo reads only as SPIR-V: compile it, \
         and name the module, as in \"$OUT_DIR/shader.spv\"";
 
+    /// The cure for a field that a module with nameless members lacks, where those go by order.
+    pub const COUNTS_DIFFER: &str = "members with no names are matched in order here, so give the \
+        struct one field for each, or a constant `layout`, or compile the shader with names";
+
+    /// Follows the reason why a block of GLSL has no offsets for `MatchesShader` to compare.
+    pub const LEFT_TO_DRIVER: &str = "so only a driver knows its offsets: write `layout(std140)` in \
+        the shader, or `check` the struct against `ShaderBlocks::query`. If the shader is for \
+        Vulkan, add the option `vulkan`";
+
     /// The language of a file, by its extension. GLSL has too many to list.
     pub fn of_path(path: &str) -> Option<Language> {
         let extension = path.rsplit('.').next().unwrap_or_default();

@@ -328,6 +328,8 @@ pub struct Member {
     pub len_of: Option<usize>,
     /// Whether the field is padding by its words, and has no `rename`.
     pub is_padding: bool,
+    /// Whether its struct derives `MatchesShader`, and has the option of this name.
+    pub allow_inactive: bool,
 }
 
 impl Member {
@@ -357,6 +359,7 @@ impl Member {
             len_of: None,
             size: 0,
             is_padding: false,
+            allow_inactive: false,
         }
     }
 

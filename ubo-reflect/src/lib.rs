@@ -12,6 +12,7 @@ mod tree;
 
 mod entry;
 mod find;
+mod outline;
 mod wrapper;
 
 #[cfg(feature = "reader")]
@@ -46,6 +47,7 @@ pub use entry::{Entry, Key};
 pub use fault::{Cures, Fault, FaultKind, Result};
 pub use find::{Found, Hit, Wanted, find, not_found};
 pub use location::Location;
+pub use outline::Outline;
 pub use tree::{Declaration, Declared, Handle, Record, Spacing};
 pub use wrapper::{Body, bodies};
 #[cfg(feature = "reader")]

@@ -41,7 +41,6 @@ pub struct Record {
     /// In the order of the source.
     pub members: Vec<Declaration>,
     indices: HashMap<Arc<str>, usize>,
-    #[cfg_attr(not(feature = "reader"), expect(dead_code))]
     pub(crate) totals: Totals,
 }
 
@@ -212,6 +211,17 @@ impl Record {
     /// Whether any member's name is made up.
     pub fn is_nameless(&self) -> bool {
         self.members.iter().any(|member| member.is_nameless)
+    }
+
+    /// Whether any member's name is made up, here or in a struct inside.
+    pub fn holds_nameless(&self) -> bool {
+        let mut inner = self.members.iter().filter_map(Declaration::inner_record);
+        self.is_nameless() || inner.any(|record| record.holds_nameless())
+    }
+
+    /// The bytes that the rules of a shader's text give it, or 0 if no text has placed it.
+    pub fn size_in_text(&self) -> usize {
+        self.totals.extent.size
     }
 
     pub fn has_tail(&self) -> bool {

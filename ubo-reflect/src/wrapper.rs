@@ -16,6 +16,10 @@ pub fn bodies<'a>(block: &'a Record, names: &[&str]) -> Vec<Body<'a>> {
     let outer = Body { record: block, is_wrapped: false };
     let Some((only, record)) = block.wrapped() else { return vec![outer] };
     let inner = Body { record, is_wrapped: true };
+    // Compared by its bytes, a nameless wrapper would hide a wrong name in the struct inside it.
+    if only.is_nameless && names.len() > 1 {
+        return vec![inner];
+    }
     let shares_a_name = |record: &Record| names.iter().any(|name| record.index_of(name).is_some());
     let is_like_outer = names.len() == 1 && (only.is_nameless || shares_a_name(block));
     let is_like_inner = record.is_nameless() || shares_a_name(record);

@@ -1,7 +1,6 @@
 //! Compares where a struct's rules put its fields with where a shader has them. Their types match already.
 
-use super::Comparison;
-use super::shader_member::{ShaderMember, find_member};
+use super::comparison::{Comparison, ShaderMember, find_member};
 use ubo_layout::{Kind, Language, Member, Rules, Text};
 
 /// The first field that is somewhere else, and what to say of it.
@@ -9,6 +8,11 @@ pub(super) const fn first(comparison: &Comparison) -> Option<(usize, Text)> {
     let Some(rules) = comparison.rules else { return None };
     if comparison.rust.has_open_lists() {
         return None;
+    }
+    if let Some(bytes) = comparison.bytes {
+        let Some(mut difference) = bytes.difference(0) else { return None };
+        difference.text.push(&[comparison.other_layout]);
+        return Some((difference.field, difference.text));
     }
     let fields = comparison.rust.members();
     let mut placer = rules.placer();

@@ -5,22 +5,24 @@
 
 mod advice;
 mod agreement;
+mod bytes;
+mod comparison;
 mod derives;
 mod functions;
 mod misplaced;
 mod offset;
 mod padding;
 mod shader;
-mod shader_member;
 mod wgsl;
 
 pub use advice::{Borrowed, Last, NotNarrow, Optional, PointerSized, Small, Unbounded};
 pub(crate) use agreement::require_agreement;
 pub use agreement::{Fits, HasConstantSize, has_constant_size, layouts_agree};
+pub use bytes::ByteComparison;
+pub use comparison::{Comparison, ShaderMember};
 pub use derives::{Derives, Free, NoDerive};
 pub use functions::{Function, TakesOther, TakesReference, TakesValue};
 pub use offset::{check_offset, ends};
 pub use padding::{check_inner_padding, check_padding};
-pub use shader::{Comparison, require};
-pub use shader_member::ShaderMember;
+pub use shader::require;
 pub use wgsl::{check_wgsl_member, wgsl_offsets};

@@ -1,29 +1,9 @@
 //! Compares a derived struct with a block that was read from a shader. The macro has already
 //! paired the block's own members by name; types, nested structs and offsets are only known here.
 
+use super::comparison::{Comparison, ShaderMember, find_field, find_member};
 use super::misplaced;
-use super::shader_member::{ShaderMember, find_field, find_member};
-use ubo_layout::{ANY_LENGTH, Kind, Language, Member, Rules, Text, Type};
-
-/// A struct, and the shader's block that it should match.
-pub struct Comparison {
-    pub rust: &'static Type,
-    /// For each field, its member if it has one.
-    pub partners: &'static [Option<&'static ShaderMember>],
-
-    pub language: Language,
-    /// `None` if offsets come from a driver or from the shader, so that the major axis does not matter.
-    pub rules: Option<Rules>,
-    /// Whether fields must have the order of their members.
-    pub is_ordered: bool,
-    pub allow_inactive: bool,
-    /// Follows the other cures for a wrong offset, as in ", or add `#[ubo(layout = \"wgsl\")]`".
-    pub other_layout: &'static str,
-    /// The fewest bytes that the shader takes.
-    pub needed: usize,
-    /// The bytes between two of these, if the shader has an array of them.
-    pub stride: Option<usize>,
-}
+use ubo_layout::{ANY_LENGTH, Kind, Member, Text, Type};
 
 /// Fails with a message that the macro wrote, on a condition that only the compiler knows.
 #[track_caller]
@@ -101,10 +81,15 @@ impl Comparison {
         inherited: bool,
         path: &mut Text,
     ) -> Option<Text> {
+        let has_outline = self.same_outline(rust.ty, member, 0);
+        let is_left_to_bytes = member.is_nameless || member.holds_nameless && !has_outline;
+        if is_left_to_bytes && self.goes_by_bytes() {
+            return None;
+        }
         let outer = path.len;
         path.push(&[if outer == 0 { "" } else { "." }, rust.rust_name]);
         let row_major = if let Some(own) = rust.row_major { own } else { inherited };
-        if !self.same_outline(rust.ty, member, 0) {
+        if !has_outline {
             return Some(self.wrong_type(rust, member, path));
         }
         match rust.ty.innermost().kind {
@@ -163,8 +148,10 @@ impl Comparison {
         path: &mut Text,
     ) -> Option<Text> {
         let members = holder.members;
+        let by_bytes = holder.holds_nameless && self.goes_by_bytes();
+        let may_lack_members = if holder.holds_nameless { by_bytes } else { self.allow_inactive };
         let mut index = 0;
-        while index < fields.len() && !self.allow_inactive {
+        while index < fields.len() && !may_lack_members {
             if find_member(holder, fields, index).is_none() {
                 return Some(no_member(&fields[index], holder, path));
             }
@@ -174,6 +161,10 @@ impl Comparison {
         let mut previous = 0;
         while index < members.len() {
             let member = &members[index];
+            if member.is_nameless && by_bytes {
+                index += 1;
+                continue;
+            }
             let Some(field) = find_field(fields, holder, index) else {
                 let mut text = Text::new();
                 text.push(&[

@@ -6,6 +6,7 @@
 
 mod conversions;
 mod lists;
+mod own_bytes;
 mod steps;
 mod wrappers;
 
@@ -14,6 +15,8 @@ use core::marker::PhantomData;
 pub use conversions::Convert;
 pub(crate) use conversions::{MadeFrom, StandsFor};
 pub(crate) use lists::{ElementOf, IsList, IsOwnedList};
+pub use own_bytes::{Opaque, OwnBytes, Probe, like, own_field, own_struct};
+pub(crate) use own_bytes::{own_bytes, own_type};
 pub(crate) use steps::InBlock;
 pub use steps::Index;
 pub use wrappers::{GlslArray, Marked};

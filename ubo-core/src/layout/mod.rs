@@ -2,6 +2,7 @@
 
 #[cfg(feature = "std")]
 mod batch;
+mod checked;
 mod elements;
 mod fixed;
 #[cfg(feature = "std")]
@@ -9,6 +10,7 @@ mod parts;
 #[cfg(feature = "std")]
 mod table;
 
+pub use checked::{Checked, IsPacked, NotPacked};
 pub use elements::Elements;
 pub use fixed::{Block, array_size};
 #[cfg(feature = "std")]

@@ -9,7 +9,7 @@ use std::{fmt, format};
 use crate::error::{Error, ErrorKind};
 use crate::pack::{Derived, Destination, Table, type_of};
 use crate::schema::{self, Head, Host, MemberInfo, OffsetSource, Record, Report, Schema, Sizes};
-use ubo_layout::{Language, Place, Standard, Type};
+use ubo_layout::{Language, Place, Rules, Standard, Type};
 
 /// Where one program keeps the members of the block `T`.
 ///
@@ -141,8 +141,45 @@ impl<T: Derived> Layout<T> {
     /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences, or that the block is of another kind.
     pub fn from_schema(schema: &Schema) -> Result<Self, Error> {
         Self::check_kind(schema)?;
-        let root = schema::match_block(Self::host(&Record::of(type_of::<T>())), schema)?;
+        let fields = Record::of(type_of::<T>());
+        let root = schema::match_struct(Self::host(&fields), Self::packing(), schema)?;
         Self::matched(schema.clone(), root)
+    }
+
+    /// The struct and its rules, if it has constant offsets.
+    fn packing() -> Option<(&'static Type, Rules)> {
+        let standard = T::__UBO_OPTIONS.layout.standard()?;
+        Some((type_of::<T>(), standard.rules())).filter(|(ty, _)| !ty.has_open_lists())
+    }
+
+    /// Checks that the struct's constant bytes are right for `schema`, or if it has none, its fields.
+    pub(super) fn check_constant(schema: &Schema) -> Result<(), Error> {
+        let fields = &Record::of(type_of::<T>());
+        let layout = T::__UBO_OPTIONS.layout;
+        Self::check_kind(schema)?;
+        schema::match_struct(Self::host(fields), Self::packing(), schema)?;
+        let Some((_, Rules { standard, .. })) = Self::packing() else { return Ok(()) };
+        let word = layout.word();
+        if let OffsetSource::LeftToDriver(why) = &schema.head().source {
+            let difference = format!(
+                "the struct is {word}, but the block {why}, so the driver picks its offsets: write \
+                 `layout({word})` in the shader, or add `#[ubo(layout = \"shared\")]` and write \
+                 through `bind_layout`. If the shader is for Vulkan, say so with `layout(set = 0)` \
+                 or `ShaderReader::vulkan`"
+            );
+            return schema.mismatch(&fields.name, &[difference]);
+        }
+        let theirs = Layout::from_schema(schema)?;
+        Self::by_standard(standard)?.check_against(&theirs, fields, schema)?;
+        let ours = standard.rules().stride(type_of::<T>());
+        let Some(theirs) = schema.head().element_stride.filter(|&theirs| theirs != ours) else {
+            return Ok(());
+        };
+        let difference = format!(
+            "the struct has a stride of {ours} under {word}, but of {theirs} in the shader: give \
+             it the shader's `layout`, padding, `size` and `align`"
+        );
+        schema.mismatch(&fields.name, &[difference])
     }
 
     /// Fails if `schema` is another kind of block than `T`. WGSL lays a struct out alike in every kind.
@@ -166,6 +203,11 @@ impl<T: Derived> Layout<T> {
         let ty = type_of::<T>();
         let schema = schema.usable()?;
         let mut size = schema.size();
+        if schema.head().language == Language::SpirV {
+            // A field that is matched by its bytes may reach past the member that it serves.
+            let tail = root.inner.last().filter(|last| last.is_tail());
+            size = tail.map_or(size.max(root.offset + root.len), |tail| root.offset + tail.offset);
+        }
         if schema.head().language == Language::Wgsl && schema.stride().is_none() {
             size = ubo_layout::round_up(size, 4);
         }

@@ -54,6 +54,8 @@ macro_rules! unsafe_stored_as {
                 unsafe { $crate::pack::impls::visit_leaf!($marker, P, value, at, slot) }
             }
         }
+
+        $crate::describe::own_bytes!(Direct: $ty => $scalar $columns x $rows);
     )+};
 }
 

@@ -4,13 +4,11 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
+use super::mismatch::MOST_LISTED;
 use super::{Declaration, Declared, Record, Schema, nearest};
 use crate::error::{Error, ErrorKind};
-use ubo_layout::{ANY_LENGTH, Language, Place, Shape, Text};
+use ubo_layout::{ANY_LENGTH, Language, Place, Rules, Shape, Text, Type};
 use ubo_reflect::{Body, bodies};
-
-/// A longer list of differences helps nobody.
-const MOST_LISTED: usize = 32;
 
 /// The side that writes the bytes: a Rust struct, or a schema that is checked against a program.
 #[derive(Clone, Copy)]
@@ -22,26 +20,49 @@ pub(crate) struct Host<'a> {
 
 /// The schema's places, in the shape of the host's type.
 pub(crate) fn match_block(host: Host<'_>, schema: &Schema) -> Result<Place, Error> {
+    match_struct(host, None, schema)
+}
+
+/// [`match_block`] for a Rust struct. If it has a constant `packing`, then the members that have no
+/// names are matched by their bytes, and otherwise in order.
+pub(crate) fn match_struct(
+    host: Host<'_>,
+    packing: Option<(&'static Type, Rules)>,
+    schema: &Schema,
+) -> Result<Place, Error> {
     let ours = host.record;
     let names: Vec<&str> = ours.members.iter().map(|field| &*field.name).collect();
-    let mut first_error = None;
-    for Body { record: theirs, is_wrapped } in bodies(schema.record(), &names) {
+    let attempt = |Body { record: theirs, is_wrapped }, packing: Option<_>| {
         let is_bare = schema.head().is_bare && !is_wrapped && names.len() == 1;
-        let by_order = theirs.is_nameless() || is_bare;
         let mut matcher = Matcher::new(host.allow_inactive, schema);
-        matcher.members(ours, theirs, by_order, "", "");
-        if let Err(error) = matcher.finish(host.name) {
-            first_error.get_or_insert(error);
-            continue;
+        matcher.by_bytes = packing.is_some();
+        matcher.members(ours, theirs, is_bare, "", "");
+        matcher.finish(host.name)?;
+        if let Some((ty, rules)) = packing {
+            return schema.places_by_bytes(ty, rules, host.allow_inactive);
         }
         let root = schema.root();
         let (place, start) = if is_wrapped { (root.member(0), root.offset) } else { (root, 0) };
-        return Ok(moved(transfer_members(ours, theirs, by_order, place), start));
+        Ok(moved(transfer_members(ours, theirs, is_bare, place), start))
+    };
+    let mut first_error = None;
+    for body in bodies(schema.record(), &names) {
+        let outcome = attempt(body, packing.filter(|_| body.record.holds_nameless()));
+        // A structured buffer of HLSL has one nameless member, and the names inside it place the rest.
+        let is_structured = matches!(&body.record.members[..], [only] if only.is_nameless
+            && only.inner_record().is_some_and(|inner| !inner.holds_nameless()));
+        match outcome {
+            Ok(place) => return Ok(place),
+            Err(error) => first_error.get_or_insert(error),
+        };
+        if let Some(Ok(place)) = is_structured.then(|| attempt(body, None)) {
+            return Ok(place);
+        }
     }
     Err(first_error.expect("a block has a body"))
 }
 
-/// The same for one value, whose outline is that of `theirs`. `path` leads there.
+/// [`match_block`] for one value, whose outline is that of `theirs`. `path` leads there.
 pub(crate) fn match_value(
     ours: &Declared,
     theirs: &Declared,
@@ -62,7 +83,7 @@ pub(crate) fn match_value(
         matcher.members(
             fields,
             members,
-            members.is_nameless(),
+            false,
             "",
             &[path, &"[]".repeat(ours.lengths().count()), "."].concat(),
         );
@@ -97,15 +118,6 @@ fn wrong_value(ours: &Declared, theirs: &Declared, schema: &Schema, path: &str) 
     Error::new(ErrorKind::Mismatch, message)
 }
 
-impl Schema {
-    /// An error that lists how `name` differs from this block, if it does.
-    pub(crate) fn mismatch(&self, name: &str, differences: &[String]) -> Result<(), Error> {
-        let mut matcher = Matcher::new(false, self);
-        differences.iter().for_each(|difference| matcher.report(|| difference.clone()));
-        matcher.finish(name)
-    }
-}
-
 fn lengths<'a>(
     ours: &'a Declared,
     theirs: &'a Declared,
@@ -126,18 +138,25 @@ fn same_kind(ours: &Declared, theirs: &Declared, language: Language) -> bool {
         }
 }
 
-/// The index in `theirs` of the member for field `index` of `ours`.
-fn partner(ours: &Record, index: usize, theirs: &Record, by_order: bool) -> Option<usize> {
-    if by_order {
-        Some(index).filter(|&index| index < theirs.members.len())
-    } else {
-        theirs.partner_of(&ours.members[index].name, |name| ours.index_of(name).is_some())
+/// The index in `theirs` of the member for field `index` of `ours`. A member whose name does not
+/// count goes with the field of its own index.
+fn partner(ours: &Record, index: usize, theirs: &Record, is_bare: bool) -> Option<usize> {
+    if theirs.members.get(index).is_some_and(|member| member.is_nameless || is_bare) {
+        return Some(index);
     }
+    named_partner(ours, index, theirs)
+}
+
+fn named_partner(ours: &Record, index: usize, theirs: &Record) -> Option<usize> {
+    let found = theirs.partner_of(&ours.members[index].name, |name| ours.index_of(name).is_some());
+    found.filter(|&found| !theirs.members[found].is_nameless)
 }
 
 /// Finds every difference in names, types and lengths.
 struct Matcher<'a> {
     allow_inactive: bool,
+    /// Whether the nameless members are left to a comparison by bytes.
+    by_bytes: bool,
     schema: &'a Schema,
     listed: Vec<String>,
     count: usize,
@@ -145,7 +164,7 @@ struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     fn new(allow_inactive: bool, schema: &'a Schema) -> Self {
-        Matcher { allow_inactive, schema, listed: Vec::new(), count: 0 }
+        Matcher { allow_inactive, by_bytes: false, schema, listed: Vec::new(), count: 0 }
     }
 
     fn report(&mut self, difference: impl FnOnce() -> String) {
@@ -155,41 +174,40 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn finish(mut self, name: &str) -> Result<(), Error> {
-        if self.count > MOST_LISTED {
-            self.listed.push(format!("and {} more", self.count - MOST_LISTED));
-        }
-        match self.count {
-            0 => Ok(()),
-            _ => {
-                let message = format!(
-                    "`{name}` does not match {}:\n  - {}",
-                    self.schema.describe(),
-                    self.listed.join("\n  - ")
-                );
-                Err(Error::new(ErrorKind::Mismatch, message))
-            }
-        }
+    fn finish(self, name: &str) -> Result<(), Error> {
+        self.schema.list_differences(name, &self.listed, self.count)
     }
 
     /// `rust` and `glsl` are the paths so far.
-    fn members(&mut self, ours: &Record, theirs: &Record, by_order: bool, rust: &str, glsl: &str) {
+    fn members(&mut self, ours: &Record, theirs: &Record, is_bare: bool, rust: &str, glsl: &str) {
         let language = self.schema.head().language;
-        let mut unclaimed: Vec<Option<&Declaration>> = theirs.members.iter().map(Some).collect();
-        let partners: Vec<_> =
-            (0..ours.members.len()).map(|index| partner(ours, index, theirs, by_order)).collect();
+        let by_bytes = self.by_bytes;
+        let counted =
+            theirs.members.iter().map(|it| Some(it).filter(|it| !(by_bytes && it.is_nameless)));
+        let mut unclaimed: Vec<Option<&Declaration>> = counted.collect();
+        let partners = (0..ours.members.len()).map(|index| match by_bytes {
+            true => named_partner(ours, index, theirs),
+            false => partner(ours, index, theirs, is_bare),
+        });
+        let partners: Vec<_> = partners.collect();
         partners.iter().flatten().for_each(|&index| unclaimed[index] = None);
+        // In order, a member that is missing would give its place to the next.
+        let is_nameless = theirs.is_nameless();
+        let may_lack_members = if is_nameless { by_bytes } else { self.allow_inactive };
         for (field, partner) in ours.members.iter().zip(partners) {
             match partner {
                 Some(index) => self.member(field, &theirs.members[index], rust, glsl),
-                None if self.allow_inactive => {}
+                None if may_lack_members => {}
                 None => self.report(|| {
-                    let cure = match nearest(&field.name, unclaimed.iter().flatten().map(|member| &*member.name)) {
+                    let names = unclaimed.iter().flatten().map(|member| &*member.name);
+                    let cure = match nearest(&field.name, names) {
                         _ if field.rust.is_none() => OWN_SCHEMA.into(),
-                        Some(near) if !by_order => format!("did you mean `#[ubo(rename = \"{near}\")]`?"),
-                        _ => "add it to the shader, or add `#[ubo(skip)]`, or put `#[ubo(allow_inactive)]` on the block".into(),
+                        _ if is_nameless => Language::COUNTS_DIFFER.into(),
+                        Some(near) => format!("did you mean `#[ubo(rename = \"{near}\")]`?"),
+                        None => NO_MEMBER.into(),
                     };
-                    format!("field `{rust}{}` (`{}`) has no member `{glsl}{}`: {cure}", field.rust_name(), field.ty.name(language), field.name)
+                    let (own, ty, name) = (field.rust_name(), field.ty.name(language), &field.name);
+                    format!("field `{rust}{own}` (`{ty}`) has no member `{glsl}{name}`: {cure}")
                 }),
             }
         }
@@ -216,13 +234,22 @@ impl<'a> Matcher<'a> {
         let fits = same_kind
             && pairs().all(|(ours, theirs)| ours.is_some() == theirs.is_some() && ours >= theirs);
         let is_exact = pairs().all(|(ours, theirs)| ours == theirs || ours == Some(ANY_LENGTH));
+        let holds_nameless = member.inner_record().is_some_and(|inner| inner.is_nameless());
+        if self.by_bytes && holds_nameless && !(fits && is_exact) {
+            return;
+        }
         let paths = || ([rust, field.rust_name()].concat(), [glsl, &member.name].concat());
         match (fits && (self.allow_inactive || is_exact), member.holes) {
             (false, _) => self.report(|| wrong_type(field, member, paths(), language, fits)),
-            (true, Some((active, all))) if !self.allow_inactive && field.rust.is_some() => self.report(|| {
+            (true, Some((active, all))) if !self.allow_inactive && field.rust.is_some() => {
                 let (rust, glsl) = paths();
-                format!("field `{rust}` has {all} elements, but only {active} of member `{glsl}` are active: put `#[ubo(allow_inactive)]` on the block")
-            }),
+                self.report(|| {
+                    format!(
+                        "field `{rust}` has {all} elements, but only {active} of member `{glsl}` \
+                         are active: put `#[ubo(allow_inactive)]` on the block"
+                    )
+                });
+            }
             (true, _) => {}
         }
         if let (true, Some(ours), Some(theirs)) =
@@ -230,10 +257,13 @@ impl<'a> Matcher<'a> {
         {
             let (rust, glsl) = paths();
             let dot = "[]".repeat(field.ty.lengths().count()) + ".";
-            self.members(ours, theirs, theirs.is_nameless(), &(rust + &dot), &(glsl + &dot));
+            self.members(ours, theirs, false, &(rust + &dot), &(glsl + &dot));
         }
     }
 }
+
+const NO_MEMBER: &str =
+    "add it to the shader, or add `#[ubo(skip)]`, or put `#[ubo(allow_inactive)]` on the block";
 
 /// The cure where the host is a schema.
 const OWN_SCHEMA: &str = "take the schema from this program, or change the shader";
@@ -290,7 +320,7 @@ fn transfer(ours: &Declared, theirs: &Declared, place: &Place) -> Place {
         }
         (Declared::Basic(..), _, Shape::Strided { .. }) => Place::basic(place.offset, place.shape),
         (Declared::Struct(ours), Declared::Struct(theirs), Shape::Struct) => {
-            transfer_members(ours, theirs, theirs.is_nameless(), place)
+            transfer_members(ours, theirs, false, place)
         }
         (
             Declared::Array(ours, _),
@@ -308,9 +338,9 @@ fn transfer(ours: &Declared, theirs: &Declared, place: &Place) -> Place {
     }
 }
 
-fn transfer_members(ours: &Record, theirs: &Record, by_order: bool, place: &Place) -> Place {
+fn transfer_members(ours: &Record, theirs: &Record, is_bare: bool, place: &Place) -> Place {
     let each = ours.members.iter().enumerate().map(|(index, field)| {
-        match partner(ours, index, theirs, by_order) {
+        match partner(ours, index, theirs, is_bare) {
             Some(index) => transfer(&field.ty, &theirs.members[index].ty, place.member(index)),
             None => Place::ABSENT,
         }

@@ -3,12 +3,14 @@
 
 #![forbid(unsafe_code)]
 
+mod bytes;
 mod catalog;
 mod compare;
 mod info;
 mod interleaving;
 mod listing;
 mod matching;
+mod mismatch;
 mod path;
 mod places;
 mod printing;
@@ -18,7 +20,7 @@ mod sources;
 pub(crate) use catalog::Catalog;
 pub(crate) use compare::differences;
 pub use info::{BlockInfo, MemberInfo};
-pub(crate) use matching::{Host, match_block, match_value};
+pub(crate) use matching::{Host, match_block, match_struct, match_value};
 pub use path::Found;
 pub(crate) use places::{At, lay_out};
 pub use schema::Schema;

@@ -7,10 +7,10 @@ use std::vec::Vec;
 use std::{fmt, format};
 
 use crate::error::{Error, ErrorKind};
-use crate::layout::Layout;
+use crate::layout::{Checked, Layout};
 use crate::pack::{Derived, type_of};
-use crate::schema::{self, Catalog, OffsetSource, Record, Schema};
-use ubo_layout::quoted_list;
+use crate::schema::{Catalog, Record, Schema};
+use ubo_layout::{BlockKind, quoted_list};
 use ubo_reflect::{Found, Hit, Wanted};
 
 /// The blocks of one program or shader: a [`Schema`] for each, and a [`Layout`] for each that has a struct.
@@ -131,11 +131,12 @@ impl ShaderBlocks {
 
     /// Checks that the struct's constant bytes are right for this shader, whatever layout either one names.
     /// A struct that has none, such as a `shared` one, passes if its fields match. Bindings are not compared.
+    /// For a struct that derives [`MatchesShader`](crate::MatchesShader), it checks its own memory.
     ///
     /// # Errors
     ///
     /// As for [`layout`](Self::layout), and a mismatch for each member that is somewhere else.
-    pub fn check<T: Derived>(&self) -> Result<(), Error> {
+    pub fn check<T: Checked>(&self) -> Result<(), Error> {
         let Found { hits, is_choice } = self.catalog.find(wanted::<T>(None))?;
         let mut outcomes = distinct(&hits).map(Schema::check::<T>);
         if !is_choice {
@@ -163,45 +164,23 @@ impl Schema {
     /// # Errors
     ///
     /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences.
-    pub fn check<T: Derived>(&self) -> Result<(), Error> {
-        let fields = &Record::of(type_of::<T>());
-        let layout = T::__UBO_OPTIONS.layout;
-        Layout::<T>::check_kind(self)?;
-        schema::match_block(Layout::<T>::host(fields), self)?;
-        let Some(standard) = layout.standard().filter(|_| !type_of::<T>().has_open_lists()) else {
-            return Ok(());
-        };
-        let word = layout.word();
-        if let OffsetSource::LeftToDriver(why) = &self.head().source {
-            let difference = format!(
-                "the struct is {word}, but the block {why}, so the driver picks its offsets: write \
-                 `layout({word})` in the shader, or add `#[ubo(layout = \"shared\")]` and write \
-                 through `bind_layout`. If the shader is for Vulkan, say so with `layout(set = 0)` \
-                 or `ShaderReader::vulkan`"
-            );
-            return self.mismatch(&fields.name, &[difference]);
+    pub fn check<T: Checked>(&self) -> Result<(), Error> {
+        let (ty, options) = T::__UBO_SUBJECT;
+        match T::__UBO_PACKED_CHECK {
+            Some(check) => check(self),
+            None => self.check_own_bytes(ty, options.allow_inactive),
         }
-        let theirs = Layout::from_schema(self)?;
-        Layout::<T>::by_standard(standard)?.check_against(&theirs, fields, self)?;
-        let ours = standard.rules().stride(type_of::<T>());
-        let Some(theirs) = self.head().element_stride.filter(|&theirs| theirs != ours) else {
-            return Ok(());
-        };
-        let difference = format!(
-            "the struct has a stride of {ours} under {word}, but of {theirs} in the shader: give \
-             it the shader's `layout`, padding, `size` and `align`"
-        );
-        self.mismatch(&fields.name, &[difference])
     }
 }
 
 /// What `T` asks for, under its own names or else under `name`.
-fn wanted<T: Derived>(name: Option<&str>) -> Wanted<'_> {
-    let options = T::__UBO_OPTIONS;
+fn wanted<T: Checked>(name: Option<&str>) -> Wanted<'_> {
+    let (ty, options) = T::__UBO_SUBJECT;
+    let has_kind = T::__UBO_PACKED_CHECK.is_some() || options.kind == BlockKind::PushConstant;
     Wanted {
-        name: name.unwrap_or(type_of::<T>().name()),
+        name: name.unwrap_or(ty.name()),
         aliases: if name.is_some() { &[] } else { options.aliases },
-        kind: Some(options.kind),
+        kind: has_kind.then_some(options.kind),
         set: options.set,
         binding: options.binding,
     }

@@ -12,6 +12,9 @@ pub enum Place {
     Struct,
     BlockField,
     StructField,
+    /// A struct that derives `MatchesShader`, and its fields.
+    Matching,
+    MatchingField,
     /// A type that derives `AsGlsl`.
     Converted,
     /// The arguments of `include_blocks!`.
@@ -69,6 +72,7 @@ pub struct Options {
     pub max: Option<Given<Expr>>,
     pub len_of: Option<Given<Ident>>,
     pub via: Option<Given<Type>>,
+    pub like: Option<Type>,
     pub with: Option<Given<TokenStream>>,
     pub each: Option<Ident>,
     pub narrow: Option<Ident>,

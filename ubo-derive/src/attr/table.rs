@@ -30,7 +30,10 @@ impl Known {
 
 const STRUCTS: &[Place] = &[Place::Block, Place::Struct];
 const BLOCKS: &[Place] = &[Place::Block];
-const READERS: &[Place] = &[Place::Block, Place::Struct, Place::Include];
+/// What can be looked for in a shader: by its name, and as a block.
+const NAMED: &[Place] = &[Place::Block, Place::Struct, Place::Matching];
+const BOUND: &[Place] = &[Place::Block, Place::Matching];
+const READERS: &[Place] = &[Place::Block, Place::Struct, Place::Matching, Place::Include];
 const INCLUDE: &[Place] = &[Place::Include];
 const FIELDS: &[Place] = &[Place::BlockField, Place::StructField];
 const BLOCK_FIELDS: &[Place] = &[Place::BlockField];
@@ -51,19 +54,19 @@ macro_rules! options {
 
 const OPTIONS: &[Known] = options! { o, key, input;
     "layout = \"shared\"", BLOCKS => o.layout = Some(assigned(input)?);
-    "name = \"Camera\"", STRUCTS => o.name = Some(values::identifier(input)?);
-    "alias = \"Frame\"", STRUCTS => o.aliases.push(assigned(input)?);
+    "name = \"Camera\"", NAMED => o.name = Some(values::identifier(input)?);
+    "alias = \"Frame\"", NAMED => o.aliases.push(assigned(input)?);
     "instance = \"camera\"", BLOCKS => o.instance = Some(values::identifier(input)?);
-    "set = 1", BLOCKS => o.set = Some(values::constant(input)?);
-    "binding = 2", BLOCKS => o.binding = Some(values::constant(input)?);
-    "allow_inactive", BLOCKS => o.allow_inactive = Some(key);
-    "push_constant", BLOCKS => o.push_constant = Some(key);
+    "set = 1", BOUND => o.set = Some(values::constant(input)?);
+    "binding = 2", BOUND => o.binding = Some(values::constant(input)?);
+    "allow_inactive", BOUND => o.allow_inactive = Some(key);
+    "push_constant", BOUND => o.push_constant = Some(key);
     "write_only", STRUCTS => o.write_only = Some(key);
     "rename_all = \"camelCase\"", STRUCTS => o.rename_all = Some(values::case(input)?);
-    "crate = \"path::to::ubo_core\"", &[Place::Block, Place::Struct, Place::Converted]
+    "crate = \"path::to::ubo_core\"", &[Place::Block, Place::Struct, Place::Matching, Place::Converted]
         => o.krate = Some(values::crate_path(input)?);
 
-    "shader = \"shaders/a.frag\"", STRUCTS => o.shaders.push(Given { key, value: assigned(input)? });
+    "shader = \"shaders/a.frag\"", NAMED => o.shaders.push(Given { key, value: assigned(input)? });
     "defines(N = 16, FOG)", READERS => o.defines = list(input, values::define)?;
     "undefined(FOG)", READERS => o.undefined = list(input, values::name)?;
     "include_dirs(\"shaders/lib\")", READERS => o.include_dirs = list(input, values::path)?;
@@ -78,7 +81,9 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "derive(Default)", INCLUDE => o.derives = list(input, Path::parse_mod_style)?;
     "math = glam", INCLUDE => o.math = Some(values::math(input)?);
 
-    "rename = \"uScale\"", FIELDS => o.name = Some(values::identifier(input)?);
+    "rename = \"uScale\"", &[Place::BlockField, Place::StructField, Place::MatchingField]
+        => o.name = Some(values::identifier(input)?);
+    "like = [f32; 4]", &[Place::MatchingField] => o.like = Some(assigned(input)?);
     "skip", FIELDS => o.skip = Some(key);
     "array = 2", FIELDS => o.array = if input.peek(Token![=]) { values::number(input, 1, 32)?.1 } else { 1 };
     "max = 16", FIELDS => o.max = Some(Given { key, value: values::max(input)? });
@@ -130,6 +135,12 @@ fn misplaced(name: &str, places: &[Place], place: Place) -> String {
         _ if places == INCLUDE => "it is for `include_blocks!`, so remove it",
         ("name", _) => "name a field with `rename`",
         ("rename", _) => "name a struct with `name`",
+        (_, Place::Matching) if places.contains(&Place::MatchingField) => "move it to a field",
+        (_, Place::MatchingField) if places.contains(&Place::Matching) => "move it to the struct",
+        (_, Place::Matching | Place::MatchingField) => {
+            "this derive packs nothing, and compares the struct's own bytes, so remove it"
+        }
+        ("like", _) => "it is for `MatchesShader`, so convert the field with `via`",
         ("row_major", _) => "move it to the fields, or to the block's field that holds this struct",
         ("column_major", Place::Block) => "it is the default, so remove it",
         (_, Place::StructField) if places == BLOCK_FIELDS => {
@@ -147,6 +158,8 @@ fn misplaced(name: &str, places: &[Place], place: Place) -> String {
         Place::Struct => "a `GlslStruct`",
         Place::BlockField => "a field",
         Place::StructField => "a field of a `GlslStruct`",
+        Place::Matching => "`MatchesShader`",
+        Place::MatchingField => "a field under `MatchesShader`",
         Place::Converted => "`AsGlsl`",
         Place::Include => "`include_blocks!`",
     };

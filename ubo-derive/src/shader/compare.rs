@@ -9,7 +9,7 @@ use syn::LitStr;
 use ubo_layout::{Language, Qualifier};
 use ubo_reflect::{Body, Declaration, Entry};
 
-use super::describe::{Constants, optional};
+use super::describe::{Constants, byte_comparison, optional};
 use super::files::{message, read_all};
 use super::target::{self, Sought, Target};
 use crate::ast::{Field, Input, Role};
@@ -32,8 +32,14 @@ pub fn compare(input: &mut Input, errors: &mut Errors) -> ShaderChecks {
     for (path, shader) in &files {
         let found = target::find(shader, &input.name, &input.options, sought, &mut checks.items);
         let language = shader.language;
-        let mut comparer =
-            Comparer { input, path, language, checks: &mut checks, constants: &mut constants };
+        let mut comparer = Comparer {
+            input,
+            path,
+            language,
+            checks: &mut checks,
+            constants: &mut constants,
+            has_bytes: false,
+        };
         match found {
             Ok(lists) => lists.iter().for_each(|targets| comparer.one_of(targets, errors)),
             Err(fault) => errors.at(path, message(&fault)),
@@ -50,6 +56,8 @@ struct Comparer<'a> {
     language: Language,
     checks: &'a mut ShaderChecks,
     constants: &'a mut Constants,
+    /// Whether a comparison goes by bytes, so that no table could mend a wrong offset.
+    has_bytes: bool,
 }
 
 /// The struct's fields, paired by name with the members of one body of one target.
@@ -122,30 +130,39 @@ impl Comparer<'_> {
         let positions: HashMap<&str, usize> = members.iter().map(|it| &*it.name).zip(0..).collect();
         let fields: HashSet<&str> = input.fields.iter().map(|field| &*field.name).collect();
         let is_bare = block.is_bare && !body.is_wrapped && input.fields.len() == 1;
-        let by_order = record.is_nameless() || is_bare;
+        // With constant offsets, ubo-core compares the nameless members by their bytes.
+        let (is_nameless, by_bytes) = (record.is_nameless(), has_offsets && record.is_nameless());
         let partner = |(index, field): (usize, &Field)| {
-            if by_order {
-                return Some(index).filter(|&index| index < members.len());
-            }
-            let index = record.partner_of(&field.name, |name| fields.contains(name))?;
-            Some(positions[&*record.members[index].name])
+            let named = record.partner_of(&field.name, |name| fields.contains(name));
+            let named = named.map(|index| &record.members[index]).filter(|it| !it.is_nameless);
+            let named = named.map(|member| positions[&*member.name]);
+            let in_order = members.get(index).filter(|member| member.is_nameless || is_bare);
+            let in_order = in_order.map(|_| index);
+            if by_bytes { named.or(in_order) } else { in_order.or(named) }
         };
         let partners: Vec<Option<usize>> = input.fields.iter().enumerate().map(partner).collect();
         let claimed: HashSet<usize> = partners.iter().flatten().copied().collect();
         let unclaimed = (0..members.len()).filter(|index| !claimed.contains(index));
         let mut unclaimed: Vec<&Declaration> = unclaimed.map(|index| members[index]).collect();
+        unclaimed.retain(|member| !(by_bytes && member.is_nameless));
 
         let is_as_written = members.iter().zip(&record.members).all(|(a, b)| a.name == b.name);
         let order = if is_as_written { "shader's order" } else { "order of the shader's offsets" };
         let mut previous = None;
         for (Field { ident, name: own, .. }, &partner) in input.fields.iter().zip(&partners) {
             let Some(member) = partner else {
-                if !input.allows_inactive() {
-                    let cure = self.cure_for_missing(own, &mut unclaimed);
+                if !(if is_nameless { by_bytes } else { input.allows_inactive() }) {
+                    let cure = match is_nameless {
+                        true => Language::COUNTS_DIFFER.into(),
+                        false => self.cure_for_missing(own, &mut unclaimed),
+                    };
                     errors.at(ident, format!("`{name}` at {at} has no member `{own}`: {cure}"));
                 }
                 continue;
             };
+            if members[member].is_nameless {
+                continue;
+            }
             let is_ordered = has_offsets || input.role == Role::Struct;
             let before = previous.replace((ident, member));
             if let Some((before, _)) = before.filter(|&(_, last)| is_ordered && member < last) {
@@ -255,6 +272,14 @@ impl Comparer<'_> {
         let has_size = language != Language::SpirV && !pairing.target.is_struct;
         let needed = if has_size { block.size } else { 0 };
         let stride = optional(block.stride);
+        let bytes = (pairing.has_offsets && pairing.body.record.holds_nameless()).then(|| {
+            let (rust, rules) = (quote!(__ubo::type_of::<#ty>()), Some(expand::rules(input)));
+            let bytes =
+                byte_comparison(rust, rules, allow_inactive, &pairing.target.entry, language);
+            quote!(&#bytes)
+        });
+        self.has_bytes |= bytes.is_some();
+        let bytes = optional(bytes);
         let language = language as usize;
         let value = quote! {
             &__ubo::Comparison {
@@ -267,6 +292,7 @@ impl Comparer<'_> {
                 other_layout: #other_layout,
                 needed: #needed,
                 stride: #stride,
+                bytes: #bytes,
             }
         };
         self.constants.add(quote!(&__ubo::Comparison), value)
@@ -278,7 +304,8 @@ impl Comparer<'_> {
             self.constants.add(quote!(__ubo::usize), quote!(#comparison.first_misplaced()))
         });
         // A block that lacks parts can still be written through `bind_layout`.
-        if let Some(first) = misplaced.take_if(|_| self.input.allows_inactive()) {
+        if let Some(first) = misplaced.take_if(|_| self.input.allows_inactive() && !self.has_bytes)
+        {
             let check =
                 quote_spanned!(self.path.span()=> __ubo::Comparison::check_places(#comparison));
             self.checks.on_constant_use.extend(quote!(if #first != __ubo::usize::MAX { #check; }));

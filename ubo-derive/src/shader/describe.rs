@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use ubo_layout::{Basic, Language};
-use ubo_reflect::{Declaration, Record, Spacing};
+use ubo_layout::{Basic, Form, Language, Node};
+use ubo_reflect::{Block, Declaration, Entry, Outline, Record, Spacing};
 
 /// Gives each struct one constant, however often it is used.
 #[derive(Default)]
@@ -19,6 +19,49 @@ pub struct Constants {
 
 pub fn optional(value: Option<impl ToTokens>) -> TokenStream {
     value.map_or_else(|| quote!(__ubo::None), |value| quote!(__ubo::Some(#value)))
+}
+
+fn basic(Basic { scalar, columns, rows }: Basic) -> TokenStream {
+    let scalar = scalar as usize;
+    quote!(__ubo::Basic::new(__ubo::Scalar::ALL[#scalar], #columns, #rows))
+}
+
+/// A `ByteComparison` of the type `rust` with `target`. `rules` pack the type, if it is packed.
+pub fn byte_comparison(
+    rust: TokenStream,
+    rules: Option<TokenStream>,
+    allow_inactive: bool,
+    target: &Entry<Block>,
+    language: Language,
+) -> TokenStream {
+    let Outline { nodes, labels, .. } = Outline::new(&target.block, language);
+    let nodes = nodes.into_iter().map(|Node { name, offset, span, form }| {
+        let form = match form {
+            Form::Basic(ty, (columns, scalars)) => {
+                let ty = basic(ty);
+                quote!(Basic(#ty, (#columns, #scalars)))
+            }
+            Form::Array { element, len, stride } => {
+                let len = optional(len);
+                quote!(Array { element: #element, len: #len, stride: #stride })
+            }
+            Form::Struct { name, first, len } => {
+                quote!(Struct { name: #name, first: #first, len: #len })
+            }
+        };
+        // The target's `usize` may be narrower than this program's.
+        let span = if span == usize::MAX { quote!(__ubo::usize::MAX) } else { quote!(#span) };
+        quote!(__ubo::Node { name: #name, offset: #offset, span: #span, form: __ubo::Form::#form })
+    });
+    let block = format!("`{}`{}", target.label(), target.at.phrase());
+    let needed = if language == Language::Wgsl { target.block.size_in_text() } else { 0 };
+    let (rules, stride) = (optional(rules), optional(target.block.stride));
+    quote! {
+        __ubo::ByteComparison {
+            rust: #rust, rules: #rules, allow_inactive: #allow_inactive, nodes: &[#(#nodes),*],
+            labels: #labels, block: #block, needed: #needed, stride: #stride, hides_starts: false,
+        }
+    }
 }
 
 impl Constants {
@@ -56,17 +99,15 @@ impl Constants {
         let Spacing { offset, strides, matrix_stride, row_major } = spacing;
         let inner = member.inner_record();
         let members = inner.map_or(quote!(&[]), |record| self.structure(record, language));
-        let basic = optional(ty.innermost().as_basic().map(|Basic { scalar, columns, rows }| {
-            let scalar = scalar as usize;
-            quote!(__ubo::Basic::new(__ubo::Scalar::ALL[#scalar], #columns, #rows))
-        }));
+        let basic = optional(ty.innermost().as_basic().map(basic));
         let leads_here = |plain: &&str| holder.index_of(plain) == holder.index_of(name);
         let plain_name = member.plain_name.as_deref().filter(leads_here).unwrap_or_default();
-        let name = &**name;
+        let name = if member.is_nameless { "" } else { &**name };
         let type_name = ty.name(language);
         let declaration = member.spelled(language);
         let location = member.at.to_string();
-        let is_nameless = inner.is_some_and(|record| record.is_nameless());
+        let is_nameless = member.is_nameless;
+        let holds_nameless = inner.is_some_and(|record| record.is_nameless());
         let lengths = ty.lengths().map(optional);
         let specialized_by = member.specialized_by.as_deref().unwrap_or_default();
         let offset = start + offset;
@@ -82,7 +123,7 @@ impl Constants {
             __ubo::ShaderMember {
                 name: #name, plain_name: #plain_name, type_name: #type_name,
                 declaration: #declaration, location: #location, basic: #basic, members: #members,
-                is_nameless: #is_nameless, lengths: &[#(#lengths),*],
+                is_nameless: #is_nameless, holds_nameless: #holds_nameless, lengths: &[#(#lengths),*],
                 specialized_by: #specialized_by, offset: #offset, strides: &[#(#strides),*],
                 matrix_stride: #matrix_stride, row_major: #row_major, options: #options,
             }

@@ -1,5 +1,6 @@
-//! The two macros that read shader files.
+//! What the macros do with shader files.
 
+mod bytes;
 mod compare;
 mod describe;
 mod files;
@@ -9,5 +10,6 @@ mod rust_names;
 mod rust_types;
 mod target;
 
+pub use bytes::compare_bytes;
 pub use compare::compare;
 pub use include::include_blocks;

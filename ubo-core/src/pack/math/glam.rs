@@ -53,6 +53,10 @@ macro_rules! glam {
                 Mat3A => [[f32; 3]; 3], Affine2 => [[f32; 2]; 3], Affine3A => [[f32; 3]; 4],
                 DAffine2 => [[f64; 2]; 3], DAffine3 => [[f64; 3]; 4]
             );
+            crate::describe::own_bytes!(Direct:
+                Vec3A => Float 1 x 3, Mat3A => Float 3 x 3, Affine2 => Float 3 x 2,
+                Affine3A => Float 4 x 3, DAffine2 => Double 3 x 2, DAffine3 => Double 4 x 3,
+            );
         };
     )+};
 }

@@ -30,6 +30,8 @@ macro_rules! matrices {
         // SAFETY: `repr(C)`, one column after another.
         unsafe_stored_as!(Direct: $by_column<$s> => $scalar $columns x $rows);
 
+        crate::describe::own_bytes!(Converted: $by_row<$s> => $scalar $columns x $rows);
+
         impl AsGlsl for $by_row<$s> {
             type Repr = $by_column<$s>;
 

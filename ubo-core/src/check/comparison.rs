@@ -1,6 +1,37 @@
-//! A member of a shader's block, as the macros hand it to constants.
+//! A derived struct and a shader's block, as the macros hand them to constants.
 
-use ubo_layout::{Basic, Member, same_text};
+use ubo_layout::{Basic, Language, Member, Rules, Type, same_text};
+
+use super::bytes::ByteComparison;
+
+/// A struct, and the shader's block that it should match.
+pub struct Comparison {
+    pub rust: &'static Type,
+    /// For each field, its member if it has one.
+    pub partners: &'static [Option<&'static ShaderMember>],
+
+    pub language: Language,
+    /// `None` if offsets come from a driver or from the shader, so that the major axis does not matter.
+    pub rules: Option<Rules>,
+    /// Whether fields must have the order of their members.
+    pub is_ordered: bool,
+    pub allow_inactive: bool,
+    /// Follows the other cures for a wrong offset, as in ", or add `#[ubo(layout = \"wgsl\")]`".
+    pub other_layout: &'static str,
+    /// The fewest bytes that the shader takes.
+    pub needed: usize,
+    /// The bytes between two of these, if the shader has an array of them.
+    pub stride: Option<usize>,
+    /// If the struct has constant offsets, and the shader has members with no names.
+    pub bytes: Option<&'static ByteComparison<'static>>,
+}
+
+impl Comparison {
+    /// Whether `bytes` compares the nameless members. Otherwise they are matched in order.
+    pub(super) const fn goes_by_bytes(&self) -> bool {
+        self.bytes.is_some() && !self.rust.has_open_lists()
+    }
+}
 
 pub struct ShaderMember {
     pub name: &'static str,
@@ -14,8 +45,9 @@ pub struct ShaderMember {
     /// The type under all array levels, unless that is a struct of `members`.
     pub basic: Option<Basic>,
     pub members: &'static [ShaderMember],
-    /// Whether those have no names, and are matched in order.
+    /// Whether a module gives this member no name, and whether it gives one of `members` none.
     pub is_nameless: bool,
+    pub holds_nameless: bool,
     /// Outermost first; `None` is a run-time length.
     pub lengths: &'static [Option<usize>],
     /// The specialization constant that a length depends on, or nothing.
@@ -48,8 +80,8 @@ pub(super) const fn find_member(
     index: usize,
 ) -> Option<usize> {
     let members = holder.members;
-    if holder.is_nameless {
-        return if index < members.len() { Some(index) } else { None };
+    if index < members.len() && members[index].is_nameless {
+        return Some(index);
     }
     if let exact @ Some(_) = position!(members, name, fields[index].name, index) {
         return exact;
@@ -66,7 +98,7 @@ pub(super) const fn find_field(
     holder: &ShaderMember,
     index: usize,
 ) -> Option<usize> {
-    if holder.is_nameless {
+    if holder.members[index].is_nameless {
         return if index < fields.len() { Some(index) } else { None };
     }
     match position!(fields, name, holder.members[index].name, index) {

@@ -1,0 +1,64 @@
+//! `#[ubo(shader = "...")]` under `MatchesShader`. Only the compiler knows the fields' types and
+//! offsets, so the whole comparison is a constant.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use ubo_layout::{BlockKind, Language, Qualifier};
+
+use super::describe::{Constants, byte_comparison};
+use super::files::{message, read_all};
+use super::target::{self, Sought, Target};
+use crate::attr::Options;
+use crate::errors::Errors;
+
+/// The checks of the struct `name`, whose description is `rust`. `spans` are its fields'.
+pub fn compare_bytes(
+    name: &str,
+    rust: &TokenStream,
+    spans: &[Span],
+    options: &Options,
+    errors: &mut Errors,
+) -> TokenStream {
+    let mut constants = Constants::default();
+    let paths: Vec<_> = options.shaders.iter().map(|shader| &shader.value).collect();
+    let sought = Sought::Block(options.push_constant.as_ref().map(|_| BlockKind::PushConstant));
+    for (path, shader) in read_all(&paths, options, &mut constants.items, errors) {
+        let lists = target::find(&shader, name, options, sought, &mut constants.items);
+        for targets in lists.map_err(|fault| errors.at(&path, message(&fault))).unwrap_or_default()
+        {
+            if let Some(message) = left_to_driver(&targets[0], shader.language) {
+                errors.at(&path, message);
+                continue;
+            }
+            let each = targets.iter().map(|Target { entry, .. }| {
+                let allow_inactive = options.allow_inactive.is_some();
+                byte_comparison(rust.clone(), None, allow_inactive, entry, shader.language)
+            });
+            let best = each.reduce(|first, other| quote!(#first.or(#other)));
+            let comparison = constants.add(quote!(&__ubo::ByteComparison<'_>), quote!(&#best));
+            let first = constants.add(quote!(__ubo::usize), quote!(#comparison.first_wrong()));
+            // A constant for each field makes each mistake an error of its own, at that field.
+            for (index, &span) in spans.iter().enumerate() {
+                let check =
+                    quote_spanned!(span=> __ubo::ByteComparison::check(#comparison, #index));
+                constants.items.extend(quote! {
+                    #[allow(long_running_const_eval)]
+                    const _: () = if #first != __ubo::usize::MAX { #check };
+                });
+            }
+        }
+    }
+    constants.items
+}
+
+fn left_to_driver(Target { entry, is_struct }: &Target, language: Language) -> Option<String> {
+    let layout = entry.block.layout;
+    if language != Language::Glsl || layout.is_some_and(Qualifier::is_fixed) {
+        return None;
+    }
+    let holder = if *is_struct { "the block that holds " } else { "" };
+    let why = layout.map_or("has no layout qualifier, which means `shared`".into(), |layout| {
+        format!("says `layout({})`", layout.word())
+    });
+    Some(format!("{holder}`{}` at {} {why}, {}", entry.name, entry.at, Language::LEFT_TO_DRIVER))
+}
