@@ -24,9 +24,20 @@ pub enum Search {
 
 impl Shader {
     pub fn search(&self, wanted: Wanted<'_>) -> Result<Search> {
+        let is_element =
+            |used: &Read| used.block.as_ref().is_ok_and(|block| block.stride.is_some());
         if let Some(found) = find(&self.blocks, wanted) {
             self.check_sets(&found)?;
-            return Ok(Search::Blocks(found));
+            // In Slang, the struct behind a pointer may be an array's element too.
+            let hits = found.hits.iter().map(|hit| &self.blocks[hit.index]);
+            let mut uses = Vec::new();
+            if hits.clone().all(|entry| entry.is_pointee) {
+                uses.extend(self.uses(wanted).into_iter().filter(is_element));
+            }
+            return Ok(match uses[..] {
+                [] => Search::Blocks(found),
+                _ => Search::Struct(hits.cloned().chain(uses).collect()),
+            });
         }
         let is_wgsl = self.language == Language::Wgsl;
         let takes_struct = match wanted.kind {
@@ -34,8 +45,6 @@ impl Shader {
             Some(kind) => kind == BlockKind::Uniform && is_wgsl,
         };
         let uses = self.uses(wanted);
-        let is_element =
-            |used: &Read| used.block.as_ref().is_ok_and(|block| block.stride.is_some());
         if let (Some(fault), false) =
             (wrong_kind(&self.blocks, wanted), takes_struct && uses.iter().any(is_element))
         {

@@ -2,7 +2,8 @@ struct Item { uint64_t address; float weight; };
 struct Joint { column_major float3x4 pose; row_major float3x4 rest; };
 struct Cast { float3 color; };
 struct Inner { float depth; };
-struct Push { Item *items; Joint *joints; uint64_t cast; Inner **inner; float4x4 *views; };
+struct Both { float3 normal; };
+struct Push { Item *items; Joint *joints; uint64_t cast; Inner **inner; float4x4 *views; Both *both; Both pair[2]; };
 
 [[vk::push_constant]] ConstantBuffer<Push> push;
 [[vk::binding(0)]] RWStructuredBuffer<float> seen;

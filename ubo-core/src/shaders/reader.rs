@@ -92,7 +92,8 @@ impl ShaderReader {
         self
     }
 
-    /// What a module was compiled from. It overrides the module's own word.
+    /// What a module was compiled from, which decides what its matrices mean. It overrides the
+    /// module's own word. If neither says, a block with a `RowMajor` matrix is refused.
     pub fn compiled_from(mut self, language: SourceLanguage) -> ShaderReader {
         self.0.compiled_from = Some(language);
         self
@@ -121,6 +122,26 @@ impl ShaderReader {
     }
 
     /// Reads a SPIR-V module, whose bytes may have any alignment. Needs the feature `spirv`.
+    ///
+    /// A block is shown as its author wrote it, without a compiler's wrappers and affixes.
+    ///
+    /// | the shader has | ubo shows |
+    /// | --- | --- |
+    /// | a structured buffer, or `ConstantBuffer<float4x4>` | a block of one member, both named as the variable |
+    /// | an append buffer `alive` | the blocks `alive` and `alive_counter` |
+    /// | loose uniforms | `Globals`, or from Slang `GlobalParams` and `EntryPointParams` |
+    /// | `cbuffer ubo { UBO ubo; }` | a block that also matches the struct `UBO` |
+    /// | a `bool` | the integer that SPIR-V stores, which a `bool` field matches |
+    /// | Slang's bit fields | the integer `bit_field_backing_0` |
+    /// | a member with no name | `_m0`, `_m1` and so on |
+    /// | a pointer to a struct | a storage block whose size is its stride |
+    ///
+    /// glslang does not record a `buffer_reference`'s stride, so it is taken from the code that
+    /// steps the address. With no such code, the size follows the alignment of the loads, and a
+    /// struct's stride is not compared.
+    ///
+    /// A module may have 64 MiB and an id bound of 4,194,303, and a name is cut at 1,024 bytes.
+    /// Instructions that the reader does not know are passed over.
     #[cfg(feature = "spirv")]
     pub fn read_spirv(&self, module: &[u8]) -> Result<ShaderBlocks, Error> {
         self.read_bytes(ubo_layout::Language::SpirV, module)

@@ -25,6 +25,23 @@ fn a_struct_with_another_stride_is_refused() {
 }
 
 #[test]
+fn a_struct_that_is_an_element_too_must_fit_both_strides() {
+    #[derive(StorageBlock)]
+    #[ubo(layout = "scalar", name = "Both")]
+    struct Pointee {
+        normal: Vec3,
+    }
+    #[derive(StorageBlock)]
+    #[ubo(layout = "std430", name = "Both")]
+    struct Element {
+        normal: Vec3,
+    }
+    let blocks = module("pointers.slang");
+    assert_error(blocks.check::<Pointee>(), Mismatch, &["of 16 in the shader"]);
+    assert_error(blocks.check::<Element>(), Mismatch, &["of 12 in the shader"]);
+}
+
+#[test]
 fn generated_structs_have_the_strides_of_their_pointers() {
     include_blocks!("../tests/shaders/spirv/pointers.spv", only(Tight, Usual, Wide, Odd));
     assert_eq!([Tight::FIXED_STRIDE, Usual::FIXED_STRIDE, Odd::FIXED_STRIDE], [4, 16, 20]);

@@ -14,7 +14,7 @@ fn slang_declares_the_stride() {
         assert_eq!(size_and_stride("pointers.slang", name), (stride, Some(stride)), "{name}");
     }
     let shader = module("pointers.slang");
-    assert_eq!(shader.blocks.iter().filter(|entry| entry.is_pointee).count(), 4);
+    assert_eq!(shader.blocks.iter().filter(|entry| entry.is_pointee).count(), 5);
 }
 
 #[test]
