@@ -155,3 +155,18 @@ fn a_block_takes_another_name() {
         &["no identifier"],
     );
 }
+
+#[test]
+fn a_set_makes_a_block_vulkans() {
+    #[derive(UniformBlock)]
+    #[ubo(set = 1, binding = 2)]
+    struct Fog {
+        density: f32,
+    }
+    let text = Glsl::new(Core(450)).uniform::<Fog>().finish().unwrap();
+    assert!(text.starts_with("layout(std140, set = 1, binding = 2) uniform Fog {"), "{text}");
+    let schema = ubo_core::Layout::<Fog>::fixed().schema();
+    assert_eq!(Glsl::new(Core(450)).schema(&schema).finish().unwrap(), text);
+    let outcome = Glsl::new(Core(330)).uniform::<Fog>().finish();
+    assert_error(outcome, ErrorKind::Unsupported, &["Vulkan", "`set`"]);
+}

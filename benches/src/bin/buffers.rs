@@ -77,7 +77,13 @@ unsafe fn draws(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
             Material::STD140_SIZE.next_multiple_of(alignment),
         );
         let buffer = Some(gl.create_buffer()?);
-        let by_hand = |stride: usize| {
+        // Without the draws, which cost the most on a software driver, the rest shows.
+        let draw = |is_on| {
+            if is_on {
+                gl.draw_arrays(glow::POINTS, 0, 1);
+            }
+        };
+        let by_hand = |stride: usize, draws: bool| {
             let mut bytes = vec![0; DRAWS * stride];
             for out in bytes.chunks_mut(stride) {
                 objects[0].write_std140(out).unwrap();
@@ -89,56 +95,52 @@ unsafe fn draws(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
                 for start in (0..bytes.len()).step_by(stride) {
                     gl.bind_buffer_range(glow::UNIFORM_BUFFER, 0, buffer, start as i32, 144);
                     if stride > first {
-                        gl.bind_buffer_range(
-                            glow::UNIFORM_BUFFER,
-                            1,
-                            buffer,
-                            (start + first) as i32,
-                            16,
-                        );
+                        let start = (start + first) as i32;
+                        gl.bind_buffer_range(glow::UNIFORM_BUFFER, 1, buffer, start, 16);
                     }
-                    gl.draw_arrays(glow::POINTS, 0, 1);
+                    draw(draws);
                 }
                 gl.finish();
             }
         };
 
-        UniformBuffer::new(gl, Layout::fixed(), &materials[0])?.bind(gl, 1)?;
-        let mut stream = UniformStream::<Object>::new(gl, Layout::fixed())?;
+        UniformBuffer::new(gl, Layout::std140(), &materials[0])?.bind(gl, 1)?;
+        let mut stream = UniformStream::<Object>::new(gl, Layout::std140())?;
         let through_stream = || {
             stream.upload(gl, &objects).unwrap();
             for index in 0..DRAWS {
                 stream.bind(gl, 0, index).unwrap();
-                gl.draw_arrays(glow::POINTS, 0, 1);
+                draw(true);
             }
             gl.finish();
         };
-        row("10,000 draws through `UniformStream`", "glow by hand", through_stream, by_hand(first));
+        let what = "10,000 draws through `UniformStream`";
+        row(what, "glow by hand", through_stream, by_hand(first, true));
 
         let (mut arena, mut slots, layouts) =
-            (UniformArena::new(gl)?, Vec::new(), (Layout::fixed(), Layout::fixed()));
-        let through_arena = || {
-            arena.clear();
-            for (object, material) in objects.iter().zip(&materials) {
-                slots.push((
-                    arena.push(&layouts.0, object).unwrap(),
-                    arena.push(&layouts.1, material).unwrap(),
-                ));
-            }
-            arena.upload(gl).unwrap();
-            for (object, material) in slots.drain(..) {
-                arena.bind(gl, 0, object).unwrap();
-                arena.bind(gl, 1, material).unwrap();
-                gl.draw_arrays(glow::POINTS, 0, 1);
-            }
-            gl.finish();
-        };
-        row(
-            "10,000 draws of two types through `UniformArena`",
-            "glow by hand",
-            through_arena,
-            by_hand(first + second),
-        );
+            (UniformArena::new(gl)?, Vec::new(), (Layout::std140(), Layout::std140()));
+        for (what, draws) in [
+            ("10,000 draws of two types through `UniformArena`", true),
+            ("their pushes, upload and binds alone", false),
+        ] {
+            let through_arena = || {
+                arena.clear();
+                for (object, material) in objects.iter().zip(&materials) {
+                    slots.push((
+                        arena.push(&layouts.0, object).unwrap(),
+                        arena.push(&layouts.1, material).unwrap(),
+                    ));
+                }
+                arena.upload(gl).unwrap();
+                for (object, material) in slots.drain(..) {
+                    arena.bind(gl, 0, object).unwrap();
+                    arena.bind(gl, 1, material).unwrap();
+                    draw(draws);
+                }
+                gl.finish();
+            };
+            row(what, "glow by hand", through_arena, by_hand(first + second, draws));
+        }
     }
     Ok(())
 }
@@ -226,6 +228,19 @@ unsafe fn transfers(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
     struct Skin {
         bones: [Mat4; 256],
     }
+    #[derive(Clone, GlslStruct)]
+    struct Light {
+        position: Vec3,
+        radius: f32,
+        color: Vec3,
+    }
+    #[derive(UniformBlock)]
+    struct Lights {
+        #[ubo(len_of = lights)]
+        count: u32,
+        #[ubo(max = 256)]
+        lights: Vec<Light>,
+    }
     let models = &vec![Mat4::IDENTITY; 100_000];
     unsafe {
         let bytes =
@@ -254,6 +269,13 @@ unsafe fn transfers(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
             buffer.set(gl, field!(Skin, bones[..pose.len()]), pose).unwrap();
         };
         row("`set` of 30 of 256 bones", "`glBufferSubData`", set, by_hand(256 * 64, 30 * 64));
+
+        let light = Light { position: Vec3::ONE, radius: 1.0, color: Vec3::ONE };
+        let lights = Lights { count: 0, lights: vec![light; 5] };
+        let mut buffer = UniformBuffer::new(gl, Layout::std140(), &lights)?;
+        let write = || buffer.write(gl, black_box(&lights)).unwrap();
+        let whole = by_hand(Lights::STD140_SIZE, Lights::STD140_SIZE);
+        row("`write` of 5 structs in a list of 256", "`glBufferSubData`", write, whole);
 
         let particle =
             Particle { position: Vec3::ONE, velocity: Vec3::ONE, color: Vec4::ONE, age: 1.0 };

@@ -46,6 +46,10 @@ fn bind_layout_makes_the_structs_binding_true<G: Backend>(gl: &Gl<G>) {
         Fog::bind_layout(context, aliased).unwrap().check(context, program).unwrap();
         assert_eq!(gl.floats(aliased, 1), [7.0]);
 
+        let neither = gl.program("uniform Mist { float density; };", &["density"]);
+        let outcome = Fog::bind_layout(context, neither);
+        assert_error(outcome, ErrorKind::BlockNotFound, &["`Fog` or `Haze`"]);
+
         let elsewhere =
             gl.program("layout(binding = 3) uniform Fog { float density; };", &["density"]);
         let outcome = Fog::bind_layout(context, elsewhere);

@@ -2,8 +2,8 @@
 
 use glow::HasContext;
 use ubo_core::{
-    AsGlsl, BlockInfo, ErrorKind, GlslStruct, Layout, UniformBlock, UniformBuffer, UniformStream,
-    field,
+    AsGlsl, BlockInfo, DynamicBlock, DynamicBuffer, Error, ErrorKind, GlslStruct, Layout,
+    ShaderBlocks, UniformBlock, UniformBuffer, UniformStream, field,
 };
 
 use crate::harness::{Backend, Gl, Suite, assert_error, on_every_driver};
@@ -20,6 +20,8 @@ pub fn add(suite: &mut Suite) {
         a_panic_while_packing_unmaps,
         a_range_is_one_call_and_a_whole_list_writes_its_count,
         set_layout_follows_a_reloaded_shader,
+        a_reload_checks_every_program_first,
+        a_shorter_list_leaves_no_old_element,
     );
 }
 
@@ -272,5 +274,83 @@ fn set_layout_follows_a_reloaded_shader<G: Backend>(gl: &Gl<G>) {
         stream.upload(context, [pair(0.0), pair(7.0)]).unwrap();
         stream.bind(context, 0, stream.len() - 1).unwrap();
         assert_eq!(gl.floats(new, 3), [7.0, 8.0, 9.0]);
+    }
+}
+
+/// The steps of docs/recipes.md and docs/materials.md.
+fn a_reload_checks_every_program_first<G: Backend>(gl: &Gl<G>) {
+    let [old, new, other_new] = ["a, b[2]", "b[2], a", "b[2], a"].map(|members| {
+        gl.program(&format!("layout(std140) uniform Pair {{ float {members}; }};"), &VALUES)
+    });
+    let context = &**gl;
+    let (layout, value) = (Layout::fixed(), pair(1.0));
+    let block = DynamicBlock::from_bytes(&layout.schema(), &value.to_std140()).unwrap();
+    unsafe {
+        let mut typed = UniformBuffer::new(context, layout, &value).unwrap();
+        typed.bind(context, 0).unwrap();
+        let mut reload_typed = |programs: [G::Program; 2]| -> Result<(), Error> {
+            let layout = Pair::bind_layout(context, programs[0])?;
+            programs.iter().try_for_each(|&program| layout.attach(context, program, 0))?;
+            typed.set_layout(context, layout, &value)
+        };
+        let check = |reload: &mut dyn FnMut([G::Program; 2]) -> Result<(), Error>| {
+            assert_error(reload([new, old]), ErrorKind::Mismatch, &["`a`"]);
+            assert_eq!(gl.floats(old, 3), [1.0, 2.0, 3.0]);
+            reload([new, other_new]).unwrap();
+            assert_eq!([new, other_new].map(|program| gl.floats(program, 3)), [[1.0, 2.0, 3.0]; 2]);
+        };
+        check(&mut reload_typed);
+
+        let mut dynamic = DynamicBuffer::new(context, block).unwrap();
+        dynamic.bind(context, 0).unwrap();
+        check(&mut |programs| {
+            let schema = ShaderBlocks::query(context, programs[0])?.get("Pair")?;
+            programs.iter().try_for_each(|&program| schema.attach(context, program, 0))?;
+            dynamic.block_mut().set_schema(&schema)?;
+            dynamic.bind(context, 0)
+        });
+    }
+}
+
+/// A write zeros only the elements that the last one filled, so whatever else fills them counts.
+fn a_shorter_list_leaves_no_old_element<G: Backend>(gl: &Gl<G>) {
+    #[derive(Clone, GlslStruct)]
+    struct Row {
+        #[ubo(max = 4)]
+        cells: Vec<f32>,
+    }
+    #[derive(UniformBlock)]
+    #[ubo(layout = "std140")]
+    struct Grid {
+        first: f32,
+        #[ubo(max = 4)]
+        rows: Vec<Row>,
+    }
+    let program = |members: &str| {
+        let cells = (0..16).map(|at| format!("rows[{}].cells[{}]", at / 4, at % 4));
+        let sum = cells.collect::<Vec<_>>().join(" + ");
+        let block = format!("layout(std140) uniform Grid {{ {members} }};");
+        gl.program(&format!("struct Row {{ float cells[4]; }}; {block}"), &[&sum])
+    };
+    let [usual, turned] = ["float first; Row rows[4];", "Row rows[4]; float first;"].map(program);
+    let grid = |rows, cells| Grid { first: 0.0, rows: vec![Row { cells: vec![1.0; cells] }; rows] };
+    let context = &**gl;
+    unsafe {
+        let mut buffer = UniformBuffer::new(context, Layout::fixed(), &grid(0, 0)).unwrap();
+        buffer.bind(context, 0).unwrap();
+        let write = |buffer: &mut UniformBuffer<Grid>, rows, cells| {
+            buffer.write(context, &grid(rows, cells)).unwrap();
+            assert_eq!(gl.floats(usual, 1), [(rows * cells) as f32], "{rows} rows of {cells}");
+        };
+        for (rows, cells) in [(3, 1), (1, 3), (4, 4), (2, 1), (0, 0), (1, 2), (2, 1), (1, 1)] {
+            write(&mut buffer, rows, cells);
+        }
+        buffer.set(context, field!(Grid, rows), &grid(4, 4).rows).unwrap();
+        write(&mut buffer, 1, 1);
+
+        let layout = Grid::bind_layout(context, turned).unwrap();
+        buffer.set_layout(context, layout, &Grid { first: 5.0, ..grid(1, 1) }).unwrap();
+        buffer.set_layout(context, Layout::fixed(), &grid(1, 1)).unwrap();
+        assert_eq!(gl.floats(usual, 1), [1.0]);
     }
 }

@@ -65,8 +65,9 @@ pub struct UniformArena {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ArenaSlot {
     round: usize,
-    start: u32,
-    end: u32,
+    /// The start in the low half, and the end in the high one. A struct of two words stays in
+    /// registers, while one of three is copied through memory, which stalls each `push`.
+    bytes: u64,
 }
 
 fn new_round() -> usize {
@@ -131,7 +132,7 @@ impl UniformArena {
 
     #[inline]
     fn slot(&self, bytes: Range<usize>) -> ArenaSlot {
-        ArenaSlot { round: self.round, start: bytes.start as u32, end: bytes.end as u32 }
+        ArenaSlot { round: self.round, bytes: bytes.start as u64 | (bytes.end as u64) << 32 }
     }
 
     /// Uploads all values at once. Draws that were issued before keep the old ones. Call
@@ -173,18 +174,17 @@ impl UniformArena {
         binding: u32,
         slot: ArenaSlot,
     ) -> Result<(), Error> {
-        let start = slot.start as usize;
-        let end = slot.end as usize;
+        let (start, end) = (slot.bytes as u32 as usize, (slot.bytes >> 32) as usize);
         if slot.round != self.round || end > self.uploaded {
-            return Err(self.unusable(slot));
+            return Err(self.unusable(slot.round));
         }
         // SAFETY: the caller's promise.
         unsafe { self.frame.bind(gl.__ubo_driver(), binding, start, end - start) }
     }
 
     #[cold]
-    fn unusable(&self, slot: ArenaSlot) -> Error {
-        let message = match slot.round == self.round {
+    fn unusable(&self, round: usize) -> Error {
+        let message = match round == self.round {
             true => {
                 "this slot is not uploaded: call `upload` after the last `push`, and before `bind`"
             }

@@ -22,6 +22,8 @@ pub(super) struct Single<T> {
     pub len: usize,
     /// Where bytes wait for their upload, unless the user's own memory holds them as they are.
     staging: Vec<u8>,
+    /// While `staging` holds a whole value under `layout`, the length of its longest list.
+    longest_list: Option<usize>,
 }
 
 impl<T: Derived> Single<T> {
@@ -37,7 +39,8 @@ impl<T: Derived> Single<T> {
             let limits = Limits::query(driver, kind)?;
             limits.check_size(type_of::<T>().name(), layout.size())?;
             let buffer = Buffer::new(driver, limits, Usage::Dynamic)?;
-            let mut single = Single { buffer, layout, len: 0, staging: Vec::new() };
+            let mut single =
+                Single { buffer, layout, len: 0, staging: Vec::new(), longest_list: None };
             fill(&mut single).inspect_err(|_| driver.delete_buffer(single.buffer.handle))?;
             Ok(single)
         }
@@ -57,9 +60,10 @@ impl<T: Derived> Single<T> {
         self.buffer.limits.check_size(const { type_of::<T>().name() }, size)?;
         let tail = table.lent_tail(&value);
         let head = stage(&mut self.staging, size - tail.map_or(0, <[u8]>::len))?;
+        let mut longest_list = self.longest_list.take().filter(|_| layout.is_none());
         match tail {
             Some(_) => table.write_head(&value, head)?,
-            None => table.write(&value, &mut *head)?,
+            None => table.rewrite(&value, head, &mut longest_list)?,
         }
         // SAFETY: the caller's promise.
         unsafe {
@@ -69,6 +73,7 @@ impl<T: Derived> Single<T> {
             self.buffer.fill(driver, size, head, tail.unwrap_or_default())?;
         }
         self.len = value.tail_len();
+        self.longest_list = longest_list;
         if let Some(layout) = layout {
             self.layout = layout;
         }
@@ -130,6 +135,7 @@ impl<T: Derived> Single<T> {
         value: &V,
     ) -> Result<(), Error> {
         self.check_whole()?;
+        self.longest_list = None;
         let buffer = &self.buffer;
         // SAFETY: the caller's promise.
         unsafe {

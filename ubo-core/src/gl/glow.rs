@@ -167,10 +167,12 @@ macro_rules! adapt {
                     HasContext::is_buffer(self, buffer(handle))
                 }
 
+                #[inline]
                 unsafe fn bind_base(&self, target: u32, binding: u32, handle: Handle) {
                     self.bind_buffer_base(target, binding, Some(buffer(handle)));
                 }
 
+                #[inline]
                 unsafe fn bind_uniform_range(
                     &self,
                     binding: u32,
@@ -188,6 +190,7 @@ macro_rules! adapt {
                     self.memory_barrier(BUFFER_UPDATE_BARRIER_BIT);
                 }
 
+                #[inline]
                 unsafe fn select(&self, handle: Option<Handle>) {
                     self.bind_buffer(COPY_WRITE_BUFFER, handle.map(buffer));
                 }
@@ -211,6 +214,7 @@ macro_rules! adapt {
                     self.get_buffer_parameter_i32(COPY_WRITE_BUFFER, name)
                 }
 
+                #[inline]
                 unsafe fn update(&self, handle: Handle, offset: usize, bytes: &[u8]) {
                     self.select(Some(handle));
                     self.buffer_sub_data_u8_slice(COPY_WRITE_BUFFER, offset as i32, bytes);

@@ -36,6 +36,8 @@ use ubo_layout::{MAX_SIZE, round_up};
 #[derive(Clone)]
 pub struct BlockBatch {
     alignment: usize,
+    /// An offset with none of these bits is aligned. All are set if `alignment` is no power of 2.
+    misaligned: usize,
     /// Never shrinks. Only the first `len` bytes count.
     memory: Vec<u8>,
     len: usize,
@@ -44,7 +46,9 @@ pub struct BlockBatch {
 impl BlockBatch {
     /// Makes an empty batch whose values start at multiples of `offset_alignment`. 0 counts as 1.
     pub fn new(offset_alignment: usize) -> BlockBatch {
-        BlockBatch { alignment: offset_alignment.max(1), memory: Vec::new(), len: 0 }
+        let alignment = offset_alignment.max(1);
+        let misaligned = if alignment.is_power_of_two() { alignment - 1 } else { usize::MAX };
+        BlockBatch { alignment, misaligned, memory: Vec::new(), len: 0 }
     }
 
     /// Adds `value`, and gives the range of its bytes. The bytes between values are zeros.
@@ -82,28 +86,33 @@ impl BlockBatch {
         size: usize,
         write: impl FnOnce(&mut [u8]) -> Result<(), Error>,
     ) -> Result<Range<usize>, Error> {
-        // Dividing would cost as much as packing a small block.
-        let mask = self.alignment - 1;
-        let start = if self.alignment & mask == 0 {
-            self.len.saturating_add(mask) & !mask
-        } else {
-            round_up(self.len, self.alignment)
-        };
+        let start = if self.len & self.misaligned == 0 { self.len } else { self.pad()? };
         let end = start.saturating_add(size);
-        self.reserve(end)?;
-        let (gap, out) = self.memory[self.len..end].split_at_mut(start - self.len);
-        write(out)?;
-        if !gap.is_empty() {
-            gap.fill(0);
+        if end > self.memory.len() {
+            self.reserve(end)?;
         }
+        write(&mut self.memory[start..end])?;
         self.len = end;
         Ok(start..end)
     }
 
-    /// Makes room for `len` bytes in all.
+    /// Writes zeros up to the start of the next value, and gives that start.
     #[inline]
-    pub(crate) fn reserve(&mut self, len: usize) -> Result<(), Error> {
-        if len > MAX_SIZE { Err(too_large(len)) } else { stage(&mut self.memory, len).map(drop) }
+    fn pad(&mut self) -> Result<usize, Error> {
+        // Dividing would cost as much as packing a small block.
+        let start = match self.misaligned {
+            usize::MAX => round_up(self.len, self.alignment),
+            bits => (self.len | bits) + 1,
+        };
+        let len = self.len;
+        self.reserve(start)?[len..].fill(0);
+        Ok(start)
+    }
+
+    /// The first `len` bytes of the memory, which grows to hold them.
+    #[inline]
+    pub(crate) fn reserve(&mut self, len: usize) -> Result<&mut [u8], Error> {
+        if len > MAX_SIZE { Err(too_large(len)) } else { stage(&mut self.memory, len) }
     }
 
     /// All bytes, up to the end of the last value.

@@ -64,8 +64,18 @@ unsafe fn visit_list<T: Pack<As>, As, P: Pass>(
         };
         at.fail(slot, cause);
     }
-    // SAFETY: V2 and V4 are passed on, for `max` elements.
-    unsafe { visit_slice::<T, As, P>(elements, max, at, slot) }
+    let mut slot = *slot;
+    if const { P::WRITES && !P::BY_TABLE } {
+        let state = at.state();
+        state.longest_list.set(state.longest_list.get().max(len));
+        if let Some(count) = state.zeros_from.map(|from| from.max(len)).filter(|&count| count < max)
+        {
+            slot.capacity = count * const { P::RULES.stride(T::__UBO_TYPE) };
+        }
+    }
+    // SAFETY: V2 and V4 are passed on. A slot that was cut is a part of the old one, and has a
+    // stride for each element. Tiling: the bytes that it leaves out are initialised.
+    unsafe { visit_slice::<T, As, P>(elements, max, at, &slot) }
 }
 
 /// # Safety

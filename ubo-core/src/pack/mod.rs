@@ -48,8 +48,9 @@
 //!   `Pass` and `ConstantRules` are sealed, so a pass's constants and associated types agree.
 //! - **Tiling.** Under constant rules a value touches no byte outside its slot. [`member_slots`]
 //!   cuts a struct's slot into its members', and an array gives each element a stride. A write
-//!   fills all of its slot, so it leaves no byte uninitialised. The first member of a group takes
-//!   the others' slots too, and they touch nothing. Only a block's last member is a run-time array.
+//!   fills all of its slot, so it leaves no byte uninitialised; only `Table::rewrite`, whose bytes
+//!   are initialised, skips some. The first member of a group takes the others' slots too, and they
+//!   touch nothing. Only a block's last member is a run-time array.
 //! - **Fit.** `fits.rs` has checked that each place of a table has the shape of its type, and lies
 //!   inside its parent. An array that is marked constant has that standard's stride for each
 //!   element, so Tiling holds inside it.

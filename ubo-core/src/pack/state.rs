@@ -13,6 +13,10 @@ pub(super) struct VisitState {
     pub skips_tail: bool,
     /// Whether a write under a table must leave padding alone.
     pub keeps_padding: bool,
+    /// If set, the bytes are initialised, and each list's elements from this index on are zeros.
+    pub zeros_from: Option<usize>,
+    /// The length of the longest list that was written.
+    pub longest_list: Cell<usize>,
     /// The length of the list that was measured or written last, for its count.
     pub list_len: Cell<usize>,
     /// The count that was just read, for the list that is read next.

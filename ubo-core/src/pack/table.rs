@@ -156,7 +156,22 @@ impl<T: Derived> Table<T> {
     /// Writes every one of the first [`size_of`](Self::size_of) bytes of `out`.
     #[inline(always)]
     pub fn write(&self, value: &Measured<'_, T>, out: impl Destination) -> Result<(), Error> {
-        self.write_with(value, false, out)
+        self.write_with(value, false, None, out).map(drop)
+    }
+
+    /// Does what [`write`](Self::write) does, but does not zero the unused elements of lists again.
+    /// `longest_list` is what the last call left there, or `None` if `out` has changed since.
+    #[inline(always)]
+    pub fn rewrite(
+        &self,
+        value: &Measured<'_, T>,
+        out: &mut [u8],
+        longest_list: &mut Option<usize>,
+    ) -> Result<(), Error> {
+        // A run-time array may grow over bytes that the last call did not write.
+        let zeros_from = longest_list.take().filter(|_| const { !type_of::<T>().has_tail() });
+        *longest_list = Some(self.write_with(value, false, zeros_from, out)?);
+        Ok(())
     }
 
     /// The bytes from the run-time array's start to the block's end, if the user's own memory holds
@@ -169,16 +184,18 @@ impl<T: Derived> Table<T> {
 
     /// Writes the first [`size`](Self::size) bytes, which is all but the run-time array's elements.
     pub fn write_head(&self, value: &Measured<'_, T>, out: &mut [u8]) -> Result<(), Error> {
-        self.write_with(value, true, out)
+        self.write_with(value, true, None, out).map(drop)
     }
 
+    /// Gives the length of the longest list. `out` is initialised if there is a `zeros_from`.
     #[inline(always)]
     fn write_with(
         &self,
         value: &Measured<'_, T>,
         skips_tail: bool,
+        zeros_from: Option<usize>,
         mut out: impl Destination,
-    ) -> Result<(), Error> {
+    ) -> Result<usize, Error> {
         let needed = if skips_tail { self.size() } else { self.size_of(value) };
         let bytes = out.__ubo_bytes();
         if bytes.len() < needed {
@@ -189,6 +206,7 @@ impl<T: Derived> Table<T> {
         let state = const { type_of::<T>().has_lists() }.then(|| VisitState {
             tail_len,
             skips_tail,
+            zeros_from,
             ..VisitState::default()
         });
         let at = Cursor::new(bytes as *mut u8, needed, state.as_ref());
@@ -207,7 +225,7 @@ impl<T: Derived> Table<T> {
                 zero!(at.bytes, self.checked.size.unpadded(tail_len), needed);
             }
         }
-        state.map_or(Ok(()), |state| state.outcome(""))
+        state.map_or(Ok(0), |state| state.outcome("").map(|()| state.longest_list.get()))
     }
 
     /// # Safety
