@@ -204,3 +204,17 @@ fn generated_text_has_only_what_wgsl_allows() {
     );
     assert_error(Wgsl::new().storage::<Wide>(0, 0).finish(), Unsupported, &["`Wide.x`"]);
 }
+
+#[test]
+fn a_struct_with_a_set_is_declared_only_there() {
+    #[derive(UniformBlock)]
+    #[ubo(layout = "wgsl", set = 1, binding = 2)]
+    struct Fog {
+        density: f32,
+    }
+    let declare = |group, binding| Wgsl::new().uniform::<Fog>(group, binding).finish();
+    assert!(declare(1, 2).unwrap().contains("@group(1) @binding(2)"));
+    for (group, binding) in [(0, 2), (1, 0)] {
+        assert_error(declare(group, binding), Mismatch, &["set 1, binding 2"]);
+    }
+}

@@ -228,19 +228,6 @@ unsafe fn transfers(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
     struct Skin {
         bones: [Mat4; 256],
     }
-    #[derive(Clone, GlslStruct)]
-    struct Light {
-        position: Vec3,
-        radius: f32,
-        color: Vec3,
-    }
-    #[derive(UniformBlock)]
-    struct Lights {
-        #[ubo(len_of = lights)]
-        count: u32,
-        #[ubo(max = 256)]
-        lights: Vec<Light>,
-    }
     let models = &vec![Mat4::IDENTITY; 100_000];
     unsafe {
         let bytes =
@@ -269,13 +256,6 @@ unsafe fn transfers(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
             buffer.set(gl, field!(Skin, bones[..pose.len()]), pose).unwrap();
         };
         row("`set` of 30 of 256 bones", "`glBufferSubData`", set, by_hand(256 * 64, 30 * 64));
-
-        let light = Light { position: Vec3::ONE, radius: 1.0, color: Vec3::ONE };
-        let lights = Lights { count: 0, lights: vec![light; 5] };
-        let mut buffer = UniformBuffer::new(gl, Layout::std140(), &lights)?;
-        let write = || buffer.write(gl, black_box(&lights)).unwrap();
-        let whole = by_hand(Lights::STD140_SIZE, Lights::STD140_SIZE);
-        row("`write` of 5 structs in a list of 256", "`glBufferSubData`", write, whole);
 
         let particle =
             Particle { position: Vec3::ONE, velocity: Vec3::ONE, color: Vec4::ONE, age: 1.0 };

@@ -176,14 +176,9 @@ impl Schema {
         let (theirs, root) = report.matched(host, self.head().has_prefix)?;
         let theirs = theirs.usable()?;
         let sizes = [self.size_for(1), theirs.min_size().min(theirs.size())];
-        let mut differences =
-            schema::differences(self.record(), self.root(), &root, &theirs, sizes);
-        if !differences.is_empty() {
-            let cure = "cure: take the schema from this program, or declare the block in the same \
-                        way in each";
-            differences.push(cure.into());
-        }
-        theirs.mismatch(self.name(), &differences)?;
+        schema::check_against(host, [self.root(), &root], sizes, &theirs, || {
+            "take the schema from this program, or declare the block in the same way in each".into()
+        })?;
         program.set_binding(index, self.name(), binding)
     }
 }

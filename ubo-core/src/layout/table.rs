@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 use std::ops::Range;
+use std::string::String;
 use std::sync::OnceLock;
 use std::{fmt, format};
 
@@ -138,7 +139,8 @@ impl<T: Derived> Layout<T> {
     ///
     /// # Errors
     ///
-    /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences, or that the block is of another kind.
+    /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences, or that the block is of
+    /// another kind.
     pub fn from_schema(schema: &Schema) -> Result<Self, Error> {
         Self::check_kind(schema)?;
         let fields = Record::of(type_of::<T>());
@@ -152,7 +154,8 @@ impl<T: Derived> Layout<T> {
         Some((type_of::<T>(), standard.rules())).filter(|(ty, _)| !ty.has_open_lists())
     }
 
-    /// Checks that the struct's constant bytes are right for `schema`, or if it has none, its fields.
+    /// Checks that the struct's constant bytes are right for `schema`, or if it has none, its
+    /// fields.
     pub(super) fn check_constant(schema: &Schema) -> Result<(), Error> {
         let fields = &Record::of(type_of::<T>());
         let layout = T::__UBO_OPTIONS.layout;
@@ -182,7 +185,8 @@ impl<T: Derived> Layout<T> {
         schema.mismatch(&fields.name, &[difference])
     }
 
-    /// Fails if `schema` is another kind of block than `T`. WGSL lays a struct out alike in every kind.
+    /// Fails if `schema` is another kind of block than `T`. WGSL lays a struct out alike in every
+    /// kind.
     pub(crate) fn check_kind(schema: &Schema) -> Result<(), Error> {
         let Head { kind, is_struct, language, .. } = *schema.head();
         if kind == T::__UBO_OPTIONS.kind || is_struct && language == Language::Wgsl {
@@ -269,8 +273,9 @@ impl<T: Derived> Layout<T> {
         self.table.size_for(len)
     }
 
-    /// The least size that a binding may have. In WGSL that is `SizeOf` the block with one element in its
-    /// run-time array. From a driver it is what that reports, and otherwise the bytes with one element.
+    /// The least size that a binding may have. In WGSL that is `SizeOf` the block with one element
+    /// in its run-time array. From a driver it is what that reports, and otherwise the bytes with
+    /// one element.
     ///
     /// A write pads up to it only where [`size_for`](Self::size_for) says so. Otherwise give a
     /// buffer the larger of the two.
@@ -278,8 +283,9 @@ impl<T: Derived> Layout<T> {
         self.about.min_size
     }
 
-    /// The bytes that hold members: from the lowest offset, rounded down to 4, to [`size`](Self::size).
-    /// That is a `VkPushConstantRange`. Bytes always start at offset 0, so push `&bytes[range]` at `range.start`.
+    /// The bytes that hold members: from the lowest offset, rounded down to 4, to
+    /// [`size`](Self::size). That is a `VkPushConstantRange`. Bytes always start at offset 0, so
+    /// push `&bytes[range]` at `range.start`.
     ///
     /// ```
     /// use ubo_core::{Layout, UniformBlock};
@@ -346,8 +352,8 @@ impl<T: Derived> Layout<T> {
     ///
     /// # Errors
     ///
-    /// If the slice is too short, a conversion refuses what it holds, a count does not fit its list,
-    /// or a field can only be written.
+    /// If the slice is too short, a conversion refuses what it holds, a count does not fit its
+    /// list, or a field can only be written.
     #[inline]
     pub fn read(&self, bytes: &[u8]) -> Result<T, Error> {
         self.table.read(bytes)
@@ -361,34 +367,41 @@ impl<T: Derived> Layout<T> {
         fields: &Record,
         label: &Schema,
     ) -> Result<(), Error> {
-        let ty = type_of::<T>();
         let needed = other.about.source.as_ref().map_or(other.size(), Schema::needed);
-        let (ours, theirs) = (self.table.root(), other.table.root());
-        let sizes = [self.size_for(1), needed];
-        let differences = schema::differences(fields, ours, theirs, label, sizes);
-        if differences.is_empty() {
-            return Ok(());
-        }
+        let (places, sizes) = ([self.table.root(), other.table.root()], [self.size_for(1), needed]);
+        schema::check_against(Self::host(fields), places, sizes, label, || self.cure(label))
+    }
+
+    /// What to do if this layout's bytes are wrong for the block `label`.
+    fn cure(&self, label: &Schema) -> String {
         let layout = T::__UBO_OPTIONS.layout;
-        let is_declared = layout
-            .standard()
-            .is_some_and(|standard| Place::by_rules(ty, standard.rules()) == *self.table.root());
-        let cure = match (label.head().language, label.head().standard) {
-        (Language::Wgsl, _) => "give the struct `layout = \"wgsl\"`, and the shader's order, `align` and `size`; or write with `ShaderBlocks::layout`".into(),
-        (Language::SpirV, Some(standard)) => format!(
-            "give the struct `layout = \"{}\"`, and the shader's order, major axes and offsets; or write with `ShaderBlocks::layout`",
-            standard.word()
-        ),
-        (Language::SpirV, None) => "no constant layout has these offsets, so write with `ShaderBlocks::layout`".into(),
-        _ if is_declared && layout != ubo_layout::Qualifier::Wgsl => format!(
-            "declare the block `layout({})`, with the struct's order, major axes and offsets; or write with this program's own `bind_layout`",
-            layout.word()
-        ),
-        _ => "declare the block in the same way in each program, and not as `packed`; or write with this program's own `bind_layout`".into(),
-    };
-        label
-            .mismatch(ty.name(), &differences)
-            .map_err(|error| Error::new(ErrorKind::Mismatch, format!("{error}\n  - cure: {cure}")))
+        let is_declared = layout.standard().is_some_and(|standard| {
+            standard != Standard::Wgsl
+                && Place::by_rules(type_of::<T>(), standard.rules()) == *self.table.root()
+        });
+        match (label.head().language, label.head().standard) {
+            (Language::Wgsl, _) => String::from(
+                "give the struct `layout = \"wgsl\"`, and the shader's order, `align` and `size`; \
+                 or write with `ShaderBlocks::layout`",
+            ),
+            (Language::SpirV, Some(standard)) => format!(
+                "give the struct `layout = \"{}\"`, and the shader's order, major axes and \
+                 offsets; or write with `ShaderBlocks::layout`",
+                standard.word()
+            ),
+            (Language::SpirV, None) => {
+                "no constant layout has these offsets, so write with `ShaderBlocks::layout`".into()
+            }
+            _ if is_declared => format!(
+                "declare the block `layout({})`, with the struct's order, major axes and offsets; \
+                 or write with this program's own `bind_layout`",
+                layout.word()
+            ),
+            _ => String::from(
+                "declare the block in the same way in each program, and not as `packed`; or write \
+                 with this program's own `bind_layout`",
+            ),
+        }
     }
 }
 

@@ -8,8 +8,8 @@ use std::vec::Vec;
 use ubo_layout::{Language, Place, Rules, Shape, Type, shown};
 use ubo_reflect::{Declaration, Declared, Outline, Record, Spacing};
 
+use super::description::{OffsetSource, Schema};
 use super::mismatch::MOST_LISTED;
-use super::schema::{OffsetSource, Schema};
 use crate::check::ByteComparison;
 use crate::error::Error;
 

@@ -6,7 +6,7 @@ use std::vec::Vec;
 use ubo_layout::{BlockKind, quoted_list};
 use ubo_reflect::{Entry, Found, Hit, Key, Location, Wanted};
 
-use super::schema::{Head, Schema};
+use super::description::{Head, Schema};
 use crate::error::{Error, ErrorKind};
 
 pub(crate) enum Catalog {

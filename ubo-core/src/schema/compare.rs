@@ -6,25 +6,29 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::places::At;
-use super::{Declared, Record, Schema};
+use super::{Declared, Host, Record, Schema};
+use crate::error::{Error, ErrorKind};
 use ubo_layout::{Place, Shape};
 
-/// Describes each member that `theirs` has and `ours` does not fill. Both have the shape of
-/// `block`, and `theirs` comes from `label`. An array counts once. If the members agree, it
-/// compares the bytes that are `written` with those that are `needed`.
-pub(crate) fn differences(
-    block: &Record,
-    ours: &Place,
-    theirs: &Place,
-    label: &Schema,
+/// Checks that bytes which `host` writes at the places `ours` are right for the block `label`,
+/// whose places are `theirs`. Both have the shape of the host. An array is reported once. If the
+/// members agree, this compares the bytes that are `written` with those that are `needed`.
+pub(crate) fn check_against(
+    host: Host<'_>,
+    [ours, theirs]: [&Place; 2],
     [written, needed]: [usize; 2],
-) -> Vec<String> {
+    label: &Schema,
+    cure: impl FnOnce() -> String,
+) -> Result<(), Error> {
     let mut comparer = Comparer { label, seen: BTreeSet::new(), differences: Vec::new() };
-    comparer.members(block, At::root(ours), At::root(theirs), "", "");
-    if comparer.differences.is_empty() && written < needed {
-        return std::vec![format!("{written} bytes are written, but the program needs {needed}")];
+    comparer.members(host.record, At::root(ours), At::root(theirs), "", "");
+    let mut differences = comparer.differences;
+    if differences.is_empty() && written < needed {
+        differences.push(format!("{written} bytes are written, but the program needs {needed}"));
     }
-    comparer.differences
+    let with_cure = |error| format!("{error}\n  - cure: {}", cure());
+    let outcome = label.mismatch(host.name, &differences);
+    outcome.map_err(|error| Error::new(ErrorKind::Mismatch, with_cure(error)))
 }
 
 impl At<'_> {

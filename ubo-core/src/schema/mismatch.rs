@@ -3,7 +3,7 @@
 use std::format;
 use std::string::String;
 
-use super::schema::Schema;
+use super::description::Schema;
 use crate::error::{Error, ErrorKind};
 
 /// A longer list of differences helps nobody.

@@ -6,6 +6,7 @@
 mod bytes;
 mod catalog;
 mod compare;
+mod description;
 mod info;
 mod interleaving;
 mod listing;
@@ -14,17 +15,16 @@ mod mismatch;
 mod path;
 mod places;
 mod printing;
-mod schema;
 mod sources;
 
 pub(crate) use catalog::Catalog;
-pub(crate) use compare::differences;
+pub(crate) use compare::check_against;
+pub use description::Schema;
+pub(crate) use description::{Head, OffsetSource, Sizes};
 pub use info::{BlockInfo, MemberInfo};
 pub(crate) use matching::{Host, match_block, match_struct, match_value};
 pub use path::Found;
 pub(crate) use places::{At, lay_out};
-pub use schema::Schema;
-pub(crate) use schema::{Head, OffsetSource, Sizes};
 pub(crate) use sources::{Repeat, Report};
 pub(crate) use ubo_layout::{nearest, quoted_list};
 pub(crate) use ubo_reflect::{Declaration, Declared, Record};

@@ -7,7 +7,7 @@ use std::vec::Vec;
 
 use super::names::{Level, Node, Repeat, Reported};
 use crate::error::Error;
-use crate::schema::schema::impossible;
+use crate::schema::description::impossible;
 use crate::schema::{
     BlockInfo, Declaration, Declared, Head, Host, MemberInfo, OffsetSource, Record, Schema, Sizes,
     match_block,
