@@ -151,8 +151,8 @@ faults!(
         #[kind(NotFound)]
         #[says(
             "{owner} has no block `{name}`, only {list}, since its blocks have no names: give the \
-             struct a `binding` and a `set` as numbers, find the block with `at`, or compile the \
-             shader with names"
+             struct a `binding` and a `set` as numbers, or `push_constant`, find the block with \
+             `at`, or compile the shader with names"
         )]
         Nameless { owner: String, name: String, list: String },
         #[kind(NotFound)]

@@ -16,6 +16,7 @@ mod outline;
 mod wrapper;
 
 #[cfg(feature = "reader")]
+#[cfg_attr(not(any(feature = "glsl", feature = "wgsl")), allow(dead_code, reason = "for text"))]
 mod files;
 #[cfg(feature = "reader")]
 mod options;
@@ -25,6 +26,7 @@ mod block;
 #[cfg(feature = "reader")]
 mod expr;
 #[cfg(feature = "reader")]
+#[cfg_attr(not(any(feature = "glsl", feature = "wgsl")), allow(dead_code, reason = "for text"))]
 mod placing;
 #[cfg(feature = "reader")]
 mod search;

@@ -9,6 +9,7 @@ mod damage;
 mod features;
 mod finding;
 mod lengths;
+mod nameless;
 mod pointers;
 
 use ubo_core::{Error, Schema, ShaderBlocks};

@@ -4,12 +4,13 @@
 use std::process::Command;
 use std::{env, fs};
 
+use devices::wgpu::naga;
 use devices::{Buffer, Dispatch, Vulkan};
 use glam_034::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use half::f16;
 use ubo_core::{
-    Block, DynamicBlock, Glsl, GlslStruct, GlslVersion, Layout, ShaderBlocks, ShaderReader,
-    SourceLanguage, StorageBlock, UniformBlock,
+    Block, DynamicBlock, Glsl, GlslStruct, GlslVersion, Layout, MatchesShader, ShaderBlocks,
+    ShaderReader, SourceLanguage, StorageBlock, UniformBlock,
 };
 
 use crate::harness::{Suite, Tool};
@@ -21,13 +22,14 @@ pub fn add(suite: &mut Suite) {
         suite
             .with(Tool::Vulkan(true), &format!("vulkan::shapes::{number}"), move || shapes(number));
     }
-    let tests: [(&str, fn()); 7] = [
+    let tests: [(&str, fn()); 8] = [
         ("a_matrix_means_the_same_in_every_language", a_matrix_means_the_same_in_every_language),
         ("compiled_from_keeps_a_translation", compiled_from_keeps_a_translation),
         ("hlsl_packs_tightly", hlsl_packs_tightly),
         ("the_forms_of_slang", the_forms_of_slang),
         ("pushed_scalar_pointed_to_and_small", pushed_scalar_pointed_to_and_small),
         ("an_address_steps_by_its_blocks_size", an_address_steps_by_its_blocks_size),
+        ("the_forms_of_naga", the_forms_of_naga),
         ("lengths_are_the_devices", lengths_are_the_devices),
     ];
     for (name, test) in tests {
@@ -305,6 +307,56 @@ fn the_forms_of_slang() {
         push_bytes: push.bytes(),
     };
     assert_eq!(floats(device, dispatch, 2), [31.0, 15.0]);
+}
+
+fn the_forms_of_naga() {
+    const SOURCE: &str = "
+        struct Sprite { place: mat3x2f, depth: f32 }
+        @group(0) @binding(0) var<uniform> sprite: Sprite;
+        @group(0) @binding(1) var<storage, read_write> seen: array<f32>;
+        @compute @workgroup_size(1) fn main() {
+            seen[0] = (sprite.place * vec3(0, 0, 1)).y;
+            seen[1] = sprite.depth;
+        }";
+    #[repr(C)]
+    #[derive(MatchesShader)]
+    #[ubo(binding = 0)]
+    struct Sprite {
+        place: [Vec2; 3],
+        depth: f32,
+    }
+    #[repr(C)]
+    #[derive(MatchesShader)]
+    #[ubo(name = "Sprite", binding = 0)]
+    struct AsStd140 {
+        place: [Vec4; 3],
+        depth: f32,
+    }
+    let parsed = naga::front::wgsl::parse_str(SOURCE).unwrap();
+    let mut validator = naga::valid::Validator::new(Default::default(), Default::default());
+    let info = validator.validate(&parsed).unwrap();
+    let device = &Vulkan::open().unwrap();
+    for has_names in [true, false] {
+        let mut options = naga::back::spv::Options::default();
+        options.flags.set(naga::back::spv::WriterFlags::DEBUG, has_names);
+        let words = naga::back::spv::write_vec(&parsed, &info, &options, None).unwrap();
+        let module = &Vec::from_iter(words.into_iter().flat_map(u32::to_ne_bytes));
+        let blocks = ShaderBlocks::from_spirv(module).unwrap();
+        blocks.check::<Sprite>().unwrap();
+        blocks.check::<AsStd140>().unwrap_err();
+        if !has_names {
+            continue;
+        }
+        let schema = blocks.get("Sprite").unwrap();
+        assert_eq!((schema.name(), schema.binding()), ("Sprite", Some(0)));
+        blocks.get("seen").unwrap().field::<f32>("seen[1]").unwrap();
+        let mut block = DynamicBlock::new(&schema).unwrap();
+        block.set("place_col2", &Vec2::new(1.0, 2.0)).unwrap();
+        block.set("depth", &3.0_f32).unwrap();
+        let buffer = device.buffer(block.bytes()).unwrap();
+        let dispatch = Dispatch { module, uniforms: &[&buffer], ..Default::default() };
+        assert_eq!(floats(device, dispatch, 2), [2.0, 3.0]);
+    }
 }
 
 #[derive(Clone, Copy, GlslStruct)]
