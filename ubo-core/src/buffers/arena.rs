@@ -87,7 +87,7 @@ impl UniformArena {
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G) -> Result<UniformArena, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let frame = unsafe { Frame::new(driver, Limits::query(driver, BlockKind::Uniform)?) }?;
         Ok(UniformArena { frame, round: new_round(), uploaded: 0 })
     }
@@ -146,7 +146,7 @@ impl UniformArena {
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn upload<G: GlContext>(&mut self, gl: &G) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.frame.buffer.check_untouched(gl.__ubo_driver())?;
             self.uploaded = 0;
@@ -178,7 +178,7 @@ impl UniformArena {
         if slot.round != self.round || end > self.uploaded {
             return Err(self.unusable(slot.round));
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.frame.bind(gl.__ubo_driver(), binding, start, end - start) }
     }
 

@@ -51,7 +51,7 @@ impl DynamicBuffer {
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G, block: DynamicBlock) -> Result<DynamicBuffer, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the caller's promise, and the buffer is new.
+        // SAFETY: the context is current, and the buffer is new.
         unsafe {
             let buffer =
                 Buffer::new(driver, Limits::query(driver, block.schema().kind())?, Usage::Dynamic)?;
@@ -83,7 +83,7 @@ impl DynamicBuffer {
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn bind<G: GlContext>(&mut self, gl: &G, binding: u32) -> Result<(), Error> {
         self.store.buffer.limits.check_binding(binding)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.send(gl.__ubo_driver())?;
             self.store.buffer.bind(gl.__ubo_driver(), binding)
@@ -105,7 +105,7 @@ impl DynamicBuffer {
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn upload<G: GlContext>(&mut self, gl: &G) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.send(gl.__ubo_driver()) }
     }
 
@@ -124,7 +124,7 @@ impl DynamicBuffer {
         }
         let bytes = self.block.bytes();
         buffer.limits.check_size(schema.name(), bytes.len())?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let outcome = unsafe {
             buffer.check_untouched(driver)?;
             buffer.await_shaders(driver);
@@ -138,8 +138,8 @@ impl DynamicBuffer {
         outcome
     }
 
-    /// [`Schema::attach`](crate::Schema::attach): checks the block in `program`, and has it read from the
-    /// binding point `binding`.
+    /// [`Schema::attach`](crate::Schema::attach): checks the block in `program`, and has it read
+    /// from the binding point `binding`.
     ///
     /// # Errors
     ///
@@ -154,7 +154,7 @@ impl DynamicBuffer {
         program: G::Program,
         binding: u32,
     ) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.block.schema().attach(gl, program, binding) }
     }
 
@@ -171,7 +171,7 @@ unsafe fn transfer(
     unsent: Unsent,
 ) -> Result<(), Error> {
     let bytes = block.bytes();
-    // SAFETY: the caller's promise.
+    // SAFETY: the context is current and owns the handles, as this function requires.
     unsafe {
         match unsent {
             Unsent::Range(range) if buffer.size() == bytes.len() => {

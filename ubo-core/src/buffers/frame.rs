@@ -14,7 +14,7 @@ pub(super) struct Frame {
 
 impl Frame {
     pub unsafe fn new(driver: &dyn Driver, limits: Limits) -> Result<Frame, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let buffer = unsafe { Buffer::new(driver, limits, Usage::Stream) }?;
         Ok(Frame { buffer, batch: BlockBatch::new(limits.offset_alignment) })
     }
@@ -25,7 +25,7 @@ impl Frame {
         // The buffer grows by half at least, so that slowly growing frames seldom allocate.
         let grown = bytes.len().max(size + size / 2).min(MAX_SIZE);
         let size = if bytes.len() <= size { size } else { grown };
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.buffer.fill(driver, size, bytes, &[]) }
     }
 
@@ -39,7 +39,7 @@ impl Frame {
         len: usize,
     ) -> Result<(), Error> {
         self.buffer.limits.check_binding(binding)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.buffer.check_alive(driver)?;
             driver.bind_uniform_range(binding, self.buffer.handle, offset, len);

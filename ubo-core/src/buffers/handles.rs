@@ -6,9 +6,9 @@ macro_rules! handle_methods {
         /// The context's own handle of the buffer. A host's `Drop` may delete it instead of calling
         /// [`destroy`](Self::destroy).
         ///
-        /// No other method may be called while you have the buffer mapped, or once you have deleted it
-        /// or given it new storage. From this call on, a debug build asks GL about that each time, and
-        /// gives a [`Driver`](crate::ErrorKind::Driver) error.
+        /// No other method may be called while you have the buffer mapped, or once you have deleted
+        /// it or given it new storage. From this call on, a debug build asks GL about that each
+        /// time, and gives a [`Driver`](crate::ErrorKind::Driver) error.
         ///
         /// # Safety
         ///
@@ -23,7 +23,7 @@ macro_rules! handle_methods {
         ///
         /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn destroy<G: GlContext>(self, gl: &G) {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             unsafe { gl.__ubo_driver().delete_buffer(self.$inner.buffer.handle) }
         }
     };
@@ -32,12 +32,13 @@ macro_rules! handle_methods {
 /// For a buffer that has a method `layout`.
 macro_rules! attach_method {
     () => {
-        /// [`Layout::attach`]: checks the block in `program`, and has it read from the binding point
-        /// `binding`. If the shader says `layout(binding = ...)`, `layout().check(...)` is enough.
+        /// [`Layout::attach`]: checks the block in `program`, and has it read from the binding
+        /// point `binding`. If the shader says `layout(binding = ...)`, `layout().check(...)` is
+        /// enough.
         ///
         /// # Errors
         ///
-        /// As for `Layout::attach`.
+        /// Those of `Layout::attach`.
         ///
         /// # Safety
         ///
@@ -48,7 +49,7 @@ macro_rules! attach_method {
             program: G::Program,
             binding: u32,
         ) -> Result<(), Error> {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             unsafe { self.layout().attach(gl, program, binding) }
         }
     };
@@ -67,8 +68,8 @@ macro_rules! single_methods {
         ///
         /// # Errors
         ///
-        /// As for [`write`](Self::write), and if the block is past the driver's size limit. The old
-        /// layout stays then.
+        /// Those of [`write`](Self::write), and if the block is past the driver's size limit. The
+        /// old layout stays then.
         ///
         /// # Safety
         ///
@@ -79,15 +80,15 @@ macro_rules! single_methods {
             layout: Layout<T>,
             value: &T,
         ) -> Result<(), Error> {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             unsafe { self.single.write(gl.__ubo_driver(), Some(layout), value) }
         }
 
         /// Uploads one part, and no byte of any other. An inactive part is not written.
         ///
-        /// A part or a range is one GL call, unless another member lies inside it. A whole list also
-        /// gets its count, and zeros after its last element. An element or a range leaves the count
-        /// alone; it can be set too, to any length that the list could have.
+        /// A part or a range is one GL call, unless another member lies inside it. A whole list
+        /// also gets its count, and zeros after its last element. An element or a range leaves the
+        /// count alone; it can be set too, to any length that the list could have.
         ///
         /// # Errors
         ///
@@ -103,7 +104,7 @@ macro_rules! single_methods {
             field: Field<T, V>,
             part: &V,
         ) -> Result<(), Error> {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             unsafe { self.single.set(gl.__ubo_driver(), &field, part) }
         }
 
@@ -112,7 +113,7 @@ macro_rules! single_methods {
         ///
         /// # Errors
         ///
-        /// If an index is out of range, and otherwise as for [`read`](Self::read), but only for this part.
+        /// If an index is out of range, and for this part, those of [`read`](Self::read).
         ///
         /// # Safety
         ///
@@ -122,7 +123,7 @@ macro_rules! single_methods {
             gl: &G,
             field: Field<T, V>,
         ) -> Result<V::Owned, Error> {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             unsafe { self.single.get(gl.__ubo_driver(), &field) }
         }
 
@@ -130,13 +131,13 @@ macro_rules! single_methods {
         ///
         /// # Errors
         ///
-        /// If the driver cannot read the buffer, and otherwise as for [`Layout::read`].
+        /// If the driver cannot read the buffer, and those of [`Layout::read`].
         ///
         /// # Safety
         ///
         /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn read<G: GlContext>(&self, gl: &G) -> Result<T, Error> {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             unsafe { self.single.read(gl.__ubo_driver()) }
         }
 
@@ -150,7 +151,7 @@ macro_rules! single_methods {
         ///
         /// The context is current, and the buffer is its own, and not deleted.
         pub unsafe fn bind<G: GlContext>(&self, gl: &G, binding: u32) -> Result<(), Error> {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             unsafe { self.single.buffer.bind(gl.__ubo_driver(), binding) }
         }
 

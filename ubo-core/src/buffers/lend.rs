@@ -1,8 +1,8 @@
 //! Layouts and buffers for a struct that borrows, at any lifetime.
 //!
 //! Each cast is sound for the same reasons. `Derived` and `DerivedBlock` promise that the two types
-//! differ in lifetimes alone, so they have one description and one table. None of these types holds a value of
-//! its block, and each has a `repr` that fixes its layout whatever the block is.
+//! differ in lifetimes alone, so they have one description and one table. None of these types holds
+//! a value of its block, and each has a `repr` that fixes its layout whatever the block is.
 
 use super::storage::StorageBuffer;
 use super::stream::UniformStream;
@@ -12,7 +12,7 @@ use crate::layout::Layout;
 use crate::pack::Derived;
 
 impl<T: Derived> Layout<T> {
-    /// The same layout, for a struct that borrows for another lifetime. A layout outlives a frame's
+    /// This layout, for a struct that borrows for another lifetime. A layout outlives a frame's
     /// borrows, so keep it for `'static`.
     ///
     /// ```
@@ -24,7 +24,11 @@ impl<T: Derived> Layout<T> {
     ///     bones: &'a [[[f32; 4]; 4]],
     /// }
     ///
-    /// fn pack(layout: &Layout<Skin<'static>>, bones: &[[[f32; 4]; 4]], out: &mut [u8]) -> Result<(), Error> {
+    /// fn pack(
+    ///     layout: &Layout<Skin<'static>>,
+    ///     bones: &[[[f32; 4]; 4]],
+    ///     out: &mut [u8],
+    /// ) -> Result<(), Error> {
     ///     layout.lend().write(&Skin { bones }, out)
     /// }
     /// ```
@@ -33,25 +37,25 @@ impl<T: Derived> Layout<T> {
     where
         T: 'a,
     {
-        // SAFETY: see the top of this file.
+        // SAFETY: the two types differ in lifetimes alone (see the top of this file).
         unsafe { &*core::ptr::from_ref(self).cast() }
     }
 }
 
 impl<T: Block> Layout<T> {
-    /// The layout of a block's [`Static`](Block::Static) form, as that of the block. With it, generic
-    /// code keeps one layout for each type, also where the type borrows.
+    /// The layout of a block's [`Static`](Block::Static) form, as that of the block. With it,
+    /// generic code keeps one layout for each type, also where the type borrows.
     ///
     /// ```
     /// use ubo_core::{Block, Error, Layout};
     ///
-    /// fn pack<T: Block>(layout: &Layout<T::Static>, value: &T, out: &mut [u8]) -> Result<(), Error> {
-    ///     layout.lend_as().write(value, out)
+    /// fn pack<T: Block>(kept: &Layout<T::Static>, block: &T, to: &mut [u8]) -> Result<(), Error> {
+    ///     kept.lend_as().write(block, to)
     /// }
     /// ```
     #[inline]
     pub fn lend_as<U: Block<Static = T>>(&self) -> &Layout<U> {
-        // SAFETY: see the top of this file.
+        // SAFETY: the two types differ in lifetimes alone (see the top of this file).
         unsafe { &*core::ptr::from_ref(self).cast() }
     }
 }
@@ -59,14 +63,14 @@ impl<T: Block> Layout<T> {
 macro_rules! lend {
     ($($buffer:ident),+) => {$(
         impl<T: Derived> $buffer<T> {
-            /// The same buffer, for a struct that borrows for another lifetime, as in
+            /// This buffer, for a struct that borrows for another lifetime, as in
             /// `buffer.lend().write(&gl, &Skin { bones })`. See [`Layout::lend`].
             #[inline]
             pub fn lend<'a>(&mut self) -> &mut $buffer<T::__UboAt<'a>>
             where
                 T: 'a,
             {
-                // SAFETY: see the top of this file.
+                // SAFETY: the two types differ in lifetimes alone (see the top of this file).
                 unsafe { &mut *core::ptr::from_mut(self).cast() }
             }
         }

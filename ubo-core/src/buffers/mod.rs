@@ -1,4 +1,5 @@
-//! GL buffers that hold blocks. The `unsafe` here only passes GL's promise on, but for the casts in `lend.rs`.
+//! GL buffers that hold blocks. Apart from the casts in `lend.rs`, each `unsafe` block here calls
+//! GL, and needs only a current context that owns the handles.
 
 #[macro_use]
 mod handles;

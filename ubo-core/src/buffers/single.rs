@@ -34,7 +34,7 @@ impl<T: Derived> Single<T> {
         layout: Layout<T>,
         fill: impl FnOnce(&mut Self) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             let limits = Limits::query(driver, kind)?;
             limits.check_size(type_of::<T>().name(), layout.size())?;
@@ -65,7 +65,7 @@ impl<T: Derived> Single<T> {
             Some(_) => table.write_head(&value, head)?,
             None => table.rewrite(&value, head, &mut longest_list)?,
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.buffer.check_untouched(driver)?;
             self.len = 0;
@@ -82,11 +82,11 @@ impl<T: Derived> Single<T> {
 
     pub unsafe fn write_mapped(&mut self, driver: &dyn Driver, value: &T) -> Result<(), Error> {
         if !CAN_MAP || self.check_whole().is_err() {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             return unsafe { self.write(driver, None, value) };
         }
         let value = self.layout.table.measure(value)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.buffer.check_untouched(driver)?;
             self.buffer.fill_mapped(driver, |mapping| self.layout.table.write(&value, mapping))
@@ -109,7 +109,7 @@ impl<T: Derived> Single<T> {
         self.buffer
             .limits
             .check_size(ty.name(), if len > MAX_SIZE { len.max(size) } else { size })?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.buffer.check_untouched(driver)?;
             self.buffer.check_unmapped(driver)?;
@@ -137,7 +137,7 @@ impl<T: Derived> Single<T> {
         self.check_whole()?;
         self.longest_list = None;
         let buffer = &self.buffer;
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             buffer.check_untouched(driver)?;
             buffer.await_shaders(driver);
@@ -159,7 +159,7 @@ impl<T: Derived> Single<T> {
         self.layout.table.part(field, Some(self.len))?;
         // A run-time array that the program lacks reads as empty, as it does in `read`.
         let tail_len = self.layout.stride().and(Some(self.len));
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.buffer.check_untouched(driver)?;
             self.buffer.await_shaders(driver);
@@ -171,7 +171,7 @@ impl<T: Derived> Single<T> {
 
     pub unsafe fn read(&self, driver: &dyn Driver) -> Result<T, Error> {
         self.check_whole()?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let bytes = unsafe {
             self.buffer.check_untouched(driver)?;
             self.buffer.await_shaders(driver);

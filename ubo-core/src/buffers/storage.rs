@@ -33,8 +33,9 @@ use ubo_layout::BlockKind;
 /// ```
 ///
 /// Transfers wait for what shaders have written (`glMemoryBarrier`). Otherwise it treats GL's state
-/// as [`UniformBuffer`](crate::UniformBuffer) does. GL leaves it undefined what a shader sees in a
-/// buffer with no room for one element of its run-time array, so do not draw with an empty one.
+/// as [`UniformBuffer`](crate::UniformBuffer) does. GL leaves it undefined what a shader sees if
+/// the run-time array is empty, so skip that draw. [`check_bindings`](crate::check_bindings)
+/// reports one.
 #[repr(transparent)]
 pub struct StorageBuffer<T> {
     single: Single<T>,
@@ -42,18 +43,19 @@ pub struct StorageBuffer<T> {
 
 #[expect(clippy::len_without_is_empty, reason = "the length is that of one member")]
 impl<T: StorageBlock> StorageBuffer<T> {
-    /// Makes a buffer that holds `value` under [`Layout::fixed`]. Nothing here checks that the shader
-    /// agrees: call [`attach`](Self::attach), `layout().check(...)` or `check_source` for that.
+    /// Makes a buffer that holds `value` under [`Layout::fixed`]. Nothing here checks that the
+    /// shader agrees: call [`attach`](Self::attach), `layout().check(...)` or `check_source` for
+    /// that.
     ///
     /// # Errors
     ///
-    /// As for [`write`](Self::write), and if the context has no storage blocks.
+    /// Those of [`write`](Self::write), and if the context has no storage blocks.
     ///
     /// # Safety
     ///
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G, value: &T) -> Result<Self, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { Self::with_layout(gl, Layout::fixed(), value) }
     }
 
@@ -62,7 +64,7 @@ impl<T: StorageBlock> StorageBuffer<T> {
     ///
     /// # Errors
     ///
-    /// As for [`new`](Self::new).
+    /// Those of [`new`](Self::new).
     ///
     /// # Safety
     ///
@@ -73,7 +75,7 @@ impl<T: StorageBlock> StorageBuffer<T> {
         value: &T,
     ) -> Result<Self, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the caller's promise, and the buffer is new.
+        // SAFETY: the context is current, and the buffer is new.
         let single = unsafe {
             Single::new(driver, BlockKind::Storage, layout, |new| new.write(driver, None, value))
         }?;
@@ -85,7 +87,7 @@ impl<T: StorageBlock> StorageBuffer<T> {
     ///
     /// # Errors
     ///
-    /// As for [`resize`](Self::resize), and if the context has no storage blocks.
+    /// Those of [`resize`](Self::resize), and if the context has no storage blocks.
     ///
     /// # Safety
     ///
@@ -96,7 +98,7 @@ impl<T: StorageBlock> StorageBuffer<T> {
         len: usize,
     ) -> Result<Self, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the caller's promise, and the buffer is new.
+        // SAFETY: the context is current, and the buffer is new.
         let single = unsafe {
             Single::new(driver, BlockKind::Storage, layout, |new| new.resize(driver, len))
         }?;
@@ -108,22 +110,23 @@ impl<T: StorageBlock> StorageBuffer<T> {
         self.single.len
     }
 
-    /// Gives the run-time array `len` elements, and writes that to its count. The contents, the handle
-    /// and its bindings stay, and new elements are zeros. The copy is made inside GL, through the
-    /// `COPY_READ_BUFFER` target, which is left unbound.
+    /// Gives the run-time array `len` elements, and writes that to its count. The contents, the
+    /// handle and its bindings stay, and new elements are zeros. The copy is made inside GL,
+    /// through the `COPY_READ_BUFFER` target, which is left unbound.
     ///
-    /// Each call copies all that is kept, so grow a buffer by doubling, not by one element at a time.
+    /// Each call copies all that is kept, so grow a buffer by doubling, not by one element at a
+    /// time.
     ///
     /// # Errors
     ///
-    /// If the size is past the driver's limit or its memory, if you have the buffer mapped, or if `len`
-    /// is not 0 and the block has no run-time array. The buffer stays as it was then.
+    /// If the size is past the driver's limit or its memory, if you have the buffer mapped, or if
+    /// `len` is not 0 and the block has no run-time array. The buffer stays as it was then.
     ///
     /// # Safety
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn resize<G: GlContext>(&mut self, gl: &G, len: usize) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.single.resize(gl.__ubo_driver(), len) }
     }
 
@@ -133,13 +136,14 @@ impl<T: StorageBlock> StorageBuffer<T> {
     /// # Errors
     ///
     /// If the value is past the driver's size limit, or a list is longer than its `max`; nothing
-    /// changes then. If GL has no memory for its new size, the buffer is empty until the next `write`.
+    /// changes then. If GL has no memory for its new size, the buffer is empty until the next
+    /// `write`.
     ///
     /// # Safety
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn write<G: GlContext>(&mut self, gl: &G, value: &T) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.single.write(gl.__ubo_driver(), None, value) }
     }
 

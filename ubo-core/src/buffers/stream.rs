@@ -60,10 +60,10 @@ impl<T: UniformBlock> UniformStream<T> {
     ///
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G, layout: Layout<T>) -> Result<Self, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let limits = unsafe { Limits::query(gl.__ubo_driver(), BlockKind::Uniform) }?;
         let stride = Self::stride(&limits, &layout)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let frame = unsafe { Frame::new(gl.__ubo_driver(), limits) }?;
         Ok(UniformStream { frame, layout, stride, len: 0 })
     }
@@ -126,7 +126,7 @@ impl<T: UniformBlock> UniformStream<T> {
         gl: &G,
         values: impl IntoIterator<Item = impl Borrow<T>>,
     ) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.frame.buffer.check_untouched(gl.__ubo_driver()) }?;
         let batch = &mut self.frame.batch;
         let values = values.into_iter();
@@ -138,7 +138,7 @@ impl<T: UniformBlock> UniformStream<T> {
             len += 1;
         }
         self.len = 0;
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.frame.upload(gl.__ubo_driver()) }?;
         self.len = len;
         Ok(())
@@ -164,7 +164,7 @@ impl<T: UniformBlock> UniformStream<T> {
         if index >= self.len {
             return Err(not_uploaded(index, self.len));
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.frame.bind(gl.__ubo_driver(), binding, index * self.stride, self.layout.size())
         }

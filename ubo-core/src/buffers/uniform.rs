@@ -21,7 +21,8 @@ use ubo_layout::BlockKind;
 ///
 /// unsafe fn set_up(gl: &glow::Context, program: glow::Program) -> Result<(), Error> {
 ///     unsafe {
-///         let mut buffer = UniformBuffer::new(gl, Camera::bind_layout(gl, program)?, &Camera::default())?;
+///         let layout = Camera::bind_layout(gl, program)?;
+///         let mut buffer = UniformBuffer::new(gl, layout, &Camera::default())?;
 ///         buffer.attach(gl, program, 2)?;
 ///         buffer.bind(gl, 2)?;
 ///
@@ -36,7 +37,9 @@ use ubo_layout::BlockKind;
 ///
 /// Transfers go through the `COPY_WRITE_BUFFER` target, and leave this buffer bound there. No call
 /// touches the current program, the vertex array, or a binding point that it was not given. A call
-/// that fails changes nothing, unless GL ran out of memory. Writes and binds query nothing.
+/// that fails changes nothing, unless GL ran out of memory: then the next `write` starts afresh.
+/// Only an allocation queries GL, to learn whether it failed. As always in GL, `bind` also sets the
+/// generic `UNIFORM_BUFFER` or `SHADER_STORAGE_BUFFER` target.
 #[repr(transparent)]
 pub struct UniformBuffer<T> {
     single: Single<T>,
@@ -47,15 +50,15 @@ impl<T: UniformBlock> UniformBuffer<T> {
     ///
     /// # Errors
     ///
-    /// If the block is past the driver's size limit, a list is longer than its `max`, or the context
-    /// has no uniform blocks.
+    /// If the block is past the driver's size limit, a list is longer than its `max`, or the
+    /// context has no uniform blocks.
     ///
     /// # Safety
     ///
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G, layout: Layout<T>, value: &T) -> Result<Self, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the caller's promise, and the buffer is new.
+        // SAFETY: the context is current, and the buffer is new.
         let single = unsafe {
             Single::new(driver, BlockKind::Uniform, layout, |new| new.write(driver, None, value))
         }?;
@@ -73,24 +76,25 @@ impl<T: UniformBlock> UniformBuffer<T> {
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     #[inline]
     pub unsafe fn write<G: GlContext>(&mut self, gl: &G, value: &T) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.single.write(gl.__ubo_driver(), None, value) }
     }
 
     /// Packs `value` straight into `glMapBufferRange`. On WebGL2 this is [`write`](Self::write).
     ///
-    /// If a conversion panics, the buffer is unmapped but half written: write it again before a draw.
+    /// If a conversion panics, the buffer is unmapped but half written: write it again before a
+    /// draw.
     ///
     /// # Errors
     ///
-    /// As for `write`, and if the driver cannot map the buffer. Through a `RawGl` it is an error too
-    /// if the driver loses the mapped bytes, which glow does not pass on.
+    /// Those of `write`, and if the driver cannot map the buffer. Through a `RawGl` it is an error
+    /// too if the driver loses the mapped bytes, which glow does not pass on.
     ///
     /// # Safety
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn write_mapped<G: GlContext>(&mut self, gl: &G, value: &T) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.single.write_mapped(gl.__ubo_driver(), value) }
     }
 

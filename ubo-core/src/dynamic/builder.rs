@@ -109,7 +109,7 @@ impl SchemaBuilder {
         self
     }
 
-    /// Gives the block an instance name, which [`Glsl`](crate::Glsl) declares. Paths do not have it.
+    /// Gives the block an instance name, which [`Glsl`](crate::Glsl) declares. Paths omit it.
     pub fn instance(mut self, name: &str) -> SchemaBuilder {
         self.head.instance = Some(name.into());
         self.head.has_prefix = true;

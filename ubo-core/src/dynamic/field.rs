@@ -11,8 +11,8 @@ use crate::schema::Schema;
 /// [`Schema::field`]. Setting it is a store. An array's is a `DynamicField<[E]>`.
 ///
 /// It serves bytes of your own, and every [`DynamicBlock`](crate::DynamicBlock) of an equal schema.
-/// It is quickest with the schema that made it, or a clone of that, so make it again after a shader
-/// reload.
+/// It is quickest with the schema that it came from, or a clone of that, so make it again after a
+/// shader reload.
 pub struct DynamicField<V: DynamicValue + ?Sized> {
     schema: Schema,
     pub(super) target: Target<V::Located>,

@@ -127,7 +127,7 @@ fn partners(from: Body<'_>, to: Body<'_>) -> impl Iterator<Item = (usize, Option
             if !ours.is_nameless && !any_nameless {
                 return None;
             }
-            // A made-up name only counts members, so it shifts when one is put before it.
+            // A nameless member is named by its index, which shifts when one is put before it.
             let offsets = (0..to.record.members.len()).map(|at| (to.at.member(at).offset, at));
             let at = from.at.member(index);
             let other = *by_offset.get_or_init(|| offsets.collect()).get(&at.offset)?;

@@ -18,7 +18,7 @@ pub(super) enum Number {
 
 macro_rules! codecs {
     ($($integer:ident $ty:ty),+) => {
-        /// The scalar's bytes, at the start of eight. If it cannot hold `number`, this gives a cure.
+        /// The scalar's bytes, at the start of eight. The error is a cure for `number`.
         pub(super) fn encode(scalar: Scalar, number: f64) -> Result<[u8; 8], &'static str> {
             const IN_RANGE: &str = "use a whole number in its range";
             let mut bytes = [0; 8];

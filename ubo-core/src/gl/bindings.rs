@@ -41,7 +41,7 @@ use crate::error::{Error, ErrorKind};
 /// The context is current, and `program` is its own.
 pub unsafe fn check_bindings<G: GlContext>(gl: &G, program: G::Program) -> Result<(), Error> {
     let mut faults = Vec::new();
-    // SAFETY: the caller's promise.
+    // SAFETY: the context is current and owns the handles, as this function requires.
     for program in unsafe { Program::of_each_kind(gl, program) }? {
         let mut first_readers = BTreeMap::new();
         for index in program.blocks() {

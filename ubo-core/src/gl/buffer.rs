@@ -34,7 +34,8 @@ pub(crate) struct Buffer {
 impl Buffer {
     /// Makes a buffer with no bytes.
     pub unsafe fn new(driver: &dyn Driver, limits: Limits, usage: Usage) -> Result<Buffer, Error> {
-        // SAFETY: the caller's promise; the handle is new. Until it is bound, GL knows it only as a name.
+        // SAFETY: the context is current, and the handle is new. Until it is bound, GL knows it
+        // only as a name.
         unsafe {
             let handle = driver
                 .create_buffer()
@@ -76,7 +77,8 @@ impl Buffer {
         if !self.is_watched() {
             return Ok(());
         }
-        // SAFETY: the caller's promise, and the buffer is asked about only once it is known to exist.
+        // SAFETY: the context is current, and the buffer is asked about only once it is known to
+        // exist.
         unsafe {
             self.check_alive(driver)?;
             self.check_unmapped(driver)?;
@@ -92,7 +94,7 @@ impl Buffer {
 
     /// GL refuses to copy a mapped buffer, and says so only through `glGetError`.
     pub unsafe fn check_unmapped(&self, driver: &dyn Driver) -> Result<(), Error> {
-        // SAFETY: the caller's promise, and it is asked only where the context can map.
+        // SAFETY: the context is current, and it is asked only where the context can map.
         let is_mapped = || unsafe { driver.parameter(self.handle, gl::BUFFER_MAPPED) } != 0;
         if CAN_MAP && is_mapped() {
             return Err(tampered("is mapped: unmap it first"));
@@ -100,15 +102,16 @@ impl Buffer {
         Ok(())
     }
 
-    /// Gives the buffer new storage, which holds `bytes` if there are any. If that fails, it has none.
+    /// Gives the buffer new storage, which holds `bytes` if there are any. If that fails, it has
+    /// none.
     pub unsafe fn allocate(
         &mut self,
         driver: &dyn Driver,
         len: usize,
         bytes: Option<&[u8]>,
     ) -> Result<(), Error> {
-        // SAFETY: the caller's promise. Asking for the size finds a failure without consuming the
-        // host's `glGetError`.
+        // SAFETY: the context is current and owns the handles, as this function requires. Asking
+        // for the size finds a failure without consuming the host's `glGetError`.
         let has_worked = unsafe {
             driver.allocate(self.handle, len, bytes, self.usage as u32);
             usize::try_from(driver.size(self.handle)) == Ok(len)
@@ -127,7 +130,7 @@ impl Buffer {
         head: &[u8],
         tail: &[u8],
     ) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             if len != self.size {
                 if let Some(all) = [head, tail].into_iter().find(|bytes| bytes.len() == len) {
@@ -144,7 +147,7 @@ impl Buffer {
     #[inline]
     pub unsafe fn update(&self, driver: &dyn Driver, offset: usize, bytes: &[u8]) {
         if !bytes.is_empty() {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             unsafe { driver.update(self.handle, offset, bytes) };
         }
     }
@@ -156,11 +159,11 @@ impl Buffer {
         let copy = |to: &Buffer, from: &Buffer| {
             let len = to.size.min(from.size);
             if len > 0 {
-                // SAFETY: the caller's promise, and both buffers have these bytes.
+                // SAFETY: the context is current, and both buffers have these bytes.
                 unsafe { driver.copy(to.handle, from.handle, len) };
             }
         };
-        // SAFETY: the caller's promise, and the spare buffer is new.
+        // SAFETY: the context is current, and the spare buffer is new.
         unsafe {
             // New storage is empty and the handle must stay, so the contents wait in a spare.
             let mut spare = Buffer::new(driver, self.limits, Usage::Dynamic)?;
@@ -183,7 +186,7 @@ impl Buffer {
         const CHUNK: usize = 1 << 20;
         let zeros = std::vec![0; self.size.saturating_sub(start).min(CHUNK)];
         for offset in (start..self.size).step_by(CHUNK) {
-            // SAFETY: the caller's promise.
+            // SAFETY: the context is current and owns the handles, as this function requires.
             unsafe { self.update(driver, offset, &zeros[..CHUNK.min(self.size - offset)]) };
         }
     }
@@ -195,7 +198,7 @@ impl Buffer {
         fill: impl FnOnce(&mut [MaybeUninit<u8>]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let access = gl::MAP_WRITE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT;
-        // SAFETY: the caller's promise, and GL lends these bytes until they are unmapped.
+        // SAFETY: the context is current, and GL lends these bytes until they are unmapped.
         unsafe {
             self.mapped(driver, 0..self.size, access, |bytes| {
                 fill(std::slice::from_raw_parts_mut(bytes.cast(), self.size))
@@ -218,7 +221,7 @@ impl Buffer {
             .map_err(|_| failed(&format!("hand over {len} bytes, since memory ran out")))?;
         // WebGL cannot map, and OpenGL ES has no `glGetBufferSubData`.
         if CAN_MAP {
-            // SAFETY: the caller's promise, and GL lends these bytes until they are unmapped.
+            // SAFETY: the context is current, and GL lends these bytes until they are unmapped.
             unsafe {
                 self.mapped(driver, range, gl::MAP_READ_BIT, |mapping| {
                     bytes.extend_from_slice(std::slice::from_raw_parts(mapping, len));
@@ -228,7 +231,7 @@ impl Buffer {
             return Ok(bytes);
         }
         bytes.resize(len, 0);
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let size = unsafe {
             driver.read(self.handle, range.start, &mut bytes);
             driver.size(self.handle)
@@ -252,11 +255,11 @@ impl Buffer {
         struct Unmap<'a>(&'a dyn Driver, Handle);
         impl Drop for Unmap<'_> {
             fn drop(&mut self) {
-                // SAFETY: it lives only inside this call, which has the caller's promise.
+                // SAFETY: the guard lives only inside this call, while the context is current.
                 unsafe { self.0.unmap(self.1) };
             }
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let mapping = unsafe { driver.map(self.handle, range.start, range.len(), access) };
         if mapping.is_null() {
             return Err(failed("map the buffer"));
@@ -264,7 +267,7 @@ impl Buffer {
         let on_panic = Unmap(driver, self.handle);
         let outcome = use_mapping(mapping);
         std::mem::forget(on_panic);
-        // SAFETY: the caller's promise, and the mapping is no longer used.
+        // SAFETY: the context is current, and the mapping is no longer used.
         if unsafe { driver.unmap(self.handle) } {
             return outcome;
         }
@@ -279,7 +282,7 @@ impl Buffer {
             BlockKind::Storage => gl::SHADER_STORAGE_BUFFER,
             _ => gl::UNIFORM_BUFFER,
         };
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.check_alive(driver)?;
             driver.bind_base(target, binding, self.handle);
@@ -291,7 +294,7 @@ impl Buffer {
     #[inline]
     pub unsafe fn await_shaders(&self, driver: &dyn Driver) {
         if self.limits.kind == BlockKind::Storage {
-            // SAFETY: the caller's promise, and the context has storage blocks.
+            // SAFETY: the context is current, and has storage blocks.
             unsafe { driver.await_shader_writes() };
         }
     }

@@ -12,8 +12,10 @@ use super::driver::{Driver, Handle};
 /// For a wrapper of your own that derefs to a context, pass `&*wrapper`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a GL context that ubo-core knows",
-    note = "if it is a wrapper that derefs to a `glow::Context`, pass what it holds: `&*gl`, or `&**gl` if `gl` is a reference",
-    note = "if it is a `glow::Context` itself, turn on ubo-core's feature for your version of glow: `glow-016`, `glow-017` or `glow-018`",
+    note = "if it is a wrapper that derefs to a `glow::Context`, pass what it holds: `&*gl`, or \
+            `&**gl` if `gl` is a reference",
+    note = "if it is a `glow::Context` itself, turn on ubo-core's feature for your version of \
+            glow: `glow-016`, `glow-017` or `glow-018`",
     note = "without glow, make a `RawGl`"
 )]
 pub trait GlContext: Sealed {

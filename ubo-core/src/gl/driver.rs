@@ -68,7 +68,7 @@ pub trait Driver {
     /// The name holds no NUL, and the context has [`Feature::ResourceQueries`].
     unsafe fn storage_block_index(&self, program: Handle, name: &str) -> Option<u32>;
     unsafe fn uniform_block_name(&self, program: Handle, block: u32) -> String;
-    /// `out` has room for all that the driver gives.
+    /// `out` is long enough for all that the driver gives.
     unsafe fn uniform_block_parameter(
         &self,
         program: Handle,
@@ -102,7 +102,7 @@ pub trait Driver {
     unsafe fn allocate(&self, buffer: Handle, len: usize, bytes: Option<&[u8]>, usage: u32);
     unsafe fn parameter(&self, buffer: Handle, name: u32) -> i32;
     unsafe fn size(&self, buffer: Handle) -> i32 {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.parameter(buffer, super::names::BUFFER_SIZE) }
     }
     unsafe fn update(&self, buffer: Handle, offset: usize, bytes: &[u8]);

@@ -146,8 +146,8 @@ macro_rules! adapt {
                     Some(self.get_active_uniforms_parameter(program, uniforms, name))
                 }
 
-                unsafe fn uniform(&self, handle: Handle, uniform: u32) -> Option<(String, u32, i32)> {
-                    let uniform = self.get_active_uniform(program(handle), uniform)?;
+                unsafe fn uniform(&self, handle: Handle, index: u32) -> Option<(String, u32, i32)> {
+                    let uniform = self.get_active_uniform(program(handle), index)?;
                     Some((uniform.name, uniform.utype, uniform.size))
                 }
 

@@ -25,7 +25,7 @@ impl BlockInfo {
         gl: &G,
         program: G::Program,
     ) -> Result<Vec<BlockInfo>, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let program = unsafe { Program::new(gl, program, BlockKind::Uniform) }?;
         program
             .blocks()
@@ -46,7 +46,7 @@ impl<T: Derived> Layout<T> {
         program: G::Program,
         name: Option<&str>,
     ) -> Result<Self, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let program = unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?;
         let fields = Record::of(type_of::<T>());
         let names = name.map_or_else(Self::own_names, |name| std::vec![name]);
@@ -96,7 +96,7 @@ impl<T: Derived> Layout<T> {
     ///
     /// The context is current, and `program` is its own.
     pub unsafe fn check<G: GlContext>(&self, gl: &G, program: G::Program) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         self.check_in(&unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?).map(drop)
     }
 
@@ -118,7 +118,7 @@ impl<T: Derived> Layout<T> {
         program: G::Program,
         binding: u32,
     ) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let program = unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?;
         program.set_binding(self.check_in(&program)?, self.name(), binding)
     }
@@ -165,7 +165,7 @@ impl Schema {
         program: G::Program,
         binding: u32,
     ) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let program = unsafe { Program::new(gl, program, self.kind()) }?;
         let (index, report) = program.find(&[self.name()], self.record())?;
         let host = Host {

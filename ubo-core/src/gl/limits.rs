@@ -45,7 +45,7 @@ impl Limits {
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
         };
-        // SAFETY: the caller's promise, and the context knows these names. A limit of 2 GiB or more
+        // SAFETY: the context is current, and knows these names. A limit of 2 GiB or more
         // can come back negative, which the cast undoes.
         let answers =
             driver.has(feature).then(|| names.map(|name| unsafe { driver.integer(name) } as u32));

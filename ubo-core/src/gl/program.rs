@@ -14,7 +14,7 @@ use crate::schema::{BlockInfo, MemberInfo, Repeat, Report};
 use ubo_layout::BlockKind;
 
 /// A linked program of the current context, asked about one kind of block. It lives for one call of
-/// the public API, so its methods rest on the promise that `new` was given.
+/// the public API, during which the context is current.
 pub(crate) struct Program<'a> {
     pub driver: &'a dyn Driver,
     handle: Handle,
@@ -39,7 +39,7 @@ impl<'a> Program<'a> {
         program: G::Program,
         kind: BlockKind,
     ) -> Result<Self, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { Program::of(gl.__ubo_driver(), G::__ubo_program(program), kind) }
     }
 
@@ -52,7 +52,7 @@ impl<'a> Program<'a> {
         gl: &'a G,
         program: G::Program,
     ) -> Result<Vec<Self>, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let [uniform, storage] = [BlockKind::Uniform, BlockKind::Storage]
             .map(|kind| unsafe { Program::new(gl, program, kind) });
         Ok([uniform?].into_iter().chain(storage).collect())
@@ -63,7 +63,7 @@ impl<'a> Program<'a> {
         handle: Option<Handle>,
         kind: BlockKind,
     ) -> Result<Self, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let limits = unsafe { Limits::query(driver, kind) }?;
         let resources = match (kind, driver.resources()) {
             (BlockKind::Storage, Some(resources)) => Some(resources),
@@ -76,13 +76,13 @@ impl<'a> Program<'a> {
             }
             _ => None,
         };
-        // SAFETY: the caller's promise.
-        let message = match handle
-            .and_then(|handle| Some((handle, unsafe { driver.is_linked(handle) }?)))
-        {
+        // SAFETY: the context is current and owns the handles, as this function requires.
+        let status = handle.and_then(|handle| Some((handle, unsafe { driver.is_linked(handle) }?)));
+        let message = match status {
             Some((handle, true)) => return Ok(Program { driver, handle, limits, resources }),
             Some((_, false)) => {
-                "the program is not linked: call `link_program`, and read its info log if that fails"
+                "the program is not linked: call `link_program`, and read its info log if that \
+                 fails"
             }
             None => "the program was deleted, or is not one of this context: pass a live one",
         };
@@ -98,13 +98,13 @@ impl<'a> Program<'a> {
         let Some(resources) = self.resources else {
             return self.indices(gl::ACTIVE_UNIFORM_BLOCKS);
         };
-        // SAFETY: `new`'s promise and checks.
+        // SAFETY: the program is live and linked, as `new` has checked.
         0..count(unsafe { resources.count(self.handle, gl::SHADER_STORAGE_BLOCK) }) as u32
     }
 
     /// glow consumes a pending GL error for each name, so ask only for one that is needed.
     pub fn block_name(&self, index: u32) -> String {
-        // SAFETY: `new`'s promise and checks; the index is the driver's own.
+        // SAFETY: the program is live and linked, and the index is the driver's own.
         unsafe {
             match self.resources {
                 Some(resources) => resources.name(self.handle, gl::SHADER_STORAGE_BLOCK, index),
@@ -142,12 +142,12 @@ impl<'a> Program<'a> {
     pub fn set_binding(&self, index: u32, name: &str, binding: u32) -> Result<(), Error> {
         self.limits.check_binding(binding)?;
         let Some(resources) = self.resources else {
-            // SAFETY: `new`'s promise and checks; the index is the driver's own.
+            // SAFETY: the program is live and linked, and the index is the driver's own.
             unsafe { self.driver.set_uniform_block_binding(self.handle, index, binding) };
             return Ok(());
         };
         if self.binding(index) == binding
-            // SAFETY: `new`'s promise and checks; the index is the driver's own.
+            // SAFETY: the program is live and linked, and the index is the driver's own.
             || unsafe { resources.set_storage_block_binding(self.handle, index, binding) }
         {
             return Ok(());
@@ -165,9 +165,9 @@ impl<'a> Program<'a> {
         match kind {
             // No block has a NUL in its name, and no C string can say one.
             _ if name.contains('\0') => None,
-            // SAFETY: `new`'s promise and checks.
+            // SAFETY: the program is live and linked, as `new` has checked.
             BlockKind::Uniform => unsafe { self.driver.uniform_block_index(self.handle, name) },
-            // SAFETY: `new`'s promise and checks, and the context has the query.
+            // SAFETY: the program is live and linked, and the context has the query.
             BlockKind::Storage if can_ask => unsafe {
                 self.driver.storage_block_index(self.handle, name)
             },
@@ -185,20 +185,20 @@ impl<'a> Program<'a> {
         let loose = self
             .indices(gl::ACTIVE_UNIFORMS)
             .filter(|index| in_blocks.binary_search(index).is_err());
-        // SAFETY: `new`'s promise and checks; each index is below the count.
+        // SAFETY: the program is live and linked, and each index is below the count.
         loose
             .filter_map(|index| Some(unsafe { self.driver.uniform(self.handle, index) }?.0))
             .collect()
     }
 
     fn indices(&self, of: u32) -> Range<u32> {
-        // SAFETY: `new`'s promise and checks.
+        // SAFETY: the program is live and linked, as `new` has checked.
         0..count(unsafe { self.driver.program_parameter(self.handle, of) }) as u32
     }
 
     fn block_number(&self, block: u32, name: u32) -> usize {
         let mut number = [0];
-        // SAFETY: `new`'s promise and checks; callers name only what is one number.
+        // SAFETY: the program is live and linked, and callers name only what is one number.
         unsafe { self.driver.uniform_block_parameter(self.handle, block, name, &mut number) };
         count(number[0])
     }
@@ -209,7 +209,7 @@ impl<'a> Program<'a> {
         if !uniforms.is_empty() {
             let name = gl::UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES;
             let out = bytemuck::cast_slice_mut(&mut uniforms);
-            // SAFETY: `new`'s promise and checks; the slice has the driver's own count.
+            // SAFETY: the program is live and linked, and the slice has the driver's own count.
             unsafe { self.driver.uniform_block_parameter(self.handle, block, name, out) };
         }
         uniforms
@@ -218,7 +218,7 @@ impl<'a> Program<'a> {
     pub fn uniform_block(&self, index: u32, name: String) -> Result<BlockInfo, Error> {
         let uniforms = self.uniforms_of(index);
         let ask = |name| {
-            // SAFETY: `new`'s promise and checks; the indices are the driver's own.
+            // SAFETY: the program is live and linked, and the indices are the driver's own.
             unsafe { self.driver.uniforms_parameter(self.handle, &uniforms, name) }
                 .ok_or_else(no_offsets)
         };
@@ -227,7 +227,7 @@ impl<'a> Program<'a> {
         let matrix_strides = ask(gl::UNIFORM_MATRIX_STRIDE)?;
         let row_major = ask(gl::UNIFORM_IS_ROW_MAJOR)?;
         let members = uniforms.iter().enumerate().filter_map(|(at, &uniform)| {
-            // SAFETY: `new`'s promise and checks; the index is the driver's own.
+            // SAFETY: the program is live and linked, and the index is the driver's own.
             let (name, gl_type, array_size) = unsafe { self.driver.uniform(self.handle, uniform) }?;
             Some(MemberInfo {
                 name,
@@ -251,7 +251,7 @@ impl<'a> Program<'a> {
     fn properties(&self, interface: u32, index: u32, names: &[u32], len: usize) -> Vec<usize> {
         let mut answers = std::vec![0; len];
         if let Some(resources) = self.resources {
-            // SAFETY: `new`'s promise and checks; the index is the driver's own.
+            // SAFETY: the program is live and linked, and the index is the driver's own.
             unsafe { resources.properties(self.handle, interface, index, names, &mut answers) };
         }
         answers.into_iter().map(count).collect()
@@ -274,7 +274,7 @@ impl<'a> Program<'a> {
             let answers =
                 self.properties(gl::BUFFER_VARIABLE, variable as u32, &names, names.len());
             let info = MemberInfo {
-                // SAFETY: `new`'s promise and checks; the index is the driver's own.
+                // SAFETY: the program is live and linked, and the index is the driver's own.
                 name: unsafe { resources.name(self.handle, gl::BUFFER_VARIABLE, variable as u32) },
                 gl_type: answers[0] as u32,
                 array_size: answers[1],

@@ -20,7 +20,7 @@ impl ShaderBlocks {
     ///
     /// The context is current, and `program` is its own.
     pub unsafe fn query<G: GlContext>(gl: &G, program: G::Program) -> Result<ShaderBlocks, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the context is current and owns the handles, as this function requires.
         let kinds = unsafe { Program::of_each_kind(gl, program) }?;
         let mut reports = Vec::new();
         for program in &kinds {

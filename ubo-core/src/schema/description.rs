@@ -18,18 +18,18 @@ use ubo_reflect::Location;
 ///
 /// | to get one | call |
 /// | --- | --- |
-/// | from a program, or from GLSL, WGSL or SPIR-V | [`ShaderBlocks::get`](crate::ShaderBlocks::get) |
+/// | from a program or a shader | [`ShaderBlocks::get`](crate::ShaderBlocks::get) |
 /// | from a list of members | [`std140`](Self::std140), [`std430`](Self::std430) |
 /// | from a struct | [`Layout::schema`](crate::Layout::schema) |
 ///
-/// A [`DynamicBlock`](crate::DynamicBlock) holds its values. `Display` prints its table. Two schemas
-/// are equal if they have the same name, kind and size, and the same members at the same places.
-/// Their sets, bindings and instance names do not count.
+/// A [`DynamicBlock`](crate::DynamicBlock) holds its values. `Display` prints its table. Two
+/// schemas are equal if they have the same name, kind and size, and the same members at the same
+/// places. Their sets, bindings and instance names do not count.
 ///
 /// ```
 /// use ubo_core::Schema;
 ///
-/// let schema = Schema::std140("Fog").member::<f32>("density").member::<[f32; 3]>("color").finish()?;
+/// let schema = Schema::std140("Fog").typed("density", "float").typed("color", "vec3").finish()?;
 /// assert_eq!((schema.size(), schema.members()[1].offset), (32, 16));
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
@@ -41,7 +41,8 @@ struct Inner {
     record: Arc<Record>,
     sizes: Sizes,
     stride: Option<usize>,
-    /// For a shader's block it is made on demand, since many blocks may hold one deeply nested struct.
+    /// A shader's places are worked out on demand, since many blocks may hold one deeply nested
+    /// struct.
     places: Arc<OnceLock<Places>>,
     /// Listed only on demand, since an array of structs has names for each element.
     members: OnceLock<Vec<MemberInfo>>,
@@ -175,7 +176,7 @@ impl Schema {
         Schema(Arc::new(Inner { head, record, sizes, stride, places, members: OnceLock::new() }))
     }
 
-    /// The same members under another head.
+    /// A schema with these members, and another name or binding.
     pub(crate) fn with_head(&self, head: Head) -> Schema {
         let Inner { sizes, stride, .. } = *self.0;
         let (record, places) = (self.0.record.clone(), self.0.places.clone());
@@ -192,13 +193,14 @@ impl Schema {
     pub(crate) fn usable(self) -> Result<Schema, Error> {
         if let OffsetSource::LeftToDriver(why) = &self.head().source {
             let message = format!(
-                "{} {why}, so only a driver knows its offsets: call `bind_layout` or `ShaderBlocks::query`, or write \
-                 `layout(std140)` in the shader. If the shader is for Vulkan, say so with `layout(set = 0)`, as the macros' option `vulkan` does",
+                "{} {why}, so only a driver knows its offsets: call `bind_layout` or \
+                 `ShaderBlocks::query`, or write `layout(std140)` in the shader. If the shader is \
+                 for Vulkan, say so with `layout(set = 0)`, as the macros' option `vulkan` does",
                 self.describe()
             );
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        // A reader has checked its blocks, so their places need not be made yet.
+        // A reader has checked its blocks, so their places need not be worked out yet.
         if let Some(places) = self.0.places.get() {
             places.flaw.clone().map_or(Ok(()), Err)?;
             self.try_interleaving().transpose().map_err(Error::clone)?;
@@ -233,7 +235,8 @@ impl Schema {
         &self.places().root
     }
 
-    /// Whether one is a clone of the other, which is quicker to find out than whether they are equal.
+    /// Whether one is a clone of the other, which is quicker to find out than whether they are
+    /// equal.
     #[inline]
     pub(crate) fn is(&self, other: &Schema) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -245,8 +248,8 @@ impl Schema {
         is_read(self) && is_read(other) && Arc::ptr_eq(&self.0.record, &other.0.record)
     }
 
-    /// The fewest bytes that a buffer may have, with no element in a run-time array. A module does not
-    /// say what padding its block ends in.
+    /// The fewest bytes that a buffer may have, with no element in a run-time array. A module does
+    /// not say what padding its block ends in.
     pub(crate) fn needed(&self) -> usize {
         if self.head().language == Language::SpirV || self.head().is_struct {
             self.root().offset + self.root().len
@@ -293,7 +296,8 @@ impl Schema {
         &self.0.head.name
     }
 
-    /// The name of its instance in GLSL, or of its variable in WGSL or SPIR-V. A driver does not tell it.
+    /// The name of its instance in GLSL, or of its variable in WGSL or SPIR-V. A driver does not
+    /// tell it.
     pub fn instance(&self) -> Option<&str> {
         self.0.head.instance.as_deref()
     }
@@ -303,8 +307,8 @@ impl Schema {
         self.0.head.kind
     }
 
-    /// Vulkan's descriptor set or WGSL's group, which is 0 in OpenGL. Push constants have none, nor has a
-    /// block that is reached through an address, or one that is from no shader.
+    /// Vulkan's descriptor set or WGSL's group, which is 0 in OpenGL. Push constants have none, nor
+    /// has a block that is reached through an address, or one that is from no shader.
     pub fn set(&self) -> Option<u32> {
         self.0.head.set
     }
@@ -314,8 +318,9 @@ impl Schema {
         self.0.head.binding
     }
 
-    /// The active members, named as GL names them. They have the shader's order, or from a driver, that of
-    /// their offsets. As in GL, a storage block lists an array of structs or of arrays by its first element.
+    /// The active members, named as GL names them. They have the shader's order, or from a driver,
+    /// that of their offsets. As in GL, a storage block lists an array of structs or of arrays by
+    /// its first element.
     pub fn members(&self) -> &[MemberInfo] {
         self.0.members.get_or_init(|| {
             let prefix = if self.head().has_prefix {
@@ -327,7 +332,7 @@ impl Schema {
         })
     }
 
-    /// As [`Layout::size`](crate::Layout::size): the block's bytes, with no element in a run-time array.
+    /// The block's bytes, with no element in a run-time array.
     #[inline]
     pub fn size(&self) -> usize {
         self.0.sizes.size
@@ -339,7 +344,7 @@ impl Schema {
         len.saturating_mul(self.0.stride.unwrap_or(0)).saturating_add(self.size())
     }
 
-    /// As [`Layout::min_size`](crate::Layout::min_size): the least size that a binding may have.
+    /// The least size of a binding. See [`Layout::min_size`](crate::Layout::min_size).
     pub fn min_size(&self) -> usize {
         self.0.sizes.min_size
     }
@@ -350,7 +355,7 @@ impl Schema {
         self.0.stride
     }
 
-    /// As [`Layout::range`](crate::Layout::range): a `VkPushConstantRange`.
+    /// The bytes for a `VkPushConstantRange`. See [`Layout::range`](crate::Layout::range).
     pub fn range(&self) -> Range<usize> {
         self.root().offset & !3..self.size()
     }
@@ -360,7 +365,8 @@ pub(super) fn impossible(block: &str, cause: &str) -> Error {
     let message = format!(
         "the table of block `{block}` is impossible: {cause}. If a driver gave it, do without its \
          reflection: declare the block with `layout(std140, binding = N)`, write it with \
-         `Layout::fixed()` or `Layout::from_source`, and call only `bind`, since `attach` and `check` would ask again"
+         `Layout::fixed()` or `Layout::from_source`, and call only `bind`, since `attach` and \
+         `check` would ask again"
     );
     Error::new(ErrorKind::InvalidTable, message)
 }

@@ -41,7 +41,8 @@ pub struct MemberInfo {
     pub name: String,
     /// Such as `GL_FLOAT_VEC3`.
     pub gl_type: u32,
-    /// The number of active elements; 1 if this is no array, and 0 if its length is set at run time.
+    /// The number of active elements; 1 if this is no array, and 0 if its length is set at run
+    /// time.
     pub array_size: usize,
     /// Bytes from the start of the block.
     pub offset: usize,
@@ -59,7 +60,8 @@ impl MemberInfo {
         Basic::from_gl_type(self.gl_type)
     }
 
-    /// The type's name in GLSL, such as `vec3`, with no array length. A bindless sampler or image is `handle`.
+    /// The type's name in GLSL, such as `vec3`, with no array length. A bindless sampler or image
+    /// is `handle`.
     #[must_use]
     pub fn type_name(&self) -> String {
         ubo_reflect::Declared::from_gl_type(self.gl_type).name(ubo_layout::Language::Glsl)

@@ -1,5 +1,6 @@
 //! Many sources, one description. Each file of `sources` makes a [`Schema`], and nothing after that
-//! asks where one came from, except to spell a type or a cure. It is all plain data, with no GL call.
+//! asks where one came from, except to spell a type or a cure. It is all plain data, with no GL
+//! call.
 
 #![forbid(unsafe_code)]
 

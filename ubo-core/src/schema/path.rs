@@ -39,8 +39,8 @@ impl Schema {
     /// use ubo_core::Schema;
     ///
     /// let lamp = Schema::std140("Lamp").typed("color", "vec3").finish()?;
-    /// let schema = Schema::std140("Look").typed("taps", "float[4]").nested("sun", &lamp).finish()?;
-    /// let paths = schema.paths().map(|(path, ty)| format!("{ty} {path}"));
+    /// let look = Schema::std140("Look").typed("taps", "float[4]").nested("sun", &lamp).finish()?;
+    /// let paths = look.paths().map(|(path, ty)| format!("{ty} {path}"));
     /// assert_eq!(paths.collect::<Vec<_>>(), ["float[4] taps", "vec3 sun.color"]);
     /// # Ok::<(), ubo_core::Error>(())
     /// ```

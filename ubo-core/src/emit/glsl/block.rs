@@ -38,15 +38,18 @@ impl Block {
         let own = ty.name();
         if options.layout == Qualifier::Wgsl {
             return unsupported(format!(
-                "`{own}` has `layout = \"wgsl\"`, which GLSL lacks: declare it with `Wgsl`, or pass its `Layout::fixed().schema()` to `schema`"
+                "`{own}` has `layout = \"wgsl\"`, which GLSL lacks: declare it with `Wgsl`, or \
+                 pass its `Layout::fixed().schema()` to `schema`"
             ));
         }
         if ty.has_open_lists() {
             return unsupported(format!(
-                "`{own}` has a list with `max = _`, so its length is not known: give `max` a number, or build a `Schema` with the length and pass that to `schema`"
+                "`{own}` has a list with `max = _`, so its length is not known: give `max` a \
+                 number, or build a `Schema` with the length and pass that to `schema`"
             ));
         }
-        let members = Record::of(ty).members.into_iter().zip(ty.members()).map(|(declaration, field)| {
+        let fields = Record::of(ty).members.into_iter().zip(ty.members());
+        let members = fields.map(|(declaration, field)| {
             let axes = major_axes(field, false);
             if axes == [true, true] {
                 let field = field.rust_name;
@@ -55,7 +58,10 @@ impl Block {
                      the major axis for a block's member as a whole: move `row_major` to `{field}`"
                 ));
             }
-            Ok((declaration, Placement { offset: field.offset, align: field.align, row_major: axes[1] }))
+            Ok((
+                declaration,
+                Placement { offset: field.offset, align: field.align, row_major: axes[1] },
+            ))
         });
         let Options { kind, layout, instance, set, binding, .. } = options;
         Ok(Block {
@@ -87,7 +93,8 @@ impl Block {
             standards.find_map(|standard| Some((standard, placed_members(schema, standard)?)))
         else {
             return unsupported(format!(
-                "no layout of GLSL gives {} its offsets and strides: build the schema with `Schema::std140`, or keep the shader's own declaration",
+                "no layout of GLSL gives {} its offsets and strides: build the schema with \
+                 `Schema::std140`, or keep the shader's own declaration",
                 schema.describe()
             ));
         };
@@ -124,7 +131,8 @@ fn major_axes(member: &Member, inherited: bool) -> [bool; 2] {
     }
 }
 
-/// The members in the order of their offsets, if `standard` and their qualifiers give them their places.
+/// The members in the order of their offsets, if `standard` and their qualifiers give them their
+/// places.
 fn placed_members(schema: &Schema, standard: Standard) -> Option<Vec<(Declaration, Placement)>> {
     let mut members: Vec<_> = schema.record().members.iter().zip(&schema.root().inner).collect();
     members.sort_by_key(|(_, place)| place.offset);

@@ -64,8 +64,9 @@ impl Glsl {
         self
     }
 
-    /// Adds a block that has the very offsets of `schema`. If GLSL cannot say those, [`finish`](Self::finish)
-    /// is [`Unsupported`](crate::ErrorKind::Unsupported). A struct whose name is not known is named after its member.
+    /// Adds a block that has the very offsets of `schema`. If GLSL cannot say those,
+    /// [`finish`](Self::finish) is [`Unsupported`](crate::ErrorKind::Unsupported). A struct whose
+    /// name is not known is named after its member.
     pub fn schema(mut self, schema: &Schema) -> Glsl {
         self.blocks.push(Block::of_schema(schema));
         self
@@ -77,8 +78,9 @@ impl Glsl {
     ///
     /// # Errors
     ///
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) for anything else that the version cannot say,
-    /// and [`InvalidName`](crate::ErrorKind::InvalidName) for a name that is reserved or taken twice.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) for anything else that the version cannot
+    /// say, and [`InvalidName`](crate::ErrorKind::InvalidName) for a name that is reserved or taken
+    /// twice.
     pub fn finish(self) -> Result<String, Error> {
         writer::write(self.version, self.blocks)
     }

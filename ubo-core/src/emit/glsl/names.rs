@@ -2,28 +2,29 @@
 
 /// Keywords and reserved words of any version of GLSL or GLSL ES, apart from type names. One list
 /// serves all versions, so that a block which compiles today still does after a version bump.
-const RESERVED: &str = "active asm atomic_uint attribute bool break buffer case cast centroid class \
-    coherent common const continue default discard do double else enum extern external false filter \
-    fixed flat float for goto half highp if in inline inout input int interface invariant layout long \
-    lowp mediump namespace noinline noperspective out output packed partition patch precise precision \
-    public readonly resource restrict return row_major sample shared short sizeof smooth static struct \
-    subroutine superp switch template this true typedef uint uniform union unsigned using varying void \
-    volatile while writeonly";
+const RESERVED: &str = "active asm atomic_uint attribute bool break buffer case cast centroid \
+    class coherent common const continue default discard do double else enum extern external false \
+    filter fixed flat float for goto half highp if in inline inout input int interface invariant \
+    layout long lowp mediump namespace noinline noperspective out output packed partition patch \
+    precise precision public readonly resource restrict return row_major sample shared short \
+    sizeof smooth static struct subroutine superp switch template this true typedef uint uniform \
+    union unsigned using varying void volatile while writeonly";
 
 /// GLSL ES does not let a global name hide one of these.
 const BUILT_IN_FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh atomicAdd atomicAnd \
-    atomicCompSwap atomicCounter atomicCounterDecrement atomicCounterIncrement atomicExchange atomicMax \
-    atomicMin atomicOr atomicXor barrier bitCount bitfieldExtract bitfieldInsert bitfieldReverse ceil \
-    clamp cos cosh cross dFdx dFdy degrees determinant distance dot equal exp exp2 faceforward findLSB \
-    findMSB floatBitsToInt floatBitsToUint floor fma fract frexp fwidth greaterThan greaterThanEqual \
-    groupMemoryBarrier imageLoad imageSize imageStore imulExtended intBitsToFloat inverse inversesqrt \
-    isinf isnan ldexp length lessThan lessThanEqual log log2 matrixCompMult max memoryBarrier min mix \
-    mod modf normalize not notEqual outerProduct packHalf2x16 packSnorm2x16 packSnorm4x8 packUnorm2x16 \
-    packUnorm4x8 pow radians reflect refract round roundEven sign sin sinh smoothstep sqrt step tan \
-    tanh texelFetch texelFetchOffset texture textureGather textureGatherOffset textureGrad \
-    textureGradOffset textureLod textureLodOffset textureOffset textureProj textureProjGrad \
-    textureProjLod textureProjOffset textureSize transpose trunc uaddCarry uintBitsToFloat umulExtended \
-    unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 usubBorrow";
+    atomicCompSwap atomicCounter atomicCounterDecrement atomicCounterIncrement atomicExchange \
+    atomicMax atomicMin atomicOr atomicXor barrier bitCount bitfieldExtract bitfieldInsert \
+    bitfieldReverse ceil clamp cos cosh cross dFdx dFdy degrees determinant distance dot equal exp \
+    exp2 faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor fma fract frexp fwidth \
+    greaterThan greaterThanEqual groupMemoryBarrier imageLoad imageSize imageStore imulExtended \
+    intBitsToFloat inverse inversesqrt isinf isnan ldexp length lessThan lessThanEqual log log2 \
+    matrixCompMult max memoryBarrier min mix mod modf normalize not notEqual outerProduct \
+    packHalf2x16 packSnorm2x16 packSnorm4x8 packUnorm2x16 packUnorm4x8 pow radians reflect refract \
+    round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch texelFetchOffset \
+    texture textureGather textureGatherOffset textureGrad textureGradOffset textureLod \
+    textureLodOffset textureOffset textureProj textureProjGrad textureProjLod textureProjOffset \
+    textureSize transpose trunc uaddCarry uintBitsToFloat umulExtended unpackHalf2x16 \
+    unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 usubBorrow";
 
 /// Why `name` cannot be declared anywhere, if it cannot.
 pub(super) fn objection(name: &str, is_for_vulkan: bool) -> Option<&'static str> {

@@ -4,8 +4,8 @@ use std::format;
 
 use crate::error::{Error, ErrorKind};
 
-/// A version of GLSL, with the number of its `#version` line. [`Glsl`](crate::Glsl) writes only what
-/// that version can say:
+/// A version of GLSL, with the number of its `#version` line. [`Glsl`](crate::Glsl) writes only
+/// what that version can say:
 ///
 /// | a block with | needs `Core` | or `Es` |
 /// | --- | --- | --- |
@@ -15,7 +15,8 @@ use crate::error::{Error, ErrorKind};
 /// | `binding`, which is left out otherwise | 420 | 310 |
 /// | `buffer`, or arrays of arrays | 430 | 310 |
 /// | `offset` or `align` | 440 | none has them |
-/// | what only Vulkan has: `set`, `push_constant`, `scalar`, std430 on a uniform block, 8-bit and 16-bit types | 450 | 320 |
+/// | Vulkan's `set`, `push_constant`, `scalar`, or std430 on a uniform block | 450 | 320 |
+/// | 8-bit and 16-bit types | 450 | 320 |
 ///
 /// ```
 /// use ubo_core::{Glsl, GlslVersion, UniformBlock};
@@ -56,8 +57,8 @@ impl GlslVersion {
             | Self::Es(300 | 310 | 320) => Ok(()),
             _ => {
                 let message = format!(
-                    "`{self:?}` is no version of GLSL with uniform blocks: use `Core` with 140, 150, \
-                     330 or 400 to 460, or `Es` with 300, 310 or 320"
+                    "`{self:?}` is no version of GLSL with uniform blocks: use `Core` with 140, \
+                     150, 330 or 400 to 460, or `Es` with 300, 310 or 320"
                 );
                 Err(Error::new(ErrorKind::Unsupported, message))
             }
@@ -85,7 +86,8 @@ impl GlslVersion {
             Since(core, _) => Self::Core(core),
         };
         let message = format!(
-            "{subject}, which `{self:?}` lacks: use `GlslVersion::{enough:?}` or later, or {otherwise}"
+            "{subject}, which `{self:?}` lacks: use `GlslVersion::{enough:?}` or later, or \
+             {otherwise}"
         );
         Err(Error::new(ErrorKind::Unsupported, message))
     }

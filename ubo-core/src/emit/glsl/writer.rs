@@ -108,7 +108,8 @@ impl Writer {
             )?;
             if block.layout.standard().is_none() {
                 let message = format!(
-                    "`{name}` is for Vulkan, which has no `layout({})`: give it a constant `layout`",
+                    "`{name}` is for Vulkan, which has no `layout({})`: give it a constant \
+                     `layout`",
                     block.layout.word()
                 );
                 return Err(Error::new(ErrorKind::Unsupported, message));
@@ -116,7 +117,8 @@ impl Writer {
         }
         self.extensions.extend(needs_scalar_extension.then_some("GL_EXT_scalar_block_layout"));
         qualifiers.extend((block.kind == BlockKind::PushConstant).then(|| "push_constant".into()));
-        // WebGL2 refuses the words `shared` and `packed`, and no qualifier means `shared` elsewhere.
+        // WebGL2 refuses the words `shared` and `packed`, and no qualifier means `shared`
+        // elsewhere.
         if block.layout.standard().is_some() || self.version != GlslVersion::Es(300) {
             qualifiers.push(block.layout.word().into());
         }
@@ -173,7 +175,8 @@ impl Writer {
         Ok(format!("{ty} {}{}", member.name, lengths.collect::<String>()))
     }
 
-    /// What comes before a type of `scalar`. Fails if the version lacks it, and notes the extensions that it needs.
+    /// What comes before a type of `scalar`. Fails if the version lacks it, and notes the
+    /// extensions that it needs.
     fn precision(&mut self, scalar: Scalar, field: &str) -> Result<&'static str, Error> {
         let (since, what, cure, extensions): (_, _, _, &[_]) = match scalar {
             // A block's members need the same precision in every stage, and defaults differ.

@@ -10,8 +10,8 @@ use crate::derives::{StorageBlock, UniformBlock};
 use crate::error::Error;
 use crate::pack::{Derived, type_of};
 
-/// Writes the WGSL declarations of blocks with `layout = "wgsl"`, so that a shader need not repeat them.
-/// Each variable is named by the struct's `instance`, or else by its name in snake case.
+/// Writes the WGSL declarations of blocks with `layout = "wgsl"`, so that a shader need not repeat
+/// them. Each variable is named by the struct's `instance`, or else by its name in snake case.
 ///
 /// ```
 /// use ubo_core::{UniformBlock, Wgsl};
@@ -22,7 +22,8 @@ use crate::pack::{Derived, type_of};
 ///
 /// assert_eq!(
 ///     Wgsl::new().uniform::<Fog>(0, 1).finish()?,
-///     "struct Fog {\n    color: vec3<f32>,\n    on: u32,\n}\n\n@group(0) @binding(1) var<uniform> fog: Fog;\n",
+///     "struct Fog {\n    color: vec3<f32>,\n    on: u32,\n}\n\n\
+///      @group(0) @binding(1) var<uniform> fog: Fog;\n",
 /// );
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
@@ -38,7 +39,8 @@ impl Wgsl {
         Wgsl::default()
     }
 
-    /// Adds a `var<uniform>`. A `push_constant` struct is a `var<immediate>`, which has no group or binding.
+    /// Adds a `var<uniform>`. A `push_constant` struct is a `var<immediate>`, which has no group or
+    /// binding.
     pub fn uniform<T: UniformBlock>(self, group: u32, binding: u32) -> Wgsl {
         self.variable::<T>("uniform", group, binding)
     }
@@ -64,8 +66,8 @@ impl Wgsl {
         self
     }
 
-    /// The declarations, each struct once. With an `f16`, the text starts with `enable f16;`, so put it
-    /// before the rest of the shader.
+    /// The declarations, each struct once. With an `f16`, the text starts with `enable f16;`, so
+    /// put it before the rest of the shader.
     ///
     /// # Errors
     ///

@@ -64,8 +64,8 @@ impl Writer {
         }
         if let Some(field) = first_array(ty).filter(|_| options.kind == BlockKind::PushConstant) {
             return unsupported(format!(
-                "`{own}` holds the array `{field}`, and a `var<immediate>` may have none: use vectors, or \
-                 remove `push_constant`"
+                "`{own}` holds the array `{field}`, and a `var<immediate>` may have none: use \
+                 vectors, or remove `push_constant`"
             ));
         }
         if let Some(set) = options.set {
@@ -101,7 +101,8 @@ impl Writer {
                 Some(Scalar::Float16) => self.has_f16 = true,
                 Some(other) => {
                     return unsupported(format!(
-                        "{field} holds `{}`, which WGSL lacks: use `f32`, `i32` or `u32`, or convert it with `via`",
+                        "{field} holds `{}`, which WGSL lacks: use `f32`, `i32` or `u32`, or \
+                         convert it with `via`",
                         other.rust_name()
                     ));
                 }
@@ -119,7 +120,7 @@ impl Writer {
         self.declare(name, text + "}\n", &format!("struct `{name}`"), "name")
     }
 
-    /// The same declaration may come twice. `option` gives it another name.
+    /// Adds `text`, unless it is there already. `option` is the one that renames it.
     fn declare(
         &mut self,
         name: &str,
@@ -146,7 +147,8 @@ fn invalid_name(name: &str, owner: &str, objection: &str, option: &str) -> Error
     Error::new(
         ErrorKind::InvalidName,
         format!(
-            "the name `{name}` of {owner} {objection}: give it another with `#[ubo({option} = \"...\")]`"
+            "the name `{name}` of {owner} {objection}: give it another with `#[ubo({option} = \
+             \"...\")]`"
         ),
     )
 }

@@ -12,11 +12,12 @@ use crate::error::{Error, ErrorKind};
 use crate::gl::driver::{Feature, Version};
 use crate::gl::names as gl;
 
-/// A [`GlContext`](crate::GlContext) that is made of function pointers alone, with `u32` as its programs and buffers.
+/// A [`GlContext`](crate::GlContext) that has only function pointers, with `u32` as its programs
+/// and buffers.
 ///
-/// Use it with the `gl` crate, from the loader of glutin, GLFW or SDL. Use it beside glow to ask for the
-/// layout of a storage block, which glow cannot do: layouts and buffers work with either context afterwards.
-/// The web has no function pointers, and so no `RawGl`.
+/// Use it with the `gl` crate, from the loader of glutin, GLFW or SDL. Use it beside glow to ask
+/// for the layout of a storage block, which glow cannot do: layouts and buffers work with either
+/// context afterwards. The web has no function pointers, and so no `RawGl`.
 ///
 /// ```
 /// use std::ffi::c_void;
@@ -54,11 +55,12 @@ impl RawGl {
     /// # Safety
     ///
     /// The loader gives null, or the address of the function that it is asked for in the current
-    /// context. The address of a function that the context's version and extensions lack is never called.
+    /// context. The address of a function that the context's version and extensions lack is never
+    /// called.
     pub unsafe fn from_loader_function(
         mut loader: impl FnMut(&str) -> *const c_void,
     ) -> Result<RawGl, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's loader gives null or the function's address.
         unsafe { RawGl::load(&mut |name| loader(&name.to_string_lossy())) }
     }
 
@@ -74,7 +76,7 @@ impl RawGl {
     pub unsafe fn from_loader_function_cstr(
         mut loader: impl FnMut(&CStr) -> *const c_void,
     ) -> Result<RawGl, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's loader gives null or the function's address.
         unsafe { RawGl::load(&mut loader) }
     }
 
@@ -83,10 +85,11 @@ impl RawGl {
         let unsupported = |message: String| Error::new(ErrorKind::Unsupported, message);
         let no_address = |name| {
             unsupported(format!(
-                "the loader has no `{name}`: make the context current first, and pass its own loader"
+                "the loader has no `{name}`: make the context current first, and pass its own \
+                 loader"
             ))
         };
-        // SAFETY: the caller's promise, and each function is one that the context's version has.
+        // SAFETY: the loader gives true addresses, and the context has each function called.
         unsafe {
             let basics = Basics::load(loader).map_err(no_address)?;
             let name = text((basics.glGetString)(gl::VERSION));
@@ -138,7 +141,7 @@ unsafe fn text(pointer: *const c_char) -> String {
     if pointer.is_null() {
         String::new()
     } else {
-        // SAFETY: the caller's promise.
+        // SAFETY: the pointer is not null, so it is a C string.
         unsafe { CStr::from_ptr(pointer) }.to_string_lossy().into()
     }
 }

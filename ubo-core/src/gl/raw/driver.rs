@@ -17,17 +17,17 @@ use crate::gl::driver::{Driver, Feature, Handle, Resources};
 use crate::gl::names::{self as gl, COPY_WRITE_BUFFER};
 
 /// Has `ask` fill a buffer of a given size with a name. Some drivers report the greatest length of
-/// a name one short or as 0, so this asks again with more room whenever the buffer is full.
+/// a name one short or as 0, so this asks again with a longer buffer whenever one is full.
 fn name(mut ask: impl FnMut(i32, *mut c_char)) -> String {
-    let mut room = 256;
+    let mut capacity = 256;
     loop {
-        let mut bytes = std::vec![0_u8; room];
-        ask(room as i32, bytes.as_mut_ptr().cast());
-        let len = bytes.iter().position(|&byte| byte == 0).unwrap_or(room);
-        if len + 1 < room || room >= 1 << 24 {
+        let mut bytes = std::vec![0_u8; capacity];
+        ask(capacity as i32, bytes.as_mut_ptr().cast());
+        let len = bytes.iter().position(|&byte| byte == 0).unwrap_or(capacity);
+        if len + 1 < capacity || capacity >= 1 << 24 {
             return String::from_utf8_lossy(&bytes[..len]).into();
         }
-        room *= 4;
+        capacity *= 4;
     }
 }
 
@@ -109,11 +109,11 @@ impl Driver for RawGl {
     }
 
     unsafe fn uniform_block_name(&self, program: Handle, block: u32) -> String {
-        name(|room, out| {
+        name(|capacity, out| {
             (self.uniforms.glGetActiveUniformBlockName)(
                 program.0.get(),
                 block,
-                room,
+                capacity,
                 null_mut(),
                 out,
             )
@@ -152,8 +152,8 @@ impl Driver for RawGl {
         let ask = self.uniforms.glGetActiveUniform;
         let mut size = 0;
         let mut gl_type = 0;
-        let name = name(|room, out| {
-            ask(program.0.get(), uniform, room, null_mut(), &mut size, &mut gl_type, out)
+        let name = name(|capacity, out| {
+            ask(program.0.get(), uniform, capacity, null_mut(), &mut size, &mut gl_type, out)
         });
         Some((name, gl_type, size))
     }
@@ -266,7 +266,7 @@ impl Resources for RawGl {
 
     unsafe fn name(&self, program: Handle, interface: u32, index: u32) -> String {
         let ask = self.queries().glGetProgramResourceName;
-        name(|room, out| ask(program.0.get(), interface, index, room, null_mut(), out))
+        name(|capacity, out| ask(program.0.get(), interface, index, capacity, null_mut(), out))
     }
 
     unsafe fn properties(
@@ -279,14 +279,14 @@ impl Resources for RawGl {
     ) {
         let ask = self.queries().glGetProgramResourceiv;
         let count = names.len() as i32;
-        let room = out.len() as i32;
+        let capacity = out.len() as i32;
         ask(
             program.0.get(),
             interface,
             index,
             count,
             names.as_ptr(),
-            room,
+            capacity,
             null_mut(),
             out.as_mut_ptr(),
         );

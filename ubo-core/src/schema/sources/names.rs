@@ -8,7 +8,7 @@ use std::vec::Vec;
 use crate::schema::MemberInfo;
 use ubo_layout::shown;
 
-/// Deeper than any struct that compiles. It keeps a made-up table from overflowing the stack.
+/// Deeper than any struct that compiles. It keeps a caller's own table from overflowing the stack.
 const MAX_DEPTH: usize = 128;
 
 /// One name of a block.
@@ -34,7 +34,8 @@ pub(super) struct Node<'a> {
     pub children: BTreeMap<&'a str, Node<'a>>,
     /// The children's names, once they are sorted.
     order: Vec<&'a str>,
-    /// Each reported name, by the indices in it, without the `[0]` that ends an array of a basic type.
+    /// Each reported name, by the indices in it, without the `[0]` that ends an array of a basic
+    /// type.
     pub leaves: BTreeMap<Vec<usize>, &'a MemberInfo>,
 }
 
@@ -59,7 +60,8 @@ impl<'a> Node<'a> {
                 Some(false) => return Err(format!("it lists `{}` twice", name_shown())),
                 None => {
                     return Err(format!(
-                        "`{}`, with {} elements, is not a member that GL could report beside the others",
+                        "`{}`, with {} elements, is not a member that GL could report beside the \
+                         others",
                         name_shown(),
                         info.array_size
                     ));
@@ -69,8 +71,8 @@ impl<'a> Node<'a> {
         Ok(root)
     }
 
-    /// Puts the children at each level in the order of their offsets, which is the declared one under std140.
-    /// Gives the lowest offset.
+    /// Puts the children at each level in the order of their offsets, which is the declared one
+    /// under std140. Gives the lowest offset.
     pub fn sort(&mut self) -> usize {
         let mut order: Vec<(usize, &str)> =
             self.children.iter_mut().map(|(name, child)| (child.sort(), *name)).collect();
@@ -164,7 +166,8 @@ impl<'a> Node<'a> {
     }
 }
 
-/// For each declaration, by its path with a `.` after each name: the most indices that it is listed with.
+/// For each declaration, by its path with a `.` after each name: the most indices that it is listed
+/// with.
 fn most_levels<'a>(names: impl Iterator<Item = &'a str>) -> BTreeMap<String, usize> {
     let mut most = BTreeMap::new();
     for name in names {

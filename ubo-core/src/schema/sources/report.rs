@@ -66,7 +66,7 @@ impl Report {
             let name = member.info.name.strip_prefix(&prefix).unwrap_or(&member.info.name);
             let own = name.split('.').next().unwrap_or_default();
             let is_leaf = own.len() == name.len() && own.matches('[').count() == 1;
-            // In `B.a[0].x` with no instance name, `B` is a struct member, and then the stride is 0.
+            // In `B.a[0].x` with no instance name, `B` is a struct member, and the stride is 0.
             if own.contains('[') && !is_leaf && repeat.stride > 0 {
                 member.repeats.push(repeat);
             }

@@ -7,7 +7,8 @@ use crate::schema::{Declaration, Declared, Head, Record, Schema, Sizes};
 use ubo_layout::{Basic, Kind, Language, Place, Scalar, Shape, Type};
 
 impl Schema {
-    /// What the table lacks is left out. If it was matched with a schema, `like` gives the shader's own types.
+    /// What the table lacks is left out. If it was matched with a schema, `like` gives the shader's
+    /// own types.
     pub(crate) fn of_struct(
         head: Head,
         ty: &Type,
