@@ -2,6 +2,21 @@
 //!
 //! In each test the context is current and owns every handle, which is all that the `unsafe` blocks
 //! need.
+//!
+//! # More drivers
+//!
+//! The tests of fixed blocks have passed on these too, with
+//! `cargo test --test drivers -p ubo-driver-tests -- FILTER`.
+//!
+//! - **ANGLE on SwiftShader**, from Debian's `chromium-common` 150: ES 3.1, and `shared` is std140.
+//!   Link `libEGL.so.1` to its `libEGL.so`. Set `LD_LIBRARY_PATH` to that folder, and
+//!   `ANGLE_DEFAULT_PLATFORM=swiftshader`. The filter is `::gpu::`.
+//! - **llvmpipe of Mesa 26.2**, from conda-forge's `mesalib` in the prefix `M`: OpenGL 4.6, and
+//!   `shared` is std430. Set `LD_LIBRARY_PATH=M/lib`, a `MESA_SHADER_CACHE_DIR` of its own, and
+//!   `__EGL_VENDOR_LIBRARY_DIRS=M/share/glvnd/egl_vendor.d`. The filter is `::llvmpipe::Desktop`.
+//! - **virgl**, with Debian's `virgl-server` 0.10: OpenGL 4.3 and ES 3.2, and `shared` is std140.
+//!   With `LIBGL_ALWAYS_SOFTWARE=1`, start `virgl_test_server --use-egl-surfaceless`, and set
+//!   `GALLIUM_DRIVER=virpipe` for the tests. The filter is `::gpu::`.
 
 mod allocations;
 mod bindings;

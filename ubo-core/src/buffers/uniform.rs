@@ -10,7 +10,8 @@ use crate::layout::Layout;
 use crate::pack::{Fetch, Field};
 use ubo_layout::BlockKind;
 
-/// A GL buffer that holds one `T`. It serves every program whose block has its [`Layout`].
+/// A GL buffer that holds one `T`. It serves every program whose block has its [`Layout`]. A
+/// block's members have names, so wrap a bare value, such as a matrix, in a struct of one field.
 ///
 /// ```
 /// # extern crate glow_018 as glow;
