@@ -584,6 +584,19 @@ fn types_can_be_chosen_at_run_time() {
 }
 
 #[test]
+fn nesting_has_limits() {
+    for (names, most) in [(&["a"][..], 32), (&["a", "b"], 13)] {
+        let wrap = |inner: &Schema| {
+            let add = |builder: SchemaBuilder, name: &&str| builder.nested(name, inner);
+            names.iter().fold(Schema::std430("S"), add).finish()
+        };
+        let leaf = Schema::std430("S").typed("x", "float").finish().unwrap();
+        let deepest = (0..most).fold(leaf, |inner, _| wrap(&inner).unwrap());
+        assert_error(wrap(&deepest), LimitExceeded, &["`a`", "16,384"]);
+    }
+}
+
+#[test]
 fn a_table_of_the_callers_own_is_a_schema() {
     fn set<V: DynamicValue + ?Sized>(block: &mut DynamicBlock, path: &str, value: &V) {
         block.set(path, value).unwrap();

@@ -8,6 +8,12 @@ pub struct Text {
     pub len: usize,
 }
 
+impl Default for Text {
+    fn default() -> Text {
+        Text::new()
+    }
+}
+
 impl Text {
     pub const fn new() -> Text {
         Text { bytes: [0; 2048], len: 0 }

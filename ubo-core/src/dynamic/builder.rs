@@ -15,8 +15,10 @@ use ubo_layout::{
     Basic, BlockKind, Extent, Kind, Length, MAX_SIZE, Place, Rules, Standard, Type, round_up, shown,
 };
 
-/// More array levels than any compiler takes. It keeps a long name from overflowing the stack.
+/// The limits on a member's levels of arrays or of structs, and on the members inside it. They keep
+/// a file from overflowing the stack, or from doubling the work with each level.
 const MOST_LEVELS: usize = 32;
+const MOST_MEMBERS: usize = 16_384;
 
 /// Makes a [`Schema`] from a list of members, such as a material file has. It comes from
 /// [`Schema::std140`] or [`Schema::std430`]. Mistakes show in [`finish`](Self::finish).
@@ -53,6 +55,7 @@ enum Flaw {
     RustOption,
     UnknownMember,
     TooLarge,
+    TooComplex,
 }
 
 impl Schema {
@@ -100,10 +103,14 @@ impl SchemaBuilder {
     /// block's rules, and each matrix keeps its major axis.
     pub fn nested(mut self, name: &str, schema: &Schema) -> SchemaBuilder {
         let record = Record::new(schema.head().stem(), schema.record().members.clone());
-        let ty = Declared::Struct(Arc::new(record)).without_fields();
         let member = match schema.stride() {
             Some(_) => Err(Flaw::MisplacedRunTimeArray),
-            None => self.laid_out(ty, schema.root()),
+            None if members_left(&record, MOST_LEVELS, MOST_MEMBERS).is_none() => {
+                Err(Flaw::TooComplex)
+            }
+            None => {
+                self.laid_out(Declared::Struct(Arc::new(record)).without_fields(), schema.root())
+            }
         };
         self.members.push((name.into(), member));
         self
@@ -139,9 +146,9 @@ impl SchemaBuilder {
     ///
     /// [`InvalidName`](ErrorKind::InvalidName) for a name that is taken twice, is no identifier or
     /// is no type, [`OutOfRange`](ErrorKind::OutOfRange) for a length of 0 or no member at all,
-    /// [`LimitExceeded`](ErrorKind::LimitExceeded) past 2 GiB, and
-    /// [`Unsupported`](ErrorKind::Unsupported) for a run-time array that does not end a storage
-    /// block, or a struct with `max = _` or `size`.
+    /// [`LimitExceeded`](ErrorKind::LimitExceeded) past 2 GiB or for a `nested` struct that is over
+    /// 32 deep or has over 16,384 members, and [`Unsupported`](ErrorKind::Unsupported) for a
+    /// run-time array that does not end a storage block, or a struct with `max = _` or `size`.
     pub fn finish(self) -> Result<Schema, Error> {
         let SchemaBuilder { head, rules, members } = self;
         let block = &*head.name;
@@ -183,6 +190,13 @@ impl SchemaBuilder {
         let record = Arc::new(Record::new(block, declarations));
         Schema::new(head, record, Place::structure(places), sizes, None).usable()
     }
+}
+
+/// `budget` less the members in `record`. `None` if it has more, or more `levels` of structs.
+fn members_left(record: &Record, levels: usize, budget: usize) -> Option<usize> {
+    let (levels, budget) = (levels.checked_sub(1)?, budget.checked_sub(record.members.len())?);
+    let mut structs = record.members.iter().filter_map(Declaration::inner_record);
+    structs.try_fold(budget, |budget, inner| members_left(inner, levels, budget))
 }
 
 fn tail_stride(place: &Place) -> Option<usize> {
@@ -233,6 +247,10 @@ impl Flaw {
             Flaw::UnknownMember => (
                 ErrorKind::Unsupported,
                 "holds a member whose type ubo does not know: list the others with `typed`",
+            ),
+            Flaw::TooComplex => (
+                ErrorKind::LimitExceeded,
+                "nests more than 32 structs, or holds more than 16,384 members: use arrays",
             ),
             Flaw::TooLarge => (
                 ErrorKind::LimitExceeded,

@@ -95,7 +95,10 @@ impl<'a> Part<'a> {
     /// The index of the first member or element that may end after `offset`.
     pub const fn index_from(&self, offset: usize) -> usize {
         if let Form::Array { stride, .. } = self.node.form {
-            return if stride == 0 { 0 } else { offset.saturating_sub(self.start) / stride };
+            return match offset.saturating_sub(self.start).checked_div(stride) {
+                Some(index) => index,
+                None => 0,
+            };
         }
         let (mut low, mut high) = (0, self.len());
         while low < high && offset > self.start {
