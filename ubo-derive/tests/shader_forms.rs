@@ -43,7 +43,7 @@ same_block! {
     define_length: "../tests/shaders/good/define-length.frag";
     engine_directives: "../tests/shaders/good/engine-directives.frag";
     es_precision: "../tests/shaders/good/es-precision.frag";
-    if_inside_block: "../tests/shaders/good/if-inside-block.frag";
+    if_inside_block: "../tests/shaders/good/if-inside-block.frag", undefined(FOG);
     include: "../tests/shaders/good/include.frag";
     latin1_comment: "../tests/shaders/good/latin1-comment.frag";
     macro_qualifier: "../tests/shaders/good/macro-qualifier.frag";

@@ -124,7 +124,7 @@ impl Block {
     }
 
     /// Gives a block that an address leads to the `size` that the shader steps such addresses by.
-    #[cfg(feature = "spirv")]
+    #[cfg(any(feature = "glsl", feature = "spirv"))]
     pub(crate) fn behind_pointer(self, size: usize) -> Block {
         if self.has_tail() { self } else { Block { size, min_size: size, ..self } }
     }

@@ -99,24 +99,6 @@ impl fmt::Debug for Fault {
     }
 }
 
-// TEMPORARY, until every reader has its errors.rs.
-impl Cause for String {
-    fn kind(&self) -> FaultKind {
-        FaultKind::Invalid
-    }
-
-    fn word(&self, f: &mut fmt::Formatter<'_>, cures: &Cures) -> fmt::Result {
-        f.write_str(&self.replace(Cures::MACROS.defines, cures.defines))
-    }
-}
-
-// TEMPORARY, as above.
-impl From<Fault> for String {
-    fn from(fault: Fault) -> String {
-        format!("{fault:?}")
-    }
-}
-
 /// Declares an enum of causes, each beside its message.
 ///
 /// `#[cures(pattern)]` binds the caller's [`Cures`] for the messages. `#[says(...)]` takes the

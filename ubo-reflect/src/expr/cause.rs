@@ -43,9 +43,3 @@ impl fmt::Display for Cause {
         }
     }
 }
-
-impl From<Cause> for String {
-    fn from(cause: Cause) -> String {
-        cause.to_string()
-    }
-}

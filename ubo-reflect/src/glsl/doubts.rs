@@ -1,127 +1,158 @@
-//! Finds the blocks that rest on a guess. Further readings guess the other way, and a block that comes
-//! out differently is in doubt. An `#error` counts only if no reading avoids it.
+//! Finds the blocks and structs that rest on a guess.
+//!
+//! A reading tells which guesses may touch each declaration. Usually there are none. Otherwise
+//! further readings reverse them, alone and together, until the declaration comes out differently
+//! or all ways have been tried.
 
-use crate::Location;
+use std::collections::VecDeque;
+use std::rc::Rc;
 
-use crate::Options;
-use crate::glsl::guess::{Guess, Reversed};
-use crate::glsl::preprocess::{self, Source, Sources};
-use crate::glsl::scan::{self, Reading};
-use crate::glsl::{Result, Shader};
+use super::errors::Doubt;
+use super::guess::{Guess, Question};
+use super::preprocess::Sources;
+use super::scan::{self, Finding, Reading};
 use crate::prelude::*;
+use crate::{Entry, Fault, Result, Shader};
 
-/// Each guess costs one more reading. Those past this number are only tried all together.
-const MOST_READINGS: usize = 16;
+/// The further readings of a shader may cost this many times its tokens, and `SPARE_TOKENS` more.
+const READINGS: usize = 32;
+const SPARE_TOKENS: usize = 1 << 19;
 
-/// Up to this many guesses, each is tried alone even if all together change nothing.
-const FEW: usize = 4;
+pub(super) fn read(sources: &mut Sources<'_>) -> Result<Shader> {
+    let (mut shader, first) = scan::read(sources, BTreeSet::new())?;
+    // A driver or an import may avoid an `#error`, but the options must give the host's names.
+    let mut stops = first.stops.iter();
+    let stop = stops.find(|stop| first.guesses.open(&stop.under).all(|it| it.is_for_host));
+    if let Some(fault) = stop.map(|stop| &stop.fault).or(first.missing_file.as_ref()) {
+        return Err(fault.clone());
+    }
+    if first.guesses.questions.iter().all(|question| question.is_answered) {
+        return Ok(shader);
+    }
+    let budget = READINGS * first.tokens + SPARE_TOKENS;
+    let mut trials = Trials { sources, first: &first, others: BTreeMap::new(), budget };
+    let entries = shader.blocks.iter_mut().chain(&mut shader.structs);
+    for entry in entries.filter(|entry| entry.block.is_ok()) {
+        let outcomes: Vec<Outcome> = scan::keys(entry).map(|key| trials.run(&key)).collect();
+        if outcomes.iter().any(|outcome| outcome.moves_binding) {
+            (entry.set, entry.binding) = (None, None);
+        }
+        if let Some(doubt) = outcomes.iter().find_map(|outcome| outcome.doubt(&entry.name)) {
+            entry.block = Err(doubt);
+        }
+    }
+    for (name, _) in shader.switched_off.iter().filter(|(_, off)| off.is_block) {
+        let outcome = (!first.findings.contains_key(name)).then(|| trials.run(name));
+        if let Some(outcome @ Outcome { entry: Some(entry), .. }) = &outcome {
+            shader.blocks.extend(outcome.doubt(name).map(|doubt| entry.with_block(Err(doubt))));
+        }
+    }
+    Ok(shader)
+}
 
-/// What another reading finds.
+/// What the trials find out about the declarations of one name.
 #[derive(Default)]
-struct Changed {
-    /// Of the blocks that came out differently.
+struct Outcome {
+    /// The question to blame, if they are in doubt.
+    blamed: Option<Question>,
+    is_proven: bool,
+    /// Each name that may change them.
     names: BTreeSet<Arc<str>>,
-    blocks: Vec<crate::Entry<crate::Result<crate::Block>>>,
+    /// How they are declared in the reading that differs.
+    entry: Option<Entry<()>>,
+    moves_binding: bool,
 }
 
-pub(crate) fn read(sources: &mut Sources<'_>, root: &Source, host: &Options) -> Result<Shader> {
-    let mut output = preprocess::run(sources, root, host, &Reversed::new())?;
-    let host = &Options {
-        is_vulkan: host.is_vulkan || scan::is_for_vulkan(&output.tokens),
-        ..host.clone()
-    };
-    if host.is_vulkan && output.asks_for_vulkan {
-        output = preprocess::run(sources, root, host, &Reversed::new())?;
+impl Outcome {
+    fn doubt(&self, name: &Arc<str>) -> Option<Fault> {
+        let Question { guess, unknown, .. } = self.blamed.clone()?;
+        let others = self.names.iter().filter(|name| Guess::Undefined((*name).clone()) != guess);
+        let (name, others) = (name.clone(), others.cloned().collect());
+        Some(Doubt::Depends { name, unknown, is_proven: self.is_proven, others }.into())
     }
-    let mut first = scan::scan(&root.shown, output, host, &Reversed::new());
-    let guesses = core::mem::take(&mut first.guesses);
-    let mut stops = core::mem::take(&mut first.stops);
-    if let Some(fault) = first.fault.take() {
-        return Err(stops.into_iter().next().unwrap_or(fault));
-    }
-    let own = fingerprints(&first.shader);
-    let known: BTreeSet<String> = stops.iter().cloned().collect();
-    let mut blamed = BTreeSet::new();
-    let has_many = guesses.len() > MOST_READINGS;
+}
 
-    // A reading that fails is one that no driver would compile, so it tells nothing.
-    let mut changed_by = |reversed: Reversed<'_>| -> Option<Changed> {
-        let output = preprocess::run(sources, root, host, &reversed).ok()?;
-        let other = scan::scan(&root.shown, output, host, &reversed);
-        let reached: BTreeSet<&String> = other.stops.iter().collect();
-        stops.retain(|stop| reached.contains(stop));
-        // Among many guesses that are taken together, one that fails must not hide the others.
-        let fails = other.fault.is_some() || other.stops.iter().any(|stop| !known.contains(stop));
-        if fails && !(has_many && reversed.len() > 1) {
-            return None;
+/// One way to read the shader.
+#[derive(Default)]
+struct Trial {
+    /// The guesses to reverse. Each came up in the reading that reverses those before it.
+    reversed: Vec<Question>,
+    /// The guesses that are reversed here, or that other trials see to.
+    settled: BTreeSet<Guess>,
+}
+
+struct Trials<'a, 'f> {
+    sources: &'a mut Sources<'f>,
+    first: &'a Reading,
+    /// `None` for a reading that fails.
+    others: BTreeMap<BTreeSet<Guess>, Option<Rc<Reading>>>,
+    /// In tokens.
+    budget: usize,
+}
+
+impl Trials<'_, '_> {
+    /// Goes breadth first, so the fewest guesses that make a difference are found.
+    fn run(&mut self, key: &str) -> Outcome {
+        let nothing = Finding::default();
+        let own = self.first.findings.get(key).unwrap_or(&nothing);
+        let mut outcome = Outcome::default();
+        // Half of the budget stays for the declarations that follow.
+        let reserve = self.budget / 2;
+        let mut pending = VecDeque::from([Trial::default()]);
+        while let Some(Trial { reversed, mut settled }) = pending.pop_front() {
+            let other;
+            let reading = if reversed.is_empty() {
+                self.first
+            } else {
+                other = (self.budget > reserve).then(|| self.reading(&reversed)).flatten();
+                let Some(other) = &other else {
+                    return Outcome { blamed: reversed.into_iter().next(), ..outcome };
+                };
+                other
+            };
+            let theirs = reading.findings.get(key).unwrap_or(&nothing);
+            // No compiler takes a reading with a new `#error`, so only the ways around that matter.
+            let is_known = |at| self.first.stops.iter().any(|stop| stop.at == at);
+            let stop = reading.stops.iter().find(|stop| !is_known(stop.at.clone()));
+            if stop.is_none() {
+                let may_vanish = reversed.iter().any(|question| question.is_for_host);
+                let has_vanished = theirs.shapes.len() < own.shapes.len() && !may_vanish;
+                if has_vanished || !theirs.shapes.is_subset(&own.shapes) {
+                    let (blamed, entry) = (reversed.into_iter().next(), theirs.entry.clone());
+                    return Outcome { blamed, is_proven: true, entry, ..outcome };
+                }
+                outcome.moves_binding |= !theirs.bindings.is_subset(&own.bindings);
+            }
+            let basis = stop.map_or_else(|| reading.basis_of(key), |stop| stop.under.clone());
+            let around = reading.guesses.open(&theirs.under).filter(|it| !it.is_for_host);
+            let questions = reading.guesses.open(&basis).chain(around);
+            for question in questions.filter(|it| !it.is_for_host || !own.shapes.is_empty()) {
+                if let (Guess::Undefined(name), []) = (&question.guess, &reversed[..]) {
+                    outcome.names.insert(name.clone());
+                }
+                if settled.insert(question.guess.clone()) {
+                    self.budget = self.budget.saturating_sub(settled.len());
+                    let reversed = reversed.iter().chain([question]).cloned().collect();
+                    pending.push_back(Trial { reversed, settled: settled.clone() });
+                }
+            }
+            // Questions that were lost cannot be tried, so they leave a doubt.
+            if basis.is_full() && outcome.blamed.is_none() {
+                outcome.blamed = reversed.first().or(reading.guesses.open(&basis).next()).cloned();
+            }
         }
-        let theirs = fingerprints(&other.shader);
-        let names = own.keys().chain(theirs.keys());
-        let names = names.filter(|name| own.get(*name) != theirs.get(*name)).cloned().collect();
-        Some(Changed { names, blocks: other.shader.blocks })
-    };
-    let by_all = if guesses.len() > 1 { changed_by(guesses.keys().collect()) } else { None };
-    let tries_each = guesses.len() <= FEW
-        || !known.is_empty()
-        || by_all.as_ref().is_none_or(|changed| !changed.names.is_empty());
-    // Versions exclude each other, so all together try only one of them.
-    let alone = guesses
-        .iter()
-        .rev()
-        .filter(|(guess, _)| tries_each || matches!(guess, Guess::NotVersion { .. }));
-    for (guess, places) in alone.take(MOST_READINGS) {
-        blame(
-            &mut first,
-            &mut blamed,
-            guess,
-            places,
-            changed_by([guess].into()).unwrap_or_default(),
-        );
+        outcome
     }
-    if let (Some((guess, places)), Some(changed)) =
-        (guesses.iter().rev().nth(if has_many { MOST_READINGS } else { 0 }), by_all)
-    {
-        blame(&mut first, &mut blamed, guess, places, changed);
-    }
-    if let Some(stop) = stops.into_iter().next() {
-        return Err(stop);
-    }
-    Ok(first.shader)
-}
 
-/// What each name's declarations are like. One that cannot be read is `None`.
-fn fingerprints(shader: &Shader) -> BTreeMap<Arc<str>, BTreeSet<(u8, Option<u64>)>> {
-    let mut all: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for declared in &shader.blocks {
-        let fingerprint = declared.block.as_ref().ok().map(|block| block.fingerprint());
-        all.entry(declared.name.clone()).or_default().insert((declared.kind as u8, fingerprint));
+    fn reading(&mut self, reversed: &[Question]) -> Option<Rc<Reading>> {
+        let reversed = reversed.iter().map(|question| question.guess.clone()).collect();
+        let known = self.others.entry(reversed).or_insert_with_key(|reversed| {
+            let reading = scan::read(self.sources, reversed.clone()).ok();
+            // A reading that fails may have run up to a limit.
+            let cost = reading.as_ref().map_or(self.budget / 2, |(_, reading)| reading.tokens);
+            self.budget = self.budget.saturating_sub(cost);
+            reading.map(|(_, reading)| Rc::new(reading))
+        });
+        known.clone()
     }
-    all
-}
-
-/// Makes each of the `changed` blocks an error, unless a graver guess has been `blamed` for it.
-fn blame(
-    reading: &mut Reading,
-    blamed: &mut BTreeSet<Arc<str>>,
-    guess: &Guess,
-    places: &[(usize, Location)],
-    changed: Changed,
-) {
-    // Of the lines that need the guess, the last before a block's end is most likely the one.
-    let doubt = |name: &str, end: usize| {
-        let before = places.partition_point(|(position, _)| *position < end);
-        Err(guess.doubt(name, &places[before.saturating_sub(1)].1).into())
-    };
-    let names: BTreeSet<_> = changed.names.difference(blamed).cloned().collect();
-    let mut hidden = names.clone();
-    for (entry, &end) in reading.shader.blocks.iter_mut().zip(&reading.ends) {
-        hidden.remove(&entry.name);
-        if names.contains(&entry.name) && entry.block.is_ok() {
-            entry.block = doubt(&entry.name, end);
-        }
-    }
-    for entry in changed.blocks.into_iter().filter(|entry| hidden.remove(&entry.name)) {
-        reading.shader.blocks.push(crate::Entry { block: doubt(&entry.name, 0), ..entry });
-    }
-    blamed.extend(names);
 }

@@ -1,37 +1,41 @@
 //! What literals and names mean in GLSL's constant expressions: those of `#if`, `const`, array
 //! lengths and layout qualifiers.
 
-use crate::Declared;
-use crate::expr::{self, Cause, Context, Number, Parser, Type, Value};
 use ubo_layout::{Basic, Language, Scalar};
 
-use crate::glsl::guess::WHAT_DEFINES_TAKES;
-use crate::glsl::lex::{Kind, Token, spell};
-use crate::glsl::{Result, limits};
+use super::errors::NoValue;
+use super::lex::{Kind, Token, closing, spell};
+use super::limits;
+use crate::Declared;
+use crate::expr::{self, Cause, Context, Number, Parser, Type, Value};
+
+/// The box keeps the parser's frames small.
+pub(super) type Result<T> = std::result::Result<T, Box<NoValue>>;
 
 /// What has been declared before an expression.
-pub(crate) trait Declarations {
-    fn base(&self, name: &str) -> Option<Result<Declared>>;
+pub(super) trait Declarations {
+    fn base(&self, name: &str) -> Option<crate::Result<Declared>>;
     fn constant(&self, name: &str) -> Option<Value>;
-    /// Hears of each value on the way, and may round it.
+    /// Sees each value on the way, and may round it.
     fn fold(&self, value: Value) -> Value;
 }
 
+/// Given a name in `#if`, and whether it is the operand of `defined`, tells whether it is 1 or 0.
+/// `None` is an unknown value. It is not called for a name whose value does not matter.
+pub(super) type Lookup<'a> = &'a dyn Fn(&Token, bool) -> Option<bool>;
+
 /// What names stand for.
 #[derive(Clone, Copy)]
-pub(crate) enum Names<'a> {
-    /// In `#if`, where any name is 0. `undefined` hears of each one whose value matters.
+pub(super) enum Names<'a> {
+    /// In `#if`, where integers have 64 bits if `is_wide`.
     Macros {
-        is_defined: &'a dyn Fn(&str) -> bool,
-        undefined: &'a dyn Fn(&Token),
-        /// Whether integers have 64 bits.
+        lookup: Lookup<'a>,
         is_wide: bool,
     },
     Constants(&'a dyn Declarations),
 }
 
-/// The error is a cause, without a place or a cure.
-pub(crate) fn evaluate(tokens: &[Token], names: Names<'_>) -> Result<Value> {
+pub(super) fn evaluate(tokens: &[Token], names: Names<'_>) -> Result<Value> {
     let mut parser = Evaluator { rest: tokens, names, context: Context::default() };
     let value = parser.expression()?;
     if parser.rest.is_empty() { Ok(value) } else { Err(parser.unexpected()) }
@@ -44,7 +48,7 @@ struct Evaluator<'a> {
 }
 
 impl<'a> Parser<'a> for Evaluator<'a> {
-    type Error = String;
+    type Error = Box<NoValue>;
 
     const NESTING: usize = limits::NESTING;
 
@@ -60,11 +64,11 @@ impl<'a> Parser<'a> for Evaluator<'a> {
         self.rest = &self.rest[1..];
     }
 
-    fn unexpected(&self) -> String {
-        match spell(&self.rest[..self.rest.len().min(3)]) {
-            _ if self.rest.is_empty() => "the expression ends too early".into(),
-            next => format!("`{next}` is no part of a constant expression"),
-        }
+    fn unexpected(&self) -> Box<NoValue> {
+        Box::new(match self.rest {
+            [] => NoValue::EndsEarly,
+            rest => NoValue::Unexpected(spell(&rest[..rest.len().min(3)])),
+        })
     }
 
     fn operand(&mut self) -> Result<Value> {
@@ -72,9 +76,13 @@ impl<'a> Parser<'a> for Evaluator<'a> {
             return Err(self.unexpected());
         };
         self.advance();
-        match token.kind {
-            Kind::Word => self.name(token),
-            _ => literal(token, matches!(self.names, Names::Macros { is_wide: true, .. })),
+        let is_wide = matches!(self.names, Names::Macros { is_wide: true, .. });
+        match (token.kind, self.names) {
+            (Kind::Word, Names::Macros { lookup, .. }) => self.macro_name(token, lookup),
+            (Kind::Word, Names::Constants(scope)) => self.name(token, scope),
+            _ => number(&token.text.to_ascii_lowercase(), is_wide)
+                .map(Value::Number)
+                .ok_or_else(|| NoValue::TooWide(token.text.clone()).into()),
         }
     }
 
@@ -87,6 +95,13 @@ impl<'a> Parser<'a> for Evaluator<'a> {
     }
 
     fn apply(&mut self, operator: &str, operands: [Value; 2]) -> Result<Value> {
+        if let [Value::Opaque(_, why), _] | [_, Value::Opaque(_, why)] = &operands {
+            // One operand can decide these two alone.
+            let truth = operator == "||";
+            let is_decided = (truth || operator == "&&") && operands.iter().any(|it| it.is(truth));
+            let unknown = || Value::Opaque([].into(), why.clone());
+            return Ok(if is_decided { Value::Number(truth.into()) } else { unknown() });
+        }
         let value = self.operate(operator, &operands)?;
         let mut truths = value.numbers()?.iter().map(|number| number.is_true());
         // Vectors are compared as a whole.
@@ -102,13 +117,7 @@ impl<'a> Parser<'a> for Evaluator<'a> {
 const WIDE: Type = Type::Of(Scalar::Int64);
 
 impl<'a> Evaluator<'a> {
-    fn name(&mut self, name: &'a Token) -> Result<Value> {
-        let scope = match self.names {
-            Names::Macros { is_defined, undefined, .. } => {
-                return self.macro_name(name, is_defined, undefined);
-            }
-            Names::Constants(scope) => scope,
-        };
+    fn name(&mut self, name: &'a Token, scope: &dyn Declarations) -> Result<Value> {
         // The lengths of an array's constructor add nothing to its arguments.
         let is_array = scope.base(&name.text).is_some() && self.skip_brackets();
         match self.eat("(") {
@@ -119,34 +128,26 @@ impl<'a> Evaluator<'a> {
 
     fn skip_brackets(&mut self) -> bool {
         let before = self.rest.len();
-        while self.rest.first().is_some_and(|open| open.is("[")) {
-            self.rest = &self.rest[crate::glsl::lex::closing(self.rest, "[", "]")
-                .map_or(self.rest.len(), |close| close + 1)..];
+        while self.peek() == "[" {
+            self.rest = closing(self.rest, "[", "]").map_or(&[], |close| &self.rest[close + 1..]);
         }
         self.rest.len() < before
     }
 
-    fn macro_name(
-        &mut self,
-        name: &'a Token,
-        is_defined: &dyn Fn(&str) -> bool,
-        undefined: &dyn Fn(&Token),
-    ) -> Result<Value> {
-        if !name.is("defined") {
-            if !self.context.is_dead {
-                undefined(name);
+    fn macro_name(&mut self, mut name: &'a Token, lookup: Lookup<'_>) -> Result<Value> {
+        let is_operand = name.is("defined");
+        if is_operand {
+            let has_parentheses = self.eat("(");
+            let operand = self.rest.first().filter(|operand| operand.kind == Kind::Word);
+            name = operand.ok_or_else(|| self.unexpected())?;
+            self.advance();
+            if has_parentheses {
+                self.expect(")")?;
             }
-            return Ok(Value::Number(false.into()));
         }
-        let parenthesised = self.eat("(");
-        let [operand @ Token { kind: Kind::Word, .. }, rest @ ..] = self.rest else {
-            return Err(self.unexpected());
-        };
-        self.rest = rest;
-        if parenthesised {
-            self.expect(")")?;
-        }
-        Ok(Value::Number(is_defined(&operand.text).into()))
+        let truth = if self.context.is_dead { Some(false) } else { lookup(name, is_operand) };
+        let unknown = || Value::Opaque([].into(), "a macro's value is unknown".into());
+        Ok(truth.map_or_else(unknown, |truth| Value::Number(truth.into())))
     }
 }
 
@@ -156,23 +157,22 @@ fn call(
     is_array: bool,
     arguments: Result<Vec<Value>>,
 ) -> Result<Value> {
-    match scope.base(name).transpose()? {
-        Some(base) if is_array => {
+    match scope.base(name) {
+        Some(Ok(base)) if is_array => {
             let items = arguments?.into_iter().map(|item| convert(&base, item));
             Ok(Value::composite(items.collect(), [])?)
         }
-        Some(base) => construct(&base, arguments?),
+        Some(Ok(base)) => construct(&base, arguments?),
+        Some(Err(_)) => Err(Cause::NotEvaluated(name.into()).into()),
         None => expr::call(name, &arguments?).map_err(|cause| match cause {
-            Cause::NotEvaluated(_) => {
-                format!("`{name}(...)` is no macro call, and ubo does not evaluate it")
-            }
+            Cause::NotEvaluated(name) => NoValue::NoFunction(name).into(),
             other => other.into(),
         }),
     }
 }
 
 /// `base(arguments)`.
-pub(crate) fn construct(base: &Declared, arguments: Vec<Value>) -> Result<Value> {
+pub(super) fn construct(base: &Declared, arguments: Vec<Value>) -> Result<Value> {
     let name = base.name(Language::Glsl);
     Ok(match *base {
         Declared::Basic(Basic { scalar, columns: 1, rows }, None) => {
@@ -189,20 +189,11 @@ pub(crate) fn construct(base: &Declared, arguments: Vec<Value>) -> Result<Value>
 }
 
 /// `value`, as the type that it is assigned to.
-pub(crate) fn convert(base: &Declared, value: Value) -> Value {
+pub(super) fn convert(base: &Declared, value: Value) -> Value {
     if let Declared::Basic(Basic { scalar, .. }, None) = *base {
         value.cast(Type::Of(scalar))
     } else {
         value
-    }
-}
-
-fn literal(Token { kind, text, .. }: &Token, is_wide: bool) -> Result<Value> {
-    match kind {
-        Kind::Number => number(&text.to_ascii_lowercase(), is_wide)
-            .map(Value::Number)
-            .ok_or_else(|| format!("`{text}` is no number of 32 bits")),
-        _ => Err(text.to_string()),
     }
 }
 
@@ -230,16 +221,12 @@ fn number(text: &str, is_wide: bool) -> Option<Number> {
     (value >> ty.bits() == 0).then(|| Number::new(value, ty))
 }
 
-fn constant(
-    scope: &dyn Declarations,
-    Token { text: name, from_host, .. }: &Token,
-) -> Result<Value> {
-    match (&**name, scope.constant(name), from_host) {
-        ("true" | "false", ..) => Ok(Value::Number((&**name == "true").into())),
-        (_, Some(value), _) => Ok(value),
-        (_, None, Some(define)) => {
-            Err(format!("the value of `{define}` leaves `{name}` undefined ({WHAT_DEFINES_TAKES})"))
-        }
-        (_, None, None) => Err(format!("`{name}` is no macro and no integer constant")),
+fn constant(scope: &dyn Declarations, name: &Token) -> Result<Value> {
+    if name.is_any(&["true", "false"]) {
+        return Ok(Value::Number(name.is("true").into()));
     }
+    scope.constant(&name.text).ok_or_else(|| match name.from_host.clone() {
+        Some(define) => NoValue::FromHost(define, name.text.clone()).into(),
+        None => NoValue::NoConstant(name.text.clone()).into(),
+    })
 }

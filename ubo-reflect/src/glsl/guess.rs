@@ -1,77 +1,121 @@
-//! What a shader cannot tell about itself, so that a reading has to assume it.
+//! What a shader cannot tell about itself, and which of its parts that may change.
 
-use crate::Location;
+use std::rc::Rc;
 
+use super::errors::Unknown;
+use crate::fault::Fault;
 use crate::prelude::*;
 
-pub(crate) const WHAT_DEFINES_TAKES: &str = "the values in `defines(...)` are GLSL text, such as `4`, `float` or a macro \
-    of the shader's, and never Rust constants: write the number there";
-
-/// Each says what the first reading assumes. The gravest come last.
+/// Each says what a reading assumes, unless it reverses the guess.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Guess {
-    /// That an import which was skipped does not define `name`.
-    NotImported { name: Arc<str>, import: Arc<str> },
-    /// That the compiler does not define this macro.
-    Extension(Arc<str>),
-    /// That the host does not add this `#version`.
-    NotVersion { number: u32, profile: &'static str },
+pub(super) enum Guess {
+    /// That nothing outside the text defines this name. Reversed, the name has an unknown value.
+    Undefined(Arc<str>),
+    /// That this condition, which cannot be evaluated, holds.
+    Holds(String),
     /// That `#if` works in 32 bits.
     NarrowConditions,
     /// That constants are folded in double precision.
     DoublePrecision,
     /// That a `//` comment goes on after a `\`.
     CommentsContinue,
-    /// That a condition which cannot be evaluated holds. The text says why, and has the cure.
-    Holds(Arc<str>),
-    /// That a name which the host's macro `define` leaves in one `#if` stands for 0.
-    HostValue { file: Arc<str>, line: usize, define: Arc<str>, name: Arc<str> },
 }
 
-/// Where each guess was needed, with the number of tokens that came before.
-pub(crate) type Guesses = BTreeMap<Guess, Vec<(usize, Location)>>;
+/// One place where a reading needs a guess.
+#[derive(Clone)]
+pub(super) struct Question {
+    pub guess: Guess,
+    pub unknown: Fault,
+    /// Whether only the host could define the name. Hosts switch whole blocks on and off all the
+    /// time, so for such a name only other members make a doubt.
+    pub is_for_host: bool,
+    /// Whether the text goes on to define the name, as a guard or a default does.
+    pub is_answered: bool,
+}
 
-/// The guesses that a reading takes the other way.
-pub(crate) type Reversed<'a> = BTreeSet<&'a Guess>;
+/// The guesses of one reading.
+#[derive(Default)]
+pub(super) struct Guesses {
+    pub reversed: BTreeSet<Guess>,
+    pub questions: Vec<Question>,
+}
 
-impl Guess {
-    pub fn doubt(&self, block: &str, at: &Location) -> String {
-        let cause = match self {
-            Guess::NotImported { name, import } => format!(
-                "whether `{name}` is defined, which {at} asks. It is read as undefined: pass it in `defines(...)`, \
-                 or write `#undef {name}` before that line{import}"
-            ),
-            Guess::Extension(name) if &**name == "GL_SPIRV" => format!(
-                "`GL_SPIRV`, which {at} asks about, and which only some compilers define for Vulkan. It is read as \
-                 undefined: ask about `VULKAN` there, or pass it in `defines(...)`"
-            ),
-            Guess::Extension(name) => format!(
-                "the extension `{name}`, which {at} asks about, and which a driver may or may not have. It is \
-                 read as absent. If your drivers have it, write `#extension {name} : require`, or pass it in \
-                 `defines(...)`; if not, ask about a macro of your own there"
-            ),
-            Guess::NotVersion { .. } => format!(
-                "the version of GLSL, which {at} asks about, but no `#version` line comes before it. Its macros are \
-                 read as undefined: add that line, or pass `__VERSION__`, and for ES `GL_ES`, in `defines(...)`"
-            ),
-            Guess::NarrowConditions => format!(
-                "the condition at {at}, which is true for some compilers and false for others, since some work in 32 bits \
-                 and some in 64. It is read in 32: keep its numbers from 0 to 2147483647"
-            ),
-            Guess::DoublePrecision => format!(
-                "the float arithmetic at {at}, which some compilers do in single and some in double precision. It is read \
-                 in double: use integers there, or `round` before converting"
-            ),
-            Guess::CommentsContinue => format!(
-                "the comment at {at}, which ends in `\\`. Before version 420, only some compilers take the next line into \
-                 it, as it is read here: remove the `\\`"
-            ),
-            Guess::Holds(why) => why.to_string(),
-            Guess::HostValue { define, name, .. } => format!(
-                "the condition at {at}, where the value of `{define}` leaves `{name}` undefined, so that it \
-                 would count as 0: {WHAT_DEFINES_TAKES}"
-            ),
+impl Guesses {
+    /// Notes that `basis` needs `guess`. Returns whether this reading reverses it.
+    pub fn ask(&mut self, guess: Guess, unknown: Unknown, basis: &mut Basis) -> bool {
+        let is_reversed = self.reversed.contains(&guess);
+        let is_for_host = matches!(unknown, Unknown::Name { note: None, .. });
+        basis.add(&Basis(Some([self.questions.len()].into())));
+        let unknown = unknown.into();
+        self.questions.push(Question { guess, unknown, is_for_host, is_answered: false });
+        is_reversed
+    }
+
+    /// The questions of `basis` that are still open, in the order in which they came up.
+    pub fn open<'a>(&'a self, basis: &'a Basis) -> impl Iterator<Item = &'a Question> {
+        let all = basis.indices().iter().map(|&index| &self.questions[index]);
+        all.filter(|question| !question.is_answered)
+    }
+}
+
+/// The questions whose answers may change something, as sorted indices. It is cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Basis(Option<Rc<[usize]>>);
+
+impl Basis {
+    /// A basis stops growing here, which keeps a reading's cost linear.
+    const CAPACITY: usize = 128;
+
+    pub fn indices(&self) -> &[usize] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.indices().is_empty()
+    }
+
+    /// Whether it may have lost questions.
+    pub fn is_full(&self) -> bool {
+        self.indices().len() == Basis::CAPACITY
+    }
+
+    pub fn add(&mut self, other: &Basis) {
+        let (Some(ours), Some(theirs)) = (&self.0, &other.0) else {
+            return self.0 = self.0.take().or_else(|| other.0.clone());
         };
-        format!("`{block}` depends on {cause}")
+        let is_new = |index: &usize| ours.binary_search(index).is_err();
+        if !Rc::ptr_eq(ours, theirs) && !self.is_full() && theirs.iter().any(is_new) {
+            let all: BTreeSet<usize> = ours.iter().chain(theirs.iter()).copied().collect();
+            self.0 = Some(all.into_iter().take(Basis::CAPACITY).collect());
+        }
+    }
+
+    /// Returns whether the question was there.
+    pub fn remove(&mut self, index: usize) -> bool {
+        let is_there = self.indices().contains(&index) && !self.is_full();
+        if is_there {
+            self.0 = Some(self.indices().iter().copied().filter(|&it| it != index).collect());
+        }
+        is_there
+    }
+}
+
+/// What may change a token.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trace {
+    /// Through the macros that it comes from or may be, or through qualifiers just before it that
+    /// are switched off.
+    pub own: Basis,
+    /// Of the conditional directives between it and the token before.
+    pub before: Basis,
+    /// Of the conditions around it.
+    pub under: Basis,
+}
+
+impl Trace {
+    /// Takes over from something that leaves no token of its own, such as a macro's call.
+    pub fn inherit(&mut self, other: &Trace) {
+        self.own.add(&other.own);
+        self.before.add(&other.before);
     }
 }

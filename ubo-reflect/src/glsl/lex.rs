@@ -1,29 +1,22 @@
 //! Text to lines of tokens. Any text is accepted but a comment that never ends.
 
-use crate::Location;
-use crate::glsl::Result;
+use super::errors::Unreadable;
+use super::guess::Trace;
 use crate::prelude::*;
+use crate::{Location, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(super) enum Kind {
     Word,
     Number,
     /// An operator, a quoted string or a stray character.
     Other,
-    /// A directive that failed; the text is the error. It counts only outside function bodies.
-    Fault,
-    /// The same for `#error`.
-    Stop,
-    /// An engine's own directive, which was skipped; the text is its line.
-    Placeholder,
-    /// The same, for one that would have brought in a file.
-    Import,
-    /// The same, for one that names no file, as in `#include COUNT`.
-    NamelessImport,
+    /// Marks the place of a directive that was skipped, which has this index.
+    Skipped(usize),
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Token {
+pub(super) struct Token {
     pub kind: Kind,
     pub text: Arc<str>,
     pub at: Location,
@@ -34,6 +27,7 @@ pub(crate) struct Token {
     pub inert: bool,
     /// The host's macro whose value this is a part of.
     pub from_host: Option<Arc<str>>,
+    pub trace: Trace,
 }
 
 impl Token {
@@ -46,37 +40,39 @@ impl Token {
             comment: None,
             inert: false,
             from_host: None,
+            trace: Trace::default(),
         }
-    }
-
-    pub fn word(text: &str, at: &Location) -> Token {
-        Token::new(Kind::Word, text, at)
     }
 
     pub fn is(&self, text: &str) -> bool {
         *self.text == *text
     }
+
+    pub fn is_any(&self, texts: &[&str]) -> bool {
+        texts.contains(&&*self.text)
+    }
 }
 
 /// Tokens as they were written, for messages and file names.
-pub(crate) fn spell(tokens: &[Token]) -> String {
+pub(super) fn spell(tokens: &[Token]) -> String {
     let pieces =
         tokens.iter().flat_map(|token| [if token.after_space { " " } else { "" }, &token.text]);
     pieces.skip(1).collect()
 }
 
-/// The lines that have tokens. A line goes on after a final `\`, and across a block comment.
-pub(crate) fn lex(text: &str, file: &Arc<str>) -> Result<Vec<Vec<Token>>> {
-    lex_comments(text, file, true).map(|(lines, _)| lines)
+/// The tokens of a macro's value, or of two tokens that are pasted together.
+pub(super) fn lex_piece(text: &str, file: &Arc<str>) -> Result<Vec<Token>> {
+    Ok(lex(text, file, true)?.0.concat())
 }
 
-/// The same, where a `//` comment may or may not go on after a `\`. Gives the comments that end in one too.
-pub(crate) fn lex_comments(
+/// The lines that have tokens, and the first `//` comment that ends in a `\`. A line goes on after
+/// a final `\` and across a block comment, but such a comment only if `comments_continue`.
+pub(super) fn lex(
     text: &str,
     file: &Arc<str>,
     comments_continue: bool,
-) -> Result<(Vec<Vec<Token>>, Vec<Location>)> {
-    let mut continued = Vec::new();
+) -> Result<(Vec<Vec<Token>>, Option<Location>)> {
+    let mut continued = None;
     let (text, splices) = splice(text);
     let mut splices = splices.iter().copied().peekable();
     let mut lines = Vec::new();
@@ -97,7 +93,7 @@ pub(crate) fn lex_comments(
             if line_is_blank || line.first().is_some_and(|first| first.is("#")) {
                 above.clear();
             }
-            lines.extend((!line.is_empty()).then(|| core::mem::take(&mut line)));
+            lines.extend((!line.is_empty()).then(|| std::mem::take(&mut line)));
             line_is_blank = true;
             1
         } else if first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{200B}' | '\0' | '\x1A')
@@ -110,24 +106,25 @@ pub(crate) fn lex_comments(
                 .find(|&splice| splice >= start + 2)
                 .filter(|&splice| splice < start + len)
             {
-                continued.push(at.clone());
+                continued.get_or_insert_with(|| at.clone());
                 if !comments_continue {
                     len = splice - start;
-                    lines.extend((!line.is_empty()).then(|| core::mem::take(&mut line)));
+                    lines.extend((!line.is_empty()).then(|| std::mem::take(&mut line)));
                 }
             }
             comment = Some(&rest[..len]);
             len
         } else if let Some(body) = rest.strip_prefix("/*") {
-            let end = body
-                .find("*/")
-                .ok_or_else(|| format!("the comment at {at} never ends: close it with `*/`"))?;
+            let Some(end) = body.find("*/") else {
+                let what = "the comment".into();
+                return Err(Unreadable::Open { what, at, ends: "ends", end: "*/" }.into());
+            };
             at.line += body[..end].matches('\n').count();
             comment = Some(&body[..end]);
             end + 4
         } else {
             let (kind, len) = token(rest, first);
-            let comment = (!above.is_empty()).then(|| core::mem::take(&mut above).trim().into());
+            let comment = (!above.is_empty()).then(|| std::mem::take(&mut above).trim().into());
             line.push(Token { after_space, comment, ..Token::new(kind, &rest[..len], &at) });
             start += len;
             after_space = false;
@@ -155,9 +152,8 @@ pub(crate) fn lex_comments(
     Ok((lines, continued))
 }
 
-/// Makes every line end `\n`, and joins continued lines. Gives the places of the joins.
+/// Joins continued lines, and gives the places of the joins.
 fn splice(text: &str) -> (String, Vec<usize>) {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let mut joined = String::with_capacity(text.len());
     let mut splices = Vec::new();
     for piece in text.split("\\\n") {
@@ -194,7 +190,7 @@ fn token(rest: &str, first: char) -> (Kind, usize) {
 }
 
 /// The index of the `close` that matches the first `open`.
-pub(crate) fn closing(tokens: &[Token], open: &str, close: &str) -> Option<usize> {
+pub(super) fn closing(tokens: &[Token], open: &str, close: &str) -> Option<usize> {
     let mut depth = 0;
     tokens.iter().position(|token| {
         depth += isize::from(token.is(open)) - isize::from(token.is(close));
@@ -203,14 +199,14 @@ pub(crate) fn closing(tokens: &[Token], open: &str, close: &str) -> Option<usize
 }
 
 /// Splits at each `separator` that is outside all brackets.
-pub(crate) fn split<'a>(
+pub(super) fn split<'a>(
     tokens: &'a [Token],
     separator: &'a str,
 ) -> impl Iterator<Item = &'a [Token]> {
     let mut depth = 0;
     tokens.split(move |token| {
-        depth += isize::from(["(", "[", "{"].contains(&&*token.text))
-            - isize::from([")", "]", "}"].contains(&&*token.text));
+        depth += isize::from(token.is_any(&["(", "[", "{"]));
+        depth -= isize::from(token.is_any(&[")", "]", "}"]));
         depth == 0 && token.is(separator)
     })
 }

@@ -1,16 +1,18 @@
-//! The directives that lead from one file to another.
+//! The lines that lead from one file to another, and which files they enter.
 
-use super::Preprocessor;
-use crate::files::{Found, include_folders, list_folders};
+use super::macros::Macros;
+use super::sources::{Source, Sources};
+use crate::glsl::errors::{ImportNote, Limit, Unreadable};
+use crate::glsl::guess::Basis;
 use crate::glsl::lex::{Kind, Token, spell};
-use crate::glsl::{Result, limits};
+use crate::glsl::limits;
+use crate::prelude::*;
+use crate::{Fault, Location, Result};
 
 /// Whether a directive, a pragma or a call of this name is meant to bring a file in.
-pub(super) fn takes_a_file(name: &str) -> bool {
-    let holds = |word: &str| {
-        name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
-    };
-    holds("include") || holds("import")
+fn takes_a_file(name: &Token) -> bool {
+    let name = name.text.to_ascii_lowercase();
+    name.contains("include") || name.contains("import")
 }
 
 /// The file that `operands` name in quotes or brackets, perhaps inside parentheses.
@@ -24,148 +26,94 @@ fn file_name(operands: &[Token]) -> Option<String> {
     Some(name.replace('\\', "/"))
 }
 
-impl Preprocessor<'_, '_> {
-    /// Follows a directive whose name holds `include` or `import`. An engine finds files in its own
-    /// way, so only GLSL's own `#include` has to be found.
-    pub(super) fn include(&mut self, line: &[Token], operands: &[Token]) -> Result<()> {
-        let name = match file_name(operands) {
-            None => file_name(&self.macros.expand(operands.to_vec(), false, 0)?),
-            name => name,
-        };
-        match name {
-            Some(name) => self.follow(line, &name),
-            None => {
-                self.skip_import(Kind::NamelessImport, line);
-                Ok(())
-            }
-        }
-    }
-
-    /// Follows `line` if it is an engine's call, such as `Include(lib/a.glsl)`. Between braces, a real
-    /// call ends in `;` or lies inside a statement.
-    pub(super) fn include_call(&mut self, line: &[Token]) -> Result<bool> {
-        let (call, has_semicolon) = match line {
-            [call @ .., last] if last.is(";") => (call, true),
-            _ => (line, false),
-        };
-        let [name, open, path @ .., close] = call else { return Ok(false) };
-        let is_call =
-            name.kind == Kind::Word && open.is("(") && close.is(")") && takes_a_file(&name.text);
-        let is_one_word = !path.is_empty()
-            && path.iter().skip(1).all(|token| !token.after_space && !token.is(","));
-        if !is_call
-            || !is_one_word
-            || !self.is_between_statements
-            || self.macros.is_defined(&name.text)
-        {
-            return Ok(false);
-        }
-        match file_name(path) {
-            Some(name) => self.follow(line, &name)?,
-            None if self.braces > 0 && has_semicolon => return Ok(false),
-            None => self.follow(line, &spell(path))?,
-        }
-        Ok(true)
-    }
-
-    fn skip_import(&mut self, kind: Kind, line: &[Token]) {
-        let token = self.mark(kind, line);
-        if self.first_skipped.is_none() {
-            self.first_skipped = Some(skipped_note(&[&token]).into());
-        }
-    }
-
-    fn follow(&mut self, line: &[Token], name: &str) -> Result<()> {
-        let at = &line[0].at;
-        let is_standard = line[1].is("include");
-        self.includes += 1;
-        if self.includes > limits::INCLUDES {
-            let limit = limits::INCLUDES;
-            return Err(format!(
-                "the `#include` at {at} is past the limit of {limit}: add `#pragma once` to the files"
-            ));
-        }
-        let beside = self.open.last().map_or("", |(source, _)| &source.shown);
-        let folders = include_folders(beside, &self.host.include_dirs);
-        // An engine may put a namespace before the path, as in `game:sky.glsl`.
-        let names = [Some(name), name.split_once(':').map(|(_, path)| path)];
-        let found =
-            names.iter().flatten().find_map(|name| self.sources.loader.find(name, &folders));
-        let message = match (found, is_standard, self.sources.loader.files.is_some()) {
-            (Some(found), ..) => return self.enter(found, line),
-            (None, false, _) => {
-                self.skip_import(Kind::Import, line);
-                return Ok(());
-            }
-            (None, true, false) => format!(
-                "{at} includes {name:?}, but no file is opened for a text: pass the text with its includes \
-                 filled in, as it goes to `glShaderSource`"
-            ),
-            (None, true, true) => format!(
-                "cannot find {name:?}, which {at} includes, in {}: add its folder to `include_dirs(...)`",
-                list_folders(&folders)
-            ),
-        };
-        self.fault(Kind::Fault, line, &message);
-        Ok(())
-    }
-
-    fn enter(&mut self, found: Found, line: &[Token]) -> Result<()> {
-        let file = &*found.file;
-        let is_import = !line[1].is("include");
-        let entries: Vec<usize> =
-            (0..self.open.len()).filter(|&index| *self.open[index].0.file == *file).collect();
-        // Engines take an imported file once, with no guard.
-        if self.once.contains(file) || is_import && !entries.is_empty() {
-            return Ok(());
-        }
-        // A file with a guard may be entered a second time, but never a third.
-        if let [first, second, ..] = entries[..] {
-            let chain: Vec<&str> =
-                self.open[first..=second].iter().map(|(source, _)| &*source.shown).collect();
-            return Err(format!(
-                "the includes form a cycle, {}: break it, or add `#pragma once`",
-                chain.join(" -> ")
-            ));
-        }
-        if self.open.len() > limits::INCLUDE_DEPTH {
-            let at = &line[0].at;
-            let limit = limits::INCLUDE_DEPTH;
-            return Err(format!(
-                "the `#include` at {at} is past the depth limit of {limit}: flatten the files"
-            ));
-        }
-        let source = self.sources.open(found)?;
-        if is_import && !self.imported.insert(source.file.clone()) {
-            return Ok(());
-        }
-        self.read_file(&source, is_import || self.is_imported())
-    }
+/// The file that `line` names, if it has the form of an engine's call, such as `Include(a.glsl)`.
+/// Between braces, a call of a real function ends in `;`.
+pub(super) fn called_file(line: &[Token], is_between_braces: bool) -> Option<String> {
+    let has_semicolon = line.last()?.is(";");
+    let [name, open, path @ .., close] = &line[..line.len() - usize::from(has_semicolon)] else {
+        return None;
+    };
+    let is_call = name.kind == Kind::Word && open.is("(") && close.is(")") && takes_a_file(name);
+    let is_one_word = is_call && path.get(1..)?.iter().all(|it| !it.after_space && !it.is(","));
+    let unquoted = || (!is_between_braces || !has_semicolon).then(|| spell(path));
+    is_one_word.then(|| file_name(path).or_else(unquoted))?
 }
 
-/// Ends a message about something that is missing, after these imports were skipped.
-pub(crate) fn skipped_note(imports: &[&Token]) -> String {
-    let each = imports
-        .iter()
-        .rev()
-        .take(3)
-        .rev()
-        .map(|import| format!("`{}` at {}", import.text, import.at));
-    let list = each.collect::<Vec<_>>().join(" or ");
-    match imports.first() {
-        None => String::new(),
-        Some(first) if first.at.file.is_empty() => {
-            format!(
-                ". It may come from {list}, which was skipped: pass the text with that filled in"
-            )
+pub(super) struct Includes<'a, 'f> {
+    pub sources: &'a mut Sources<'f>,
+    /// The files being read, and whether an import led to each.
+    pub open: Vec<(Source, bool)>,
+    /// The files with `#pragma once`.
+    pub once: BTreeSet<Arc<str>>,
+    pub imported: BTreeSet<Arc<str>>,
+    /// What may change a macro that names a file. Another file could hold anything.
+    pub by_macros: Basis,
+    /// Of all lines that were read.
+    pub tokens: usize,
+    count: usize,
+    /// The last few imports that were skipped, each with whether it names a file.
+    skipped: Vec<(String, bool)>,
+}
+
+impl<'a, 'f> Includes<'a, 'f> {
+    pub fn new(sources: &'a mut Sources<'f>) -> Self {
+        let (open, once, imported, by_macros, skipped) = Default::default();
+        Includes { sources, open, once, imported, by_macros, tokens: 0, count: 0, skipped }
+    }
+
+    /// `None` unless the directive or pragma `line` brings in a file. It may still name none.
+    pub fn name(&mut self, line: &[Token], macros: &mut Macros) -> Result<Option<Option<String>>> {
+        let start = if line.get(1).is_some_and(|keyword| keyword.is("pragma")) { 2 } else { 1 };
+        let Some([keyword, operands @ ..]) = line.get(start..) else { return Ok(None) };
+        Ok(match file_name(operands) {
+            _ if !takes_a_file(keyword) => None,
+            None => Some(file_name(&macros.expand_aside(operands, &mut self.by_macros)?)),
+            name => Some(name),
+        })
+    }
+
+    pub fn count_tokens(&mut self, count: usize, at: &Location) -> Result<()> {
+        self.tokens += count;
+        if self.tokens > limits::TOKENS { Err(Limit::Tokens.at(at)) } else { Ok(()) }
+    }
+
+    /// Counts an include against the limits.
+    pub fn count(&mut self, at: &Location) -> Result<()> {
+        self.count += 1;
+        match self.count > limits::INCLUDES {
+            true => Err(Limit::Includes.at(at)),
+            false if self.open.len() > limits::INCLUDE_DEPTH => Err(Limit::IncludeDepth.at(at)),
+            false => Ok(()),
         }
-        Some(_)
-            if imports.iter().rev().take(3).all(|import| import.kind == Kind::NamelessImport) =>
-        {
-            format!(". The engine may define it at {list}, which names no file")
+    }
+
+    /// Whether an `#include` of `source`, or an engine's import of it, brings its text in.
+    pub fn enters(&mut self, Source { file, .. }: &Source, is_import: bool) -> Result<bool> {
+        let mut entries = (0..self.open.len()).filter(|&index| self.open[index].0.file == *file);
+        match (entries.next(), entries.next()) {
+            _ if self.once.contains(file) => Ok(false),
+            // Engines take an imported file once, with no guard.
+            (first, _) if is_import => Ok(first.is_none() && self.imported.insert(file.clone())),
+            // A file with a guard may be entered a second time, but never a third.
+            (Some(first), Some(second)) => {
+                let files = self.open[first..=second].iter().map(|(it, _)| it.shown.clone());
+                Err(Unreadable::IncludeCycle { ring: files.collect() }.into())
+            }
+            _ => Ok(true),
         }
-        Some(_) => format!(
-            ". It may come from {list}, whose file was not found: add its folder to `include_dirs(...)`"
-        ),
+    }
+
+    /// Notes an import that is skipped. Returns what ends a message about something that is missing
+    /// from here on.
+    pub fn skip(&mut self, line: &str, at: &Location, names_a_file: bool) -> Fault {
+        self.skipped.drain(..self.skipped.len().saturating_sub(2));
+        self.skipped.push((format!("`{line}` at {at}"), names_a_file));
+        let list = self.skipped.iter().map(|(text, _)| &**text).collect::<Vec<_>>().join(" or ");
+        match self.skipped.iter().any(|(_, names_a_file)| *names_a_file) {
+            _ if at.file.is_empty() => ImportNote::InText { list },
+            true => ImportNote::NotFound { list },
+            false => ImportNote::NamesNoFile { list },
+        }
+        .into()
     }
 }

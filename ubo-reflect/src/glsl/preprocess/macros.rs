@@ -1,11 +1,16 @@
 //! Macro definitions and their expansion.
 
-use crate::Location;
-use crate::glsl::lex::{Kind, Token, lex};
-use crate::glsl::{Result, limits};
+use std::mem::take;
+use std::rc::Rc;
+
+use crate::Result;
+use crate::glsl::errors::{Limit, Unreadable};
+use crate::glsl::guess::{Basis, Trace};
+use crate::glsl::lex::{Kind, Token, lex_piece};
+use crate::glsl::limits;
 use crate::prelude::*;
 
-pub(crate) struct Macro {
+pub(super) struct Macro {
     /// Each parameter's position. `None` if the macro takes no parentheses.
     parameters: Option<BTreeMap<Arc<str>, usize>>,
     pub body: Vec<Token>,
@@ -37,10 +42,8 @@ impl Macro {
         let mut parameters = BTreeMap::new();
         for name in tokens[..close].iter().filter(|token| token.kind == Kind::Word) {
             if parameters.insert(name.text.clone(), parameters.len()).is_some() {
-                return Err(format!(
-                    "the macro at {} has the parameter `{}` twice: rename one",
-                    name.at, name.text
-                ));
+                let Token { text: name, at, .. } = name.clone();
+                return Err(Unreadable::RepeatedParameter { name, at }.into());
             }
         }
         Ok(Macro { parameters: Some(parameters), body: tokens[close + 1..].to_vec() })
@@ -48,20 +51,25 @@ impl Macro {
 }
 
 #[derive(Default)]
-pub(crate) struct Macros {
-    pub defined: BTreeMap<Arc<str>, Arc<Macro>>,
+pub(super) struct Macros {
+    pub defined: BTreeMap<Arc<str>, Rc<Macro>>,
+    /// What may define a name in another way.
+    pub bases: BTreeMap<Arc<str>, Basis>,
+    /// Of the calls since the last token. The next token inherits it, since a call may give none.
+    calls: Trace,
     /// The macros whose bodies are being read.
     active: BTreeSet<Arc<str>>,
-    spent: usize,
+    /// The tokens that macros have taken and made.
+    pub spent: usize,
     /// What `#line` adds to a line's number, wrapping.
     pub line_shift: usize,
 }
 
 struct Call {
     name: Token,
-    called: Arc<Macro>,
+    called: Rc<Macro>,
     arguments: Vec<Vec<Token>>,
-    /// The arguments that the body uses other than in a paste, which have their own macros expanded.
+    /// The arguments that the body uses outside pastes, with their own macros expanded.
     expanded: Vec<Option<Vec<Token>>>,
 }
 
@@ -77,19 +85,27 @@ impl Macros {
     }
 
     /// A call with the wrong arguments stays as it is: it matters only if a block depends on it.
-    /// In a `condition`, the operand of `defined` stays too.
-    pub fn expand(
-        &mut self,
-        tokens: Vec<Token>,
-        condition: bool,
-        depth: usize,
-    ) -> Result<Vec<Token>> {
+    pub fn expand_text(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>> {
+        self.expand(tokens, false, 0)
+    }
+
+    /// Expands tokens that are no part of the text, and adds what may change them to `basis`. The
+    /// operand of `defined` stays as it is.
+    pub fn expand_aside(&mut self, tokens: &[Token], basis: &mut Basis) -> Result<Vec<Token>> {
+        let of_text = take(&mut self.calls);
+        let tokens = self.expand(tokens.to_vec(), true, 0)?;
+        basis.add(&std::mem::replace(&mut self.calls, of_text).own);
+        tokens.iter().for_each(|token| basis.add(&token.trace.own));
+        Ok(tokens)
+    }
+
+    /// Only this method recurses. It is small, so that the deepest nesting fits a stack of 1 MiB.
+    fn expand(&mut self, tokens: Vec<Token>, condition: bool, depth: usize) -> Result<Vec<Token>> {
         let mut output: Vec<Token> = Vec::with_capacity(tokens.len());
         let mut pending: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect();
-        // Only this method recurses, and it is small, so that the deepest nesting fits a stack of 1 MiB.
         while let Some(mut call) = self.next_call(&mut pending, &mut output, condition, depth)? {
             for argument in call.expanded.iter_mut().flatten() {
-                *argument = self.expand(core::mem::take(argument), condition, depth + 1)?;
+                *argument = self.expand(take(argument), condition, depth + 1)?;
             }
             self.substitute(&call, &mut pending)?;
         }
@@ -103,25 +119,28 @@ impl Macros {
         output: &mut Vec<Token>,
         condition: bool,
         depth: usize,
-    ) -> Result<Option<Call>> {
+    ) -> Result<Option<Box<Call>>> {
         while let Some(mut name) = self.next(pending) {
-            let is_operand = condition
-                && output
-                    .iter()
-                    .rev()
-                    .take(2)
-                    .find(|last| !last.is("("))
-                    .is_some_and(|last| last.is("defined"));
-            let found = (name.kind == Kind::Word && !name.inert && !is_operand)
-                .then(|| self.defined.get(&name.text));
-            let Some(called) = found.flatten().cloned() else {
-                output.push(if is_operand { name } else { self.with_line(name) });
+            name.trace.inherit(&take(&mut self.calls));
+            if name.kind != Kind::Word {
+                output.push(name);
+                continue;
+            }
+            self.bases.get(&name.text).inspect(|basis| name.trace.own.add(basis));
+            let last = || output.iter().rev().take(2).find(|last| !last.is("("));
+            let is_inert = name.inert || condition && last().is_some_and(|it| it.is("defined"));
+            let Some(called) = self.defined.get(&name.text).filter(|_| !is_inert).cloned() else {
+                if name.is("__LINE__") && !is_inert {
+                    name.kind = Kind::Number;
+                    name.text = name.at.line.wrapping_add(self.line_shift).to_string().into();
+                }
+                output.push(name);
                 continue;
             };
             name.inert = self.active.contains(&name.text);
             let arguments = match &called.parameters {
                 _ if name.inert => None,
-                Some(parameters) => self.arguments(pending, parameters.len(), &name)?,
+                Some(parameters) => self.arguments(pending, parameters.len(), &mut name)?,
                 None => Some(Vec::new()),
             };
             let Some(arguments) = arguments else {
@@ -129,11 +148,7 @@ impl Macros {
                 continue;
             };
             if depth >= limits::NESTING {
-                return Err(format!(
-                    "macro calls at {} nest past the limit of {}: flatten them",
-                    name.at,
-                    limits::NESTING
-                ));
+                return Err(Limit::MacroCalls.at(&name.at));
             }
             let mut expanded = vec![None; arguments.len()];
             for position in (0..called.body.len())
@@ -142,20 +157,9 @@ impl Macros {
             {
                 expanded[position].get_or_insert_with(|| arguments[position].clone());
             }
-            return Ok(Some(Call { name, called, arguments, expanded }));
+            return Ok(Some(Box::new(Call { name, called, arguments, expanded })));
         }
         Ok(None)
-    }
-
-    fn with_line(&self, token: Token) -> Token {
-        match token.is("__LINE__") {
-            true => Token::new(
-                Kind::Number,
-                &token.at.line.wrapping_add(self.line_shift).to_string(),
-                &token.at,
-            ),
-            false => token,
-        }
     }
 
     fn next(&mut self, pending: &mut Vec<Pending>) -> Option<Token> {
@@ -172,13 +176,14 @@ impl Macros {
         &mut self,
         pending: &mut Vec<Pending>,
         count: usize,
-        call: &Token,
+        call: &mut Token,
     ) -> Result<Option<Vec<Vec<Token>>>> {
         let mut taken = Vec::<Token>::new();
         let mut commas = Vec::new();
         let mut depth = 0;
         while let Some(token) = self.next(pending) {
             self.spend(1, call)?;
+            call.trace.own.add(&token.trace.before);
             match &*token.text {
                 "(" => depth += 1,
                 ")" if depth > 0 => depth -= 1,
@@ -206,13 +211,15 @@ impl Macros {
         Call { name: call, called, arguments, expanded }: &Call,
         pending: &mut Vec<Pending>,
     ) -> Result<()> {
+        let trace = Trace { before: Basis::default(), ..call.trace.clone() };
+        let from_call = |token| Token { at: call.at.clone(), trace: trace.clone(), ..token };
         let mut output: Vec<Token> = Vec::new();
         // Where the last operand starts in `output`. It may be empty.
         let mut operand = 0;
         for (index, token) in called.body.iter().enumerate().filter(|(_, token)| !token.is("##")) {
             let pastes_left = index > 0 && called.body[index - 1].is("##");
             let mut tokens = match called.parameter(index) {
-                None => vec![Token { at: call.at.clone(), ..token.clone() }],
+                None => vec![from_call(token.clone())],
                 Some(position) if called.pastes(index) => arguments[position].clone(),
                 Some(position) => expanded[position].clone().unwrap_or_default(),
             };
@@ -222,14 +229,21 @@ impl Macros {
             } else if let (true, Some(right)) = (output.len() > operand, tokens.first()) {
                 let left = output.pop().expect("the operand is not empty");
                 self.spend(left.text.len() + right.text.len(), call)?;
-                let pasted = paste(&left.text, &right.text, &call.at);
-                tokens.splice(..1, pasted);
+                let text = [&*left.text, &right.text].concat();
+                let pasted = lex_piece(&text, &call.at.file).unwrap_or_default();
+                // Text that is switched off may paste the same name, which no search of it finds.
+                let mut own = trace.under.clone();
+                [&left, right, call].iter().for_each(|token| own.add(&token.trace.own));
+                let trace = Trace { own, ..trace.clone() };
+                let each = |token| Token { trace: trace.clone(), ..from_call(token) };
+                tokens.splice(..1, pasted.into_iter().map(each));
             }
             output.append(&mut tokens);
         }
         if let Some(first) = output.first_mut() {
             first.comment = call.comment.clone();
         }
+        self.calls.inherit(&call.trace);
         self.active.insert(call.text.clone());
         pending.push(Pending::EndOf(call.text.clone()));
         pending.extend(output.into_iter().rev().map(Pending::Token));
@@ -238,20 +252,6 @@ impl Macros {
 
     fn spend(&mut self, tokens: usize, call: &Token) -> Result<()> {
         self.spent += tokens;
-        if self.spent <= limits::EXPANSION {
-            return Ok(());
-        }
-        Err(format!(
-            "expanding `{}` at {} passes the limit of {} tokens for macros: move the blocks to a file of their own",
-            call.text,
-            call.at,
-            limits::EXPANSION
-        ))
+        if self.spent > limits::EXPANSION { Err(Limit::Expansion.at(&call.at)) } else { Ok(()) }
     }
-}
-
-fn paste(left: &str, right: &str, at: &Location) -> impl Iterator<Item = Token> + use<> {
-    let tokens = lex(&[left, right].concat(), &at.file).unwrap_or_default().into_iter().flatten();
-    let at = at.clone();
-    tokens.map(move |token| Token { at: at.clone(), ..token })
 }

@@ -1,197 +1,226 @@
-//! Directives: from files to one list of tokens.
+//! Directives: from files to one list of tokens, each with the guesses that may change it.
 
-mod conditionals;
+mod conditions;
 mod includes;
 mod macros;
+mod off_text;
 mod sources;
 
-use crate::SwitchedOff;
-use conditionals::Conditional;
-pub(crate) use includes::skipped_note;
-use includes::takes_a_file;
-use macros::{Macro, Macros};
-pub(crate) use sources::{Source, Sources};
+use std::mem::take;
+use std::rc::Rc;
 
-use crate::Options;
-use crate::glsl::guess::{Guess, Guesses, Reversed};
-use crate::glsl::lex::{Kind, Token, lex, spell};
-use crate::glsl::{Result, limits};
+use conditions::{Conditional, Conditions, VERSION_MACROS};
+use includes::{Includes, called_file};
+use macros::{Macro, Macros};
+use off_text::Skimmer;
+pub(super) use off_text::{DEFAULTS, OffText, WORK_GROUP_SIZE};
+use sources::Source;
+pub(super) use sources::Sources;
+
+use super::errors::{Unknown, Unreadable};
+use super::guess::{Basis, Guess, Guesses, Trace};
+use super::lex::{Kind, Token, lex_piece, spell};
+use crate::files::list_folders;
 use crate::prelude::*;
+use crate::{Fault, Location, Result};
 
 /// The pragmas that stand for no text.
 const HARMLESS_PRAGMAS: [&str; 8] =
     ["optimize", "optionNV", "debug", "STDGL", "region", "endregion", "mark", "warning"];
 
 #[derive(Default)]
-pub(crate) struct Output {
+pub(super) struct Output {
     pub tokens: Vec<Token>,
-    /// Each `#error`, and the engine's own directives that were skipped, each with the number of tokens before it.
-    pub skipped: Vec<(usize, Token)>,
+    /// Each directive that the scanner has to know of, with the number of tokens before it.
+    pub skipped: Vec<(usize, Skipped)>,
     /// For each `#version` but the first, the number of tokens before it.
     pub stages: Vec<usize>,
-    /// Whether a condition took a macro as undefined that a compiler for Vulkan may define.
+    pub off_text: OffText,
+    /// What may change any part of the text.
+    pub everywhere: Basis,
+    /// Whether a condition has a name that a compiler for Vulkan may define.
     pub asks_for_vulkan: bool,
-    pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
-    pub guesses: Guesses,
+    /// Whether the shader may do arithmetic on a `buffer_reference`.
+    pub steps_references: bool,
+    /// The tokens that were read and made.
+    pub cost: usize,
+}
+
+#[derive(Clone)]
+pub(super) enum Skipped {
+    Error(Stop),
+    MissingInclude(Fault),
+    /// An engine's own directive. One that would bring in a file has a note for later messages.
+    Placeholder {
+        line: String,
+        at: Location,
+        import_note: Option<Fault>,
+    },
+}
+
+/// An `#error`.
+#[derive(Clone)]
+pub(super) struct Stop {
+    pub fault: Fault,
+    pub at: Location,
+    pub under: Basis,
 }
 
 struct Preprocessor<'a, 'f> {
-    sources: &'a mut Sources<'f>,
-    host: &'a Options,
-    reversed: &'a Reversed<'a>,
+    output: Output,
     macros: Macros,
+    conditions: Conditions,
+    includes: Includes<'a, 'f>,
+    skimmer: Skimmer,
+    /// The macros that have the host's value.
     from_host: BTreeSet<Arc<str>>,
-    /// The names that the shader has undefined itself.
-    decided: BTreeSet<Arc<str>>,
-    /// What ends a message about the first import that was skipped.
-    first_skipped: Option<Arc<str>>,
-    /// The names that this reading takes such an import to define.
-    unknown: BTreeSet<Arc<str>>,
     /// Text that is not expanded yet. A macro's arguments may span an `#if`.
     unexpanded: Vec<Token>,
+    /// What the [`Kind::Skipped`] tokens stand for.
+    skipped: Vec<Skipped>,
+    /// For the next token of text.
+    trace: Trace,
     /// Of the text so far, before macros are expanded.
     braces: isize,
-    is_between_statements: bool,
-    output: Output,
-    once: BTreeSet<Arc<str>>,
-    imported: BTreeSet<Arc<str>>,
-    /// The macros before the first `#version`, which each later one starts from.
-    before_version: Option<BTreeMap<Arc<str>, Arc<Macro>>>,
+    is_in_statement: bool,
+    /// The macros before the shader's first `#version`, which each later one starts from.
+    before_version: Option<BTreeMap<Arc<str>, Rc<Macro>>>,
     /// Whether the version is one in which every compiler joins a comment's lines.
     joins_lines: bool,
-    /// The files being read, and whether an import led to each.
-    open: Vec<(Source, bool)>,
-    tokens: usize,
-    includes: usize,
 }
 
-pub(crate) fn run(
+/// Takes the `reversed` guesses the other way.
+pub(super) fn run(
     sources: &mut Sources<'_>,
-    root: &Source,
-    host: &Options,
-    reversed: &Reversed<'_>,
-) -> Result<Output> {
+    reversed: &BTreeSet<Guess>,
+    is_vulkan: bool,
+) -> Result<(Output, Guesses)> {
+    let (options, roots) = (sources.options, sources.roots.clone());
+    let conditions = Conditions {
+        guesses: Guesses { reversed: reversed.clone(), questions: Vec::new() },
+        undefined: options.undefined.iter().map(|name| name.as_str().into()).collect(),
+        is_final: sources.is_final,
+        is_vulkan,
+        ..Conditions::default()
+    };
     let mut preprocessor = Preprocessor {
-        sources,
-        host,
-        reversed,
+        output: Output::default(),
         macros: Macros::default(),
-        from_host: BTreeSet::new(),
-        decided: BTreeSet::new(),
+        conditions,
+        includes: Includes::new(sources),
+        skimmer: Skimmer::default(),
+        from_host: options.defines.iter().map(|(name, _)| name.as_str().into()).collect(),
         unexpanded: Vec::new(),
-        first_skipped: None,
-        unknown: BTreeSet::new(),
+        skipped: Vec::new(),
+        trace: Trace::default(),
         braces: 0,
-        is_between_statements: true,
+        is_in_statement: false,
         before_version: None,
         joins_lines: false,
-        output: Output::default(),
-        once: BTreeSet::new(),
-        imported: BTreeSet::new(),
-        open: Vec::new(),
-        tokens: 0,
-        includes: 0,
     };
     preprocessor.predefine("__FILE__", "0")?;
-    if host.is_vulkan {
+    if is_vulkan {
         preprocessor.predefine("VULKAN", "100")?;
     }
-    for guess in reversed {
-        if let Guess::Extension(name) = guess {
-            preprocessor.predefine(name, "1")?;
-        }
+    for (name, value) in &options.defines {
+        let mut body = lex_piece(value, &format!("the value of `{name}`").into())?;
+        body.iter_mut().for_each(|token| token.from_host = Some(name.as_str().into()));
+        preprocessor.set(name, Some(Macro::object(body)))?;
     }
-    if let Some(Guess::NotVersion { number, profile }) =
-        reversed.iter().find(|guess| matches!(guess, Guess::NotVersion { .. }))
-    {
-        preprocessor.version(&number.to_string(), profile)?;
-    }
-    for (name, value) in &host.defines {
-        let name: Arc<str> = name.as_str().into();
-        let body = lex(value, &"defines(...)".into())?.concat().into_iter();
-        let body = body.map(|token| Token { from_host: Some(name.clone()), ..token });
-        preprocessor.macros.defined.insert(name.clone(), Arc::new(Macro::object(body.collect())));
-        preprocessor.from_host.insert(name);
-    }
-    preprocessor.read_file(root, false)?;
+    roots.iter().try_for_each(|root| preprocessor.read_file(root, false))?;
     preprocessor.flush()?;
-    Ok(preprocessor.output)
+    let Preprocessor { mut output, conditions, macros, includes, skimmer, .. } = preprocessor;
+    output.everywhere.add(&includes.by_macros);
+    output.off_text = skimmer.found;
+    output.asks_for_vulkan = conditions.asks_for_vulkan;
+    output.cost = includes.tokens + macros.spent;
+    Ok((output, conditions.guesses))
 }
 
 impl Preprocessor<'_, '_> {
     fn read_file(&mut self, source: &Source, is_imported: bool) -> Result<()> {
-        self.open.push((source.clone(), is_imported));
-        let mut conditionals: Vec<Conditional<'_>> = Vec::new();
-        let mut statement = OffStatement::default();
+        let ends_comments = self.conditions.guesses.reversed.contains(&Guess::CommentsContinue);
         let lines = match &source.lexed.with_ended_comments {
-            Some((_, lines)) if self.reversed.contains(&Guess::CommentsContinue) => lines,
+            Some((_, lines)) if ends_comments => lines,
             _ => &source.lexed.lines,
         };
+        self.includes.open.push((source.clone(), is_imported));
+        let mut open: Vec<Conditional<'_>> = Vec::new();
         for (index, line) in lines.iter().enumerate() {
-            let directive = line[0].is("#");
-            let off = conditionals.last().and_then(|last| last.off.clone());
-            self.count_tokens(line.len(), line)?;
-            match (directive, off) {
-                (true, _) if self.conditional(&lines[index..], &mut conditionals)? => {}
-                (true, None) => self.directive(line)?,
-                (true, Some(_)) => {}
-                (false, None) if self.include_call(line)? => {}
-                (false, None) => self.text(line, is_imported),
-                (false, Some(reason)) => {
-                    statement.read(line, &reason, &mut self.output.switched_off)
-                }
+            let Preprocessor { conditions, macros, includes, skimmer, trace, .. } = self;
+            includes.count_tokens(line.len(), &line[0].at)?;
+            let is_directive = line[0].is("#");
+            // Qualifiers that are switched off would belong to the declaration that follows.
+            if is_directive && take(&mut skimmer.is_in_statement) {
+                trace.own.add(&trace.under);
+            }
+            if is_directive && conditions.step(line, &mut open, macros, trace)? {
+                continue;
+            }
+            match open.last().and_then(|last| last.off.as_ref()) {
+                Some(reason) => skimmer.line(line, (reason, &trace.under), macros, includes)?,
+                None if is_directive => self.directive(line, lines.get(index + 1), source)?,
+                None => self.text(line, source, is_imported)?,
             }
         }
-        self.open.pop();
+        self.includes.open.pop();
         if let (Some((at, _)), false) = (&source.lexed.with_ended_comments, self.joins_lines) {
-            self.guess(Guess::CommentsContinue, at);
+            let unknown = Unknown::Comment { at: at.clone() };
+            let everywhere = &mut self.output.everywhere;
+            self.conditions.guesses.ask(Guess::CommentsContinue, unknown, everywhere);
         }
-        match conditionals.last() {
-            Some(Conditional { opening, .. }) => {
-                Err(format!("`{}` at {} never ends: add `#endif`", spell(opening), opening[0].at))
-            }
-            None => Ok(()),
-        }
+        let Some(Conditional { opening, .. }) = open.last() else { return Ok(()) };
+        let (what, at) = (format!("`{}`", spell(opening)), opening[0].at.clone());
+        Err(Unreadable::Open { what, at, ends: "ends", end: "#endif" }.into())
     }
 
-    fn text(&mut self, line: &[Token], is_imported: bool) {
-        for token in line {
+    fn text(&mut self, line: &[Token], source: &Source, is_imported: bool) -> Result<()> {
+        let may_be_call = !self.is_in_statement && !self.macros.is_defined(&line[0].text);
+        if let Some(name) = may_be_call.then(|| called_file(line, self.braces > 0)).flatten() {
+            return self.include(line, Some(name), source);
+        }
+        for (index, token) in line.iter().enumerate() {
+            // A constant is a default too, as in `#ifndef N` and `const int N = 4;`.
+            if token.is("=") && line[0].is("const") {
+                self.conditions.answer(&line[index - 1].text, false, &mut self.trace.under);
+            }
             self.braces += isize::from(token.is("{")) - isize::from(token.is("}"));
-            self.is_between_statements = token.is(";") || token.is("{") || token.is("}");
-            let mut token = token.clone();
+            self.is_in_statement = !token.is_any(&[";", "{", "}"]);
+            let next = Trace { under: self.trace.under.clone(), ..Trace::default() };
+            let mut token =
+                Token { trace: std::mem::replace(&mut self.trace, next), ..token.clone() };
             token.at.is_imported = is_imported;
             self.unexpanded.push(token);
         }
-    }
-
-    fn is_imported(&self) -> bool {
-        self.open.last().is_some_and(|(_, is_imported)| *is_imported)
-    }
-
-    /// About how many tokens the output has so far.
-    fn position(&self) -> usize {
-        self.output.tokens.len() + self.unexpanded.len()
+        Ok(())
     }
 
     /// Any directive but the conditional ones. Those that GLSL lacks are an engine's own.
-    fn directive(&mut self, line: &[Token]) -> Result<()> {
+    fn directive(
+        &mut self,
+        line: &[Token],
+        next: Option<&Vec<Token>>,
+        from: &Source,
+    ) -> Result<()> {
         let [Token { at, .. }, keyword, operands @ ..] = line else { return Ok(()) };
         match (&*keyword.text, operands) {
-            ("define", [name, definition @ ..]) => self.define(name, definition)?,
-            ("undef", [name, ..]) => {
-                self.flush()?;
-                self.macros.defined.remove(&name.text);
-                self.from_host.remove(&name.text);
-                self.decided.insert(name.text.clone());
+            ("define", [name, definition @ ..]) => self.define(name, definition, next)?,
+            ("undef", [Token { text: name, .. }, ..]) => {
+                self.from_host.remove(name);
+                self.conditions.undefined.insert(name.clone());
+                self.set(name, None)?;
             }
             ("version", [number @ Token { kind: Kind::Number, .. }, profile @ ..]) => {
-                if self.open.len() == 1 {
+                if self.includes.open.len() == 1 && from.shown == self.includes.sources.path() {
                     self.start_stage(line)?;
                 }
                 self.version(&number.text, profile.first().map_or("", |profile| &profile.text))?;
             }
-            ("extension", [name, _, behaviour, ..]) if behaviour.is("require") => {
-                self.predefine(&name.text, "1")?
+            ("extension", [name, _, behaviour, ..]) if !behaviour.is("disable") => {
+                self.output.steps_references |= name.is("GL_EXT_buffer_reference2");
+                if behaviour.is("require") {
+                    self.predefine(&name.text, "1")?;
+                }
             }
             ("line", [number, ..]) => {
                 self.flush()?;
@@ -199,46 +228,95 @@ impl Preprocessor<'_, '_> {
                 self.macros.line_shift = next.wrapping_sub(at.line + 1);
             }
             ("error", _) => {
-                self.fault(
-                    Kind::Stop,
-                    line,
-                    &format!(
-                        "the shader stops at {at} with `{}`: pass what it needs in `defines(...)`",
-                        spell(line)
-                    ),
-                );
+                let fault = Unreadable::Stops { line: spell(line), at: at.clone() }.into();
+                let under = self.trace.under.clone();
+                self.skip(Skipped::Error(Stop { fault, at: at.clone(), under }), at);
             }
-            ("pragma", [once]) if once.is("once") => {
-                self.once.extend(self.open.last().map(|(source, _)| source.file.clone()))
-            }
-            ("pragma", [name, operands @ ..]) if takes_a_file(&name.text) => {
-                self.include(line, operands)?
-            }
-            ("pragma", [name, ..]) if HARMLESS_PRAGMAS.contains(&&*name.text) => {}
+            ("pragma", [once]) if once.is("once") => self.includes.once.extend([from.file.clone()]),
+            ("pragma", [name, ..]) if name.is_any(&HARMLESS_PRAGMAS) => {}
             ("define" | "undef" | "version" | "extension" | "line" | "warning", _) => {}
-            (name, _) if takes_a_file(name) => self.include(line, operands)?,
-            _ => drop(self.mark(Kind::Placeholder, line)),
+            _ => match self.includes.name(line, &mut self.macros)? {
+                Some(name) => self.include(line, name, from)?,
+                None => self.skip_placeholder(line, None),
+            },
         }
         Ok(())
     }
 
-    fn define(&mut self, Token { text: name, at, .. }: &Token, definition: &[Token]) -> Result<()> {
-        self.flush()?;
-        let definition = Macro::parse(definition)?;
-        let from_host = self.macros.defined.get(name).filter(|_| self.from_host.contains(name));
-        // As in `#define FAST HostValue(FAST)`, which an engine replaces with the value that the host has.
-        if from_host.is_some() && definition.body.iter().any(|token| token.text == *name) {
-            return Ok(());
+    /// An engine finds files in its own way, so only GLSL's own `#include` has to be found.
+    fn include(&mut self, line: &[Token], name: Option<String>, from: &Source) -> Result<()> {
+        let (at, is_import) = (line[0].at.clone(), !line[1].is("include"));
+        self.includes.count(&at)?;
+        let found =
+            name.as_ref().map(|name| self.includes.sources.include(name, from)).transpose()?;
+        match (found.flatten(), name) {
+            (Some(file), _) if self.includes.enters(&file, is_import)? => {
+                let is_imported = self.includes.open.last().is_some_and(|(_, it)| *it);
+                self.read_file(&file, is_import || is_imported)?;
+            }
+            (Some(_), _) => {}
+            (None, Some(name)) if !is_import => {
+                let fault = match &self.includes.sources.folders(from)[..] {
+                    [] => Unreadable::IncludeInText { name, at },
+                    all => Unreadable::IncludeMissing { name, at, folders: list_folders(all) },
+                };
+                self.skip(Skipped::MissingInclude(fault.into()), &line[0].at);
+            }
+            (None, name) => self.skip_placeholder(line, Some(name.is_some())),
         }
-        if from_host.is_some_and(|host| {
-            !definition.body.is_empty() && spell(&host.body) != spell(&definition.body)
-        }) {
-            return Err(format!(
-                "`{name}` has another value at {at} than in `defines(...)`: remove one, or put this one under `#ifndef {name}`"
-            ));
-        }
-        self.macros.defined.insert(name.clone(), Arc::new(definition));
         Ok(())
+    }
+
+    /// `names_a_file` is `None` unless `line` is an import.
+    fn skip_placeholder(&mut self, line: &[Token], names_a_file: Option<bool>) {
+        let (at, line) = (&line[0].at, spell(&line[..line.len().min(16)]));
+        let import_note = names_a_file.map(|it| self.includes.skip(&line, at, it));
+        self.conditions.import_note = import_note.clone().or(self.conditions.import_note.take());
+        self.skip(Skipped::Placeholder { line, at: at.clone(), import_note }, at);
+    }
+
+    fn skip(&mut self, directive: Skipped, at: &Location) {
+        self.unexpanded.push(Token::new(Kind::Skipped(self.skipped.len()), "", at));
+        self.skipped.push(directive);
+    }
+
+    /// `next` is the line after the `#define`.
+    fn define(&mut self, name: &Token, tokens: &[Token], next: Option<&Vec<Token>>) -> Result<()> {
+        let Token { text: name, at, .. } = name.clone();
+        let new = Macro::parse(tokens)?;
+        if let Some(old) = self.macros.defined.get(&name).filter(|_| self.from_host.contains(&name))
+        {
+            // An engine replaces `#define FAST HostValue(FAST)` with the value that the host has.
+            if new.body.iter().any(|token| token.text == name) {
+                return Ok(());
+            }
+            if !new.body.is_empty() && spell(&old.body) != spell(&new.body) {
+                return Err(Unreadable::Redefined { name, at }.into());
+            }
+        }
+        let ends_branch =
+            next.and_then(|line| line.get(1)).is_some_and(|it| it.is_any(&["endif", "else"]));
+        let is_like_guard = !ends_branch && new.body.iter().all(|it| it.is_any(&["1", &name]));
+        self.conditions.answer(&name, is_like_guard, &mut self.trace.under);
+        self.set(&name, Some(new))
+    }
+
+    /// Defines or undefines `name` for the text that follows.
+    fn set(&mut self, name: &str, definition: Option<Macro>) -> Result<()> {
+        self.flush()?;
+        match definition {
+            Some(definition) => self.macros.defined.insert(name.into(), Rc::new(definition)),
+            None => self.macros.defined.remove(name),
+        };
+        match self.trace.under.is_empty() {
+            true => self.macros.bases.remove(name),
+            false => self.macros.bases.insert(name.into(), self.trace.under.clone()),
+        };
+        Ok(())
+    }
+
+    fn predefine(&mut self, name: &str, value: &str) -> Result<()> {
+        self.set(name, Some(Macro::object(lex_piece(value, &"".into())?)))
     }
 
     /// A file may hold several stages, each with its own `#version`, and each is compiled alone.
@@ -248,108 +326,34 @@ impl Preprocessor<'_, '_> {
             None => self.before_version = Some(self.macros.defined.clone()),
             Some(macros) => {
                 self.macros.defined = macros.clone();
-                self.once.clear();
-                self.imported.clear();
+                self.includes.once.clear();
+                self.includes.imported.clear();
                 self.output.stages.push(self.output.tokens.len());
             }
         }
-        self.count_tokens(self.macros.defined.len(), line)
+        self.includes.count_tokens(self.macros.defined.len(), &line[0].at)
     }
 
-    /// Defines what the specifications do for a version and profile (GLSL 4.60, section 3.3).
-    fn version(&mut self, number: &str, profile: &str) -> Result<()> {
-        self.predefine("__VERSION__", number)?;
-        let number: u32 = number.parse().unwrap_or(0);
+    fn version(&mut self, text: &str, profile: &str) -> Result<()> {
+        let number: u32 = text.parse().unwrap_or(0);
         let is_es = profile == "es" || number == 100;
         self.joins_lines = number >= if is_es { 300 } else { 420 };
-        let macros = [
-            ("GL_ES", is_es),
-            ("GL_es_profile", profile == "es"),
-            ("GL_FRAGMENT_PRECISION_HIGH", is_es || number >= 130),
-            ("GL_core_profile", !is_es && number >= 150),
-            ("GL_compatibility_profile", profile == "compatibility"),
-        ];
-        macros
-            .into_iter()
-            .filter(|(_, is_defined)| *is_defined)
-            .try_for_each(|(name, _)| self.predefine(name, "1"))
-    }
-
-    fn predefine(&mut self, name: &str, value: &str) -> Result<()> {
-        self.flush()?;
-        let body = lex(value, &"".into())?.concat();
-        self.macros.defined.insert(name.into(), Arc::new(Macro::object(body)));
+        let (is_high, is_core) = (is_es || number >= 130, !is_es && number >= 150);
+        let defined = [true, is_es, profile == "es", is_high, is_core, profile == "compatibility"];
+        for (name, _) in VERSION_MACROS.into_iter().zip(defined).filter(|(_, is)| *is) {
+            self.predefine(name, if name == "__VERSION__" { text } else { "1" })?;
+        }
         Ok(())
-    }
-
-    fn fault(&mut self, kind: Kind, line: &[Token], message: &str) {
-        self.unexpanded.push(Token::new(kind, message, &line[0].at));
-    }
-
-    /// Notes where a directive was skipped.
-    fn mark(&mut self, kind: Kind, line: &[Token]) -> Token {
-        let token = Token::new(kind, &spell(&line[..line.len().min(16)]), &line[0].at);
-        self.unexpanded.push(token.clone());
-        token
     }
 
     fn flush(&mut self) -> Result<()> {
-        for token in self.macros.expand(core::mem::take(&mut self.unexpanded), false, 0)? {
+        let Output { tokens, skipped, .. } = &mut self.output;
+        for token in self.macros.expand_text(take(&mut self.unexpanded))? {
             match token.kind {
-                Kind::Placeholder | Kind::Import | Kind::NamelessImport | Kind::Stop => {
-                    self.output.skipped.push((self.output.tokens.len(), token))
-                }
-                _ => self.output.tokens.push(token),
+                Kind::Skipped(index) => skipped.push((tokens.len(), self.skipped[index].clone())),
+                _ => tokens.push(token),
             }
         }
         Ok(())
-    }
-
-    fn count_tokens(&mut self, count: usize, line: &[Token]) -> Result<()> {
-        self.tokens += count;
-        if self.tokens <= limits::TOKENS {
-            return Ok(());
-        }
-        Err(format!(
-            "at {}, the shader is past the limit of {} tokens: add `#pragma once` to its includes",
-            line[0].at,
-            limits::TOKENS
-        ))
-    }
-}
-
-/// Finds what text that is switched off seems to declare, so that an error can point there.
-#[derive(Default)]
-struct OffStatement<'a> {
-    previous: Option<&'a Token>,
-    is_block: bool,
-}
-
-impl<'a> OffStatement<'a> {
-    fn read(
-        &mut self,
-        line: &'a [Token],
-        reason: &Arc<str>,
-        found: &mut BTreeMap<Arc<str>, SwitchedOff>,
-    ) {
-        for token in line {
-            if let Some(name) =
-                self.previous.filter(|name| token.is("{") && name.kind == Kind::Word)
-            {
-                let off = SwitchedOff {
-                    reason: reason.clone(),
-                    is_block: self.is_block && !name.is("struct"),
-                };
-                if found.get(&name.text).is_none_or(|known| off.is_block && !known.is_block) {
-                    found.insert(name.text.clone(), off);
-                }
-            }
-            self.is_block = match &*token.text {
-                "uniform" | "buffer" => true,
-                ";" | "{" | "}" | "struct" | "namespace" | "class" | "enum" => false,
-                _ => self.is_block,
-            };
-            self.previous = Some(token);
-        }
     }
 }

@@ -1,16 +1,15 @@
 //! The members of one struct or block.
 
-use crate::{Declaration, Declared, Record, SwitchedOff};
-
 use super::qualifiers::Qualifiers;
 use super::scope::Scope;
 use super::types;
-use crate::glsl::Result;
+use crate::glsl::errors::Unreadable;
 use crate::glsl::expr::Declarations;
 use crate::glsl::lex::{Kind, Token, spell, split};
+use crate::{Declaration, Declared, Record, Result, SwitchedOff};
 
 impl Scope {
-    /// The body of `owner`, not yet placed. Only a storage block's last member may have a run-time length.
+    /// The body of `owner`, not yet placed. Only a storage block may end in a run-time array.
     pub(super) fn members(
         &self,
         owner: &Token,
@@ -18,26 +17,18 @@ impl Scope {
         inherited: &Qualifiers,
         is_storage: bool,
     ) -> Result<Record> {
-        if let Some(Token { at, .. }) = body.iter().find(|token| token.is("struct")) {
-            return Err(format!(
-                "a struct cannot be defined inside `{}`, as the one at {at} is: give it a name, and declare it before",
-                owner.text
-            ));
+        let Token { text: name, at, .. } = owner.clone();
+        if let Some(inner) = body.iter().find(|token| token.is("struct")) {
+            return Err(Unreadable::InnerStruct { name, at: inner.at.clone() }.into());
         }
         let mut members = Vec::new();
-        for declaration in body
-            .split_inclusive(|token| token.is(";"))
-            .filter(|declaration| !declaration[0].is(";"))
-        {
-            self.declaration(declaration, inherited.clone(), &mut members)?;
+        for tokens in body.split_inclusive(|token| token.is(";")).filter(|it| !it[0].is(";")) {
+            self.declaration(tokens, inherited.clone(), &mut members)?;
         }
-        let Token { text: name, at, .. } = owner;
         if members.is_empty() {
-            return Err(format!(
-                "`{name}` at {at} has no members: add one, or switch one on with `defines(...)`"
-            ));
+            return Err(Unreadable::NoMembers { name, at }.into());
         }
-        Ok(Record::checked(name.clone(), at.clone(), members, is_storage)?)
+        Record::checked(name, at, members, is_storage)
     }
 
     /// `layout(offset = 16) highp float[2] a, b[3];`
@@ -49,11 +40,7 @@ impl Scope {
     ) -> Result<()> {
         let malformed = || {
             let text = spell(&tokens[..tokens.len().min(12)]);
-            let at = &tokens[0].at;
-            format!(
-                "cannot read `{text}` at {at} as a member: write `type name;`, or pass the host's macros in `defines(...)`{}",
-                self.skipped
-            )
+            self.noting(Unreadable::NoMember { text, at: tokens[0].at.clone() })
         };
         let [ty, rest @ .., end] = self.qualifiers(tokens, &mut qualifiers)? else {
             return Err(malformed());
@@ -66,7 +53,8 @@ impl Scope {
         let inner = inner?;
         let brackets = &rest[..rest.len() - after.len()];
         let inner_constant = self.specialized_by(brackets);
-        let inner_defaults = self.laid_out_lengths(brackets)?;
+        let mut inner_defaults = self.laid_out_lengths(brackets)?;
+        inner_defaults.truncate(inner.len());
         for declarator in split(after, ",") {
             let [name @ Token { kind: Kind::Word, .. }, rest @ ..] = declarator else {
                 return Err(malformed());
@@ -93,24 +81,16 @@ impl Scope {
         Ok(())
     }
 
-    fn member_type(&self, Token { text: name, at, .. }: &Token) -> Result<Declared> {
-        self.base(name).unwrap_or_else(|| {
-            Err(match self.switched_off.get(name) {
-                _ if types::is_exotic(name) => format!(
-                    "`{name}` at {at} is a GLSL type that ubo does not support: pack such \
-                     values into a `uint`, and unpack them in the shader, or leave this block out"
-                ),
+    fn member_type(&self, ty: &Token) -> Result<Declared> {
+        self.base(&ty.text).unwrap_or_else(|| {
+            let Token { text: name, at, .. } = ty.clone();
+            Err(match self.switched_off.get(&name).cloned() {
+                _ if types::is_exotic(&name) => Unreadable::ExoticType { name, at }.into(),
                 Some(SwitchedOff { reason, .. }) => {
-                    format!("the type `{name}` at {at} is {reason}: switch it on with `defines(...)`")
+                    Unreadable::TypeSwitchedOff { name, at, reason }.into()
                 }
-                None if &**name == "atomic_uint" => {
-                    format!("`{name}` at {at} is a GLSL type that no block can hold: use a `uint` with `atomicAdd`")
-                }
-                None => format!(
-                    "`{name}` at {at} is no type that a block can hold: declare the struct before this line, \
-                     or pass the host's macro in `defines(...)`{}",
-                    self.skipped
-                ),
+                None if ty.is("atomic_uint") => Unreadable::Counter { at }.into(),
+                None => self.noting(Unreadable::NoType { name, at }),
             })
         })
     }

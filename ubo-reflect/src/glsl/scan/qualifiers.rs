@@ -3,8 +3,9 @@
 use ubo_layout::Qualifier;
 
 use super::scope::Scope;
-use super::syntax::{HARMLESS, item, layout};
-use crate::glsl::Result;
+use super::syntax::{is_harmless, item, layout};
+use crate::Result;
+use crate::glsl::errors::Unreadable;
 use crate::glsl::lex::{Token, split};
 
 #[derive(Clone, Default)]
@@ -15,10 +16,11 @@ pub(super) struct Qualifiers {
     pub binding: Option<u32>,
     pub offset: Option<usize>,
     pub align: Option<usize>,
+    pub reference_align: Option<usize>,
 }
 
 /// Whether a layout qualifier with no value is one that cannot move a member. Any other may be the
-/// host's macro, so it leaves a doubt.
+/// host's macro.
 fn moves_nothing(name: &str) -> bool {
     let stem = name.trim_end_matches(|letter: char| letter.is_ascii_uppercase());
     let is_vendors =
@@ -29,16 +31,8 @@ fn moves_nothing(name: &str) -> bool {
     });
     is_vendors
         || is_image_format
-        || [
-            "bindless_sampler",
-            "bindless_image",
-            "bound_sampler",
-            "bound_image",
-            "buffer_reference",
-            "descriptor_heap",
-            "push_constant",
-        ]
-        .contains(&name)
+        || ["bindless_sampler", "bindless_image", "bound_sampler", "bound_image"].contains(&name)
+        || ["buffer_reference", "descriptor_heap", "push_constant"].contains(&name)
 }
 
 impl Scope {
@@ -57,9 +51,7 @@ impl Scope {
                     rest
                 }
                 // Mesa takes `shared` on a member, where it means nothing.
-                ([word, rest @ ..], _) if HARMLESS.contains(&&*word.text) || word.is("shared") => {
-                    rest
-                }
+                ([word, rest @ ..], _) if is_harmless(word) || word.is("shared") => rest,
                 _ => return Ok(tokens),
             };
         }
@@ -76,17 +68,19 @@ impl Scope {
         value: Option<&[Token]>,
         qualifiers: &mut Qualifiers,
     ) -> Result<()> {
+        let alignment = |value| match self.number("alignment", value, 1)? {
+            align if align.is_power_of_two() => Result::Ok(align),
+            align => Err(Unreadable::Alignment { at: at.clone(), align }.into()),
+        };
         // Desktop GLSL ignores case here.
         match (&*text.to_ascii_lowercase(), value) {
             ("binding", Some(value)) => qualifiers.binding = self.index(value),
             ("set", Some(value)) => qualifiers.set = self.index(value),
             ("offset", Some(value)) => qualifiers.offset = Some(self.number("offset", value, 0)?),
-            ("align", Some(value)) => match self.number("alignment", value, 1)? {
-                align if align.is_power_of_two() => qualifiers.align = Some(align),
-                align => {
-                    return Err(format!("the alignment at {at} is {align}: use a power of two"));
-                }
-            },
+            ("align", Some(value)) => qualifiers.align = Some(alignment(value)?),
+            ("buffer_reference_align", Some(value)) => {
+                qualifiers.reference_align = Some(alignment(value)?)
+            }
             (_, Some(_)) => {}
             (axis @ ("row_major" | "column_major"), None) => {
                 qualifiers.row_major = axis == "row_major"
@@ -95,11 +89,9 @@ impl Scope {
                 Some(layout) => qualifiers.layout = Some(layout),
                 None if moves_nothing(text) => {}
                 None => {
-                    return Err(format!(
-                        "`{text}` at {at} is no layout qualifier that ubo knows: if it is the \
-                         host's macro, pass it in `defines(...)`{}",
-                        self.skipped
-                    ));
+                    let (name, at) = (text.clone(), at.clone());
+                    let what = "layout qualifier that ubo knows";
+                    return Err(self.noting(Unreadable::NoQualifier { name, at, what }));
                 }
             },
         }

@@ -1,16 +1,16 @@
 //! What has been declared so far: constants, the lengths of other variables, and structs.
 
-use core::cell::{Cell, RefCell};
-
-use crate::{Declaration, Declared, Location, Record, SwitchedOff};
+use std::cell::{Cell, RefCell};
 
 use super::syntax::skip_qualifiers;
 use super::types;
 use crate::expr::{Number, Value};
-use crate::glsl::expr::{Declarations, Names, construct, convert, evaluate};
+use crate::glsl::errors::{NoValue, Unreadable};
+use crate::glsl::expr::{self, Declarations, Names, construct, convert, evaluate};
+use crate::glsl::guess::Basis;
 use crate::glsl::lex::{Kind, Token, closing, split};
-use crate::glsl::{Result, limits};
 use crate::prelude::*;
+use crate::{Declaration, Declared, Fault, Location, Result, SwitchedOff, limits};
 
 /// A declaration that failed keeps its error for whoever uses it.
 #[derive(Default)]
@@ -24,20 +24,27 @@ pub(super) struct Scope {
     pub types: BTreeMap<Arc<str>, Result<Declared>>,
     pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
     /// Ends a message about something that is missing, if an import was skipped.
-    pub skipped: String,
+    pub import_note: Option<Fault>,
+    /// What may change each name's declaration.
+    pub bases: BTreeMap<Arc<str>, Basis>,
+    /// Of the declaration that is being read: the names it adds, and the bases of those it uses.
+    pub declared: Vec<Arc<str>>,
+    pub used: RefCell<Basis>,
     pub is_single_precision: bool,
     met_float: Cell<bool>,
     /// Where float arithmetic decided something that is no float.
-    pub rounded_at: RefCell<Vec<Location>>,
+    pub rounded_at: RefCell<Option<Location>>,
 }
 
 impl Declarations for Scope {
     /// A struct comes first, since a shader without the extension may declare its own `u64vec2`.
     fn base(&self, name: &str) -> Option<Result<Declared>> {
+        self.note_use(name);
         self.types.get(name).cloned().or_else(|| types::built_in(name).map(Ok))
     }
 
     fn constant(&self, name: &str) -> Option<Value> {
+        self.note_use(name);
         let default = self.specialized.get(name).filter(|_| self.uses_defaults.get());
         default.map(|(_, value)| value).or(self.constants.get(name)).cloned()
     }
@@ -49,11 +56,28 @@ impl Declarations for Scope {
 }
 
 impl Scope {
-    pub fn evaluate(&self, tokens: &[Token]) -> Result<Value> {
+    pub fn note_use(&self, name: &str) {
+        self.bases.get(name).inspect(|basis| self.used.borrow_mut().add(basis));
+    }
+
+    /// Adds that what is missing may come from an import which was skipped.
+    pub fn noting(&self, fault: Unreadable) -> Fault {
+        match self.import_note.clone() {
+            Some(note) => Unreadable::Noted { fault: fault.into(), note }.into(),
+            None => fault.into(),
+        }
+    }
+
+    pub fn add_constant(&mut self, name: Arc<str>, value: Value) {
+        self.declared.push(name.clone());
+        self.constants.insert(name, value);
+    }
+
+    pub fn evaluate(&self, tokens: &[Token]) -> expr::Result<Value> {
         self.met_float.set(false);
         let value = evaluate(tokens, Names::Constants(self))?;
         if self.met_float.get() && value.numbers().is_ok() && !value.is_float() {
-            self.rounded_at.borrow_mut().push(tokens[0].at.clone());
+            self.rounded_at.replace(Some(tokens[0].at.clone()));
         }
         Ok(value)
     }
@@ -74,42 +98,29 @@ impl Scope {
     /// The lengths that offsets go by. A specialization constant counts as its default, but glslang
     /// counts any expression of one as 1.
     pub fn laid_out_lengths(&self, mut brackets: &[Token]) -> Result<Vec<Option<usize>>> {
-        let mut lengths = self.with_defaults(|| self.lengths(brackets).0)?;
-        for len in &mut lengths {
-            let Some(close) = closing(brackets, "[", "]") else { break };
-            let mut inside =
-                brackets[1..close].iter().filter(|token| !token.is("(") && !token.is(")"));
-            if self
-                .specialized_by(&brackets[1..close])
-                .is_some_and(|name| !inside.all(|token| token.text == name))
-            {
-                *len = Some(1);
+        let mut lengths = Vec::new();
+        while let Some(close) = closing(brackets, "[", "]") {
+            let (level, inside) = (&brackets[..=close], &brackets[1..close]);
+            let is_bare = |name: &str| inside.iter().all(|token| token.is_any(&[name, "(", ")"]));
+            match self.specialized_by(inside) {
+                Some(name) if !is_bare(&name) => lengths.push(Some(1)),
+                _ => lengths.extend(self.with_defaults(|| self.lengths(level).0)?),
             }
             brackets = &brackets[close + 1..];
         }
         Ok(lengths)
     }
 
-    pub fn add_struct(&mut self, name: Arc<str>, declared: Result<Record>) {
-        self.types.insert(name, declared.map(|declared| Declared::Struct(Arc::new(declared))));
-    }
-
     /// A length, offset or alignment, which is at least `least`.
-    pub fn number(&self, what: &str, tokens: &[Token], least: i64) -> Result<usize> {
-        let at = &tokens[0].at;
-        let skipped = &self.skipped;
-        let value = self.evaluate(tokens).and_then(|value| Ok(value.integer()?)).map_err(|cause| {
-            match tokens.iter().any(|token| token.from_host.is_some() && token.kind == Kind::Word) {
-                true => format!("cannot work out the {what} at {at}, since {cause}{skipped}"),
-                false => format!("cannot work out the {what} at {at}, since {cause}: if the host sets it, pass it in `defines(...)`{skipped}"),
+    pub fn number(&self, what: &'static str, tokens: &[Token], least: i64) -> Result<usize> {
+        let at = tokens[0].at.clone();
+        match self.evaluate(tokens).and_then(|value| Ok(value.integer()?)) {
+            Ok(value) if (least..=limits::SCALARS as i64).contains(&value) => Ok(value as usize),
+            Ok(value) => Err(Unreadable::OutOfRange { what, at, value, least }.into()),
+            Err(why) => {
+                let is_from_host = matches!(*why, NoValue::FromHost(..));
+                Err(self.noting(Unreadable::NoNumber { what, at, why, is_from_host }))
             }
-        })?;
-        match (least..=limits::SCALARS as i64).contains(&value) {
-            true => Ok(value as usize),
-            false => Err(format!(
-                "the {what} at {at} is {value}: use one from {least} to the limit of {}",
-                limits::SCALARS
-            )),
         }
     }
 
@@ -123,19 +134,16 @@ impl Scope {
             let Some(close) = closing(tokens, "[", "]") else { break };
             // One level past the limit is enough for the refusal, and each declarator copies these.
             if lengths.len() <= limits::TYPE_NESTING {
-                lengths.push(
-                    (close > 1)
-                        .then(|| self.number("array length", &tokens[1..close], 1))
-                        .transpose(),
-                );
+                let len = (close > 1).then(|| self.number("array length", &tokens[1..close], 1));
+                lengths.push(len.transpose());
             }
             tokens = &tokens[close + 1..];
         }
         (lengths.into_iter().collect(), tokens)
     }
 
-    /// Reads `const int A = 1, B[] = { A, 2 }` or `uniform float c[3]`, and passes over all else. Gives
-    /// the last name that it declares.
+    /// Reads `const int A = 1, B[] = { A, 2 }` or `uniform float c[3]`, and passes over all else.
+    /// Gives the last name that it declares.
     pub fn variables(&mut self, tokens: &[Token]) -> Option<Arc<str>> {
         let mut last = None;
         // A `const` inside parentheses is a parameter's.
@@ -166,11 +174,11 @@ impl Scope {
                     self.specialized.extend(default.map(|default| (name.text.clone(), default)));
                     value
                 }
-                _ => Err(format!("`{}` is no macro and no integer constant", name.text)),
+                _ => Err(NoValue::NoConstant(name.text.clone()).into()),
             };
             let value = value.unwrap_or_else(|cause| {
                 let (Ok(mut lengths), Ok(inner)) = (outer, &inner) else {
-                    return Value::Opaque([].into(), cause.into());
+                    return opaque(&[], None, &cause);
                 };
                 lengths.extend(inner);
                 if let (Some(first @ None), Some(initializer)) = (lengths.first_mut(), initializer)
@@ -179,7 +187,7 @@ impl Scope {
                 }
                 opaque(&lengths, base.as_ref(), &cause)
             });
-            self.constants.insert(name.text.clone(), value);
+            self.add_constant(name.text.clone(), value);
             last = Some(name.text.clone());
         }
         last
@@ -192,7 +200,7 @@ impl Scope {
         base: &Declared,
         levels: usize,
         depth: usize,
-    ) -> Result<Value> {
+    ) -> expr::Result<Value> {
         let is_list =
             tokens.first().is_some_and(|open| open.is("{")) && depth <= limits::TYPE_NESTING;
         let Some(items) = items(tokens).filter(|_| is_list) else {
@@ -200,17 +208,12 @@ impl Scope {
         };
         let items = items.enumerate().map(|(index, item)| match base {
             Declared::Struct(declared) if levels == 0 && index < declared.members.len() => {
-                let member = &declared.members[index];
-                self.initializer(
-                    item,
-                    member.ty.innermost(),
-                    member.ty.lengths().count(),
-                    depth + 1,
-                )
+                let ty = &declared.members[index].ty;
+                self.initializer(item, ty.innermost(), ty.lengths().count(), depth + 1)
             }
             _ => self.initializer(item, base, levels.saturating_sub(1), depth + 1),
         });
-        let items = items.collect::<Result<Vec<_>>>()?;
+        let items = items.collect::<expr::Result<Vec<_>>>()?;
         if levels == 0 { construct(base, items) } else { Ok(Value::composite(items, [])?) }
     }
 
@@ -218,29 +221,27 @@ impl Scope {
     pub fn block_members(&mut self, instance: Option<&Arc<str>>, members: &[Declaration]) {
         let names = members.iter().map(|member| member.name.clone());
         let values = members.iter().map(|member| {
-            opaque(
-                &member.ty.lengths().collect::<Vec<_>>(),
-                Some(member.ty.innermost()),
-                &format!("`{}` is no macro and no integer constant", member.name),
-            )
+            let lengths: Vec<_> = member.ty.lengths().collect();
+            opaque(&lengths, Some(member.ty.innermost()), &NoValue::NoConstant(member.name.clone()))
         });
         match instance {
-            Some(instance) => self.constants.extend(
-                Value::composite(values.collect(), names).map(|block| (instance.clone(), block)),
-            ),
-            None => self.constants.extend(names.zip(values)),
+            Some(instance) => Value::composite(values.collect(), names)
+                .into_iter()
+                .for_each(|block| self.add_constant(instance.clone(), block)),
+            None => names.zip(values).for_each(|(name, value)| self.add_constant(name, value)),
         }
     }
 }
 
 /// A value of which only the lengths are known.
-fn opaque(lengths: &[Option<usize>], base: Option<&Declared>, cause: &str) -> Value {
+fn opaque(lengths: &[Option<usize>], base: Option<&Declared>, cause: &NoValue) -> Value {
     let inner = match base {
         Some(Declared::Basic(basic, _)) => [basic.columns, basic.rows],
         _ => [1, 1],
     };
     let inner = inner.into_iter().filter(|&len| len > 1).map(|len| Some(len.into()));
-    Value::Opaque(lengths.iter().copied().chain(inner).map_while(|len| len).collect(), cause.into())
+    let lengths = lengths.iter().copied().chain(inner).map_while(|len| len);
+    Value::Opaque(lengths.collect(), cause.to_string().into())
 }
 
 /// The items of `{ a, b }` or of `float[](a, b)`.
