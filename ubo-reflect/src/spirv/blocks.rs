@@ -33,11 +33,11 @@ pub(crate) fn list(types: &Types<'_>) -> Vec<Entry<Result<Block>>> {
         }
     }
     let uses = pointers::uses(module, types.constants);
-    let blocks = module.structs.iter().filter(|&&id| module.decorations(id, None).is_block);
-    let blocks = blocks.filter_map(|id| Some((*id, classes.get(id).copied().or(untyped)?)));
+    let blocks = module.structs().filter(|&id| module.decorations(id, None).is_block);
+    let blocks = blocks.filter_map(|id| Some((id, classes.get(&id).copied().or(untyped)?)));
     // A member may hold an address, and so may the memory behind another address.
     let held = types.pointers.iter().chain(uses.keys()).filter_map(|&ty| types.pointee(ty));
-    let cast = module.structs.iter().copied().filter(|id| {
+    let cast = module.structs().filter(|id| {
         uses.get(id).is_some_and(|it| it.is_cast) && !types.dialect.is_wrapper(&types.name(*id))
     });
     for (id, class) in blocks.chain(held.chain(cast).map(|id| (id, class::PHYSICAL))) {

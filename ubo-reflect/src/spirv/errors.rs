@@ -34,6 +34,8 @@ faults!(
         IdBound { at: Location, bound: u32, limit: u32 },
         #[says("{at} is corrupt, since the instruction at byte {byte} has length 0: {READ_AGAIN}")]
         ZeroLength { at: Location, byte: usize },
+        #[says("{at} is corrupt, since it declares the id {id} twice: {READ_AGAIN}")]
+        Repeated { at: Location, id: u32 },
         #[says("{at} is cut short, inside the instruction at byte {byte}: {READ_AGAIN}")]
         CutInside { at: Location, byte: usize },
         #[says(

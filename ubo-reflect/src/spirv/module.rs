@@ -6,6 +6,7 @@ use ubo_layout::Scalar;
 
 use super::binary;
 use super::codes::op;
+use super::errors::Damaged;
 use crate::prelude::*;
 use crate::{Location, Result};
 
@@ -88,8 +89,8 @@ pub(crate) struct Module<'a> {
     grouped: Vec<(Target, u32)>,
     /// The opcode of each type, and its operands after the id.
     pub types: BTreeMap<u32, (u32, &'a [u32])>,
-    /// In a valid module, each struct comes after the structs inside it.
-    pub structs: Vec<u32>,
+    /// In the order of the module.
+    type_ids: Vec<u32>,
     /// The opcode and all operands. In a valid module, each comes after the constants that it uses.
     pub constants: Vec<(u32, &'a [u32])>,
     /// Only those outside functions.
@@ -100,7 +101,15 @@ impl<'a> Module<'a> {
     pub fn new(words: &'a [u32], at: &Location) -> Result<Module<'a>> {
         let mut module = Module { words, ..Module::default() };
         binary::declarations(words, at, |opcode, operands| module.add(opcode, operands))?;
-        Ok(module.sorted())
+        // A tool that changes line endings turns id 13 into id 10, and leaves each length right.
+        let constants = module.constants.iter().filter_map(|(_, operands)| operands.get(1));
+        let variables = module.variables.iter().map(|variable| &variable.id);
+        let mut ids: Vec<_> = module.type_ids.iter().chain(constants).chain(variables).collect();
+        ids.sort_unstable();
+        match ids.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => Err(Damaged::Repeated { at: at.clone(), id: *pair[0] }.into()),
+            None => Ok(module.sorted()),
+        }
     }
 
     fn add(&mut self, opcode: u32, operands: &'a [u32]) {
@@ -122,8 +131,8 @@ impl<'a> Module<'a> {
                 self.grouped.extend(members.map(|member| (member, *group)));
             }
             (op::TYPE_BOOL..=op::TYPE_POINTER | op::TYPE_UNTYPED_POINTER, [id, rest @ ..]) => {
-                let is_new = self.types.insert(*id, (opcode, rest)).is_none();
-                self.structs.extend((is_new && opcode == op::TYPE_STRUCT).then_some(*id));
+                self.types.insert(*id, (opcode, rest));
+                self.type_ids.push(*id);
             }
             (op::CONSTANT_TRUE..=op::SPEC_CONSTANT_OP, _) => {
                 self.constants.push((opcode, operands))
@@ -173,6 +182,11 @@ impl<'a> Module<'a> {
 
     pub fn ty(&self, id: u32) -> Option<(u32, &'a [u32])> {
         self.types.get(&id).copied()
+    }
+
+    /// In a valid module, each struct comes after the structs inside it.
+    pub fn structs(&self) -> impl Iterator<Item = u32> {
+        self.type_ids.iter().copied().filter(|id| self.types[id].0 == op::TYPE_STRUCT)
     }
 
     pub fn decorations(&self, id: u32, member: Option<u32>) -> Decorations {

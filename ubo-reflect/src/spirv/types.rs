@@ -32,7 +32,7 @@ impl<'a> Types<'a> {
     ) -> Types<'a> {
         let (structs, pointers) = Default::default();
         let mut types = Types { module, constants, dialect, at, structs, pointers };
-        for &id in &module.structs {
+        for id in module.structs() {
             let record = types.record(id).map(Arc::new);
             types.structs.insert(id, record);
         }

@@ -66,6 +66,14 @@ fn a_damaged_instruction_is_named() {
 }
 
 #[test]
+fn a_module_whose_line_endings_were_changed_is_refused() {
+    for (old, new) in [(b'\n', &b"\r\n"[..]), (b'\r', b"\n")] {
+        let bytes = file(MODULE).split(|&byte| byte == old).collect::<Vec<_>>().join(new);
+        assert_refused(first_block(&bytes), "read the file as bytes");
+    }
+}
+
+#[test]
 fn unknown_instructions_and_the_byte_order_change_nothing() {
     let whole = file(MODULE);
     let expected = members(first_block(&whole));
