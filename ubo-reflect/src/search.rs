@@ -7,7 +7,7 @@ use ubo_layout::{BlockKind, Language, quoted_list, shown};
 
 use crate::block::Block;
 use crate::entry::Entry;
-use crate::fault::{Cures, Fault, Result, faults};
+use crate::fault::{Cures, Fault, FaultKind, Result, faults};
 use crate::find::{Found, Hit, Wanted, find, not_found, wrong_kind};
 use crate::location::Location;
 use crate::shader::Shader;
@@ -118,6 +118,9 @@ impl Shader {
     /// Adds that what is missing may come from an import which was skipped.
     fn noting(&self, fault: Fault) -> Fault {
         match self.skipped.clone() {
+            Some(hint) if hint.kind() == FaultKind::NotFound => {
+                NoBlock::WithHint { fault, hint }.into()
+            }
             Some(skipped) => NoBlock::AfterSkipped { fault, skipped }.into(),
             None => fault,
         }
@@ -219,6 +222,9 @@ faults!(
         Unclosed { name: String, brace: Location },
         #[says("{}{}", fault.worded(cures), skipped.worded(cures))]
         AfterSkipped { fault: Fault, skipped: Fault },
+        #[kind(NotFound)]
+        #[says("{}{}", fault.worded(cures), hint.worded(cures))]
+        WithHint { fault: Fault, hint: Fault },
         #[kind(NotFound)]
         #[says(
             "`{name}`{} is a struct, and no block: derive `GlslStruct`, or for the element of an \

@@ -8,9 +8,11 @@ use ubo_layout::{Basic, BlockKind, Language, Qualifier, round_up, shown};
 use super::errors::Error;
 use super::evaluate::{Evaluator, Meaning};
 use super::mangled::plain_name;
+use super::modules::Modules;
 use super::names::Names;
 use super::outline::{Item, Kind};
-use super::tokens::Token;
+use super::predeclared::type_named;
+use super::tokens::{Token, is_name};
 use super::types::{Ty, structure};
 use crate::block::Block;
 use crate::entry::{Entry, Key};
@@ -35,6 +37,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn shader(mut self) -> Result<Shader> {
+        let imported = self.imported_names();
         let root = &self.names.modules.all[0];
         let mut shader = Shader::new(root.path.as_str().into(), Language::Wgsl, Vec::new());
         shader.lifts_uniform_constraints = root.outline.lifts_uniform_constraints;
@@ -51,14 +54,15 @@ impl<'a> Reader<'a> {
             shader.structs.extend(declared.map(|item| self.declared_struct(item)));
             shader.blocks.extend(self.variable(&items));
         }
-        let unread = self.add_imported_variables(&mut shader);
+        let unread = self.add_imported(imported, &mut shader);
         let has_imports = !self.names.modules.all[0].outline.imports.is_empty();
         let skipped = missing.or(unread).map(|cause| Error::Skipped { cause });
         shader.skipped =
             skipped.or(has_imports.then_some(Error::MayBeImported {})).map(Fault::from);
-        // A text of which nothing can be read is wrong as a whole.
-        let is_unread =
-            shader.blocks.is_empty() && shader.structs.iter().all(|it| it.block.is_err());
+        // A text with a mistake, of which nothing can be read, is wrong as a whole.
+        let is_unread = self.names.modules.text.has_syntax_error.get()
+            && shader.blocks.is_empty()
+            && shader.structs.iter().all(|it| it.block.is_err());
         match shader.structs.first() {
             Some(Entry { block: Err(fault), .. }) if is_unread => Err(fault.clone()),
             _ => Ok(shader),
@@ -106,28 +110,29 @@ impl<'a> Reader<'a> {
 
     /// The block for the variables among `items`, which have one name. One that the host may leave
     /// out is no doubt, since it has these members whenever it is there.
-    fn variable(&mut self, items: &[usize]) -> Option<Read> {
-        let mut all = items.iter().filter_map(|&item| self.one_variable(item)).collect::<Vec<_>>();
-        let doubt = items.iter().find_map(|&item| self.names.modules.items[item].doubt.clone());
-        let others = all.split_off(all.len().min(1));
-        let mut first = all.pop()?;
+    fn variable(&mut self, items: &[usize]) -> Vec<Read> {
+        let mut all: Vec<Read> = items.iter().filter_map(|&item| self.one_variable(item)).collect();
+        let [first, others @ ..] = &mut all[..] else { return all };
         let outline = |it: &Read| {
-            it.block
-                .as_ref()
-                .ok()
-                .map(|block| (block.fingerprint(), it.kind, it.name.clone(), it.elements))
+            it.block.as_ref().ok().map(|block| (block.fingerprint(), it.kind, it.name.clone()))
         };
+        let differs = |other: &&Read| outline(first).is_none() || outline(first) != outline(other);
+        if let Some(other) = others.iter().find(differs) {
+            let doubt = items.iter().find_map(|&item| self.names.modules.items[item].doubt.clone());
+            let name = shown(self.names.modules.items[items[0]].name.text);
+            let repeated =
+                Error::Repeated { name, first: first.at.clone(), second: other.at.clone() };
+            let fault = doubt.unwrap_or(repeated.into());
+            all.iter_mut().for_each(|entry| entry.block = Err(fault.clone()));
+            return all;
+        }
         for other in others {
             first.set = first.set.filter(|_| first.set == other.set);
             first.binding = first.binding.filter(|_| first.binding == other.binding);
-            if outline(&first).is_none() || outline(&first) != outline(&other) {
-                let name = shown(first.instance.as_deref().unwrap_or_default());
-                let repeated = Error::Repeated { name, first: first.at.clone(), second: other.at };
-                first.block = Err(doubt.clone().unwrap_or(repeated.into()));
-                first.keys.push((Key::Own, other.name));
-            }
+            first.elements = first.elements.min(other.elements);
         }
-        Some(first)
+        all.truncate(1);
+        all
     }
 
     fn one_variable(&mut self, index: usize) -> Option<Read> {
@@ -140,7 +145,10 @@ impl<'a> Reader<'a> {
             .map(|name| Evaluator::new(&self.names, &self.meanings, item).binding(item, name));
         let name = match &ty {
             Ok(ty) => ty.declared.as_record().map(|record| record.name.clone()),
-            Err(_) => self.written_struct(item).map(Arc::from),
+            Err(_) => self
+                .written_struct(item)
+                .filter(|name| is_name(name) && type_named(name).is_none())
+                .map(Arc::from),
         };
         let name = name.unwrap_or(instance.clone());
         let elements = ty.as_ref().ok().and_then(|ty| ty.elements);
@@ -190,18 +198,22 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Adds the variables that the shader imports by name, and returns why one could not be read.
-    /// No file is opened for a name that is called, or that starts with a capital as types do.
-    fn add_imported_variables(&mut self, shader: &mut Shader) -> Option<Fault> {
-        let modules = &self.names.modules;
-        let imported = modules.all[0].outline.imports.keys().copied();
-        let mut names: BTreeSet<&str> =
+    /// The imported names that may be variables: those that are never called, and do not start with
+    /// a capital as types do. No file is opened for the others.
+    fn imported_names(&self) -> BTreeSet<&'a str> {
+        let Modules { all, source, .. } = &self.names.modules;
+        let imported = all[0].outline.imports.keys().copied();
+        let mut names: BTreeSet<_> =
             imported.filter(|it| it.starts_with(char::is_lowercase)).collect();
         let is_outside = |letter: char| !letter.is_alphanumeric() && letter != '_';
-        for before in modules.source.split('(').take(if names.is_empty() { 0 } else { usize::MAX })
-        {
+        for before in if names.is_empty() { "" } else { source }.split('(') {
             names.remove(before.rsplit(is_outside).next().unwrap_or_default());
         }
+        names
+    }
+
+    /// Adds the variables among the imported `names`, and returns why one could not be read.
+    fn add_imported(&mut self, names: BTreeSet<&'a str>, shader: &mut Shader) -> Option<Fault> {
         let own = shader.blocks.iter().chain(&shader.structs).map(|entry| entry.name.clone());
         let (mut taken, mut unread): (BTreeSet<_>, _) = (own.collect(), None);
         for name in names {
@@ -212,7 +224,9 @@ impl<'a> Reader<'a> {
                 Kind::Choice(items) => items.clone(),
                 _ => vec![item],
             };
-            match self.variable(&items) {
+            let kinds = items.iter().map(|&item| &self.names.modules.items[item].kind);
+            let are_variables = kinds.into_iter().all(|kind| matches!(kind, Kind::Variable(_)));
+            match are_variables.then(|| self.variable(&items).pop()).flatten() {
                 Some(Entry { block: Err(fault), .. }) => unread = unread.or(Some(fault)),
                 entry => shader.blocks.extend(entry.filter(|it| taken.insert(it.name.clone()))),
             }

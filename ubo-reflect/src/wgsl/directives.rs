@@ -2,14 +2,15 @@
 //!
 //! Every branch that the host may take is kept, and its tokens are marked with the doubt.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use ubo_layout::shown;
+use ubo_layout::{BlockKind, shown};
 
 use super::conditions::{Chain, Setting, Settings, Truth};
 use super::errors::{Error, limits};
+use super::predeclared::type_named;
 use super::tokens::{Cursor, Token, is_name};
 use crate::fault::{Fault, Result};
 use crate::files::{Found, Loader, include_folders, list_folders};
@@ -29,14 +30,15 @@ pub(super) struct Text<'a> {
     pub settings: Settings<'a>,
     /// The names that the text gives more than one value.
     pub redefined: BTreeMap<&'a str, Location>,
-    /// The files that the current module has at its top level.
-    pub included: BTreeSet<String>,
+    /// The files that the current module has at its top level, each with the doubt it came under.
+    pub included: BTreeSet<(String, Option<u32>)>,
     /// The files that are being read, outermost first.
     open: Vec<String>,
     /// The first include that was not found.
     pub missing: Option<Fault>,
     pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
     pub unclosed: Option<Location>,
+    pub has_syntax_error: Cell<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -82,6 +84,7 @@ impl<'a> Text<'a> {
             missing: None,
             switched_off: BTreeMap::new(),
             unclosed: None,
+            has_syntax_error: Cell::new(false),
         }
     }
 
@@ -171,8 +174,9 @@ impl<'a> Text<'a> {
         let (mut previous, mut is_block) = ("", false);
         for word in words {
             is_block = word != ";" && (is_block || previous == "<" && block_kind(word).is_some());
-            if is_name(word) && (previous == "struct" || is_block && !matches!(previous, "<" | ","))
-            {
+            let is_declared =
+                previous == "struct" || is_block && matches!(previous, ">" | ":" | "::");
+            if is_declared && is_name(word) && type_named(word).is_none() {
                 let reason = format!("under a condition at {at} that does not hold").into();
                 self.switched_off.insert(word.into(), SwitchedOff { reason, is_block });
             }
@@ -239,8 +243,8 @@ impl<'a> Text<'a> {
         let truth = match test {
             _ if state.is_off => Truth::No,
             "else" => Truth::Yes,
+            _ if self.is_default(test, arguments, cursor.clone()) => Truth::Yes,
             "if" => self.settings.truth(arguments, false, at.clone()),
-            "ifndef" if self.is_default(arguments, cursor.clone()) => Truth::Yes,
             _ => {
                 let words = ["!", "defined"].map(|text| Token { text, ..hash });
                 let words = &words[usize::from(test == "ifdef")..];
@@ -256,12 +260,17 @@ impl<'a> Text<'a> {
         Ok(())
     }
 
-    /// Whether `#ifndef` with these `arguments` starts an include guard or gives a default.
+    /// Whether a condition starts an include guard or gives a default.
     /// A file that is missing may have given the name another value.
-    fn is_default(&self, arguments: &[Token<'a>], mut ahead: Cursor<'a>) -> bool {
-        let [name] = arguments else { return false };
-        !self.settings.names.contains_key(name.text)
-            && [ahead.next().text, ahead.next().text] == ["#define", name.text]
+    fn is_default(&self, test: &str, arguments: &[Token<'a>], mut ahead: Cursor<'a>) -> bool {
+        let words = arguments.iter().map(|token| token.text).filter(|it| !matches!(*it, "(" | ")"));
+        let (("ifndef", &[name]) | ("if", &["!", "defined", name])) =
+            (test, &words.collect::<Vec<_>>()[..])
+        else {
+            return false;
+        };
+        !self.settings.names.contains_key(name)
+            && [ahead.next().text, ahead.next().text] == ["#define", name]
             && (self.missing.is_none() || ahead.next_on_line().is_none())
     }
 
@@ -324,7 +333,8 @@ impl<'a> Text<'a> {
         let last = self.tokens.iter().rev().take(64).find(|token| token.text != "#");
         let is_top_level = last.is_none_or(|last| matches!(last.text, ";" | "}" | "fn"));
         let is_open = self.open.contains(&found.file);
-        if is_top_level && !is_open && self.included.contains(&found.file) {
+        let came_under = |doubt| self.included.contains(&(found.file.clone(), doubt));
+        if is_top_level && !is_open && (came_under(None) || came_under(hash.doubt)) {
             return Ok(false);
         }
         let text = self.loader.load(&found)?;
@@ -340,16 +350,16 @@ impl<'a> Text<'a> {
             let (limit, what) = (limits::IMPORT_DEPTH, "includes inside one another");
             return Err(Error::PastLimit { at, limit, what }.into());
         }
-        self.included.extend((is_top_level && hash.doubt.is_none()).then(|| found.file.clone()));
+        self.included.extend(is_top_level.then(|| (found.file.clone(), hash.doubt)));
         self.add(&found, text, at.is_imported || !is_include, hash.doubt).map(|_| false)
     }
 }
 
-pub(super) fn block_kind(address_space: &str) -> Option<ubo_layout::BlockKind> {
+pub(super) fn block_kind(address_space: &str) -> Option<BlockKind> {
     Some(match address_space {
-        "uniform" => ubo_layout::BlockKind::Uniform,
-        "storage" => ubo_layout::BlockKind::Storage,
-        "immediate" | "push_constant" => ubo_layout::BlockKind::PushConstant,
+        "uniform" => BlockKind::Uniform,
+        "storage" => BlockKind::Storage,
+        "immediate" | "push_constant" => BlockKind::PushConstant,
         _ => return None,
     })
 }

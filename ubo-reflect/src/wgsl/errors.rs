@@ -29,7 +29,7 @@ faults!(
         PastLimit { at: Location, limit: usize, what: &'static str },
         #[says(
             "the condition at {at} can change a block, and nothing says whether the host defines \
-             {names}: put each in {defines} or in {undefined}"
+             {names}: put what it defines in {defines}, and the rest in {undefined}"
         )]
         Doubt { at: Location, names: String },
         #[says(
@@ -43,7 +43,7 @@ faults!(
         NoDefine { name: String, at: Location },
         #[says(
             "`{name}` at {at} is not declared: correct it, or if the host adds it, name its file \
-             in {prelude} or give its value in {defines}{}",
+             in {prelude}, its module's folder in {include_dirs}, or its value in {defines}{}",
             missing.iter().map(|note| note.worded(cures).to_string()).collect::<String>()
         )]
         Undeclared { name: String, at: Location, missing: Option<Fault> },
@@ -108,6 +108,7 @@ faults!(
         },
         #[says(". It may be behind an import that was skipped: {}", cause.worded(cures))]
         Skipped { cause: Fault },
+        #[kind(NotFound)]
         #[says(". If it is a variable of an imported module, name that module's file")]
         MayBeImported,
     }

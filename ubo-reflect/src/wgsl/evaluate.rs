@@ -2,19 +2,20 @@
 //! that it uses have been read before, so nothing here recurses from one into another.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::rc::Rc;
 
-use ubo_layout::{Basic, Scalar, shown};
+use ubo_layout::{Basic, shown};
 
 use super::conditions::{Chain, Truth};
+use super::constructors::{construct, converted, with_suffix};
 use super::errors::{Error, limits};
 use super::mangled::plain_member;
 use super::names::Names;
 use super::outline::{Item, Kind};
 use super::predeclared::{self as builtin, Predeclared};
-use super::tokens::{Token, attribute, is_name, path_len, placeholder};
-use super::types::{Ty, structure};
-use crate::expr::{self, Cause, Context, Number, Parser, Type, Value};
+use super::tokens::{Token, attribute, comment_of, is_name, path_len};
+use super::types::{InNaga, Ty, structure};
+use crate::expr::{Cause, Context, Parser, Value};
 use crate::fault::Fault;
 use crate::limits::TYPE_NESTING;
 use crate::location::Location;
@@ -220,7 +221,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         Ok(is_on)
     }
 
-    fn member(&mut self) -> Result<(Declaration, Option<std::rc::Rc<super::types::InNaga>>)> {
+    fn member(&mut self) -> Result<(Declaration, Option<Rc<InNaga>>)> {
         let tokens = self.rest();
         let (mut align, mut size) = (None, None);
         while let Some((name, _, after)) = attribute(self.rest()) {
@@ -242,12 +243,11 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         if ty.elements.is_some() || ty.declared.innermost().as_basic().is_some_and(Basic::is_bool) {
             return Err(self.fail(|name, at| Error::NotShareable { name, at }));
         }
-        let beside = self.rest().first().and_then(|next| next.before.split('\n').next());
-        let above = || words(tokens[0].before.split_once('\n')?.1);
+
         let member = Declaration {
             plain_name: plain_member(self.subject.text),
             at: self.at(&self.subject),
-            comment: beside.and_then(words).or_else(above),
+            comment: comment_of(&tokens[0], self.rest().first()),
             align,
             size,
             ..Declaration::new(self.subject.text, ty.declared)
@@ -387,6 +387,7 @@ impl<'a> Parser<'a> for Evaluator<'_, 'a> {
     }
 
     fn unexpected(&self) -> Stop {
+        self.names.modules.text.has_syntax_error.set(true);
         let (token, found) = match self.rest().first() {
             Some(token) => (token, format!("`{}`", shown(self.peek()))),
             None => (&self.subject, "the end".into()),
@@ -424,75 +425,4 @@ impl<'a> Parser<'a> for Evaluator<'_, 'a> {
         }
         self.fold(value)
     }
-}
-
-/// The value of `#{N}u`, whose suffix is part of the token `name`.
-fn with_suffix(value: Value, name: &str) -> std::result::Result<Value, Cause> {
-    let Some((_, suffix, _)) = placeholder(name).filter(|it| !it.1.is_empty()) else {
-        return Ok(value);
-    };
-    let ty = builtin::type_of_suffix(suffix).ok_or_else(|| Cause::Undefined(shown(name).into()))?;
-    builtin::each(value, |number| builtin::convert(number, ty))
-}
-
-/// `value` where a `ty` is declared.
-fn converted(value: Value, ty: &Declared) -> std::result::Result<Value, Cause> {
-    let Some(Basic { scalar, .. }) = ty.innermost().as_basic() else { return Ok(value) };
-    Ok(builtin::each(value, |number| builtin::convert(number, Type::Of(scalar)))?
-        .cast(Type::Of(scalar)))
-}
-
-/// Calls the function or the constructor `name`. With no `ty`, a constructor infers it.
-fn construct(
-    name: &str,
-    ty: Option<&Declared>,
-    mut arguments: Vec<Value>,
-) -> std::result::Result<Value, Cause> {
-    let count = arguments.len();
-    let (rows, scalar) = match (ty, builtin::type_named(name)) {
-        (Some(Declared::Basic(Basic { scalar, columns: 1, rows }, _)), _) => (*rows, Some(*scalar)),
-        (None, Some(Predeclared::Shape(1, rows))) => (rows, None),
-        (Some(Declared::Array(element, len)), _) if *len == Some(count) => {
-            let each = arguments.into_iter().map(|value| converted(value, element));
-            return Value::composite(each.collect::<std::result::Result<_, _>>()?, []);
-        }
-        (None, Some(Predeclared::Array)) => {
-            builtin::unify(&mut arguments)?;
-            return Value::composite(arguments, []);
-        }
-        (Some(Declared::Struct(record)), _) if record.members.len() == count => {
-            let each = arguments
-                .into_iter()
-                .zip(&record.members)
-                .map(|(value, it)| converted(value, &it.ty));
-            let names = record.members.iter().map(|member| member.name.clone());
-            return Value::composite(each.collect::<std::result::Result<_, _>>()?, names);
-        }
-        (None, None) => return builtin::call(name, arguments),
-        _ => return Err(Cause::NotEvaluated(shown(name).into())),
-    };
-    let is_word = |ty| matches!(ty, Some(Type::INT | Type::UINT | Type::AbstractInt));
-    let is_of_words = matches!(scalar, Some(Scalar::Int | Scalar::Uint))
-        && count == 1
-        && is_word(arguments[0].ty());
-    if name == "bitcast" && !is_of_words {
-        return Err(Cause::NotEvaluated(name.into()));
-    }
-    if count == 0 {
-        arguments.push(Value::Number(Number::new(0, Type::AbstractInt)));
-    }
-    let inferred = arguments.iter().filter_map(Value::ty).reduce(Type::common);
-    let ty = scalar.map(Type::Of).or(inferred).ok_or(Cause::NoNumber)?;
-    let each =
-        arguments.into_iter().map(|value| builtin::each(value, |number| builtin::cast(number, ty)));
-    expr::vector(name, ty, rows, &each.collect::<std::result::Result<Vec<_>, _>>()?)
-}
-
-/// Comments, without their marks.
-fn words(comments: &str) -> Option<Arc<str>> {
-    let lines = comments.trim_start().lines();
-    let lines = lines
-        .map(|line| line.trim().trim_start_matches(['/', '*', '!']).trim_end_matches("*/").trim());
-    let words = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
-    (!words.is_empty()).then(|| words.into())
 }

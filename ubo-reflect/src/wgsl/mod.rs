@@ -17,6 +17,7 @@ mod modules;
 mod names;
 
 // Declarations to types and values, and variables to blocks.
+mod constructors;
 mod types;
 
 mod evaluate;

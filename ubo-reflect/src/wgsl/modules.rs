@@ -38,7 +38,7 @@ impl<'a> Modules<'a> {
     pub fn new(mut text: Text<'a>, found: Found, source: String) -> Result<Modules<'a>> {
         for path in &text.options.preludes {
             let prelude = text.loader.require(path)?;
-            if prelude.file != found.file && text.included.insert(prelude.file.clone()) {
+            if prelude.file != found.file && text.included.insert((prelude.file.clone(), None)) {
                 let source = text.loader.load(&prelude)?;
                 text.add(&prelude, source, false, None)?;
             }
@@ -125,11 +125,9 @@ impl<'a> Modules<'a> {
                 stems.iter().flat_map(|stem| [".wesl", ".wgsl"].map(|it| [stem, it].concat()));
             files.find_map(|file| self.text.loader.locate(&file))
         });
-        let (name, at, folders) = (shown(&path.join("::")), at.clone(), list_folders(&folders));
-        match (found, other) {
-            (Some(found), _) => Ok((found, package)),
-            _ => Err(Error::NoModule { path: name, at, folders, is_own: package.is_none() }.into()),
-        }
+        let (path, at, folders) = (shown(&path.join("::")), at.clone(), list_folders(&folders));
+        let missing = Error::NoModule { path, at, folders, is_own: package.is_none() };
+        Ok((found.ok_or(missing)?, package))
     }
 
     /// naga_oil's module, in the first of `folders` that has it. Or else `a::b` is the file a/b.

@@ -1,6 +1,6 @@
 //! Finds the declaration that a name or a path stands for, through imports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ubo_layout::shown;
 
@@ -69,34 +69,50 @@ impl<'a> Names<'a> {
         used
     }
 
-    /// A name with no path. The module's own come first, then WGSL's, then the host's.
+    /// A name with no path. The module's own come first, then defines, WGSL's, and the preludes'.
     fn bare(&mut self, module: usize, token: &Token<'a>) -> Lookup {
         let name = token.text;
-        let own = self.in_module(module, name, token, 0)?;
-        if own.is_some() || type_named(name).is_some() {
-            return Ok(own);
+        if let Some(own) = self.in_module(module, name, token, 0)? {
+            return Ok(Some(own));
         }
-        for index in 0..self.modules.all[module].outline.wildcards.len().min(limits::FILES) {
-            let Import { path, at, .. } = self.modules.all[module].outline.wildcards[index].clone();
-            let Some(Ok(other)) =
-                (!path.is_empty()).then(|| self.modules.module(module, &path, &at))
-            else {
-                continue;
-            };
-            if self.modules.all[other].outline.items.contains_key(name) {
-                return self.in_module(other, name, token, 0);
+        match self.modules.text.settings.names.get(name) {
+            Some(Setting::Value(_) | Setting::Unsure(_)) => {
+                return self.given(name, token).map(Some);
             }
+            _ if type_named(name).is_some() => return Ok(None),
+            _ => {}
+        }
+        if self.expand_wildcards(module) {
+            return self.bare(module, token);
         }
         let in_shader = self.modules.all[0].outline.items.get(name);
         let is_in_prelude =
             |&item: &usize| self.modules.items[item].body.end <= self.modules.prelude_end;
-        if in_shader.is_some_and(|items| items.iter().all(is_in_prelude)) {
-            return self.in_module(0, name, token, 0);
+        match in_shader.is_some_and(|items| items.iter().all(is_in_prelude)) {
+            true => self.in_module(0, name, token, 0),
+            false => Ok(None),
         }
-        match self.modules.text.settings.names.get(name) {
-            Some(Setting::Value(_) | Setting::Unsure(_)) => self.given(name, token).map(Some),
-            _ => Ok(None),
+    }
+
+    /// Makes an import of each item that the wildcards give, and returns whether there were any. It
+    /// waits for the first name that nothing else gives, since it loads their modules.
+    fn expand_wildcards(&mut self, module: usize) -> bool {
+        let wildcards = std::mem::take(&mut self.modules.all[module].outline.wildcards);
+        let (mut added, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
+        for import in wildcards.iter().filter(|import| !import.path.is_empty()) {
+            let other = self.modules.module(module, &import.path, &import.at).ok();
+            let other = other.filter(|other| seen.insert(*other));
+            for &name in
+                other.iter().flat_map(|&other| self.modules.all[other].outline.items.keys())
+            {
+                let path = [&import.path[..], &[name]].concat();
+                added.entry(name).or_default().push(Import { path, ..import.clone() });
+            }
         }
+        for (name, imports) in added {
+            self.modules.all[module].outline.imports.entry(name).or_insert(imports);
+        }
+        !wildcards.is_empty()
     }
 
     /// What `module` declares or imports as `name`. `user` is the token that needs it.
@@ -199,9 +215,7 @@ impl<'a> Names<'a> {
         depth: usize,
     ) -> Result<usize> {
         let (module, name) = match *path {
-            ["constants", name] if !self.has_constants_module(from, name, at) => {
-                return self.given(name, user);
-            }
+            ["constants", name] if self.is_from_host(from, name) => return self.given(name, user),
             ["self", name] => (from, name),
             [_, .., name] => (self.modules.module(from, &path[..path.len() - 1], at)?, name),
             _ => {
@@ -214,15 +228,13 @@ impl<'a> Names<'a> {
         })
     }
 
-    /// Whether `constants::name` is from a real module. In WESL it is the host's, unless a package
-    /// is called so.
-    fn has_constants_module(&mut self, from: usize, name: &str, at: &Location) -> bool {
+    /// Whether `constants::name` is the host's, as in WESL. A package, or a module of naga_oil's, may
+    /// be called so too.
+    fn is_from_host(&self, from: usize, name: &str) -> bool {
         let Modules { text, all, .. } = &self.modules;
-        let may_have = all[from].outline.has_directives
+        let is_module = all[from].outline.has_directives
             || text.options.packages.iter().any(|(package, _)| package == "constants");
-        may_have
-            && !text.settings.names.contains_key(name)
-            && self.modules.module(from, &["constants"], at).is_ok()
+        !is_module || text.settings.names.contains_key(name)
     }
 
     /// The value that the host or a `#define` gives `name`.

@@ -88,9 +88,10 @@ pub(super) fn outline<'a>(
 ) -> Result<Outline<'a>> {
     let mut outline = Outline::default();
     let (mut scope, mut outer_scopes) = (Scope::default(), Vec::new());
-    let (mut presence, mut attributes_start, mut at) = (Presence::default(), start, start);
+    let (mut presence, mut attributes_start, mut at) = (Presence::default(), None, start);
     while let Some(&first) = text.tokens.get(at) {
         if let Some((name, arguments, rest)) = attribute(&text.tokens[at..]) {
+            attributes_start.get_or_insert(at);
             let place = || text.at(name);
             match text.settings.attribute(name.text, arguments, place, &mut scope.chain) {
                 Some(Truth::No) => presence.off = Some(place()),
@@ -101,7 +102,7 @@ pub(super) fn outline<'a>(
             continue;
         }
         let statement = at..at + statement_len(&text.tokens[at..]);
-        let attributes = attributes_start..at;
+        let attributes = attributes_start.unwrap_or(at)..at;
         at = statement.end;
         let tokens = &text.tokens[statement.clone()];
         let doubt = presence.doubt.clone().or_else(|| text.doubt(&first));
@@ -131,7 +132,7 @@ pub(super) fn outline<'a>(
                 }
             }
         }
-        (presence, attributes_start) = (scope.presence.clone(), at);
+        (presence, attributes_start) = (scope.presence.clone(), None);
     }
     Ok(outline)
 }

@@ -1,5 +1,7 @@
 //! Text to tokens. The loops go byte by byte, since a macro runs them unoptimised.
 
+use std::sync::Arc;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Token<'a> {
     /// Empty at the end.
@@ -219,4 +221,19 @@ pub(super) fn attribute<'t, 'a>(
         Some(close) => (name, &inside[..close], &inside[close + 1..]),
         None => (name, &[], rest),
     })
+}
+
+/// The comment beside a member, or else the one above it. `next` is the token after the member.
+pub(super) fn comment_of(first: &Token<'_>, next: Option<&Token<'_>>) -> Option<Arc<str>> {
+    let beside = next.and_then(|next| words(next.before.split('\n').next()?));
+    beside.or_else(|| words(first.before.split_once('\n')?.1))
+}
+
+/// Comments, without their marks.
+fn words(comments: &str) -> Option<Arc<str>> {
+    let lines = comments.trim_start().lines();
+    let lines = lines
+        .map(|line| line.trim().trim_start_matches(['/', '*', '!']).trim_end_matches("*/").trim());
+    let words = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    (!words.is_empty()).then(|| words.into())
 }

@@ -1,0 +1,218 @@
+//! One text: its types and constants, and what the reader passes over.
+
+use ubo_core::ErrorKind::*;
+use ubo_core::*;
+
+use crate::common::assert_error;
+use crate::{outline, read};
+
+const BLOCK: &str = "struct B { x: f32, y: vec3f } @group(0) @binding(0) var<uniform> b: B;";
+
+fn length(declarations: &str, expression: &str) -> Result<usize, Error> {
+    let text = format!("var<storage> b: array<f32, {expression}>; {declarations}");
+    Ok(ShaderBlocks::from_wgsl(&text)?.get("b")?.size() / 4)
+}
+
+#[test]
+fn what_no_block_needs_causes_no_refusal() {
+    let ifs = format!("fn f() {{ if a {{}} {} }}", "else if b {}".repeat(512));
+    for other in [
+        "enable subgroups; requires pointer_composite_access; diagnostic(off, a.b);",
+        "fn f() -> f32 { const B = 1; return undefined(); /* } /* } */ } */ } // {",
+        "@must_use @diagnostic(off, x) fn f(@location(0) a: f32) { print(\"{\"); }",
+        "struct Other { on: bool, what: Unknown, 1 2 3 } const c = nothing(1 +); alias A = A;",
+        "override n = 4; var<workgroup> w: array<f32, n>; var t: texture_2d<f32>; const_assert n;",
+        "import missing::{a, b::c}; #import <./missing.wgsl>",
+        "#import missing::{\n a,\n b }\n#pragma once\n{{include \"more.wgsl\"}}",
+        "var<storage> other: Unknown;",
+        &ifs,
+    ] {
+        assert_eq!(read(&format!("{other}\n{BLOCK}")).unwrap(), "x@0 y@16 /32", "{other}");
+        assert_eq!(read(&format!("{BLOCK}\n{other}")).unwrap(), "x@0 y@16 /32", "{other}");
+    }
+}
+
+#[test]
+fn lengths_follow_the_rules_for_constants() {
+    let declarations = "const SIZE = vec2(8, 4u); const HALF = 0.5; const LIST = array(3, 5, 7);
+        const WIDE: f32 = 16777217; struct P { a: u32, b: vec2i } const P0 = P(6, vec2(1, 2));
+        alias U = u32; const HUGE = 1 << 40;";
+    for (expression, len) in [
+        ("SIZE.x * SIZE[1]", 32),
+        ("u32(HALF * 10)", 5),
+        ("LIST[2] - LIST[0],", 4),
+        ("i32(WIDE) - 16777215", 1),
+        ("P0.a + U(P0.b.y)", 8),
+        ("HUGE / (HUGE >> 3)", 8),
+        ("0x1Fu & ~0xFu", 16),
+        ("1 << 2u", 4),
+        ("u32(0x1.8p1f) + u32(1e1) + u32(.5e+1h)", 18),
+        ("-7 / 2 + -7 % 4 + 10", 4),
+        ("u32(-1i) / 0x40000000", 3),
+        ("bitcast<u32>(-2i) / 0x40000000", 3),
+        ("u32(round(2.5) + ceil(0.1))", 3),
+        ("max(2, min(9u, clamp(20, 0, 5)))", 5),
+        ("select(1, 6, (2 > 1) && !false)", 6),
+        ("firstLeadingBit(64u) + countOneBits(7u)", 9),
+        ("dot(vec3(1, 2, 3), vec3<i32>(2))", 12),
+        ("array<u32, 2>(4, 9)[1] + u32()", 9),
+        ("u32(pow(2.0, 5.0) + log2(8.0))", 35),
+    ] {
+        assert_eq!(length(declarations, expression).unwrap(), len, "{expression}");
+    }
+}
+
+#[test]
+fn a_length_that_is_not_certain_is_an_error() {
+    for (expression, cause) in [
+        ("n", "`override`"),
+        ("u32(sin(1.0) * 9)", "`sin(...)`"),
+        ("u32(log2(9.0))", "`log2(...)`"),
+        ("u32(0.1h * 100)", "does not belong"),
+        ("4 / 0", "undefined"),
+        ("4 - 4", "at least 1"),
+        ("2.0", "no integer"),
+        ("1u + 1i", "i32 stands for u32"),
+        ("u32(-1)", "does not fit u32"),
+        ("3u << 31", "overflows"),
+        ("LOOP", "cycle"),
+        ("COUNT", "`ShaderReader::prelude`"),
+        ("#{COUNT}u", "`ShaderReader::define`"),
+    ] {
+        let outcome = length("override n = 4; const LOOP = LOOP + 1;", expression);
+        assert_error(outcome, InvalidSource, &[cause, "line 1"]);
+    }
+}
+
+#[test]
+fn predeclared_names_may_be_shadowed() {
+    let text = "var<storage> b: B; struct B { a: f32, v: vec3f, c: array<vec2<f32>, min>, d: u32 }
+        alias f32 = f16; const min = 3; struct vec3f { x: i32 }";
+    assert_eq!(read(text).unwrap(), "a@0 v.x@4 c[0]@8 d@20 /24");
+}
+
+#[test]
+fn templates_may_end_together() {
+    let text = "const c: array<vec2<u32>,1>=array(vec2(2u));
+        var<storage,read_write>b:array<array<atomic<u32>,c[0].y>,(8>>1)>;";
+    assert_eq!(ShaderBlocks::from_wgsl(text).unwrap().get("b").unwrap().size(), 32);
+}
+
+#[test]
+fn a_bare_vector_takes_no_padding() {
+    let blocks =
+        ShaderBlocks::from_wgsl("var<uniform> v: vec3f; var<uniform> m: mat3x3f;").unwrap();
+    let sizes =
+        ["v", "m"].map(|name| blocks.get(name).map(|it| (it.size(), it.min_size())).unwrap());
+    assert_eq!(sizes, [(12, 12), (48, 48)]);
+}
+
+#[test]
+fn a_binding_may_be_absent_or_unknown() {
+    let text = "const G = 2; @binding(G + 1,) @group(G) var<uniform> a: f32;
+        @group(#{HOST}) @binding(1) var<uniform> b: f32; var<push_constant> c: f32;
+        @group(0) @binding(0) var<storage> d: binding_array<S, 4>; struct S { x: f32 }";
+    let blocks = ShaderBlocks::from_wgsl(text).unwrap();
+    let bound = ["a", "b"].map(|name| blocks.get(name).map(|it| (it.set(), it.binding())).unwrap());
+    assert_eq!(bound, [(Some(2), Some(3)), (None, Some(1))]);
+    assert_eq!(blocks.push_constants().unwrap().name(), "c");
+    assert!(blocks.get("d[3]").is_ok() && blocks.get("d[4]").is_err());
+}
+
+#[test]
+fn each_struct_takes_the_immediates_that_it_fits() {
+    #[derive(UniformBlock)]
+    #[ubo(layout = "wgsl", push_constant)]
+    struct Tint {
+        color: [f32; 4],
+    }
+    #[derive(UniformBlock)]
+    #[ubo(layout = "wgsl", push_constant)]
+    struct Index {
+        first: u32,
+    }
+    #[derive(UniformBlock)]
+    #[ubo(layout = "wgsl", push_constant)]
+    struct Neither {
+        first: f32,
+    }
+    let text = "struct A { color: vec4f } struct B { first: u32 }
+        var<immediate> a: A; var<immediate> b: B;";
+    let blocks = ShaderBlocks::from_wgsl(text).unwrap();
+    blocks.check::<Tint>().unwrap();
+    blocks.check::<Index>().unwrap();
+    assert!(blocks.check::<Neither>().is_err());
+}
+
+#[test]
+fn a_struct_that_is_only_declared_is_found() {
+    let blocks = ShaderBlocks::from_wgsl("struct Tile { a: vec3f, n: u32, m: u32 }").unwrap();
+    assert_eq!(blocks.iter().len(), 0);
+    assert_eq!(outline(blocks.get("Tile")).unwrap(), "a@0 n@12 m@16 /32");
+    // A struct that no buffer can hold does not make its file wrong.
+    assert!(ShaderBlocks::from_wgsl("struct Flags { on: bool }").is_ok());
+}
+
+#[test]
+fn the_cure_for_nagas_forgotten_align_names_the_member() {
+    let text = |mid: &str, outer: &str| {
+        format!(
+            "struct Inner {{ @align(32) a: f32 }} struct Mid {{ {mid} i: Inner, y: f32 }}
+            struct Outer {{ {outer} m: Mid, z: f32 }} var<storage> b: Outer;"
+        )
+    };
+    assert_error(read(&text("", "")), Unsupported, &["`z`", "`@align(32)` on `Mid.i`"]);
+    assert_eq!(read(&text("@align(32)", "")).unwrap(), "m.i.a@0 m.y@32 z@64 /96");
+    let declared = ShaderBlocks::from_wgsl(&text("", "")).unwrap().get("Mid");
+    assert_error(declared, Unsupported, &["36", "64", "`Mid.i`"]);
+}
+
+#[test]
+fn composed_text_is_found_by_the_names_that_were_written() {
+    for (structure, variable) in [
+        ("ViewX_naga_oil_mod_XMJSXM6K7OJSW4X", "main_viewX_naga_oil_mod_XMJSXM6K7OJSW4X"),
+        ("package_render_View", "package_render__1main_view"),
+        ("_1my_engine__1view_types_View", "_1my_engine_bindings__1main_view"),
+        ("engine_view_View", "engine_view__1main_view"),
+    ] {
+        let text =
+            format!("struct {structure} {{ uv0_: vec2f }} var<uniform> {variable}: {structure};");
+        let blocks = ShaderBlocks::from_wgsl(&text).unwrap();
+        assert_eq!(blocks.get("View").unwrap(), blocks.get("main_view").unwrap(), "{text}");
+        #[derive(UniformBlock)]
+        #[ubo(layout = "wgsl")]
+        struct View {
+            uv0: [f32; 2],
+        }
+        blocks.check::<View>().unwrap();
+    }
+    let text = "var<uniform> package_a_b: vec4f; var<uniform> b: f32; var<uniform> my_sun: f32;";
+    assert_eq!(read(text).unwrap(), "b@0 /4");
+    assert_error(ShaderBlocks::from_wgsl(text).unwrap().get("sun"), BlockNotFound, &[]);
+}
+
+#[test]
+fn a_mistake_in_a_block_names_its_line() {
+    for (members, cause) in [
+        ("x f32", "`f32` does not belong"),
+        ("x: f32; y: f32", "`;` does not belong"),
+        ("x: bool", "no buffer can hold"),
+        ("x: mat2x2<u32>", "no buffer can hold"),
+        ("x: Light", "`Light`"),
+        ("x: f32, x: f32", "twice"),
+        ("x: array<B, 2>", "cycle"),
+        ("@size(8) x: vec3f", "at least 12"),
+        ("@align(24) x: f32", "a power of two"),
+        ("x: array<f32>, y: f32", "no length"),
+        ("x: f32, {{ MORE }}", "does not belong"),
+    ] {
+        let text = format!("\r\n\rstruct B {{ {members} }}\nvar<storage> b: B;");
+        assert_error(read(&text), InvalidSource, &[cause, "line 3"]);
+        assert_error(ShaderBlocks::from_wgsl(&text).unwrap().get("B"), InvalidSource, &[cause]);
+    }
+    assert_error(ShaderBlocks::from_wgsl("\n\nstruct B { x f32 }"), InvalidSource, &["line 3"]);
+    assert_error(read("var<uniform> b: array<f32>;"), InvalidSource, &["`var<storage>`"]);
+    assert_error(read(&format!("{BLOCK} struct B {{ x: u32 }}")), InvalidSource, &["remove one"]);
+    assert_error(read(&format!("fn f() {{\n{BLOCK}")), InvalidSource, &["line 1", "never closes"]);
+    assert_error(read(&format!("\n/* /* */{BLOCK}")), InvalidSource, &["line 2", "`*/`"]);
+}
