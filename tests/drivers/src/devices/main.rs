@@ -15,6 +15,7 @@ mod values;
 mod vulkan;
 mod webgpu;
 mod webgpu_gl;
+mod wgsl_text;
 
 // The benchmarks share glam_values.rs, and have another name for this crate.
 extern crate glam_034;
@@ -25,5 +26,6 @@ fn main() -> std::process::ExitCode {
     vulkan::add(&mut suite);
     webgpu::add(&mut suite);
     webgpu_gl::add(&mut suite);
+    wgsl_text::add(&mut suite);
     suite.run(|| drop(devices::Vulkan::open().unwrap()))
 }

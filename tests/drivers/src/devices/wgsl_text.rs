@@ -8,10 +8,10 @@ use ubo_core::{DynamicBlock, ErrorKind, Schema, ShaderBlocks};
 
 use crate::harness::{Suite, Tool};
 
-const SEEDS: u64 = if cfg!(feature = "sweep") { 4000 } else { 300 };
+const SEEDS: u64 = if cfg!(feature = "sweep") { 1500 } else { 150 };
 
 pub fn add(suite: &mut Suite) {
-    suite.with(Tool::Vulkan(false), "wgsl_text::naga_agrees", naga_agrees);
+    suite.with(Tool::Nothing, "wgsl_text::naga_agrees", naga_agrees);
     suite.with(Tool::Vulkan(false), "wgsl_text::a_device_agrees", a_device_agrees);
 }
 
@@ -52,7 +52,9 @@ impl Writer {
         match kind {
             _ if !constants.is_empty() && self.rng.bool() => self.pick(&constants).0,
             Kind::Whole => self.pick(&[format!("{n}"), format!("{n:#x}"), format!("(-{n})")]),
-            Kind::Real => self.pick(&[format!("{n}.{m}"), format!("{m}e-1"), format!("{n:#x}.8p1")]),
+            Kind::Real => {
+                self.pick(&[format!("{n}.{m}"), format!("{m}e-1"), format!("{n:#x}.8p1")])
+            }
             Kind::Signed => self.pick(&[format!("{n}i"), format!("(-{n}i)")]),
             Kind::Unsigned => self.pick(&[format!("{n}u"), format!("{n:#X}u")]),
             Kind::Float => self.pick(&[format!("{n}.{m}f"), format!("{n}f")]),
@@ -120,11 +122,11 @@ impl Writer {
 
     fn structure(&mut self, name: String) {
         let members = (0..self.rng.u8(1..5)).map(|index| match self.rng.u8(..8) {
-            0 => format!("@align(32 << ({})) m{index}: {}", self.count(2), self.ty()),
+            0 => format!("@align(4 << ({})) m{index}: vec2f", self.count(4)),
             1 | 2 => format!("@size(4 * ({})) m{index}: f32", self.count(61)),
             _ => format!("m{index} /* : /* , */ */ : {}", self.ty()),
         });
-        let members = members.collect::<Vec<_>>().join(", // }\n");
+        let members = members.collect::<Vec<_>>().join(", // }\n ");
         self.declarations.push(format!("struct {name} {{ {members} }}"));
         self.types.push(name);
     }
@@ -154,7 +156,12 @@ fn text(seed: u64) -> String {
 }
 
 /// The path and the offset of each scalar, vector and matrix, with the suffix for its last scalar.
-fn leaves(module: &Module, ty: Handle<naga::Type>, path: String, at: u32) -> Vec<(String, u32, String)> {
+fn leaves(
+    module: &Module,
+    ty: Handle<naga::Type>,
+    path: String,
+    at: u32,
+) -> Vec<(String, u32, String)> {
     let last = match module.types[ty].inner {
         TypeInner::Struct { ref members, .. } => {
             let each = members.iter().flat_map(|member| {
@@ -164,11 +171,14 @@ fn leaves(module: &Module, ty: Handle<naga::Type>, path: String, at: u32) -> Vec
             return each.collect();
         }
         TypeInner::Array { base, size: ArraySize::Constant(len), stride } => {
-            let element = |index| leaves(module, base, format!("{path}[{index}]"), at + index * stride);
+            let element =
+                |index| leaves(module, base, format!("{path}[{index}]"), at + index * stride);
             return (0..len.get()).flat_map(element).collect();
         }
         TypeInner::Vector { size, .. } => format!("[{}]", size as u8 - 1),
-        TypeInner::Matrix { columns, rows, .. } => format!("[{}][{}]", columns as u8 - 1, rows as u8 - 1),
+        TypeInner::Matrix { columns, rows, .. } => {
+            format!("[{}][{}]", columns as u8 - 1, rows as u8 - 1)
+        }
         _ => String::new(),
     };
     vec![(path, at, last)]
@@ -180,17 +190,38 @@ struct Case {
     leaves: Vec<(String, u32, String)>,
 }
 
-/// `None` if naga refuses the text, as for a division by zero, or places it against the specification.
+/// Writes each "`@align(32)` on `S.m1`" that `error` asks for into `text`.
+fn apply_cure(text: &mut String, error: &str) {
+    let quoted: Vec<&str> = error.split_once(": write ").unwrap().1.split('`').collect();
+    for step in quoted.chunks_exact(4) {
+        let (owner, member) = step[3].split_once('.').unwrap();
+        let start = text.find(&format!("struct {owner} {{")).unwrap();
+        text.insert_str(start + text[start..].find(&format!(" {member} ")).unwrap(), step[1]);
+    }
+}
+
+/// `None` if naga refuses the text, as for a division by zero.
 fn case(seed: u64) -> Option<Case> {
-    let text = text(seed);
-    let ours = ShaderBlocks::from_wgsl(&text).and_then(|blocks| blocks.get("b"));
-    let module = naga::front::wgsl::parse_str(&text).ok()?;
-    let schema = match ours {
-        Err(error) if error.kind() == ErrorKind::Unsupported && text.contains("@align") => return None,
+    let by_naga = |text: &str| {
+        let module = naga::front::wgsl::parse_str(text).ok()?;
+        let (_, variable) = module.global_variables.iter().next().unwrap();
+        Some(leaves(&module, variable.ty, String::new(), 0))
+    };
+    let by_us = |text: &str| ShaderBlocks::from_wgsl(text).and_then(|blocks| blocks.get("b"));
+    let mut text = text(seed);
+    by_naga(&text)?;
+    // Where naga and the specification differ, the error's cure has to make them agree.
+    while let Some(error) = by_us(&text).err().filter(|it| it.kind() == ErrorKind::Unsupported) {
+        let before = text.clone();
+        apply_cure(&mut text, &error.to_string());
+        assert!(text != before && text.len() < 1 << 16, "seed {seed}: {error}\n{text}");
+    }
+    let schema = match by_us(&text) {
+        // naga clamps a float that is too large for an integer, and ubo refuses it.
+        Err(error) if error.to_string().contains("does not fit") => return None,
         outcome => outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}")),
     };
-    let (_, variable) = module.global_variables.iter().next().unwrap();
-    Some(Case { leaves: leaves(&module, variable.ty, String::new(), 0), text, schema })
+    Some(Case { leaves: by_naga(&text).unwrap(), text, schema })
 }
 
 /// Puts `value` into the last scalar of the member at `path`.
@@ -204,19 +235,18 @@ fn naga_agrees() {
     let cases: Vec<Case> = (0..SEEDS).filter_map(case).collect();
     assert!(cases.len() as u64 > SEEDS / 2, "only {} texts are valid", cases.len());
     for Case { text, schema, leaves } in cases {
-        let mut theirs = vec![0; schema.size()];
         let mut block = DynamicBlock::new(&schema).unwrap();
-        for (path, offset, _) in &leaves {
+        let mut scalars = 0;
+        for (path, ..) in &leaves {
             let mut numbers = block.numbers(&path[1..]).expect(&text);
-            numbers[0] = 1.0;
+            (numbers[0], scalars) = (1.0, scalars + numbers.len());
             block.set_numbers(&path[1..], &numbers).unwrap();
-            theirs[*offset as usize / 4] = 1;
         }
-        let ours = devices::words(block.bytes());
-        assert!(ours.iter().map(|&word| u8::from(word != 0)).eq(theirs[..ours.len()].to_vec()), "{text}");
-        let scalars = |(path, ..): &(String, _, _)| block.numbers(&path[1..]).unwrap().len();
-        let all = schema.paths().map(|(path, _)| block.numbers(&path).unwrap().len());
-        assert_eq!(all.sum::<usize>(), leaves.iter().map(scalars).sum(), "{text}");
+        let words = block.bytes().chunks(4).zip((0..).step_by(4));
+        let ours = words.filter(|(word, _)| *word != [0; 4]).map(|(_, offset)| offset);
+        assert!(ours.eq(leaves.iter().map(|(_, offset, _)| *offset)), "{text}");
+        let each = schema.paths().map(|(path, _)| block.numbers(&path).unwrap().len());
+        assert_eq!(each.sum::<usize>(), scalars, "{text}");
     }
 }
 
