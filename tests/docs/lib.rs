@@ -20,3 +20,5 @@ mod materials {}
 mod wgpu {}
 #[doc = include_str!("../../docs/vulkan.md")]
 mod vulkan {}
+#[doc = include_str!("../../docs/composed.md")]
+mod composed {}
