@@ -137,53 +137,6 @@ fn main() {
     });
     report("clean build of the library", times[0], &times[1..]);
     scaling();
-    wgsl();
-}
-
-/// 20 structs that name one shader, or the same with no `shader` and no feature.
-fn wgsl() {
-    let each = |line: &dyn Fn(usize) -> String| (0..20).map(line).collect::<String>();
-    let shader = each(&|index| {
-        format!(
-            "struct S{index} {{ a: mat4x4f, b: vec3f, c: f32, d: vec2f }}
-            @group(0) @binding({index}) var<uniform> s{index}: S{index};
-            fn f{index}(v: vec4f) -> vec4f {{ return s{index}.a * v * s{index}.c; }}\n"
-        )
-    });
-    let source = |option: &str, edit: usize| {
-        each(&|index| {
-            format!(
-                "#[derive(ubo_core::UniformBlock)] #[ubo(layout = \"wgsl\", {option})]
-                pub struct S{index} {{ pub a: [[f32; 4]; 4], pub b: [f32; 3], pub c: f32, pub d: [f32; 2] }}\n"
-            )
-        }) + &format!("pub fn edited() -> usize {{ {edit} }}\n")
-    };
-    let with_feature = concat!(
-        "ubo-core = { default-features = false, features = ['wgsl'], path = '",
-        env!("CARGO_MANIFEST_DIR"),
-        "/../ubo-core' }"
-    );
-    let folders = [
-        LIBRARIES[0].package("no-wgsl", NO_INCREMENTAL_DEPENDENCIES),
-        Library { dependency: with_feature, ..LIBRARIES[0] }
-            .package("wgsl", NO_INCREMENTAL_DEPENDENCIES),
-    ];
-    std::fs::write(folders[1].join("a.wgsl"), shader).unwrap();
-    let clean = take_turns(2, 3, |index| {
-        cargo(&folders[index], "clean");
-        cargo(&folders[index], "build");
-    });
-    let mut edit = 0;
-    let check = take_turns(2, 5, |index| {
-        edit += 1;
-        let text = source(["", "shader = \"a.wgsl\""][index], edit);
-        std::fs::write(folders[index].join("src/lib.rs"), text).unwrap();
-        cargo(&folders[index], "check");
-    });
-    println!("\n| build | without `wgsl`, s | with it, s |\n|{}", " --- |".repeat(3));
-    for (what, times) in [("clean", clean), ("`cargo check` after an edit", check)] {
-        println!("| {what} | {:.2} | {:.2} |", times[0] / 1e9, times[1] / 1e9);
-    }
 }
 
 /// One struct with an `offset`, or a `field!`, for each of `fields` fields.
