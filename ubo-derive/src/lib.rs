@@ -173,9 +173,9 @@ pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
 ///    `bool`, and a Rust `bool` serves nothing. A `u64` serves an address, or two `u32`s. Narrower
 ///    integers or `f16`s that together cover an integer serve it.
 /// 2. A field and a member of the same name, ignoring case and underscores, start at the same offset,
-///    and the field holds all of the member. If both are arrays of one length, they have one stride.
-///    Other names need not agree. Names are compared within each pair of structs, and a nested
-///    struct that has no counterpart counts as its fields.
+///    and the field holds all of the member. If it has as many elements as the member has elements
+///    or columns, it has their stride. Other names need not agree. Names are compared within each
+///    pair of structs, and a nested struct that has no counterpart counts as its fields.
 /// 3. Members that are padding read nothing, and no other member lies on a padding field. A field
 ///    that no member reads is an error, unless it is padding.
 /// 4. Where the member is a matrix, a math crate's matrix has its columns, with the same stride and

@@ -1,41 +1,12 @@
-//! A constant cannot allocate, so one comparer runs while compiling and another runs later. This one
-//! table drives both, so that they cannot part.
+//! A constant cannot allocate, so one comparer of packed structs runs while compiling and another runs
+//! later. This one table drives both, so that they cannot part.
 
 mod scratch;
+mod table;
 
-use std::path::Path;
-
-use ubo_core::{Error, GlslStruct, ShaderBlocks, ShaderReader, StorageBlock, UniformBlock};
-
-struct Case {
-    file: &'static str,
-    shader: &'static str,
-    /// Its first struct is the one that is checked.
-    rust: &'static str,
-    check: fn(&ShaderBlocks) -> Result<(), Error>,
-    /// What both errors have to name, if the struct is wrong.
-    refusal: Option<&'static str>,
-}
-
-/// Each shader is followed by the structs for it, each `right` or `wrong("words of the error")`.
-macro_rules! cases {
-    (@right) => { None };
-    (@wrong $words:literal) => { Some($words) };
-    ($($file:literal, $shader:literal => $($verdict:ident $(($words:literal))? {
-        $(#[$attribute:meta])* struct $name:ident $($rest:tt)*
-    })+;)+) => {
-        [$($(Case {
-            file: $file,
-            shader: $shader,
-            rust: stringify!($(#[$attribute])* struct $name $($rest)*),
-            check: |blocks| {
-                $(#[$attribute])* struct $name $($rest)*
-                blocks.check::<$name>()
-            },
-            refusal: cases!(@$verdict $($words)?),
-        },)+)+]
-    };
-}
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use table::{Case, cases};
+use ubo_core::{GlslStruct, StorageBlock, UniformBlock};
 
 const CASES: &[Case] = &cases! {
     // Names, types, order, lengths and major axes.
@@ -112,35 +83,49 @@ const CASES: &[Case] = &cases! {
         wrong("uv1") { #[derive(UniformBlock)] struct A { uv0: [f32; 4], i: In } #[derive(GlslStruct)] struct In { uv1: [f32; 4] } }
         right { #[derive(UniformBlock)] struct B { x1_: f32, x1: u32 } }
         wrong("x1") { #[derive(UniformBlock)] struct B { x1: f32 } };
-};
 
-fn assert_verdict(case: &Case, comparer: &str, errors: &[String]) {
-    let is_as_expected = match case.refusal {
-        None => errors.is_empty(),
-        Some(words) => errors.iter().any(|error| error.contains(words)),
-    };
-    assert!(is_as_expected, "{comparer}, {}: {}\n{errors:#?}", case.file, case.rust);
-}
+    // Members with no names go by their bytes. `glslc -Os` has left only `gain`, at offset 8.
+    "grade.spv", "" =>
+        right { #[derive(UniformBlock)] #[ubo(binding = 0, allow_inactive)] struct G { lift: f32, gamma: f32, gain: f32 } }
+        right { #[derive(UniformBlock)] #[ubo(binding = 0, allow_inactive)] struct G { all: [f32; 3], more: [f32; 4] } }
+        wrong("`lift`") { #[derive(UniformBlock)] #[ubo(binding = 0)] struct G { lift: f32, gamma: f32, gain: f32 } }
+        wrong("`gain`") { #[derive(UniformBlock)] #[ubo(binding = 0, allow_inactive)] struct G { lift: f32, gamma: f32, gain: u32 } }
+        wrong("at offset 8") { #[derive(UniformBlock)] #[ubo(binding = 0, allow_inactive)] struct G { gain: f32 } }
+        right { #[derive(UniformBlock)] #[ubo(binding = 0, layout = "shared")] struct G { gain: f32 } }
+        wrong("in order") {
+            #[derive(UniformBlock)] #[ubo(binding = 0, layout = "shared", allow_inactive)]
+            struct G { lift: f32, gamma: f32, gain: f32 }
+        };
+    "rust-gpu.spv", "" =>
+        right { #[derive(UniformBlock)] #[ubo(binding = 0)] struct C { view: Mat4, eye: Vec4, bones: [Mat4; 2], frame: u32 } }
+        right { #[derive(UniformBlock)] #[ubo(binding = 0)] struct C { rows: [Vec4; 13], is_first: bool } }
+        wrong("`frame`") { #[derive(UniformBlock)] #[ubo(binding = 0)] struct C { view: Mat4, eye: Vec4, bones: [Mat4; 2], frame: f32 } }
+        wrong("76") { #[derive(UniformBlock)] #[ubo(binding = 0)] struct C { view: Mat4, eye: Vec3, bones: [Mat4; 2], frame: u32 } };
+
+    // One nameless member costs the others no name.
+    "members.spv", "base" =>
+        right { #[derive(UniformBlock)] struct Scene { tint: Vec4, near: f32, far: f32, lights: [L; 2] } #[derive(GlslStruct)] struct L { at: Vec3, radius: f32 } }
+        right { #[derive(UniformBlock)] struct Scene { rg: Vec2, ba: Vec2, near: f32, far: f32, lights: [L; 2] } #[derive(GlslStruct)] struct L { at: Vec3, radius: f32 } }
+        wrong("`near`") { #[derive(UniformBlock)] struct Scene { tint: Vec4, far: f32, near: f32, lights: [L; 2] } #[derive(GlslStruct)] struct L { at: Vec3, radius: f32 } }
+        wrong("has no field") { #[derive(UniformBlock)] struct Scene { tint: Vec4, near: f32, fra: f32, lights: [L; 2] } #[derive(GlslStruct)] struct L { at: Vec3, radius: f32 } }
+        right {
+            #[derive(UniformBlock)] #[ubo(layout = "shared")] struct Scene { tint: Vec4, far: f32, near: f32, lights: [L; 2] }
+            #[derive(GlslStruct)] struct L { at: Vec3, radius: f32 }
+        };
+    "members.spv", "at radius lights wide items" =>
+        right { #[derive(UniformBlock)] struct Scene { base: Vec4, near: f32, far: f32, spheres: [Vec4; 2] } }
+        wrong("last element") { #[derive(UniformBlock)] struct Scene { base: Vec4, near: f32, far: f32, spheres: [Vec4; 3] } }
+        wrong("48") { #[derive(UniformBlock)] struct Scene { base: Vec4, near: f32, far: f32, spheres: [Vec4; 1] } }
+        right { #[derive(StorageBlock)] #[ubo(layout = "std140")] struct Wide { all: Vec<f32> } }
+        wrong("stride of 4") { #[derive(StorageBlock)] #[ubo(layout = "std430")] struct Wide { all: Vec<f32> } }
+        right { #[derive(StorageBlock)] struct Items { all: Vec<I> } #[derive(GlslStruct)] struct I { weight: f32, size: Vec2 } }
+        wrong("weight") { #[derive(StorageBlock)] struct Items { all: Vec<I> } #[derive(GlslStruct)] struct I { size: Vec2, weight: f32 } };
+    "members.spv", "at" =>
+        right { #[derive(UniformBlock)] struct Scene { base: Vec4, near: f32, far: f32, lights: [L; 2] } #[derive(GlslStruct)] struct L { x: f32, y: f32, z: f32, radius: f32 } }
+        wrong("radius") { #[derive(UniformBlock)] struct Scene { base: Vec4, near: f32, far: f32, lights: [L; 2] } #[derive(GlslStruct)] struct L { radius: f32, x: f32, y: f32, z: f32 } };
+};
 
 #[test]
 fn the_macros_and_shader_blocks_agree() {
-    let line = |(index, case): (usize, &Case)| {
-        let option = format!("#[ubo(shader = {:?})] struct ", case.file);
-        let rust = case.rust.replace('\n', " ").replacen("struct ", &option, 1);
-        format!("pub mod m{index} {{ #![allow(dead_code)] use ubo_core::*; {rust} }}\n")
-    };
-    let source: String = CASES.iter().enumerate().map(line).collect();
-    let files: Vec<_> = CASES.iter().map(|case| (case.file, case.shader)).collect();
-    let messages = scratch::check("cases", &source, &files);
-
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch/cases");
-    for (index, case) in CASES.iter().enumerate() {
-        let start = format!("lib.rs:{}:", index + 1);
-        let own: Vec<_> = messages.iter().filter(|it| it.starts_with(&start)).cloned().collect();
-        assert_verdict(case, "while compiling", &own);
-
-        let blocks = ShaderReader::new().read(folder.join(case.file)).unwrap();
-        let error = (case.check)(&blocks).err().map(|error| error.to_string());
-        assert_verdict(case, "at run time", error.as_slice());
-    }
+    table::run("packed", CASES);
 }

@@ -20,8 +20,11 @@ impl<'a> Outline<'a> {
         let (nodes, labels, structs) = Default::default();
         let mut outline = Outline { nodes, labels, language, structs };
         let root = outline.structure(block);
-        // A field may have the name of a wrapper's member, and stand for a member inside it.
-        if let (Some(_), Some(member)) = (block.wrapped(), outline.nodes.last_mut()) {
+        // A field may have the name of a wrapper's member, and stand for a member inside it. A
+        // struct that lists the elements of an array is no wrapper.
+        let has_plain_name = |member: &Declaration| !member.name.ends_with(']');
+        let wrapped = block.wrapped().filter(|(_, inner)| inner.members.iter().all(has_plain_name));
+        if let (Some(_), Some(member)) = (wrapped, outline.nodes.last_mut()) {
             member.name = "";
         }
         outline.push(root, "");

@@ -3,6 +3,7 @@
 mod devices;
 mod glsl;
 mod leaks;
+mod padded;
 mod rust;
 mod shape;
 mod wgsl;
@@ -44,6 +45,7 @@ fn main() {
     let all = format!("{modules}pub fn visit_all(visitor: &mut impl ShapeVisitor) {{ {visits} }}");
     let seeds = if cfg!(feature = "sweep") { 48 } else { 12 };
     fs::write(format!("{out}/leaks.rs"), leaks::modules(seeds)).unwrap();
+    fs::write(format!("{out}/padded.rs"), padded::cases(seeds * 3 / 2, &out)).unwrap();
     fs::write(format!("{out}/shapes.rs"), all).unwrap();
     let tables = format!(
         "pub static WGSL: &[WgslCase] = &[{for_wgpu}]; pub static VULKAN: &[VulkanCase] = &[{for_vulkan}];"

@@ -47,11 +47,15 @@ fn glslang(options: &[&str], files: &[PathBuf]) -> String {
     log
 }
 
-/// A compute shader as SPIR-V for OpenGL.
+/// A compute shader as SPIR-V for OpenGL, with no names.
 pub fn to_spirv(source: &str) -> Vec<u8> {
+    to_spirv_with(&["-g0"], source)
+}
+
+pub fn to_spirv_with(options: &[&str], source: &str) -> Vec<u8> {
     let file = save("spirv", source);
     let binary = file.with_extension("spv");
-    glslang(&["-G", "-g0", "-S", "comp", "-o", binary.to_str().unwrap()], &[file]);
+    glslang(&[options, &["-G", "-S", "comp", "-o", binary.to_str().unwrap()]].concat(), &[file]);
     fs::read(binary).unwrap()
 }
 

@@ -32,6 +32,9 @@ mod harness;
 mod layouts;
 mod leaks;
 mod math;
+mod padded;
+#[allow(dead_code, reason = "the tests in devices/ use the rest")]
+mod padded_cases;
 mod sequences;
 mod shapes;
 mod spy;
@@ -56,6 +59,7 @@ fn main() -> std::process::ExitCode {
         glslang::add(&mut suite);
         layouts::add(&mut suite);
         math::add(&mut suite);
+        padded::add(&mut suite);
         shapes::add(&mut suite);
         storage::add(&mut suite);
         stream::add(&mut suite);

@@ -2,7 +2,7 @@
 
 #![no_std]
 
-use ubo_core::{Error, Field, StorageBlock, UniformBlock, field};
+use ubo_core::{Error, Field, MatchesShader, StorageBlock, UniformBlock, field};
 
 #[derive(UniformBlock)]
 pub struct Fog {
@@ -12,6 +12,15 @@ pub struct Fog {
 #[derive(StorageBlock)]
 pub struct Fogs {
     all: [Fog; 2],
+}
+
+#[repr(C)]
+#[derive(MatchesShader)]
+#[ubo(shader = "../ui/shader/padded.glsl")]
+pub struct Fade {
+    pub amount: f32,
+    _pad: [u32; 3],
+    pub color: [f32; 3],
 }
 
 pub const RED: Field<Fog, f32> = field!(Fog, color[0]);

@@ -68,7 +68,8 @@ impl Schema {
             block: &format!("`{}`{}", shown(self.name()), head.at.phrase()),
             needed: match head.language {
                 Language::Wgsl if hides_starts => self.size(),
-                Language::Wgsl => self.record().size_in_text(),
+                // A schema's own size is padded to the whole words that wgpu writes.
+                Language::Wgsl => self.size().min(self.record().size_in_text()),
                 Language::Glsl | Language::SpirV => 0,
             },
             stride: head.element_stride,

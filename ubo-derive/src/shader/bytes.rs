@@ -30,12 +30,17 @@ pub fn compare_bytes(
                 errors.at(&path, message);
                 continue;
             }
-            let each = targets.iter().map(|Target { entry, .. }| {
+            let mut best = None;
+            for Target { entry, .. } in &targets {
                 let allow_inactive = options.allow_inactive.is_some();
-                byte_comparison(rust.clone(), None, allow_inactive, entry, shader.language)
-            });
-            let best = each.reduce(|first, other| quote!(#first.or(#other)));
-            let comparison = constants.add(quote!(&__ubo::ByteComparison<'_>), quote!(&#best));
+                let own =
+                    byte_comparison(rust.clone(), None, allow_inactive, entry, shader.language);
+                let ty = quote!(&__ubo::ByteComparison<'_>);
+                let own = constants.add(ty.clone(), quote!(&#own));
+                let pick = |best| constants.add(ty, quote!(#best.or(#own)));
+                best = Some(best.map(pick).unwrap_or(own));
+            }
+            let comparison = best.expect("a list has a target");
             let first = constants.add(quote!(__ubo::usize), quote!(#comparison.first_wrong()));
             // A constant for each field makes each mistake an error of its own, at that field.
             for (index, &span) in spans.iter().enumerate() {

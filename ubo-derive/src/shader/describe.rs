@@ -54,7 +54,8 @@ pub fn byte_comparison(
         quote!(__ubo::Node { name: #name, offset: #offset, span: #span, form: __ubo::Form::#form })
     });
     let block = format!("`{}`{}", target.label(), target.at.phrase());
-    let needed = if language == Language::Wgsl { target.block.size_in_text() } else { 0 };
+    let size = target.block.size.min(target.block.size_in_text());
+    let needed = if language == Language::Wgsl { size } else { 0 };
     let (rules, stride) = (optional(rules), optional(target.block.stride));
     quote! {
         __ubo::ByteComparison {

@@ -16,7 +16,9 @@ pub fn check(name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
     let manifest = format!(
         "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[dependencies]\n\
          ubo-core = {{ path = '{root}/../ubo-core', default-features = false, \
-         features = ['std', 'glsl', 'wgsl'] }}\n\
+         features = ['std', 'glam-034', 'glsl', 'half', 'spirv', 'wgsl'] }}\n\
+         glam = {{ version = '0.34', default-features = false }}\n\
+         half = {{ version = '2', default-features = false }}\n\
          replace.path = 'replace'\n"
     );
     let own = [

@@ -8,6 +8,10 @@ mod glam_values;
 #[path = "../harness.rs"]
 mod harness;
 mod mapped;
+mod padded;
+#[allow(dead_code, reason = "the GL tests use the rest")]
+#[path = "../padded_cases.rs"]
+mod padded_cases;
 mod shapes;
 #[allow(dead_code, reason = "the GL tests use the rest")]
 #[path = "../values.rs"]
@@ -23,6 +27,7 @@ extern crate glam_034;
 fn main() -> std::process::ExitCode {
     let mut suite = harness::Suite::default();
     mapped::add(&mut suite);
+    padded::add(&mut suite);
     vulkan::add(&mut suite);
     webgpu::add(&mut suite);
     webgpu_gl::add(&mut suite);

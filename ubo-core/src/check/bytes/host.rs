@@ -119,17 +119,18 @@ impl Value {
         Some((self.inside(ty, self.start, size), len, stride))
     }
 
+    pub const fn moved(mut self, by: usize) -> Value {
+        self.start += by;
+        self.end += by;
+        self
+    }
+
     /// The field or the element that holds all the bytes from `start` to `end`.
     pub const fn step(&mut self, start: usize, end: usize) -> Option<Value> {
         let inner = match self.as_array() {
             None => self.seek(start),
             Some(_) if start < self.start || start >= self.end => None,
-            Some((mut element, _, stride)) => {
-                let before = (start - self.start) / stride * stride;
-                element.start += before;
-                element.end += before;
-                Some(element)
-            }
+            Some((first, _, stride)) => Some(first.moved((start - self.start) / stride * stride)),
         };
         match inner {
             Some(inner) if inner.start <= start && end <= inner.end => Some(inner),

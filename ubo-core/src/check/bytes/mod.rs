@@ -116,7 +116,7 @@ impl<'a> ByteComparison<'a> {
     }
 
     /// The first of the two if it has no mistake, or else the one whose mistake comes later.
-    pub const fn or(self, other: ByteComparison<'a>) -> ByteComparison<'a> {
+    pub const fn or(&'a self, other: &'a ByteComparison<'a>) -> &'a ByteComparison<'a> {
         if self.first_wrong() >= other.first_wrong() { self } else { other }
     }
 

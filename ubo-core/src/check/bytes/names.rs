@@ -2,11 +2,11 @@
 //! of the member. Names count within each pair of structs. A nested struct that has no counterpart
 //! counts as its fields.
 
-use ubo_layout::{Form, same_letters};
+use ubo_layout::{Basic, Form, same_letters};
 
 use super::host::Value;
 use super::mistake::{Earliest, Flaw};
-use super::shader::Part;
+use super::shader::{Part, Runs};
 
 pub(super) struct Names<'a, 'b> {
     pub block: Part<'a>,
@@ -119,7 +119,7 @@ impl<'a> Names<'a, '_> {
             let offset = if field.start < member.start { field.start } else { member.start };
             return self.found.note(Flaw::Misplaced, offset, field, member);
         }
-        if !matches!(member.node.form, Form::Basic(..)) {
+        if !matches!(member.node.form, Form::Basic(Basic { columns: 1, .. }, _)) {
             self.insides(field, member, true);
         }
         if field.end < member.end && member.end < usize::MAX {
@@ -128,26 +128,59 @@ impl<'a> Names<'a, '_> {
     }
 
     /// Compares the strides of a field and its member, and the structs under their array levels.
-    const fn insides(&mut self, field: Value, member: Part<'a>, are_namesakes: bool) {
+    const fn insides(&mut self, field: Value, member: Part<'a>, mut are_namesakes: bool) {
         let (mut value, mut part) = (field, member);
-        while let (Some((element, len, ours)), Form::Array { stride: theirs, .. }) =
-            (value.as_array(), part.node.form)
-        {
-            // Scalars of the right type may lie under another stride, but not the right ones.
-            let has_same_elements = are_namesakes && len == part.len()
+        while let Some((element, len, ours)) = value.as_array() {
+            let (count, theirs) = match part.node.form {
+                Form::Array { stride, .. } => (part.len(), stride),
+                Form::Basic(basic, strides) => {
+                    let Runs { count, stride, .. } = Runs::of(basic, strides);
+                    (count, stride)
+                }
+                Form::Struct { .. } => break,
+            };
+            // Under another stride the shader may find scalars of the right type, but the wrong ones.
+            let is_held = part.inner(0).end <= element.end;
+            let has_same_elements = are_namesakes && len == count
                 || are_one_struct(element, &part.inner(0))
-                || value.is_packed && ours < theirs && part.inner(0).end <= element.end;
-            if ours != theirs && len > 1 && part.len() > 1 && has_same_elements {
+                || value.is_packed && ours < theirs && is_held;
+            if ours != theirs && len > 1 && count > 1 && has_same_elements {
                 let offset = value.start + if ours < theirs { ours } else { theirs };
                 self.found.note(Flaw::Stride(ours, theirs), offset, field, member);
             }
-            (value, part) = (element, part.inner(0));
+            if let Form::Basic(..) = part.node.form {
+                return;
+            }
+            (value, part, are_namesakes) = (element, part.inner(0), are_namesakes && is_held);
         }
-        // An array whose elements a driver has placed one by one is a struct of those elements.
-        let value = if self.hides_starts { value } else { value.innermost() };
-        if part.innermost().is_struct() && part.len() > 0 {
-            self.structs(value, part.innermost());
+        match value.as_array() {
+            Some(_) if part.lists_elements() => self.elements(value, part),
+            _ if part.innermost().is_struct() && part.len() > 0 => {
+                self.structs(value.innermost(), part.innermost());
+            }
+            _ => {}
         }
+    }
+
+    /// Compares an array with one whose elements a driver has placed one by one.
+    const fn elements(&mut self, array: Value, elements: Part<'a>) {
+        let Some((first, _, stride)) = array.as_array() else { return };
+        let mut index = 0;
+        while index < elements.len() {
+            let element = elements.inner(index);
+            let before = stride * last_index(element.node.name.as_bytes());
+            self.insides(first.moved(before), element, true);
+            index += 1;
+        }
+    }
+}
+
+/// The number in the brackets that `name` ends with, or 0.
+const fn last_index(name: &[u8]) -> usize {
+    match name {
+        [rest @ .., b']'] => last_index(rest),
+        [rest @ .., digit @ b'0'..=b'9'] => 10 * last_index(rest) + (*digit - b'0') as usize,
+        _ => 0,
     }
 }
 

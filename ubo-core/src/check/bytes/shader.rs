@@ -83,6 +83,11 @@ impl<'a> Part<'a> {
         matches!(self.node.form, Form::Struct { .. })
     }
 
+    /// Whether this struct stands for an array, with members such as `lights[0]` and `lights[2]`.
+    pub const fn lists_elements(&self) -> bool {
+        self.is_struct() && matches!(self.inner(0).node.name.as_bytes(), [.., b']'])
+    }
+
     /// The run-time array that ends this part, and its stride.
     pub const fn tail(&self) -> Option<(Part<'a>, usize)> {
         match self.node.form {

@@ -4,7 +4,7 @@ use ubo_layout::{Basic, Form, Kind, Scalar, Text, same_letters};
 
 use super::host::Value;
 use super::mistake::{Flaw, Mistake};
-use super::shader::Part;
+use super::shader::{Part, Runs};
 
 pub(super) struct Words<'a> {
     rust: Value,
@@ -74,7 +74,9 @@ impl<'a> Words<'a> {
             }
             (Flaw::Scalar(ours, theirs), Some(field)) => say!(self;
                 {path(&field)} ", from offset " (field.start) ", holds `" [ours.rust_name()]
-                "` in Rust, but " {label(&part)} " reads `" [theirs.rust_name()] "` at " (offset)),
+                "` in Rust, but " {label(&part)}
+                [if matches!(theirs, Scalar::Bool) { " reads a 32-bit `" } else { " reads `" }]
+                [theirs.rust_name()] "` at " (offset)),
             (_, Some(field)) if field.is_padding() => say!(self;
                 {path(&field)} " is padding from offset " (field.start) " to " (field.end)
                 " in Rust, but " {label(&part)} " reads at " (offset)),
@@ -100,23 +102,23 @@ impl<'a> Words<'a> {
                     theirs = theirs.inner(0);
                 }
                 match theirs.inner(1).start {
-                    end if end == ours.end => say!(self; "give it the shader's lengths"),
+                    end if end == ours.end => say!(self; "give the field the shader's lengths"),
                     end => self.resize(ours, end),
                 }
             }
             (Flaw::Short, _) if ends_in_structs && !member.is_struct() => {
-                say!(self; "give it " (member.len()) " elements");
+                say!(self; "give " {path(&value)} " a length of " (member.len()));
             }
             (Flaw::Short, _) if ends_in_structs && value.is_struct() => {
                 self.resize(value, member.end);
             }
-            (Flaw::Short | Flaw::Stride(..), _) => self.declare(&member),
+            (Flaw::Short | Flaw::Stride(..), _) => self.declare(&value, &member),
             (Flaw::Size { theirs, .. }, _) => self.resize(self.rust, theirs),
             (Flaw::Unread, _) => say!(self;
                 "add it to the shader, or start its name with `_` if it is padding, or put "
                 "`#[ubo(allow_inactive)]` on the struct"),
-            (Flaw::Matrix, _) => {
-                self.declare(&member);
+            (Flaw::Matrix, Some(field)) => {
+                self.declare(&field, &member);
                 if let Form::Basic(basic, (_, scalars)) = part.node.form {
                     if scalars != basic.scalar.size() {
                         say!(self; ", and fill it with rows");
@@ -126,56 +128,64 @@ impl<'a> Words<'a> {
             (Flaw::Scalar(_, theirs), Some(field)) => {
                 let is_inside = member.start <= field.start && field.end <= member.end;
                 if field.start == member.start && self.ends_with(&field, &member) {
-                    self.declare(&member);
+                    self.declare(&field, &member);
                 } else if is_inside && !matches!(theirs, Scalar::Bool) {
-                    say!(self; "make it of `" [theirs.rust_name()] "`");
+                    say!(self; "make " {path(&field)} " of `" [theirs.rust_name()] "`");
                 } else {
                     say!(self; "give the member a field of its own, as in `" {field(&member)} "`");
                 }
             }
-            (_, Some(field)) if field.is_padding() && offset == member.start => {
-                say!(self; "put `" {field(&member)} "` in place of the padding there");
-                if let Some(next) = self.field_after(field.end) {
-                    say!(self;
-                        ", or if " {path(&next)} " at " (next.start) " stands for it, "
-                        {shorten(&field, member.start, next.start)});
+            _ => self.provide(&member, offset),
+        }
+    }
+
+    /// The cure for a member that reads at `offset`, where Rust has padding or nothing.
+    const fn provide(&mut self, member: &Part, offset: usize) {
+        let fields = self.struct_around(offset, usize::MAX);
+        match self.field_at(member.start) {
+            Some(padding) if padding.is_padding() => {
+                let end = member.start.saturating_add(rust_size(member));
+                let end = if end > padding.end { end } else { padding.end };
+                say!(self; "put `" {fill(padding.start, end)} "` in place of " {path(&padding)});
+                match field_after(fields, padding.end) {
+                    Some(next) if !self.block.has_name(next.name()) => say!(self;
+                        ", or if " {path(&next)} " at " (next.start) " stands for the member, "
+                        {shorten(&padding, member.start, next.start)}),
+                    _ => {}
                 }
             }
-            _ => match (self.field_at(member.start), self.field_after(offset)) {
-                (Some(field), _) if field.start == member.start => {
-                    say!(self; "declare " {path(&field)} " as `" {ty(&member)} "`");
+            Some(field) if field.start == member.start => self.declare(&field, member),
+            Some(_) => {
+                say!(self; "give the member a field of its own, as in `" {field(member)} "`")
+            }
+            None => {
+                say!(self; "add `" {fill(end_before(fields, offset), member.end)} "` ");
+                match field_after(fields, offset) {
+                    Some(next) => say!(self; "before " {path(&next)}),
+                    None => say!(self; "at the end of `" [fields.ty.name()] "`"),
                 }
-                (Some(_), _) => {
-                    say!(self; "give the member a field of its own, as in `" {field(&member)} "`");
-                }
-                (None, next) => {
-                    say!(self; "add `" {fill(self.end_before(offset), member.end)} "` ");
-                    match next {
-                        Some(next) => say!(self; "before " {path(&next)}),
-                        None => say!(self; "at the end"),
-                    }
-                }
-            },
+            }
         }
     }
 
     /// The cure for a field that comes before its member.
     const fn move_up(&mut self, field: &Value, member: &Part) {
-        let start = self.end_before(field.start);
+        // Padding goes before a struct that starts with the field, and not into it.
+        let fields = self.struct_around(field.start, field.start);
+        let start = end_before(fields, field.start);
         if let Some((first, other)) = self.block.read_from(start) {
             if first < member.start && has_field(self.rust, other.whole_member().node.name) {
                 return say!(self; "put the fields in the order of the shader's offsets");
             }
         }
-        let outermost = self.outermost(field);
-        say!(self; "insert `" {fill(start, member.start)} "` before " {path(&outermost)});
+        let next = if let Some(next) = field_after(fields, field.start) { next } else { *field };
+        say!(self; "insert `" {fill(start, member.start)} "` before " {path(&next)});
     }
 
     /// The cure for a field that comes after its member.
     const fn move_down(&mut self, field: &Value, member: &Part) {
         match self.field_at(member.start) {
-            None => say!(self;
-                "its type is too strictly aligned, so " {declare(member)}),
+            None => say!(self; "its type is too strictly aligned, so " {declare(field, member)}),
             Some(other) if other.is_padding() => self.shorten(&other, member.start, field.start),
             Some(other) if other.start < member.start => {
                 say!(self; "make " {path(&other)} " end at " (member.start));
@@ -195,7 +205,7 @@ impl<'a> Words<'a> {
 
     /// The cure for the struct `value`, which has to end at the offset `end`.
     const fn resize(&mut self, value: Value, end: usize) {
-        let (name, data_end) = (value.ty.name(), self.end_before(value.end));
+        let (name, data_end) = (value.ty.name(), end_before(value, value.end));
         if data_end < end {
             say!(self; "add `" {fill(data_end, end)} "` at the end of `" [name] "`");
             if end < value.end {
@@ -251,8 +261,8 @@ impl<'a> Words<'a> {
         }
     }
 
-    const fn declare(&mut self, member: &Part) {
-        say!(self; "declare it as `" {ty(member)} "`");
+    const fn declare(&mut self, field: &Value, member: &Part) {
+        say!(self; "declare " {path(field)} " as `" {ty(member)} "`");
     }
 
     /// As in `sun: [f32; 3]`.
@@ -276,7 +286,7 @@ impl<'a> Words<'a> {
                 }
                 say!(self; "; " (if let Some(len) = len { len } else { 1 }) "]");
             }
-            Form::Basic(basic, strides) => match super::shader::Runs::of(basic, strides) {
+            Form::Basic(basic, strides) => match Runs::of(basic, strides) {
                 runs if runs.count == 1 => self.scalars(basic.scalar, runs.len),
                 runs => say!(self; "[" {scalars(basic.scalar, runs.stride)} "; " (runs.count) "]"),
             },
@@ -362,43 +372,38 @@ impl<'a> Words<'a> {
         if value.is_struct() { None } else { field }
     }
 
-    /// The first field from `offset` on that is no padding, in the innermost struct around it.
-    const fn field_after(&self, offset: usize) -> Option<Value> {
-        let mut holder = self.rust.narrow(offset.saturating_sub(1), offset + 1);
-        while let Some(field) = holder.next_field() {
-            if field.start >= offset && !field.is_padding() {
-                return Some(field);
-            }
-        }
-        None
-    }
-
-    /// The outermost field that starts where `field` does.
-    const fn outermost(&self, field: &Value) -> Value {
-        let mut value = self.rust;
-        while let Some(inner) = value.step(field.start, field.start + 1) {
-            if inner.start == field.start && inner.field.is_some() {
-                return inner;
+    /// The innermost struct that holds the byte at `offset`, and that starts before `before`.
+    const fn struct_around(&self, offset: usize, before: usize) -> Value {
+        let (mut value, mut around) = (self.rust, self.rust);
+        while let Some(inner) = value.step(offset, offset + 1) {
+            if inner.is_struct() && inner.start < before {
+                around = inner;
             }
             value = inner;
         }
-        *field
+        around
     }
+}
 
-    /// Where the last field before `offset` ends, in the innermost struct with a gap there.
-    const fn end_before(&self, offset: usize) -> usize {
-        let mut holder = self.rust.narrow(offset.saturating_sub(1), offset);
-        if !holder.is_struct() {
-            return offset;
+/// The first of the `fields` of a struct from `offset` on, that is no padding.
+const fn field_after(mut fields: Value, offset: usize) -> Option<Value> {
+    while let Some(field) = fields.next_field() {
+        if field.start >= offset && !field.is_padding() {
+            return Some(field);
         }
-        let mut end = holder.start;
-        while let Some(field) = holder.next_field() {
-            if field.end <= offset {
-                end = field.end;
-            }
-        }
-        end
     }
+    None
+}
+
+/// Where the last of the `fields` of a struct ends that come before `offset`.
+const fn end_before(mut fields: Value, offset: usize) -> usize {
+    let mut end = fields.start;
+    while let Some(field) = fields.next_field() {
+        if field.end <= offset {
+            end = field.end;
+        }
+    }
+    end
 }
 
 /// Whether a field at any depth of `value` has this name.
@@ -416,7 +421,7 @@ const fn rust_size(part: &Part) -> usize {
     match part.node.form {
         Form::Array { len: Some(len), stride: stride @ 1.., .. } => len * stride,
         Form::Basic(basic @ Basic { columns: 2.., .. }, strides) => {
-            let runs = super::shader::Runs::of(basic, strides);
+            let runs = Runs::of(basic, strides);
             runs.count * runs.stride
         }
         _ => part.node.span,

@@ -1,0 +1,14 @@
+use ubo_core::MatchesShader;
+
+struct Rgb([f32; 3]);
+
+#[repr(C)]
+#[derive(MatchesShader)]
+#[ubo(shader = "shaders/padded.glsl")]
+struct Fade {
+    amount: f32,
+    _pad: [u32; 3],
+    color: Rgb,
+}
+
+fn main() {}
