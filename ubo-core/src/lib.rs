@@ -143,7 +143,7 @@ pub mod __private {
     pub use core::clone::Clone;
     pub use core::default::Default;
     pub use core::marker::PhantomData;
-    pub use core::mem::offset_of;
+    pub use core::mem::{MaybeUninit, offset_of};
     pub use core::ops::Bound;
     pub use core::option::Option::{self, None, Some};
     pub use core::primitive::{bool, i32, i128, u8, u32, usize};
@@ -164,7 +164,8 @@ pub mod __private {
     pub use crate::layout::{Checked, IsPacked, NotPacked, array_size};
     pub use crate::pack::{
         ConstantRules, Cursor, Derived, DerivedBlock, Pack, Pass, ScalarRules, Slot, Std140Rules,
-        Std430Rules, WgslRules, member_slots, members_are_read, memory_of, path, to_array, type_of,
+        Std430Rules, WgslRules, member_slots, members_are_read, memory_of, offset_in, path,
+        to_array, type_of,
     };
     pub use ubo_layout::{
         ANY_LENGTH, Basic, BlockKind, Form, Kind, Language, Length, Member, Node, Options, Origin,

@@ -223,3 +223,52 @@ fn a_count_among_neighbours_follows_its_list() {
     value.count = 5;
     assert_eq!(value.to_fixed_vec(), expected);
 }
+
+#[test]
+fn a_block_that_one_shuffle_moves() {
+    #[derive(Debug, PartialEq, UniformBlock)]
+    #[ubo(layout = "std140")]
+    struct Whole {
+        first: bool,
+        flags: [bool; 3],
+        last: bool,
+        time: f64,
+        #[ubo(row_major)]
+        basis: [[f32; 3]; 2],
+        weights: [f32; 9],
+        materials: [Material; 5],
+        id: u32,
+    }
+    let time = f64::from_bits(0x4012_3456_789A_BCDE);
+    let value = Whole {
+        first: true,
+        flags: [true, false, true],
+        last: true,
+        time,
+        basis: from_fn(|column| from_fn(|row| number(3 * column + row))),
+        weights: from_fn(|index| number(10 + index)),
+        materials: from_fn(|index| material(240 + 96 * index)),
+        id: 77,
+    };
+    let basis = (0..6).map(|at| (48 + 16 * (at % 3) + 4 * (at / 3), number(at).to_bits()));
+    let weights = (0..9).map(|index| (96 + 16 * index, number(10 + index).to_bits()));
+    let materials = (0..5).flat_map(|index| material_words(240 + 96 * index));
+    let scalars = [(0, 1), (16, 1), (24, 1), (28, 1), (720, 77)];
+    let mut expected = bytes(736, basis.chain(weights).chain(materials).chain(scalars));
+    expected[32..40].copy_from_slice(&time.to_ne_bytes());
+    assert_packs(&value, &expected);
+}
+
+#[test]
+fn a_block_that_is_mostly_one_copy() {
+    #[derive(Debug, PartialEq, UniformBlock)]
+    struct Palette {
+        is_on: bool,
+        colors: [[f32; 4]; 41],
+        gain: f32,
+    }
+    let colors = from_fn(|index| from_fn(|row| number(4 * index + row)));
+    let words = (0..164).map(|index| (16 + 4 * index, number(index).to_bits()));
+    let expected = bytes(688, words.chain([(0, 1), (672, number(200).to_bits())]));
+    assert_packs(&Palette { is_on: true, colors, gain: number(200) }, &expected);
+}

@@ -41,6 +41,20 @@ struct Colors {
     tint: Vec4,
 }
 
+#[derive(UniformBlock)]
+struct Scene {
+    view: Mat4,
+    eye: Vec3,
+    all: [Light; 32],
+    n: u32,
+}
+
+#[derive(UniformBlock)]
+struct TwoKinds {
+    spots: [Light; 64],
+    points: [Light; 64],
+}
+
 /// The value is used where `unwrap` leaves it, as a caller would.
 fn measure<T: Std140>(what: &str) {
     let mut bytes = Bytes::new(&vec![1; T::STD140_SIZE], HALF_PAGE);
@@ -53,5 +67,7 @@ fn main() {
     measure::<Lights>("64 lights and a count");
     measure::<CountFirst>("a count and 64 lights");
     measure::<Bones>("64 `mat4` and a count");
+    measure::<Scene>("a camera, 32 lights and a count");
+    measure::<TwoKinds>("two arrays of 64 lights");
     measure::<Colors>("a `bool`, 100 `vec4` and another");
 }

@@ -58,7 +58,7 @@ impl<T: Derived> Single<T> {
         let value = table.measure(value)?;
         let size = table.size_of(&value);
         self.buffer.limits.check_size(const { type_of::<T>().name() }, size)?;
-        let tail = table.lent_tail(&value);
+        let tail = table.verbatim_tail(&value);
         let head = stage(&mut self.staging, size - tail.map_or(0, <[u8]>::len))?;
         let mut longest_list = self.longest_list.take().filter(|_| layout.is_none());
         match tail {

@@ -161,7 +161,7 @@ impl<T: Derived> Layout<T> {
         mut upload: impl FnMut(usize, &[u8]),
     ) -> Result<(), Error> {
         let value = part.measure(value)?;
-        let len = match part.lent(&value) {
+        let len = match part.verbatim(&value) {
             Some((offset, bytes, len)) => {
                 upload(offset, bytes);
                 len

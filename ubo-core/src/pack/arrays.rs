@@ -1,5 +1,5 @@
-//! Visits the elements of an array, a list or a range. In each function `first` and `len` are a
-//! slice, of values or of room for them, as in `__ubo_visit`. A read that stops leaves none made.
+//! Visits the elements of an array, a list or a range. In each function, V1 is asked of the `len`
+//! values from `first` on. A read that stops drops the elements that it has initialised.
 
 use core::ptr::slice_from_raw_parts_mut;
 
@@ -7,18 +7,18 @@ use super::cursor::Cursor;
 use super::leaf::Leaf;
 use super::pass::{ByTable, Measure, Measuring, Pass};
 use super::run::Run;
-use super::shuffle::{self, Shuffle};
+use super::shuffle::Shuffle;
 use super::slots::Slot;
 use super::state::VisitState;
-use super::visit::Pack;
+use super::visit::{Pack, Packed};
 use super::{flat, wide};
-use ubo_layout::{Rules, Standard};
+use ubo_layout::{Rules, Standard, Type};
 
 /// Visits the first `len` elements of the array in `slot`. Under constant rules, zeros follow them.
 ///
 /// # Safety
 ///
-/// As for `__ubo_visit`, for an array of `T` that has at least `len` elements.
+/// V1. V2 and V4, for an array of `T` that has at least `len` elements.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(debug_assertions, inline)]
 pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
@@ -36,7 +36,7 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
         _entered = entered;
     }
     if const { P::BY_TABLE } {
-        // SAFETY: Fit, for such an array.
+        // SAFETY: V1 is passed on. V2 and Fit: the array's place has a run of places for `T`.
         unsafe { by_table::<T, As, P>(first, len, at, &Run::inside(at.place(slot), 0)) };
     } else {
         let bytes = add!(at.bytes, slot.offset);
@@ -46,17 +46,18 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
         }
         let used = whole * const { if P::MEASURES { 0 } else { P::RULES.stride(T::__UBO_TYPE) } };
         if const { P::WRITES } {
-            // SAFETY: this is the part of the slot that the strides leave.
+            // SAFETY: V2: this is the part of the slot that the strides leave.
             unsafe { checked_zero!(at, bytes, used, slot.capacity) };
         }
-        // SAFETY: Tiling: the slot has these strides.
+        // SAFETY: V1 and V4 are passed on. Tiling: the slot has `whole` strides.
         unsafe { by_rules::<T, As, P>(first, whole, bytes, at) };
         if const { P::RULES.cuts_last_stride(T::__UBO_TYPE) }
             && whole < len
             && !has_stopped::<T, As, P>(at)
         {
             let last = const { &Slot::here(P::RULES.extent(T::__UBO_TYPE).size) };
-            // SAFETY: Tiling: after those strides, the slot has the size of one more element.
+            // SAFETY: V1: `whole` is less than `len`. Tiling: after those strides, the slot has
+            // the size of one more element. V4 is passed on.
             unsafe {
                 element::<T, As, P>(first, whole, &Cursor { bytes: add!(bytes, used), ..*at }, last)
             };
@@ -71,7 +72,8 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
 ///
 /// # Safety
 ///
-/// As for [`visit`], for an array that has this element.
+/// V1 for one value. V2 and V4, for an array of `T` that has this element, in a pass that reads.
+/// The visit has not failed.
 #[inline]
 pub(super) unsafe fn read_one<T: Pack<As>, As, P: Pass>(
     value: *mut T,
@@ -81,21 +83,22 @@ pub(super) unsafe fn read_one<T: Pack<As>, As, P: Pass>(
 ) {
     if const { P::BY_TABLE } {
         let run = Run::inside(at.place(slot), 0).select(index, 1);
-        // SAFETY: Fit: the run is a part of the array's place.
+        // SAFETY: V1 is passed on. V2 and Fit: the run is a part of the array's place.
         unsafe { by_table::<T, As, P>(value, 1, at, &run) };
     } else {
         let bytes = add!(at.bytes, slot.offset + index * const { P::RULES.stride(T::__UBO_TYPE) });
         let own = const { &Slot::here(P::RULES.extent(T::__UBO_TYPE).size) };
-        // SAFETY: Tiling: the slot has this element, that many strides in.
+        // SAFETY: V1 and V4 are passed on. Tiling: the slot has this element, that many strides
+        // in. V3: its own slot is `Alone`.
         unsafe { T::__ubo_visit::<P>(value, &Cursor { bytes, ..*at }, own) };
     }
 }
 
-/// Checks the lists in `len` values. Only those with `max = _` need `run`, which has the values' places.
+/// Checks the lists in `len` values. Only those with `max = _` need the values' places in `run`.
 ///
 /// # Safety
 ///
-/// `first` and `len` are a slice of values.
+/// V1.
 #[inline]
 pub(super) unsafe fn measure<T: Pack<As>, As>(
     first: *mut T,
@@ -104,7 +107,7 @@ pub(super) unsafe fn measure<T: Pack<As>, As>(
     state: &VisitState,
 ) {
     let at = Cursor::without_bytes(state);
-    // SAFETY: the caller's promise, and measuring touches no bytes.
+    // SAFETY: V1 is passed on. V2 and V4 ask nothing of a pass that measures.
     unsafe {
         if const { T::__UBO_TYPE.has_open_lists() } {
             by_table::<T, As, ByTable<Measuring>>(first, len, &at, run);
@@ -114,77 +117,102 @@ pub(super) unsafe fn measure<T: Pack<As>, As>(
     }
 }
 
+/// Visits `len` elements that each have a whole stride, from `bytes` on.
+///
 /// # Safety
 ///
-/// Unless the pass only measures, `bytes` has `len` strides under its rules.
+/// V1 and V4. V2, for `len` strides under the constant rules of `P`.
 #[inline(always)]
 unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
-    mut first: *mut T,
-    mut len: usize,
-    mut bytes: *mut u8,
+    first: *mut T,
+    len: usize,
+    bytes: *mut u8,
     at: &Cursor<'_>,
 ) {
+    let stride = const { if P::MEASURES { 0 } else { P::RULES.stride(T::__UBO_TYPE) } };
+    check_end!(at, bytes, len * stride);
     if const { !P::MEASURES && P::RULES.slice_is_verbatim(T::__UBO_TYPE, P::READS) } {
         let (from, to) =
             if const { P::WRITES } { (first as *mut u8, bytes) } else { (bytes, first as *mut u8) };
-        let size = len * size_of::<T>();
-        check_end!(at, bytes, size);
-        // SAFETY: Verbatim: the slice's memory is these strides. Entry: they do not overlap.
-        return unsafe {
-            match const { P::IS_WIDE } {
-                true => wide::copy::<P>(from, to, size),
-                false => core::ptr::copy_nonoverlapping(from, to, size),
-            }
-        };
+        // SAFETY: Verbatim: the values' memory is these strides. V2: the two do not overlap.
+        return unsafe { wide::copy::<P>(from, to, len * stride) };
     }
-    if const { wide::applies::<P>() } {
-        let values = slice_from_raw_parts_mut(first.cast(), len * size_of::<T>());
-        let size = len * const { P::RULES.stride(T::__UBO_TYPE) };
-        let strides = slice_from_raw_parts_mut(bytes, size);
-        let visit = |first: *mut u8, bytes| {
-            // SAFETY: the caller's promise, since these are the same addresses.
-            unsafe { by_rules::<T, As, P::Wide>(first.cast(), len, bytes, at) }
-        };
-        // SAFETY: the visit touches just this slice and these strides.
-        if unsafe { wide::try_visit::<P>(values, strides, visit) } {
+    if let Some(try_wide) = only_if!(wide::applies::<P>(), try_wide::<T, As, P>(_, _, _, _)) {
+        // SAFETY: V1 and V2 are passed on.
+        if unsafe { try_wide(first, len, bytes, at) } {
             return;
         }
     }
-    if const { shuffle::applies_to_groups::<P>(T::__UBO_TYPE) } {
-        // SAFETY: `applies_to_groups` holds, and these are the elements and their strides.
-        let done = unsafe { Shuffle::<T, As, P>::run_groups(first.cast(), bytes, len) };
-        first = first.wrapping_add(done);
-        bytes = add!(bytes, 16 * done);
-        len -= done;
-    }
-    if const { P::WRITES && matches!(T::__UBO_TYPE.stored_basic(), Some(basic) if !basic.is_matrix()) }
-    {
-        check_end!(at, bytes, len * const { P::RULES.column_stride(Leaf::<T, As>::BASIC) });
-        // SAFETY: Description: each element is one column. The stride of columns is that of the array.
+    if const { P::WRITES && !P::IS_WIDE && is_one_column(T::__UBO_TYPE) } {
+        // SAFETY: V1 and Description: each element is one column. V2: an array has their stride.
         return unsafe { Leaf::<T, As>::store_columns::<P>(first as *const u8, bytes, len) };
     }
-    let mut at = Cursor { bytes, ..*at };
-    let mut index = 0;
-    while index < len {
-        let slot = const { &Slot::here(P::RULES.stride(T::__UBO_TYPE)) };
-        if const { P::IS_WIDE && P::WRITES } {
-            wide::fetch_ahead(at.bytes, slot.capacity);
-        } else if const { P::IS_WIDE } {
-            wide::fetch_ahead(first.wrapping_add(index).cast(), size_of::<T>());
+    let fetch_ahead = |index: usize, count: usize| match const { P::WRITES } {
+        true => wide::fetch_ahead(add!(bytes, index * stride), count * stride, len * stride),
+        false => {
+            let size = size_of::<T>();
+            wide::fetch_ahead(first.wrapping_add(index).cast(), count * size, len * size)
         }
-        // SAFETY: Tiling: the cursor is at the element's stride.
+    };
+    let mut index = 0;
+    if const { Shuffle::<Packed<T, As>, P, true>::COUNT > 0 } {
+        let count = Shuffle::<Packed<T, As>, P, true>::COUNT;
+        while index < len - len % count {
+            fetch_ahead(index, count);
+            let (values, bytes) = (first.wrapping_add(index).cast(), add!(bytes, index * stride));
+            // SAFETY: V1 and V2: `count` more elements are left, on both sides.
+            unsafe { Shuffle::<Packed<T, As>, P, true>::run(values, bytes) };
+            index += count;
+        }
+    }
+    let mut at = Cursor { bytes: add!(bytes, index * stride), ..*at };
+    while index < len {
+        if const { P::IS_WIDE && Shuffle::<Packed<T, As>, P, true>::COUNT == 0 } {
+            fetch_ahead(index, 1);
+        }
+        let slot = const { &Slot::here(P::RULES.stride(T::__UBO_TYPE)) };
+        // SAFETY: V1: `index` is less than `len`. Tiling: the cursor is at that element's stride.
+        // V4 is passed on.
         if unsafe { !element::<T, As, P>(first, index, &at, slot) } {
             return;
         }
-        at.bytes = add!(at.bytes, slot.capacity);
+        at.bytes = add!(at.bytes, stride);
         index += 1;
     }
 }
 
+const fn is_one_column(ty: &Type) -> bool {
+    matches!(ty.stored_basic(), Some(basic) if !basic.is_matrix())
+}
+
+/// Runs [`by_rules`] in its AVX2 form, if that pays. Returns whether it did.
+///
 /// # Safety
 ///
-/// The run's places fit a type of `T`'s shape, and are valid from the cursor on, as far as the first
-/// `len` of them go. The visit has not failed, unless `T` is plain data.
+/// V1. V2, for `len` strides under the constant rules of `P`.
+#[inline(always)]
+unsafe fn try_wide<T: Pack<As>, As, P: Pass>(
+    first: *mut T,
+    len: usize,
+    bytes: *mut u8,
+    at: &Cursor<'_>,
+) -> bool {
+    let values = slice_from_raw_parts_mut(first.cast(), len * size_of::<T>());
+    let strides = slice_from_raw_parts_mut(bytes, len * const { P::RULES.stride(T::__UBO_TYPE) });
+    let visit = |first: *mut u8, bytes| {
+        // SAFETY: V1 and V2: these are the same addresses. V4: `try_visit` has found AVX2.
+        unsafe { by_rules::<T, As, P::Wide>(first.cast(), len, bytes, at) }
+    };
+    // SAFETY: V1 and V2 cover both slices. Tiling: the visit touches nothing else of either side.
+    unsafe { wide::try_visit::<P>(values, strides, visit) }
+}
+
+/// Visits the elements of `run`. A read gives zeros to those that the run lacks.
+///
+/// # Safety
+///
+/// V1. V2, for the first `len` of the run's places, which count from the cursor and fit a type of
+/// `T`'s shape. The visit has not failed, unless `T` is plain data.
 #[inline]
 pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
     first: *mut T,
@@ -197,8 +225,8 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
     let fills = |verbatim: bool| {
         verbatim || !matches!(at.state, Some(VisitState { keeps_padding: true, .. }))
     };
-    // SAFETY: Fit: a constant run has the standard's stride, and owns one for each element.
-    // Otherwise, the caller's promise.
+    // SAFETY: V1 and V2 are passed on, for no more than `len` elements. Fit: a constant run owns
+    // a stride of its standard for each. V4: these passes are not wide.
     unsafe {
         match run.constant {
             // An empty run may start anywhere.
@@ -233,7 +261,7 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
     }
     if const { P::READS } && !has_stopped::<T, As, P>(&at) {
         at.places = &[];
-        // SAFETY: with no place, an element touches no bytes.
+        // SAFETY: V1: each index is less than `len`. V2: with no place, an element needs no bytes.
         (active..len)
             .all(|index| unsafe { element::<T, As, P>(first, index, &at, &Slot::here(0)) });
     }
@@ -241,7 +269,7 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
 
 /// # Safety
 ///
-/// As for [`by_table`], with the cursor at the run's start.
+/// V1. V2, for `len` places: the cursor's first at each `stride`, or with no stride, all of them.
 #[inline(never)]
 unsafe fn one_by_one<T: Pack<As>, As, P: Pass>(
     first: *mut T,
@@ -251,7 +279,7 @@ unsafe fn one_by_one<T: Pack<As>, As, P: Pass>(
 ) {
     let mut index = 0;
     while index < len {
-        // SAFETY: Fit: the cursor's first place is this element's.
+        // SAFETY: V1: `index` is less than `len`. V2: the cursor's first place is this element's.
         if unsafe { !element::<T, As, P>(first, index, &at, const { &Slot::here(0) }) } {
             return;
         }
@@ -269,11 +297,12 @@ fn has_stopped<T: Pack<As>, As, P: Pass>(at: &Cursor<'_>) -> bool {
     (const { P::READS && !T::__UBO_TYPE.is_plain_data() }) && at.state().has_failed()
 }
 
-/// False if a read has failed. The elements before this one are dropped then, and if it unwinds.
+/// Visits one element. If a read fails or unwinds, it drops the elements before that one, and
+/// returns false.
 ///
 /// # Safety
 ///
-/// As for `__ubo_visit`, and the elements before `index` were visited.
+/// V1 to V4 for element `index`. The elements before it were visited.
 #[inline(always)]
 unsafe fn element<T: Pack<As>, As, P: Pass>(
     first: *mut T,
@@ -284,17 +313,17 @@ unsafe fn element<T: Pack<As>, As, P: Pass>(
     struct Earlier<T>(*mut [T]);
     impl<T> Drop for Earlier<T> {
         fn drop(&mut self) {
-            // SAFETY: Ownership: those elements were made, and the read has stopped.
+            // SAFETY: Ownership: those elements are initialised, and the read has stopped.
             unsafe { self.0.drop_in_place() };
         }
     }
     if const { !P::READS || T::__UBO_TYPE.is_plain_data() } {
-        // SAFETY: the caller's promise.
+        // SAFETY: V1 to V4 are passed on.
         unsafe { T::__ubo_visit::<P>(first.wrapping_add(index), at, slot) };
         return true;
     }
     let earlier = Earlier(slice_from_raw_parts_mut(first, index));
-    // SAFETY: the caller's promise.
+    // SAFETY: V1 to V4 are passed on.
     unsafe { T::__ubo_visit::<P>(first.wrapping_add(index), at, slot) };
     if at.state().has_failed() {
         return false;

@@ -11,6 +11,19 @@ macro_rules! add {
     };
 }
 
+/// `Some($function)` if the constant `$condition` holds. After an `if const`, the compiler would still
+/// look through all that `$function` calls, and that is much of the time of a user's build.
+macro_rules! only_if {
+    ($condition:expr, $function:ident::<$($argument:ty),+>($($parameter:ty),+)) => {
+        const {
+            match $condition {
+                true => Some($function::<$($argument),+> as unsafe fn($($parameter),+) -> _),
+                false => None,
+            }
+        }
+    };
+}
+
 /// In a debug build, panics unless the block has `$len` bytes from `$pointer` on. `$at` is a cursor.
 macro_rules! check_end {
     ($at:expr, $pointer:expr, $len:expr) => {
@@ -38,10 +51,10 @@ macro_rules! get {
 }
 
 /// Stores `$value` at `$pointer`, which must be valid to write. It may be unaligned and uninitialised,
-/// since a `Room` is packed and has no invalid value.
+/// since an `Unaligned` is packed and has no invalid value.
 macro_rules! put {
     ($ty:ty, $pointer:expr, $value:expr) => {
-        core::mem::transmute::<*mut u8, &mut $crate::pack::bytes::Room<$ty>>($pointer).value =
+        core::mem::transmute::<*mut u8, &mut $crate::pack::bytes::Unaligned<$ty>>($pointer).value =
             $value
     };
 }
@@ -71,9 +84,9 @@ macro_rules! zero {
     };
 }
 
-/// Room for a `T`, at any address, which may be uninitialised.
+/// Memory for a `T`, at any address, which may be uninitialised.
 #[repr(C, packed)]
-pub(super) union Room<T: Copy> {
+pub(super) union Unaligned<T: Copy> {
     pub value: T,
     _nothing: (),
 }
@@ -88,7 +101,8 @@ pub(super) type Register = [u8; 16];
 ///
 /// # Safety
 ///
-/// `from` has `len` bytes, which are one to three words, and `to` has 16.
+/// 1. `from` has `len` initialised bytes, which are one to three words.
+/// 2. `to` has 16 writable bytes.
 #[inline(always)]
 pub(super) unsafe fn store_padded_row(from: *const u8, len: usize, to: *mut u8) {
     macro_rules! word {
@@ -96,7 +110,7 @@ pub(super) unsafe fn store_padded_row(from: *const u8, len: usize, to: *mut u8) 
             if $at < len { u32::from_ne_bytes(get!([u8; 4], add!(from, $at))) } else { 0 }
         };
     }
-    // SAFETY: only those words are read, and any 16 bytes are a `Register`.
+    // SAFETY: by 1, since only words below `len` are read. By 2; any 16 bytes are a `Register`.
     unsafe {
         put!(
             Register,

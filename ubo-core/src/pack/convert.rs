@@ -27,7 +27,7 @@ pub(super) fn one_way(why: &'static str, at: &Cursor<'_>, slot: &Slot) {
 ///
 /// # Safety
 ///
-/// As for `__ubo_visit` of `R`, in a pass that does not read.
+/// V1 for `T`, and V2 and V4 for `R`, in a pass that does not read. The slot is `Alone`.
 #[inline(always)]
 unsafe fn visit_converted<T, R: Pack<As>, As, P: Pass>(
     value: *mut T,
@@ -38,21 +38,21 @@ unsafe fn visit_converted<T, R: Pack<As>, As, P: Pass>(
     if const { P::MEASURES && !R::__UBO_TYPE.has_lists() } {
         return;
     }
-    // SAFETY: the value is valid as a shared reference.
+    // SAFETY: V1.
     let mut repr = convert(unsafe { &*value });
-    // SAFETY: the caller's promise.
+    // SAFETY: V1: `repr` is a local. V2 and V4 are passed on. V3: the slot is `Alone`.
     unsafe { R::__ubo_visit::<P>(&raw mut repr, at, slot) };
     if const { P::MEASURES } {
-        // Verbatim: a run-time array that a conversion made is gone after this call.
-        at.state().lent.set(None);
+        // Verbatim: a run-time array that a conversion returned is gone after this call.
+        at.state().verbatim.set(None);
     }
 }
 
-/// Reads an `R`, and makes `value` of it.
+/// Reads an `R`, and converts it into `value`.
 ///
 /// # Safety
 ///
-/// As for `__ubo_visit` of `R`, in a pass that reads.
+/// V1 for `T`, and V2 and V4 for `R`, in a pass that reads. The slot is `Alone`.
 #[inline]
 unsafe fn read_converted<T, R: Pack<As>, As, P: Pass>(
     value: *mut T,
@@ -62,20 +62,20 @@ unsafe fn read_converted<T, R: Pack<As>, As, P: Pass>(
 ) {
     let Some(_entered) = at.enter(slot) else { return };
     let mut repr = MaybeUninit::<R>::uninit();
-    // SAFETY: the caller's promise.
+    // SAFETY: V1: `repr` is a local. V2 and V4 are passed on. V3: the slot is `Alone`.
     unsafe { R::__ubo_visit::<P>(repr.as_mut_ptr(), at, slot) };
     if at.state().has_failed() {
         return;
     }
     // SAFETY: Ownership: a read that did not fail has initialised it.
     match convert(unsafe { core::ptr::read(repr.as_ptr()) }) {
-        // SAFETY: `value` is room for one.
+        // SAFETY: V1.
         Some(converted) => unsafe { core::ptr::write(value, converted) },
         None => at.fail(slot, Cause::Rejected { type_name: core::any::type_name::<T>() }),
     }
 }
 
-// SAFETY: `Repr` does the work, and the description claims nothing of `T`'s memory.
+// SAFETY: `Repr` does the work, and the Description claims nothing of `T`'s memory.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: AsGlsl> Pack for T {
     const __UBO_TYPE: &'static Type = &behind::<T>(<T::Repr as Pack>::__UBO_TYPE);
@@ -83,7 +83,7 @@ unsafe impl<T: AsGlsl> Pack for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[cfg_attr(debug_assertions, inline)]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: the caller's promise.
+        // SAFETY: V1, V2 and V4 are passed on. By V3, a `Converted` slot is `Alone`.
         unsafe {
             match const { P::READS } {
                 true => read_converted::<T, T::Repr, Natural, P>(value, T::from_glsl, at, slot),
@@ -93,13 +93,13 @@ unsafe impl<T: AsGlsl> Pack for T {
     }
 }
 
-// SAFETY: as for `AsGlsl`.
+// SAFETY: `R` does the work, and the Description claims nothing of `T`'s memory.
 unsafe impl<T, R: StandsFor<T> + Pack<As>, As> Pack<Via<R, As>> for T {
     const __UBO_TYPE: &'static Type = &behind::<T>(R::__UBO_TYPE);
 
     #[inline]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: the caller's promise.
+        // SAFETY: V1, V2 and V4 are passed on. By V3, a `Converted` slot is `Alone`.
         unsafe {
             match const { P::READS } {
                 true => read_converted::<T, R, As, P>(value, R::into_field, at, slot),
@@ -109,7 +109,7 @@ unsafe impl<T, R: StandsFor<T> + Pack<As>, As> Pack<Via<R, As>> for T {
     }
 }
 
-// SAFETY: as for `AsGlsl`.
+// SAFETY: `R` does the work, and the Description claims nothing of `T`'s memory.
 unsafe impl<T, R: MadeFrom<T> + Pack<As>, As> Pack<WriteOnlyVia<R, As>> for T {
     const __UBO_TYPE: &'static Type = &behind::<T>(R::__UBO_TYPE);
 
@@ -117,13 +117,13 @@ unsafe impl<T, R: MadeFrom<T> + Pack<As>, As> Pack<WriteOnlyVia<R, As>> for T {
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
         match const { P::READS } {
             true => one_way("its struct is `write_only`", at, slot),
-            // SAFETY: the caller's promise.
+            // SAFETY: V1, V2 and V4 are passed on. By V3, a `Converted` slot is `Alone`.
             false => unsafe { visit_converted::<T, R, As, P>(value, R::from_field, at, slot) },
         }
     }
 }
 
-// SAFETY: as for `AsGlsl`.
+// SAFETY: `R` does the work, and the Description claims nothing of `T`'s memory.
 unsafe impl<T, S: Convert<FIELD, T, R>, const FIELD: usize, R: Pack<As>, As>
     Pack<With<S, FIELD, R, As>> for T
 {
@@ -133,7 +133,7 @@ unsafe impl<T, S: Convert<FIELD, T, R>, const FIELD: usize, R: Pack<As>, As>
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
         match const { P::READS } {
             true => one_way("`with` converts one way", at, slot),
-            // SAFETY: the caller's promise.
+            // SAFETY: V1, V2 and V4 are passed on. By V3, a `Converted` slot is `Alone`.
             false => unsafe { visit_converted::<T, R, As, P>(value, S::convert, at, slot) },
         }
     }

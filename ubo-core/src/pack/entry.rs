@@ -13,13 +13,14 @@ use super::slots::Slot;
 use super::state::VisitState;
 use super::verbatim::VerbatimBytes;
 use super::visit::visit_struct;
+use super::wide;
 use crate::error::Error;
 
 /// A value whose lists all fit.
 pub(crate) struct Measured<'a, T: ?Sized> {
     pub(super) value: &'a T,
     pub(super) tail_len: usize,
-    pub(super) lent: Option<VerbatimBytes>,
+    pub(super) verbatim: Option<VerbatimBytes>,
 }
 
 impl<'a, T: Derived> Measured<'a, T> {
@@ -34,7 +35,7 @@ impl<'a, T: Derived> Measured<'a, T> {
     pub(super) fn by<P: Pass>(value: &'a T, places: &[Place]) -> Result<Self, Error> {
         const { assert!(P::MEASURES) };
         if const { !type_of::<T>().has_lists() } {
-            return Ok(Measured { value, tail_len: 0, lent: None });
+            return Ok(Measured { value, tail_len: 0, verbatim: None });
         }
         let state = VisitState::default();
         let at = Cursor { places, ..Cursor::without_bytes(&state) };
@@ -43,7 +44,7 @@ impl<'a, T: Derived> Measured<'a, T> {
         unsafe { visit_struct::<T, T::__UboAs, P>(pointer, &at, &Slot::here(0)) };
         state.outcome("")?;
         let tail_len = if const { type_of::<T>().has_tail() } { state.list_len.get() } else { 0 };
-        Ok(Measured { value, tail_len, lent: state.lent.get() })
+        Ok(Measured { value, tail_len, verbatim: state.verbatim.get() })
     }
 }
 
@@ -68,12 +69,13 @@ pub(crate) fn write_fixed<T: Derived, R: ConstantRules>(
     value: &T,
     mut out: impl Destination,
 ) -> Result<(), Error> {
-    if const { type_of::<T>().has_lists() } {
-        return write_measured::<T, R>(&Measured::new(value)?, out);
+    let bytes = out.__ubo_bytes();
+    if let Some(write) = only_if!(type_of::<T>().has_lists(), write_with_lists::<T, R>(_, _)) {
+        // SAFETY: `out` is not used again.
+        return unsafe { write(value, bytes) };
     }
     // With no list there is no state, and nothing can fail once the length is checked.
     let slot = const { &Slot::here(R::RULES.block_size(type_of::<T>())) };
-    let bytes = out.__ubo_bytes();
     if bytes.len() < slot.capacity {
         return Err(Error::short_slice(type_of::<T>(), slot.capacity, bytes.len()));
     }
@@ -82,6 +84,19 @@ pub(crate) fn write_fixed<T: Derived, R: ConstantRules>(
     // SAFETY: V1: the value is borrowed. Entry: `out` has the slot, and there is no run-time array.
     unsafe { visit_struct::<T, T::__UboAs, ByRules<Write, R>>(value, &at, slot) };
     Ok(())
+}
+
+/// # Safety
+///
+/// `bytes` are those of a [`Destination`] that is still borrowed.
+#[inline(always)]
+unsafe fn write_with_lists<T: Derived, R: ConstantRules>(
+    value: &T,
+    bytes: *mut [u8],
+) -> Result<(), Error> {
+    // SAFETY: nothing else reaches a destination's bytes, and they may be uninitialised.
+    let out = unsafe { &mut *(bytes as *mut [MaybeUninit<u8>]) };
+    write_measured::<T, R>(&Measured::new(value)?, out)
 }
 
 /// Writes every byte of `out` up to the padded size for the length that was measured.
@@ -137,19 +152,30 @@ pub fn to_array<T: Derived, R: ConstantRules, const N: usize>(value: &T, _: R) -
 }
 
 /// Reads a block under `R`. A run-time array takes as many elements as fit.
-#[cfg_attr(not(debug_assertions), inline(always))]
-#[cfg_attr(debug_assertions, inline)]
+#[inline(always)]
 pub(crate) fn read_fixed<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
+    // Through a pointer, LLVM inlines the call and not rustc, which would forget that `bytes` are
+    // apart from the result. A large array would be copied twice then.
+    (const { read_by_rules::<T, R> as fn(&[u8]) -> _ })(bytes)
+}
+
+#[inline]
+fn read_by_rules<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
     let size = const { &BlockSize::by_rules(type_of::<T>(), R::RULES) };
     let Some(tail_len) = size.len_in(bytes) else {
         return Err(Error::short_slice(type_of::<T>(), size.head, bytes.len()));
     };
     let state = VisitState { tail_len, ..VisitState::default() };
     let at = Cursor::new(bytes.as_ptr().cast_mut(), size.unpadded(tail_len), Some(&state));
-    // SAFETY: V1: `build_block` gives memory for a value. Entry: the head and `tail_len` elements
+    // SAFETY: V1: both builders give memory for a value. Entry: the head and `tail_len` elements
     // lie inside `bytes`. Ownership: the visit initialises the value or fails.
     unsafe {
-        build_block(|value| read_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(size.head)))
+        let read = |value| read_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(size.head));
+        match const { wide::is_few_moves::<ByRules<Read, R>>(type_of::<T>()) } {
+            // Inlined, these moves can go straight to where the caller takes the value from `Ok`.
+            true => build(read),
+            false => build_block(read),
+        }
     }
 }
 
@@ -198,7 +224,8 @@ pub(super) unsafe fn build_block<T: Derived>(
 /// # Safety
 ///
 /// If `read` returns `Ok`, it has initialised the value.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(debug_assertions, inline)]
 pub(super) unsafe fn build<T>(read: impl FnOnce(*mut T) -> Result<(), Error>) -> Result<T, Error> {
     let mut value = MaybeUninit::<T>::uninit();
     match read(value.as_mut_ptr()) {

@@ -115,24 +115,28 @@ pub(super) struct Access {
 #[cfg(feature = "std")]
 impl Access {
     const fn of<E: Pack<As>, As>() -> Access {
-        /// As for `arrays::measure`.
+        /// # Safety
+        ///
+        /// V1 for `len` values of `E`.
         unsafe fn measure<E: Pack<As>, As>(
             first: *mut u8,
             len: usize,
             run: &Run<'_>,
             state: &VisitState,
         ) {
-            // SAFETY: the caller's promise.
+            // SAFETY: V1 is passed on.
             unsafe { arrays::measure::<E, As>(first.cast(), len, run, state) }
         }
-        /// As for `arrays::by_table`.
+        /// # Safety
+        ///
+        /// V1 for `len` values of `E`, and V2 for that many places of the run, which fit `E`.
         unsafe fn visit<E: Pack<As>, As, P: Pass>(
             first: *mut u8,
             len: usize,
             at: &Cursor<'_>,
             run: &Run<'_>,
         ) {
-            // SAFETY: the caller's promise.
+            // SAFETY: V1 and V2 are passed on. Each call has a new state, which has not failed.
             unsafe { arrays::by_table::<E, As, P>(first.cast(), len, at, run) }
         }
         Access {

@@ -13,8 +13,8 @@ const BATCH: usize = 64;
 
 /// # Safety
 ///
-/// `first` has `len` structs of the flat type `ty`. The cursor's first place fits that type, and is
-/// valid `len` times, `stride` apart.
+/// V1 for `len` structs of the flat type `ty` at `first`. V2 for the cursor's first place, which fits
+/// that type, `len` times and `stride` apart.
 pub(super) unsafe fn store(
     ty: &Type,
     first: *const u8,
@@ -71,7 +71,7 @@ const BOOL: usize = 0;
 ///
 /// # Safety
 ///
-/// Each side is valid `count` times, at its own step.
+/// V1 and V2 for `count` pieces of `BYTES`, each side at its own step.
 unsafe fn spread<const BYTES: usize>(
     mut from: *const u8,
     size: usize,
@@ -79,17 +79,27 @@ unsafe fn spread<const BYTES: usize>(
     stride: usize,
     mut count: usize,
 ) {
-    while count != 0 {
-        // SAFETY: the caller's promise.
-        unsafe {
+    macro_rules! piece {
+        () => {
             if const { BYTES == BOOL } {
                 put!(u32, to, get!(u8, from) as u32);
             } else {
                 put!([u8; BYTES], to, get!([u8; BYTES], from));
             }
+            (from, to, count) = (add!(from, size), add!(to, stride), count - 1);
+        };
+    }
+    // SAFETY: V1 and V2: each piece is one of the `count` that are left.
+    unsafe {
+        // The loop's own work would take as long as a piece.
+        while count >= 4 {
+            piece!();
+            piece!();
+            piece!();
+            piece!();
         }
-        from = add!(from, size);
-        to = add!(to, stride);
-        count -= 1;
+        while count != 0 {
+            piece!();
+        }
     }
 }

@@ -32,7 +32,7 @@ pub(super) use visit_leaf;
 macro_rules! unsafe_stored_as {
     ($origin:ident: $($rest:tt)+) => { $crate::pack::impls::unsafe_stored_as!($origin as Natural: $($rest)+); };
     ($origin:ident as $marker:ident: $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?) => {$(
-        // SAFETY: the macro's caller vouches for the memory.
+        // SAFETY: Description: the macro's caller vouches for the memory.
         #[diagnostic::do_not_recommend]
         unsafe impl $crate::pack::visit::Pack<$crate::describe::$marker> for $ty {
             const __UBO_TYPE: &'static ::ubo_layout::Type = {
@@ -50,7 +50,7 @@ macro_rules! unsafe_stored_as {
                 at: &$crate::pack::cursor::Cursor<'_>,
                 slot: &$crate::pack::slots::Slot,
             ) {
-                // SAFETY: the caller's promise, and the memory is that of a basic type.
+                // SAFETY: V1 to V4 are passed on. Description: the memory is the scalars.
                 unsafe { $crate::pack::impls::visit_leaf!($marker, P, value, at, slot) }
             }
         }
@@ -61,21 +61,21 @@ macro_rules! unsafe_stored_as {
 
 pub(super) use unsafe_stored_as;
 
-// SAFETY: each is one scalar.
+// SAFETY: Description: each is one scalar.
 unsafe_stored_as!(Primitive:
     f32 => Float 1 x 1, f64 => Double 1 x 1, bool => Bool 1 x 1,
     i32 => Int 1 x 1, u32 => Uint 1 x 1, i64 => Int64 1 x 1, u64 => Uint64 1 x 1,
 );
 
-// SAFETY: each is one scalar.
+// SAFETY: Description: each is one scalar.
 unsafe_stored_as!(Primitive as Narrow: i8 => Int8 1 x 1, u8 => Uint8 1 x 1, i16 => Int16 1 x 1, u16 => Uint16 1 x 1);
-// SAFETY: it is a transparent `u16`.
+// SAFETY: Description: it is a transparent `u16`.
 #[cfg(feature = "half")]
 unsafe_stored_as!(Primitive: half::f16 => Float16 1 x 1);
 
 macro_rules! rust_arrays {
     ($($marker:ident),+) => {$(
-        // SAFETY: the description is a basic type only for arrays of scalars, and arrays of those.
+        // SAFETY: Description: it is a basic type only for arrays of scalars, and arrays of those.
         #[diagnostic::do_not_recommend]
         unsafe impl<T: Pack<$marker>, const N: usize> Pack<$marker> for [T; N] {
             const __UBO_TYPE: &'static Type = &{
@@ -87,23 +87,23 @@ macro_rules! rust_arrays {
             #[cfg_attr(debug_assertions, inline)]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
                 if const { <Self as Pack<$marker>>::__UBO_TYPE.as_basic().is_some() } {
-                    // SAFETY: the caller's promise, and the memory is that of a basic type.
+                    // SAFETY: V1 to V4 are passed on. Description: the memory is the scalars.
                     unsafe { visit_leaf!($marker, P, value, at, slot) }
                 } else {
-                    // SAFETY: the caller's promise.
+                    // SAFETY: V1: the value is these elements. V2 and V4 are passed on.
                     unsafe { arrays::visit::<T, $marker, P>(value as *mut T, N, at, slot) }
                 }
             }
         }
 
-        // SAFETY: it has the memory of its array.
+        // SAFETY: Description: a `GlslArray` is a transparent array.
         #[diagnostic::do_not_recommend]
         unsafe impl<T: Pack<$marker>, const N: usize> Pack<$marker> for GlslArray<T, N> {
             const __UBO_TYPE: &'static Type = <[T; N] as Pack<Array<$marker>>>::__UBO_TYPE;
 
             #[inline(always)]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-                // SAFETY: the caller's promise.
+                // SAFETY: V1: the value is these elements. V2 and V4 are passed on.
                 unsafe { arrays::visit::<T, $marker, P>(value as *mut T, N, at, slot) }
             }
         }
@@ -127,7 +127,7 @@ pub unsafe trait IsArray<A> {
     const LEN: usize;
 }
 
-// SAFETY: as it says.
+// SAFETY: `[T; N]` is an array of `N` elements of `T`.
 #[diagnostic::do_not_recommend]
 unsafe impl<T, const N: usize> IsArray<[T; N]> for () {
     type Element = T;
@@ -136,7 +136,7 @@ unsafe impl<T, const N: usize> IsArray<[T; N]> for () {
 
 type ElementOf<A> = <() as IsArray<A>>::Element;
 
-// SAFETY: `A` is the array that `IsArray` says.
+// SAFETY: Description: `A` is the array that `IsArray` says.
 unsafe impl<A, As: ElementMarker> Pack<Array<As>> for A
 where
     (): IsArray<A, Element: Pack<As>>,
@@ -149,21 +149,21 @@ where
 
     #[inline(always)]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: the caller's promise.
+        // SAFETY: V1: the value is these elements. V2 and V4 are passed on.
         unsafe {
             arrays::visit::<_, As, P>(value as *mut ElementOf<A>, <() as IsArray<A>>::LEN, at, slot)
         }
     }
 }
 
-// SAFETY: it has the memory of its `T`. An element's marker never gives a run-time array.
+// SAFETY: Description: it is a transparent `T`. An element's marker never gives a run-time array.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Pack<As>, As: ElementMarker> Pack for Marked<T, As> {
     const __UBO_TYPE: &'static Type = T::__UBO_TYPE;
 
     #[inline(always)]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: the caller's promise.
+        // SAFETY: V1 to V4 are passed on, and `Marked` is a transparent `T`.
         unsafe { T::__ubo_visit::<P>(value.cast(), at, slot) }
     }
 }

@@ -174,8 +174,8 @@ unsafe fn visit_tail<T: Pack<As>, As, P: Pass>(elements: &[T], at: &Cursor<'_>, 
         // SAFETY: V2: measuring needs no bytes, so any length fits.
         unsafe { visit_slice::<T, As, P>(elements, usize::MAX, at, slot) };
         let bytes = slice_from_raw_parts(elements.as_ptr().cast(), size_of_val(elements));
-        let verbatim = const { Verbatim::of(T::__UBO_TYPE) };
-        return state.lent.set(Some(VerbatimBytes { bytes, verbatim }));
+        let standards = const { Verbatim::of(T::__UBO_TYPE) };
+        return state.verbatim.set(Some(VerbatimBytes { bytes, standards }));
     }
     if state.skips_tail {
         return state.list_len.set(elements.len());

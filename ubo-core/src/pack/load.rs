@@ -5,9 +5,9 @@
 use super::cursor::Cursor;
 use super::leaf::{Leaf, copy_column};
 use super::pass::Pass;
-use super::shuffle::{self, Shuffle};
+use super::shuffle::Shuffle;
 use super::slots::Slot;
-use super::visit::Pack;
+use super::visit::{Pack, Packed};
 use ubo_layout::{Shape, Width};
 
 impl<T: Pack<As>, As> Leaf<T, As> {
@@ -15,7 +15,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     ///
     /// # Safety
     ///
-    /// As for `__ubo_visit`.
+    /// V1 for the scalars at `to`, V2 and V4, in a pass that reads.
     #[inline(always)]
     pub unsafe fn load<P: Pass>(mut to: *mut u8, at: &Cursor<'_>, slot: &Slot) {
         let (offset, shape) = match const { P::BY_TABLE } {
@@ -25,18 +25,19 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         let (columns, scalars) = match shape {
             Shape::Vector(_) if const { Self::COLUMN_COUNT == 1 } => (0, Self::SCALAR_BYTES),
             Shape::Strided { columns, scalars, .. } => (columns, scalars),
-            // SAFETY: zeros are valid for every scalar. They are what an inactive member reads as.
+            // SAFETY: V1, and zeros are valid for every scalar. An inactive member reads as those.
             _ => return unsafe { to.write_bytes(0, size_of::<T>()) },
         };
         let mut from = add!(at.bytes.cast_const(), offset);
         let mut left = Self::COLUMN_COUNT;
         check_end!(at, from, Self::span(columns, scalars));
-        if const { Self::COLUMN_COUNT > 1 && shuffle::applies::<P>(Self::BASIC) } {
-            // SAFETY: Tiling: the rules give the matrix 16 bytes for each of its vectors.
-            return unsafe { Shuffle::<T, As, P>::run(to, from.cast_mut()) };
+        if const { Shuffle::<Packed<T, As>, P, false>::COUNT > 0 } {
+            // SAFETY: V1 and V2 are passed on, for this one matrix.
+            return unsafe { Shuffle::<Packed<T, As>, P, false>::run(to, from.cast_mut()) };
         }
         while left != 0 {
-            // SAFETY: the bytes span this column (Tiling or Fit), and so does the value (Description).
+            // SAFETY: V2: the bytes span this column. V1 and Description: so does the value. The
+            // move of 16 bytes ends inside the next column of the value, and inside this stride.
             unsafe {
                 match scalars == Self::SCALAR_BYTES {
                     // One move, whose last word the next column overwrites.
@@ -60,13 +61,13 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     ///
     /// # Safety
     ///
-    /// `from` has the column's scalars, `step` apart, and `to` has room for it.
+    /// V2 for the column's scalars at `from`, `step` apart, and V1 for one column at `to`.
     #[inline]
     unsafe fn gather(from: *const u8, step: usize, to: *mut u8) {
         for row in 0..Self::ROW_COUNT {
             let from = add!(from, row * step);
             let to = add!(to, row * Self::RUST_SCALAR_BYTES);
-            // SAFETY: the caller's promise. Any word makes a valid `bool`, and any bits a number.
+            // SAFETY: V1 and V2 cover this scalar. Any word gives a `bool`, and any bits a number.
             unsafe {
                 match const { Self::BASIC.scalar.width() } {
                     Width::Four if const { Self::BASIC.is_bool() } => {

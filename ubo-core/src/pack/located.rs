@@ -51,7 +51,7 @@ impl<E: Pack> Located<E> {
             .filter(|_| const { !E::__UBO_TYPE.has_tail() && !E::__UBO_TYPE.is_tail() })
     }
 
-    /// The same for a scalar, a vector or a matrix of this shape, without a call.
+    /// `None` unless `E` is a scalar, a vector or a matrix of this shape. It is quicker than `new`.
     #[inline(always)]
     pub(crate) fn basic(shape: Shape) -> Option<Self> {
         let basic = const { E::__UBO_TYPE.as_basic() }?;
@@ -79,13 +79,13 @@ impl<E: Pack> Located<E> {
         let value = core::ptr::from_ref(value).cast_mut();
         let state = const { E::__UBO_TYPE.has_lists() }.then(VisitState::default);
         if let Some(state) = &state {
-            // SAFETY: one value is a slice of one.
+            // SAFETY: V1: the value is borrowed.
             unsafe { arrays::measure::<E, Natural>(value, 1, &Run::one(&self.place, 0), state) };
             state.outcome(NAME)?;
             self.place.for_each_piece(0, 0, &mut |piece| out[piece].fill(0));
         }
         let at = self.cursor(out.as_mut_ptr(), state.as_ref());
-        // SAFETY: Fit, and Entry: `out` has the place's bytes.
+        // SAFETY: V1: the value is borrowed. Fit, and Entry: `out` has the place's bytes.
         unsafe { E::__ubo_visit::<ByTable<Write>>(value, &at, const { &Slot::here(0) }) };
         state.map_or(Ok(()), |state| state.outcome(NAME))
     }
@@ -94,7 +94,8 @@ impl<E: Pack> Located<E> {
     pub(crate) fn read(&self, bytes: &[u8]) -> Result<E, Error> {
         let state = VisitState::default();
         let at = self.cursor(bytes[..self.padded_len()].as_ptr().cast_mut(), Some(&state));
-        // SAFETY: as for a write. Ownership: the visit initialises the value or fails.
+        // SAFETY: V1: `build` gives memory for a value. Fit, and Entry: `bytes` has the place's
+        // bytes. Ownership: the visit initialises the value or fails.
         unsafe {
             build(|value| {
                 E::__ubo_visit::<ByTable<Read>>(value, &at, const { &Slot::here(0) });
@@ -134,7 +135,7 @@ impl<E: Pack> LocatedArray<E> {
     #[inline]
     pub(crate) fn measure(&self, elements: &[E]) -> Result<(), Error> {
         let state = VisitState::default();
-        // SAFETY: it is a slice.
+        // SAFETY: V1: the elements are borrowed.
         unsafe {
             arrays::measure::<E, Natural>(
                 elements.as_ptr().cast_mut(),
@@ -159,7 +160,8 @@ impl<E: Pack> LocatedArray<E> {
         }
         let state = const { E::__UBO_TYPE.has_lists() }.then(VisitState::default);
         let at = Cursor::new(out.as_mut_ptr(), out.len(), state.as_ref());
-        // SAFETY: Fit, and Entry: `out` has the bytes of that many elements, or of all that the run has.
+        // SAFETY: V1: the elements are borrowed. Fit, and Entry: `out` has the bytes of that many
+        // elements, or of all that the run has.
         unsafe {
             arrays::by_table::<E, Natural, ByTable<Write>>(
                 elements.as_ptr().cast_mut(),
@@ -175,7 +177,8 @@ impl<E: Pack> LocatedArray<E> {
         let bytes = &bytes[..self.padded_len(len)];
         let state = VisitState::default();
         let at = Cursor::new(bytes.as_ptr().cast_mut(), bytes.len(), Some(&state));
-        // SAFETY: as for a write. Ownership: the visit initialises the elements or fails.
+        // SAFETY: V1: `__ubo_fetch` gives memory for `len` elements. Fit, and Entry: `bytes` has
+        // their places. Ownership: the visit initialises the elements or fails.
         unsafe {
             <[E]>::__ubo_fetch(NAME, len, |first, len| {
                 arrays::by_table::<E, Natural, ByTable<Read>>(first.cast(), len, &at, &self.run());

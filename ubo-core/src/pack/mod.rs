@@ -68,8 +68,8 @@
 //! - **Verbatim.** Memory is copied in bulk, or uploaded from where it is, only where constants
 //!   prove that the Rust bytes are the packed bytes: no padding on either side, and no `bool`,
 //!   skipped field or conversion. So each byte is initialised, and none is in a cell. To be read
-//!   that way, any bytes must be a value too. What a conversion made is gone after its visit, so it
-//!   is never uploaded from where it is.
+//!   that way, any bytes must be a value too. What a conversion returns is gone after its visit,
+//!   so it is never uploaded from where it is.
 //! - **Ownership.** A read either initialises all of its value, or leaves nothing there to drop.
 //!   The second happens if it fails or unwinds, or if the visit had failed before. So an array or a
 //!   struct drops the values before the one that stopped: an array knows the index, and a struct
@@ -84,6 +84,7 @@
 //!   all members, that a stride holds an element, and `is_verbatim`.
 //! - Its `types.rs`, `scalar.rs` and `place.rs`: the methods that only look, such as `has_lists`,
 //!   `is_plain_data`, `has_shape_of`, a scalar's sizes and a shape's `span`.
+//! - `plan.rs`: that a shuffle's loads stay inside their side, and pick no padding.
 //! - `Place::by_rules` and `==` on places only for which bytes are right: a table runs the constant
 //!   code only if it has that standard's size and stride too.
 //! - The derive's `expand/description.rs` and `expand/visit.rs`, for Description, and for visiting
@@ -101,7 +102,8 @@
 //!
 //! Three fast paths are quick only once the optimiser has folded their constants, so `OPTIMISES`
 //! turns them off in a debug build: `group.rs` copies neighbouring members at once, `shuffle.rs`
-//! pads and transposes in registers, and `wide.rs` picks AVX2 at run time. CI tests both builds.
+//! moves words in registers as `plan.rs` says, and `wide.rs` picks AVX2 at run time. `store.rs` has
+//! the few paths that only a debug build takes. CI tests both builds.
 
 #![allow(missing_docs, reason = "public for generated code only")]
 
@@ -134,6 +136,7 @@ mod math;
 mod part;
 mod pass;
 mod path;
+mod plan;
 mod pointers;
 mod route;
 mod run;
@@ -152,7 +155,7 @@ mod wide;
 
 pub use as_glsl::{AsGlsl, GlslType};
 pub use cursor::Cursor;
-pub use derived::{Derived, DerivedBlock, memory_of, type_of};
+pub use derived::{Derived, DerivedBlock, memory_of, offset_in, type_of};
 pub use destination::Destination;
 pub(crate) use elements::{elements_size, write_elements};
 pub use entry::to_array;

@@ -53,7 +53,7 @@ impl<T: Derived> Table<T> {
         Ok(Part { reached, tail_len, access, elements, name, invariant: core::marker::PhantomData })
     }
 
-    /// The same for a buffer of unknown length: its run-time array is as long as `value` needs.
+    /// The part in a buffer of unknown length, whose run-time array is as long as `value` needs.
     pub fn part_for<V: ?Sized>(
         &self,
         field: &Field<T, V>,
@@ -188,16 +188,16 @@ impl<V: ?Sized> Part<'_, V> {
         let mut measured = Measured {
             value,
             tail_len: 0,
-            lent: Some(VerbatimBytes { bytes, verbatim: self.access.verbatim }),
+            verbatim: Some(VerbatimBytes { bytes, standards: self.access.verbatim }),
         };
         if let Some(measure) = self.access.measure {
             let state = VisitState::default();
-            // SAFETY: a `Field` has the functions for the elements of its own `V`.
+            // SAFETY: V1: the value is borrowed. Route: `measure` is for the elements of this `V`.
             unsafe { measure(first.cast_mut(), len, &self.reached.run(), &state) };
             state.outcome(self.name)?;
             if self.is_tail() {
                 measured.tail_len = state.list_len.get();
-                measured.lent = state.lent.get();
+                measured.verbatim = state.verbatim.get();
                 if let Some(needed) = self.tail_len.filter(|&len| len != measured.tail_len) {
                     return Err(wrong(measured.tail_len, needed));
                 }
@@ -208,10 +208,10 @@ impl<V: ?Sized> Part<'_, V> {
 
     /// The part's offset, bytes and number of elements, if the user's own memory holds them as they are.
     #[inline]
-    pub fn lent<'v>(&self, value: &Measured<'v, V>) -> Option<(usize, &'v [u8], usize)> {
+    pub fn verbatim<'v>(&self, value: &Measured<'v, V>) -> Option<(usize, &'v [u8], usize)> {
         let run = self.outermost_run();
-        // SAFETY: a `Measured` borrows its value.
-        let bytes = unsafe { value.lent?.under(run.constant) }?;
+        // SAFETY: a `Measured` borrows its value for `'v`.
+        let bytes = unsafe { value.verbatim?.under(run.constant) }?;
         Some((run.start, bytes.get(..run.count * run.stride?)?, run.count))
     }
 
@@ -232,8 +232,8 @@ impl<V: ?Sized> Part<'_, V> {
         });
         let state = VisitState { tail_len, keeps_padding, ..VisitState::default() };
         let at = self.cursor(start, window.len(), window.as_mut_ptr(), &state);
-        // SAFETY: Route: a `Field` has the functions for the elements of its own `V`, and leads to places
-        // that fit them. Entry: `cursor` has checked that the window covers those places.
+        // SAFETY: V1: the value is borrowed. Route: the function is for the elements of this `V`,
+        // and the places fit them. Entry: `cursor` has checked that the window covers those places.
         unsafe { (self.access.write)(first.cast_mut(), len, &at, &self.reached.run()) };
         state.outcome(self.name).map(|()| state.list_len.get())
     }
@@ -251,7 +251,8 @@ impl<V: ?Sized> Part<'_, V> {
         };
         let at = self.cursor(start, window.len(), window.as_ptr().cast_mut(), &state);
         let read = |first, len| {
-            // SAFETY: Route and Entry, as in `write`. `first` is room for `len` elements.
+            // SAFETY: V1: `__ubo_fetch` gives memory for `len` elements. Route: the places fit
+            // them. Entry: `cursor` has checked that the window covers those places.
             unsafe { (self.access.read)(first, len, &at, &self.reached.run()) };
             state.outcome(self.name)
         };

@@ -1,205 +1,150 @@
-//! Pads, unpads and transposes vectors of 32-bit words in vector registers. Each word that is stored
-//! is picked from a vector that was loaded, and the optimiser turns those picks into shuffles.
+//! Pads, unpads, reorders and transposes 32-bit words in vector registers. A constant plan says which
+//! word of which load goes where, and the optimiser turns those picks into shuffles.
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
 use core::marker::PhantomData;
-use core::mem::transmute;
+use core::mem::{MaybeUninit, transmute};
+
+use ubo_layout::Type;
 
 use super::bytes::Register;
-use super::leaf::Leaf;
-use super::pass::Pass;
-use super::visit::Pack;
-use ubo_layout::{Basic, Type};
+use super::pass::{OPTIMISES, Pass};
+use super::plan::{Pick, Plan};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 type WideRegister = core::arch::x86_64::__m256i;
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 type WideRegister = [u8; 32];
 
-/// So many vectors of an array move at once, which fills whole registers on both sides.
-const GROUP: usize = 8;
+/// Moves one matrix or struct, or with `IN_ARRAY`, a few elements of an array.
+pub(super) struct Shuffle<D, P, const IN_ARRAY: bool>(PhantomData<(D, P)>);
 
-/// Whether `P` moves `basic` this way. Without AVX2, padding is as quick column by column.
-pub(super) const fn applies<P: Pass>(basic: Basic) -> bool {
-    let is_transposed = P::RULES.row_major && basic.is_matrix();
-    let stride = match basic.is_matrix() {
-        true => P::RULES.matrix_stride(basic),
-        false => P::RULES.column_stride(basic),
-    };
-    cfg!(all(target_arch = "x86_64", target_feature = "sse2", not(debug_assertions)))
-        && !(P::MEASURES || P::BY_TABLE || basic.is_bool())
-        && basic.scalar.size() == 4
-        && stride == 16
-        && (is_transposed || P::IS_WIDE && basic.rows < 4)
-}
-
-/// Whether `P` moves an array of `element` by groups.
-pub(super) const fn applies_to_groups<P: Pass>(element: &Type) -> bool {
-    match element.stored_basic() {
-        Some(basic) => !basic.is_matrix() && applies::<P>(basic),
-        None => is_wrapped_word::<P>(element),
-    }
-}
-
-/// Whether `P` writes the struct `ty` as it does a padded scalar. In WGSL, such a struct gives scalars
-/// the stride of 16 that a uniform's arrays need.
-const fn is_wrapped_word<P: Pass>(ty: &Type) -> bool {
-    let [word] = ty.members() else { return false };
-    cfg!(all(target_arch = "x86_64", target_feature = "sse2"))
-        && P::IS_WIDE
-        && P::WRITES
-        && ty.is_flat_struct()
-        && ty.memory.size == 4
-        && word.ty.memory.size == 4
-        && P::RULES.inside(word).is_verbatim(word.ty, false)
-        && P::RULES.placer().next(word) == 0
-        && P::RULES.stride(ty) == 16
-}
-
-/// Moves one matrix, or a [`GROUP`] of scalars or vectors.
-pub(super) struct Shuffle<T, As, P>(PhantomData<(T, As, P)>);
-
-/// Word `lane` of the vector that is loaded from word `start` on.
-#[derive(Clone, Copy)]
-struct Pick {
-    start: usize,
-    lane: usize,
-}
-
-impl<T: Pack<As>, As, P: Pass> Shuffle<T, As, P> {
-    const IS_MATRIX: bool = Leaf::<T, As>::COLUMN_COUNT > 1;
-    const IS_TRANSPOSED: bool = Self::IS_MATRIX && P::RULES.row_major;
-    const COLUMNS: usize = if Self::IS_MATRIX { Leaf::<T, As>::COLUMN_COUNT } else { GROUP };
-    const ROWS: usize = Leaf::<T, As>::ROW_COUNT;
-    const RUST_WORDS: usize = Self::COLUMNS * Self::ROWS;
-    const BLOCK_WORDS: usize = 4 * if Self::IS_TRANSPOSED { Self::ROWS } else { Self::COLUMNS };
-    const FROM_WORDS: usize = if P::WRITES { Self::RUST_WORDS } else { Self::BLOCK_WORDS };
-    const TO_WORDS: usize = if P::WRITES { Self::BLOCK_WORDS } else { Self::RUST_WORDS };
-    /// The words in one load. Either side has four at least.
-    const LANES: usize = if Self::FROM_WORDS >= 8 { 8 } else { 4 };
-
-    /// The word that is stored at `index`. `None` is padding.
-    const fn source(index: usize) -> Option<usize> {
-        let (column, row) = match (P::WRITES, Self::IS_TRANSPOSED) {
-            (true, true) => (index % 4, index / 4),
-            (true, false) => (index / 4, index % 4),
-            (false, _) => (index / Self::ROWS, index % Self::ROWS),
-        };
-        match (P::WRITES, Self::IS_TRANSPOSED) {
-            _ if column >= Self::COLUMNS || row >= Self::ROWS => None,
-            (true, _) => Some(column * Self::ROWS + row),
-            (false, true) => Some(4 * row + column),
-            (false, false) => Some(4 * column + row),
-        }
-    }
-
-    /// The same as a part of a load. A store's loads begin at its first word, so that they are few,
-    /// and none passes the end.
-    const fn pick(index: usize) -> Option<Pick> {
-        let (Some(word), Some(first)) = (Self::source(index), Self::source(index & !7)) else {
-            return None;
-        };
-        let first = if Self::IS_TRANSPOSED { 0 } else { first };
-        let start = word - (word - first) % Self::LANES;
-        let last_start = Self::FROM_WORDS - Self::LANES;
-        let start = if start < last_start { start } else { last_start };
-        Some(Pick { start, lane: word - start })
-    }
-
-    /// Moves the whole groups among `len` scalars or vectors, and says how many elements those have.
-    ///
-    /// # Safety
-    ///
-    /// [`applies_to_groups`] holds. `values` has the elements, and `bytes` has them 16 apart.
-    #[inline(always)]
-    pub unsafe fn run_groups(values: *mut u8, bytes: *mut u8, len: usize) -> usize {
-        let count = len - len % GROUP;
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        if const { P::IS_WIDE && P::WRITES && size_of::<T>() == 4 } {
-            // SAFETY: the caller's promise, so each element is one word, bare or wrapped. A pass is
-            // wide only where `wide.rs` has found AVX2.
-            unsafe { pad_words(values, bytes, count / 2) };
-            return count;
-        }
-        for first in (0..len / GROUP).map(|group| group * GROUP) {
-            // SAFETY: this group is among the elements, on both sides.
-            unsafe { Self::run(add!(values, first * size_of::<T>()), add!(bytes, 16 * first)) };
-        }
-        count
-    }
-
-    /// # Safety
-    ///
-    /// [`applies`] holds. `value` has the matrix or the group, and `bytes` has its vectors, 16 apart.
-    #[inline(always)]
-    pub unsafe fn run(value: *mut u8, bytes: *mut u8) {
-        let (from, to) = if const { P::WRITES } { (value, bytes) } else { (bytes, value) };
-        macro_rules! word {
-            ($index:expr) => {
-                match const { Self::pick($index) } {
-                    None => 0,
-                    Some(Pick { start, lane }) if const { Self::LANES == 8 } => {
-                        let loaded = add!(from, 4 * start).cast::<WideRegister>().read_unaligned();
-                        transmute::<WideRegister, [u32; 8]>(loaded)[lane]
-                    }
-                    Some(Pick { start, lane }) => {
-                        let loaded = add!(from, 4 * start).cast::<Register>().read_unaligned();
-                        transmute::<Register, [u32; 4]>(loaded)[lane]
-                    }
-                }
-            };
-        }
-        macro_rules! store {
-            ($ty:ty: $first:expr; $($lane:literal)+) => {
-                put!($ty, add!(to, 4 * $first), transmute([$(word!($first + $lane)),+]))
-            };
-        }
-        macro_rules! stores {
-            ($($first:literal)+) => {$(
-                if const { $first + 8 <= Self::TO_WORDS } {
-                    store!(WideRegister: $first; 0 1 2 3 4 5 6 7);
-                }
-            )+};
-        }
-        // SAFETY: each load ends within `FROM_WORDS` and each store within `TO_WORDS`. What is loaded is
-        // numbers, or a slice's bytes, and any bytes are a register.
-        #[allow(clippy::missing_transmute_annotations, reason = "the macro names the type")]
-        unsafe {
-            stores!(0 8 16 24);
-            // Only a matrix has words left over.
-            if const { Self::TO_WORDS % 8 >= 4 } {
-                store!(Register: Self::TO_WORDS & !7; 0 1 2 3);
-            }
-            if const { Self::TO_WORDS % 4 >= 2 } {
-                store!(u64: Self::TO_WORDS & !3; 0 1);
-            }
-            if const { Self::TO_WORDS % 2 == 1 } {
-                store!(u32: Self::TO_WORDS - 1; 0);
-            }
-        }
-    }
-}
-
-/// Pads words to 16 bytes each, with one instruction for two where the optimiser would take three.
+/// Stands for a type that is packed.
 ///
 /// # Safety
 ///
-/// The processor has AVX2. For each pair, `from` has 8 bytes and `to` has 32.
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-#[target_feature(enable = "avx2")]
-#[inline]
-unsafe fn pad_words(from: *const u8, to: *mut u8, pairs: usize) {
-    use core::arch::x86_64::{
-        _mm256_set1_epi64x, _mm256_setr_epi32, _mm256_shuffle_epi8, _mm256_storeu_si256,
+/// `TYPE` keeps to Description.
+pub(super) unsafe trait Described {
+    const TYPE: &'static Type;
+}
+
+impl<D: Described, P: Pass, const IN_ARRAY: bool> Shuffle<D, P, IN_ARRAY> {
+    const PLAN: &'static Plan = &match pays::<P>(D::TYPE, IN_ARRAY) {
+        true => Plan::new(D::TYPE, P::RULES, P::WRITES, IN_ARRAY),
+        false => Plan::NONE,
     };
-    // SAFETY: the caller's promise.
-    unsafe {
-        // Each byte names the byte of the pair that goes there, and -1 gives zeros.
-        let picks = _mm256_setr_epi32(0x0302_0100, -1, -1, -1, 0x0706_0504, -1, -1, -1);
-        for pair in 0..pairs {
-            let words = _mm256_set1_epi64x(add!(from, 8 * pair).cast::<i64>().read_unaligned());
-            _mm256_storeu_si256(add!(to, 32 * pair).cast(), _mm256_shuffle_epi8(words, picks));
+
+    /// How many values [`run`](Self::run) moves. It is 0 where a shuffle is impossible or no gain.
+    pub const COUNT: usize = Self::PLAN.count;
+
+    /// Writes or reads `COUNT` values, with all their padding.
+    ///
+    /// # Safety
+    ///
+    /// `COUNT` is not 0. V1 holds for that many values in a row at `values`. V2 holds for `bytes`,
+    /// with a stride for each if `IN_ARRAY`, and otherwise for the value's `plan::packed_size`.
+    #[inline(always)]
+    pub unsafe fn run(values: *mut u8, bytes: *mut u8) {
+        let (from, to) = if const { P::WRITES } { (values, bytes) } else { (bytes, values) };
+        macro_rules! stores {
+            ($($high:literal)+) => {$(
+                if const { 64 * $high < Self::PLAN.to_words } {
+                    stores!($high: 0 1 2 3 4 5 6 7);
+                }
+            )+};
+            ($high:literal: $($low:literal)+) => {$(
+                if const { 64 * $high + 8 * $low + 8 <= Self::PLAN.to_words } {
+                    store::<8>(from, to, Self::PLAN, 64 * $high + 8 * $low);
+                }
+            )+};
+        }
+        // SAFETY: V1 and V2 give each side the words that the plan was made for, and the stores
+        // cover exactly its `to_words`. Description: what a read stores is a value.
+        unsafe {
+            stores!(0 1 2 3 4 5 6 7);
+            if const { Self::PLAN.to_words % 8 >= 4 } {
+                store::<4>(from, to, Self::PLAN, Self::PLAN.to_words & !7);
+            }
+            if const { Self::PLAN.to_words % 4 >= 2 } {
+                store::<2>(from, to, Self::PLAN, Self::PLAN.to_words & !3);
+            }
+            if const { Self::PLAN.to_words % 2 == 1 } {
+                store::<1>(from, to, Self::PLAN, Self::PLAN.to_words - 1);
+            }
         }
     }
+}
+
+/// Stores the `N` words from `first` on, at once.
+///
+/// # Safety
+///
+/// `from` has the words that `plan` was made for, and `to` has these.
+#[inline(always)]
+unsafe fn store<const N: usize>(from: *const u8, to: *mut u8, plan: &Plan, first: usize) {
+    macro_rules! store {
+        ($ty:ty: $($lane:literal)+) => {
+            put!($ty, add!(to, 4 * first), transmute([$(word(from, plan, first + $lane)),+]))
+        };
+    }
+    // SAFETY: both sides have their words, and any words are a register.
+    #[allow(clippy::missing_transmute_annotations, reason = "the macro names the type")]
+    unsafe {
+        match N {
+            8 => store!(WideRegister: 0 1 2 3 4 5 6 7),
+            4 => store!(Register: 0 1 2 3),
+            2 => store!(u64: 0 1),
+            _ => store!(u32: 0),
+        }
+    }
+}
+
+/// Returns stored word `index`. A number comes by way of a load of a whole vector.
+///
+/// # Safety
+///
+/// `from` has the words that `plan` was made for.
+#[inline(always)]
+unsafe fn word(from: *const u8, plan: &Plan, index: usize) -> u32 {
+    macro_rules! lane {
+        ($register:ty, $lanes:literal, $start:ident, $lane:ident) => {{
+            let vector = add!(from, 4 * $start as usize).cast::<MaybeUninit<$register>>();
+            transmute::<MaybeUninit<$register>, [MaybeUninit<u32>; $lanes]>(vector.read_unaligned())
+                [$lane as usize]
+                .assume_init()
+        }};
+    }
+    macro_rules! bools {
+        ($($word:ident)+) => {
+            [$(matches!($word, Some(word) if get!([u8; 4], add!(from, 4 * word as usize)) != [0; 4]) as u8),+]
+        };
+    }
+    // SAFETY: `plan` keeps each load within those words. A vector may cover a value's padding, so
+    // it is a `MaybeUninit`. Description: the lane that is picked is part of a number.
+    unsafe {
+        match plan.picks[index] {
+            Pick::Zero => 0,
+            Pick::Lane { start, lane } if plan.lanes == 8 => lane!(WideRegister, 8, start, lane),
+            Pick::Lane { start, lane } => lane!(Register, 4, start, lane),
+            Pick::Bool { byte } => get!(u8, add!(from, byte as usize)) as u32,
+            Pick::Bools { words: [a, b, c, d] } => u32::from_ne_bytes(bools!(a b c d)),
+        }
+    }
+}
+
+/// Whether a shuffle may beat moving `ty` piece by piece. Without AVX2, only a transposition does.
+pub(super) const fn pays<P: Pass>(ty: &Type, in_array: bool) -> bool {
+    let (is_matrix, is_vector) = match ty.as_basic() {
+        Some(basic) => (basic.is_matrix(), !basic.is_matrix()),
+        None => (false, false),
+    };
+    OPTIMISES
+        && cfg!(all(target_arch = "x86_64", target_feature = "sse2"))
+        && !(P::MEASURES || P::BY_TABLE)
+        && if P::IS_WIDE {
+            in_array || !is_vector
+        } else {
+            !in_array && is_matrix && P::RULES.row_major
+        }
 }

@@ -7,7 +7,7 @@ use crate::error::{Cause, Error, Refusal};
 
 #[derive(Default)]
 pub(super) struct VisitState {
-    /// How many elements of a run-time array the bytes have room for.
+    /// How many elements of a run-time array the bytes can hold.
     pub tail_len: usize,
     /// Whether those elements are left out, because they are uploaded from where they are.
     pub skips_tail: bool,
@@ -22,11 +22,11 @@ pub(super) struct VisitState {
     /// The count that was just read, for the list that is read next.
     pub count: Cell<Option<i32>>,
     /// The memory of the run-time array that was measured.
-    pub lent: Cell<Option<VerbatimBytes>>,
+    pub verbatim: Cell<Option<VerbatimBytes>>,
     /// Of the struct that is being read, the last member that was entered and left. If the read
-    /// stops there, exactly the members before it are made.
+    /// stops there, exactly the members before it are initialised.
     pub last_member: Cell<usize>,
-    /// Once this is set, a read makes nothing more that would need dropping.
+    /// Once this is set, a read builds nothing more that would need dropping.
     pub refusal: Cell<Option<Refusal>>,
 }
 

@@ -5,13 +5,13 @@
 
 use core::mem::transmute;
 
-use super::bytes::{Register, Room, store_padded_row};
+use super::bytes::{Register, Unaligned, store_padded_row};
 use super::cursor::Cursor;
 use super::leaf::{Leaf, copy_column};
-use super::pass::Pass;
-use super::shuffle::{self, Shuffle};
+use super::pass::{OPTIMISES, Pass};
+use super::shuffle::Shuffle;
 use super::slots::Slot;
-use super::visit::Pack;
+use super::visit::{Pack, Packed};
 use super::wide;
 use ubo_layout::{Shape, Width};
 
@@ -24,9 +24,7 @@ fn rarely() {}
 macro_rules! store_column {
     ($leaf:ty, $from:expr, $to:expr, $capacity:expr) => {
         if const {
-            matches!(<$leaf>::COLUMN_BYTES, 4 | 8 | 12)
-                && !<$leaf>::BASIC.is_bool()
-                && !cfg!(debug_assertions)
+            OPTIMISES && matches!(<$leaf>::COLUMN_BYTES, 4 | 8 | 12) && !<$leaf>::BASIC.is_bool()
         } && $capacity == 16
         {
             store_padded_row($from, <$leaf>::COLUMN_BYTES, $to);
@@ -46,7 +44,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     ///
     /// # Safety
     ///
-    /// As for `__ubo_visit`, under constant rules.
+    /// V1 for the scalars at `from`, V2 and V4, in a write under constant rules.
     #[inline(always)]
     pub unsafe fn store_by_rules<P: Pass>(from: *const u8, at: &Cursor<'_>, slot: &Slot) {
         let to = add!(at.bytes, slot.offset);
@@ -55,46 +53,46 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             super::bytes::overrun();
         }
         if const { Self::COLUMN_COUNT == 1 } {
-            // SAFETY: Tiling: the slot has `capacity` bytes, which hold the one column.
+            // SAFETY: V1. V2: the slot has `capacity` bytes, which hold the one column.
             return unsafe { store_column!(Self, from, to, slot.capacity) };
         } else if const { P::RULES.is_verbatim(T::__UBO_TYPE, false) && P::IS_WIDE } {
-            // SAFETY: Verbatim: both sides have the value's bytes.
+            // SAFETY: Verbatim: by V1 and V2, both sides have the value's bytes.
             unsafe { wide::copy::<P>(from, to, size_of::<T>()) };
         } else if const { P::RULES.is_verbatim(T::__UBO_TYPE, false) && size_of::<T>() == 64 } {
             // SAFETY: Verbatim: both sides have 64 bytes. A debug build copies halves without a call.
             unsafe {
                 let from = transmute::<*const u8, &[[u8; 32]; 2]>(from);
-                let to = transmute::<*mut u8, &mut [Room<[u8; 32]>; 2]>(to);
+                let to = transmute::<*mut u8, &mut [Unaligned<[u8; 32]>; 2]>(to);
                 to[0].value = from[0];
                 to[1].value = from[1];
             }
-        } else if const { shuffle::applies::<P>(Self::BASIC) } {
-            // SAFETY: the rules give the matrix 16 bytes for each of its vectors.
-            unsafe { Shuffle::<T, As, P>::run(from.cast_mut(), to) };
+        } else if const { Shuffle::<Packed<T, As>, P, false>::COUNT > 0 } {
+            // SAFETY: V1 and V2 are passed on, for this one matrix.
+            unsafe { Shuffle::<Packed<T, As>, P, false>::run(from.cast_mut(), to) };
         } else if const { P::RULES.row_major } {
-            // SAFETY: the rules give the matrix one such stride for each row.
+            // SAFETY: V1. V2: the rules give the matrix one such stride for each row.
             unsafe { Self::store_rows(from, to, const { P::RULES.matrix_stride(Self::BASIC) }) };
         } else if const {
-            cfg!(debug_assertions)
+            !OPTIMISES
                 && Self::COLUMN_COUNT == 3
                 && Self::COLUMN_BYTES == 12
                 && P::RULES.column_stride(Self::BASIC) == 16
         } {
-            // SAFETY: a `mat3` has three columns of 12 bytes, and they are 16 apart.
             // A debug build would not unroll the loop below.
+            // SAFETY: V1: a `mat3` has three columns of 12 bytes. V2: the slot has 16 for each.
             unsafe {
                 #[repr(C)]
-                struct Column(Room<[u8; 12]>, Room<u32>);
+                struct Column(Unaligned<[u8; 12]>, Unaligned<u32>);
                 let from = transmute::<*const u8, &[[u8; 12]; 3]>(from);
                 let to = transmute::<*mut u8, &mut [Column; 3]>(to);
                 (to[0].0.value, to[1].0.value, to[2].0.value) = (from[0], from[1], from[2]);
                 (to[0].1.value, to[1].1.value, to[2].1.value) = (0, 0, 0);
             }
         } else {
-            // SAFETY: the rules give the matrix one stride for each column.
+            // SAFETY: V1. V2: the rules give the matrix one stride for each column.
             unsafe { Self::store_columns::<P>(from, to, Self::COLUMN_COUNT) };
         }
-        // SAFETY: this is the rest of the slot.
+        // SAFETY: V2: this is the rest of the slot.
         unsafe { zero!(to, const { P::RULES.basic(Self::BASIC).size }, slot.capacity) };
     }
 
@@ -102,14 +100,14 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     ///
     /// # Safety
     ///
-    /// As for `__ubo_visit`, under a table.
+    /// V1 for the scalars at `from`, and V2, in a write under a table.
     #[inline(always)]
     pub unsafe fn store_by_table(mut from: *const u8, at: &Cursor<'_>, slot: &Slot) {
         let place = at.place(slot);
         let mut to = add!(at.bytes, place.offset);
         if const { Self::COLUMN_COUNT == 1 } && matches!(place.shape, Shape::Vector(_)) {
             check_end!(at, to, Self::COLUMN_BYTES);
-            // SAFETY: Fit: the place spans the column.
+            // SAFETY: V1. V2 and Fit: the place spans the column.
             return unsafe { store_column!(Self, from, to, Self::COLUMN_BYTES) };
         }
         if const { Self::COLUMN_COUNT == 1 } {
@@ -121,12 +119,12 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         check_end!(at, to, Self::span(columns, scalars));
         if const { Self::COLUMN_COUNT == 1 } || scalars != Self::SCALAR_BYTES {
             rarely();
-            // SAFETY: Fit: the place spans these strides.
+            // SAFETY: V1. V2 and Fit: the place spans these strides.
             return unsafe { Self::store_scattered(from, to, columns, scalars) };
         }
         let mut left = Self::COLUMN_COUNT;
         while left != 0 {
-            // SAFETY: the same, and a column's scalars are side by side.
+            // SAFETY: V1. V2 and Fit: the place spans this column, whose scalars are side by side.
             unsafe { store_column!(Self, from, to, Self::COLUMN_BYTES) };
             (from, to) = (add!(from, Self::RUST_COLUMN_BYTES), add!(to, columns));
             left -= 1;
@@ -137,22 +135,22 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     ///
     /// # Safety
     ///
-    /// `from` has `count` columns, and `to` that many strides.
+    /// V1 for `count` columns at `from`, and V2 for that many strides at `to`.
     #[inline(always)]
     pub unsafe fn store_columns<P: Pass>(mut from: *const u8, mut to: *mut u8, mut count: usize) {
         // With debug assertions, the code may or may not be optimised. Four scalars at a time, each
         // padded in a register, are quick either way.
         while const {
-            cfg!(debug_assertions)
+            !OPTIMISES
                 && Self::RUST_COLUMN_BYTES == 4
                 && !Self::BASIC.is_bool()
                 && P::RULES.column_stride(Self::BASIC) == 16
         } && count >= 4
         {
-            // SAFETY: these are four of the columns and of the strides, and any 16 bytes are a `Register`.
+            // SAFETY: V1 and V2: four columns and strides are left. Any 16 bytes are a `Register`.
             unsafe {
-                let words = transmute::<*const u8, &[Room<u32>; 4]>(from);
-                let strides = transmute::<*mut u8, &mut [Room<Register>; 4]>(to);
+                let words = transmute::<*const u8, &[Unaligned<u32>; 4]>(from);
+                let strides = transmute::<*mut u8, &mut [Unaligned<Register>; 4]>(to);
                 strides[0].value = transmute::<[u32; 4], Register>([words[0].value, 0, 0, 0]);
                 strides[1].value = transmute::<[u32; 4], Register>([words[1].value, 0, 0, 0]);
                 strides[2].value = transmute::<[u32; 4], Register>([words[2].value, 0, 0, 0]);
@@ -165,7 +163,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             from = add!(from, Self::RUST_COLUMN_BYTES);
             to = add!(to, const { P::RULES.column_stride(Self::BASIC) });
             count -= 1;
-            // SAFETY: this is one of those columns, and one of those strides.
+            // SAFETY: V1 and V2: this is one of those columns, and one of those strides.
             unsafe {
                 store_column!(Self, source, target, const { P::RULES.column_stride(Self::BASIC) })
             };
@@ -176,12 +174,12 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     ///
     /// # Safety
     ///
-    /// `to` has `stride` bytes for each row, which hold it.
+    /// V1 for the matrix. V2 for `stride` bytes at `to` for each row, which hold the row.
     #[inline]
     unsafe fn store_rows(from: *const u8, to: *mut u8, stride: usize) {
         for row in 0..Self::ROW_COUNT {
             let (from, to) = (add!(from, row * Self::SCALAR_BYTES), add!(to, row * stride));
-            // SAFETY: the row has one scalar of each column, and the zeros end its stride.
+            // SAFETY: V1: the row has one scalar of each column. V2: it and the zeros fill a stride.
             unsafe {
                 Self::scatter(from, Self::COLUMN_BYTES, to, Self::SCALAR_BYTES, Self::COLUMN_COUNT);
                 zero!(to, Self::COLUMN_COUNT * Self::SCALAR_BYTES, stride);
@@ -189,15 +187,17 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         }
     }
 
+    /// Stores the value scalar by scalar, with these steps between columns and between scalars.
+    ///
     /// # Safety
     ///
-    /// `to` spans the value at these strides.
+    /// V1 for the value, and V2 for its `span` at these steps.
     #[inline(never)]
     unsafe fn store_scattered(from: *const u8, to: *mut u8, columns: usize, scalars: usize) {
         for column in 0..Self::COLUMN_COUNT {
             let (from, to) =
                 (add!(from, column * Self::RUST_COLUMN_BYTES), add!(to, column * columns));
-            // SAFETY: the caller's promise.
+            // SAFETY: V1 and V2 cover this column's scalars.
             unsafe { Self::scatter(from, Self::RUST_SCALAR_BYTES, to, scalars, Self::ROW_COUNT) };
         }
     }
@@ -206,7 +206,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     ///
     /// # Safety
     ///
-    /// Each side has that many, at its own step.
+    /// V1 and V2 for `count` scalars, each side at its own step.
     #[inline]
     unsafe fn scatter(
         mut from: *const u8,
@@ -216,7 +216,7 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         mut count: usize,
     ) {
         while count != 0 {
-            // SAFETY: the caller's promise.
+            // SAFETY: V1 and V2 cover this scalar. A `bool` has one byte in Rust, and four here.
             unsafe {
                 match const { Self::BASIC.scalar.width() } {
                     Width::Four if const { Self::BASIC.is_bool() } => {

@@ -176,9 +176,9 @@ impl<T: Derived> Table<T> {
 
     /// The bytes from the run-time array's start to the block's end, if the user's own memory holds
     /// them as they are.
-    pub fn lent_tail<'a>(&self, value: &Measured<'a, T>) -> Option<&'a [u8]> {
+    pub fn verbatim_tail<'a>(&self, value: &Measured<'a, T>) -> Option<&'a [u8]> {
         // SAFETY: a `Measured` borrows its value for `'a`.
-        let bytes = unsafe { value.lent?.under(self.checked.tail_standard) }?;
+        let bytes = unsafe { value.verbatim?.under(self.checked.tail_standard) }?;
         (self.size() + bytes.len() == self.size_of(value)).then_some(bytes)
     }
 

@@ -5,7 +5,7 @@ use ubo_layout::{Rules, Standard, Type};
 #[derive(Clone, Copy)]
 pub(super) struct VerbatimBytes {
     pub bytes: *const [u8],
-    pub verbatim: Verbatim,
+    pub standards: Verbatim,
 }
 
 /// Under which standards a slice's memory is its packed bytes.
@@ -35,11 +35,11 @@ impl VerbatimBytes {
     #[inline]
     pub unsafe fn under<'a>(self, standard: Option<Standard>) -> Option<&'a [u8]> {
         let is_verbatim = match standard? {
-            Standard::Std140 => self.verbatim.std140,
-            Standard::Std430 | Standard::Wgsl => self.verbatim.std430,
-            Standard::Scalar => self.verbatim.scalar,
+            Standard::Std140 => self.standards.std140,
+            Standard::Std430 | Standard::Wgsl => self.standards.std430,
+            Standard::Scalar => self.standards.scalar,
         };
-        // SAFETY: Verbatim, and the caller's promise.
+        // SAFETY: Verbatim: each byte is initialised and in no cell. The value is borrowed for `'a`.
         is_verbatim.then(|| unsafe { &*self.bytes })
     }
 }

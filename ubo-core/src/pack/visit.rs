@@ -6,6 +6,8 @@ use ubo_layout::{Member, Origin, Rules, Type};
 
 use super::cursor::Cursor;
 use super::pass::Pass;
+use super::plan::packed_size;
+use super::shuffle::{self, Described, Shuffle};
 use super::slots::{Slot, tiled_size};
 use super::state::VisitState;
 use super::wide;
@@ -54,6 +56,14 @@ pub unsafe trait Pack<As = Natural>: Sized {
     unsafe fn __ubo_members<P: Pass>(_value: *mut Self, _at: &Cursor<'_>) {}
 }
 
+/// The type `T`, packed as the marker `As` says.
+pub(super) struct Packed<T, As>(T, As);
+
+// SAFETY: `Pack` keeps to Description.
+unsafe impl<T: Pack<As>, As> Described for Packed<T, As> {
+    const TYPE: &'static Type = T::__UBO_TYPE;
+}
+
 /// # Safety
 ///
 /// V1 to V4, for the derived struct `T`.
@@ -66,19 +76,18 @@ pub(super) unsafe fn visit_struct<T: Pack<As>, As, P: Pass>(
     if const { P::MEASURES && !T::__UBO_TYPE.has_lists() } {
         return;
     }
-    if const { wide::applies_to_struct::<P>(T::__UBO_TYPE) } {
-        let memory = slice_from_raw_parts_mut(value.cast(), size_of::<T>());
-        let bytes = slice_from_raw_parts_mut(add!(at.bytes, slot.offset), slot.capacity);
-        let again = |value: *mut u8, bytes| {
-            let (at, slot) = (Cursor { bytes, ..*at }, Slot { offset: 0, ..*slot });
-            // SAFETY: V1 to V3: these are the same addresses. V4: `try_visit` has found AVX2.
-            unsafe { visit_struct::<T, As, P::Wide>(value.cast(), &at, &slot) }
-        };
-        // SAFETY: V1 and V2 cover both slices. Tiling: with no run-time array, the visit touches
-        // nothing else.
-        if unsafe { wide::try_visit::<P>(memory, bytes, again) } {
-            return;
+    let shortcut = const {
+        let ty = T::__UBO_TYPE;
+        match (wide::applies_to_struct::<P>(ty), shuffle::pays::<P>(ty, false)) {
+            (true, _) => Some(try_wide::<T, As, P> as unsafe fn(_, _, _) -> _),
+            (_, true) => Some(try_shuffle::<T, As, P> as unsafe fn(_, _, _) -> _),
+            _ => None,
         }
+    };
+    // SAFETY: V1 to V4 are passed on. Neither is chosen under a table, nor `try_wide` for a struct
+    // with a run-time array.
+    if matches!(shortcut, Some(shortcut) if unsafe { shortcut(value, at, slot) }) {
+        return;
     }
     let inside = if const { P::BY_TABLE } {
         let place = at.place(slot);
@@ -101,12 +110,57 @@ pub(super) unsafe fn visit_struct<T: Pack<As>, As, P: Pass>(
     }
     // SAFETY: V1, V2 and V4 are passed on, and `inside` is at the struct's start.
     unsafe {
-        if const { !P::READS || T::__UBO_TYPE.is_plain_data() } {
-            T::__ubo_members::<P>(value, &inside);
-        } else {
-            read_or_drop::<T, As, P>(value, &inside, slot);
+        match only_if!(
+            P::READS && !T::__UBO_TYPE.is_plain_data(),
+            read_or_drop::<T, As, P>(_, _, _)
+        ) {
+            Some(read_or_drop) => read_or_drop(value, &inside, slot),
+            None => T::__ubo_members::<P>(value, &inside),
         }
     }
+}
+
+/// Runs [`visit_struct`] in its AVX2 form, if the processor has that. Returns whether it did.
+///
+/// # Safety
+///
+/// V1 to V3, under constant rules, for a struct with no run-time array.
+#[inline(always)]
+unsafe fn try_wide<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<'_>, slot: &Slot) -> bool {
+    let memory = slice_from_raw_parts_mut(value.cast(), size_of::<T>());
+    let bytes = slice_from_raw_parts_mut(add!(at.bytes, slot.offset), slot.capacity);
+    let visit = |value: *mut u8, bytes| {
+        let (at, slot) = (Cursor { bytes, ..*at }, Slot { offset: 0, ..*slot });
+        // SAFETY: V1 to V3: these are the same addresses. V4: `try_visit` has found AVX2.
+        unsafe { visit_struct::<T, As, P::Wide>(value.cast(), &at, &slot) }
+    };
+    // SAFETY: V1 and V2 cover both slices. Tiling: the visit touches nothing else of either side.
+    unsafe { wide::try_visit::<P>(memory, bytes, visit) }
+}
+
+/// Moves the whole struct by a shuffle, if it has one. Returns whether it did.
+///
+/// # Safety
+///
+/// V1 and V2, under constant rules.
+#[inline(always)]
+unsafe fn try_shuffle<T: Pack<As>, As, P: Pass>(
+    value: *mut T,
+    at: &Cursor<'_>,
+    slot: &Slot,
+) -> bool {
+    if const { Shuffle::<Packed<T, As>, P, false>::COUNT == 0 } {
+        return false;
+    }
+    let bytes = add!(at.bytes, slot.offset);
+    // SAFETY: V1. V2: the slot has the `packed_size`, and the zeros are the rest of it.
+    unsafe {
+        Shuffle::<Packed<T, As>, P, false>::run(value.cast(), bytes);
+        if const { P::WRITES } {
+            zero!(bytes, const { packed_size(T::__UBO_TYPE, P::RULES) }, slot.capacity);
+        }
+    }
+    true
 }
 
 const fn first_offset(ty: &Type, rules: Rules) -> usize {
@@ -120,7 +174,7 @@ const fn first_offset(ty: &Type, rules: Rules) -> usize {
 ///
 /// # Safety
 ///
-/// That of `__ubo_members`, in a pass that reads.
+/// V1, V2 and V4, in a pass that reads. The cursor is at the struct's start.
 #[inline(always)]
 unsafe fn read_or_drop<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<'_>, slot: &Slot) {
     let Some(_entered) = at.enter(slot) else { return };

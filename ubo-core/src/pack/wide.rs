@@ -7,8 +7,9 @@ use core::mem::MaybeUninit;
 use core::ptr::copy_nonoverlapping;
 use core::sync::atomic::{Ordering, compiler_fence};
 
-use super::pass::Pass;
-use ubo_layout::Type;
+use super::bytes::Register;
+use super::pass::{OPTIMISES, Pass};
+use ubo_layout::{Kind, Length, Rules, Type};
 
 /// Fewer bytes than this do not repay a call.
 const LEAST_BYTES: usize = 512;
@@ -16,18 +17,46 @@ const LEAST_BYTES: usize = 512;
 /// The longest copy that the compiler writes out. A longer one calls `memcpy`.
 const LONGEST_INLINE_COPY: usize = 256;
 
-/// Whether the code of `P` gets a second copy.
+/// Whether the code of `P` gets a second copy, for AVX2.
 pub(super) const fn applies<P: Pass>() -> bool {
-    cfg!(all(target_arch = "x86_64", feature = "std", not(debug_assertions)))
+    OPTIMISES
+        && cfg!(all(target_arch = "x86_64", feature = "std"))
         && !(P::MEASURES || P::BY_TABLE || P::IS_WIDE)
 }
 
-/// The same for the struct `ty` as a whole.
+/// Whether the code for the struct `ty` as a whole gets one.
 pub(super) const fn applies_to_struct<P: Pass>(ty: &Type) -> bool {
     applies::<P>()
         && !ty.has_tail()
         && !ty.has_open_lists()
         && P::RULES.unchecked_block_size(ty) >= LEAST_BYTES
+        && !is_few_moves::<P>(ty)
+}
+
+/// Whether the struct `ty` takes only calls of `memcpy`, and moves that fit the registers.
+pub(super) const fn is_few_moves<P: Pass>(ty: &Type) -> bool {
+    let size = P::RULES.unchecked_block_size(ty);
+    size.saturating_sub(by_memcpy(ty, P::RULES, P::READS)) <= LONGEST_INLINE_COPY
+}
+
+/// How many bytes of `ty` are in arrays that one call of `memcpy` moves.
+const fn by_memcpy(ty: &Type, rules: Rules, to_read: bool) -> usize {
+    match ty.kind {
+        Kind::Array(_, Length::Exactly(_))
+            if ty.memory.size > LONGEST_INLINE_COPY && rules.is_verbatim(ty, to_read) =>
+        {
+            ty.memory.size
+        }
+        Kind::Struct { mut members, .. } => {
+            let mut bytes = 0;
+            while let [member, rest @ ..] = members {
+                bytes += by_memcpy(member.ty, rules.inside(member), to_read);
+                members = rest;
+            }
+            bytes
+        }
+        _ => 0,
+    }
 }
 
 /// If it pays, calls `visit` with the addresses of `value` and `bytes`. Says whether it did.
@@ -46,7 +75,7 @@ pub(super) unsafe fn try_visit<P: Pass>(
         return false;
     }
     let (from, to) = if const { P::WRITES } { (value, bytes) } else { (bytes, value) };
-    // SAFETY: the caller's promise, and the processor has AVX2.
+    // SAFETY: `to` is writable, and nothing else reaches it meanwhile. `has_avx2` holds.
     unsafe { run::<P>(from.cast(), &mut *(to as *mut [MaybeUninit<u8>]), visit) };
     true
 }
@@ -75,16 +104,16 @@ unsafe fn run<P: Pass>(
     if const { P::WRITES } { visit(from, to) } else { visit(to, from) }
 }
 
-/// `copy_nonoverlapping`, whose stores rise in the second copy of the code. The compiler's own fall, which
-/// takes twice the time on Intel processors once an array leaves the first cache.
+/// Copies `len` bytes. In a wide pass it stores at rising addresses. The compiler's own stores fall,
+/// which takes twice the time on Intel processors once an array leaves the first cache.
 ///
 /// # Safety
 ///
-/// As for `copy_nonoverlapping`.
+/// `from` has `len` initialised bytes, and `to` has `len` writable ones apart from those.
 #[inline(always)]
 pub(super) unsafe fn copy<P: Pass>(from: *const u8, to: *mut u8, len: usize) {
     let mut done = 0;
-    // SAFETY: the caller's promise, and each piece lies within `len`.
+    // SAFETY: both sides have `len` bytes, and each piece lies within those.
     unsafe {
         if const { P::IS_WIDE } && len <= LONGEST_INLINE_COPY {
             while len - done > 32 {
@@ -97,19 +126,27 @@ pub(super) unsafe fn copy<P: Pass>(from: *const u8, to: *mut u8, len: usize) {
             if done != 0 {
                 done = len - (len - done).next_power_of_two();
             }
+        } else if const { OPTIMISES && P::READS && !P::IS_WIDE } && len > LONGEST_INLINE_COPY {
+            // With a register at each end, the optimiser treats the middle as a variable of its
+            // own. It can then copy that once, to wherever the value is moved afterwards.
+            for end in [0, len - 16] {
+                put!(Register, add!(to, end), add!(from, end).cast::<Register>().read_unaligned());
+            }
+            return copy_nonoverlapping(add!(from, 16), add!(to, 16), len - 32);
         }
         copy_nonoverlapping(add!(from, done), add!(to, done), len - done);
     }
 }
 
-/// Asks for the cache lines that an array's loop will store to soon, given where it stores now. Otherwise
-/// short stores queue up behind each line that is missing. Small elements would ask too often, and large
-/// ones have loops or copies of their own.
+/// Asks for the cache lines that a loop over `total` bytes will store to soon, given the `size` bytes
+/// at `element` that it stores now. Otherwise short stores queue up behind each line that is missing.
+/// Small elements would ask too often, large ones have loops or copies of their own, and a short
+/// array is likely in the cache.
 #[inline(always)]
-pub(super) fn fetch_ahead(element: *const u8, size: usize) {
+pub(super) fn fetch_ahead(element: *const u8, size: usize, total: usize) {
     const LINE: usize = 64;
     const LINES_AHEAD: usize = 8;
-    if 16 < size && size <= LONGEST_INLINE_COPY {
+    if 16 < size && size <= LONGEST_INLINE_COPY && total > 16 << 10 {
         for line in LINES_AHEAD..LINES_AHEAD + size.div_ceil(LINE) {
             let _address = element.wrapping_add(line * LINE);
             #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]

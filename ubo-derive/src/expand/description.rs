@@ -26,7 +26,11 @@ impl Expander<'_> {
         let description = quote! {
             &__ubo::Type::#constructor(
                 #name,
-                const { &[#(#members),*] },
+                const {
+                    let __ubo_memory = __ubo::MaybeUninit::<Self>::uninit();
+                    let __ubo_value = __ubo_memory.as_ptr();
+                    &unsafe { [#(#members),*] }
+                },
                 #keys,
                 __ubo::Origin::#origin,
                 __ubo::memory_of::<Self>(),
@@ -52,9 +56,9 @@ impl Expander<'_> {
         let field = &self.input.fields[index];
         let Field { ident, rust_name, name, options, .. } = field;
         let ty = self.markers[index].description();
-        let mut member = quote_spanned! {ident.span()=>
-            __ubo::Member::new(#rust_name, #ty, __ubo::offset_of!(Self, #ident))
-        };
+        let offset = quote!(__ubo::offset_in(__ubo_value, &raw const (*__ubo_value).#ident));
+        let mut member =
+            quote_spanned!(ident.span()=> __ubo::Member::new(#rust_name, #ty, #offset));
         member.extend((name != rust_name).then(|| quote!(.rename(#name))));
         member.extend(is_padding(field).then(|| quote!(.padding())));
         member.extend(field.row_major.map(|row_major| quote!(.row_major(#row_major))));
