@@ -1,4 +1,4 @@
-//! Vulkan's GLSL and SPIR-V, as far as that needs no device. Offsets are the compilers' decorations.
+//! Vulkan's GLSL and SPIR-V, with no device. Offsets are the compilers' decorations.
 
 extern crate glam_034 as glam;
 

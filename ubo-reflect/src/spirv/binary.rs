@@ -18,9 +18,9 @@ pub(crate) fn words(bytes: &[u8], at: &Location) -> Result<Vec<u32>> {
         return Err(Damaged::TooLarge { at, limit: MAX_BYTES }.into());
     }
     let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
-    let word_of = match bytes.first_chunk() {
-        Some(&first) if u32::from_le_bytes(first) == MAGIC => u32::from_le_bytes,
-        Some(&first) if u32::from_be_bytes(first) == MAGIC => u32::from_be_bytes,
+    let is_big_endian = match bytes.first_chunk() {
+        Some(&first) if u32::from_le_bytes(first) == MAGIC => false,
+        Some(&first) if u32::from_be_bytes(first) == MAGIC => true,
         Some(b"DXBC") => return Err(Damaged::ForDirect3d { at }.into()),
         None if bytes.is_empty() => return Err(Damaged::Empty { at }.into()),
         _ if bytes.iter().take(256).all(is_text) => return Err(Damaged::Text { at }.into()),
@@ -29,8 +29,9 @@ pub(crate) fn words(bytes: &[u8], at: &Location) -> Result<Vec<u32>> {
     if bytes.len() % 4 != 0 || bytes.len() < 4 * HEADER_WORDS {
         return Err(Damaged::OddSize { at, size: bytes.len() }.into());
     }
-    let each = bytes.chunks_exact(4).map(|word| word_of([word[0], word[1], word[2], word[3]]));
-    let words: Vec<u32> = each.collect();
+    let each = bytes.chunks_exact(4).map(|it| u32::from_le_bytes([it[0], it[1], it[2], it[3]]));
+    let words: Vec<u32> =
+        if is_big_endian { each.map(u32::swap_bytes).collect() } else { each.collect() };
     match words[3] {
         0..=MAX_ID_BOUND => Ok(words),
         bound => Err(Damaged::IdBound { at, bound, limit: MAX_ID_BOUND }.into()),

@@ -22,8 +22,8 @@ pub(crate) fn list(types: &Types<'_>) -> Vec<Entry<Result<Block>>> {
 
     // The pointers to a block with no variable tell its kind. Untyped ones stand for any block.
     let (mut classes, mut untyped) = (BTreeMap::new(), None);
-    for ty in module.types.values() {
-        match *ty {
+    for (_, opcode, operands) in module.types() {
+        match (opcode, operands) {
             (op::TYPE_POINTER, &[class, pointee]) => _ = classes.insert(pointee, class),
             (op::TYPE_UNTYPED_POINTER, &[class @ (class::UNIFORM | class::STORAGE_BUFFER)]) => {
                 // A storage block allows all that a uniform block does, so its class wins.
@@ -33,13 +33,12 @@ pub(crate) fn list(types: &Types<'_>) -> Vec<Entry<Result<Block>>> {
         }
     }
     let uses = pointers::uses(module, types.constants);
-    let blocks = module.structs().filter(|&id| module.decorations(id, None).is_block);
+    let blocks = module.structs.iter().copied().filter(|&id| module.decorations(id, None).is_block);
     let blocks = blocks.filter_map(|id| Some((id, classes.get(&id).copied().or(untyped)?)));
     // A member may hold an address, and so may the memory behind another address.
-    let held = types.pointers.iter().chain(uses.keys()).filter_map(|&ty| types.pointee(ty));
-    let cast = module.structs().filter(|id| {
-        uses.get(id).is_some_and(|it| it.is_cast) && !types.dialect.is_wrapper(&types.name(*id))
-    });
+    let held = types.inner.iter().chain(uses.keys()).filter_map(|&ty| types.pointee(ty));
+    let cast = uses.iter().filter(|(id, uses)| uses.is_cast && types.is_authors_struct(**id));
+    let cast = cast.map(|(&id, _)| id);
     for (id, class) in blocks.chain(held.chain(cast).map(|id| (id, class::PHYSICAL))) {
         match class {
             _ if !lister.listed.insert(id) => {}
@@ -73,7 +72,8 @@ impl Lister<'_> {
 
     fn variable(&mut self, variable: &Variable) -> Option<Entry<Result<Block>>> {
         let Types { module, constants, .. } = *self.types;
-        let (mut ty, mut elements) = (variable.ty, None);
+        let mut ty = variable.ty.or_else(|| Some(module.pointer(variable.pointer)?.1))?;
+        let mut elements = None;
         for _ in 0..TYPE_NESTING {
             let Some((element, len)) = module.array(ty) else { break };
             let len = len.and_then(|len| constants.count(len));
@@ -82,7 +82,8 @@ impl Lister<'_> {
         self.listed.insert(ty);
         let kind = self.kind(ty, variable.class)?;
         let is_nameless = self.types.name(ty).is_empty();
-        let mut entry = self.entry(self.struct_inside(ty).unwrap_or(ty), kind);
+        let inside = is_nameless.then(|| self.struct_inside(ty)).flatten();
+        let mut entry = self.entry(inside.unwrap_or(ty), kind);
 
         let written = module.name(variable.id, None);
         let name: Arc<str> = variable_name(&written).into();
@@ -91,7 +92,7 @@ impl Lister<'_> {
             let block = self.bare(&block.members[0], name.clone(), kind);
             entry = Entry::new(name.clone(), kind, entry.at, block);
         }
-        entry.keys.extend((*name != written).then(|| (Key::Instance, written.into())));
+        entry.keys.extend((name != written).then_some((Key::Instance, written)));
         entry.instance = Some(name).filter(|name| !name.is_empty());
         // No Rust name has a `$`, so HLSL's `$Globals` is found with and without it.
         if let Some(plain) = entry.name.strip_prefix('$') {
@@ -102,13 +103,13 @@ impl Lister<'_> {
         Some(Entry { set, binding: decorations.binding, elements, is_nameless, ..entry })
     }
 
-    /// The author's struct, if `ty` is the nameless block that naga or rust-gpu puts around it.
+    /// The author's struct, if the nameless `ty` is the block that naga or rust-gpu puts around it.
     fn struct_inside(&self, ty: u32) -> Option<u32> {
-        let (op::TYPE_STRUCT, &[inner]) = self.types.module.ty(ty)? else { return None };
-        let wrapper = self.types.structs.get(&ty)?.as_ref().ok()?;
-        let (member, record) = wrapper.wrapped()?;
-        let is_made_up = wrapper.name.is_empty() && member.is_nameless;
-        (is_made_up && member.spacing.offset == 0 && !record.name.is_empty()).then_some(inner)
+        let module = self.types.module;
+        let (op::TYPE_STRUCT, &[inner]) = module.ty(ty)? else { return None };
+        let is_named = module.ty(inner)?.0 == op::TYPE_STRUCT && !self.types.name(inner).is_empty();
+        let is_at_start = module.decorations(ty, Some(0)).offset == Some(0);
+        (is_named && is_at_start && module.name(ty, Some(0)).is_empty()).then_some(inner)
     }
 
     /// The block of a variable called `name`, whose one member is called so too.
@@ -144,13 +145,16 @@ impl Lister<'_> {
 }
 
 fn body(types: &Types<'_>, ty: u32, kind: BlockKind) -> Result<Record> {
-    let no_struct = || Unreadable::NoStruct { noun: kind.noun(), at: types.at.clone() };
-    let record = types.structs.get(&ty).ok_or_else(no_struct)?.clone()?;
+    let Some((op::TYPE_STRUCT, _)) = types.module.ty(ty) else {
+        return Err(Unreadable::NoStruct { noun: kind.noun(), at: types.at.clone() }.into());
+    };
+    let record = types.record(ty)?;
     if !types.dialect.is_wrapper(&record.name) {
-        return Ok(Record::clone(&record));
+        return Ok(record);
     }
     // Slang may use its wrapper as the block of a `ConstantBuffer<float4x4>`.
-    let mut only = Declaration::new("__member0", Declared::Struct(record.clone()));
+    let (name, at) = (record.name.clone(), record.at.clone());
+    let mut only = Declaration::new("__member0", Declared::Struct(record.into()));
     types.dialect.unwrap(&mut only);
-    types.placed(record.name.clone(), vec![Declaration { at: types.at.clone(), ..only }])
+    types.placed(name, vec![Declaration { at, ..only }])
 }

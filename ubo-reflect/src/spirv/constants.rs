@@ -31,7 +31,7 @@ impl<'a> Constants<'a> {
             let [ty, id, operands @ ..] = operands else { continue };
             let own = module.decorations(*id, None).spec_id.map(|spec_id| {
                 let name = Some(module.name(*id, None)).filter(|name| !name.is_empty());
-                Constant { id: Some(spec_id), name: name.map(Arc::from) }
+                Constant { id: Some(spec_id), name }
             });
             constants.specializable.extend(own.clone());
             let Some((scalar, len)) = module.vector(*ty) else {

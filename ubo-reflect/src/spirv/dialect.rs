@@ -8,7 +8,7 @@ use crate::{Declaration, Declared, Record};
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
     /// The compiler decides how names and wrappers look.
-    is_slang: bool,
+    pub is_slang: bool,
     is_naga: bool,
     /// The language decides what a matrix means. `None` if nothing tells it.
     pub language: Option<SourceLanguage>,

@@ -2,12 +2,13 @@
 //!
 //! Ids are keys of maps and never indices, so a large bound in the header costs nothing.
 
+use std::sync::Arc;
+
 use ubo_layout::Scalar;
 
 use super::binary;
 use super::codes::op;
 use super::errors::Damaged;
-use crate::prelude::*;
 use crate::{Location, Result};
 
 /// A longer name is cut, since paths and messages repeat names.
@@ -67,14 +68,16 @@ fn target(id: u32, member: Option<u32>) -> Target {
     u64::from(id) << 32 | u64::from(member.unwrap_or(u32::MAX))
 }
 
-fn find<V: Copy>(sorted: &[(Target, V)], target: Target) -> Option<V> {
-    Some(sorted[sorted.binary_search_by_key(&target, |entry| entry.0).ok()?].1)
+fn find<K: Copy + Ord, V: Copy>(sorted: &[(K, V)], key: K) -> Option<V> {
+    Some(sorted[sorted.binary_search_by_key(&key, |entry| entry.0).ok()?].1)
 }
 
 pub(crate) struct Variable {
     pub id: u32,
     pub class: u32,
-    pub ty: u32,
+    pub pointer: u32,
+    /// Only an untyped pointer's variable names its type.
+    pub ty: Option<u32>,
 }
 
 #[derive(Default)]
@@ -82,15 +85,15 @@ pub(crate) struct Module<'a> {
     pub words: &'a [u32],
     /// 0 if the module does not say.
     pub source_language: u32,
-    /// Names and decorations are sorted once all is read, which is quicker than filling maps.
+    /// Names, decorations and types are sorted once all is read, which is quicker than filling maps.
     names: Vec<(Target, &'a [u32])>,
     decorations: Vec<(Target, Decorations)>,
     /// Each target of a decoration group, and that group.
     grouped: Vec<(Target, u32)>,
     /// The opcode of each type, and its operands after the id.
-    pub types: BTreeMap<u32, (u32, &'a [u32])>,
-    /// In the order of the module.
-    type_ids: Vec<u32>,
+    types: Vec<(u32, (u32, &'a [u32]))>,
+    /// In a valid module, each struct comes after the structs inside it.
+    pub structs: Vec<u32>,
     /// The opcode and all operands. In a valid module, each comes after the constants that it uses.
     pub constants: Vec<(u32, &'a [u32])>,
     /// Only those outside functions.
@@ -104,7 +107,8 @@ impl<'a> Module<'a> {
         // A tool that changes line endings turns id 13 into id 10, and leaves each length right.
         let constants = module.constants.iter().filter_map(|(_, operands)| operands.get(1));
         let variables = module.variables.iter().map(|variable| &variable.id);
-        let mut ids: Vec<_> = module.type_ids.iter().chain(constants).chain(variables).collect();
+        let types = module.types.iter().map(|(id, _)| id);
+        let mut ids: Vec<_> = types.chain(constants).chain(variables).collect();
         ids.sort_unstable();
         match ids.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(pair) => Err(Damaged::Repeated { at: at.clone(), id: *pair[0] }.into()),
@@ -131,19 +135,17 @@ impl<'a> Module<'a> {
                 self.grouped.extend(members.map(|member| (member, *group)));
             }
             (op::TYPE_BOOL..=op::TYPE_POINTER | op::TYPE_UNTYPED_POINTER, [id, rest @ ..]) => {
-                self.types.insert(*id, (opcode, rest));
-                self.type_ids.push(*id);
+                self.types.push((*id, (opcode, rest)));
+                self.structs.extend((opcode == op::TYPE_STRUCT).then_some(*id));
             }
             (op::CONSTANT_TRUE..=op::SPEC_CONSTANT_OP, _) => {
                 self.constants.push((opcode, operands))
             }
             (op::VARIABLE, &[pointer, id, class, ..]) => {
-                if let Some((op::TYPE_POINTER, &[_, ty])) = self.ty(pointer) {
-                    self.variables.push(Variable { id, class, ty });
-                }
+                self.variables.push(Variable { id, class, pointer, ty: None })
             }
-            (op::UNTYPED_VARIABLE, &[_, id, class, ty, ..]) => {
-                self.variables.push(Variable { id, class, ty })
+            (op::UNTYPED_VARIABLE, &[pointer, id, class, ty, ..]) => {
+                self.variables.push(Variable { id, class, pointer, ty: Some(ty) })
             }
             _ => {}
         }
@@ -158,6 +160,7 @@ impl<'a> Module<'a> {
     }
 
     fn sorted(mut self) -> Module<'a> {
+        self.types.sort_unstable_by_key(|entry| entry.0);
         self.names.sort_by_key(|entry| entry.0);
         self.merge_decorations();
         if !self.grouped.is_empty() {
@@ -181,12 +184,17 @@ impl<'a> Module<'a> {
     }
 
     pub fn ty(&self, id: u32) -> Option<(u32, &'a [u32])> {
-        self.types.get(&id).copied()
+        find(&self.types, id)
     }
 
-    /// In a valid module, each struct comes after the structs inside it.
-    pub fn structs(&self) -> impl Iterator<Item = u32> {
-        self.type_ids.iter().copied().filter(|id| self.types[id].0 == op::TYPE_STRUCT)
+    /// The id, the opcode and the other operands of each type.
+    pub fn types(&self) -> impl Iterator<Item = (u32, u32, &'a [u32])> {
+        self.types.iter().map(|&(id, (opcode, operands))| (id, opcode, operands))
+    }
+
+    /// The storage class and the type that `ty` points to, if it is a typed pointer.
+    pub fn pointer(&self, ty: u32) -> Option<(u32, u32)> {
+        if let (op::TYPE_POINTER, &[class, to]) = self.ty(ty)? { Some((class, to)) } else { None }
     }
 
     pub fn decorations(&self, id: u32, member: Option<u32>) -> Decorations {
@@ -194,11 +202,14 @@ impl<'a> Module<'a> {
     }
 
     /// Empty if the id or its member has no name.
-    pub fn name(&self, id: u32, member: Option<u32>) -> String {
+    pub fn name(&self, id: u32, member: Option<u32>) -> Arc<str> {
         let words = find(&self.names, target(id, member)).unwrap_or_default();
-        let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
-        String::from_utf8(bytes.take(MAX_NAME_BYTES).collect())
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+        let mut bytes = [0; MAX_NAME_BYTES];
+        for (four, word) in bytes.chunks_exact_mut(4).zip(words) {
+            four.copy_from_slice(&word.to_le_bytes());
+        }
+        let len = bytes.iter().position(|&byte| byte == 0).unwrap_or(MAX_NAME_BYTES);
+        String::from_utf8_lossy(&bytes[..len]).into()
     }
 
     /// The type of the elements and the id of the length, if `ty` is an array.

@@ -58,18 +58,18 @@ enum Known {
 /// For each type that an address leads to, how the module uses those addresses.
 pub(crate) fn uses(module: &Module<'_>, constants: &Constants<'_>) -> BTreeMap<u32, Uses> {
     const ALIGNED: u32 = 2;
-    let pointee = |ty: u32| match module.ty(ty)? {
-        (op::TYPE_POINTER, &[class::PHYSICAL, pointee]) => Some(pointee),
-        _ => None,
-    };
-    let mut all: BTreeMap<u32, Uses> = BTreeMap::new();
-    for (&id, ty) in module.types.keys().filter_map(|id| Some((id, pointee(*id)?))) {
+    let (mut pointees, mut all) = (BTreeMap::new(), BTreeMap::<u32, Uses>::new());
+    for (id, opcode, operands) in module.types() {
+        let (op::TYPE_POINTER, &[class::PHYSICAL, ty]) = (opcode, operands) else { continue };
+        let stride = module.decorations(id, None).array_stride.map(|stride| stride as usize);
         let uses = all.entry(ty).or_default();
-        uses.stride = uses.stride.or(module.decorations(id, None).array_stride.map(|it| it as _));
+        uses.stride = uses.stride.or(stride);
+        pointees.insert(id, ty);
     }
     if all.is_empty() {
         return all;
     }
+    let pointee = |ty: u32| pointees.get(&ty).copied();
     let mut results: BTreeMap<u32, Known> = BTreeMap::new();
     for (opcode, operands) in instructions(module.words).skip_while(|it| it.0 != op::FUNCTION) {
         let known = |id| results.get(&id).copied();

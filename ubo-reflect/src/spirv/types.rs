@@ -16,10 +16,11 @@ pub(crate) struct Types<'a> {
     pub constants: &'a Constants<'a>,
     pub dialect: Dialect,
     pub at: &'a Location,
-    /// A struct that is in no block has no offsets, so it is an error that nobody asks for.
-    pub structs: BTreeMap<u32, Result<Arc<Record>>>,
-    /// The pointer types that members have, in the order of the module.
-    pub pointers: Vec<u32>,
+    /// The types that are members or elements of others, sorted.
+    pub inner: Vec<u32>,
+    /// The structs among those. One that is in no block has no offsets, so it is an error that
+    /// nobody asks for.
+    structs: BTreeMap<u32, Result<Arc<Record>>>,
 }
 
 impl<'a> Types<'a> {
@@ -30,17 +31,29 @@ impl<'a> Types<'a> {
         dialect: Dialect,
         at: &'a Location,
     ) -> Types<'a> {
-        let (structs, pointers) = Default::default();
-        let mut types = Types { module, constants, dialect, at, structs, pointers };
-        for id in module.structs() {
-            let record = types.record(id).map(Arc::new);
-            types.structs.insert(id, record);
+        let mut inner = Vec::new();
+        for (_, opcode, operands) in module.types() {
+            match opcode {
+                op::TYPE_STRUCT => inner.extend(operands),
+                op::TYPE_ARRAY | op::TYPE_RUNTIME_ARRAY => inner.extend(operands.first()),
+                _ => {}
+            }
+        }
+        inner.sort_unstable();
+        inner.dedup();
+        let mut types = Types { module, constants, dialect, at, inner, structs: BTreeMap::new() };
+        for &id in &module.structs {
+            if types.inner.binary_search(&id).is_ok() {
+                types.structs.insert(id, types.record(id).map(Arc::new));
+            }
         }
         types
     }
 
     pub fn name(&self, id: u32) -> Arc<str> {
-        self.dialect.type_name(&self.module.name(id, None)).into()
+        let name = self.module.name(id, None);
+        let plain = self.dialect.type_name(&name);
+        if plain.len() == name.len() { name } else { plain.into() }
     }
 
     /// The author's structs that have offsets, other than blocks.
@@ -66,11 +79,11 @@ impl<'a> Types<'a> {
         Ok(record)
     }
 
-    fn record(&mut self, id: u32) -> Result<Record> {
+    /// `id` is a struct.
+    pub fn record(&self, id: u32) -> Result<Record> {
         let module = self.module;
         let types = module.ty(id).map_or(&[][..], |(_, members)| members);
-        let names: Vec<String> =
-            (0..).zip(types).map(|(at, _)| module.name(id, Some(at))).collect();
+        let names: Vec<_> = (0..types.len() as u32).map(|at| module.name(id, Some(at))).collect();
         let mut members = Vec::with_capacity(types.len());
         let mut taken: Option<BTreeSet<&str>> = None;
         for ((index, &ty), name) in (0..).zip(types).zip(&names) {
@@ -79,15 +92,15 @@ impl<'a> Types<'a> {
                 continue;
             }
             // Slang starts the integer that holds bit fields with a `$`, which no Rust name has.
-            let mut own = match name.strip_prefix('$') {
-                _ if name.is_empty() => format!("_m{index}"),
-                plain => plain.unwrap_or(name).into(),
+            let mut own: Arc<str> = match name.strip_prefix('$') {
+                _ if name.is_empty() => format!("_m{index}").into(),
+                plain => plain.map_or(name.clone(), Arc::from),
             };
-            let all = || names.iter().map(String::as_str).collect();
+            let all = || names.iter().map(|name| &**name).collect();
             while own != *name && taken.get_or_insert_with(all).contains(&*own) {
-                own.push('_');
+                own = format!("{own}_").into();
             }
-            let member = self.member(id, index, own.into(), ty)?;
+            let member = self.member(id, index, own, ty)?;
             members.push(Declaration { is_nameless: name.is_empty(), ..member });
         }
         if members.iter().any(|member| member.is_nameless) {
@@ -97,7 +110,7 @@ impl<'a> Types<'a> {
         self.placed(self.name(id), members)
     }
 
-    fn member(&mut self, owner: u32, index: u32, name: Arc<str>, ty: u32) -> Result<Declaration> {
+    fn member(&self, owner: u32, index: u32, name: Arc<str>, ty: u32) -> Result<Declaration> {
         let (module, at) = (self.module, self.at.clone());
         let decorations = module.decorations(owner, Some(index));
         let lacks = |decoration| {
@@ -124,7 +137,6 @@ impl<'a> Types<'a> {
                 None => return Err(Unreadable::DeclaredLater { name, at }.into()),
             },
             Some((op::TYPE_POINTER | op::TYPE_UNTYPED_POINTER, [class::PHYSICAL, ..])) => {
-                self.pointers.push(ty);
                 let name = self.pointee(ty).map(|id| self.name(id)).filter(|it| !it.is_empty());
                 Declared::handle(Handle::Named(name.unwrap_or_else(|| "pointer".into())))
             }
@@ -170,10 +182,12 @@ impl<'a> Types<'a> {
 
     /// The struct that an address of type `pointer` leads to, if its author wrote one.
     pub fn pointee(&self, pointer: u32) -> Option<u32> {
-        let (op::TYPE_POINTER, &[class::PHYSICAL, id]) = self.module.ty(pointer)? else {
-            return None;
-        };
-        let is_struct = matches!(self.module.ty(id)?, (op::TYPE_STRUCT, _));
-        (is_struct && !self.dialect.is_wrapper(&self.name(id))).then_some(id)
+        let (class::PHYSICAL, id) = self.module.pointer(pointer)? else { return None };
+        self.is_authors_struct(id).then_some(id)
+    }
+
+    pub fn is_authors_struct(&self, id: u32) -> bool {
+        let is_wrapper = || self.dialect.is_slang && self.dialect.is_wrapper(&self.name(id));
+        matches!(self.module.ty(id), Some((op::TYPE_STRUCT, _))) && !is_wrapper()
     }
 }

@@ -1,4 +1,4 @@
-//! The SPIR-V reader. The modules are real compilers' output, from tests/shaders/spirv/build, or are
+//! The SPIR-V reader. The modules are compilers' output, from tests/shaders/spirv/build, or are
 //! put together here.
 
 mod assembler;

@@ -118,7 +118,7 @@ fn shapes(number: usize) {
             if qualifier != "scalar" {
                 continue;
             }
-            // A module names no layout, so where std430 fits it too, it has that one's padding at its end.
+            // A module names no layout, so where std430 fits too, it has that layout's end padding.
             let padding = compiled.size_for(3) - written.size_for(3);
             assert!(padding < 32 && (padding == 0 || compiled.stride().is_none()), "{step}");
             let mut block = DynamicBlock::new(&compiled).unwrap();
