@@ -43,3 +43,12 @@ fn a_length_follows_its_constant() {
         assert_eq!(offsets(blocks.get("layers")), [0]);
     }
 }
+
+#[test]
+fn the_text_gives_the_lengths_that_its_module_does() {
+    for blocks in both("widths") {
+        let blocks = blocks.specialize(1, 2).unwrap().specialize(5, 10).unwrap();
+        let length = |binding| blocks.at(0, binding).unwrap().members()[0].array_size;
+        assert_eq!([1, 2, 3, 4, 5, 6, 7, 9].map(length), [44, 5, 2, 3, 8, 20, 2, 6]);
+    }
+}
