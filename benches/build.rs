@@ -19,11 +19,13 @@ use serde_json::{Value, json};
 
 const FIXTURE: &str = "../tests/drivers/fixtures/block-shapes.json";
 
-/// A material with a flag and a transform for each of its texture maps. The fixture has few `bool`s.
+/// A material with a flag and a transform for each of its texture maps. The fixture has few
+/// `bool`s.
 fn material_with_maps() -> Value {
     let types = ["vec4", "float"].into_iter().chain(["bool", "mat3"].repeat(24)).enumerate();
     let members = types.map(|(index, ty)| json!({ "name": format!("m{index}"), "type": ty }));
-    json!({ "id": "flags_and_mat3s", "kind": "uniform", "structs": {}, "members": Vec::from_iter(members) })
+    let members = Vec::from_iter(members);
+    json!({ "id": "flags_and_mat3s", "kind": "uniform", "structs": {}, "members": members })
 }
 
 fn main() {

@@ -30,8 +30,8 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
         }
         Data::Enum(data) => enumeration(syntax, data, &mut errors),
         Data::Struct(_) | Data::Union(_) => {
-            let message = "`AsGlsl` is derived for a struct with one field, or an enum: derive `GlslStruct` \
-                           for several named fields, or implement `AsGlsl` by hand";
+            let message = "`AsGlsl` is derived for a struct with one field, or an enum: derive \
+                 `GlslStruct` for several named fields, or implement `AsGlsl` by hand";
             errors.at(&syntax.ident, message);
             None
         }
@@ -81,8 +81,8 @@ fn newtype(
         fields.iter().zip(fields.members()).partition(|(field, _)| written::is_phantom(&field.ty));
     let (field, member) = own.first()?;
     for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("ubo")) {
-        let message = "a newtype's field takes no options: for an array that is no vector, make its type a \
-                       `GlslArray`; for anything else, implement `AsGlsl` by hand";
+        let message = "a newtype's field takes no options: for an array that is no vector, make \
+             its type a `GlslArray`; for anything else, implement `AsGlsl` by hand";
         errors.at(attribute, message);
     }
     let ty = &field.ty;
@@ -110,7 +110,9 @@ fn newtype(
     let bounds = written::mentions(ty, &parameters)
         .then(|| quote!(#ty: __ubo::Clone, #repr: #krate::GlslType));
     let phantoms = phantoms.iter().map(|(_, member)| member);
-    let from_glsl = quote!(__ubo::Some(Self { #member: __ubo_repr #unwrap, #(#phantoms: __ubo::PhantomData),* }));
+    let from_glsl = quote! {
+        __ubo::Some(Self { #member: __ubo_repr #unwrap, #(#phantoms: __ubo::PhantomData),* })
+    };
     Some(Conversion {
         repr,
         to_glsl,
@@ -124,7 +126,8 @@ fn enumeration(syntax: &DeriveInput, data: &DataEnum, errors: &mut Errors) -> Op
     if let Some(variant) =
         data.variants.iter().find(|variant| !matches!(variant.fields, Fields::Unit))
     {
-        let message = "an enum is packed as a number, which has no room for fields: remove them, or implement `AsGlsl` by hand";
+        let message = "an enum is packed as a number, which has no room for fields: remove them, \
+                       or implement `AsGlsl` by hand";
         errors.at(&variant.fields, message);
         return None;
     }
@@ -139,7 +142,10 @@ fn enumeration(syntax: &DeriveInput, data: &DataEnum, errors: &mut Errors) -> Op
     let (ident, variants): (_, Vec<_>) =
         (&syntax.ident, data.variants.iter().map(|variant| &variant.ident).collect());
     let checks = variants.iter().filter(|_| repr == "u32").map(|variant| {
-        let message = format!("`{variant}` does not fit a `uint`: give it a value that does, or add `#[repr(i32)]` for negative ones");
+        let message = format!(
+            "`{variant}` does not fit a `uint`: give it a value that does, or add \
+             `#[repr(i32)]` for negative ones"
+        );
         let fits = quote!((#ident::#variant as __ubo::i128) >> 32 == 0);
         quote_spanned!(variant.span()=> const _: () = __ubo::require(#fits, #message);)
     });
@@ -147,7 +153,9 @@ fn enumeration(syntax: &DeriveInput, data: &DataEnum, errors: &mut Errors) -> Op
         repr: quote!(__ubo::#repr),
         to_glsl: quote!(match self { #(Self::#variants => Self::#variants as __ubo::#repr,)* }),
         from_glsl: quote! {
-            #(if __ubo_repr == Self::#variants as __ubo::#repr { return __ubo::Some(Self::#variants); })*
+            #(if __ubo_repr == Self::#variants as __ubo::#repr {
+                return __ubo::Some(Self::#variants);
+            })*
             __ubo::None
         },
         bounds: quote!(),

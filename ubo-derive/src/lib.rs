@@ -98,8 +98,12 @@ use errors::Errors;
 /// | `row_major`, `column_major` | Storage order. The Rust value is still indexed by column. |
 /// | `offset = 64`, `align = 32` | As in GLSL 4.40. |
 ///
-/// A struct with no type or const parameters also gets `fn to_std140(&self) -> [u8; STD140_SIZE]`,
-/// or under another constant layout, `to_fixed`. They panic if a list is longer than its `max`.
+/// A struct with no type or const parameters also gets `fn to_fixed(&self) -> [u8; N]` under a
+/// constant layout, and `to_std140` under std140. They panic if a list is longer than its `max`. If
+/// it states no layout, `to_fixed` builds only where std140 and std430 agree on its offsets.
+///
+/// A field whose name says padding, such as `_pad`, is an error if it gets a gap before it, unless
+/// the struct has `shader` or the field has `rename`.
 #[proc_macro_derive(UniformBlock, attributes(ubo))]
 pub fn derive_uniform_block(input: TokenStream) -> TokenStream {
     derive(input, Role::Uniform)

@@ -26,7 +26,13 @@ pub fn check(input: &Input, errors: &mut Errors) {
             field.options.keys.iter().filter(|key| Some(*key) != field.options.skip.as_ref())
         {
             if field.options.skip.is_none() {
-                errors.at(other, format!("a `PhantomData` field is skipped, so `{other}` does nothing there: remove it"));
+                errors.at(
+                    other,
+                    format!(
+                        "a `PhantomData` field is skipped, so `{other}` does nothing there: \
+                         remove it"
+                    ),
+                );
                 continue;
             }
             errors.at(
@@ -84,7 +90,11 @@ const NO_ROW_MAJOR: &str =
 
 fn check_form(syntax: &DeriveInput, errors: &mut Errors) {
     if let Some(packed) = repr(syntax, "packed") {
-        return errors.at(packed, "a `packed` struct's fields cannot be borrowed: remove it, since a block needs no `repr`");
+        return errors.at(
+            packed,
+            "a `packed` struct's fields cannot be borrowed: remove it, since a block needs \
+             no `repr`",
+        );
     }
     match &syntax.data {
         Data::Struct(data) => {
@@ -144,7 +154,11 @@ fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
         }
         (_, Qualifier::Wgsl, _) => {}
         (_, _, Options { size: Some(Given { key, .. }), .. }) => {
-            errors.at(key, "`size` is WGSL's `@size`: put `#[ubo(layout = \"wgsl\")]` on the block, or `offset` on the next field");
+            errors.at(
+                key,
+                "`size` is WGSL's `@size`: put `#[ubo(layout = \"wgsl\")]` on the block, or \
+                 `offset` on the next field",
+            );
         }
         _ => {}
     }
@@ -184,7 +198,12 @@ pub fn check_count<'a>(
 ) -> Result<(), (&'a Ident, String)> {
     let options = &count.options;
     if options.via.is_some() || options.max.is_some() || options.array > 0 {
-        return Err((key, "a count is a plain `u32` or `i32`: remove `via`, `max` and `array` from it, or `len_of`".into()));
+        return Err((
+            key,
+            "a count is a plain `u32` or `i32`: remove `via`, `max` and `array` from it, or \
+             `len_of`"
+                .into(),
+        ));
     }
     let is_list = |index: usize| {
         let list = &input.fields[index];
@@ -205,7 +224,8 @@ pub fn check_count<'a>(
         ),
         None if input.skipped.iter().any(|field| *name == field.rust_name) => {
             format!(
-                "`{name}` is skipped, so it has no length in the block: remove its `skip`, or `len_of`"
+                "`{name}` is skipped, so it has no length in the block: remove its `skip`, or \
+                 `len_of`"
             )
         }
         None => match ubo_layout::nearest(

@@ -11,7 +11,8 @@ pub enum Standard {
     Std430,
     /// Everything has the alignment of its scalars, and nothing ends in padding.
     Scalar,
-    /// std430, but a member's `align` counts for its struct too, and a block's size is a multiple of 4.
+    /// std430, but a member's `align` counts for its struct too, and a block's size is a multiple
+    /// of 4.
     Wgsl,
 }
 
@@ -174,18 +175,20 @@ impl Rules {
         self.after(ty.members()).block_size(ty)
     }
 
-    /// The same, but a block that is too large fails to compile.
+    /// The size of the struct `ty` as a block. One that is too large, or open, fails to compile.
     #[track_caller]
     pub const fn block_size(self, ty: &Type) -> usize {
         assert!(
             !ty.has_open_lists(),
-            "a list with `max = _` takes its length from the shader, so this block has no constant layout: \
-     get a `Layout` from `bind_layout`, `from_source` or `ShaderBlocks`, or give `max` a number"
+            "a list with `max = _` takes its length from the shader, so this block has no \
+             constant layout: get a `Layout` from `bind_layout`, `from_source` or \
+             `ShaderBlocks`, or give `max` a number"
         );
         let size = self.unchecked_block_size(ty);
         assert!(
             size <= MAX_SIZE,
-            "this block is larger than the 2 GiB that GL can address: shorten its arrays, or split it"
+            "this block is larger than the 2 GiB that GL can address: shorten its arrays, or \
+             split it"
         );
         size
     }
@@ -198,7 +201,8 @@ impl Rules {
         round_up(self.unchecked_block_size(ty), if is_rounded { 16 } else { 1 })
     }
 
-    /// The least size of a binding: one element in a run-time array, and in WGSL the padding after it.
+    /// The least size of a binding: one element in a run-time array, and in WGSL the padding after
+    /// it.
     pub const fn min_size(self, ty: &Type) -> usize {
         let Some(stride) = self.tail_stride(ty) else { return self.buffer_size(ty) };
         let placer = self.after(ty.members());
@@ -247,7 +251,7 @@ impl Rules {
         }
     }
 
-    /// The same for a Rust slice of `element`.
+    /// Whether the memory of a Rust slice of `element` is its packed bytes, as in `is_verbatim`.
     pub const fn slice_is_verbatim(self, element: &Type, to_read: bool) -> bool {
         self.is_verbatim(element, to_read) && self.stride(element) == element.memory.size
     }
@@ -273,7 +277,8 @@ impl Placer {
         self.place_field(extent, member.offset, member.align, member.size)
     }
 
-    /// Places a value of `extent` that has these options. An `align` of 1 and a `size` of 0 do nothing.
+    /// Places a value of `extent` that has these options. An `align` of 1 and a `size` of 0 do
+    /// nothing.
     pub const fn place_field(
         &mut self,
         mut extent: Extent,
@@ -310,7 +315,8 @@ impl Placer {
         Extent { size, align: self.align }
     }
 
-    /// The size of the members as the block `ty`. Doubles can make that less than their size as a struct.
+    /// The size of the members as the block `ty`. Doubles can make that less than their size as a
+    /// struct.
     pub const fn block_size(self, ty: &Type) -> usize {
         match self.rules.standard {
             _ if ty.has_tail() => self.end,

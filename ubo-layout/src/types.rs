@@ -24,7 +24,8 @@ pub enum Kind {
     },
 }
 
-/// What is anywhere inside a type. A struct works it out once, which keeps constants quick to evaluate.
+/// What is anywhere inside a type. A struct works it out once, which keeps constants quick to
+/// evaluate.
 #[derive(Clone, Copy, Debug)]
 pub struct Holds(u8);
 
@@ -252,7 +253,8 @@ impl Type {
         self.holds(Holds::PADDING)
     }
 
-    /// Whether a read only moves scalars: it cannot fail or panic, and makes nothing that needs dropping.
+    /// Whether a read only moves scalars: it cannot fail or panic, and makes nothing that needs
+    /// dropping.
     pub const fn is_plain_data(&self) -> bool {
         !self.holds(Holds::DELICATE)
     }
@@ -339,7 +341,8 @@ impl Member {
         while let Kind::Array(element, len) = level.kind {
             if let Length::Exactly(0) | Length::UpTo(0) = len {
                 panic!(
-                    "GLSL has no arrays of length 0: give this one an element, or add `#[ubo(skip)]`"
+                    "GLSL has no arrays of length 0: give this one an element, or add \
+                     `#[ubo(skip)]`"
                 );
             }
             level = element;
@@ -388,7 +391,8 @@ impl Member {
     pub const fn len_of(self, index: usize, list: &Type) -> Member {
         assert!(
             matches!(list.kind, Kind::Array(_, Length::UpTo(_) | Length::RunTime)),
-            "`len_of` names a field that is no list: name one that has `max`, or the `Vec` that ends a storage block"
+            "`len_of` names a field that is no list: name one that has `max`, or the `Vec` that \
+             ends a storage block"
         );
         Member { len_of: Some(index), ..self }
     }

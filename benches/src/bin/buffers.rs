@@ -1,5 +1,6 @@
-//! The buffers, against the same by hand with glow. By hand, structs are padded already, so there is
-//! nothing to pack. The context is current and owns every handle, which is all that `unsafe` needs here.
+//! The buffers, against the same by hand with glow. By hand, structs are padded already, so there
+//! is nothing to pack. The context is current and owns every handle, which is all that `unsafe`
+//! needs here.
 
 use std::hint::black_box;
 
@@ -145,7 +146,8 @@ unsafe fn draws(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
-/// Packing and its upload with no draw, against the raw call with bytes that were packed beforehand.
+/// Packing and its upload with no draw, against the raw call with bytes that were packed
+/// beforehand.
 unsafe fn uploads(gl: &Context) -> Result<(), Box<dyn std::error::Error>> {
     #[derive(Clone, Default, GlslStruct)]
     struct Light {

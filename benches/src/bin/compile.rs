@@ -19,11 +19,16 @@ struct Library {
 const LIBRARIES: [Library; 4] = [
     Library {
         name: "ubo",
-        dependency: concat!("ubo-core = { default-features = false, path = '", env!("CARGO_MANIFEST_DIR"), "/../ubo-core' }"),
+        dependency: concat!(
+            "ubo-core = { default-features = false, path = '",
+            env!("CARGO_MANIFEST_DIR"),
+            "/../ubo-core' }"
+        ),
         derive: "UniformBlock",
         write: "value.write_std140(out).unwrap()",
         prelude: "use ubo_core::UniformBlock;
-            type V2 = [f32; 2]; type V3 = [f32; 3]; type V4 = [f32; 4]; type M3 = [V3; 3]; type M4 = [V4; 4];",
+            type V2 = [f32; 2]; type V3 = [f32; 3]; type V4 = [f32; 4];
+            type M3 = [V3; 3]; type M4 = [V4; 4];",
     },
     Library {
         name: "encase",
@@ -38,7 +43,8 @@ const LIBRARIES: [Library; 4] = [
         derive: "AsStd140",
         write: "out.copy_from_slice(value.as_std140().as_bytes())",
         prelude: "use crevice::std140::AsStd140;
-            type V2 = mint::Vector2<f32>; type V3 = mint::Vector3<f32>; type V4 = mint::Vector4<f32>;
+            type V2 = mint::Vector2<f32>; type V3 = mint::Vector3<f32>;
+            type V4 = mint::Vector4<f32>;
             type M3 = mint::ColumnMatrix3<f32>; type M4 = mint::ColumnMatrix4<f32>;",
     },
     Library {
@@ -46,7 +52,8 @@ const LIBRARIES: [Library; 4] = [
         dependency: "glsl-layout = '0.5'",
         derive: "Clone, Copy, Uniform",
         write: "out.copy_from_slice(value.std140().as_raw())",
-        prelude: "use glsl_layout::{Std140, Uniform, vec2 as V2, vec3 as V3, vec4 as V4, mat3 as M3, mat4 as M4};",
+        prelude: "use glsl_layout::{Std140, Uniform};
+            use glsl_layout::{vec2 as V2, vec3 as V3, vec4 as V4, mat3 as M3, mat4 as M4};",
     },
 ];
 
@@ -59,7 +66,8 @@ impl Library {
             .join(format!("target/compile/{}-{purpose}", self.name));
         std::fs::create_dir_all(folder.join("src")).unwrap();
         let manifest = format!(
-            "[workspace]\n[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n{}\n{more_dependencies}",
+            "[workspace]\n[package]\nname = 'user'\nedition = '2024'\n\
+             [dependencies]\n{}\n{more_dependencies}",
             self.dependency
         );
         std::fs::write(folder.join("Cargo.toml"), manifest).unwrap();
@@ -150,7 +158,8 @@ fn wide_source(fields: usize, has_offsets: bool, edit: usize) -> String {
     let paths =
         each(&|index| format!("pub fn p{index}() -> Field<S, f32> {{ field!(S, f{index}) }}\n"));
     format!(
-        "#![allow(warnings)] use ubo_core::*; // {edit}\n#[derive(UniformBlock)] pub struct S {{ {members} }}\n\
+        "#![allow(warnings)] use ubo_core::*; // {edit}\n\
+         #[derive(UniformBlock)] pub struct S {{ {members} }}\n\
          pub fn write(value: &S, out: &mut [u8]) {{ value.write_std140(out).unwrap() }}\n{}",
         if has_offsets { "" } else { &paths }
     )
@@ -158,7 +167,8 @@ fn wide_source(fields: usize, has_offsets: bool, edit: usize) -> String {
 
 fn scaling() {
     println!(
-        "\n| `cargo build` of a struct with, for each field | 100 fields, s | 1,000 fields, s | ratio |"
+        "\n| `cargo build` of a struct with, for each field | 100 fields, s | 1,000 fields, s \
+         | ratio |"
     );
     println!("|{}", " --- |".repeat(4));
     let dependency = concat!("ubo-core.path = '", env!("CARGO_MANIFEST_DIR"), "/../ubo-core'");

@@ -18,7 +18,8 @@ use values::{Fill, Filler};
 type Packer = fn(usize);
 
 fn by_encase<T: encase::ShaderType + encase::internal::WriteInto + Fill>(times: usize) {
-    thread_local!(static KEPT: std::cell::RefCell<Option<(Box<dyn std::any::Any>, Bytes)>> = const { std::cell::RefCell::new(None) });
+    type Kept = Option<(Box<dyn std::any::Any>, Bytes)>;
+    thread_local!(static KEPT: std::cell::RefCell<Kept> = const { std::cell::RefCell::new(None) });
     KEPT.with_borrow_mut(|kept| {
         if !kept.as_ref().is_some_and(|(value, _)| value.is::<Page<T>>()) {
             let value = T::numbered(1).0;

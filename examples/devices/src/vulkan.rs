@@ -38,7 +38,8 @@ impl Buffer {
     }
 }
 
-/// One work group of a module's `main`. The buffers take the bindings of set 0 in order, uniforms first.
+/// One work group of a module's `main`. The buffers take the bindings of set 0 in order, uniforms
+/// first.
 #[derive(Default)]
 pub struct Dispatch<'a> {
     pub module: &'a [u8],

@@ -27,19 +27,25 @@ macro_rules! advice {
 
 advice! {
     Unbounded: "GLSL needs a length",
-        "add `#[ubo(max = N)]`, where `N` is the array's length in the shader. Only a `StorageBlock`'s last field needs none",
+        "add `#[ubo(max = N)]`, where `N` is the array's length in the shader. Only a \
+         `StorageBlock`'s last field needs none",
         "`max` is for the outermost level: wrap an inner list in a `#[derive(GlslStruct)]` struct";
     Small: "plain GLSL has no scalars of 8 or 16 bits",
         "widen one with `#[ubo(via = u32)]`, `i32` or `f32`",
-        "or pack several into a `uint` with `#[ubo(via = u32, with = |bytes| u32::from_le_bytes(*bytes))]` or the like, and call `unpackUnorm4x8` or `unpackHalf2x16` in the shader",
-        "if the shader has such a type through an extension, add `#[ubo(narrow)]` for an integer, or turn on ubo-core's feature `half` for `f16`";
+        "or pack several into a `uint` with `#[ubo(via = u32, with = |bytes| \
+         u32::from_le_bytes(*bytes))]` or the like, and call `unpackUnorm4x8` or `unpackHalf2x16` \
+         in the shader",
+        "if the shader has such a type through an extension, add `#[ubo(narrow)]` for an integer, \
+         or turn on ubo-core's feature `half` for `f16`";
     NotNarrow: "`narrow` is for `i8`, `u8`, `i16` and `u16`, their vectors and their arrays",
-        "remove `narrow`: `f16` and the wider types need no option, and a struct has it on its own fields";
+        "remove `narrow`: `f16` and the wider types need no option, and a struct has it on its \
+         own fields";
     PointerSized: "its size depends on the platform",
         "use `u32` or `i32`, or convert it with `#[ubo(via = u32, with = |n| *n as u32)]`",
         "for the length of a list, use a `u32` with `#[ubo(len_of = list)]`";
     Optional: "GLSL has no optional values",
-        "say what `None` is with `#[ubo(via = f32, with = |x| x.unwrap_or(0.0))]` or the like, and add a `bool` if the shader must know";
+        "say what `None` is with `#[ubo(via = f32, with = |x| x.unwrap_or(0.0))]` or the like, \
+         and add a `bool` if the shader must know";
     Borrowed: "only arrays and slices can be borrowed",
         "remove the `&`: a vector or a matrix is cheap to copy",
         "or keep it, and add `#[ubo(via = TheType, with = |x| **x)]`";
@@ -49,7 +55,9 @@ advice! {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot end a storage block",
     label = "no GLSL type",
-    note = "use `f32`, `f64`, `i32`, `u32`, `i64`, `u64`, `bool`, a `#[derive(GlslStruct)]` struct, a math type (with its ubo-core feature on), or an array, `Vec` or slice of them",
+    note = "use `f32`, `f64`, `i32`, `u32`, `i64`, `u64`, `bool`, a `#[derive(GlslStruct)]` \
+            struct, a math type (with its ubo-core feature on), or an array, `Vec` or slice of \
+            them",
     note = "or convert it with `AsGlsl` or `#[ubo(via = u32)]`, or leave it out with `#[ubo(skip)]`"
 )]
 pub trait Last<Written>: Pack<<Self as Last<Written>>::As> {

@@ -4,11 +4,13 @@ use ubo_layout::{Extent, Kind, Length, Rules, Text, Type};
 
 /// A bound of `to_fixed`, so that only a call fails, and does so under `cargo check`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` states no layout, and std140 and std430 put its scalars at different offsets",
+    message = "`{Self}` states no layout, and std140 and std430 put its scalars at different \
+               offsets",
     label = "these bytes could be wrong for the shader",
     note = "add the shader's layout to the struct: `#[ubo(layout = \"std140\")]`, `\"std430\"`, \
             `\"wgsl\"` or `\"scalar\"`, or name the shader with `#[ubo(shader = \"...\")]`",
-    note = "an OpenGL block with no layout qualifier is `\"shared\"`: write it through `bind_layout`"
+    note = "an OpenGL block with no layout qualifier is `\"shared\"`: write it through \
+            `bind_layout`"
 )]
 pub trait Fits<const AGREE: bool> {}
 

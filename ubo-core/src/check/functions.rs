@@ -65,6 +65,7 @@ impl<T, R> Refused<T, R> {
 #[diagnostic::on_unimplemented(
     message = "this function takes `{T}` by value, but `with` passes a reference",
     label = "takes `self`, or another value",
-    note = "wrap it in a closure, as in `with = |value| value.to_array()` or `with = |value| function(*value)`"
+    note = "wrap it in a closure, as in `with = |value| value.to_array()` or `with = |value| \
+            function(*value)`"
 )]
 pub trait ByReference<T> {}

@@ -36,7 +36,7 @@ macro_rules! field {
 /// they use. Needs the feature `glsl`, or `wgsl` for `.wgsl` and `.wesl`, or `spirv` for `.spv`.
 ///
 /// ```ignore
-/// include_blocks!("shaders/lit.vert", "shaders/lit.frag", defines(MAX_LIGHTS = 16), derive(Default), math = glam);
+/// include_blocks!("lit.vert", "lit.frag", defines(MAX_LIGHTS = 16), derive(Default), math = glam);
 /// ```
 ///
 /// | argument | meaning |
@@ -47,9 +47,10 @@ macro_rules! field {
 /// | `derive(Default, Hash)` | More derives on each struct. `Default` gives zeros, for arrays of any length. |
 /// | `math = glam` | Your glam's types, wherever it has one for a member. Turn on the feature for its version. |
 ///
-/// A struct keeps the shader's name, and has public snake_case fields. It is `Clone + Debug + PartialEq`,
-/// and `Copy` unless it holds a `Vec`. Its `layout` is the block's, and so `"shared"` if GLSL names none,
-/// or if no constant layout has a module's offsets. Editing a file, or one that it includes, triggers a rebuild.
+/// A struct keeps the shader's name, and has public snake_case fields. It is
+/// `Clone + Debug + PartialEq`, and `Copy` unless it holds a `Vec`. Its `layout` is the block's,
+/// and so `"shared"` if GLSL names none, or if no constant layout has a module's offsets. Editing a
+/// file, or one that it includes, triggers a rebuild.
 #[macro_export]
 macro_rules! include_blocks {
     ($($arguments:tt)*) => {

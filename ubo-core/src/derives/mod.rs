@@ -1,5 +1,5 @@
-//! The traits that the derives implement, and the macros that users call. The `unsafe` here only passes
-//! GL's promise on.
+//! The traits that the derives implement, and the macros that users call. The `unsafe` here only
+//! passes GL's promise on.
 
 mod macros;
 mod traits;

@@ -20,7 +20,8 @@ const fn std140_size<T: Derived>() -> usize {
         !type_of::<T>().is_push_constant()
             && (matches!(T::__UBO_OPTIONS.layout, Qualifier::Std140)
                 || matches!(T::__UBO_OPTIONS.kind, BlockKind::Storage)),
-        "this block is no std140 uniform block, so it has no std140 size: call `fixed_size`, or `to_fixed`"
+        "this block is no std140 uniform block, so it has no std140 size: call `fixed_size`, or \
+         `to_fixed`"
     );
     Rules::STD140.block_size(type_of::<T>())
 }
@@ -49,8 +50,8 @@ const fn require_std430<T: Derived>() {
 
 /// Marks a [`UniformBlock`] whose shader says `layout(std140)`, so that its offsets are constants.
 ///
-/// The derive implements it unless the struct has another `layout`, or `push_constant`; do not implement it by hand.
-/// Generic code needs it as a bound to call the std140 methods.
+/// The derive implements it unless the struct has another `layout`, or `push_constant`; do not
+/// implement it by hand. Generic code needs it as a bound to call the std140 methods.
 ///
 /// ```
 /// fn bytes<T: ubo_core::Std140>(block: &T) -> Vec<u8> {
@@ -60,9 +61,11 @@ const fn require_std430<T: Derived>() {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a std140 uniform block",
     label = "this needs std140",
-    note = "under `layout = \"shared\"` or `\"packed\"` only the driver knows the offsets: call `bind_layout(&gl, program)`, and write with the `Layout` that it returns",
+    note = "under `layout = \"shared\"` or `\"packed\"` only the driver knows the offsets: call \
+            `bind_layout(&gl, program)`, and write with the `Layout` that it returns",
     note = "`include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does",
-    note = "under `\"wgsl\"`, `\"std430\"` or `\"scalar\"`, and with `push_constant`, call `to_fixed`, or the methods of the trait `Block`"
+    note = "under `\"wgsl\"`, `\"std430\"` or `\"scalar\"`, and with `push_constant`, call \
+            `to_fixed`, or the methods of the trait `Block`"
 )]
 pub trait Std140: UniformBlock {}
 
@@ -85,7 +88,9 @@ macro_rules! block_methods {
         /// #[ubo(layout = "shared")]
         #[doc = concat!("struct Fog { density: f32 } // ", $keyword, " Fog { float density; };")]
         ///
-        #[doc = concat!("unsafe fn pack(gl: &", $context, ", program: ", $program, ") -> Result<Vec<u8>, Error> {")]
+        #[doc = concat!("unsafe fn pack(gl: &", $context, ", program: ", $program, ")")]
+        ///     -> Result<Vec<u8>, Error>
+        /// {
         ///     let layout = unsafe { Fog::bind_layout(gl, program) }?;
         ///     let mut bytes = vec![0; layout.size()];
         ///     layout.write(&Fog { density: 0.5 }, &mut bytes)?;
@@ -96,15 +101,18 @@ macro_rules! block_methods {
         /// # Errors
         ///
         /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound) if the program has no such block,
-        /// [`Mismatch`](crate::ErrorKind::Mismatch), listing every difference, if it has another shape,
-        /// [`InvalidProgram`](crate::ErrorKind::InvalidProgram) if it is not linked, and
+        /// [`Mismatch`](crate::ErrorKind::Mismatch), listing every difference, if it has another
+        /// shape, [`InvalidProgram`](crate::ErrorKind::InvalidProgram) if it is not linked, and
         /// [`Unsupported`](crate::ErrorKind::Unsupported) if it is from SPIR-V, which has no names.
         ///
         /// # Safety
         ///
         /// The context is current, and `program` is its own.
         #[cfg(feature = "std")]
-        unsafe fn bind_layout<G: GlContext>(gl: &G, program: G::Program) -> Result<Layout<Self>, Error> {
+        unsafe fn bind_layout<G: GlContext>(
+            gl: &G,
+            program: G::Program,
+        ) -> Result<Layout<Self>, Error> {
             // SAFETY: the caller's promise.
             unsafe { Layout::query(gl, program, None) }
         }
@@ -114,22 +122,27 @@ macro_rules! block_methods {
         ///
         /// # Errors
         ///
-        /// As for `bind_layout`.
+        /// Those of [`bind_layout`](Self::bind_layout).
         ///
         /// # Safety
         ///
         /// The context is current, and `program` is its own.
         #[cfg(feature = "std")]
-        unsafe fn bind_layout_named<G: GlContext>(gl: &G, program: G::Program, name: &str) -> Result<Layout<Self>, Error> {
+        unsafe fn bind_layout_named<G: GlContext>(
+            gl: &G,
+            program: G::Program,
+            name: &str,
+        ) -> Result<Layout<Self>, Error> {
             // SAFETY: the caller's promise.
             unsafe { Layout::query(gl, program, Some(name)) }
         }
 
-        /// Checks this struct against the text that goes to `glShaderSource`, with no GL. It suits a
-        /// test over every variant of a shader. Needs the feature `glsl`.
+        /// Checks this struct against the text that goes to `glShaderSource`, with no GL. It suits
+        /// a test over every variant of a shader. Needs the feature `glsl`.
         ///
         /// Under a constant layout it passes only if the struct's constant bytes are right for the
-        /// text. Under `shared` or `packed` it passes if `bind_layout` would. Bindings are not compared.
+        /// text. Under `shared` or `packed` it passes if `bind_layout` would. Bindings are not
+        /// compared.
         ///
         /// ```
         #[doc = concat!("use ubo_core::", stringify!($derive), ";")]
@@ -138,16 +151,19 @@ macro_rules! block_methods {
         /// #[ubo(layout = "std140")]
         /// struct Fog { color: [f32; 3], density: f32 }
         ///
-        #[doc = concat!("Fog::check_source(\"layout(std140) ", $keyword, " Fog { vec3 color; float density; };\")?;")]
-        #[doc = concat!("assert!(Fog::check_source(\"layout(std140) ", $keyword, " Fog { float density; vec3 color; };\").is_err());")]
+        #[doc = concat!("let start = \"layout(std140) ", $keyword, " Fog\";")]
+        /// let check = |members| Fog::check_source(&format!("{start} {{ {members} }};"));
+        /// check("vec3 color; float density;")?;
+        /// assert!(check("float density; vec3 color;").is_err());
         /// # Ok::<(), ubo_core::Error>(())
         /// ```
         ///
         /// # Errors
         ///
-        /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound), a [`Mismatch`](crate::ErrorKind::Mismatch)
-        /// with line numbers, or [`InvalidSource`](crate::ErrorKind::InvalidSource) if the text cannot
-        /// be read or leaves the block in doubt. It opens no file, so `#include "x"` is such an error.
+        /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound), a
+        /// [`Mismatch`](crate::ErrorKind::Mismatch) with line numbers, or
+        /// [`InvalidSource`](crate::ErrorKind::InvalidSource) if the text cannot be read or leaves
+        /// the block in doubt. It opens no file, so `#include "x"` is such an error.
         #[cfg(all(feature = "std", feature = "glsl"))]
         fn check_source(source: &str) -> Result<(), Error> {
             crate::shaders::ShaderBlocks::from_glsl(source)?.check::<Self>()
@@ -155,11 +171,12 @@ macro_rules! block_methods {
     };
 }
 
-/// A struct that mirrors a GLSL uniform block. It is for [deriving](macro@crate::UniformBlock) only,
-/// and its hidden items may change with any release.
+/// A struct that mirrors a GLSL uniform block. It is for [deriving](macro@crate::UniformBlock)
+/// only, and its hidden items may change with any release.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a uniform block",
-    note = "add `#[derive(UniformBlock)]` to your struct. A block has named members, so wrap a bare value, such as a matrix or a `Vec`, in a struct with one field"
+    note = "add `#[derive(UniformBlock)]` to your struct. A block has named members, so wrap a \
+            bare value, such as a matrix or a `Vec`, in a struct with one field"
 )]
 pub trait UniformBlock: Derived {
     /// The block's size under std140: a multiple of 16.
@@ -214,8 +231,8 @@ pub trait UniformBlock: Derived {
     ///
     /// # Errors
     ///
-    /// If the slice is too short, a conversion refuses what it holds, a count does not fit its list,
-    /// or a field can only be written.
+    /// If the slice is too short, a conversion refuses what it holds, a count does not fit its
+    /// list, or a field can only be written.
     #[inline]
     fn read_std140(bytes: &[u8]) -> Result<Self, Error>
     where
@@ -237,8 +254,8 @@ pub trait UniformBlock: Derived {
     ///
     /// # Errors
     ///
-    /// As for [`bind_layout`](Self::bind_layout), and a mismatch if an offset, a stride or a major
-    /// axis is not std140's.
+    /// Those of [`bind_layout`](Self::bind_layout), and a mismatch if an offset, a stride or a
+    /// major axis is not std140's.
     ///
     /// # Safety
     ///
@@ -253,14 +270,15 @@ pub trait UniformBlock: Derived {
     }
 }
 
-/// A struct that mirrors a GLSL `buffer` block. It is for [deriving](macro@crate::StorageBlock) only,
-/// and its hidden items may change with any release.
+/// A struct that mirrors a GLSL `buffer` block. It is for [deriving](macro@crate::StorageBlock)
+/// only, and its hidden items may change with any release.
 ///
 /// The std430 methods are for a shader that says `layout(std430)`. If the struct has another
 /// `layout`, they fail `cargo build`; use a [`Layout`](crate::Layout) then.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a storage block",
-    note = "add `#[derive(StorageBlock)]` to your struct. A block has named members, so wrap a bare value, such as a `Vec` or a matrix, in a struct with one field"
+    note = "add `#[derive(StorageBlock)]` to your struct. A block has named members, so wrap a \
+            bare value, such as a `Vec` or a matrix, in a struct with one field"
 )]
 pub trait StorageBlock: Derived {
     /// The bytes that this value takes. A run-time array ends the block at its last stride; without
@@ -319,6 +337,7 @@ pub trait StorageBlock: Derived {
         "buffer",
         "ubo_core::RawGl",
         "u32",
-        "glow cannot ask about storage blocks, so with its context this is `Unsupported`. Pass a `RawGl`, or use `Layout::from_source`."
+        "glow cannot ask about storage blocks, so with its context this is `Unsupported`. Pass a \
+         `RawGl`, or use `Layout::from_source`."
     );
 }

@@ -29,7 +29,8 @@ impl<T: UniformBlock> Layout<T> {
     /// struct Fog { density: f32 }
     ///
     /// let name = "density".into();
-    /// let density = MemberInfo { name, gl_type: glow::FLOAT, array_size: 1, offset: 8, ..Default::default() };
+    /// let float = MemberInfo { gl_type: glow::FLOAT, array_size: 1, ..Default::default() };
+    /// let density = MemberInfo { name, offset: 8, ..float };
     /// let info = BlockInfo { data_size: 12, members: vec![density], ..Default::default() };
     /// assert_eq!(Layout::from_info(&info)?.offset_of(field!(Fog, density))?, 8);
     /// # Ok::<(), ubo_core::Error>(())

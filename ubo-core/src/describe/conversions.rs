@@ -6,7 +6,8 @@
     message = "`{T}` does not convert to and from `{Self}`",
     label = "`via` needs conversions both ways",
     note = "it takes `{T}: Clone + Into<{Self}>`, and `{Self}: TryInto<{T}>` for reading",
-    note = "to convert one way only, put `#[ubo(write_only)]` on the struct, or give a closure, as in `with = |value| *value as {Self}`"
+    note = "to convert one way only, put `#[ubo(write_only)]` on the struct, or give a closure, \
+            as in `with = |value| *value as {Self}`"
 )]
 pub trait StandsFor<T>: Sized {
     fn from_field(value: &T) -> Self;
@@ -29,7 +30,8 @@ impl<T: Clone + Into<R>, R: TryInto<T>> StandsFor<T> for R {
 #[diagnostic::on_unimplemented(
     message = "`{T}` does not convert to `{Self}`",
     label = "`via` needs a conversion",
-    note = "it takes `{T}: Clone + Into<{Self}>`; failing that, give a closure, as in `with = |value| *value as {Self}`"
+    note = "it takes `{T}: Clone + Into<{Self}>`; failing that, give a closure, as in `with = \
+            |value| *value as {Self}`"
 )]
 pub trait MadeFrom<T> {
     fn from_field(value: &T) -> Self;

@@ -7,7 +7,8 @@ use core::ops::Deref;
 #[diagnostic::on_unimplemented(
     message = "`max` needs a list, but `{L}` does not deref to a slice",
     label = "no list",
-    note = "use a `Vec<T>`, a `&[T]` or the like. A Rust array has a length of its own, so remove `max` from it"
+    note = "use a `Vec<T>`, a `&[T]` or the like. A Rust array has a length of its own, so remove \
+            `max` from it"
 )]
 pub trait IsList<L> {
     type Element;
@@ -29,7 +30,8 @@ pub type ElementOf<L> = <() as IsList<L>>::Element;
 #[diagnostic::on_unimplemented(
     message = "`max` needs a list that can be read back, but `{L}` is none",
     label = "no `Deref` to a slice, or no `FromIterator`",
-    note = "use a `Vec<T>`, a `&[T]` or the like. A Rust array has a length of its own, so remove `max` from it",
+    note = "use a `Vec<T>`, a `&[T]` or the like. A Rust array has a length of its own, so remove \
+            `max` from it",
     note = "if the type only lacks `FromIterator`, put `#[ubo(write_only)]` on the struct"
 )]
 pub trait IsOwnedList<L> {

@@ -39,7 +39,8 @@ in_block! {
 #[diagnostic::on_unimplemented(
     message = "`field!` cannot index `{Self}`",
     label = "set as a whole",
-    note = "a path enters derived structs, Rust arrays and lists, but no math type and no converted type: end it here"
+    note = "a path enters derived structs, Rust arrays and lists, but no math type and no \
+            converted type: end it here"
 )]
 pub trait Index<As> {
     type Element;
@@ -47,9 +48,12 @@ pub trait Index<As> {
 }
 
 macro_rules! index {
-    ($([$($parameter:tt)*] $holder:ty, $marker:ty => $element:ty, $inner:ty $(where [$($bound:tt)+])?;)+) => {$(
+    ($(
+        [$($parameter:tt)*] $container:ty, $marker:ty => $element:ty, $inner:ty
+        $(where [$($bound:tt)+])?;
+    )+) => {$(
         #[diagnostic::do_not_recommend]
-        impl<$($parameter)*> Index<$marker> for $holder $(where $($bound)+)? {
+        impl<$($parameter)*> Index<$marker> for $container $(where $($bound)+)? {
             type Element = $element;
             type As = $inner;
         }

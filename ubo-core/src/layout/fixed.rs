@@ -7,14 +7,15 @@ use crate::error::{Error, or_panic};
 use crate::pack::{self, ConstantRules, Derived, DerivedBlock, Destination, type_of};
 use ubo_layout::Standard;
 
-/// The standard that `T` declares. It fails to compile where constant offsets would give wrong bytes.
+/// The standard that `T` declares. It fails to compile where constant offsets would give wrong
+/// bytes.
 #[track_caller]
 pub(crate) const fn declared_standard<T: Derived>() -> Standard {
     let () = T::__UBO_FITS;
     let Some(standard) = T::__UBO_OPTIONS.layout.standard() else {
         panic!(
-            "under `layout = \"shared\"` or `\"packed\"` only the driver knows the offsets: get the \
-             layout from `bind_layout`, and make a storage buffer with `with_layout`. \
+            "under `layout = \"shared\"` or `\"packed\"` only the driver knows the offsets: get \
+             the layout from `bind_layout`, and make a storage buffer with `with_layout`. \
              `include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does"
         );
     };
@@ -40,8 +41,8 @@ const fn element_stride<T: Derived>() -> usize {
     standard.rules().stride(type_of::<T>())
 }
 
-/// The length of the array that `to_std140` or `to_fixed` gives. With `max = _`, a call of those fails
-/// to compile, but their signatures must not.
+/// The length of the array that `to_std140` or `to_fixed` gives. With `max = _`, a call of those
+/// fails to compile, but their signatures must not.
 #[track_caller]
 pub const fn array_size<T: Derived + DerivedBlock>() -> usize {
     let (ty, rules) = (type_of::<T>(), T::__UboRules::RULES);
@@ -79,7 +80,7 @@ pub const fn array_size<T: Derived + DerivedBlock>() -> usize {
     note = "derive one of them on your struct. Its type parameters must be `'static`"
 )]
 pub trait Block: Derived + DerivedBlock {
-    /// The same struct with every lifetime `'static`, which has a `TypeId`.
+    /// This struct with every lifetime `'static`, which has a `TypeId`.
     /// [`Layout::lend_as`](crate::Layout::lend_as) goes back.
     type Static: Block<Static = Self::Static> + 'static;
 
@@ -156,8 +157,8 @@ pub trait Block: Derived + DerivedBlock {
     ///
     /// # Errors
     ///
-    /// If the slice is too short, a conversion refuses what it holds, a count does not fit its list,
-    /// or a field can only be written.
+    /// If the slice is too short, a conversion refuses what it holds, a count does not fit its
+    /// list, or a field can only be written.
     #[inline]
     fn read_fixed(bytes: &[u8]) -> Result<Self, Error> {
         const { declared_standard::<Self>() };

@@ -46,7 +46,8 @@ impl<T: Derived> Layout<T> {
         })
     }
 
-    /// Changes one part in a whole block's bytes, and no other byte. An inactive part is not written.
+    /// Changes one part in a whole block's bytes, and no other byte. An inactive part is not
+    /// written.
     ///
     /// A whole list also gets its count, and zeros after its last element. An element or a range
     /// leaves the count alone. A run-time array has as many elements as the slice holds.
@@ -102,9 +103,9 @@ impl<T: Derived> Layout<T> {
 
     /// Packs one part for a buffer that you own, as for wgpu's `queue.write_buffer`.
     ///
-    /// `write` gets an offset and the bytes that go there, once for each run of bytes: a list's count
-    /// is a second call. It gets no byte of another member, and no call for an inactive part. The
-    /// buffer's length is not known here, so a run-time array is as long as the part needs.
+    /// `write` gets an offset and the bytes that go there, once for each run of bytes: a list's
+    /// count is a second call. It gets no byte of another member, and no call for an inactive part.
+    /// The buffer's length is not known here, so a run-time array is as long as the part needs.
     ///
     /// ```
     /// use ubo_core::{Layout, UniformBlock, field};
@@ -113,7 +114,8 @@ impl<T: Derived> Layout<T> {
     /// struct Camera { view: [[f32; 4]; 4], time: f32 }
     ///
     /// let mut writes = Vec::new();
-    /// Layout::fixed().write_field_with(field!(Camera, time), &1.5, |offset, bytes| writes.push((offset, bytes.len())))?;
+    /// let write = |offset, bytes: &[u8]| writes.push((offset, bytes.len()));
+    /// Layout::fixed().write_field_with(field!(Camera, time), &1.5, write)?;
     /// assert_eq!(writes, [(64, 4)]);
     /// # Ok::<(), ubo_core::Error>(())
     /// ```
@@ -139,7 +141,7 @@ impl<T: Derived> Layout<T> {
     ///
     /// # Errors
     ///
-    /// If an index is out of range, and otherwise as for [`read`](Self::read), but only for this part.
+    /// If an index is out of range, or this part has one of the errors of [`read`](Self::read).
     pub fn read_field<V: Fetch + ?Sized>(
         &self,
         field: Field<T, V>,

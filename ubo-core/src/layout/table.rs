@@ -53,7 +53,7 @@ pub(crate) struct About {
     min_size: usize,
     /// The schema that the struct was matched with.
     pub source: Option<Schema>,
-    /// The table as a schema, in the order of the fields. It is made on demand.
+    /// The table as a schema, in the order of the fields. It is built on demand.
     own: OnceLock<Schema>,
 }
 
@@ -132,7 +132,8 @@ impl<T: Derived> Layout<T> {
     /// #[derive(UniformBlock)]
     /// struct Fog { density: f32, color: [f32; 3] }
     ///
-    /// let schema = Schema::std140("Haze").member::<[f32; 3]>("color").member::<f32>("density").finish()?;
+    /// let builder = Schema::std140("Haze").member::<[f32; 3]>("color");
+    /// let schema = builder.member::<f32>("density").finish()?;
     /// assert_eq!(Layout::from_schema(&schema)?.offset_of(field!(Fog, density))?, 12);
     /// # Ok::<(), ubo_core::Error>(())
     /// ```
@@ -219,9 +220,13 @@ impl<T: Derived> Layout<T> {
             root.mark_constant_arrays(ty, size - root.offset);
         }
         let table = Table::new(root, size).ok_or_else(|| {
-        let message = format!("the members of {} do not lie within its size: declare it as std140, and use `Layout::fixed()`", schema.describe());
-        Error::new(ErrorKind::InvalidTable, message)
-    })?;
+            let message = format!(
+                "the members of {} do not lie within its size: declare it as std140, and use \
+                 `Layout::fixed()`",
+                schema.describe()
+            );
+            Error::new(ErrorKind::InvalidTable, message)
+        })?;
         Ok(Self::new(table, schema.head().clone(), schema.min_size(), Some(schema)))
     }
 
@@ -236,7 +241,7 @@ impl<T: Derived> Layout<T> {
         }
     }
 
-    /// The same layout for a block of another name, which [`attach`](Self::attach) then looks for.
+    /// This layout for a block of another name, which [`attach`](Self::attach) then looks for.
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
         self.about.head.name = name.into();

@@ -244,7 +244,8 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
                 by_rules::<T, As, P::Std430>(first, active, at.bytes, &at);
             }
             Some(Standard::Scalar)
-                if const { !P::MEASURES && Rules::SCALAR.slice_is_verbatim(T::__UBO_TYPE, P::READS) } =>
+                if const { !P::MEASURES }
+                    && const { Rules::SCALAR.slice_is_verbatim(T::__UBO_TYPE, P::READS) } =>
             {
                 by_rules::<T, As, P::Scalar>(first, active, at.bytes, &at);
             }

@@ -41,7 +41,8 @@ use super::visit::Pack;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no GLSL type",
-    note = "use `f32`, `f64`, `i32`, `u32`, `i64`, `u64`, `bool`, a `#[derive(GlslStruct)]` struct, a math type (with its ubo-core feature on), or an array of them"
+    note = "use `f32`, `f64`, `i32`, `u32`, `i64`, `u64`, `bool`, a `#[derive(GlslStruct)]` \
+            struct, a math type (with its ubo-core feature on), or an array of them"
 )]
 pub trait GlslType: Pack {}
 

@@ -1,6 +1,6 @@
-//! Moves of a few bytes. They are macros, because a debug build spills every argument of a function,
-//! even of an inlined one. They go through references, because with debug assertions each use of a
-//! raw pointer is checked for null, also in optimised code.
+//! Moves of a few bytes. They are macros, because a debug build spills every argument of a
+//! function, even of an inlined one. They go through references, because with debug assertions each
+//! use of a raw pointer is checked for null, also in optimised code.
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see above")]
 
@@ -11,8 +11,8 @@ macro_rules! add {
     };
 }
 
-/// `Some($function)` if the constant `$condition` holds. After an `if const`, the compiler would still
-/// look through all that `$function` calls, and that is much of the time of a user's build.
+/// `Some($function)` if the constant `$condition` holds. After an `if const`, the compiler would
+/// still look through all that `$function` calls, and that is much of the time of a user's build.
 macro_rules! only_if {
     ($condition:expr, $function:ident::<$($argument:ty),+>($($parameter:ty),+)) => {
         const {
@@ -24,7 +24,8 @@ macro_rules! only_if {
     };
 }
 
-/// In a debug build, panics unless the block has `$len` bytes from `$pointer` on. `$at` is a cursor.
+/// In a debug build, panics unless the block has `$len` bytes from `$pointer` on. `$at` is a
+/// cursor.
 macro_rules! check_end {
     ($at:expr, $pointer:expr, $len:expr) => {
         if cfg!(debug_assertions)
@@ -50,8 +51,8 @@ macro_rules! get {
     };
 }
 
-/// Stores `$value` at `$pointer`, which must be valid to write. It may be unaligned and uninitialised,
-/// since an `Unaligned` is packed and has no invalid value.
+/// Stores `$value` at `$pointer`, which must be valid to write. It may be unaligned and
+/// uninitialised, since an `Unaligned` is packed and has no invalid value.
 macro_rules! put {
     ($ty:ty, $pointer:expr, $value:expr) => {
         core::mem::transmute::<*mut u8, &mut $crate::pack::bytes::Unaligned<$ty>>($pointer).value =

@@ -43,8 +43,8 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Starts to read a value that is no plain data. `None` if the visit has failed already, so that
-    /// nothing more may be built.
+    /// Starts to read a value that is no plain data. `None` if the visit has failed already, so
+    /// that nothing more may be built.
     #[inline(always)]
     pub(super) fn enter<'s>(&self, slot: &'s Slot) -> Option<Entered<'a, 's>> {
         if self.state().has_failed() { None } else { Some(Entered(self.state(), slot)) }

@@ -72,8 +72,8 @@ pub const fn memory_of<T>() -> Memory {
     }
 }
 
-/// Where `field` lies in the struct at `value`. `offset_of!` is a constant of its own for each field,
-/// which takes a fifth of the time of a user's rebuild.
+/// Where `field` lies in the struct at `value`. `offset_of!` is a constant of its own for each
+/// field, which takes a fifth of the time of a user's rebuild.
 ///
 /// # Safety
 ///

@@ -7,12 +7,17 @@ use super::entry::build;
 use super::slots::Slot;
 use crate::error::{Cause, Error, Refusal};
 
-/// What `get` and `read_field` can read: any part, or a range of them. No other type can implement it.
+/// What `get` and `read_field` can read: any part, or a range of them. No other type can implement
+/// it.
 ///
 /// ```
 /// use ubo_core::{Error, Fetch, Field, Layout, UniformBlock};
 ///
-/// fn peek<T: UniformBlock, V: Fetch + ?Sized>(layout: &Layout<T>, field: Field<T, V>, bytes: &[u8]) -> Result<V::Owned, Error> {
+/// fn peek<T: UniformBlock, V: Fetch + ?Sized>(
+///     layout: &Layout<T>,
+///     field: Field<T, V>,
+///     bytes: &[u8],
+/// ) -> Result<V::Owned, Error> {
 ///     layout.read_field(field, bytes)
 /// }
 /// ```

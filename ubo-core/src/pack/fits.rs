@@ -39,7 +39,8 @@ pub(super) fn fits(place: &Place, ty: &Type, capacity: usize) -> bool {
             else {
                 return false;
             };
-            // Constant code never looks at the element's place, so it would write an absent one too.
+            // Constant code never looks at the element's place, so it would write an absent one
+            // too.
             !first.is_absent()
                 && fits(first, element, last_capacity)
                 && constant.is_none_or(|standard| {

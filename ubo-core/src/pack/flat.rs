@@ -1,5 +1,5 @@
-//! Writes a long array of flat structs under a table: the first member of each, then the second, and
-//! so on. That looks up each offset once, and leaves a loop of plain copies.
+//! Writes a long array of flat structs under a table: the first member of each, then the second,
+//! and so on. That looks up each offset once, and leaves a loop of plain copies.
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
@@ -13,8 +13,8 @@ const BATCH: usize = 64;
 
 /// # Safety
 ///
-/// V1 for `len` structs of the flat type `ty` at `first`. V2 for the cursor's first place, which fits
-/// that type, `len` times and `stride` apart.
+/// V1 for `len` structs of the flat type `ty` at `first`. V2 for the cursor's first place, which
+/// fits that type, `len` times and `stride` apart.
 pub(super) unsafe fn store(
     ty: &Type,
     first: *const u8,
@@ -56,7 +56,8 @@ pub(super) unsafe fn store(
                         32 => spread::<32>,
                         _ => unreachable!("a column has one to four scalars"),
                     };
-                    // SAFETY: these scalars lie inside the member (Description) and its place (Fit).
+                    // SAFETY: these scalars lie inside the member (Description) and its place
+                    // (Fit).
                     unsafe { spread(from, size, to, stride, count) };
                 }
             }

@@ -30,16 +30,23 @@ pub(super) use visit_leaf;
 /// Implements [`Pack`] for types whose memory is exactly the scalars of a GLSL vector or matrix,
 /// column after column. The caller vouches for that; the size is checked.
 macro_rules! unsafe_stored_as {
-    ($origin:ident: $($rest:tt)+) => { $crate::pack::impls::unsafe_stored_as!($origin as Natural: $($rest)+); };
-    ($origin:ident as $marker:ident: $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?) => {$(
+    ($origin:ident: $($rest:tt)+) => {
+        $crate::pack::impls::unsafe_stored_as!($origin as Natural: $($rest)+);
+    };
+    (
+        $origin:ident as $marker:ident:
+        $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?
+    ) => {$(
         // SAFETY: Description: the macro's caller vouches for the memory.
         #[diagnostic::do_not_recommend]
         unsafe impl $crate::pack::visit::Pack<$crate::describe::$marker> for $ty {
             const __UBO_TYPE: &'static ::ubo_layout::Type = {
                 use ::ubo_layout::{Basic, Kind, Origin, Scalar, Type};
-                const BASIC: Basic = Basic { scalar: Scalar::$scalar, columns: $columns, rows: $rows };
+                const BASIC: Basic =
+                    Basic { scalar: Scalar::$scalar, columns: $columns, rows: $rows };
                 assert!(BASIC.rust_size() == size_of::<$ty>());
-                &Type { kind: Kind::Basic(BASIC), origin: Origin::$origin, memory: $crate::pack::derived::memory_of::<$ty>() }
+                let memory = $crate::pack::derived::memory_of::<$ty>();
+                &Type { kind: Kind::Basic(BASIC), origin: Origin::$origin, memory }
             };
 
             // Forced only when optimising, so that a debug build shares one copy.
@@ -68,7 +75,9 @@ unsafe_stored_as!(Primitive:
 );
 
 // SAFETY: Description: each is one scalar.
-unsafe_stored_as!(Primitive as Narrow: i8 => Int8 1 x 1, u8 => Uint8 1 x 1, i16 => Int16 1 x 1, u16 => Uint16 1 x 1);
+unsafe_stored_as!(Primitive as Narrow:
+    i8 => Int8 1 x 1, u8 => Uint8 1 x 1, i16 => Int16 1 x 1, u16 => Uint16 1 x 1
+);
 // SAFETY: Description: it is a transparent `u16`.
 #[cfg(feature = "half")]
 unsafe_stored_as!(Primitive: half::f16 => Float16 1 x 1);

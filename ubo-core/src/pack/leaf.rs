@@ -23,7 +23,8 @@ pub(super) enum Column {
 }
 
 impl<T: Pack<As>, As> Leaf<T, As> {
-    /// The compiler evaluates constants in branches that are never taken, so other types need one too.
+    /// The compiler evaluates constants in branches that are never taken, so other types need one
+    /// too.
     pub const BASIC: Basic = match T::__UBO_TYPE.as_basic() {
         Some(basic) => basic,
         None => Basic { scalar: Scalar::Float, columns: 1, rows: 1 },

@@ -206,7 +206,8 @@ impl<V: ?Sized> Part<'_, V> {
         Ok(measured)
     }
 
-    /// The part's offset, bytes and number of elements, if the user's own memory holds them as they are.
+    /// The part's offset, bytes and number of elements, if the user's own memory holds them as they
+    /// are.
     #[inline]
     pub fn verbatim<'v>(&self, value: &Measured<'v, V>) -> Option<(usize, &'v [u8], usize)> {
         let run = self.outermost_run();
@@ -260,7 +261,8 @@ impl<V: ?Sized> Part<'_, V> {
         unsafe { V::__ubo_fetch(self.name, self.reached.len, read) }
     }
 
-    /// A cursor at where the block would start, around a window of `len` bytes that must cover the part.
+    /// A cursor at where the block would start, around a window of `len` bytes that must cover the
+    /// part.
     #[inline]
     fn cursor<'s>(
         &self,

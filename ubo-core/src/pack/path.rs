@@ -110,7 +110,8 @@ const fn length(parent: &Type, expected: &Type) -> Option<usize> {
 #[diagnostic::on_unimplemented(
     message = "`field!` cannot enter `{Self}`",
     label = "set as a whole",
-    note = "a path enters derived structs, Rust arrays and lists, but no math type and no converted type: end it here"
+    note = "a path enters derived structs, Rust arrays and lists, but no math type and no \
+            converted type: end it here"
 )]
 pub trait Enter<As> {}
 

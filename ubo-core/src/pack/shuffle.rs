@@ -1,5 +1,5 @@
-//! Pads, unpads, reorders and transposes 32-bit words in vector registers. A constant plan says which
-//! word of which load goes where, and the optimiser turns those picks into shuffles.
+//! Pads, unpads, reorders and transposes 32-bit words in vector registers. A constant plan says
+//! which word of which load goes where, and the optimiser turns those picks into shuffles.
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
@@ -117,7 +117,10 @@ unsafe fn word(from: *const u8, plan: &Plan, index: usize) -> u32 {
     }
     macro_rules! bools {
         ($($word:ident)+) => {
-            [$(matches!($word, Some(word) if get!([u8; 4], add!(from, 4 * word as usize)) != [0; 4]) as u8),+]
+            [$(match $word {
+                Some(word) => (get!([u8; 4], add!(from, 4 * word as usize)) != [0; 4]) as u8,
+                None => 0,
+            }),+]
         };
     }
     // SAFETY: `plan` keeps each load within those words. A vector may cover a value's padding, so

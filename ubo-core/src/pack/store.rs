@@ -59,7 +59,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             // SAFETY: Verbatim: by V1 and V2, both sides have the value's bytes.
             unsafe { wide::copy::<P>(from, to, size_of::<T>()) };
         } else if const { P::RULES.is_verbatim(T::__UBO_TYPE, false) && size_of::<T>() == 64 } {
-            // SAFETY: Verbatim: both sides have 64 bytes. A debug build copies halves without a call.
+            // SAFETY: Verbatim: both sides have 64 bytes. A debug build copies halves without a
+            // call.
             unsafe {
                 let from = transmute::<*const u8, &[[u8; 32]; 2]>(from);
                 let to = transmute::<*mut u8, &mut [Unaligned<[u8; 32]>; 2]>(to);
@@ -131,7 +132,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         }
     }
 
-    /// Stores a matrix's columns under constant rules, or an array's vectors, which are spaced alike.
+    /// Stores a matrix's columns under constant rules, or an array's vectors, which are spaced
+    /// alike.
     ///
     /// # Safety
     ///
@@ -179,7 +181,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
     unsafe fn store_rows(from: *const u8, to: *mut u8, stride: usize) {
         for row in 0..Self::ROW_COUNT {
             let (from, to) = (add!(from, row * Self::SCALAR_BYTES), add!(to, row * stride));
-            // SAFETY: V1: the row has one scalar of each column. V2: it and the zeros fill a stride.
+            // SAFETY: V1: the row has one scalar of each column. V2: it and the zeros fill a
+            // stride.
             unsafe {
                 Self::scatter(from, Self::COLUMN_BYTES, to, Self::SCALAR_BYTES, Self::COLUMN_COUNT);
                 zero!(to, Self::COLUMN_COUNT * Self::SCALAR_BYTES, stride);

@@ -69,8 +69,8 @@ impl<T> Table<T> {
     }
 }
 
-/// Whether `T` gets constant code for `standard`. Each one makes its build longer, so a block that is
-/// for GL gets both of GL's, and any other only its own.
+/// Whether `T` gets constant code for `standard`. Each one makes its build longer, so a block that
+/// is for GL gets both of GL's, and any other only its own.
 const fn has_code_for<T: Derived>(standard: Standard) -> bool {
     match T::__UBO_OPTIONS.layout.standard() {
         _ if type_of::<T>().has_open_lists() => false,
@@ -79,7 +79,8 @@ const fn has_code_for<T: Derived>(standard: Standard) -> bool {
     }
 }
 
-/// Runs `$constant` with `$rules` as the type of the standard that the table obeys, or else `$other`.
+/// Runs `$constant` with `$rules` as the type of the standard that the table obeys, or else
+/// `$other`.
 macro_rules! by_standard {
     ($table:expr, $rules:ident => $constant:expr, $other:expr) => {
         by_standard!(

@@ -1,4 +1,5 @@
-//! Guards that no safe call from outside can reach, since matching never makes such a table or path.
+//! Guards that no safe call from outside can reach, since matching never makes such a table or
+//! path.
 
 use std::panic::catch_unwind;
 use std::vec;

@@ -39,7 +39,8 @@ impl VerbatimBytes {
             Standard::Std430 | Standard::Wgsl => self.standards.std430,
             Standard::Scalar => self.standards.scalar,
         };
-        // SAFETY: Verbatim: each byte is initialised and in no cell. The value is borrowed for `'a`.
+        // SAFETY: Verbatim: each byte is initialised and in no cell. The value is borrowed for
+        // `'a`.
         is_verbatim.then(|| unsafe { &*self.bytes })
     }
 }

@@ -104,8 +104,8 @@ unsafe fn run<P: Pass>(
     if const { P::WRITES } { visit(from, to) } else { visit(to, from) }
 }
 
-/// Copies `len` bytes. In a wide pass it stores at rising addresses. The compiler's own stores fall,
-/// which takes twice the time on Intel processors once an array leaves the first cache.
+/// Copies `len` bytes. In a wide pass it stores at rising addresses. The compiler's own stores
+/// fall, which takes twice the time on Intel processors once an array leaves the first cache.
 ///
 /// # Safety
 ///
@@ -138,10 +138,10 @@ pub(super) unsafe fn copy<P: Pass>(from: *const u8, to: *mut u8, len: usize) {
     }
 }
 
-/// Asks for the cache lines that a loop over `total` bytes will store to soon, given the `size` bytes
-/// at `element` that it stores now. Otherwise short stores queue up behind each line that is missing.
-/// Small elements would ask too often, large ones have loops or copies of their own, and a short
-/// array is likely in the cache.
+/// Asks for the cache lines that a loop over `total` bytes will store to soon, given the `size`
+/// bytes at `element` that it stores now. Otherwise short stores queue up behind each line that is
+/// missing. Small elements would ask too often, large ones have loops or copies of their own, and a
+/// short array is likely in the cache.
 #[inline(always)]
 pub(super) fn fetch_ahead(element: *const u8, size: usize, total: usize) {
     const LINE: usize = 64;

@@ -130,7 +130,8 @@ impl Expander<'_> {
         checks.collect()
     }
 
-    /// Checks a block's own padding fields. A shader that the block names tells more than their words.
+    /// Checks a block's own padding fields. A shader that the block names tells more than their
+    /// words.
     fn padding_checks(&self, ty: &TokenStream) -> Vec<TokenStream> {
         let Input { role, layout, options, fields, .. } = self.input;
         if *role == Role::Struct || !layout.is_fixed() || !options.shaders.is_empty() {

@@ -8,8 +8,8 @@ use super::Expander;
 use crate::written;
 
 impl Expander<'_> {
-    /// Bounds the fields that depend on a parameter. A type that can never work gets no bound, so that
-    /// its error shows at the field and not at each use.
+    /// Bounds the fields that depend on a parameter. A type that can never work gets no bound, so
+    /// that its error shows at the field and not at each use.
     pub(super) fn where_clause(&self) -> TokenStream {
         let input = self.input;
         let mut bounds = quote!(where);
@@ -49,7 +49,8 @@ impl Expander<'_> {
         quote!(type __UboAt<'__ubo> = #ty #bound;)
     }
 
-    /// The impl that `Block` builds on. It has none of the fields' bounds, which would tie its lifetimes.
+    /// The impl that `Block` builds on. It has none of the fields' bounds, which would tie its
+    /// lifetimes.
     pub(super) fn derived_block(&self) -> TokenStream {
         let DeriveInput { ident, generics, .. } = self.input.syntax;
         let (parameters, arguments, _) = generics.split_for_impl();
@@ -83,7 +84,8 @@ impl Expander<'_> {
         quote!(#ident<#(#arguments),*>)
     }
 
-    /// Whether a bound depends on one of the struct's lifetimes, so that it may not hold for another.
+    /// Whether a bound depends on one of the struct's lifetimes, so that it may not hold for
+    /// another.
     fn has_tied_lifetimes(&self) -> bool {
         let generics = &self.input.syntax.generics;
         let lifetimes: Vec<&Ident> = generics.lifetimes().map(|own| &own.lifetime.ident).collect();

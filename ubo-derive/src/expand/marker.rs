@@ -78,7 +78,8 @@ impl Marker {
         self.written.clone().unwrap_or_else(|| quote!(__ubo::Natural))
     }
 
-    /// The marker that `field!` uses, unless that is `Natural`. A count on its own is a plain number.
+    /// The marker that `field!` uses, unless that is `Natural`. A count on its own is a plain
+    /// number.
     pub fn for_paths(&self, field: &Field) -> Option<TokenStream> {
         match self.gate {
             Some(LAST) => self.resolved(&field.syntax.ty),

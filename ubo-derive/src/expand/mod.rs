@@ -1,7 +1,8 @@
 //! Writes the impls. They describe and visit; ubo-core does the rest.
 //!
-//! The time of a user's rebuild grows with the number of tokens here, so each is counted. The output
-//! allows no lint unless the struct itself needs that, since an `allow` breaks under a `forbid`.
+//! The time of a user's rebuild grows with the number of tokens here, so each is counted. The
+//! output allows no lint unless the struct itself needs that, since an `allow` breaks under a
+//! `forbid`.
 
 mod description;
 mod generics;
@@ -267,9 +268,13 @@ impl<'a> Expander<'a> {
             let to = &field.options.via.as_ref()?.value;
             let span = function.span();
             let value = Ident::new("__ubo_value", Span::call_site());
-            // A closure needs to be told its parameter's type. A call lets `&String` serve as `&str`.
+            // A closure needs to be told its parameter's type. A call lets `&String` serve as
+            // `&str`.
             let body = match written::is_closure(function) {
-                true => quote!(let __ubo_function: fn(&#from) -> #to = #function; __ubo_function(#value)),
+                true => quote! {
+                    let __ubo_function: fn(&#from) -> #to = #function;
+                    __ubo_function(#value)
+                },
                 false if syn::parse2::<syn::ExprPath>(function.clone()).is_ok() => {
                     let name = Ident::new("__ubo_function", span);
                     let checked = quote_spanned!(span=> .of(#name)(#value));
@@ -314,13 +319,13 @@ pub fn concrete_type(input: &Input) -> TokenStream {
     quote!(#ident<#(#lifetimes),*>)
 }
 
-/// The constant rules of the struct. On WebGL2 a `shared` block has those of std140.
+/// The constant rules of the struct. A `shared` block is checked with those of std140.
 pub fn rules(input: &Input) -> TokenStream {
     let ty = rules_type(input);
     quote!(<#ty as __ubo::ConstantRules>::RULES)
 }
 
-/// The same, as a type.
+/// The type that stands for the constant rules of the struct.
 fn rules_type(input: &Input) -> TokenStream {
     match input.layout {
         Qualifier::Std430 => quote!(__ubo::Std430Rules),

@@ -36,14 +36,18 @@ impl Expander<'_> {
             // A read needs the count before the list, and a write gets it from the list.
             visits.extend(match counts.is_empty() {
                 true => visit,
-                false => quote!(if const { __UboPass::READS } { #counts } #visit if const { __UboPass::WRITES } { #counts }),
+                false => quote! {
+                    if const { __UboPass::READS } { #counts }
+                    #visit
+                    if const { __UboPass::WRITES } { #counts }
+                },
             });
         }
         if !input.skipped.is_empty() && input.options.write_only.is_none() {
             let idents = input.skipped.iter().map(|field| field.ident);
             let types = input.skipped.iter().map(|field| &field.syntax.ty);
             let indices = (0..input.skipped.len()).map(Literal::usize_unsuffixed);
-            // All are made before any is stored, so that one that panics leaks no other.
+            // All are built before any is stored, so that one that panics leaks no other.
             visits.extend(quote! {
                 if const { __UboPass::READS } && __ubo::members_are_read(__ubo_at) {
                     let __ubo_defaults = (#(<#types as __ubo::Default>::default(),)*);
@@ -53,8 +57,16 @@ impl Expander<'_> {
         }
         quote! {
             #[inline]
-            unsafe fn __ubo_members<__UboPass: __ubo::Pass>(__ubo_value: *mut Self, __ubo_at: &__ubo::Cursor<'_>) {
-                let __ubo_slots = const { &__ubo::member_slots::<#count>(<Self as __ubo::Pack<#own>>::__UBO_TYPE, __UboPass::RULES) };
+            unsafe fn __ubo_members<__UboPass: __ubo::Pass>(
+                __ubo_value: *mut Self,
+                __ubo_at: &__ubo::Cursor<'_>,
+            ) {
+                let __ubo_slots = const {
+                    &__ubo::member_slots::<#count>(
+                        <Self as __ubo::Pack<#own>>::__UBO_TYPE,
+                        __UboPass::RULES,
+                    )
+                };
                 unsafe { #destructuring #visits }
             }
         }

@@ -134,7 +134,8 @@ fn measure<T: Make + Std140 + 'static, const SIZE: usize>(
 
 macro_rules! family {
     ($family:ident) => {
-        family!($family: "transform" Transform 144 1, "camera" Camera 224 1, "lights" Lights 3136 1, "skin" Skin 12288 1);
+        family!($family: "transform" Transform 144 1, "camera" Camera 224 1);
+        family!($family: "lights" Lights 3136 1, "skin" Skin 12288 1);
         family!($family: "10,000 objects" Object 144 10_000, "100,000 objects" Object 144 100_000);
     };
     ($family:ident: $($name:literal $block:ident $size:literal $count:literal),+) => {$(
@@ -145,7 +146,8 @@ macro_rules! family {
             other::<peers::glsl_layout::$family::$block>($count),
             other::<ours::wgsl::$family::$block>($count),
         ];
-        measure::<ours::$family::$block, $size>(concat!($name, ", ", stringify!($family)), $count, others);
+        let name = concat!($name, ", ", stringify!($family));
+        measure::<ours::$family::$block, $size>(name, $count, others);
     )+};
 }
 

@@ -6,7 +6,10 @@ macro_rules! contender {
 
         type Bool = bool;
         type Element = f32;
-        crate::workloads::blocks!(flat: #[derive(UniformBlock)], short: #[derive(UniformBlock)], long: #[derive(UniformBlock)], float3: #[ubo(array)]);
+        crate::workloads::blocks!(
+            flat: #[derive(UniformBlock)], short: #[derive(UniformBlock)],
+            long: #[derive(UniformBlock)], float3: #[ubo(array)]
+        );
     };
 }
 
@@ -34,7 +37,9 @@ pub mod wgsl {
                 use super::super::$family::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
                 type Bool = u32;
-                crate::workloads::block!(#[derive(GlslStruct)] Element { #[ubo(size = 16)] value: f32 });
+                crate::workloads::block!(
+                    #[derive(GlslStruct)] Element { #[ubo(size = 16)] value: f32 }
+                );
                 crate::workloads::blocks!(
                     flat: #[derive(UniformBlock)] #[ubo(layout = "wgsl")],
                     short: #[derive(UniformBlock)] #[ubo(layout = "wgsl")],

@@ -17,8 +17,13 @@ pub mod encase {
         () => {
             /// WGSL has no `bool` in buffers.
             type Bool = u32;
-            crate::workloads::block!(#[derive(::encase::ShaderType)] Element { #[shader(size(16))] value: f32 });
-            crate::workloads::blocks!(flat: #[derive(::encase::ShaderType)], short: #[derive(::encase::ShaderType)], long: #[derive(::encase::ShaderType)], float3: #[shader(align(16))]);
+            crate::workloads::block!(
+                #[derive(::encase::ShaderType)] Element { #[shader(size(16))] value: f32 }
+            );
+            crate::workloads::blocks!(
+                flat: #[derive(::encase::ShaderType)], short: #[derive(::encase::ShaderType)],
+                long: #[derive(::encase::ShaderType)], float3: #[shader(align(16))]
+            );
             contender!(Transform Camera Lights Skin Object);
         };
         ($($name:ident)+) => {$(
@@ -66,7 +71,9 @@ pub mod encase {
                 crate::workloads::make!($name: $array => $name);
             )+};
         }
-        newtype!(Vec2 [f32; 2], Vec3 [f32; 3], Vec4 [f32; 4], Mat3 [[f32; 3]; 3], Mat4 [[f32; 4]; 4]);
+        newtype!(
+            Vec2 [f32; 2], Vec3 [f32; 3], Vec4 [f32; 4], Mat3 [[f32; 3]; 3], Mat4 [[f32; 4]; 4]
+        );
         impl_vector!(2, Vec2, f32; using AsRef AsMut From);
         impl_vector!(3, Vec3, f32; using AsRef AsMut From);
         impl_vector!(4, Vec4, f32; using AsRef AsMut From);
@@ -137,7 +144,9 @@ pub mod glsl_layout {
             use ::glsl_layout::{Std140, Uniform, boolean as Bool};
 
             type Element = f32;
-            crate::workloads::blocks!(flat: #[derive(Uniform)], short: #[derive(Uniform)], long:, float3:);
+            crate::workloads::blocks!(
+                flat: #[derive(Uniform)], short: #[derive(Uniform)], long:, float3:
+            );
             contender!(Transform Camera Object);
             // Its derive takes no array longer than 32, so these go member by member.
             contender!(Lights: lights 0, count 3072, normal 3088);

@@ -4,7 +4,8 @@ use ubo_core::{BlockInfo, Layout, MemberInfo, Std140};
 
 const FLOAT: u32 = 0x1406;
 
-/// std430, as llvmpipe lays out `shared`. In these blocks only the `float` arrays make a difference.
+/// std430, as llvmpipe lays out `shared`. In these blocks only the `float` arrays make a
+/// difference.
 pub fn std430<T: Std140>() -> Layout<T> {
     let (mut members, mut saved) = (Layout::<T>::std140().members().to_vec(), 0);
     let mut end = 0;

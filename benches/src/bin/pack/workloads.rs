@@ -41,7 +41,8 @@ macro_rules! make_glam {
 make_glam!(glam, glam_022, glam_033);
 make! { u32: f32 => |_| 1, bool: f32 => |_| true }
 
-/// A value whose floats are counted up from `first`. Integers are 1, so that one can stand for a `bool`.
+/// A value whose floats are counted up from `first`. Integers are 1, so that one can stand for a
+/// `bool`.
 pub fn value<T: Make>(first: usize) -> T {
     let mut count = first as f32;
     T::make(&mut || {
@@ -69,11 +70,23 @@ pub(crate) use block;
 /// are in scope. `flat` goes on structs with no array, `short` on the one with a short array, and
 /// `long` on the others.
 macro_rules! blocks {
-    (flat: $(#[$flat:meta])*, short: $(#[$short:meta])*, long: $(#[$long:meta])*, float3: $(#[$float3:meta])*) => {
+    (
+        flat: $(#[$flat:meta])*, short: $(#[$short:meta])*, long: $(#[$long:meta])*,
+        float3: $(#[$float3:meta])*
+    ) => {
         use $crate::workloads::block;
-        block!($(#[$short])* Transform { scale: f32, translation: Vec3, $(#[$float3])* rotation: [Element; 3], projection: Mat4 });
-        block!($(#[$flat])* Camera { view: Mat4, projection: Mat4, both: Mat4, eye: Vec3, time: f32, size: Vec2, frame: u32, fog: Bool });
-        block!($(#[$flat])* Light { position: Vec3, radius: f32, color: Vec3, power: f32, direction: Vec3, kind: u32 });
+        block!(
+            $(#[$short])* Transform { scale: f32, translation: Vec3,
+            $(#[$float3])* rotation: [Element; 3], projection: Mat4 }
+        );
+        block!(
+            $(#[$flat])* Camera { view: Mat4, projection: Mat4, both: Mat4, eye: Vec3, time: f32,
+            size: Vec2, frame: u32, fog: Bool }
+        );
+        block!(
+            $(#[$flat])* Light { position: Vec3, radius: f32, color: Vec3, power: f32,
+            direction: Vec3, kind: u32 }
+        );
         block!($(#[$long])* Lights { lights: [Light; 64], count: u32, normal: Mat3 });
         block!($(#[$long])* Skin { bones: [Mat4; 128], weights: [Element; 256] });
         block!($(#[$flat])* Object { model: Mat4, normal: Mat3, color: Vec4, id: u32 });

@@ -11,11 +11,14 @@ macro_rules! vectors {
         // SAFETY: each is `repr(C)`, with x, y, z, w in that order.
         unsafe_stored_as!(Direct:
             Point2<$s> => $scalar 1 x 2, Point3<$s> => $scalar 1 x 3,
-            Vector2<$s> => $scalar 1 x 2, Vector3<$s> => $scalar 1 x 3, Vector4<$s> => $scalar 1 x 4,
+            Vector2<$s> => $scalar 1 x 2, Vector3<$s> => $scalar 1 x 3,
+            Vector4<$s> => $scalar 1 x 4,
         );
     )+};
 }
-vectors!(f32 => Float, f64 => Double, i32 => Int, u32 => Uint, i64 => Int64, u64 => Uint64, bool => Bool);
+vectors!(
+    f32 => Float, f64 => Double, i32 => Int, u32 => Uint, i64 => Int64, u64 => Uint64, bool => Bool
+);
 
 // SAFETY: each is `repr(C)`: a matrix is its columns, and a quaternion has its vector part first.
 unsafe_stored_as!(Direct:
