@@ -3,7 +3,7 @@
 //! wgpu's GL back end ignores `@size` and `@align`, and reads a uniform as std140. So each cure
 //! here puts members only where std140 does.
 
-use ubo_layout::{Kind, Language, Member, Rules, Text, Type, round_up};
+use ubo_layout::{Extent, Kind, Language, Member, Rules, Text, Type, round_up};
 
 const RULES: Rules = Rules::WGSL;
 
@@ -22,73 +22,96 @@ pub const fn wgsl_offsets<const N: usize>(block: &Type) -> [usize; N] {
 /// Fails at the first thing in the block's member `index` that WGSL refuses.
 #[track_caller]
 pub const fn check_wgsl_member(block: &Type, offsets: &[usize], index: usize, is_uniform: bool) {
-    let next = if index + 1 < offsets.len() { Some(offsets[index + 1]) } else { None };
-    let position = Position { offset: offsets[index], next, previous: None };
-    check(&block.members()[index], position, is_uniform, &mut Text::new());
+    let member = &block.members()[index];
+    let path = Path { member, outer: None };
+    let extent = check_type(member.ty, is_uniform, &path);
+    check_options(&path, extent);
+    if is_uniform {
+        check_uniform_start(&path, offsets[index], None);
+        if index + 1 < offsets.len() {
+            check_uniform_end(&path, extent, offsets[index + 1] - offsets[index]);
+        }
+    }
 }
 
-/// Where a member is in its struct.
-#[derive(Clone, Copy)]
-struct Position {
-    offset: usize,
-    next: Option<usize>,
-    /// Inside a `GlslStruct`, the field before it and that field's offset.
-    previous: Option<(&'static str, usize)>,
+/// A member, and the members that it is inside.
+struct Path<'a> {
+    member: &'a Member,
+    outer: Option<&'a Path<'a>>,
 }
 
+impl Path<'_> {
+    /// As in "`scene.lights` (`array<Light, 4>`)".
+    const fn subject(&self) -> Text {
+        let mut text = Text::new();
+        self.write(text.push(&["`"]));
+        text.push(&["` (`"]).type_name(self.member.ty, Language::Wgsl).push(&["`) "]);
+        text
+    }
+
+    const fn write(&self, text: &mut Text) {
+        if let Some(outer) = self.outer {
+            outer.write(text);
+            text.push(&["."]);
+        }
+        text.push(&[self.member.rust_name]);
+    }
+}
+
+/// Checks what is inside `ty`, and returns its extent. Each nested member is visited once, since
+/// rustc limits the steps of a constant.
 #[track_caller]
-const fn check(member: &Member, position: Position, is_uniform: bool, path: &mut Text) {
-    let outer = path.len;
-    path.push(&[if outer == 0 { "" } else { "." }, member.rust_name]);
-    let mut members = member.ty.innermost().members();
+const fn check_type(ty: &Type, is_uniform: bool, path: &Path<'_>) -> Extent {
+    let mut members = match ty.kind {
+        Kind::Basic(basic) => return RULES.basic(basic),
+        Kind::Array(element, len) => {
+            let extent = check_type(element, is_uniform, path);
+            if is_uniform {
+                check_uniform_stride(path, element, RULES.stride_of(extent));
+            }
+            return RULES.array(extent, if let Some(len) = len.declared() { len } else { 0 });
+        }
+        Kind::Struct { members, .. } => members,
+    };
     let mut placer = RULES.placer();
-    let mut previous = None;
-    while let [inner, rest @ ..] = members {
-        let offset = placer.next(inner);
-        let next = match rest {
-            [next, ..] => Some({ placer }.next(next)),
-            [] => None,
-        };
-        check(inner, Position { offset, next, previous }, is_uniform, path);
-        previous = Some((inner.rust_name, offset));
+    let mut previous: Option<(&Member, usize, Extent)> = None;
+    while let [member, rest @ ..] = members {
+        let inner = Path { member, outer: Some(path) };
+        let extent = check_type(member.ty, is_uniform, &inner);
+        let offset = placer.place_member(extent, member);
+        check_options(&inner, extent);
+        if let (true, Some((member, start, extent))) = (is_uniform, previous) {
+            check_uniform_end(&Path { member, outer: Some(path) }, extent, offset - start);
+            check_uniform_start(&inner, offset, Some((member.rust_name, start)));
+        }
+        previous = Some((member, offset, extent));
         members = rest;
     }
-    check_options(member, path);
-    if is_uniform {
-        check_uniform(member, position, path);
-    }
-    path.len = outer;
-}
-
-/// As in "`lights` (`array<Light, 4>`)".
-const fn subject(member: &Member, path: &Text) -> Text {
-    let mut text = Text::new();
-    text.push(&["`", path.as_str(), "` (`"]).type_name(member.ty, Language::Wgsl).push(&["`) "]);
-    text
+    placer.finish()
 }
 
 #[track_caller]
-const fn check_options(member: &Member, path: &Text) {
-    let extent = RULES.extent(member.ty);
+const fn check_options(path: &Path<'_>, extent: Extent) {
+    let member = path.member;
     if let Some(true) = member.row_major {
-        subject(member, path)
+        path.subject()
             .push(&["is `row_major`, which WGSL lacks: remove that, and transpose the value"])
             .fail();
     }
     if member.size > 0 && member.ty.is_tail() {
-        subject(member, path)
+        path.subject()
             .push(&["has a run-time length, so it takes no `@size`: remove `size`"])
             .fail();
     }
     if member.size > 0 && member.size < extent.size {
-        subject(member, path)
+        path.subject()
             .push(&["takes "])
             .number(extent.size)
             .push(&[" bytes, more than its `@size`: remove `size`"])
             .fail();
     }
     if member.align > 1 && member.align < extent.align {
-        subject(member, path)
+        path.subject()
             .push(&["starts at a multiple of "])
             .number(extent.align)
             .push(&[", more than its `@align`: remove `align`"])
@@ -96,21 +119,11 @@ const fn check_options(member: &Member, path: &Text) {
     }
 }
 
-/// The constraints of the `uniform` address space. WGSL never pads for them.
+/// The `uniform` address space constrains strides and offsets, and WGSL never pads for that.
 #[track_caller]
-const fn check_uniform(
-    member: &Member,
-    Position { offset, next, previous }: Position,
-    path: &Text,
-) {
-    let mut ty = member.ty;
-    while let Kind::Array(element, _) = ty.kind {
-        ty = element;
-        let stride = RULES.stride(element);
-        if stride % 16 == 0 || matches!(element.kind, Kind::Array(..)) {
-            continue;
-        }
-        let mut text = subject(member, path);
+const fn check_uniform_stride(path: &Path<'_>, element: &Type, stride: usize) {
+    if stride % 16 != 0 && !matches!(element.kind, Kind::Array(..)) {
+        let mut text = path.subject();
         text.push(&["has elements "])
             .number(stride)
             .push(&[" bytes apart, but a WGSL uniform needs a multiple of 16: "]);
@@ -138,11 +151,13 @@ const fn check_uniform(
         };
         text.push(&[", or derive `StorageBlock`"]).fail();
     }
-    if member.ty.as_basic().is_some() {
-        return;
-    }
-    if offset % 16 != 0 {
-        let mut text = subject(member, path);
+}
+
+/// Inside a `GlslStruct`, `previous` is the field before and its offset.
+#[track_caller]
+const fn check_uniform_start(path: &Path<'_>, offset: usize, previous: Option<(&str, usize)>) {
+    if offset % 16 != 0 && path.member.ty.as_basic().is_none() {
+        let mut text = path.subject();
         text.push(&["is at offset "])
             .number(offset)
             .push(&[", but a WGSL uniform needs a multiple of 16 for a struct or an array: "]);
@@ -155,9 +170,14 @@ const fn check_uniform(
         }
         .fail();
     }
-    let needed = round_up(RULES.extent(member.ty).size, 16);
-    if matches!(next, Some(next) if next - offset < needed) {
-        subject(member, path)
+}
+
+/// The next member starts `distance` bytes after this one does.
+#[track_caller]
+const fn check_uniform_end(path: &Path<'_>, extent: Extent, distance: usize) {
+    let needed = round_up(extent.size, 16);
+    if distance < needed && path.member.ty.as_basic().is_none() {
+        path.subject()
             .push(&["needs "])
             .number(needed)
             .push(&[" bytes before the next member in a WGSL uniform: add `#[ubo(size = "])
