@@ -1,6 +1,5 @@
 //! A block that a reader found: a body, its layout, and its size.
 
-use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -164,8 +163,8 @@ fn std430_alignment(body: &Record) -> usize {
 
 /// The offsets at which a field needs the option `offset` under `standard`, and where the last field
 /// ends. `None` if no Rust struct can have the body's offsets.
-fn offsets(body: &Record, standard: Standard) -> Option<(BTreeSet<usize>, usize)> {
-    let mut needed = BTreeSet::new();
+fn offsets(body: &Record, standard: Standard) -> Option<(Vec<usize>, usize)> {
+    let mut needed = Vec::new();
     let mut end = 0;
     for member in body.by_offset() {
         let extent = member.field_extent(standard)?;
@@ -174,7 +173,7 @@ fn offsets(body: &Record, standard: Standard) -> Option<(BTreeSet<usize>, usize)
             return None;
         }
         if round_up(end, extent.align.max(member.align.unwrap_or(1))) != offset {
-            needed.insert(offset);
+            needed.push(offset);
         }
         end = offset.saturating_add(extent.size.max(member.size.unwrap_or(0)));
     }
@@ -183,7 +182,8 @@ fn offsets(body: &Record, standard: Standard) -> Option<(BTreeSet<usize>, usize)
 
 fn add_offsets(body: &mut Record, standard: Standard) -> Option<usize> {
     let (needed, end) = offsets(body, standard)?;
-    for member in body.members.iter_mut().filter(|member| needed.contains(&member.spacing.offset)) {
+    let is_needed = |offset| needed.binary_search(&offset).is_ok();
+    for member in body.members.iter_mut().filter(|member| is_needed(member.spacing.offset)) {
         member.offset = Some(member.spacing.offset);
     }
     Some(end)

@@ -156,7 +156,10 @@ fn fingerprint(members: &[Declaration]) -> u64 {
     for member @ Declaration { name, ty, row_major, offset, align, size, spacing, .. } in members {
         match (ty.innermost(), member.inner_record()) {
             (Declared::Basic(basic, handle), _) => (basic, handle).hash(hasher),
-            (_, record) => record.map(|record| (&record.name, record.fingerprint())).hash(hasher),
+            // Through an alias, a short text can use one very long name many times.
+            (_, record) => record
+                .map(|it| (&it.name.as_bytes()[..it.name.len().min(256)], it.fingerprint()))
+                .hash(hasher),
         }
         let has_axis = ty.innermost().as_basic().is_none_or(Basic::is_matrix);
         ty.lengths().for_each(|len| len.hash(hasher));

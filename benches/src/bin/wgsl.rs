@@ -95,7 +95,7 @@ fn at_run_time() {
 fn cargo(folder: &Path, command: &str) -> f64 {
     let mut shell = Command::new("bash");
     shell.args(["-c", &format!("TIMEFORMAT='%U %S'; time cargo {command} --quiet")]);
-    let output = shell.current_dir(folder).env("CARGO_TARGET_DIR", "target").output().unwrap();
+    let output = shell.current_dir(folder).env("CARGO_TARGET_DIR", "../target").output().unwrap();
     let log = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success(), "{log}");
     log.lines().last().unwrap().split(' ').map(|time| time.parse::<f64>().unwrap()).sum()
@@ -106,13 +106,13 @@ fn write(path: PathBuf, text: &str) {
     fs::write(path, text).unwrap();
 }
 
-/// A crate that depends on ubo-core with these features.
+/// A crate that depends on ubo-core with only these features.
 fn package(name: &str, features: &str) -> PathBuf {
     let root = env!("CARGO_MANIFEST_DIR");
     let folder = Path::new(root).join("target/wgsl").join(name);
     // Cargo builds a path dependency incrementally, which is slower, but never one from a registry.
     let manifest = format!(
-        "[workspace]\n[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n\
+        "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n\
          ubo-core = {{ path = '{root}/../ubo-core', default-features = false, \
          features = [{features}] }}\n[profile.dev.package.'*']\nincremental = false"
     );
@@ -173,7 +173,7 @@ fn in_a_build() {
     let report = |what: &str, without: f64, with: f64| {
         println!("| {what} | {without:.2} | {with:.2} | {:.2} |", with / without);
     };
-    let folders = [package("without", ""), package("with", "'wgsl'")];
+    let folders = [package("without", "'default'"), package("with", "'default', 'wgsl'")];
     let mut times = [Vec::new(), Vec::new()];
     take_turns(2, 3, |index| {
         cargo(&folders[index], "clean");

@@ -40,6 +40,7 @@ fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
             (format!("var<storage> b: {};", nest("array<", "f32", ", 1>", 20_000)), "limit"),
             (format!("struct B {{ @if({condition}) x: f32 }} var<storage> b: B;"), "condition"),
             (format!("import {};", nest("a::{", "b", "}", 20_000)), "limit of 64"),
+            (format!("import a::{{{}}};", "b,".repeat(20_000)), "limit of 16384"),
             (doubling(60) + "var<storage> b: S0;", "limit"),
             (
                 lines(9000, |a, b| format!("alias A{b} = array<A{a}, 1>;"))

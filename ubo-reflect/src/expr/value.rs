@@ -1,6 +1,6 @@
 //! The values of constant expressions: scalars, vectors, arrays and structs.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::cause::Cause;
@@ -21,7 +21,7 @@ pub(crate) enum Value {
 #[derive(Debug)]
 pub(crate) struct Composite {
     items: Vec<Value>,
-    names: BTreeMap<Arc<str>, usize>,
+    names: HashMap<Arc<str>, usize>,
     depth: usize,
 }
 
@@ -39,7 +39,7 @@ impl Value {
         if depth > TYPE_NESTING {
             return Err(Cause::TooDeep(TYPE_NESTING));
         }
-        let names: BTreeMap<_, _> = names.into_iter().zip(0..items.len()).collect();
+        let names: HashMap<_, _> = names.into_iter().zip(0..items.len()).collect();
         let ty = items.iter().filter_map(Value::ty).reduce(Type::common);
         let ty = ty.filter(|_| names.is_empty());
         Ok(Value::Composite(Arc::new(Composite { items, names, depth }), ty))

@@ -1,6 +1,6 @@
 //! Makes a shader's variables into blocks, and reads the declarations that they use, and no others.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ubo_layout::{Basic, BlockKind, Language, Qualifier, round_up, shown};
@@ -25,15 +25,16 @@ type Read = Entry<Result<Block>>;
 
 pub(super) struct Reader<'a> {
     names: Names<'a>,
-    /// By item.
+    /// These two are by item.
     meanings: Vec<Option<Result<Meaning>>>,
+    is_started: Vec<bool>,
     /// By struct and kind, since many variables may share one large struct.
-    blocks: BTreeMap<(*const Record, u8), Result<Block>>,
+    blocks: HashMap<(*const Record, u8), Result<Block>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(names: Names<'a>) -> Reader<'a> {
-        Reader { names, meanings: Vec::new(), blocks: BTreeMap::new() }
+        Reader { names, meanings: Vec::new(), is_started: Vec::new(), blocks: HashMap::new() }
     }
 
     pub fn shader(mut self) -> Result<Shader> {
@@ -46,9 +47,13 @@ impl<'a> Reader<'a> {
         shader.switched_off = std::mem::take(&mut text.switched_off);
         shader.unclosed = text.unclosed.take();
         let missing = text.missing.clone();
-        let mut by_name: Vec<Vec<usize>> = root.outline.items.values().cloned().collect();
-        by_name.sort();
-        for items in by_name {
+        for index in 0..self.names.modules.items.len() {
+            let Modules { all, items, .. } = &self.names.modules;
+            let items = &all[0].outline.items[items[index].name.text];
+            if items[0] != index {
+                continue;
+            }
+            let items = items.clone();
             let is_struct = |&item: &usize| self.names.modules.items[item].kind == Kind::Struct;
             let declared = items.iter().copied().find(is_struct);
             shader.structs.extend(declared.map(|item| self.declared_struct(item)));
@@ -72,14 +77,16 @@ impl<'a> Reader<'a> {
     /// Reads `item` after all that it uses. A list takes the place of recursion, so a chain of
     /// declarations may have any length.
     fn meaning(&mut self, item: usize) -> Result<Meaning> {
-        let (mut pending, mut started) = (vec![(item, false)], BTreeSet::new());
+        let mut pending = vec![(item, false)];
         while let Some((next, is_ready)) = pending.pop() {
-            self.meanings.resize(self.names.modules.items.len(), None);
+            let count = self.names.modules.items.len();
+            self.meanings.resize(count, None);
+            self.is_started.resize(count, false);
             if is_ready {
                 let item = &self.names.modules.items[next];
                 self.meanings[next] =
                     Some(Evaluator::new(&self.names, &self.meanings, item).item(item));
-            } else if self.meanings[next].is_none() && started.insert(next) {
+            } else if !std::mem::replace(&mut self.is_started[next], true) {
                 pending.push((next, true));
                 pending.extend(self.names.resolve(next).into_iter().map(|used| (used, false)));
             }
@@ -200,22 +207,21 @@ impl<'a> Reader<'a> {
 
     /// The imported names that may be variables: those that are never called, and do not start with
     /// a capital as types do. No file is opened for the others.
-    fn imported_names(&self) -> BTreeSet<&'a str> {
+    fn imported_names(&self) -> Vec<&'a str> {
         let Modules { all, source, .. } = &self.names.modules;
-        let imported = all[0].outline.imports.keys().copied();
-        let mut names: BTreeSet<_> =
-            imported.filter(|it| it.starts_with(char::is_lowercase)).collect();
+        let mut names = all[0].outline.imported.clone();
+        names.retain(|name| name.starts_with(char::is_lowercase));
         let is_outside = |letter: char| !letter.is_alphanumeric() && letter != '_';
-        for before in if names.is_empty() { "" } else { source }.split('(') {
-            names.remove(before.rsplit(is_outside).next().unwrap_or_default());
-        }
+        let calls = if names.is_empty() { "" } else { source }.split('(');
+        let called: HashSet<&str> = calls.filter_map(|it| it.rsplit(is_outside).next()).collect();
+        names.retain(|name| !called.contains(name));
         names
     }
 
     /// Adds the variables among the imported `names`, and returns why one could not be read.
-    fn add_imported(&mut self, names: BTreeSet<&'a str>, shader: &mut Shader) -> Option<Fault> {
+    fn add_imported(&mut self, names: Vec<&'a str>, shader: &mut Shader) -> Option<Fault> {
         let own = shader.blocks.iter().chain(&shader.structs).map(|entry| entry.name.clone());
-        let (mut taken, mut unread): (BTreeSet<_>, _) = (own.collect(), None);
+        let (mut taken, mut unread): (HashSet<_>, _) = (own.collect(), None);
         for name in names {
             let Ok(Some(item)) = self.names.in_module(0, name, &Token::default(), 0) else {
                 continue;

@@ -1,6 +1,6 @@
 //! The conditions of `@if` and `#if`, which may ask about names that only the host knows.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use ubo_layout::quoted_list;
 
@@ -58,7 +58,7 @@ pub(super) enum Setting<'a> {
 
 /// What the options and the `#define`s so far say.
 pub(super) struct Settings<'a> {
-    pub names: BTreeMap<&'a str, Setting<'a>>,
+    pub names: HashMap<&'a str, Setting<'a>>,
     /// Whether any other name is undefined, as in a text that is passed as a string.
     pub is_final: bool,
 }

@@ -3,7 +3,7 @@
 //! Every branch that the host may take is kept, and its tokens are marked with the doubt.
 
 use std::cell::{Cell, OnceCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use ubo_layout::{BlockKind, shown};
@@ -29,9 +29,9 @@ pub(super) struct Text<'a> {
     doubts: Vec<Fault>,
     pub settings: Settings<'a>,
     /// The names that the text gives more than one value.
-    pub redefined: BTreeMap<&'a str, Location>,
+    pub redefined: HashMap<&'a str, Location>,
     /// The files that the current module has at its top level, each with the doubt it came under.
-    pub included: BTreeSet<(String, Option<u32>)>,
+    pub included: HashSet<(String, Option<u32>)>,
     /// The files that are being read, outermost first.
     open: Vec<String>,
     /// The first include that was not found.
@@ -74,12 +74,12 @@ impl<'a> Text<'a> {
             loader,
             options,
             slots: slots.iter(),
-            tokens: Vec::new(),
+            tokens: Vec::with_capacity(512),
             files: Vec::new(),
             doubts: Vec::new(),
             settings: Settings { names: undefined.chain(defined).collect(), is_final },
-            redefined: BTreeMap::new(),
-            included: BTreeSet::new(),
+            redefined: HashMap::new(),
+            included: HashSet::new(),
             open: Vec::new(),
             missing: None,
             switched_off: BTreeMap::new(),

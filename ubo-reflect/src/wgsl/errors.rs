@@ -12,6 +12,10 @@ pub(super) mod limits {
     pub const FILES: usize = 1024;
     /// Of includes, of imports that name other imports, and the parts of one path.
     pub const IMPORT_DEPTH: usize = 64;
+    /// Names that one module imports.
+    pub const IMPORTS: usize = 16_384;
+    /// The bytes of a number, or of one part of a path.
+    pub const WORD: usize = 1024;
     /// Of parentheses, operators and templates in one expression.
     pub const NESTING: usize = 128;
     /// Files and folders that are looked at for `#define_import_path`.

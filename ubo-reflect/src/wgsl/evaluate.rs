@@ -266,7 +266,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
 
     fn head(&mut self) -> Result<Head<'a>> {
         let (start, tokens) = (self.range.start, self.rest());
-        let used = self.names.uses.get(&start);
+        let used = self.names.uses.get(start).and_then(Option::as_ref);
         if used.is_none() && !is_name(self.peek()) {
             return Err(self.unexpected());
         }

@@ -1,6 +1,6 @@
 //! Finds the file of a module that an import names, and loads it once.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use ubo_layout::shown;
 
@@ -28,10 +28,10 @@ pub(super) struct Modules<'a> {
     pub source: &'a str,
     /// Where the preludes' tokens end.
     pub prelude_end: usize,
-    by_file: BTreeMap<String, Result<usize>>,
-    by_path: BTreeMap<(usize, Vec<&'a str>), Result<usize>>,
+    by_file: HashMap<String, Result<usize>>,
+    by_path: HashMap<(usize, Vec<&'a str>), Result<usize>>,
     /// For each folder that was searched, the files of each `#define_import_path`.
-    import_paths: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+    import_paths: HashMap<String, HashMap<String, Vec<String>>>,
 }
 
 impl<'a> Modules<'a> {
@@ -54,8 +54,8 @@ impl<'a> Modules<'a> {
             source,
             prelude_end,
             by_file: [(found.file, Ok(0))].into(),
-            by_path: BTreeMap::new(),
-            import_paths: BTreeMap::new(),
+            by_path: HashMap::new(),
+            import_paths: HashMap::new(),
         })
     }
 
@@ -162,13 +162,12 @@ impl<'a> Modules<'a> {
         folder: &str,
         goes_deeper: bool,
         at: &Location,
-    ) -> Result<BTreeMap<String, Vec<String>>> {
-        let mut paths: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    ) -> Result<HashMap<String, Vec<String>>> {
+        let mut paths: HashMap<String, Vec<String>> = HashMap::new();
         let Some(files) = &self.text.loader.files else { return Ok(paths) };
         let (mut pending, mut count) = (vec![String::from(folder)], 0);
         while let Some(folder) = pending.pop() {
-            let mut entries = files.list(&folder);
-            entries.sort();
+            let entries = files.list(&folder);
             count += entries.len();
             if count > limits::LISTED {
                 let (limit, what) = (limits::LISTED, "files in the folders of its modules");

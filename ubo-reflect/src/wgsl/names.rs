@@ -1,6 +1,6 @@
 //! Finds the declaration that a name or a path stands for, through imports.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 use ubo_layout::shown;
 
@@ -19,10 +19,10 @@ type Lookup = Result<Option<usize>>;
 pub(super) struct Names<'a> {
     pub modules: Modules<'a>,
     /// The item for the name or path that starts at each token, unless nothing declares it.
-    pub uses: BTreeMap<usize, Result<usize>>,
+    pub uses: Vec<Option<Result<usize>>>,
     /// By module and name. `None` while it is being looked up.
-    known: BTreeMap<(usize, &'a str), Option<Lookup>>,
-    defines: BTreeMap<&'a str, usize>,
+    known: HashMap<(usize, &'a str), Option<Lookup>>,
+    defines: HashMap<&'a str, usize>,
 }
 
 impl<'a> Names<'a> {
@@ -62,7 +62,8 @@ impl<'a> Names<'a> {
                 };
                 if let Some(found) = lookup.transpose() {
                     used.extend(found.as_ref().ok());
-                    self.uses.insert(start, found);
+                    self.uses.resize(self.uses.len().max(start + 1), None);
+                    self.uses[start] = Some(found);
                 }
             }
         }
@@ -98,10 +99,11 @@ impl<'a> Names<'a> {
     /// waits for the first name that nothing else gives, since it loads their modules.
     fn expand_wildcards(&mut self, module: usize) -> bool {
         let wildcards = std::mem::take(&mut self.modules.all[module].outline.wildcards);
-        let (mut added, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
-        for import in wildcards.iter().filter(|import| !import.path.is_empty()) {
+        let (mut added, mut seen) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+        for import in &wildcards {
             let other = self.modules.module(module, &import.path, &import.at).ok();
-            let other = other.filter(|other| seen.insert(*other));
+            let other = other.filter(|other| !seen.contains(other));
+            seen.extend(other);
             for &name in
                 other.iter().flat_map(|&other| self.modules.all[other].outline.items.keys())
             {

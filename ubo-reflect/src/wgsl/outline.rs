@@ -1,6 +1,6 @@
 //! Finds where a module's declarations and imports are, and reads nothing inside a declaration.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use ubo_layout::BlockKind;
@@ -50,10 +50,12 @@ pub(super) struct Import<'a> {
 #[derive(Default)]
 pub(super) struct Outline<'a> {
     /// The items of each name, by their indices.
-    pub items: BTreeMap<&'a str, Vec<usize>>,
-    pub imports: BTreeMap<&'a str, Vec<Import<'a>>>,
+    pub items: HashMap<&'a str, Vec<usize>>,
+    pub imports: HashMap<&'a str, Vec<Import<'a>>>,
     /// Modules that may give any name: `import a::*`, and in early naga_oil, `#import a::b`.
     pub wildcards: Vec<Import<'a>>,
+    /// The names that it imports, in order.
+    pub imported: Vec<&'a str>,
     /// Whether it has an `#import`, and so is no WESL.
     pub has_directives: bool,
     pub lifts_uniform_constraints: bool,
@@ -168,6 +170,19 @@ fn declaration(tokens: &[Token<'_>]) -> Option<(Kind, usize)> {
 }
 
 impl<'a> Outline<'a> {
+    fn add(&mut self, mut import: Import<'a>, alias: Option<&'a str>, may_be_wildcard: bool) {
+        let is_wildcard = import.path.last() == Some(&"*");
+        if is_wildcard || import.path.last() == Some(&"self") {
+            import.path.pop();
+        }
+        let Some(&last) = import.path.last() else { return };
+        self.imported.push(alias.unwrap_or(last));
+        self.wildcards.extend((is_wildcard || may_be_wildcard).then(|| import.clone()));
+        if !is_wildcard {
+            self.imports.entry(alias.unwrap_or(last)).or_default().push(import);
+        }
+    }
+
     /// Reads `import a::{b, c::d as e};`.
     fn import(&mut self, tokens: &[Token<'a>], at: Location, doubt: Option<Fault>) -> Result<()> {
         let mut path: Vec<&str> = Vec::new();
@@ -175,35 +190,31 @@ impl<'a> Outline<'a> {
         let mut prefixes = Vec::new();
         let mut alias = None;
         self.has_directives |= tokens[0].text == "#import";
-        let is_one_path = !tokens.iter().any(|token| matches!(token.text, "{" | "as"));
+        let may_be_wildcard = tokens[0].text == "#import"
+            && !tokens.iter().any(|token| matches!(token.text, "{" | "as"));
         for pair in tokens.windows(2) {
+            let counts = [
+                (path.len(), limits::IMPORT_DEPTH, "parts in a path"),
+                (pair[1].text.len(), limits::WORD, "bytes in a part of a path"),
+                (self.imported.len(), limits::IMPORTS, "imports"),
+            ];
+            if let Some((_, limit, what)) = counts.into_iter().find(|(count, most, _)| count > most)
+            {
+                return Err(Error::PastLimit { at, limit, what }.into());
+            }
             match (pair[0].text, pair[1].text) {
                 (_, "::" | "as" | "") => {}
                 (_, "{") => prefixes.push(path.len()),
                 (previous, end @ ("," | "}" | ";")) => {
-                    if path.last() == Some(&"self") {
-                        path.pop();
-                    }
-                    if let (Some(&last), false) = (path.last(), matches!(previous, "," | "}" | "{"))
-                    {
-                        let mut import =
+                    if !matches!(previous, "," | "}" | "{") {
+                        let import =
                             Import { path: path.clone(), at: at.clone(), doubt: doubt.clone() };
-                        if last == "*" {
-                            import.path.pop();
-                        }
-                        if last == "*" || is_one_path && tokens[0].text == "#import" {
-                            self.wildcards.push(import.clone());
-                        }
-                        self.imports.entry(alias.take().unwrap_or(last)).or_default().push(import);
+                        self.add(import, alias.take(), may_be_wildcard);
                     }
                     prefixes.truncate(prefixes.len().saturating_sub(usize::from(end == "}")));
                     path.truncate(prefixes.last().copied().unwrap_or(0));
                 }
                 ("as", name) => alias = Some(name),
-                _ if path.len() == limits::IMPORT_DEPTH => {
-                    let (limit, what) = (limits::IMPORT_DEPTH, "parts in a path");
-                    return Err(Error::PastLimit { at, limit, what }.into());
-                }
                 (previous, part) => {
                     // Early naga_oil has `#import module A, B`.
                     let follows_module = !matches!(previous, "::" | "{" | ",") && !path.is_empty();

@@ -2,6 +2,7 @@
 
 use ubo_layout::{Basic, Scalar};
 
+use super::errors::limits;
 use crate::expr::{self, Cause, Number, Type, Value};
 
 /// A type that WGSL declares, or the name before a type's `<`.
@@ -71,7 +72,9 @@ pub(super) fn literal(text: &str) -> Option<Number> {
     if let "true" | "false" = text {
         return Some((text == "true").into());
     }
-    text.starts_with(|first: char| first.is_ascii_digit() || first == '.').then_some(())?;
+    if text.len() > limits::WORD || !matches!(text.as_bytes(), [b'0'..=b'9' | b'.', ..]) {
+        return None;
+    }
     let hex = text.strip_prefix("0x").or(text.strip_prefix("0X"));
     let has_f_as_digit = hex.is_some_and(|digits| !digits.contains(['p', 'P']));
     let is_suffix = |letter| "iuhl".contains(letter) || letter == 'f' && !has_f_as_digit;
