@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use super::errors::Doubt;
 use super::guess::{Guess, Question};
-use super::preprocess::Sources;
+use super::preprocess::{Sources, Stop};
 use super::scan::{self, Finding, Reading};
 use crate::prelude::*;
 use crate::{Entry, Fault, Result, Shader};
@@ -31,14 +31,18 @@ pub(super) fn read(sources: &mut Sources<'_>) -> Result<Shader> {
     }
     let budget = READINGS * first.tokens + SPARE_TOKENS;
     let mut trials = Trials { sources, first: &first, others: BTreeMap::new(), budget };
+    let mut known = BTreeMap::new();
     let entries = shader.blocks.iter_mut().chain(&mut shader.structs);
     for entry in entries.filter(|entry| entry.block.is_ok()) {
-        let outcomes: Vec<Outcome> = scan::keys(entry).map(|key| trials.run(&key)).collect();
-        if outcomes.iter().any(|outcome| outcome.moves_binding) {
-            (entry.set, entry.binding) = (None, None);
-        }
-        if let Some(doubt) = outcomes.iter().find_map(|outcome| outcome.doubt(&entry.name)) {
-            entry.block = Err(doubt);
+        for key in scan::keys(entry) {
+            let outcome = known.entry(key).or_insert_with_key(|key| trials.run(key));
+            if outcome.moves_binding {
+                (entry.set, entry.binding) = (None, None);
+            }
+            if let Some(doubt) = outcome.doubt(&entry.name) {
+                entry.block = Err(doubt);
+                break;
+            }
         }
     }
     for (name, _) in shader.switched_off.iter().filter(|(_, off)| off.is_block) {
@@ -84,7 +88,7 @@ struct Trial {
 struct Trials<'a, 'f> {
     sources: &'a mut Sources<'f>,
     first: &'a Reading,
-    /// `None` for a reading that fails.
+    /// Each has only the stops that the first lacks. `None` for a reading that fails.
     others: BTreeMap<BTreeSet<Guess>, Option<Rc<Reading>>>,
     /// In tokens.
     budget: usize,
@@ -112,8 +116,7 @@ impl Trials<'_, '_> {
             };
             let theirs = reading.findings.get(key).unwrap_or(&nothing);
             // No compiler takes a reading with a new `#error`, so only the ways around that matter.
-            let is_known = |at| self.first.stops.iter().any(|stop| stop.at == at);
-            let stop = reading.stops.iter().find(|stop| !is_known(stop.at.clone()));
+            let stop = reading.stops.first().filter(|_| !reversed.is_empty());
             if stop.is_none() {
                 let may_vanish = reversed.iter().any(|question| question.is_for_host);
                 let has_vanished = theirs.shapes.len() < own.shapes.len() && !may_vanish;
@@ -151,7 +154,11 @@ impl Trials<'_, '_> {
             // A reading that fails may have run up to a limit.
             let cost = reading.as_ref().map_or(self.budget / 2, |(_, reading)| reading.tokens);
             self.budget = self.budget.saturating_sub(cost);
-            reading.map(|(_, reading)| Rc::new(reading))
+            let (_, mut reading) = reading?;
+            let place = |stop: &Stop| (stop.at.file.clone(), stop.at.line);
+            let known: BTreeSet<_> = self.first.stops.iter().map(place).collect();
+            reading.stops.retain(|stop| !known.contains(&place(stop)));
+            Some(Rc::new(reading))
         });
         known.clone()
     }

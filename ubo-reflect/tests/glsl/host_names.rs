@@ -46,6 +46,8 @@ fn each_way_in_which_a_name_changes_a_block_is_a_doubt_with_two_cures() {
         "#ifdef FOG|layout(std140)|#endif|uniform B { int x; };",
         "layout(|#ifdef FOG|row_major,|#endif|std140) uniform B { mat2 m; };",
         "#ifdef FOG|layout(row_major) uniform;|#endif|in vec2 uv; uniform B { mat2 m; };",
+        "#if 0|void f() {|#else|void g() {|#endif|}|#ifdef FOG|layout(row_major) uniform;|#endif
+         uniform B { mat2 m; };",
         "#ifdef FOG|uniform layout(row_major);|#endif|in vec2 uv; uniform B { mat2 m; };",
         "#ifdef FOG|#include \"default\"|#endif|in vec2 uv; uniform B { mat2 m; };",
         "#define ROWS layout(row_major) uniform;|#ifdef FOG|ROWS|#endif|; uniform B { mat2 m; };",
@@ -197,4 +199,15 @@ fn a_block_that_only_the_host_switches_on_is_not_listed() {
         shader_with(&[("a", &source)], &options("")).unwrap().blocks.len()
     };
     assert_eq!((count("FOG"), count("GL_EXT_fog")), (0, 1));
+}
+
+/// glslang refuses a macro that is defined twice, in two ways. An OpenGL driver may only warn.
+#[test]
+fn in_vulkan_a_name_that_could_only_redefine_a_macro_is_no_doubt() {
+    let source = "#ifdef HALF|#define T float16_t|#endif|#ifdef WIDE|#define T double|#endif
+        layout(set = 0) buffer B { T x; };";
+    assert_eq!(read(source, "HALF=1").unwrap(), "float16_t x@7");
+    assert_refused(read(&source.replace("set", "binding"), "HALF=1"), &["`WIDE`"]);
+    let replaced = source.replace("#define T double", "#undef T|#define T double");
+    assert_refused(read(&replaced, "HALF=1"), &["`WIDE`"]);
 }

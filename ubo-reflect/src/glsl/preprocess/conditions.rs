@@ -21,12 +21,9 @@ pub(super) const VERSION_MACROS: [&str; 6] = [
     "GL_compatibility_profile",
 ];
 
-/// Whether a driver may define `name`, as in `GL_ARB_bindless_texture` or `GL_3DL_array_objects`.
+/// Whether a driver may define `name`, as in `GL_ARB_bindless_texture`.
 fn is_extension(name: &str) -> bool {
-    let parts = name.strip_prefix("GL_").and_then(|rest| rest.split_once('_'));
-    parts.is_some_and(|(vendor, feature)| {
-        !vendor.contains(char::is_lowercase) && feature.contains(char::is_lowercase)
-    })
+    name.starts_with("GL_") && name.contains(char::is_lowercase) && !VERSION_MACROS.contains(&name)
 }
 
 /// Whether the specification keeps `name` for compilers, so that no host defines it.

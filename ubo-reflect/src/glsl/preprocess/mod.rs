@@ -38,8 +38,8 @@ pub(super) struct Output {
     pub off_text: OffText,
     /// What may change any part of the text.
     pub everywhere: Basis,
-    /// Whether a condition has a name that a compiler for Vulkan may define.
-    pub asks_for_vulkan: bool,
+    /// Whether a reading for Vulkan may come out differently.
+    pub differs_for_vulkan: bool,
     /// Whether the shader may do arithmetic on a `buffer_reference`.
     pub steps_references: bool,
     /// The tokens that were read and made.
@@ -118,6 +118,7 @@ pub(super) fn run(
         before_version: None,
         joins_lines: false,
     };
+    preprocessor.skimmer.is_strict = is_vulkan;
     preprocessor.predefine("__FILE__", "0")?;
     if is_vulkan {
         preprocessor.predefine("VULKAN", "100")?;
@@ -132,7 +133,7 @@ pub(super) fn run(
     let Preprocessor { mut output, conditions, macros, includes, skimmer, .. } = preprocessor;
     output.everywhere.add(&includes.by_macros);
     output.off_text = skimmer.found;
-    output.asks_for_vulkan = conditions.asks_for_vulkan;
+    output.differs_for_vulkan = conditions.asks_for_vulkan || skimmer.has_redefinition;
     output.cost = includes.tokens + macros.spent;
     Ok((output, conditions.guesses))
 }
@@ -151,7 +152,7 @@ impl Preprocessor<'_, '_> {
             includes.count_tokens(line.len(), &line[0].at)?;
             let is_directive = line[0].is("#");
             // Qualifiers that are switched off would belong to the declaration that follows.
-            if is_directive && take(&mut skimmer.is_in_statement) {
+            if is_directive && skimmer.interrupt() {
                 trace.own.add(&trace.under);
             }
             if is_directive && conditions.step(line, &mut open, macros, trace)? {

@@ -28,15 +28,28 @@ type Off<'a> = (&'a Arc<str>, &'a Basis);
 pub(super) struct Skimmer {
     pub found: OffText,
     /// Whether the last line leaves a statement open.
-    pub is_in_statement: bool,
+    is_in_statement: bool,
     /// Each file that was skimmed, with why it was off. One branch needs a file only once.
     files: BTreeSet<(Arc<str>, Arc<str>)>,
+    /// Whether macros cannot be defined twice, as with the compilers for Vulkan.
+    pub is_strict: bool,
+    /// Whether that would have made a difference.
+    pub has_redefinition: bool,
+    /// The braces that are open in a function's body, which declares nothing for a block.
+    body_depth: usize,
     previous: Option<Token>,
     /// The tokens since a `uniform` or `buffer` in this declaration.
     since_keyword: Option<usize>,
 }
 
 impl Skimmer {
+    /// Sees a directive, which may end a branch. Returns whether that leaves a statement open.
+    pub fn interrupt(&mut self) -> bool {
+        // Branches need not balance their braces.
+        self.body_depth = 0;
+        std::mem::take(&mut self.is_in_statement)
+    }
+
     /// `line` is in the last of the open files.
     pub fn line(
         &mut self,
@@ -45,11 +58,13 @@ impl Skimmer {
         macros: &mut Macros,
         includes: &mut Includes<'_, '_>,
     ) -> Result<()> {
+        self.body_depth *= usize::from(!line[0].is("#"));
+        let is_defined = line.get(2).is_some_and(|name| macros.defined.contains_key(&name.text));
         let mut may_define = |name: &str| macros.bases.entry(name.into()).or_default().add(under);
         let name = match line {
             [first, ..] if !first.is("#") => {
                 let has_macro = || line.iter().any(|token| macros.is_defined(&token.text));
-                match !under.is_empty() && has_macro() {
+                match !under.is_empty() && self.body_depth == 0 && has_macro() {
                     true => self.text(&macros.expand_aside(line, &mut Basis::default())?, off),
                     false => self.text(line, off),
                 }
@@ -58,8 +73,13 @@ impl Skimmer {
             }
             _ if under.is_empty() => None,
             [_, keyword, name, body @ ..] if keyword.is_any(&["define", "undef", "extension"]) => {
-                may_define(&name.text);
+                let is_redefinition = is_defined && keyword.is("define");
+                self.has_redefinition |= is_redefinition;
+                if !is_redefinition || !self.is_strict {
+                    may_define(&name.text);
+                }
                 self.text(body, off);
+                self.body_depth = 0;
                 None
             }
             [_, keyword, ..] if keyword.is("version") => {
@@ -68,15 +88,15 @@ impl Skimmer {
             }
             _ => includes.name(line, macros)?.flatten(),
         };
+        let Some(name) = name.filter(|_| !under.is_empty()) else { return Ok(()) };
+        includes.count(&line[0].at)?;
+        let (from, _) = includes.open.last().expect("the line is in a file");
         // No compiler could switch on a file that cannot be read, so that one does not matter.
-        let (Some(name), Some((from, _))) = (name, includes.open.last()) else { return Ok(()) };
-        let file = (!under.is_empty()).then(|| includes.sources.include(&name, from));
-        let Some(Ok(Some(file))) = file else { return Ok(()) };
+        let Ok(Some(file)) = includes.sources.include(&name, from) else { return Ok(()) };
         let is_in = file.lexed.guard.as_ref().is_some_and(|guard| macros.is_defined(guard))
             || includes.once.contains(&file.file)
             || includes.imported.contains(&file.file);
         if !is_in && self.files.insert((file.file.clone(), reason.clone())) {
-            includes.count(&line[0].at)?;
             includes.open.push((file.clone(), false));
             for line in &file.lexed.lines {
                 includes.count_tokens(line.len(), &line[0].at)?;
@@ -88,9 +108,18 @@ impl Skimmer {
     }
 
     fn text(&mut self, line: &[Token], off: Off<'_>) {
+        let before = self.previous.take();
+        let mut previous = before.as_ref();
         for token in line {
-            if let Some(previous) = self.previous.replace(token.clone()) {
-                self.pair(&previous, token, off);
+            match previous.replace(token) {
+                _ if self.body_depth > 0 => {
+                    self.body_depth += usize::from(token.is("{"));
+                    self.body_depth -= usize::from(token.is("}"));
+                    continue;
+                }
+                Some(previous) if previous.is(")") && token.is("{") => self.body_depth = 1,
+                Some(previous) => self.pair(previous, token, off),
+                None => {}
             }
             self.since_keyword = match &*token.text {
                 "uniform" | "buffer" => Some(0),
@@ -98,6 +127,7 @@ impl Skimmer {
                 _ => self.since_keyword.map(|count| count + 1),
             };
         }
+        self.previous = previous.cloned();
     }
 
     fn pair(&mut self, previous: &Token, token: &Token, (reason, under): Off<'_>) {

@@ -67,7 +67,7 @@ pub(super) fn read(
     let (mut output, mut guesses) = preprocess::run(sources, &reversed, options.is_vulkan)?;
     let vulkan = options.is_vulkan.then(Basis::default).or_else(|| sign_of_vulkan(&output.tokens));
     let (is_vulkan, mut tokens) = (vulkan.is_some(), output.cost);
-    let vulkan = if output.asks_for_vulkan && is_vulkan && !options.is_vulkan {
+    let vulkan = if output.differs_for_vulkan && is_vulkan && !options.is_vulkan {
         (output, guesses) = preprocess::run(sources, &reversed, true)?;
         tokens += output.cost;
         Some(sign_of_vulkan(&output.tokens).unwrap_or_default())

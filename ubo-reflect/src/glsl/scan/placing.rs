@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use ubo_layout::Rules;
+use ubo_layout::{BlockKind, Rules, Standard, round_up};
 
 use crate::prelude::*;
-use crate::{Declared, Record, Result};
+use crate::{Block, Declared, Record, Result};
 
 /// Places each struct once for each layout and major axis, however often it is used.
 #[derive(Default)]
@@ -34,4 +34,23 @@ impl Placer {
         }
         record.lay_out(rules, is_vulkan)
     }
+}
+
+/// A `buffer_reference` block of constant size, which is its stride. If the shader `steps`
+/// addresses, it rounds the last member's end up to `buffer_reference_align`, whose default is 16.
+pub(super) fn referenced(
+    body: Record,
+    standard: Standard,
+    align: Option<usize>,
+    steps: bool,
+) -> Result<Block> {
+    let extent = body.extent();
+    let last = body.members.iter().max_by_key(|member| member.spacing.offset);
+    let last = last.expect("a record has members");
+    let end = last.spacing.offset + last.field_extent(standard).map_or(0, |extent| extent.size);
+    let stride = round_up(end, align.unwrap_or(if steps { 16 } else { extent.align }));
+    let block = Block::new(body, BlockKind::Storage, Some(standard.qualifier()))?;
+    // No option gives a Rust struct another stride than its layout's.
+    let is_constant = block.is_constant && (!steps || stride == standard.rules().stride_of(extent));
+    Ok(Block { is_constant, stride: steps.then_some(stride), ..block.behind_pointer(stride) })
 }

@@ -2,9 +2,9 @@
 
 use std::mem::take;
 
-use ubo_layout::{BlockKind, Qualifier, Standard, round_up};
+use ubo_layout::{BlockKind, Qualifier, Standard};
 
-use super::placing::Placer;
+use super::placing::{Placer, referenced};
 use super::qualifiers::Qualifiers;
 use super::scope::Scope;
 use super::syntax::{layout_items, skip_qualifiers};
@@ -288,34 +288,12 @@ impl<'a> Scanner<'a> {
             // Only the names and the types count then, so no offset can be wrong.
             body.members.iter_mut().for_each(|member| member.offset = None);
         }
-        let mut body = self.placer.place(body, standard.rules(), self.vulkan.is_some())?;
-        let size = (is_pointee && !body.has_tail())
-            .then(|| self.reference_stride(&mut body, standard, own.reference_align));
-        let stride = size.filter(|_| self.steps_references);
-        let block = Block::new(body, kind, layout)?;
-        let block = Block { has_vulkan_default: vulkan.is_some(), stride, ..block };
-        Ok(if let Some(size) = size { block.behind_pointer(size) } else { block })
-    }
-
-    /// The bytes from one `buffer_reference` block to the next. A shader that steps addresses
-    /// rounds the last member's end up to `buffer_reference_align`, whose default is 16.
-    fn reference_stride(
-        &self,
-        body: &mut Record,
-        standard: Standard,
-        align: Option<usize>,
-    ) -> usize {
-        let extent = body.extent();
-        let last = body.members.iter_mut().max_by_key(|member| member.spacing.offset);
-        let last = last.expect("a record has members");
-        let end = last.spacing.offset + last.field_extent(standard).map_or(0, |it| it.size);
-        let default = if self.steps_references { 16 } else { extent.align };
-        let stride = round_up(end, align.unwrap_or(default));
-        // A Rust struct gets that stride if its last field fills it.
-        if self.steps_references && stride > standard.rules().stride_of(extent) {
-            last.size = Some(stride - last.spacing.offset);
-        }
-        stride
+        let body = self.placer.place(body, standard.rules(), self.vulkan.is_some())?;
+        let block = match is_pointee && !body.has_tail() {
+            true => referenced(body, standard, own.reference_align, self.steps_references),
+            false => Block::new(body, kind, layout),
+        };
+        Ok(Block { has_vulkan_default: vulkan.is_some(), layout, ..block? })
     }
 
     /// A block's qualifiers, on top of the defaults. Push constants take no default layout.
