@@ -13,7 +13,7 @@ impl<T: Derived> Layout<T> {
     ///
     /// Members are matched by name, as by `bind_layout`, so their order is the shader's. The block
     /// must have a constant layout in the text; on the web, one with no qualifier is std140. This gives
-    /// exact layouts where glow cannot ask for them: on WebGL2, and for storage blocks.
+    /// exact layouts for storage blocks, which glow cannot ask about.
     ///
     /// ```
     /// use ubo_core::{Layout, UniformBlock, field};
