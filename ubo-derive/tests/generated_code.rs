@@ -8,7 +8,8 @@ use scratch::check;
 fn the_output_passes_any_lint_level() {
     let source = r#"
         #![deny(deprecated, warnings)]
-        #![forbid(dead_code, unsafe_code, non_snake_case, non_camel_case_types, private_interfaces, unused)]
+        #![forbid(dead_code, unsafe_code, non_snake_case, non_camel_case_types, unused)]
+        #![forbid(private_interfaces)]
         use ubo_core::*;
 
         #[derive(AsGlsl, Clone)]
@@ -19,7 +20,12 @@ fn the_output_passes_any_lint_level() {
         pub struct Old { pub x: f32 }
 
         #[derive(UniformBlock)]
-        struct Private { #[deprecated] old: f32, #[ubo(array)] taps: [f32; 2], mode: Mode, #[allow(deprecated)] inner: Old }
+        struct Private {
+            #[deprecated] old: f32,
+            #[ubo(array)] taps: [f32; 2],
+            mode: Mode,
+            #[allow(deprecated)] inner: Old,
+        }
 
         #[derive(Clone, GlslStruct)]
         struct Hidden { x: f32 }
@@ -50,7 +56,8 @@ fn a_struct_that_a_later_macro_has_changed_is_refused() {
     ];
     let line = |(index, new)| {
         format!(
-            "mod m{index} {{ #[derive(ubo_core::UniformBlock)] #[replace::replace({new})] struct B {{ a: f32, b: [f32; 4] }} }}\n"
+            "mod m{index} {{ #[derive(ubo_core::UniformBlock)] #[replace::replace({new})] \
+             struct B {{ a: f32, b: [f32; 4] }} }}\n"
         )
     };
     let unchanged = "struct B { a: f32, b: [f32; 4] }";
@@ -101,10 +108,8 @@ fn a_block_with_more_members_than_rust_can_derive_for_is_refused() {
     let members: String = (0..6000).map(|index| format!("float m{index};\n")).collect();
     let shader = format!("layout(std140) uniform B {{ {members} }};");
     let messages = check("wide", "ubo_core::include_blocks!(\"a.frag\");", &[("a.frag", &shader)]);
-    assert!(
-        matches!(&messages[..], [message] if message.contains("6000 members") && message.contains("limit of 5300")),
-        "{messages:?}"
-    );
+    let part = "6000 members of its own, past the limit of 5300";
+    assert!(matches!(&messages[..], [message] if message.contains(part)), "{messages:?}");
 }
 
 #[test]

@@ -29,7 +29,8 @@ macro_rules! same_block {
             }
             include_blocks!($path $(, $option $values)?);
             let layout = Layout::<Scene>::std140();
-            assert_eq!((layout.size(), layout.offset_of(field!(Scene, weights)).unwrap()), (224, 160));
+            let weights = layout.offset_of(field!(Scene, weights)).unwrap();
+            assert_eq!((layout.size(), weights), (224, 160));
             assert_eq!(layout.members(), Layout::<ByHand>::std140().members());
         }
     )+};
@@ -194,4 +195,21 @@ fn vulkans_default_is_std140_and_shared_still_passes() {
         v: [[f32; 4]; 64],
     }
     assert_eq!(Constant::STD140_SIZE, 1024);
+}
+
+/// The strides and the length are those of glslang's module for this file.
+#[test]
+fn push_constants_and_buffer_references_are_declared() {
+    use ubo_core::{Block, ShaderReader};
+    include_blocks!("../tests/shaders/program/pointers.comp", undefined(DEBUG));
+    let job = Job { weights: 1, counts: 2, tight: 3, taps: [0.5; 3] };
+    assert_eq!(job.to_fixed().len(), 36);
+    assert_eq!(Weight::FIXED_STRIDE, 4);
+
+    let blocks = ShaderReader::new().read("../tests/shaders/program/pointers.comp").unwrap();
+    // std430 does not give these two their strides, so they take their layouts from the shader.
+    assert_eq!(blocks.layout::<Count>().unwrap().size(), 16);
+    assert_eq!(blocks.layout::<Tight>().unwrap().size(), 20);
+    let message = blocks.get("Job").unwrap_err().to_string();
+    assert!(message.contains("`DEBUG`") && message.contains("ShaderReader::undefine"), "{message}");
 }

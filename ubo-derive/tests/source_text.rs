@@ -1,4 +1,4 @@
-//! A struct against a shader's text: with `#[ubo(shader)]`, `check_source` and `Layout::from_source`.
+//! A struct against a shader's text: with `#[ubo(shader)]`, `check_source` and `from_source`.
 
 #[path = "../../ubo-core/tests/common/mod.rs"]
 mod common;
@@ -32,10 +32,14 @@ macro_rules! cases {
         Case {
             source: stringify!(
                 $(#[derive(GlslStruct)] $inner)?
-                #[derive($derive)] #[ubo(shader = "blocks.glsl", $($option)*)] pub struct $name $fields
+                #[derive($derive)] #[ubo(shader = "blocks.glsl", $($option)*)]
+                pub struct $name $fields
             ),
             when_compiling: $when_compiling,
-            outcomes: [($name::check_source(SHADER), $checked), (Layout::<$name>::from_source(SHADER).map(drop), $from_source)],
+            outcomes: [
+                ($name::check_source(SHADER), $checked),
+                (Layout::<$name>::from_source(SHADER).map(drop), $from_source),
+            ],
         }
     }),+]};
 }
@@ -47,22 +51,22 @@ fn every_mismatch_in_all_three_ways() {
     let both = |part| [mismatch(part); 2];
     let not_found = |part| Some((ErrorKind::BlockNotFound, part));
     let unknown = Some((ErrorKind::Unsupported, "only a driver knows"));
-    let [wrong_type, length, nested, vector, spelling, no_field, no_member, nested_name, tail, max] =
-        [
-            "`fogColor` at line 7 is `vec3`",
-            "`[Light; 4]`",
-            "`lights[].radius` at line 4 is `float`",
-            "`#[ubo(array)]`",
-            "rename = \"fogColor\"",
-            "`weights` (`float[3]`) at line 8 has no field",
-            "block `Fog` at line 6",
-            "`lights[].range`",
-            "`Vec<Light>`",
-            "`max = 3`",
-        ]
-        .map(both);
+    let [wrong_type, length, nested, vector, spelling, no_field, no_member, renamed, tail, max] = [
+        "`fogColor` at line 7 is `vec3`",
+        "`[Light; 4]`",
+        "`lights[].radius` at line 4 is `float`",
+        "`#[ubo(array)]`",
+        "rename = \"fogColor\"",
+        "`weights` (`float[3]`) at line 8 has no field",
+        "block `Fog` at line 6",
+        "`lights[].range`",
+        "`Vec<Light>`",
+        "`max = 3`",
+    ]
+    .map(both);
     let cases = cases! {
-        => UniformBlock Fog (rename_all = "camelCase") { fog_color: [i32; 3], #[ubo(array)] weights: [f32; 3] }
+        => UniformBlock Fog (rename_all = "camelCase")
+        { fog_color: [i32; 3], #[ubo(array)] weights: [f32; 3] }
         "`ivec3` in Rust", wrong_type[0], wrong_type[1];
         => UniformBlock Fog (rename_all = "camelCase") { fog_color: [f32; 3], weights: [f32; 3] }
         "`#[ubo(array)]`", vector[0], vector[1];
@@ -70,37 +74,54 @@ fn every_mismatch_in_all_three_ways() {
         "did you mean", spelling[0], spelling[1];
         => UniformBlock Fog (rename_all = "camelCase") { fog_color: [f32; 3] }
         "has no field", no_field[0], no_field[1];
-        => UniformBlock Fog (rename_all = "camelCase") { fog_color: [f32; 3], #[ubo(array)] weights: [f32; 3], density: f32 }
+        => UniformBlock Fog (rename_all = "camelCase")
+        { fog_color: [f32; 3], #[ubo(array)] weights: [f32; 3], density: f32 }
         "no member `density`", no_member[0], no_member[1];
-        => UniformBlock Fog (rename_all = "camelCase") { fog_color: [f32; 3], #[ubo(max = 4)] weights: Vec<f32> }
+        => UniformBlock Fog (rename_all = "camelCase")
+        { fog_color: [f32; 3], #[ubo(max = 4)] weights: Vec<f32> }
         "`max = 3`", max[0], max[1];
-        => UniformBlock Fog (rename_all = "camelCase") { #[ubo(array)] weights: [f32; 3], fog_color: [f32; 3] }
-        "shader's order", mismatch("is at offset 48, but member `fogColor` at line 7 is at offset 0"), None;
-        => UniformBlock Fog (rename_all = "camelCase", binding = 2) { fog_color: [f32; 3], #[ubo(array)] weights: [f32; 3] }
+        => UniformBlock Fog (rename_all = "camelCase")
+        { #[ubo(array)] weights: [f32; 3], fog_color: [f32; 3] }
+        "shader's order",
+        mismatch("is at offset 48, but member `fogColor` at line 7 is at offset 0"), None;
+        => UniformBlock Fog (rename_all = "camelCase", binding = 2)
+        { fog_color: [f32; 3], #[ubo(array)] weights: [f32; 3] }
         "`binding = 1`", None, None;
-        => UniformBlock Fog (rename_all = "camelCase", layout = "shared") { fog_color: [f32; 3], #[ubo(array)] weights: [f32; 3] }
+        => UniformBlock Fog (rename_all = "camelCase", layout = "shared")
+        { fog_color: [f32; 3], #[ubo(array)] weights: [f32; 3] }
         "says `layout(std140)`", None, None;
-        [struct Light { position: [f32; 3], radius: f32 }] => UniformBlock Lights () { lights: [Light; 8] }
+        [struct Light { position: [f32; 3], radius: f32 }]
+        => UniformBlock Lights () { lights: [Light; 8] }
         "`Light[8]` in Rust", length[0], length[1];
-        [struct Light { position: [f32; 3], radius: u32 }] => UniformBlock Lights () { lights: [Light; 4] }
+        [struct Light { position: [f32; 3], radius: u32 }]
+        => UniformBlock Lights () { lights: [Light; 4] }
         "`uint` in Rust", nested[0], nested[1];
-        [struct Light { position: [f32; 3], range: f32 }] => UniformBlock Lights () { lights: [Light; 4] }
-        "no member `range`", nested_name[0], nested_name[1];
-        [struct Light { radius: f32, position: [f32; 3] }] => UniformBlock Lights () { lights: [Light; 4] }
+        [struct Light { position: [f32; 3], range: f32 }]
+        => UniformBlock Lights () { lights: [Light; 4] }
+        "no member `range`", renamed[0], renamed[1];
+        [struct Light { radius: f32, position: [f32; 3] }]
+        => UniformBlock Lights () { lights: [Light; 4] }
         "shader's order", mismatch("`lights[0].radius` at line 4 is at offset 12"), None;
-        => UniformBlock Placed () { view: [[f32; 4]; 4], #[ubo(offset = 128)] time: f32, after: f32 }
+        => UniformBlock Placed ()
+        { view: [[f32; 4]; 4], #[ubo(offset = 128)] time: f32, after: f32 }
         "column_major in Rust", mismatch("at line 14 is at offset 0, row_major"), None;
         => UniformBlock Placed () { #[ubo(row_major)] view: [[f32; 4]; 4], time: f32, after: f32 }
         "`#[ubo(offset = 128)]`", mismatch("at line 15 is at offset 128"), None;
-        => UniformBlock Placed () { #[ubo(row_major)] view: [[f32; 4]; 4], #[ubo(offset = 128)] time: f32, #[ubo(align = 32)] after: f32 }
+        => UniformBlock Placed () {
+            #[ubo(row_major)] view: [[f32; 4]; 4],
+            #[ubo(offset = 128)] time: f32,
+            #[ubo(align = 32)] after: f32,
+        }
         "offset 160 in Rust", mismatch("at line 16 is at offset 132"), None;
         => UniformBlock Loose () { x: f32 }
         "no layout qualifier", mismatch("has no layout qualifier"), unknown;
         => UniformBlock Camera () { x: f32 }
         "no block `Camera`", not_found("only `Fog`, `Lights`"), not_found("no block `Camera`");
         => UniformBlock Items () { count: u32 }
-        "derive `StorageBlock`", not_found("at line 21 is a storage block"), not_found("derive `StorageBlock`");
-        [struct Light { position: [f32; 3], radius: f32 }] => StorageBlock Items () { count: u32, items: [Light; 8] }
+        "derive `StorageBlock`",
+        not_found("at line 21 is a storage block"), not_found("derive `StorageBlock`");
+        [struct Light { position: [f32; 3], radius: f32 }]
+        => StorageBlock Items () { count: u32, items: [Light; 8] }
         "`Vec<Light>`", tail[0], tail[1];
         => StorageBlock Unqualified () { values: Vec<f32> }
         "add `#[ubo(layout = \"shared\")]`", mismatch("the struct is std430"), unknown;
@@ -195,7 +216,8 @@ fn text_that_does_not_tell_is_invalid() {
 
 #[test]
 fn every_stage_in_a_text_counts() {
-    let text = "layout(std140) uniform Variant { vec4 fog; int count; };\nlayout(std140) uniform Variant { int count; vec4 fog; };";
+    let text = "layout(std140) uniform Variant { vec4 fog; int count; };
+        layout(std140) uniform Variant { int count; vec4 fog; };";
     assert_error(Variant::check_source(text), ErrorKind::Mismatch, &["line 2"]);
     assert_error(Layout::<Variant>::from_source(text), ErrorKind::Mismatch, &["line 2"]);
 }
@@ -212,7 +234,8 @@ fn the_length_of_an_array_costs_nothing() {
     struct Grid {
         cells: Box<[[Cell; 4000]; 4000]>,
     }
-    let text = "struct Cell { vec2 b; float a; }; layout(std430, binding = 3) buffer Grid { Cell cells[4000][4000]; };";
+    let text = "struct Cell { vec2 b; float a; };
+        layout(std430, binding = 3) buffer Grid { Cell cells[4000][4000]; };";
     let layout = Layout::from_source(text).unwrap();
     assert_eq!((layout.name(), layout.binding(), layout.size()), ("Grid", Some(3), 256_000_000));
     assert_eq!(layout.offset_of(field!(Grid, cells[1][2].a)).unwrap(), 4002 * 16 + 8);
@@ -238,4 +261,14 @@ fn a_std140_buffer_has_a_stride_of_16() {
         (layout.read(&bytes).unwrap(), &layout),
         (value, &Layout::from_source(SHADER).unwrap())
     );
+}
+
+#[test]
+fn a_block_that_an_extension_may_switch_on_is_listed_as_an_error() {
+    let text = "#if GL_some_extension\nlayout(std140) uniform Fog { float density; };\n#endif";
+    let blocks = ubo_core::ShaderBlocks::from_glsl(text).unwrap();
+    let [outcome] = blocks.iter().collect::<Vec<_>>().try_into().unwrap();
+    assert_error(outcome, ErrorKind::InvalidSource, &["`Fog`", "`GL_some_extension`", "line 1"]);
+    let reader = ubo_core::ShaderReader::new().undefine("GL_some_extension");
+    assert_eq!(reader.read_glsl(text).unwrap().iter().len(), 0);
 }

@@ -18,12 +18,14 @@ use crate::attr::{Options, Place};
 use crate::errors::Errors;
 use crate::shader_options;
 
-/// `derive(PartialEq)` nests one expression for each field. At about 5,340 that overflows the stack of Rust 1.95.
+/// `derive(PartialEq)` nests one expression for each field. At about 5,340 that overflows the stack
+/// of Rust 1.95.
 const MAX_FIELDS: usize = 5300;
 
 /// The input is `$crate, "path", ..., options`.
 pub fn include_blocks(input: ParseStream) -> syn::Result<TokenStream> {
-    const USAGE: &str = "expected `include_blocks!(\"shaders/a.vert\", \"shaders/a.frag\", defines(...), include_dirs(...))`";
+    const USAGE: &str = "expected `include_blocks!(\"shaders/a.vert\", \"shaders/a.frag\", \
+        defines(...), include_dirs(...))`";
     let krate: TokenTree = input.parse()?;
     input.parse::<Token![,]>()?;
     let mut paths: Vec<LitStr> = Vec::new();
@@ -146,18 +148,20 @@ impl Writer<'_> {
             members.iter().find(|member| !ubo_layout::is_identifier(&member.name))
         {
             return Err(format!(
-                "the name `{}` at {at} has more than ASCII letters, digits and `_`: rename it, or leave `{name}` out with `only(...)`",
+                "the name `{}` at {at} has more than ASCII letters, digits and `_`: rename it, \
+                 or leave `{name}` out with `only(...)`",
                 odd.escape_debug()
             ));
         }
         let name = &as_identifier(body.plain_name.as_deref().unwrap_or(name));
-        // WGSL's `@align` is in the members' sizes too, and counts beyond that only for a run-time array.
+        // WGSL's `@align` is in the members' sizes too. Only a run-time array needs it as well.
         let keeps_align =
             matches!(form, Form::Placed(_)) && (self.language != Language::Wgsl || body.has_tail());
         if members.len() > MAX_FIELDS {
             return Err(format!(
-                "`{name}` at {at} has {} members of its own, past the limit of {MAX_FIELDS} that Rust can derive \
-                 for: group them in arrays or structs, or leave the block out with `only(...)`",
+                "`{name}` at {at} has {} members of its own, past the limit of {MAX_FIELDS} that \
+                 Rust can derive for: group them in arrays or structs, or leave the block out \
+                 with `only(...)`",
                 members.len()
             ));
         }

@@ -72,8 +72,8 @@ pub fn pick<'a>(
             Some(Entry { name, at, .. }) => errors.at(
                 path,
                 format!(
-                    "`{name}` at {at} is behind an engine's own import, and there is no other block: \
-                     name it in `only({name})`"
+                    "`{name}` at {at} is behind an engine's own import, and there is no other \
+                     block: name it in `only({name})`"
                 ),
             ),
             None => errors.at(path, message(&shader.empty())),
@@ -91,8 +91,8 @@ fn missing(files: &[(LitStr, Shader)], name: &str) -> String {
     let names = shaders().flat_map(|shader| &shader.blocks).map(|block| &*block.name);
     match names.collect::<BTreeSet<_>>() {
         names if names.is_empty() => format!(
-            "there is no block `{name}`, nor any other: check the paths, and pass the host's macros \
-             in `defines(...)`"
+            "there is no block `{name}`, nor any other: check the paths, and pass the host's \
+             macros in `defines(...)`"
         ),
         names => {
             format!("there is no block `{name}`: name one of {}", quoted_list(names.into_iter()))
@@ -112,7 +112,7 @@ struct Picker<'a> {
     reported: HashSet<String>,
 }
 
-/// Whether two structs of one name agree. Their places may differ, since those follow from their blocks.
+/// Whether two structs of one name agree. Their places follow from their blocks, and may differ.
 fn same_members(a: &Record, b: &Record) -> bool {
     let outline = |member: &Declaration| (member.name.clone(), member.ty.name(Language::Glsl));
     a.members.iter().map(outline).eq(b.members.iter().map(outline))
@@ -120,8 +120,8 @@ fn same_members(a: &Record, b: &Record) -> bool {
 
 fn conflict(name: &str, first: &Location, second: &Location) -> String {
     format!(
-        "`{name}` at {second} differs from the one at {first}: declare it in the same way in both, or \
-         give each file an `include_blocks!` in a module of its own"
+        "`{name}` at {second} differs from the one at {first}: declare it in the same way in \
+         both, or give each file an `include_blocks!` in a module of its own"
     )
 }
 
@@ -138,7 +138,7 @@ impl<'a> Picker<'a> {
         );
         let index = *self.blocks.entry(key).or_insert(self.picked.len());
         let first = match self.picked.get_mut(index) {
-            // Several variables of one type are one struct, which then has no instance or binding of its own.
+            // Several variables of one type are one struct, which then has no instance or binding.
             Some(first)
                 if new.shader.language != Language::Glsl
                     && !new.declared.name.is_empty()

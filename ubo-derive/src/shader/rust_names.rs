@@ -13,7 +13,7 @@ pub struct Namespace {
 }
 
 impl Namespace {
-    /// `name`, or else `name_2`, `name_3` and so on. Keywords are raw, or get a `_` where they can't be.
+    /// `name`, or else `name_2`, `name_3` and so on. Keywords are raw, or else get a `_`.
     pub fn claim(&mut self, name: &str) -> Ident {
         let name = match name {
             "_" | "crate" | "self" | "Self" | "super" => format!("{name}_"),
