@@ -40,7 +40,9 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
 
     // After a mistake the description is that same error, so that nothing else fails for it.
     let description = errors.first().unwrap_or_else(|| {
-        let each = fields.iter().map(|field| field.description(syntax, &options));
+        let previous = [None].into_iter().chain(fields.iter().map(Some));
+        let each = fields.iter().zip(previous);
+        let each = each.map(|(field, previous)| field.description(previous, syntax, &options));
         quote!(&__ubo::own_struct::<Self>(#name, &[#(#each),*]))
     });
     let mut checks = TokenStream::new();
@@ -119,7 +121,18 @@ impl Field<'_> {
             || self.like.is_none() && (self.name.starts_with('_') || written::is_phantom(self.ty))
     }
 
-    fn description(&self, syntax: &DeriveInput, options: &Options) -> TokenStream {
+    /// The type as it is written, if nothing else decides what the field holds.
+    fn plain_type(&self) -> Option<String> {
+        let is_plain = self.like.is_none() && !self.may_be_padding();
+        is_plain.then(|| self.ty.to_token_stream().to_string())
+    }
+
+    fn description(
+        &self,
+        previous: Option<&Field>,
+        syntax: &DeriveInput,
+        options: &Options,
+    ) -> TokenStream {
         let Field { member, ty, name, .. } = self;
         let description = match &self.like {
             _ if is_padding(name) => quote!(<__ubo::Probe<#ty> as __ubo::Opaque>::BYTES),
@@ -135,7 +148,9 @@ impl Field<'_> {
         let rust_name = member.to_token_stream().to_string();
         let (rust_name, allow_inactive) =
             (rust_name.trim_start_matches("r#"), options.allow_inactive.is_some());
-        quote!(__ubo::own_field(#name, #rust_name, #description, #offset, #allow_inactive))
+        let repeats_type =
+            previous.and_then(Field::plain_type).is_some_and(|it| Some(it) == self.plain_type());
+        quote!(__ubo::own_field(#name, #rust_name, #description, #offset, #allow_inactive, #repeats_type))
     }
 }
 

@@ -75,6 +75,9 @@ const CASES: &[Case] = &cases! {
         right { #[derive(StorageBlock)] #[ubo(layout = "wgsl")] struct Wide { #[ubo(size = 32)] a: f32 } }
         right { #[derive(StorageBlock)] struct Free { a: u32 } }
         wrong("`u32`") { #[derive(StorageBlock)] struct Free { a: f32 } };
+    "member.wgsl", "struct In { @size(32) a: f32 } struct B { i: In } @group(0) @binding(0) var<uniform> b: B;" =>
+        wrong("32") { #[derive(UniformBlock)] #[ubo(layout = "wgsl")] struct In { a: f32 } }
+        right { #[derive(UniformBlock)] #[ubo(layout = "wgsl")] struct In { #[ubo(size = 32)] a: f32 } };
 
     // Composed text. An exact name wins over one that a composer has changed.
     "composed.wgsl", "struct In { uv0_: vec4f } struct A { uv0_: vec4f, i: In } struct B { x1_: f32, x1: u32 }

@@ -116,6 +116,7 @@ fn a_block_with_more_members_than_rust_can_derive_for_is_refused() {
 fn a_shader_whose_reader_is_off_names_the_feature() {
     let source =
         r#"#[derive(ubo_core::UniformBlock)] #[ubo(shader = "a.spv")] struct B { x: f32 }"#;
-    let messages = check("no_reader", &format!("#[allow(dead_code)] {source}"), &[("a.spv", "")]);
+    let source = format!("#[allow(dead_code)] {source}");
+    let messages = scratch::check_with("", "no_reader", &source, &[("a.spv", "")]);
     assert!(matches!(&messages[..], [message] if message.contains("`spirv`")), "{messages:?}");
 }

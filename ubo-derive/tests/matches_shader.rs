@@ -83,6 +83,21 @@ const CASES: &[Case] = &cases! {
         }
         wrong("reads `depth`") { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, depth: f32, eye: Vec4 } }
         cured("is at 28") { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, _pad: u64, eye: [f32; 4], fov: f32 } }
+        cured("and remove `_pad`") {
+            #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, _gap: u64, eye: [f32; 2], _pad: f32, fov: f32 }
+        }
+        wrong("if `z` holds the rest") {
+            #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, _gap: u64, eye: Vec2, z: f32, fov: f32 }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, _gap: u64, #[ubo(rename = "part")] eye: Vec2, z: f32, fov: f32 }
+        }
+        wrong("give `_z` the member's scalars") {
+            #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, _gap: u64, x: f32, y: f32, _z: f32, fov: f32 }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, _gap: u64, x: f32, y: f32, #[ubo(rename = "rest")] _z: f32, fov: f32 }
+        }
         cured("is at 4") { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_mid: f32, z_far: f32, eye: Vec4 } }
         wrong("gap at offset 28") { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, eye: Vec3A } };
 
@@ -128,6 +143,24 @@ const CASES: &[Case] = &cases! {
         }
         cured("holds `u32`") { #[repr(C)] #[derive(MatchesShader)] struct Plane { normal: Vec3, distance: u32 } }
         wrong("holds `i32`") { #[repr(C)] #[derive(MatchesShader)] struct Plane { #[ubo(like = [i32; 3])] normal: Vec3, distance: f32 } };
+
+    // A struct that repeats is compared once, but only if the shader's repeats too.
+    "twice.wgsl", "struct F { x: f32 } struct U { x: u32 } struct G { x: f32, y: f32 } struct H { y: f32, x: f32 }
+                   struct Same { a: F, b: F } struct Other { a: F, b: U } struct Turned { a: G, b: H }
+                   struct Apart { a: G, @align(16) b: G, c: vec2f }" =>
+        right { #[repr(C)] #[derive(MatchesShader)] struct Same { a: F, b: F } #[repr(C)] #[derive(MatchesShader)] struct F { x: f32 } }
+        wrong("`b.x`") {
+            #[repr(C)] #[derive(MatchesShader)] struct Other { a: F, b: F }
+            #[repr(C)] #[derive(MatchesShader)] struct F { x: f32 }
+        }
+        wrong("`b.y`") {
+            #[repr(C)] #[derive(MatchesShader)] struct Turned { a: G, b: G }
+            #[repr(C)] #[derive(MatchesShader)] struct G { x: f32, y: f32 }
+        }
+        wrong("`q._end` is padding") {
+            #[repr(C)] #[derive(MatchesShader)] struct Apart { p: G, q: G }
+            #[repr(C)] #[derive(MatchesShader)] struct G { x: f32, y: f32, _end: Vec2 }
+        };
 
     // Matrices.
     "matrices.frag", "layout(std140) uniform A { mat3 m; }; layout(std140) uniform B { mat2 m; };
@@ -206,6 +239,14 @@ const CASES: &[Case] = &cases! {
         right { #[repr(C)] #[derive(MatchesShader)] struct Bare { at: Vec3, _pad: f32 } }
         cured("has a stride of 16") { #[repr(C)] #[derive(MatchesShader)] struct Bare { at: Vec3 } };
 
+    // Only an array gives a struct a stride. WGSL gives one to a struct that it only declares, too.
+    "strides.wgsl", "struct Inner { a: f32, @size(8) b: f32 } struct Free { a: f32 }
+                     struct Outer { @align(16) first: Inner, @align(16) second: Inner }
+                     @group(0) @binding(0) var<uniform> outer: Outer;" =>
+        right { #[repr(C)] #[derive(MatchesShader)] struct Inner { a: f32, b: f32, _pad: [u32; 2] } }
+        cured("takes 12") { #[repr(C)] #[derive(MatchesShader)] struct Inner { a: f32, b: f32 } }
+        cured("has a stride of 4") { #[repr(C)] #[derive(MatchesShader)] struct Free { a: f32, _pad: u32 } };
+
     // Finding a block of any kind.
     "push.wgsl", "struct Move { by: vec2f } struct Glow { color: vec4u } struct Halves { a: f16, b: f16, c: f16 }
                   var<immediate> a: Move; var<immediate> c: Glow;
@@ -226,6 +267,12 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)] #[ubo(binding = 0)] struct C { view: Mat4, eye: Vec4, bones: [Mat4; 2], frame: f32 }
         };
     "members.spv", "base" =>
+        wrong("`#[ubo(rename = \"spare\")]`") {
+            #[repr(C)] #[derive(MatchesShader)] struct Scene { _pad: Vec4, near: f32, far: f32, lights: [Vec4; 2] }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)] struct Scene { #[ubo(rename = "spare")] _pad: Vec4, near: f32, far: f32, lights: [Vec4; 2] }
+        }
         right { #[repr(C)] #[derive(MatchesShader)] struct Scene { tint: Vec4, near: f32, far: f32, lights: [Vec4; 2] } }
         wrong("order") { #[repr(C)] #[derive(MatchesShader)] struct Scene { tint: Vec4, far: f32, near: f32, lights: [Vec4; 2] } };
 };

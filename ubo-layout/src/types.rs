@@ -330,8 +330,10 @@ pub struct Member {
     pub len_of: Option<usize>,
     /// Whether the field is padding by its words, and has no `rename`.
     pub is_padding: bool,
-    /// Whether its struct derives `MatchesShader`, and has the option of this name.
+    /// Under `MatchesShader`: whether its struct has the option of this name.
     pub allow_inactive: bool,
+    /// Under `MatchesShader`: whether it is written with the type of the field before it.
+    pub repeats_type: bool,
 }
 
 impl Member {
@@ -363,6 +365,7 @@ impl Member {
             size: 0,
             is_padding: false,
             allow_inactive: false,
+            repeats_type: false,
         }
     }
 

@@ -163,10 +163,7 @@ impl Shader {
                 for member in &holder.members {
                     let Some(record) = member.inner_record() else { continue };
                     pending.push(record);
-                    // Under WGSL, a struct that is no array's element has its size as its stride.
                     let stride = member.spacing.strides.last().copied();
-                    let stride =
-                        stride.or((self.language == Language::Wgsl).then(|| record.extent().size));
                     if is_named(record)
                         && listed.insert((Arc::as_ptr(record), block.layout, stride))
                     {

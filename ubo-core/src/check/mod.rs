@@ -18,7 +18,7 @@ mod wgsl;
 pub use advice::{Borrowed, Last, NotNarrow, Optional, PointerSized, Small, Unbounded};
 pub(crate) use agreement::require_agreement;
 pub use agreement::{Fits, HasConstantSize, has_constant_size, layouts_agree};
-pub use bytes::ByteComparison;
+pub use bytes::{ByteComparison, Verdict};
 pub use comparison::{Comparison, ShaderMember};
 pub use derives::{Derives, Free, NoDerive};
 pub use functions::{Function, TakesOther, TakesReference, TakesValue};

@@ -56,6 +56,7 @@ pub const fn own_field(
     ty: &'static Type,
     rust_offset: usize,
     allow_inactive: bool,
+    repeats_type: bool,
 ) -> Member {
     Member {
         name,
@@ -63,6 +64,7 @@ pub const fn own_field(
         ty,
         rust_offset,
         allow_inactive,
+        repeats_type,
         ..const { Member::new("", EMPTY, 0) }
     }
 }

@@ -251,7 +251,9 @@ impl Schema {
     /// The fewest bytes that a buffer may have, with no element in a run-time array. A module does
     /// not say what padding its block ends in.
     pub(crate) fn needed(&self) -> usize {
-        if self.head().language == Language::SpirV || self.head().is_struct {
+        let Head { language, is_struct, element_stride, .. } = *self.head();
+        let has_size = !is_struct || language == Language::Wgsl && element_stride.is_none();
+        if language == Language::SpirV || !has_size {
             self.root().offset + self.root().len
         } else {
             self.size()

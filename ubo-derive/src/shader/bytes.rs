@@ -35,21 +35,18 @@ pub fn compare_bytes(
                 let allow_inactive = options.allow_inactive.is_some();
                 let own =
                     byte_comparison(rust.clone(), None, allow_inactive, entry, shader.language);
-                let ty = quote!(&__ubo::ByteComparison<'_>);
-                let own = constants.add(ty.clone(), quote!(&#own));
+                let ty = quote!(&__ubo::Verdict<'_>);
+                let own = constants.add(quote!(&__ubo::ByteComparison<'_>), quote!(&#own));
+                let own = constants.add(ty.clone(), quote!(&#own.verdict()));
                 let pick = |best| constants.add(ty, quote!(#best.or(#own)));
                 best = Some(best.map(pick).unwrap_or(own));
             }
-            let comparison = best.expect("a list has a target");
-            let first = constants.add(quote!(__ubo::usize), quote!(#comparison.first_wrong()));
             // A constant for each field makes each mistake an error of its own, at that field.
             for (index, &span) in spans.iter().enumerate() {
-                let check =
-                    quote_spanned!(span=> __ubo::ByteComparison::check(#comparison, #index));
-                constants.items.extend(quote! {
-                    #[allow(long_running_const_eval)]
-                    const _: () = if #first != __ubo::usize::MAX { #check };
-                });
+                let check = quote_spanned!(span=> __ubo::Verdict::check(#best, #index));
+                constants
+                    .items
+                    .extend(quote!(#[allow(long_running_const_eval)] const _: () = #check;));
             }
         }
     }

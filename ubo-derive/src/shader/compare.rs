@@ -269,7 +269,8 @@ impl Comparer<'_> {
             }
         };
         // A module does not say what padding its block ends in, and all that comes before is compared.
-        let has_size = language != Language::SpirV && !pairing.target.is_struct;
+        let has_size =
+            language == Language::Wgsl || language == Language::Glsl && !pairing.target.is_struct;
         let needed = if has_size { block.size } else { 0 };
         let stride = optional(block.stride);
         let bytes = (pairing.has_offsets && pairing.body.record.holds_nameless()).then(|| {

@@ -11,13 +11,18 @@ const REPLACE: &str = "#[proc_macro_attribute]
 /// Runs `cargo check` on `source`, and gives one line for each error and warning. `files` go beside
 /// its Cargo.toml.
 pub fn check(name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
+    check_with("'std', 'glam-034', 'glsl', 'half', 'spirv', 'wgsl'", name, source, files)
+}
+
+/// [`check`] with other `features` of ubo-core.
+pub fn check_with(features: &str, name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch");
     let (folder, root) = (scratch.join(name), env!("CARGO_MANIFEST_DIR"));
     let manifest = format!(
         "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[dependencies]\n\
          ubo-core = {{ path = '{root}/../ubo-core', default-features = false, \
-         features = ['std', 'glam-034', 'glsl', 'half', 'spirv', 'wgsl'] }}\n\
-         glam = {{ version = '0.34', default-features = false }}\n\
+         features = [{features}] }}\n\
+         glam = {{ version = '0.34', default-features = false, features = ['nostd-libm'] }}\n\
          half = {{ version = '2', default-features = false }}\n\
          replace.path = 'replace'\n"
     );

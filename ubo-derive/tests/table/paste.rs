@@ -29,7 +29,10 @@ pub fn cure(rust: &str, error: &str) -> Option<String> {
         _ => return None,
     };
     rust.replace_range(range, &new);
-    Some(rust)
+    match error.split_once("`, and ") {
+        Some((_, more)) if more.contains('`') => cure(&rust, &format!(": {more}")),
+        _ => Some(rust),
+    }
 }
 
 /// Where the last field of `path` starts, where its type does, and where it ends.

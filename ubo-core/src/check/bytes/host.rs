@@ -2,9 +2,10 @@
 
 use ubo_layout::{
     Basic, Kind, Length, MAX_SIZE, Member, Origin, Placer, Rules, Scalar, Shape, Type, is_padding,
+    same_letters,
 };
 
-use super::shader::Runs;
+use super::shader::{Part, Runs};
 
 /// The struct, or a field or an element inside it. Offsets count from the start of the struct.
 #[derive(Clone, Copy)]
@@ -202,6 +203,14 @@ impl Value {
         matches!(self.ty.kind, Kind::Struct { members: [_, ..], .. })
     }
 
+    /// Whether this field and what `block` has there are both copies of what comes just before them.
+    /// Skipping those keeps structs that nest `{ a: T, b: T }` from doubling the cost at each level.
+    pub const fn repeats_in(&self, block: &Part) -> bool {
+        matches!(self.field, Some(Member { repeats_type: true, .. }))
+            && self.is_struct()
+            && block.repeats_at(self.start, self.end)
+    }
+
     /// The name that a member would have.
     pub const fn name(&self) -> &'static str {
         if let Some(field) = self.field { field.name } else { "" }
@@ -236,4 +245,20 @@ impl Value {
             None => (count - 1, self.end),
         }
     }
+}
+
+/// Whether a field at any depth of `ty` has this name. It is much quicker than a walk of `Value`s.
+pub(super) const fn has_field(ty: &Type, name: &str) -> bool {
+    let mut rest = match ty.kind {
+        Kind::Basic(_) => return false,
+        Kind::Array(element, _) => return has_field(element, name),
+        Kind::Struct { members, .. } => members,
+    };
+    while let [field, others @ ..] = rest {
+        if same_letters(field.name, name) || has_field(field.ty, name) {
+            return true;
+        }
+        rest = others;
+    }
+    false
 }

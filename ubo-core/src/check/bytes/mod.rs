@@ -97,32 +97,53 @@ impl<'a> ByteComparison<'a> {
         })
     }
 
-    /// The index of the first field with a mistake, or `usize::MAX`.
-    pub const fn first_wrong(&self) -> usize {
-        if let Some(difference) = self.difference(0) { difference.field } else { usize::MAX }
-    }
-
-    /// Fails if `field` has a mistake that is not just the result of an earlier one.
-    #[track_caller]
-    pub const fn check(&self, field: usize) {
-        let mut from = Some(0);
-        while let Some(offset) = from {
-            from = match self.difference(offset) {
-                Some(difference) if difference.field == field => difference.text.fail(),
-                Some(difference) if difference.field < field => difference.next,
-                _ => None,
+    /// Finds the first few mistakes, for the constants that report them.
+    pub const fn verdict(&'a self) -> Verdict<'a> {
+        let mut verdict = Verdict { comparison: self, mistakes: [(usize::MAX, 0); MOST_SHOWN] };
+        let (mut count, mut from) = (0, 0);
+        while let Some(Difference { field, next, .. }) = self.difference(from) {
+            verdict.mistakes[count] = (field, from);
+            count += 1;
+            match next {
+                Some(next) if count < MOST_SHOWN => from = next,
+                _ => break,
             }
         }
-    }
-
-    /// The first of the two if it has no mistake, or else the one whose mistake comes later.
-    pub const fn or(&'a self, other: &'a ByteComparison<'a>) -> &'a ByteComparison<'a> {
-        if self.first_wrong() >= other.first_wrong() { self } else { other }
+        verdict
     }
 
     /// Whether the shader reads any of the bytes from `start` to `end`.
     #[cfg(feature = "std")]
     pub(crate) const fn reads(&self, start: usize, end: usize) -> bool {
         Part::root(self.nodes).reads(start, end)
+    }
+}
+
+/// Each mistake takes another pass over the struct, which is slow while compiling.
+const MOST_SHOWN: usize = 8;
+
+/// What a comparison has found while compiling.
+pub struct Verdict<'a> {
+    comparison: &'a ByteComparison<'a>,
+    /// For each mistake, its field and the offset from which it was found. `usize::MAX` is no field.
+    mistakes: [(usize, usize); MOST_SHOWN],
+}
+
+impl<'a> Verdict<'a> {
+    /// Fails if the field of this index has a mistake.
+    #[track_caller]
+    pub const fn check(&self, index: usize) {
+        let mut rest: &[(usize, usize)] = &self.mistakes;
+        while let [(field @ ..usize::MAX, from), others @ ..] = rest {
+            if *field == index {
+                self.comparison.difference(*from).expect("it was found before").text.fail();
+            }
+            rest = others;
+        }
+    }
+
+    /// The first of the two if it has no mistake, or else the one whose first mistake comes later.
+    pub const fn or(&'a self, other: &'a Verdict<'a>) -> &'a Verdict<'a> {
+        if self.mistakes[0].0 >= other.mistakes[0].0 { self } else { other }
     }
 }

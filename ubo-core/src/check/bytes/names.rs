@@ -4,7 +4,7 @@
 
 use ubo_layout::{Basic, Form, same_letters};
 
-use super::host::Value;
+use super::host::{Value, has_field};
 use super::mistake::{Earliest, Flaw};
 use super::shader::{Part, Runs};
 
@@ -27,12 +27,15 @@ impl<'a> Names<'a, '_> {
         let mut index = 0;
         while index < part.len() {
             let member = part.inner(index);
+            if member.start > self.found.before {
+                return;
+            }
             index += 1;
             let field = match fields.seek(member.start) {
                 Some(field) if field.start == member.start && is_namesake(&field, &member) => {
                     Some(field)
                 }
-                _ if member.node.name.is_empty() => None,
+                _ if member.node.name.is_empty() || !has_field(pair.0.ty, member.node.name) => None,
                 _ => self.namesake(*pair.0, pair.1, &member),
             };
             if let Some(field) = field {
@@ -154,6 +157,7 @@ impl<'a> Names<'a, '_> {
             (value, part, are_namesakes) = (element, part.inner(0), are_namesakes && is_held);
         }
         match value.as_array() {
+            None if value.repeats_in(&self.block) => {}
             Some(_) if part.lists_elements() => self.elements(value, part),
             _ if part.innermost().is_struct() && part.len() > 0 => {
                 self.structs(value.innermost(), part.innermost());

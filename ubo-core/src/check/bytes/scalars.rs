@@ -29,8 +29,11 @@ impl<'a> Scalars<'a, '_> {
                 let mut index = 0;
                 while index < len {
                     let member = part.inner(index);
-                    let holder = value.step(member.start, member.end);
-                    self.cover(member, if let Some(holder) = holder { holder } else { value });
+                    match value.step(member.start, member.end) {
+                        Some(holder) if holder.repeats_in(&self.block) => {}
+                        Some(holder) => self.cover(member, holder),
+                        None => self.cover(member, value),
+                    }
                     index += 1;
                 }
             }
@@ -135,7 +138,7 @@ impl<'a> Scalars<'a, '_> {
     /// served, a field that starts where the shader has a gap is the likely cause.
     pub const fn unread(&mut self, mut value: Value) {
         while let Some(field) = value.next_field() {
-            if field.allow_inactive || field.start == field.end {
+            if field.allow_inactive || field.start == field.end || field.repeats_in(&self.block) {
                 continue;
             }
             let inner = field.innermost();

@@ -140,6 +140,27 @@ impl<'a> Part<'a> {
         matches!(self.read_from(start), Some((first, _)) if first < end)
     }
 
+    /// Whether the bytes from `start` to `end` hold just one member, a struct, and as many bytes before
+    /// them hold just another of that struct.
+    pub const fn repeats_at(&self, start: usize, end: usize) -> bool {
+        let index = self.index_from(start);
+        if index >= self.len() {
+            return false;
+        }
+        let (before, part) = (self.inner(index.saturating_sub(1)), self.inner(index));
+        match (before.node.form, part.node.form) {
+            _ if part.start < start => part.repeats_at(start, end) && !self.reads(part.end, end),
+            (Form::Struct { first, .. }, Form::Struct { first: other, .. }) => {
+                first == other
+                    && part.start == start
+                    && start - before.start == end - start
+                    && part.end <= end
+                    && !self.reads(part.end, end)
+            }
+            _ => false,
+        }
+    }
+
     /// Whether any member at any depth of the block has this name.
     pub const fn has_name(&self, name: &str) -> bool {
         let mut nodes = self.nodes;

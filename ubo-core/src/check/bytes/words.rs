@@ -2,7 +2,7 @@
 
 use ubo_layout::{Basic, Form, Kind, Scalar, Text, same_letters};
 
-use super::host::Value;
+use super::host::{Value, has_field};
 use super::mistake::{Flaw, Mistake};
 use super::shader::{Part, Runs};
 
@@ -142,8 +142,8 @@ impl<'a> Words<'a> {
     /// The cure for a member that reads at `offset`, where Rust has padding or nothing.
     const fn provide(&mut self, member: &Part, offset: usize) {
         let fields = self.struct_around(offset, usize::MAX);
-        match self.field_at(member.start) {
-            Some(padding) if padding.is_padding() => {
+        match (self.field_at(member.start), self.field_at(offset)) {
+            (Some(padding), _) if padding.is_padding() => {
                 let end = member.start.saturating_add(rust_size(member));
                 let end = if end > padding.end { end } else { padding.end };
                 say!(self; "put `" {fill(padding.start, end)} "` in place of " {path(&padding)});
@@ -153,12 +153,21 @@ impl<'a> Words<'a> {
                         {shorten(&padding, member.start, next.start)}),
                     _ => {}
                 }
+                if member.node.name.is_empty() {
+                    say!(self;
+                        ". A member with no name cannot show that it is padding too: if it is, give "
+                        "the field its type, and `#[ubo(rename = \"spare\")]`");
+                }
             }
-            Some(field) if field.start == member.start => self.declare(&field, member),
-            Some(_) => {
-                say!(self; "give the member a field of its own, as in `" {field(member)} "`")
+            (Some(field), _) if field.start == member.start && field.end >= offset => {
+                self.declare(&field, member);
             }
-            None => {
+            (Some(_), Some(padding)) => say!(self;
+                "give " {path(&padding)} " the member's scalars, and `#[ubo(rename = \"rest\")]`"),
+            (Some(_), None) => {
+                say!(self; "give the member a field of its own, as in `" {field(member)} "`");
+            }
+            (None, _) => {
                 say!(self; "add `" {fill(end_before(fields, offset), member.end)} "` ");
                 match field_after(fields, offset) {
                     Some(next) => say!(self; "before " {path(&next)}),
@@ -174,7 +183,7 @@ impl<'a> Words<'a> {
         let fields = self.struct_around(field.start, field.start);
         let start = end_before(fields, field.start);
         if let Some((first, other)) = self.block.read_from(start) {
-            if first < member.start && has_field(self.rust, other.whole_member().node.name) {
+            if first < member.start && has_field(self.rust.ty, other.whole_member().node.name) {
                 return say!(self; "put the fields in the order of the shader's offsets");
             }
         }
@@ -196,9 +205,9 @@ impl<'a> Words<'a> {
                     _ => {}
                 }
             }
-            Some(other) if self.block.has_name(other.name()) => {
-                say!(self; "put the fields in the order of the shader's offsets");
-            }
+            Some(other) if self.block.has_name(other.name()) => say!(self;
+                "put the fields in the order of the shader's offsets, with " {path(field)} " before "
+                {path(&other)}),
             Some(other) => say!(self; "remove " {path(&other)} ", or add it to the shader"),
         }
     }
@@ -261,8 +270,23 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// Says to give `field` the type of `member`. What follows it may have made up for its size.
     const fn declare(&mut self, field: &Value, member: &Part) {
         say!(self; "declare " {path(field)} " as `" {ty(member)} "`");
+        let end = field.start.saturating_add(rust_size(member));
+        match self.field_at(field.end) {
+            Some(next) if end <= field.end || next.end < end => {}
+            Some(next) if next.is_padding() && next.end == end => {
+                say!(self; ", and remove " {path(&next)});
+            }
+            Some(next) if next.is_padding() => {
+                say!(self; ", and declare " {path(&next)} " as `[u8; " (next.end - end) "]`");
+            }
+            Some(next) if !self.block.has_name(next.name()) => say!(self;
+                ", or if " {path(&next)} " holds the rest, put `#[ubo(rename = \"part\")]` on "
+                {path(field)}),
+            _ => {}
+        }
     }
 
     /// As in `sun: [f32; 3]`.
@@ -404,16 +428,6 @@ const fn end_before(mut fields: Value, offset: usize) -> usize {
         }
     }
     end
-}
-
-/// Whether a field at any depth of `value` has this name.
-const fn has_field(mut value: Value, name: &str) -> bool {
-    while let Some(field) = value.next_field() {
-        if same_letters(field.name(), name) || has_field(field.innermost(), name) {
-            return true;
-        }
-    }
-    false
 }
 
 /// The size of the type that `Words::ty` writes.
