@@ -159,6 +159,7 @@ fn names_types_and_lengths_are_checked() {
 #[wasm_bindgen_test]
 fn what_would_panic_in_glow_is_an_error() {
     #[derive(Debug, StorageBlock)]
+    #[ubo(layout = "std430")]
     struct Many {
         values: Vec<f32>,
     }
