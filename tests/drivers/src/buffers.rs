@@ -17,7 +17,7 @@ pub fn add(suite: &mut Suite) {
         other_state_is_left_alone,
         a_frame_queries_nothing_and_uploads_once,
         set_spares_a_member_that_lies_inside_the_part,
-        a_panic_while_packing_unmaps,
+        a_panic_while_packing_changes_nothing,
         a_range_is_one_call_and_a_whole_list_writes_its_count,
         set_layout_follows_a_reloaded_shader,
         a_reload_checks_every_program_first,
@@ -166,7 +166,7 @@ fn set_spares_a_member_that_lies_inside_the_part<G: Backend>(gl: &Gl<G>) {
     }
 }
 
-fn a_panic_while_packing_unmaps<G: Backend>(gl: &Gl<G>) {
+fn a_panic_while_packing_changes_nothing<G: Backend>(gl: &Gl<G>) {
     struct Fuse(Option<u32>);
     impl AsGlsl for Fuse {
         type Repr = u32;
@@ -179,15 +179,19 @@ fn a_panic_while_packing_unmaps<G: Backend>(gl: &Gl<G>) {
     }
     #[derive(UniformBlock)]
     struct Bomb {
+        first: f32,
         fuse: Fuse,
     }
     unsafe {
         let mut buffer =
-            UniformBuffer::new(&**gl, Layout::std140(), &Bomb { fuse: Fuse(Some(1)) }).unwrap();
-        let write =
-            std::panic::AssertUnwindSafe(|| buffer.write_mapped(&**gl, &Bomb { fuse: Fuse(None) }));
+            UniformBuffer::new(&**gl, Layout::std140(), &Bomb { first: 1.0, fuse: Fuse(Some(1)) })
+                .unwrap();
+        let write = std::panic::AssertUnwindSafe(|| {
+            buffer.write_mapped(&**gl, &Bomb { first: 2.0, fuse: Fuse(None) })
+        });
         assert!(std::panic::catch_unwind(write).is_err());
-        buffer.write(&**gl, &Bomb { fuse: Fuse(Some(2)) }).unwrap();
+        assert_eq!(buffer.read(&**gl).unwrap().first, 1.0);
+        buffer.write_mapped(&**gl, &Bomb { first: 2.0, fuse: Fuse(Some(2)) }).unwrap();
         assert_eq!(buffer.read(&**gl).unwrap().fuse.0, Some(2));
     }
 }

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::format;
+use std::mem::MaybeUninit;
 use std::vec::Vec;
 
 use crate::error::{Error, ErrorKind};
@@ -85,11 +86,26 @@ impl<T: Derived> Single<T> {
             // SAFETY: the context is current and owns the handles, as this function requires.
             return unsafe { self.write(driver, None, value) };
         }
-        let value = self.layout.table.measure(value)?;
+        let table = &self.layout.table;
+        let value = table.measure(value)?;
+        // Mapping discards the old bytes, so a value whose packing may fail or panic is packed
+        // first.
+        let mut packed = None;
+        if const { !type_of::<T>().is_plain_data() } {
+            let bytes = packed.insert(stage(&mut self.staging, table.size())?);
+            table.rewrite(&value, bytes, &mut self.longest_list)?;
+        }
+        let fill = |mapping: &mut [MaybeUninit<u8>]| match packed {
+            None => table.write(&value, mapping),
+            Some(bytes) => {
+                mapping.iter_mut().zip(bytes).for_each(|(to, byte)| *to = MaybeUninit::new(*byte));
+                Ok(())
+            }
+        };
         // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
             self.buffer.check_untouched(driver)?;
-            self.buffer.fill_mapped(driver, |mapping| self.layout.table.write(&value, mapping))
+            self.buffer.fill_mapped(driver, fill)
         }
     }
 

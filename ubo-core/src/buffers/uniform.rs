@@ -81,10 +81,10 @@ impl<T: UniformBlock> UniformBuffer<T> {
         unsafe { self.single.write(gl.__ubo_driver(), None, value) }
     }
 
-    /// Packs `value` straight into `glMapBufferRange`. On WebGL2 this is [`write`](Self::write).
+    /// Uploads `value` through `glMapBufferRange`. On WebGL2 this is [`write`](Self::write).
     ///
-    /// If a conversion panics, the buffer is unmapped but half written: write it again before a
-    /// draw.
+    /// Plain numbers are packed straight into the mapping. A block with a list, a pointer or a
+    /// conversion is packed in memory first, so that a panic there leaves the buffer as it was.
     ///
     /// # Errors
     ///

@@ -244,6 +244,7 @@ impl Buffer {
         }
     }
 
+    /// `use_mapping` must not panic, or the buffer stays mapped.
     unsafe fn mapped(
         &self,
         driver: &dyn Driver,
@@ -251,22 +252,12 @@ impl Buffer {
         access: u32,
         use_mapping: impl FnOnce(*mut u8) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        /// Unmaps if a conversion panics.
-        struct Unmap<'a>(&'a dyn Driver, Handle);
-        impl Drop for Unmap<'_> {
-            fn drop(&mut self) {
-                // SAFETY: the guard lives only inside this call, while the context is current.
-                unsafe { self.0.unmap(self.1) };
-            }
-        }
         // SAFETY: the context is current and owns the handles, as this function requires.
         let mapping = unsafe { driver.map(self.handle, range.start, range.len(), access) };
         if mapping.is_null() {
             return Err(failed("map the buffer"));
         }
-        let on_panic = Unmap(driver, self.handle);
         let outcome = use_mapping(mapping);
-        std::mem::forget(on_panic);
         // SAFETY: the context is current, and the mapping is no longer used.
         if unsafe { driver.unmap(self.handle) } {
             return outcome;
