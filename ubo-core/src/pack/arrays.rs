@@ -130,7 +130,9 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
     at: &Cursor<'_>,
 ) {
     let stride = const { if P::MEASURES { 0 } else { P::RULES.stride(T::__UBO_TYPE) } };
-    check_end!(at, bytes, len * stride);
+    if const { !P::MEASURES } {
+        check_end!(at, bytes, len * stride);
+    }
     if const { !P::MEASURES && P::RULES.slice_is_verbatim(T::__UBO_TYPE, P::READS) } {
         let (from, to) =
             if const { P::WRITES } { (first as *mut u8, bytes) } else { (bytes, first as *mut u8) };
