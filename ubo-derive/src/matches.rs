@@ -107,6 +107,10 @@ fn fields<'a>(syntax: &'a DeriveInput, errors: &mut Errors) -> Vec<Field<'a>> {
     }
     let each = fields.iter().zip(fields.members()).map(|(field, member)| {
         let Options { name, like, .. } = Options::new(&field.attrs, Place::MatchingField, errors);
+        if let Type::Slice(_) = field.ty {
+            let cure = "end the struct before the run-time array, or give this one a length";
+            errors.at(&field.ty, format!("a slice has no size to compare: {cure}"));
+        }
         let own = field.ident.as_ref().map(|ident| ident.unraw().to_string());
         let name = name.map(|name| name.value()).or(own).unwrap_or_default();
         let span = field.ident.as_ref().map_or(field.ty.span(), Spanned::span);
@@ -150,7 +154,8 @@ impl Field<'_> {
             (rust_name.trim_start_matches("r#"), options.allow_inactive.is_some());
         let repeats_type =
             previous.and_then(Field::plain_type).is_some_and(|it| Some(it) == self.plain_type());
-        quote!(__ubo::own_field(#name, #rust_name, #description, #offset, #allow_inactive, #repeats_type))
+        let flags = quote!(#allow_inactive, #repeats_type);
+        quote!(__ubo::own_field(#name, #rust_name, #description, #offset, #flags))
     }
 }
 

@@ -301,6 +301,22 @@ fn the_derive_can_be_for_tests_alone() {
 }
 
 #[test]
+fn a_matrix_of_rows_serves_only_a_row_major_member() {
+    #[repr(C)]
+    #[derive(MatchesShader)]
+    struct B {
+        m: mint::RowMatrix3x4<f32>,
+    }
+
+    let check = |member: &str| {
+        let shader = format!("layout(std140) uniform B {{ {member} m; }};");
+        ShaderBlocks::from_glsl(&shader).unwrap().check::<B>()
+    };
+    check("layout(row_major) mat4x3").unwrap();
+    assert!(check("mat3x4").unwrap_err().to_string().contains("has rows 16 bytes apart"));
+}
+
+#[test]
 fn a_table_may_place_each_element_on_its_own() {
     #[repr(C)]
     #[derive(MatchesShader)]

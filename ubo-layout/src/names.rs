@@ -33,8 +33,8 @@ pub fn is_identifier(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// Whether one of the words of `name`, less any digits, is `pad`, `padding`, `unused` or `reserved`.
-/// Underscores and digits part words, and so does a capital after a small letter.
+/// Whether one of the words of `name`, less any digits, is `pad`, `padding`, `unused` or
+/// `reserved`. Underscores and digits part words, and so does a capital after a small letter.
 pub const fn is_padding(name: &str) -> bool {
     let mut rest = name.as_bytes();
     while !rest.is_empty() {

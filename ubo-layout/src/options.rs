@@ -63,8 +63,8 @@ impl Language {
         struct one field for each, or a constant `layout`, or compile the shader with names";
 
     /// Follows the reason why a block of GLSL has no offsets for `MatchesShader` to compare.
-    pub const LEFT_TO_DRIVER: &str = "so only a driver knows its offsets: write `layout(std140)` in \
-        the shader, or `check` the struct against `ShaderBlocks::query`. If the shader is for \
+    pub const LEFT_TO_DRIVER: &str = "so only a driver knows its offsets: write `layout(std140)` \
+        in the shader, or `check` the struct against `ShaderBlocks::query`. If the shader is for \
         Vulkan, add the option `vulkan`";
 
     /// The language of a file, by its extension. GLSL has too many to list.
@@ -84,7 +84,8 @@ impl Language {
         ["glsl", "wgsl", "spirv"][self as usize]
     }
 
-    /// Whether a Rust value of `ours` is what a shader reads as `theirs`. Only GLSL stores a `bool`.
+    /// Whether a Rust value of `ours` is what a shader reads as `theirs`. Only GLSL stores a
+    /// `bool`.
     pub const fn matches(self, ours: Basic, theirs: Basic) -> bool {
         let holds_bool = matches!(
             (self, theirs.scalar),

@@ -58,7 +58,8 @@ fn long_arrays(len: usize) -> Crate {
     let mut shader = String::from("struct Dot { vec3 at; uint kind; };\n");
     for block in 0..20 {
         rust += &format!(
-            "{derive} #[ubo(shader = \"a.glsl\")] pub struct S{block} {{ pub dots: [Dot; {len}] }}\n"
+            "{derive} #[ubo(shader = \"a.glsl\")]
+            pub struct S{block} {{ pub dots: [Dot; {len}] }}\n"
         );
         shader += &format!("layout(std430) buffer S{block} {{ Dot dots[{len}]; }} s{block};\n");
     }
@@ -73,7 +74,8 @@ impl Crate {
         let manifest = format!(
             "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n\
              [profile.dev.package.{name}]\nincremental = {is_incremental}\n[dependencies]\n\
-             ubo-core = {{ path = '{root}/../ubo-core', default-features = false, features = ['glsl'] }}"
+             ubo-core = {{ path = '{root}/../ubo-core', default-features = false, \
+             features = ['glsl'] }}"
         );
         fs::create_dir_all(&folder).unwrap();
         fs::write(folder.join("Cargo.toml"), manifest).unwrap();
@@ -108,7 +110,7 @@ fn main() {
             crates[index].check(&folders[index], edit);
         };
         (0..2).for_each(&mut check);
-        let times = take_turns(2, 7, check);
+        let times = take_turns(2, 3, check);
         let (ours, theirs) = (times[0] / 1e9, times[1] / 1e9);
         println!("| {what} | {ours:.2} | {against} | {theirs:.2} | {:.2} |", ours / theirs);
     }

@@ -1,5 +1,5 @@
-//! Random shaders, each with a `repr(C)` twin that is padded by hand, and with copies of that twin that
-//! have one slip each. The offsets here are those of OpenGL 4.6, section 7.6.2.2.
+//! Random shaders, each with a `repr(C)` twin that is padded by hand, and with copies of that twin
+//! that have one slip each. The offsets here are those of OpenGL 4.6, section 7.6.2.2.
 
 use std::fmt::Write;
 use std::fs;
@@ -281,7 +281,8 @@ pub fn cases(seeds: u64, out: &str) -> String {
         let wgsl = (least == 1).then_some(wgsl);
         let leaves: Vec<_> = ty.leaves("b").into_iter().map(|(path, it)| (path, it == 0)).collect();
         cases += &format!(
-            "Case {{ glsl: {glsl:?}, wgsl: {wgsl:?}, leaves: &{leaves:?}, variants: &[{variants}] }},"
+            "Case {{ glsl: {glsl:?}, wgsl: {wgsl:?}, leaves: &{leaves:?}, \
+             variants: &[{variants}] }},"
         );
     }
     format!("{modules} pub static CASES: &[Case] = &[{cases}];")

@@ -1,5 +1,5 @@
-//! Random shaders with structs that are padded by hand. That this compiles is a test too: each right
-//! struct names its shader.
+//! Random shaders with structs that are padded by hand. That this compiles is a test too: each
+//! right struct names its shader.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,8 @@ pub struct Case {
     pub glsl: &'static str,
     /// The same block, if it is std430.
     pub wgsl: Option<&'static str>,
-    /// The path of each scalar, and whether it is a float. Each struct gives them 1, 2, 3 and so on.
+    /// The path of each scalar, and whether it is a float. Each struct gives them 1, 2, 3 and so
+    /// on.
     pub leaves: &'static [(&'static str, bool)],
     /// The right struct, and then the same with one slip each.
     pub variants: &'static [Variant],

@@ -11,7 +11,8 @@ pub struct Comparison {
     pub partners: &'static [Option<&'static ShaderMember>],
 
     pub language: Language,
-    /// `None` if offsets come from a driver or from the shader, so that the major axis does not matter.
+    /// `None` if offsets come from a driver or from the shader, so that the major axis does not
+    /// matter.
     pub rules: Option<Rules>,
     /// Whether fields must have the order of their members.
     pub is_ordered: bool,
@@ -73,7 +74,8 @@ macro_rules! position {
     }};
 }
 
-/// The member of `holder` for field `index`. A plain name does not count if a field has the exact one.
+/// The member of `holder` for field `index`. A plain name does not count if a field has the exact
+/// one.
 pub(super) const fn find_member(
     holder: &ShaderMember,
     fields: &[Member],

@@ -1,4 +1,5 @@
-//! Compares where a struct's rules put its fields with where a shader has them. Their types match already.
+//! Compares where a struct's rules put its fields with where a shader has them. Their types match
+//! already.
 
 use super::comparison::{Comparison, ShaderMember, find_member};
 use ubo_layout::{Kind, Language, Member, Rules, Text};
@@ -160,7 +161,10 @@ const fn differs(
     let mut text = Text::new();
     if comparison.allow_inactive {
         text.push(&["what the shader leaves out moves `", member.name, "` at ", member.location]);
-        text.push(&[" from its constant offset: move the optional parts to the end, or write through `bind_layout`"]);
+        text.push(&[
+            " from its constant offset: move the optional parts to the end, or write through \
+             `bind_layout`",
+        ]);
         return text;
     }
     text.push(&["`", path.as_str(), "` ", what])

@@ -24,8 +24,8 @@ impl Comparison {
         }
     }
 
-    /// The first of `comparisons` whose types agree, and `by_offsets`, whose offsets do too. Failing
-    /// that, the first whose types agree, or else the very first.
+    /// The first of `comparisons` whose types agree, and `by_offsets`, whose offsets do too.
+    /// Failing that, the first whose types agree, or else the very first.
     pub const fn pick(
         comparisons: &[&'static Comparison],
         by_offsets: bool,

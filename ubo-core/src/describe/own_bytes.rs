@@ -22,8 +22,8 @@ impl<T: OwnBytes, const N: usize> OwnBytes for [T; N] {
         &own_type::<Self>(Kind::Array(T::__UBO_BYTES, Length::Exactly(N)));
 }
 
-/// Implements [`OwnBytes`] for a math crate's vectors and matrices. The origin is `Direct`, or for a
-/// matrix that is stored row by row, `Converted`.
+/// Implements [`OwnBytes`] for a math crate's vectors and matrices. The origin is `Direct`, or for
+/// a matrix that is stored row by row, `Converted`.
 macro_rules! own_bytes {
     ($origin:ident: $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?) => {$(
         #[diagnostic::do_not_recommend]
@@ -49,7 +49,8 @@ pub const fn own_struct<T>(name: &'static str, members: &'static [Member]) -> Ty
     own_type::<T>(Kind::Struct { name, members, keys, holds, is_push_constant: false })
 }
 
-/// `name` is the one that a member would have. Unlike a packed field, this one may be an empty array.
+/// `name` is the one that a member would have. Unlike a packed field, this one may be an empty
+/// array.
 pub const fn own_field(
     name: &'static str,
     rust_name: &'static str,

@@ -27,8 +27,8 @@ impl Schema {
         self.clone().usable()?.compare_bytes(ty, None, allow_inactive, |_| ())
     }
 
-    /// The places that `rules` give `ty`, if the shader reads them. A field that it does not read has
-    /// none.
+    /// The places that `rules` give `ty`, if the shader reads them. A field that it does not read
+    /// has none.
     pub(super) fn places_by_bytes(
         &self,
         ty: &'static Type,

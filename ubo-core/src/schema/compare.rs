@@ -137,7 +137,11 @@ impl Comparer<'_> {
             if let (Some(most), Some(len)) = (written, theirs.place.member(list).count()) {
                 if most > len {
                     let at = self.label.at(&name);
-                    self.report(&field, format!("field `{field}` counts up to {most}, but member `{name}`{at} has {len} elements"));
+                    let difference = format!(
+                        "field `{field}` counts up to {most}, but member `{name}`{at} has {len} \
+                         elements"
+                    );
+                    self.report(&field, difference);
                 }
             }
         }

@@ -48,7 +48,8 @@ pub(crate) fn match_struct(
     let mut first_error = None;
     for body in bodies(schema.record(), &names) {
         let outcome = attempt(body, packing.filter(|_| body.record.holds_nameless()));
-        // A structured buffer of HLSL has one nameless member, and the names inside it place the rest.
+        // A structured buffer of HLSL has one nameless member, and the names inside it place the
+        // rest.
         let is_structured = matches!(&body.record.members[..], [only] if only.is_nameless
             && only.inner_record().is_some_and(|inner| !inner.holds_nameless()));
         match outcome {

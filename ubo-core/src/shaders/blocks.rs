@@ -13,7 +13,8 @@ use crate::schema::{Catalog, Record, Schema};
 use ubo_layout::{BlockKind, quoted_list};
 use ubo_reflect::{Found, Hit, Wanted};
 
-/// The blocks of one program or shader: a [`Schema`] for each, and a [`Layout`] for each that has a struct.
+/// The blocks of one program or shader: a [`Schema`] for each, and a [`Layout`] for each that has a
+/// struct.
 ///
 /// | from | call | feature |
 /// | --- | --- | --- |
@@ -36,10 +37,9 @@ use ubo_reflect::{Found, Hit, Wanted};
 /// #[derive(UniformBlock)]
 /// struct Camera { view: [[f32; 4]; 4] }
 ///
-/// unsafe fn load(gl: &glow::Context, program: glow::Program) -> Result<(Layout<Camera>, DynamicBlock), Error> {
-///     let blocks = unsafe { ShaderBlocks::query(gl, program) }?;
-///     Ok((blocks.layout()?, DynamicBlock::new(&blocks.get("Material")?)?))
-/// }
+/// unsafe fn load(gl: &glow::Context, program: glow::Program) -> Result<(Layout<Camera>,
+/// DynamicBlock), Error> {     let blocks = unsafe { ShaderBlocks::query(gl, program) }?;
+/// Ok((blocks.layout()?, DynamicBlock::new(&blocks.get("Material")?)?)) }
 /// ```
 #[derive(Clone)]
 pub struct ShaderBlocks {
@@ -129,9 +129,10 @@ impl ShaderBlocks {
         common_layout(self.catalog.find(wanted::<T>(Some(name)))?)
     }
 
-    /// Checks that the struct's constant bytes are right for this shader, whatever layout either one names.
-    /// A struct that has none, such as a `shared` one, passes if its fields match. Bindings are not compared.
-    /// For a struct that derives [`MatchesShader`](crate::MatchesShader), it checks its own memory.
+    /// Checks that the struct's constant bytes are right for this shader, whatever layout either
+    /// one names. A struct that has none, such as a `shared` one, passes if its fields match.
+    /// Bindings are not compared. For a struct that derives
+    /// [`MatchesShader`](crate::MatchesShader), it checks its own memory.
     ///
     /// # Errors
     ///
@@ -204,8 +205,8 @@ fn the_one(mut found: Vec<Schema>) -> Result<Schema, Error> {
             found[0].describe()
         ),
         false => format!(
-            "several blocks fit, and they differ in their members or bindings: {variables}. Ask for \
-             one by its variable's name or its binding, or pick it from `iter`"
+            "several blocks fit, and they differ in their members or bindings: {variables}. Ask \
+             for one by its variable's name or its binding, or pick it from `iter`"
         ),
     };
     Err(Error::new(ErrorKind::Mismatch, message))

@@ -208,7 +208,8 @@ impl Comparer<'_> {
         let goes_by_offsets = match ours {
             _ if options.layout.is_none() => theirs.is_fixed(),
             Qualifier::Wgsl => block.is_constant,
-            // Matching by name is right under any layout. The text names none, or none that Rust can follow.
+            // Matching by name is right under any layout. The text names none, or none that Rust
+            // can follow.
             Qualifier::Shared => {
                 block.has_vulkan_default || theirs.is_fixed() && !block.is_constant
             }
@@ -242,8 +243,8 @@ impl Comparer<'_> {
         let qualifier = if *ours == Qualifier::Wgsl { "std140" } else { ours.word() };
         let holder = if target.is_struct { "the block that holds " } else { "" };
         Some(format!(
-            "the struct is {}, but {holder}`{name}` at {at} {found}. Write `layout({qualifier})` in \
-             the shader, or {other_cure}",
+            "the struct is {}, but {holder}`{name}` at {at} {found}. Write `layout({qualifier})` \
+             in the shader, or {other_cure}",
             ours.word()
         ))
     }
@@ -268,7 +269,8 @@ impl Comparer<'_> {
                     .into()
             }
         };
-        // A module does not say what padding its block ends in, and all that comes before is compared.
+        // A module does not say what padding its block ends in, and all that comes before is
+        // compared.
         let has_size =
             language == Language::Wgsl || language == Language::Glsl && !pairing.target.is_struct;
         let needed = if has_size { block.size } else { 0 };

@@ -124,8 +124,9 @@ impl Constants {
             __ubo::ShaderMember {
                 name: #name, plain_name: #plain_name, type_name: #type_name,
                 declaration: #declaration, location: #location, basic: #basic, members: #members,
-                is_nameless: #is_nameless, holds_nameless: #holds_nameless, lengths: &[#(#lengths),*],
-                specialized_by: #specialized_by, offset: #offset, strides: &[#(#strides),*],
+                is_nameless: #is_nameless, holds_nameless: #holds_nameless,
+                lengths: &[#(#lengths),*], specialized_by: #specialized_by,
+                offset: #offset, strides: &[#(#strides),*],
                 matrix_stride: #matrix_stride, row_major: #row_major, options: #options,
             }
         }

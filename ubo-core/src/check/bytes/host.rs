@@ -203,8 +203,9 @@ impl Value {
         matches!(self.ty.kind, Kind::Struct { members: [_, ..], .. })
     }
 
-    /// Whether this field and what `block` has there are both copies of what comes just before them.
-    /// Skipping those keeps structs that nest `{ a: T, b: T }` from doubling the cost at each level.
+    /// Whether this field and what `block` has there are both copies of what comes just before
+    /// them. Skipping those keeps structs that nest `{ a: T, b: T }` from doubling the cost at each
+    /// level.
     pub const fn repeats_in(&self, block: &Part) -> bool {
         matches!(self.field, Some(Member { repeats_type: true, .. }))
             && self.is_struct()

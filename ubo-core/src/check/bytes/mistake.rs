@@ -46,7 +46,8 @@ impl Mistake<'_> {
     }
 }
 
-/// Keeps the mistake with the lowest offset from `from` on. Of two at one offset, it keeps the first.
+/// Keeps the mistake with the lowest offset from `from` on. Of two at one offset, it keeps the
+/// first.
 pub(super) struct Earliest<'a> {
     pub from: usize,
     /// The offset of `mistake`, or `usize::MAX`.

@@ -125,7 +125,8 @@ const MOST_SHOWN: usize = 8;
 /// What a comparison has found while compiling.
 pub struct Verdict<'a> {
     comparison: &'a ByteComparison<'a>,
-    /// For each mistake, its field and the offset from which it was found. `usize::MAX` is no field.
+    /// For each mistake, its field and the offset from which it was found. `usize::MAX` is no
+    /// field.
     mistakes: [(usize, usize); MOST_SHOWN],
 }
 

@@ -142,7 +142,8 @@ impl<'a> Names<'a, '_> {
                 }
                 Form::Struct { .. } => break,
             };
-            // Under another stride the shader may find scalars of the right type, but the wrong ones.
+            // Under another stride the shader may find scalars of the right type, but the wrong
+            // ones.
             let is_held = part.inner(0).end <= element.end;
             let has_same_elements = are_namesakes && len == count
                 || are_one_struct(element, &part.inner(0))

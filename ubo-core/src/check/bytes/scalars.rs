@@ -1,5 +1,5 @@
-//! The rules of bytes: each scalar of the shader lies on a Rust scalar that serves it, and each field
-//! is read.
+//! The rules of bytes: each scalar of the shader lies on a Rust scalar that serves it, and each
+//! field is read.
 
 use ubo_layout::{Basic, Form, Kind, Scalar};
 

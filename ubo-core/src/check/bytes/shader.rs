@@ -140,8 +140,8 @@ impl<'a> Part<'a> {
         matches!(self.read_from(start), Some((first, _)) if first < end)
     }
 
-    /// Whether the bytes from `start` to `end` hold just one member, a struct, and as many bytes before
-    /// them hold just another of that struct.
+    /// Whether the bytes from `start` to `end` hold just one member, a struct, and as many bytes
+    /// before them hold just another of that struct.
     pub const fn repeats_at(&self, start: usize, end: usize) -> bool {
         let index = self.index_from(start);
         if index >= self.len() {

@@ -155,8 +155,8 @@ impl<'a> Words<'a> {
                 }
                 if member.node.name.is_empty() {
                     say!(self;
-                        ". A member with no name cannot show that it is padding too: if it is, give "
-                        "the field its type, and `#[ubo(rename = \"spare\")]`");
+                        ". A member with no name cannot show that it is padding too: if it is, "
+                        "give the field its type, and `#[ubo(rename = \"spare\")]`");
                 }
             }
             (Some(field), _) if field.start == member.start && field.end >= offset => {
@@ -206,8 +206,8 @@ impl<'a> Words<'a> {
                 }
             }
             Some(other) if self.block.has_name(other.name()) => say!(self;
-                "put the fields in the order of the shader's offsets, with " {path(field)} " before "
-                {path(&other)}),
+                "put the fields in the order of the shader's offsets, with " {path(field)}
+                " before " {path(&other)}),
             Some(other) => say!(self; "remove " {path(&other)} ", or add it to the shader"),
         }
     }
