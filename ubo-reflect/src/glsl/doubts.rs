@@ -9,12 +9,14 @@ use std::rc::Rc;
 
 use super::errors::Doubt;
 use super::guess::{Guess, Question};
+use super::limits;
 use super::preprocess::{Sources, Stop};
 use super::scan::{self, Finding, Reading};
 use crate::prelude::*;
 use crate::{Entry, Fault, Result, Shader};
 
-/// The further readings of a shader may cost this many times its tokens, and `SPARE_TOKENS` more.
+/// The further readings of a shader may cost this many times its tokens, and `SPARE_TOKENS` more,
+/// up to the limit of one reading.
 const READINGS: usize = 32;
 const SPARE_TOKENS: usize = 1 << 19;
 
@@ -29,7 +31,7 @@ pub(super) fn read(sources: &mut Sources<'_>) -> Result<Shader> {
     if first.guesses.questions.iter().all(|question| question.is_answered) {
         return Ok(shader);
     }
-    let budget = READINGS * first.tokens + SPARE_TOKENS;
+    let budget = (READINGS * first.tokens + SPARE_TOKENS).min(limits::TOKENS);
     let mut trials = Trials { sources, first: &first, others: BTreeMap::new(), budget };
     let mut known = BTreeMap::new();
     let entries = shader.blocks.iter_mut().chain(&mut shader.structs);

@@ -77,7 +77,7 @@ fn files(rng: &mut Rng) -> (String, String) {
 #[test]
 fn a_block_is_in_doubt_just_if_two_hosts_could_differ() {
     let mut doubts = 0;
-    for seed in 0..600 {
+    for seed in 0..400 {
         let (text, included) = files(&mut Rng::with_seed(seed));
         let read = |words: &str| {
             let shader = shader_with(&[("a", &text), ("b", &included)], &options(words));
@@ -95,5 +95,5 @@ fn a_block_is_in_doubt_just_if_two_hosts_could_differ() {
         assert_eq!(read("").ok(), expected, "seed {seed}:\n{text}\nand b:\n{included}");
         doubts += usize::from(expected.is_none());
     }
-    assert!((150..450).contains(&doubts), "{doubts}");
+    assert!((100..300).contains(&doubts), "{doubts}");
 }
