@@ -1,5 +1,0 @@
-#version 300 es
-uniform Loose {
-    highp float x;
-    highp float y;
-};
