@@ -325,6 +325,18 @@ fn a_schema_costs_its_declarations_and_too_much_is_an_error() {
 }
 
 #[test]
+fn a_batch_that_memory_cannot_hold_is_an_error() {
+    let block = DynamicBlock::new(&schema("Material")).unwrap();
+    let mut batch = BlockBatch::new(1 << 24);
+    let first = batch.push_dynamic(&block).unwrap();
+    MOST.set(1 << 20);
+    let error = batch.push_dynamic(&block).unwrap_err();
+    MOST.set(usize::MAX);
+    assert_eq!((error.kind(), batch.bytes().len()), (LimitExceeded, first.end));
+    assert!(error.to_string().ends_with("memory ran out: free some"), "{error}");
+}
+
+#[test]
 fn a_read_that_memory_cannot_hold_is_an_error() {
     #[derive(StorageBlock)]
     #[ubo(layout = "std430")]

@@ -9,7 +9,8 @@ use crate::pack::type_of;
 use crate::schema::{BlockInfo, Record, Report};
 
 impl<T: UniformBlock> Layout<T> {
-    /// The std140 layout of a uniform block, with no GL. It is the same as [`fixed`](Self::fixed).
+    /// The std140 layout of a uniform block, with no GL. Unlike [`fixed`](Self::fixed), it takes
+    /// your word for the layout of a struct that states none.
     pub fn std140() -> Self
     where
         T: Std140,
