@@ -3,7 +3,8 @@
 mod scratch;
 
 const SKY: &str = "#[derive(ubo_core::UniformBlock)]
-    #[ubo(layout = \"wgsl\", shader = \"app/sky.wesl\", packages(engine = \"engine\"), undefined(FOG))]
+    #[ubo(layout = \"wgsl\", shader = \"app/sky.wesl\")]
+    #[ubo(packages(engine = \"engine\"), undefined(FOG))]
     pub struct Sky { pub sun: [f32; 3], pub power: f32 }";
 
 #[test]

@@ -52,7 +52,8 @@ const MEMBERS: &str =
 fn shader(blocks: usize) -> String {
     let each = |n| {
         format!(
-            "const N{n} = 2 * 2;\nstruct S{n} {{\n    {MEMBERS}\n    taps: array<vec4f, N{n}>,\n}}\n\
+            "const N{n} = 2 * 2;\nstruct S{n} {{\n    {MEMBERS}\n    \
+             taps: array<vec4f, N{n}>,\n}}\n\
              @group(0) @binding({n}) var<uniform> s{n}: S{n};\n{}",
             function(&format!("f{n}"))
         )

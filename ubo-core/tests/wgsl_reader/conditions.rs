@@ -49,7 +49,7 @@ fn a_doubt_reaches_through_constants_and_shadowed_names() {
         "@if(FOG) const N = 2; @else const N = 1; var<uniform> b: array<vec4f, N>;",
         "@if(FOG) alias f32 = f16; var<uniform> b: vec4<f32>;",
         "#ifdef FOG\n#define f32 f16\n#endif\nvar<uniform> b: vec4<f32>;",
-        "#ifdef FOG\nconst N = 2;\n#else\n#include \"gone\"\n#endif\nvar<uniform> b: array<f32, N>;",
+        "#ifdef FOG\nconst N = 2;\n#else\n#include \"gone\"\n#endif\nvar<uniform> b: array<f32,N>;",
     ] {
         assert_error(read_file(text, new()), InvalidSource, &CURES);
     }

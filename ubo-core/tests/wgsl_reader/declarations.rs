@@ -57,6 +57,7 @@ fn lengths_follow_the_rules_for_constants() {
         ("dot(vec3(1, 2, 3), vec3<i32>(2))", 12),
         ("array<u32, 2>(4, 9)[1] + u32()", 9),
         ("u32(pow(2.0, 5.0) + log2(8.0))", 35),
+        ("u32(ceil(log2(f32(SIZE.x + 1)))) + u32(sqrt(99.0))", 13),
     ] {
         assert_eq!(length(declarations, expression).unwrap(), len, "{expression}");
     }
@@ -67,7 +68,8 @@ fn a_length_that_is_not_certain_is_an_error() {
     for (expression, cause) in [
         ("n", "`override`"),
         ("u32(sin(1.0) * 9)", "`sin(...)`"),
-        ("u32(log2(9.0))", "`log2(...)`"),
+        ("u32(log2(9.0) * 1e7)", "`log2(...)`"),
+        ("u32(ceil(log2(16777218f)))", "`log2(...)`"),
         ("u32(0.1h * 100)", "does not belong"),
         ("4 / 0", "undefined"),
         ("4 - 4", "at least 1"),

@@ -144,8 +144,14 @@ fn a_prelude_comes_before_the_shader_and_serves_its_modules() {
 #[test]
 fn a_variable_that_is_imported_by_name_is_found() {
     let tree = Tree::new(&[
-        ("a.wesl", "import package::bindings::{b, open, shine}; fn f() { shine(b, open); }"),
-        ("bindings.wesl", &format!("{LIGHT} var<uniform> b: Light; var<uniform> open: Gone;")),
+        ("a.wesl", "import package::bindings::{a, b, open, shine}; fn f() { shine(b, open); }"),
+        (
+            "bindings.wesl",
+            &format!(
+                "{LIGHT} var<uniform> a: Light; var<uniform> b: Light;
+            var<uniform> open: Gone;"
+            ),
+        ),
     ]);
     assert_eq!(tree.read(new()).unwrap(), READ);
     assert_error(new().read(&tree.shader).unwrap().get("open"), InvalidSource, &["`Gone`"]);

@@ -25,8 +25,9 @@ type Read = Entry<Result<Block>>;
 
 pub(super) struct Reader<'a> {
     names: Names<'a>,
-    /// These two are by item.
+    /// What each item stands for, once it is read.
     meanings: Vec<Option<Result<Meaning>>>,
+    /// For each item, whether its reading has begun.
     is_started: Vec<bool>,
     /// By struct and kind, since many variables may share one large struct.
     blocks: HashMap<(*const Record, u8), Result<Block>>,
@@ -42,7 +43,7 @@ impl<'a> Reader<'a> {
         let root = &self.names.modules.all[0];
         let mut shader = Shader::new(root.path.as_str().into(), Language::Wgsl, Vec::new());
         shader.lifts_uniform_constraints = root.outline.lifts_uniform_constraints;
-        // Taken now, so that they tell of no imported module.
+        // These are taken before any module is loaded, since they are about the shader itself.
         let text = &mut self.names.modules.text;
         shader.switched_off = std::mem::take(&mut text.switched_off);
         shader.unclosed = text.unclosed.take();
@@ -230,11 +231,14 @@ impl<'a> Reader<'a> {
                 Kind::Choice(items) => items.clone(),
                 _ => vec![item],
             };
-            let kinds = items.iter().map(|&item| &self.names.modules.items[item].kind);
-            let are_variables = kinds.into_iter().all(|kind| matches!(kind, Kind::Variable(_)));
+            let mut kinds = items.iter().map(|&item| &self.names.modules.items[item].kind);
+            let are_variables = kinds.all(|kind| matches!(kind, Kind::Variable(_)));
             match are_variables.then(|| self.variable(&items).pop()).flatten() {
                 Some(Entry { block: Err(fault), .. }) => unread = unread.or(Some(fault)),
-                entry => shader.blocks.extend(entry.filter(|it| taken.insert(it.name.clone()))),
+                Some(entry) if !taken.contains(&entry.name) && taken.insert(name.into()) => {
+                    shader.blocks.push(entry)
+                }
+                _ => {}
             }
         }
         unread

@@ -350,8 +350,17 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         }
     }
 
+    /// Whether the tokens from `start` to here are the whole argument of a call that rounds.
+    fn is_rounded(&self, start: usize) -> bool {
+        let [.., function, open] = &self.names.modules.text.tokens[..start] else { return false };
+        matches!(function.text, "ceil" | "floor" | "trunc" | "u32" | "i32")
+            && (open.text, self.peek()) == ("(", ")")
+            && self.names.uses.get(start - 2).is_none_or(Option::is_none)
+    }
+
     /// Reads a call, or nothing more if `head` is a constant.
     fn value_of(&mut self, head: Head<'a>, name: &'a str) -> Result<Value> {
+        let start = self.range.start - 1;
         let ty = match head {
             Head::Declared(Meaning::Value(value)) => return Ok(with_suffix(value, name)?),
             Head::Declared(Meaning::Type(ty)) => Some(ty),
@@ -366,6 +375,10 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         };
         self.expect("(")?;
         let arguments = self.arguments()?;
+        let may_estimate = ty.is_none() && self.is_rounded(start);
+        if let Some(number) = may_estimate.then(|| builtin::estimate(name, &arguments)).flatten() {
+            return Ok(Value::Number(number));
+        }
         Ok(construct(name, ty.as_ref().map(|ty| &ty.declared), arguments)?)
     }
 }

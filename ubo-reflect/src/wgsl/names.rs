@@ -230,8 +230,8 @@ impl<'a> Names<'a> {
         })
     }
 
-    /// Whether `constants::name` is the host's, as in WESL. A package, or a module of naga_oil's, may
-    /// be called so too.
+    /// Whether `constants::name` is the host's, as in WESL. A package, or a module of naga_oil's,
+    /// may be called so too.
     fn is_from_host(&self, from: usize, name: &str) -> bool {
         let Modules { text, all, .. } = &self.modules;
         let is_module = all[from].outline.has_directives

@@ -181,6 +181,20 @@ pub(super) fn call(name: &str, mut arguments: Vec<Value>) -> Result<Value, Cause
     }
 }
 
+/// A result that compilers agree on only roughly, if it is too far from an integer for that to
+/// change how it rounds.
+pub(super) fn estimate(name: &str, arguments: &[Value]) -> Option<Number> {
+    let [Value::Number(x)] = *arguments else { return None };
+    let result = match name {
+        "log2" => x.real().log2(),
+        "sqrt" => x.real().sqrt(),
+        _ => return None,
+    };
+    let ty = if x.ty().is_float() { x.ty() } else { Type::AbstractFloat };
+    let is_clear = (result - result.round()).abs() > 1e-5 * (1.0 + result.abs());
+    is_clear.then_some(Number::Float(result, ty))
+}
+
 /// The functions that count or find the bits of a 32-bit integer.
 fn of_bits(name: &str, number: Number) -> Option<Number> {
     let ty = if number.ty() == Type::UINT { Type::UINT } else { Type::INT };
