@@ -17,10 +17,9 @@ fn cells(line: &str) -> Vec<&str> {
     line.strip_prefix('|').map_or(Vec::new(), |row| row.split('|').map(str::trim).collect())
 }
 
-/// Runs `program`, adds its figures to `figures`, and returns what it printed.
-fn run(program: &str, figures: &mut Figures) -> String {
+/// Runs `program`, adds its figures to `figures`, and returns what it printed, unless it fails.
+fn run(program: &str, figures: &mut Figures) -> Option<String> {
     let output = Command::new(program).stderr(Stdio::inherit()).output().unwrap();
-    assert!(output.status.success(), "{program} failed");
     let text = String::from_utf8(output.stdout).unwrap();
     for cells in text.lines().map(cells) {
         for (column, cell) in cells.iter().enumerate().skip(1) {
@@ -29,16 +28,16 @@ fn run(program: &str, figures: &mut Figures) -> String {
             }
         }
     }
-    text
+    output.status.success().then_some(text)
 }
 
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let (mut now, mut earlier, mut text) = (Figures::new(), Figures::new(), String::new());
     for _ in 0..arguments[0].parse().unwrap() {
-        text = run(&arguments[1], &mut now);
-        if let Some(program) = arguments.get(2) {
-            run(program, &mut earlier);
+        text = run(&arguments[1], &mut now).expect("the benchmark failed");
+        if arguments.get(2).is_some_and(|program| run(program, &mut earlier).is_none()) {
+            println!("\nThe next benchmark fails at the earlier commit.");
         }
     }
     for line in text.lines() {

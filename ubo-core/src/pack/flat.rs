@@ -80,27 +80,15 @@ unsafe fn spread<const BYTES: usize>(
     stride: usize,
     mut count: usize,
 ) {
-    macro_rules! piece {
-        () => {
+    while count != 0 {
+        // SAFETY: V1 and V2: this piece is one of the `count` that are left.
+        unsafe {
             if const { BYTES == BOOL } {
                 put!(u32, to, get!(u8, from) as u32);
             } else {
                 put!([u8; BYTES], to, get!([u8; BYTES], from));
             }
-            (from, to, count) = (add!(from, size), add!(to, stride), count - 1);
-        };
-    }
-    // SAFETY: V1 and V2: each piece is one of the `count` that are left.
-    unsafe {
-        // The loop's own work would take as long as a piece.
-        while count >= 4 {
-            piece!();
-            piece!();
-            piece!();
-            piece!();
         }
-        while count != 0 {
-            piece!();
-        }
+        (from, to, count) = (add!(from, size), add!(to, stride), count - 1);
     }
 }
