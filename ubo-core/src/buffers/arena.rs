@@ -98,7 +98,7 @@ impl UniformArena {
     ///
     /// If a list is longer than its `max`, the block is past the driver's size limit, or the arena
     /// would pass the 2 GiB that GL can address. Nothing changes then.
-    #[inline]
+    #[inline(always)]
     pub fn push<T: UniformBlock>(
         &mut self,
         layout: &Layout<T>,

@@ -57,7 +57,7 @@ impl BlockBatch {
     ///
     /// If a list is longer than its `max`, or the batch would pass 2 GiB or what memory holds.
     /// Nothing changes then.
-    #[inline]
+    #[inline(always)]
     pub fn push<T: Derived>(
         &mut self,
         layout: &Layout<T>,
@@ -97,7 +97,7 @@ impl BlockBatch {
     }
 
     /// Writes zeros up to the start of the next value, and gives that start.
-    #[inline]
+    #[inline(always)]
     fn pad(&mut self) -> Result<usize, Error> {
         // Dividing would cost as much as packing a small block.
         let start = match self.misaligned {
