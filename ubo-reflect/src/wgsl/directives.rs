@@ -367,7 +367,8 @@ pub(super) fn block_kind(address_space: &str) -> Option<BlockKind> {
 /// What `#define_import_path` calls the module in `text`.
 pub(super) fn import_path(text: &str) -> Option<&str> {
     let mut cursor = Cursor::new(text, 0);
-    text.contains('#').then_some(())?;
+    // This test is quick even in a macro, and spares most files the scan for comments.
+    text.split('#').any(|rest| rest.starts_with("define_import_path")).then_some(())?;
     loop {
         cursor.skip_code();
         match cursor.next().text {
