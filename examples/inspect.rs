@@ -1,7 +1,7 @@
 //! Prints the table of each block in some shader files: `cargo run --example inspect -- FILE...`.
 //!
-//! With no option, GLSL files whose names give a stage are linked on the local driver as one program.
-//! Every other file is read as the macros read it. Run it with no file to see the options.
+//! With no option, GLSL files whose names give a stage are linked on the local driver as one
+//! program. Every other file is read as the macros read it. Run it with no file to see the options.
 
 use std::error::Error;
 use std::path::Path;

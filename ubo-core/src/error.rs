@@ -190,7 +190,8 @@ impl fmt::Display for Refusal {
         match self.cause {
             Cause::NoSuchIndex { index, len } => write!(
                 f,
-                "index {index} is out of range for `{field}`, which has {len} elements: use a lower one"
+                "index {index} is out of range for `{field}`, which has {len} elements: \
+                 use a lower one"
             ),
             Cause::NoSuchRange { start, end, len } => write!(
                 f,
@@ -203,8 +204,9 @@ impl fmt::Display for Refusal {
             ),
             Cause::WrongLength { given, needed } => write!(
                 f,
-                "this part of `{field}` has {needed} elements, but the value has {given}: pass that \
-                 many, or name a range of that length. Only `write` and `resize` resize a buffer"
+                "this part of `{field}` has {needed} elements, but the value has {given}: \
+                 pass that many, or name a range of that length. Only `write` and `resize` resize \
+                 a buffer"
             ),
             Cause::ListTooLong { len, max } => write!(
                 f,
@@ -213,17 +215,18 @@ impl fmt::Display for Refusal {
             ),
             Cause::LongerThanShader { len, max } => write!(
                 f,
-                "list `{field}` has {len} elements, but the shader's array has {max}: pass fewer, or \
-     compile the shader with a longer array"
+                "list `{field}` has {len} elements, but the shader's array has {max}: \
+                 pass fewer, or compile the shader with a longer array"
             ),
             Cause::OutOfMemory { bytes } => write!(
                 f,
-                "`{field}` needs {bytes} bytes, and memory ran out: free some, or read a range at a time"
+                "`{field}` needs {bytes} bytes, and memory ran out: \
+                 free some, or read a range at a time"
             ),
             Cause::ListChanged => write!(
                 f,
-                "list `{field}` changed its length while it was written, so the block is half done: \
-                 have its conversion or `Deref` give the same list each time, and write again"
+                "list `{field}` changed its length while it was written, so the block is half \
+                 done: have its conversion or `Deref` give the same list each time, and write again"
             ),
             Cause::CountTooHigh { count, max } => write!(
                 f,

@@ -1,14 +1,14 @@
-//! Rust structs as shaders' uniform and storage blocks, for OpenGL, wgpu and Vulkan. Every write lands
-//! where the shader reads it, under `std140` and under the driver's own `shared` layout, or an
-//! [`Error`] says why it can't.
+//! Rust structs as shaders' uniform and storage blocks, for OpenGL, wgpu and Vulkan. Every write
+//! lands where the shader reads it, under `std140` and under the driver's own `shared` layout, or
+//! an [`Error`] says why it can't.
 //!
 //! ```toml
 //! [dependencies]
 //! ubo-core = { path = "../ubo/ubo-core" } # Your clone, or its `git` address.
 //! ```
 //!
-//! Mirror the block with no padding. If the shader says `layout(std140)`, its offsets are constants,
-//! and packing needs no GL:
+//! Mirror the block with no padding. If the shader says `layout(std140)`, its offsets are
+//! constants, and packing needs no GL:
 //!
 //! ```
 //! use ubo_core::UniformBlock;
@@ -26,8 +26,8 @@
 //! let bytes: [u8; 144] = Transform::default().to_std140();
 //! ```
 //!
-//! A block with no qualifier is `shared`, and only the driver knows its offsets. Say so, which takes
-//! `to_std140` away, and ask the driver once. That works under any layout:
+//! A block with no qualifier is `shared`, and only the driver knows its offsets. Say so, which
+//! takes `to_std140` away, and ask the driver once. That works under any layout:
 //!
 //! ```
 //! # extern crate glow_018 as glow;

@@ -37,7 +37,8 @@ fn with_takes_any_function_and_cannot_be_read() {
         name: String,
         #[ubo(via = u32, with = first::<T, ()>, rename = "pair_")]
         pair: (T, ()),
-        #[ubo(via = u32, with = |outcome: &Result<u32, u32>| outcome.unwrap_or(0).max(1), rename = "ok")]
+        #[ubo(via = u32, with = |outcome: &Result<u32, u32>| outcome.unwrap_or(0).max(1))]
+        #[ubo(rename = "ok")]
         outcome: Result<u32, u32>,
         #[ubo(len_of = letters)]
         len: u32,

@@ -1,4 +1,5 @@
-//! Blocks with no struct, as far as that needs no driver. Offsets are worked out from the specification.
+//! Blocks with no struct, as far as that needs no driver. Offsets are worked out from the
+//! specification.
 
 extern crate glam_034 as glam;
 
@@ -273,7 +274,8 @@ fn a_new_schema_keeps_what_still_exists() {
     material.set("gloss", &1.0_f32).unwrap();
     material.set("steps", &[1, 2, 3][..]).unwrap();
     material.set("lights[1].color", &Vec3::ONE).unwrap();
-    let edited = "struct L { vec3 color; }; layout(std430) buffer B { mat3 basis; int gloss; int steps[2]; L lights[]; };";
+    let edited = "struct L { vec3 color; }; layout(std430) buffer B { mat3 basis; int gloss; \
+                  int steps[2]; L lights[]; };";
     let dropped =
         material.set_schema(&ShaderBlocks::from_glsl(edited).unwrap().get("B").unwrap()).unwrap();
     assert_eq!(dropped, ["gloss", "tint", "steps[2..]", "lights[].on"]);
@@ -391,7 +393,8 @@ fn every_source_gives_the_same_schema() {
     let text = Glsl::new(GlslVersion::Core(330)).schema(&built).finish().unwrap();
     assert_eq!(
         text,
-        "struct Light {\n    vec3 color;\n    bool on;\n};\n\nlayout(std140) uniform B {\n    float a;\n    Light lights[2];\n};\n"
+        "struct Light {\n    vec3 color;\n    bool on;\n};\n\n\
+         layout(std140) uniform B {\n    float a;\n    Light lights[2];\n};\n"
     );
     assert_eq!(ShaderBlocks::from_glsl(&text).unwrap().get("B").unwrap(), built);
     assert_eq!(Layout::<B>::fixed().schema(), built);
@@ -411,8 +414,10 @@ fn every_source_gives_the_same_schema() {
 fn blocks_are_found_by_name_and_binding_and_harm_no_other() {
     fn is_shared<T: Clone + std::fmt::Debug + Send + Sync>(_: &T) {}
     let blocks = ShaderBlocks::from_glsl(
-        "layout(std140, binding = 1) uniform Lamps { vec4 a; } lamps[2]; uniform Shared { float b; }; layout(std140) uniform Broken { Nope c; };
-         layout(std140, binding = 5) uniform Twin { float d; } left; layout(std140, binding = 6) uniform Twin { float d; } right;",
+        "layout(std140, binding = 1) uniform Lamps { vec4 a; } lamps[2]; \
+         uniform Shared { float b; }; layout(std140) uniform Broken { Nope c; };
+         layout(std140, binding = 5) uniform Twin { float d; } left; \
+         layout(std140, binding = 6) uniform Twin { float d; } right;",
     )
     .unwrap();
     is_shared(&(

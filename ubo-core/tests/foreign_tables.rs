@@ -207,9 +207,12 @@ fn one_error_lists_every_difference() {
         member("extra", 0x1234, 84),
     ];
     let parts = [
-        "field `scale` (`float`) has no member `scale`: did you mean `#[ubo(rename = \"uScale\")]`?",
-        "field `position` is `vec3`, but member `position` is `float[3]`: declare the field as `[f32; 3]` with `#[ubo(array)]`",
-        "field `weights` is `float[3]`, but member `weights` is `vec3`: declare the field as `[f32; 3]`, with literal lengths",
+        "field `scale` (`float`) has no member `scale`: \
+         did you mean `#[ubo(rename = \"uScale\")]`?",
+        "field `position` is `vec3`, but member `position` is `float[3]`: \
+         declare the field as `[f32; 3]` with `#[ubo(array)]`",
+        "field `weights` is `float[3]`, but member `weights` is `vec3`: \
+         declare the field as `[f32; 3]`, with literal lengths",
         "field `basis` is `mat2`, but member `basis` is `int`: declare the field as `i32`",
         "member `extra` (`GL type 0x1234`) has no field",
     ];

@@ -34,7 +34,8 @@ fn each_struct_comes_once_and_before_its_use() {
         text,
         "struct Light {\n    highp mat2 basis;\n    bool on;\n};\n\n\
          layout(std140, binding = 2) uniform Sun {\n    layout(row_major) Light light;\n} sun;\n\n\
-         layout(std430, binding = 1) buffer Lamps {\n    highp uint count;\n    Light lamps[];\n};\n"
+         layout(std430, binding = 1) buffer Lamps {\n    highp uint count;\n    Light lamps[];\n\
+         };\n"
     );
     assert!(
         Glsl::new(Core(330)).uniform::<Sun>().finish().unwrap().contains("layout(std140) uniform")
@@ -81,13 +82,16 @@ fn names_that_glsl_refuses() {
     }
     refused!(Core(330), InvalidName, ["`filter`", "reserved", "rename"], { filter: f32 });
     refused!(Core(330), InvalidName, ["`mat2x3`"], { mat2x3: f32 });
-    refused!(Core(330), InvalidName, ["`isampler2DArray`"], { #[ubo(rename = "isampler2DArray")] x: f32 });
+    refused!(Core(330), InvalidName, ["`isampler2DArray`"],
+        { #[ubo(rename = "isampler2DArray")] x: f32 });
     refused!(Core(330), InvalidName, ["prefix"], { gl_x: f32 });
     refused!(Core(330), InvalidName, ["`__`"], { #[ubo(rename = "a__b")] x: f32 });
-    refused!(Core(330), InvalidName, ["`input`", "`instance`"], #[ubo(instance = "input")] { x: f32 });
+    refused!(Core(330), InvalidName, ["`input`", "`instance`"],
+        #[ubo(instance = "input")] { x: f32 });
     refused!(Core(330), InvalidName, ["taken by block `B`"], #[ubo(instance = "B")] { x: f32 });
     refused!(Es(300), InvalidName, ["`distance`", "function", "instance"], { distance: f32 });
-    refused!(Core(330), InvalidName, ["a different struct `Light`", "name ="], { a: Light, b: Other });
+    refused!(Core(330), InvalidName, ["a different struct `Light`", "name ="],
+        { a: Light, b: Other });
 
     #[derive(UniformBlock)]
     struct Totals {
@@ -116,7 +120,8 @@ fn each_layout_is_written_unless_webgl2_refuses_the_word() {
     );
     assert_eq!(
         Glsl::new(Es(310)).uniform::<Shared>().storage::<Packed>().finish().unwrap(),
-        "layout(shared, binding = 1) uniform Shared {\n    bool x;\n};\n\nlayout(packed) buffer Packed {\n    bool y[2];\n};\n"
+        "layout(shared, binding = 1) uniform Shared {\n    bool x;\n};\n\n\
+         layout(packed) buffer Packed {\n    bool y[2];\n};\n"
     );
 }
 

@@ -1,5 +1,6 @@
 //! Safe code that tries to make packing leave its block. Each test fails, or crashes, without the
-//! guard that it names. The guards that act while compiling are in tests/ui/guards and tests/ui/build.
+//! guard that it names. The guards that act while compiling are in tests/ui/guards and
+//! tests/ui/build.
 
 #![forbid(unsafe_code)]
 
@@ -299,7 +300,8 @@ fn a_read_that_stops_drops_exactly_what_it_made() {
     }
     let inner = "struct Inner { uint a; float plain[5]; uint b[2]; };";
     let other = format!(
-        "{inner} layout(std140) buffer Outer {{ uint boxed[2]; Inner list[2], inner[1]; uint first; Inner tail[]; }};"
+        "{inner} layout(std140) buffer Outer {{ uint boxed[2]; Inner list[2], inner[1]; \
+         uint first; Inner tail[]; }};"
     );
     for layout in [Layout::<Outer>::fixed(), Layout::from_source(&other).unwrap()] {
         let bytes = vec![0; layout.size_for(2)];

@@ -405,7 +405,8 @@ fn open(lights: usize, weights: usize) -> Open {
 
 #[test]
 fn an_open_list_is_as_long_as_the_shaders_array() {
-    let source = "struct Group { float weights[2]; }; layout(std140) uniform Open { uint count; vec4 lights[5]; Group groups[1]; };";
+    let source = "struct Group { float weights[2]; }; layout(std140) uniform Open { uint count; \
+                  vec4 lights[5]; Group groups[1]; };";
     Open::check_source(source).unwrap();
     let layout = Layout::<Open>::from_source(source).unwrap();
     let mut bytes = [0xAA; 128];

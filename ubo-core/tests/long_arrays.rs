@@ -1,5 +1,6 @@
-//! What an optimised build packs in other ways than a debug build: neighbours that are copied at once,
-//! shuffled matrices and arrays, and large blocks. CI runs it in both. Offsets follow from the specification.
+//! What an optimised build packs in other ways than a debug build: neighbours that are copied at
+//! once, shuffled matrices and arrays, and large blocks. CI runs it in both. Offsets follow from
+//! the specification.
 
 extern crate glam_034 as glam;
 
@@ -57,11 +58,14 @@ fn matrices_of_each_shape_by_columns_and_by_rows() {
                 let scalar = |index, column, row| number(16 * index + 4 * column + row);
                 let matrix = |index| from_fn(|column| from_fn(|row| scalar(index, column, row)));
                 let words = (0..len * $columns * $rows).map(|at| {
-                    let (index, column, row) = (at / ($columns * $rows), at / $rows % $columns, at % $rows);
-                    let inside = if $by_rows { 16 * row + 4 * column } else { 16 * column + 4 * row };
+                    let (index, column, row) =
+                        (at / ($columns * $rows), at / $rows % $columns, at % $rows);
+                    let inside =
+                        if $by_rows { 16 * row + 4 * column } else { 16 * column + 4 * row };
                     (stride * index + inside, scalar(index, column, row).to_bits())
                 });
-                assert_packs(&Matrices { all: (0..len).map(matrix).collect() }, &bytes(stride * len, words));
+                let matrices = Matrices { all: (0..len).map(matrix).collect() };
+                assert_packs(&matrices, &bytes(stride * len, words));
             }
         }};
     }
@@ -78,20 +82,25 @@ fn padded_scalars_and_vectors() {
                 all: Vec<$ty>,
             }
             for len in LENGTHS {
-                let all = (0..len).map(|index| $make(from_fn::<_, $rows, _>(|row| number(index * $rows + row))));
-                let offsets = (0..len).flat_map(|index| (0..$rows).map(move |row| 16 * index + 4 * row));
+                let rows = |index| from_fn::<_, $rows, _>(|row| number(index * $rows + row));
+                let all = (0..len).map(|index| $make(rows(index)));
+                let offsets =
+                    (0..len).flat_map(|index| (0..$rows).map(move |row| 16 * index + 4 * row));
                 let words = offsets.zip((0..).map(|index| number(index).to_bits()));
                 assert_packs(&Vectors { all: all.collect() }, &bytes(16 * len, words));
             }
         })+};
     }
-    check!(1 f32: |[one]: [f32; 1]| one, 2 [f32; 2]: Into::into, 3 [f32; 3]: Into::into, 3 glam::Vec3A: Into::into);
+    check!(1 f32: |[one]: [f32; 1]| one, 2 [f32; 2]: Into::into,
+        3 [f32; 3]: Into::into, 3 glam::Vec3A: Into::into);
 }
 
 #[test]
 fn scalars_that_a_struct_pads() {
     macro_rules! check {
-        ($($layout:literal $stride:literal: $(#[$option:meta])? $ty:ty = $make:expr, $word:expr;)+) => {$({
+        ($(
+            $layout:literal $stride:literal: $(#[$option:meta])? $ty:ty = $make:expr, $word:expr;
+        )+) => {$({
             #[derive(Debug, PartialEq, GlslStruct)]
             struct Wrapper {
                 $(#[$option])?
@@ -134,7 +143,8 @@ struct Material {
     id: u32,
 }
 
-/// The offsets of its words, which hold their own offset in the block. The two others are set apart.
+/// The offsets of its words, which hold their own offset in the block. The two others are set
+/// apart.
 const WORDS: [usize; 19] =
     [4, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 68, 72, 76, 80, 84, 88];
 
@@ -190,7 +200,8 @@ fn copies_that_end_anywhere_in_a_register() {
                 all: Vec<Label>,
             }
             let text = |label: usize| from_fn(|index| ((label + index) % 100 + 1) as u8);
-            let all: Vec<_> = (0..20).map(|label| Label { is_on: true, text: text(label) }).collect();
+            let all: Vec<_> =
+                (0..20).map(|label| Label { is_on: true, text: text(label) }).collect();
             let mut expected = Vec::new();
             for label in &all {
                 expected.extend(1_u32.to_ne_bytes().iter().chain(&label.text));

@@ -78,7 +78,8 @@ fn mistakes_from_bug_reports() {
         ({ $($fields:tt)+ }, $last:ident at $offset:literal of $size:literal) => {{
             #[derive(UniformBlock)]
             struct B { $($fields)+ }
-            assert_eq!((Layout::std140().offset_of(field!(B, $last)).unwrap(), B::STD140_SIZE), ($offset, $size));
+            let offset = Layout::std140().offset_of(field!(B, $last)).unwrap();
+            assert_eq!((offset, B::STD140_SIZE), ($offset, $size));
         }};
     }
     case!({ #[ubo(array)] w: [f32; 3], t: f32 }, t at 48 of 64); // twgl.js 173

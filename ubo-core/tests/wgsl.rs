@@ -164,7 +164,11 @@ fn where_naga_and_the_specification_differ_is_refused() {
 
 #[test]
 fn an_alias_does_not_rename_a_block() {
-    let schema = only_block("alias First = B; struct B { x: f32 } alias Last = B; @group(0) @binding(0) var<uniform> b: Last;").unwrap();
+    let schema = only_block(
+        "alias First = B; struct B { x: f32 } alias Last = B; \
+                             @group(0) @binding(0) var<uniform> b: Last;",
+    )
+    .unwrap();
     assert_eq!(schema.name(), "B");
 }
 

@@ -3,8 +3,9 @@
 //! The derives only describe a struct: names, types, options, and a visit of each field. Every
 //! offset is worked out in ubo-core.
 
-// A derive runs in stages: `attr` parses each option, `ast` puts the struct together, `valid` checks
-// options against each other, `fallback` repairs what was wrong, and `expand` writes the impls.
+// A derive runs in stages: `attr` parses each option, `ast` puts the struct together, `valid`
+// checks options against each other, `fallback` repairs what was wrong, and `expand` writes the
+// impls.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -148,16 +149,16 @@ pub fn derive_storage_block(input: TokenStream) -> TokenStream {
 /// ```
 ///
 /// Of the options of [`UniformBlock`](macro@UniformBlock), the struct takes `name`, `alias`,
-/// `rename_all`, `write_only`, `crate`, and `shader` with the options that read one. Its fields take
-/// all but `offset` and `align`. With `shader`, it must have the names, types and order of the
+/// `rename_all`, `write_only`, `crate`, and `shader` with the options that read one. Its fields
+/// take all but `offset` and `align`. With `shader`, it must have the names, types and order of the
 /// shader's struct of its name.
 #[proc_macro_derive(GlslStruct, attributes(ubo))]
 pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
     derive(input, Role::Struct)
 }
 
-/// Proves, while compiling, that a `#[repr(C)]` struct's own memory is what a shader reads. It packs
-/// nothing and adds no code, so ubo-core can be a dev-dependency.
+/// Proves, while compiling, that a `#[repr(C)]` struct's own memory is what a shader reads. It
+/// packs nothing and adds no code, so ubo-core can be a dev-dependency.
 ///
 /// ```
 /// use ubo_core::{MatchesShader, ShaderBlocks};
@@ -176,10 +177,11 @@ pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
 /// 1. Each scalar of the shader lies on a Rust scalar of the same type. A 32-bit integer serves a
 ///    `bool`, and a Rust `bool` serves nothing. A `u64` serves an address, or two `u32`s. Narrower
 ///    integers or `f16`s that together cover an integer serve it.
-/// 2. A field and a member of the same name, ignoring case and underscores, start at the same offset,
-///    and the field holds all of the member. If it has as many elements as the member has elements
-///    or columns, it has their stride. Other names need not agree. Names are compared within each
-///    pair of structs, and a nested struct that has no counterpart counts as its fields.
+/// 2. A field and a member of the same name, ignoring case and underscores, start at the same
+///    offset, and the field holds all of the member. If it has as many elements as the member has
+///    elements or columns, it has their stride. Other names need not agree. Names are compared
+///    within each pair of structs, and a nested struct that has no counterpart counts as its
+///    fields.
 /// 3. Members that are padding read nothing, and no other member lies on a padding field. A field
 ///    that no member reads is an error, unless it is padding.
 /// 4. Where the member is a matrix, a math crate's matrix has its columns, with the same stride and
@@ -187,12 +189,12 @@ pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
 /// 5. Where the shader has an array of the struct, its size is the stride. Under WGSL it is never
 ///    smaller than the shader's struct. It may end before a run-time array, or hold some elements.
 ///
-/// A field or a member is padding if one of its words, less any digits, is `pad`, `padding`, `unused`
-/// or `reserved`. So is a field that starts with `_`, if no member has its name.
+/// A field or a member is padding if one of its words, less any digits, is `pad`, `padding`,
+/// `unused` or `reserved`. So is a field that starts with `_`, if no member has its name.
 ///
-/// The struct is `repr(C)` or `repr(transparent)`, and may be a tuple struct. A field is a scalar, an
-/// array, a type of an enabled math crate, or a struct that derives `MatchesShader`, which then needs
-/// no `shader`. Padding may have any type.
+/// The struct is `repr(C)` or `repr(transparent)`, and may be a tuple struct. A field is a scalar,
+/// an array, a type of an enabled math crate, or a struct that derives `MatchesShader`, which then
+/// needs no `shader`. Padding may have any type.
 ///
 /// | `#[ubo(...)]` | meaning |
 /// | --- | --- |
@@ -212,7 +214,8 @@ pub fn derive_matches_shader(input: TokenStream) -> TokenStream {
 /// Makes a newtype or an enum without fields a member of blocks.
 ///
 /// A newtype is packed as its one field, which must be `Clone`. An enum is a `uint` that holds its
-/// discriminant, or an `int` under `#[repr(i32)]`. Reading a number that no variant has is an error.
+/// discriminant, or an `int` under `#[repr(i32)]`. Reading a number that no variant has is an
+/// error.
 ///
 /// ```
 /// use ubo_core::{AsGlsl, UniformBlock};

@@ -30,7 +30,8 @@ pub fn check_struct(options: &Options, generics: &Generics, errors: &mut Errors)
     check(&paths, options, errors);
 }
 
-/// Checks that each of `paths` can be read, and that each option for reading has a file that it is for.
+/// Checks that each of `paths` can be read, and that each option for reading has a file that it is
+/// for.
 pub fn check(paths: &[&LitStr], options: &Options, errors: &mut Errors) {
     let mut languages = Vec::new();
     for path in paths {

@@ -58,7 +58,8 @@ fn what_an_array_means() {
     }
     assert_eq!(
         members::<B>(),
-        "float a[1]; mat2x3 b; ivec3 c[2]; dmat2 d[2]; float e[3]; vec4 f[3]; float g[4][3]; vec3 h; \
+        "float a[1]; mat2x3 b; ivec3 c[2]; dmat2 d[2]; float e[3]; vec4 f[3]; float g[4][3]; \
+         vec3 h; \
          float i[3]; float j[4][2]; float k[3]; vec4 l[4]; uint m[4];"
     );
 }

@@ -12,41 +12,75 @@ const CASES: &[Case] = &cases! {
     // Bytes count, and spellings do not.
     "sky.wgsl", "struct Sky { view: mat4x4f, sun: vec3f, @align(16) steps: u32 }
                  @group(0) @binding(0) var<uniform> sky: Sky;" =>
-        right { #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 16], sun: [f32; 3], _pad: u32, steps: u32, _end: [u32; 3] } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct Sky { view: Mat4, sun: Vec3A, steps: u32 } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct Sky { a: [Vec4; 4], b: Vec2, c: [f32; 2], d: [u32; 4] } }
         right {
-            #[repr(C)] #[derive(MatchesShader)] struct Sky([[f32; 4]; 5], [u8; 4], #[ubo(rename = "pad")] [String; 0], #[ubo(rename = "pad")] [u8; 12]);
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { view: [f32; 16], sun: [f32; 3], _pad: u32, steps: u32, _end: [u32; 3] }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)] struct Sky { view: Mat4, sun: Vec3A, steps: u32 }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { a: [Vec4; 4], b: Vec2, c: [f32; 2], d: [u32; 4] }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky(
+                [[f32; 4]; 5], [u8; 4],
+                #[ubo(rename = "pad")] [String; 0], #[ubo(rename = "pad")] [u8; 12]
+            );
         }
         cured("is at offset 76 in Rust, but `steps: u32` at") {
-            #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 16], sun: [f32; 3], steps: u32, _end: [u32; 3] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { view: [f32; 16], sun: [f32; 3], steps: u32, _end: [u32; 3] }
         }
         cured("is at 80") {
-            #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 16], sun: [f32; 3], _pad: [u32; 2], steps: u32, _end: [u32; 3] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky {
+                view: [f32; 16], sun: [f32; 3], _pad: [u32; 2], steps: u32, _end: [u32; 3]
+            }
         }
         cured("is at 64") {
-            #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 16], _more: u64, sun: [f32; 3], _pad: u32, steps: u32, _end: [u32; 3] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky {
+                view: [f32; 16], _more: u64, sun: [f32; 3], _pad: u32, steps: u32, _end: [u32; 3]
+            }
         }
         cured("holds `i32`") {
-            #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 16], sun: [f32; 3], _pad: u32, steps: i32, _end: [u32; 3] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { view: [f32; 16], sun: [f32; 3], _pad: u32, steps: i32, _end: [u32; 3] }
         }
         cured("takes offsets 0 to 48") {
-            #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 12], sun: [f32; 3], _pad: u32, steps: u32, _end: [u32; 3] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { view: [f32; 12], sun: [f32; 3], _pad: u32, steps: u32, _end: [u32; 3] }
         }
         cured("takes 84 bytes in Rust") {
-            #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 16], sun: [f32; 3], _pad: u32, steps: u32 }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { view: [f32; 16], sun: [f32; 3], _pad: u32, steps: u32 }
         }
-        cured("`sun: [f32; 3]") { #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 16], steps: u32, _end: [u32; 3] } }
-        cured("is padding") { #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 16], _a: [f32; 4], steps: u32, _end: [u32; 3] } }
-        cured("at offset 76") { #[repr(C)] #[derive(MatchesShader)] struct Sky { m: [f32; 16], dir: [f32; 3], count: u32, _end: [u32; 3] } }
+        cured("`sun: [f32; 3]") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { view: [f32; 16], steps: u32, _end: [u32; 3] }
+        }
+        cured("is padding") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { view: [f32; 16], _a: [f32; 4], steps: u32, _end: [u32; 3] }
+        }
+        cured("at offset 76") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { m: [f32; 16], dir: [f32; 3], count: u32, _end: [u32; 3] }
+        }
         right {
-            #[repr(C)] #[derive(MatchesShader)] #[ubo(allow_inactive)] struct Sky { view: [f32; 16], sun: [f32; 3], spare: u32, steps: u32 }
+            #[repr(C)] #[derive(MatchesShader)] #[ubo(allow_inactive)]
+            struct Sky { view: [f32; 16], sun: [f32; 3], spare: u32, steps: u32 }
         }
         wrong("reads `spare`") {
-            #[repr(C)] #[derive(MatchesShader)] struct Sky { view: [f32; 16], sun: [f32; 3], spare: u32, steps: u32, _end: [u32; 3] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Sky { view: [f32; 16], sun: [f32; 3], spare: u32, steps: u32, _end: [u32; 3] }
         }
         cured("ends at offset 76") {
-            #[repr(C)] #[derive(MatchesShader)] #[ubo(allow_inactive)] struct Sky { view: [f32; 16], sun: [f32; 3] }
+            #[repr(C)] #[derive(MatchesShader)] #[ubo(allow_inactive)]
+            struct Sky { view: [f32; 16], sun: [f32; 3] }
         };
 
     // Which scalars serve which.
@@ -56,50 +90,108 @@ const CASES: &[Case] = &cases! {
                      layout(std430) buffer A { bool on; uint color; uvec2 id; Node next; };
                      layout(std430) buffer One { uint low; };
                      layout(std430) buffer Real { float x; };" =>
-        right { #[repr(C)] #[derive(MatchesShader)] struct A { on: u32, color: u32, id: [u32; 2], next: u64 } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct A { on: i32, color: [u8; 4], id: u64, next: [u32; 2] } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct A { on: u32, color: [half::f16; 2], x: u16, y: i8, z: u8, w: u32, next: u64 } }
-        cured("holds `bool`") { #[repr(C)] #[derive(MatchesShader)] struct A { on: bool, color: u32, id: [u32; 2], next: u64 } }
-        cured("holds `f32`") { #[repr(C)] #[derive(MatchesShader)] struct A { on: f32, color: u32, id: [u32; 2], next: u64 } }
-        cured("holds `f64`") { #[repr(C)] #[derive(MatchesShader)] struct A { on: u32, color: u32, id: f64, next: u64 } }
-        cured("`color`") { #[repr(C)] #[derive(MatchesShader)] struct A { on: u32, color: [u8; 3], id: [u32; 2], next: u64 } }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct A { on: u32, color: u32, id: [u32; 2], next: u64 }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct A { on: i32, color: [u8; 4], id: u64, next: [u32; 2] }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct A { on: u32, color: [half::f16; 2], x: u16, y: i8, z: u8, w: u32, next: u64 }
+        }
+        cured("holds `bool`") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct A { on: bool, color: u32, id: [u32; 2], next: u64 }
+        }
+        cured("holds `f32`") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct A { on: f32, color: u32, id: [u32; 2], next: u64 }
+        }
+        cured("holds `f64`") {
+            #[repr(C)] #[derive(MatchesShader)] struct A { on: u32, color: u32, id: f64, next: u64 }
+        }
+        cured("`color`") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct A { on: u32, color: [u8; 3], id: [u32; 2], next: u64 }
+        }
         cured("holds `u64`") { #[repr(C)] #[derive(MatchesShader)] struct One { low: u64 } }
-        wrong("is padding") { #[repr(C)] #[derive(MatchesShader)] struct One { flag: u8, _pad: [u8; 3] } }
+        wrong("is padding") {
+            #[repr(C)] #[derive(MatchesShader)] struct One { flag: u8, _pad: [u8; 3] }
+        }
         cured("holds `u8`") { #[repr(C)] #[derive(MatchesShader)] struct Real { x: [u8; 4] } }
-        cured("holds `f16`") { #[repr(C)] #[derive(MatchesShader)] struct Real { x: [half::f16; 2] } };
+        cured("holds `f16`") {
+            #[repr(C)] #[derive(MatchesShader)] struct Real { x: [half::f16; 2] }
+        };
 
     // Names, which ignore case and underscores, and padding on both sides.
-    "names.frag", "layout(std140) uniform B { float zNear; float zFar; float pad0; int _reserved; vec3 eye; float fov; };" =>
-        right { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, unused: [bool; 8], eye: [f32; 3], fov: f32 } }
+    "names.frag", "layout(std140) uniform B { float zNear; float zFar; float pad0; int _reserved; \
+                   vec3 eye; float fov; };" =>
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { z_near: f32, z_far: f32, unused: [bool; 8], eye: [f32; 3], fov: f32 }
+        }
         right { #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, eye_and_fov: Vec4 } }
         right {
-            #[repr(C)] #[derive(MatchesShader)] struct B { _z_near: f32, z_far: f32, _gap: Chars, eye: Vec4 }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { _z_near: f32, z_far: f32, _gap: Chars, eye: Vec4 }
             #[allow(dead_code)] struct Chars([char; 2]);
         }
-        wrong("order") { #[repr(C)] #[derive(MatchesShader)] struct B { z_far: f32, z_near: f32, _pad: u64, eye: [f32; 3], fov: f32 } }
-        wrong("order") { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, _pad: u64, fov: f32, eye: [f32; 3] } }
-        right {
-            #[repr(C)] #[derive(MatchesShader)] struct B { #[ubo(rename = "zNear")] z_far: f32, #[ubo(rename = "zFar")] z_near: f32, eye: Vec4 }
+        wrong("order") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { z_far: f32, z_near: f32, _pad: u64, eye: [f32; 3], fov: f32 }
         }
-        wrong("reads `depth`") { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, depth: f32, eye: Vec4 } }
-        cured("is at 28") { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, _pad: u64, eye: [f32; 4], fov: f32 } }
+        wrong("order") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { z_near: f32, z_far: f32, _pad: u64, fov: f32, eye: [f32; 3] }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B {
+                #[ubo(rename = "zNear")] z_far: f32, #[ubo(rename = "zFar")] z_near: f32, eye: Vec4
+            }
+        }
+        wrong("reads `depth`") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { z_near: f32, z_far: f32, depth: f32, eye: Vec4 }
+        }
+        cured("is at 28") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { z_near: f32, z_far: f32, _pad: u64, eye: [f32; 4], fov: f32 }
+        }
         cured("and remove `_pad`") {
-            #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, _gap: u64, eye: [f32; 2], _pad: f32, fov: f32 }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { z_near: f32, z_far: f32, _gap: u64, eye: [f32; 2], _pad: f32, fov: f32 }
         }
         wrong("if `z` holds the rest") {
-            #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, _gap: u64, eye: Vec2, z: f32, fov: f32 }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { planes: Vec2, _gap: u64, eye: Vec2, z: f32, fov: f32 }
         }
         right {
-            #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, _gap: u64, #[ubo(rename = "part")] eye: Vec2, z: f32, fov: f32 }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B {
+                planes: Vec2, _gap: u64, #[ubo(rename = "part")] eye: Vec2, z: f32, fov: f32
+            }
         }
         wrong("give `_z` the member's scalars") {
-            #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, _gap: u64, x: f32, y: f32, _z: f32, fov: f32 }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { planes: Vec2, _gap: u64, x: f32, y: f32, _z: f32, fov: f32 }
         }
         right {
-            #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, _gap: u64, x: f32, y: f32, #[ubo(rename = "rest")] _z: f32, fov: f32 }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B {
+                planes: Vec2, _gap: u64, x: f32, y: f32, #[ubo(rename = "rest")] _z: f32, fov: f32
+            }
         }
-        cured("is at 4") { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_mid: f32, z_far: f32, eye: Vec4 } }
-        wrong("gap at offset 28") { #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, eye: Vec3A } };
+        cured("is at 4") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct B { z_near: f32, z_mid: f32, z_far: f32, eye: Vec4 }
+        }
+        wrong("gap at offset 28") {
+            #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, eye: Vec3A }
+        };
 
     // The two sides may nest differently.
     "nested.wgsl", "struct Plane { normal: vec3f, distance: f32 }
@@ -114,10 +206,17 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)] struct Flat { a: u32, both: P, b: u32 }
             #[repr(C)] #[derive(MatchesShader)] struct P { second: u32, first: u32 }
         }
-        right { #[repr(C)] #[derive(MatchesShader)] struct Deep { normal: Vec3, distance: f32, size: Vec2, x: f32, y: f32 } }
-        wrong("order") { #[repr(C)] #[derive(MatchesShader)] struct Deep { distance: f32, normal: Vec3, size: Vec2, x: f32, y: f32 } }
         right {
-            #[repr(C)] #[derive(MatchesShader)] struct Deep { floor: Vec4, extent: V, distance: f32, normal: f32 }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Deep { normal: Vec3, distance: f32, size: Vec2, x: f32, y: f32 }
+        }
+        wrong("order") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Deep { distance: f32, normal: Vec3, size: Vec2, x: f32, y: f32 }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Deep { floor: Vec4, extent: V, distance: f32, normal: f32 }
             #[repr(C)] #[derive(MatchesShader)] struct V { x: f32, y: f32 }
         }
         wrong("`floor.normal`") {
@@ -131,24 +230,36 @@ const CASES: &[Case] = &cases! {
         }
         right {
             #[repr(C)] #[derive(MatchesShader)] struct Plane { all: W }
-            #[repr(transparent)] #[derive(MatchesShader)] struct W(std::marker::PhantomData<u8>, Vec4);
+            #[repr(transparent)] #[derive(MatchesShader)]
+            struct W(std::marker::PhantomData<u8>, Vec4);
         }
         right {
             #[repr(C)] #[derive(MatchesShader)] struct Plane { all: G<f32, 4> }
             #[repr(C)] #[derive(MatchesShader)] struct G<T, const N: usize> { items: [T; N] }
         }
         right {
-            #[repr(C)] #[derive(MatchesShader)] struct Plane { #[ubo(like = [f32; 3])] normal: Rgb, distance: f32 }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Plane { #[ubo(like = [f32; 3])] normal: Rgb, distance: f32 }
             #[allow(dead_code)] struct Rgb(f32, f32, f32);
         }
-        cured("holds `u32`") { #[repr(C)] #[derive(MatchesShader)] struct Plane { normal: Vec3, distance: u32 } }
-        wrong("holds `i32`") { #[repr(C)] #[derive(MatchesShader)] struct Plane { #[ubo(like = [i32; 3])] normal: Vec3, distance: f32 } };
+        cured("holds `u32`") {
+            #[repr(C)] #[derive(MatchesShader)] struct Plane { normal: Vec3, distance: u32 }
+        }
+        wrong("holds `i32`") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Plane { #[ubo(like = [i32; 3])] normal: Vec3, distance: f32 }
+        };
 
     // A struct that repeats is compared once, but only if the shader's repeats too.
-    "twice.wgsl", "struct F { x: f32 } struct U { x: u32 } struct G { x: f32, y: f32 } struct H { y: f32, x: f32 }
-                   struct Same { a: F, b: F } struct Other { a: F, b: U } struct Turned { a: G, b: H }
+    "twice.wgsl", "struct F { x: f32 } struct U { x: u32 } struct G { x: f32, y: f32 } \
+                   struct H { y: f32, x: f32 }
+                   struct Same { a: F, b: F } struct Other { a: F, b: U } struct Turned { a: \
+                   G, b: H }
                    struct Apart { a: G, @align(16) b: G, c: vec2f }" =>
-        right { #[repr(C)] #[derive(MatchesShader)] struct Same { a: F, b: F } #[repr(C)] #[derive(MatchesShader)] struct F { x: f32 } }
+        right {
+            #[repr(C)] #[derive(MatchesShader)] struct Same { a: F, b: F }
+            #[repr(C)] #[derive(MatchesShader)] struct F { x: f32 }
+        }
         wrong("`b.x`") {
             #[repr(C)] #[derive(MatchesShader)] struct Other { a: F, b: F }
             #[repr(C)] #[derive(MatchesShader)] struct F { x: f32 }
@@ -164,20 +275,28 @@ const CASES: &[Case] = &cases! {
 
     // Matrices.
     "matrices.frag", "layout(std140) uniform A { mat3 m; }; layout(std140) uniform B { mat2 m; };
-                      layout(std140, row_major) uniform C { mat4 m; }; layout(std140) uniform D { mat4x3 m; };
-                      layout(std430) buffer E { mat2 m; }; layout(std430) buffer F { mat4 m[4]; };" =>
+                      layout(std140, row_major) uniform C { mat4 m; }; \
+                      layout(std140) uniform D { mat4x3 m; };
+                      layout(std430) buffer E { mat2 m; }; layout(std430) buffer F { mat4 m[4]; \
+                      };" =>
         right { #[repr(C)] #[derive(MatchesShader)] struct A { m: Mat3A } }
         right { #[repr(C)] #[derive(MatchesShader)] struct A { m: [Vec4; 3] } }
         right { #[repr(C)] #[derive(MatchesShader)] struct A { m: Mat4 } }
-        cured("columns 12 bytes apart") { #[repr(C)] #[derive(MatchesShader)] struct A { m: Mat3, _pad: [f32; 3] } }
-        cured("columns 8 bytes apart") { #[repr(C)] #[derive(MatchesShader)] struct B { m: [Mat2; 2] } }
+        cured("columns 12 bytes apart") {
+            #[repr(C)] #[derive(MatchesShader)] struct A { m: Mat3, _pad: [f32; 3] }
+        }
+        cured("columns 8 bytes apart") {
+            #[repr(C)] #[derive(MatchesShader)] struct B { m: [Mat2; 2] }
+        }
         right { #[repr(C)] #[derive(MatchesShader)] struct C { m: [f32; 16] } }
         cured("rows 16 bytes apart") { #[repr(C)] #[derive(MatchesShader)] struct C { m: Mat4 } }
         right { #[repr(C)] #[derive(MatchesShader)] struct E { m: Mat2 } }
         cured("stride of 16") { #[repr(C)] #[derive(MatchesShader)] struct E { m: [[f32; 4]; 2] } }
         right { #[repr(C)] #[derive(MatchesShader)] struct F { m: [[f32; 4]; 16] } }
         right { #[repr(C)] #[derive(MatchesShader)] struct D { m: Affine3A } }
-        wrong("columns 12") { #[repr(C)] #[derive(MatchesShader)] struct D { m: Affine3, _pad: Vec4 } };
+        wrong("columns 12") {
+            #[repr(C)] #[derive(MatchesShader)] struct D { m: Affine3, _pad: Vec4 }
+        };
 
     // Arrays, whatever their lengths, and their elements.
     "arrays.comp", "struct Light { vec3 at; float radius; uint kind; };
@@ -188,13 +307,30 @@ const CASES: &[Case] = &cases! {
                     layout(std430) buffer Bare { vec3 bare[]; };" =>
         right { #[repr(C)] #[derive(MatchesShader)] struct W { weights: [[f32; 4]; 4] } }
         right { #[repr(C)] #[derive(MatchesShader)] struct W { weights: [f32; 13] } }
-        cured("stride of 4 in Rust") { #[repr(C)] #[derive(MatchesShader)] struct W { weights: [f32; 4], _pad: [f32; 12] } }
-        cured("stride of 32 in Rust") { #[repr(C)] #[derive(MatchesShader)] struct W { weights: [[f32; 8]; 4] } }
-        cured("takes offsets 0 to 48") { #[repr(C)] #[derive(MatchesShader)] struct W { weights: [Vec4; 3] } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct Light { at: Vec3, radius: f32, kind: u32, _pad: [u32; 3] } }
-        right { #[repr(align(16))] #[repr(C)] #[derive(MatchesShader)] struct Light { sphere: [f32; 4], kind: u32 } }
-        cured("has a stride of 32") { #[repr(C)] #[derive(MatchesShader)] struct Light { at: Vec3, radius: f32, kind: u32 } }
-        cured("takes 36 bytes") { #[repr(C)] #[derive(MatchesShader)] struct Light { at: Vec3, radius: f32, kind: u32, _pad: [u32; 4] } }
+        cured("stride of 4 in Rust") {
+            #[repr(C)] #[derive(MatchesShader)] struct W { weights: [f32; 4], _pad: [f32; 12] }
+        }
+        cured("stride of 32 in Rust") {
+            #[repr(C)] #[derive(MatchesShader)] struct W { weights: [[f32; 8]; 4] }
+        }
+        cured("takes offsets 0 to 48") {
+            #[repr(C)] #[derive(MatchesShader)] struct W { weights: [Vec4; 3] }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Light { at: Vec3, radius: f32, kind: u32, _pad: [u32; 3] }
+        }
+        right {
+            #[repr(align(16))] #[repr(C)] #[derive(MatchesShader)]
+            struct Light { sphere: [f32; 4], kind: u32 }
+        }
+        cured("has a stride of 32") {
+            #[repr(C)] #[derive(MatchesShader)] struct Light { at: Vec3, radius: f32, kind: u32 }
+        }
+        cured("takes 36 bytes") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Light { at: Vec3, radius: f32, kind: u32, _pad: [u32; 4] }
+        }
         right {
             #[repr(C)] #[derive(MatchesShader)] struct Lights { count: u32, lights: [L; 4] }
             #[repr(C)] #[derive(MatchesShader)] struct L { sphere: Vec4, kind: u32 }
@@ -206,10 +342,12 @@ const CASES: &[Case] = &cases! {
         }
         cured("is at offset 4") {
             #[repr(C)] #[derive(MatchesShader)] struct Lights { count: u32, lights: [L; 4] }
-            #[repr(C)] #[derive(MatchesShader)] struct L { at: Vec3, radius: f32, kind: u32, _end: [u32; 3] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct L { at: Vec3, radius: f32, kind: u32, _end: [u32; 3] }
         }
         cured("stride of 20") {
-            #[repr(C)] #[derive(MatchesShader)] struct Lights { count: u32, _pad: [u32; 3], all: [L; 8] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Lights { count: u32, _pad: [u32; 3], all: [L; 8] }
             #[repr(C)] #[derive(MatchesShader)] struct L { at: Vec3, radius: f32, kind: u32 }
         }
         cured("`lights[0].kind`") {
@@ -226,55 +364,107 @@ const CASES: &[Case] = &cases! {
         }
         right {
             #[repr(C)] #[derive(MatchesShader)] struct Lights { count: u32, lights: [L; 4] }
-            #[repr(C)] #[derive(MatchesShader)] #[ubo(allow_inactive)] struct L { sphere: Vec4, kind: u32, more: u32 }
+            #[repr(C)] #[derive(MatchesShader)] #[ubo(allow_inactive)]
+            struct L { sphere: Vec4, kind: u32, more: u32 }
         }
-        right { #[repr(C)] #[derive(MatchesShader)] struct Long { all: [[f32; 3]; 4000000], last: u32 } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct Long { a: [f32; 5999999], b: [[[f32; 1]; 857143]; 7], last: u32 } }
-        wrong("at 23999996") { #[repr(C)] #[derive(MatchesShader)] struct Long { a: [f32; 5999999], b: u32, c: [f32; 6000000], last: u32 } }
+        right {
+            #[repr(C)] #[derive(MatchesShader)] struct Long { all: [[f32; 3]; 4000000], last: u32 }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Long { a: [f32; 5999999], b: [[[f32; 1]; 857143]; 7], last: u32 }
+        }
+        wrong("at 23999996") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Long { a: [f32; 5999999], b: u32, c: [f32; 6000000], last: u32 }
+        }
         right { #[repr(C)] #[derive(MatchesShader)] struct List { len: u32 } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct List { len: u32, _pad: u32, points: [Vec2; 0] } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct List { len: u32, _pad: u32, points: [Vec2; 100] } }
-        cured("is at 8") { #[repr(C)] #[derive(MatchesShader)] struct List { len: u32, points: [Vec2; 100] } }
-        wrong("is padding") { #[repr(C)] #[derive(MatchesShader)] struct List { len: u32, _pad: [u32; 3] } }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct List { len: u32, _pad: u32, points: [Vec2; 0] }
+        }
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct List { len: u32, _pad: u32, points: [Vec2; 100] }
+        }
+        cured("is at 8") {
+            #[repr(C)] #[derive(MatchesShader)] struct List { len: u32, points: [Vec2; 100] }
+        }
+        wrong("is padding") {
+            #[repr(C)] #[derive(MatchesShader)] struct List { len: u32, _pad: [u32; 3] }
+        }
         right { #[repr(C)] #[derive(MatchesShader)] struct Bare { at: Vec3, _pad: f32 } }
-        cured("has a stride of 16") { #[repr(C)] #[derive(MatchesShader)] struct Bare { at: Vec3 } };
+        cured("has a stride of 16") {
+            #[repr(C)] #[derive(MatchesShader)] struct Bare { at: Vec3 }
+        };
 
     // Only an array gives a struct a stride. WGSL gives one to a struct that it only declares, too.
     "strides.wgsl", "struct Inner { a: f32, @size(8) b: f32 } struct Free { a: f32 }
                      struct Outer { @align(16) first: Inner, @align(16) second: Inner }
                      @group(0) @binding(0) var<uniform> outer: Outer;" =>
-        right { #[repr(C)] #[derive(MatchesShader)] struct Inner { a: f32, b: f32, _pad: [u32; 2] } }
+        right {
+            #[repr(C)] #[derive(MatchesShader)] struct Inner { a: f32, b: f32, _pad: [u32; 2] }
+        }
         cured("takes 12") { #[repr(C)] #[derive(MatchesShader)] struct Inner { a: f32, b: f32 } }
-        cured("has a stride of 4") { #[repr(C)] #[derive(MatchesShader)] struct Free { a: f32, _pad: u32 } };
+        cured("has a stride of 4") {
+            #[repr(C)] #[derive(MatchesShader)] struct Free { a: f32, _pad: u32 }
+        };
 
     // Finding a block of any kind.
-    "push.wgsl", "struct Move { by: vec2f } struct Glow { color: vec4u } struct Halves { a: f16, b: f16, c: f16 }
+    "push.wgsl", "struct Move { by: vec2f } struct Glow { color: vec4u } struct Halves { a: \
+                  f16, b: f16, c: f16 }
                   var<immediate> a: Move; var<immediate> c: Glow;
                   @group(0) @binding(0) var<uniform> tint: vec3f;
                   @group(0) @binding(1) var<uniform> halves: Halves;" =>
         right { #[repr(C)] #[derive(MatchesShader)] struct Move { by: Vec2 } }
-        right { #[repr(C)] #[derive(MatchesShader)] #[ubo(push_constant)] struct Other { color: UVec4 } }
-        wrong("`color`") { #[repr(C)] #[derive(MatchesShader)] #[ubo(push_constant)] struct Other { color: IVec4 } }
-        wrong("has no block `Other`") { #[repr(C)] #[derive(MatchesShader)] struct Other { color: UVec4 } }
+        right {
+            #[repr(C)] #[derive(MatchesShader)] #[ubo(push_constant)] struct Other { color: UVec4 }
+        }
+        wrong("`color`") {
+            #[repr(C)] #[derive(MatchesShader)] #[ubo(push_constant)] struct Other { color: IVec4 }
+        }
+        wrong("has no block `Other`") {
+            #[repr(C)] #[derive(MatchesShader)] struct Other { color: UVec4 }
+        }
         right { #[repr(C)] #[derive(MatchesShader)] struct Halves { all: [half::f16; 3] } }
-        right { #[repr(packed)] #[repr(C)] #[derive(MatchesShader)] #[ubo(alias = "tint")] struct Rgb { r: f32, g: f32, b: f32 } }
-        wrong("`rgb` at 1") { #[repr(packed)] #[repr(C)] #[derive(MatchesShader)] #[ubo(alias = "tint")] struct Rgb { _tag: u8, rgb: [f32; 3] } };
+        right {
+            #[repr(packed)] #[repr(C)] #[derive(MatchesShader)] #[ubo(alias = "tint")]
+            struct Rgb { r: f32, g: f32, b: f32 }
+        }
+        wrong("`rgb` at 1") {
+            #[repr(packed)] #[repr(C)] #[derive(MatchesShader)] #[ubo(alias = "tint")]
+            struct Rgb { _tag: u8, rgb: [f32; 3] }
+        };
     "shared.frag", "uniform B { float a; };" =>
         wrong("only a driver knows") { #[repr(C)] #[derive(MatchesShader)] struct B { a: f32 } };
     "rust-gpu.spv", "" =>
-        right { #[repr(C)] #[derive(MatchesShader)] #[ubo(binding = 0)] struct C { view: Mat4, eye: Vec4, bones: [Mat4; 2], frame: u32 } }
+        right {
+            #[repr(C)] #[derive(MatchesShader)] #[ubo(binding = 0)]
+            struct C { view: Mat4, eye: Vec4, bones: [Mat4; 2], frame: u32 }
+        }
         cured("a nameless `uint`") {
-            #[repr(C)] #[derive(MatchesShader)] #[ubo(binding = 0)] struct C { view: Mat4, eye: Vec4, bones: [Mat4; 2], frame: f32 }
+            #[repr(C)] #[derive(MatchesShader)] #[ubo(binding = 0)]
+            struct C { view: Mat4, eye: Vec4, bones: [Mat4; 2], frame: f32 }
         };
     "members.spv", "base" =>
         wrong("`#[ubo(rename = \"spare\")]`") {
-            #[repr(C)] #[derive(MatchesShader)] struct Scene { _pad: Vec4, near: f32, far: f32, lights: [Vec4; 2] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Scene { _pad: Vec4, near: f32, far: f32, lights: [Vec4; 2] }
         }
         right {
-            #[repr(C)] #[derive(MatchesShader)] struct Scene { #[ubo(rename = "spare")] _pad: Vec4, near: f32, far: f32, lights: [Vec4; 2] }
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Scene {
+                #[ubo(rename = "spare")] _pad: Vec4, near: f32, far: f32, lights: [Vec4; 2]
+            }
         }
-        right { #[repr(C)] #[derive(MatchesShader)] struct Scene { tint: Vec4, near: f32, far: f32, lights: [Vec4; 2] } }
-        wrong("order") { #[repr(C)] #[derive(MatchesShader)] struct Scene { tint: Vec4, far: f32, near: f32, lights: [Vec4; 2] } };
+        right {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Scene { tint: Vec4, near: f32, far: f32, lights: [Vec4; 2] }
+        }
+        wrong("order") {
+            #[repr(C)] #[derive(MatchesShader)]
+            struct Scene { tint: Vec4, far: f32, near: f32, lights: [Vec4; 2] }
+        };
 };
 
 #[test]

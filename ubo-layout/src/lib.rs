@@ -1,8 +1,8 @@
-//! The scalars, layouts and layout rules of [ubo-core](https://docs.rs/ubo-core). Depend on that crate:
-//! nothing here is stable.
+//! The scalars, layouts and layout rules of [ubo-core](https://docs.rs/ubo-core). Depend on that
+//! crate: nothing here is stable.
 //!
-//! The rules are `const fn`, so the macros, the readers and packing all use this one definition. It has no
-//! `unsafe`, but ubo-core's kernel relies on much of it, and its `pack/mod.rs` says on what.
+//! The rules are `const fn`, so the macros, the readers and packing all use this one definition. It
+//! has no `unsafe`, but ubo-core's kernel relies on much of it, and its `pack/mod.rs` says on what.
 
 #![doc(hidden)]
 #![no_std]

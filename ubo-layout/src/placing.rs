@@ -148,7 +148,8 @@ impl Place {
         }
     }
 
-    /// Finds the arrays of a sequential place that the constant code can write. The value may fill `capacity` bytes.
+    /// Finds the arrays of a sequential place that the constant code can write. The value may fill
+    /// `capacity` bytes.
     pub fn mark_constant_arrays(&mut self, ty: &Type, capacity: usize) {
         if let Shape::Even { count, stride, constant } = &mut self.shape {
             let element = ty.inside(0);

@@ -15,7 +15,6 @@ type Spelling = (&'static str, u32);
 struct Facts {
     width: Width,
     rust_name: &'static str,
-
     /// The scalar itself, then its vectors.
     vectors: [Spelling; 4],
     /// By number of columns, then of rows, each from 2.
@@ -40,7 +39,6 @@ macro_rules! scalars {
                         &Facts {
                             width: Width::$width,
                             rust_name: stringify!($rust),
-
                             vectors: $vectors,
                             matrices: $matrices,
                         }
@@ -52,30 +50,43 @@ macro_rules! scalars {
 }
 
 scalars! {
-    Float: f32, Four, [("float", 0x1406), ("vec2", 0x8B50), ("vec3", 0x8B51), ("vec4", 0x8B52)], Some([
+    Float: f32, Four,
+        [("float", 0x1406), ("vec2", 0x8B50), ("vec3", 0x8B51), ("vec4", 0x8B52)], Some([
         [("mat2", 0x8B5A), ("mat2x3", 0x8B65), ("mat2x4", 0x8B66)],
         [("mat3x2", 0x8B67), ("mat3", 0x8B5B), ("mat3x4", 0x8B68)],
         [("mat4x2", 0x8B69), ("mat4x3", 0x8B6A), ("mat4", 0x8B5C)],
     ]);
-    Double: f64, Eight, [("double", 0x140A), ("dvec2", 0x8FFC), ("dvec3", 0x8FFD), ("dvec4", 0x8FFE)], Some([
+    Double: f64, Eight,
+        [("double", 0x140A), ("dvec2", 0x8FFC), ("dvec3", 0x8FFD), ("dvec4", 0x8FFE)], Some([
         [("dmat2", 0x8F46), ("dmat2x3", 0x8F49), ("dmat2x4", 0x8F4A)],
         [("dmat3x2", 0x8F4B), ("dmat3", 0x8F47), ("dmat3x4", 0x8F4C)],
         [("dmat4x2", 0x8F4D), ("dmat4x3", 0x8F4E), ("dmat4", 0x8F48)],
     ]);
-    Int: i32, Four, [("int", 0x1404), ("ivec2", 0x8B53), ("ivec3", 0x8B54), ("ivec4", 0x8B55)], None;
-    Uint: u32, Four, [("uint", 0x1405), ("uvec2", 0x8DC6), ("uvec3", 0x8DC7), ("uvec4", 0x8DC8)], None;
-    Bool: bool, Four, [("bool", 0x8B56), ("bvec2", 0x8B57), ("bvec3", 0x8B58), ("bvec4", 0x8B59)], None;
-    Int64: i64, Eight, [("int64_t", 0x140E), ("i64vec2", 0x8FE9), ("i64vec3", 0x8FEA), ("i64vec4", 0x8FEB)], None;
-    Uint64: u64, Eight, [("uint64_t", 0x140F), ("u64vec2", 0x8FF5), ("u64vec3", 0x8FF6), ("u64vec4", 0x8FF7)], None;
-    Float16: f16, Two, [("float16_t", 0x8FF8), ("f16vec2", 0x8FF9), ("f16vec3", 0x8FFA), ("f16vec4", 0x8FFB)], Some([
+    Int: i32, Four,
+        [("int", 0x1404), ("ivec2", 0x8B53), ("ivec3", 0x8B54), ("ivec4", 0x8B55)], None;
+    Uint: u32, Four,
+        [("uint", 0x1405), ("uvec2", 0x8DC6), ("uvec3", 0x8DC7), ("uvec4", 0x8DC8)], None;
+    Bool: bool, Four,
+        [("bool", 0x8B56), ("bvec2", 0x8B57), ("bvec3", 0x8B58), ("bvec4", 0x8B59)], None;
+    Int64: i64, Eight,
+        [("int64_t", 0x140E), ("i64vec2", 0x8FE9), ("i64vec3", 0x8FEA), ("i64vec4", 0x8FEB)], None;
+    Uint64: u64, Eight,
+        [("uint64_t", 0x140F), ("u64vec2", 0x8FF5), ("u64vec3", 0x8FF6), ("u64vec4", 0x8FF7)], None;
+    Float16: f16, Two,
+        [("float16_t", 0x8FF8), ("f16vec2", 0x8FF9), ("f16vec3", 0x8FFA), ("f16vec4", 0x8FFB)],
+        Some([
         [("f16mat2", 0x91C5), ("f16mat2x3", 0x91C8), ("f16mat2x4", 0x91C9)],
         [("f16mat3x2", 0x91CA), ("f16mat3", 0x91C6), ("f16mat3x4", 0x91CB)],
         [("f16mat4x2", 0x91CC), ("f16mat4x3", 0x91CD), ("f16mat4", 0x91C7)],
     ]);
-    Int8: i8, One, [("int8_t", 0x8FE0), ("i8vec2", 0x8FE1), ("i8vec3", 0x8FE2), ("i8vec4", 0x8FE3)], None;
-    Uint8: u8, One, [("uint8_t", 0x8FEC), ("u8vec2", 0x8FED), ("u8vec3", 0x8FEE), ("u8vec4", 0x8FEF)], None;
-    Int16: i16, Two, [("int16_t", 0x8FE4), ("i16vec2", 0x8FE5), ("i16vec3", 0x8FE6), ("i16vec4", 0x8FE7)], None;
-    Uint16: u16, Two, [("uint16_t", 0x8FF0), ("u16vec2", 0x8FF1), ("u16vec3", 0x8FF2), ("u16vec4", 0x8FF3)], None;
+    Int8: i8, One,
+        [("int8_t", 0x8FE0), ("i8vec2", 0x8FE1), ("i8vec3", 0x8FE2), ("i8vec4", 0x8FE3)], None;
+    Uint8: u8, One,
+        [("uint8_t", 0x8FEC), ("u8vec2", 0x8FED), ("u8vec3", 0x8FEE), ("u8vec4", 0x8FEF)], None;
+    Int16: i16, Two,
+        [("int16_t", 0x8FE4), ("i16vec2", 0x8FE5), ("i16vec3", 0x8FE6), ("i16vec4", 0x8FE7)], None;
+    Uint16: u16, Two,
+        [("uint16_t", 0x8FF0), ("u16vec2", 0x8FF1), ("u16vec3", 0x8FF2), ("u16vec4", 0x8FF3)], None;
 }
 
 /// GL's constants for samplers and images. In a block, each is a bindless handle of 64 bits.

@@ -27,7 +27,8 @@ pub struct Block {
     pub size: usize,
     /// The least size of a binding.
     pub min_size: usize,
-    /// The bytes between two of these, if the shader has an array of them or steps a pointer to one.
+    /// The bytes between two of these, if the shader has an array of them or steps a pointer to
+    /// one.
     pub stride: Option<usize>,
 }
 
@@ -161,8 +162,8 @@ fn std430_alignment(body: &Record) -> usize {
     extents.fold(1, |all, own| all.max(own.align))
 }
 
-/// The offsets at which a field needs the option `offset` under `standard`, and where the last field
-/// ends. `None` if no Rust struct can have the body's offsets.
+/// The offsets at which a field needs the option `offset` under `standard`, and where the last
+/// field ends. `None` if no Rust struct can have the body's offsets.
 fn offsets(body: &Record, standard: Standard) -> Option<(Vec<usize>, usize)> {
     let mut needed = Vec::new();
     let mut end = 0;

@@ -102,8 +102,8 @@ impl fmt::Debug for Fault {
 /// Declares an enum of causes, each beside its message.
 ///
 /// `#[cures(pattern)]` binds the caller's [`Cures`] for the messages. `#[says(...)]` takes the
-/// arguments of `format!`, where the variant's fields are in scope. `#[kind(...)]` is a [`FaultKind`],
-/// and `Invalid` if it is left out.
+/// arguments of `format!`, where the variant's fields are in scope. `#[kind(...)]` is a
+/// [`FaultKind`], and `Invalid` if it is left out.
 macro_rules! faults {
     (
         #[cures($cures:pat)]

@@ -32,7 +32,8 @@ pub trait Files {
         Vec::new()
     }
 
-    /// At most `limit` bytes of a file that a search passes by, on which the shader does not depend.
+    /// At most `limit` bytes of a file that a search passes by, on which the shader does not
+    /// depend.
     fn peek(&self, _path: &str, _limit: usize) -> Vec<u8> {
         Vec::new()
     }

@@ -1,6 +1,6 @@
 //! A shader's blocks as [ubo-core](https://docs.rs/ubo-core) and its macros see them: the tree of
-//! types, the rule that finds a block, and a reader for each language. Depend on that crate: nothing
-//! here is stable.
+//! types, the rule that finds a block, and a reader for each language. Depend on that crate:
+//! nothing here is stable.
 
 #![doc(hidden)]
 #![forbid(unsafe_code)]

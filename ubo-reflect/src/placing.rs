@@ -8,8 +8,8 @@ use crate::fault::{Result, faults};
 use crate::location::Location;
 use crate::tree::{Declaration, Declared, Record, Spacing};
 
-/// The extent of `member` if it had `lengths`, and its spacing but for the offset. `of_struct` gives
-/// the extent of a struct inside it.
+/// The extent of `member` if it had `lengths`, and its spacing but for the offset. `of_struct`
+/// gives the extent of a struct inside it.
 fn measure(
     member: &Declaration,
     lengths: &[Option<usize>],
@@ -33,7 +33,8 @@ fn measure(
 }
 
 impl Declaration {
-    /// The extent of a Rust field for this member under `standard`, if that has the member's strides.
+    /// The extent of a Rust field for this member under `standard`, if that has the member's
+    /// strides.
     pub(crate) fn field_extent(&self, standard: Standard) -> Option<Extent> {
         let rules = Rules { standard, row_major: self.spacing.row_major };
         let lengths: Vec<_> = self.ty.lengths().collect();
@@ -44,7 +45,8 @@ impl Declaration {
 
 impl Record {
     /// Gives the members their spacing. Their own structs have theirs already. With `row_major` in
-    /// `rules`, all matrices are. Only Vulkan lets an `offset` fall below the end of the member before.
+    /// `rules`, all matrices are. Only Vulkan lets an `offset` fall below the end of the member
+    /// before.
     pub(crate) fn lay_out(mut self, rules: Rules, offsets_may_fall: bool) -> Result<Record> {
         let mut placer = rules.placer();
         let mut end = 0;
@@ -91,7 +93,8 @@ impl Record {
         self.totals.extent
     }
 
-    /// What a `GlslStruct` of these members takes under `standard`, if that gives them their spacing.
+    /// What a `GlslStruct` of these members takes under `standard`, if that gives them their
+    /// spacing.
     pub(crate) fn obeys(&self, standard: Standard) -> Option<Extent> {
         self.totals.obeys[standard as usize]
     }
@@ -110,7 +113,8 @@ impl Record {
         Some(placer.finish())
     }
 
-    /// A `GlslStruct` takes no `align`, so where WGSL's leaves a gap, the member before gets a `size`.
+    /// A `GlslStruct` takes no `align`, so where WGSL's leaves a gap, the member before gets a
+    /// `size`.
     fn pad_with_sizes(&mut self) {
         let extents = self.members.iter().filter_map(|member| member.field_extent(Standard::Wgsl));
         let extents: Vec<Extent> = extents.collect();

@@ -67,7 +67,8 @@ impl Shader {
         }
     }
 
-    /// The struct that a `GlslStruct` stands for, whose offsets do not matter. There is at least one.
+    /// The struct that a `GlslStruct` stands for, whose offsets do not matter. There is at least
+    /// one.
     pub fn search_struct(&self, wanted: Wanted<'_>) -> Result<Vec<Read>> {
         let as_block = || {
             let hits = find(&self.blocks, wanted).map_or(Vec::new(), |found| found.hits);

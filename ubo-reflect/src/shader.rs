@@ -39,7 +39,8 @@ pub struct Shader {
 pub struct SwitchedOff {
     /// Follows "is", as in "under `#if FOG` at a.frag:3".
     pub reason: Arc<str>,
-    /// Whether `uniform` or `buffer` comes before it. A C++ namespace in a shared header has neither.
+    /// Whether `uniform` or `buffer` comes before it. A C++ namespace in a shared header has
+    /// neither.
     pub is_block: bool,
 }
 

@@ -89,7 +89,8 @@ pub struct Declaration {
     pub specialized_by: Option<Arc<str>>,
     /// The lengths under the specialization constants' defaults, which decide the offsets.
     pub default_lengths: Option<Vec<Option<usize>>>,
-    /// These four are the options that a Rust field needs to get `spacing` under its block's layout.
+    /// These four are the options that a Rust field needs to get `spacing` under its block's
+    /// layout.
     pub row_major: bool,
     pub offset: Option<usize>,
     pub align: Option<usize>,
@@ -198,7 +199,8 @@ impl Record {
         self.indices.get(name).copied()
     }
 
-    /// The member for the field `name`. A plain name does not count if another field has the exact one.
+    /// The member for the field `name`. A plain name does not count if another field has the exact
+    /// one.
     pub fn partner_of(&self, name: &str, is_field: impl Fn(&str) -> bool) -> Option<usize> {
         let exact = |index: usize| &*self.members[index].name;
         self.index_of(name).filter(|&index| exact(index) == name || !is_field(exact(index)))
@@ -228,7 +230,8 @@ impl Record {
         self.members.last().is_some_and(Declaration::is_tail)
     }
 
-    /// The member and its struct, if this record only wraps one, as HLSL's `cbuffer b { B b; }` does.
+    /// The member and its struct, if this record only wraps one, as HLSL's `cbuffer b { B b; }`
+    /// does.
     pub fn wrapped(&self) -> Option<(&Declaration, &Arc<Record>)> {
         match &self.members[..] {
             [only] => Some((only, only.ty.as_record()?)),

@@ -65,8 +65,8 @@ impl Record {
         Ok(record)
     }
 
-    /// The bytes up to the end of the last scalar, once the members have their spacing. Fails if any
-    /// overlap.
+    /// The bytes up to the end of the last scalar, once the members have their spacing. Fails if
+    /// any overlap.
     pub(crate) fn checked_span(&self) -> Result<usize> {
         let mut previous: Option<&Declaration> = None;
         let mut end = 0;
@@ -172,7 +172,8 @@ fn fingerprint(members: &[Declaration]) -> u64 {
 fn more_bytes_for(member: &Declaration) -> String {
     match constant_inside(member) {
         Some(constant) => format!(
-            "Vulkan lays an array out by the default of `{constant}`, and an expression of it as 1. \
+            "Vulkan lays an array out by the default of `{constant}`, and an expression of it as \
+             1. \
              Use the bare constant with a larger default, or make the array its block's last member"
         ),
         None => "correct the offsets and strides, or compile the shader again".into(),

@@ -34,7 +34,8 @@ pub unsafe fn link_probe(gl: &Context, source: &str) -> Result<Program, String> 
     let version = source.lines().next().unwrap_or_default();
     let vertex = format!(
         "{version}
-        void main() {{ gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }}"
+        void main() {{ gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : \
+        -1, 0, 1); }}"
     );
     let fragment = format!(
         "{source}

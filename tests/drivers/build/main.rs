@@ -48,7 +48,8 @@ fn main() {
     fs::write(format!("{out}/padded.rs"), padded::cases(seeds * 3 / 2, &out)).unwrap();
     fs::write(format!("{out}/shapes.rs"), all).unwrap();
     let tables = format!(
-        "pub static WGSL: &[WgslCase] = &[{for_wgpu}]; pub static VULKAN: &[VulkanCase] = &[{for_vulkan}];"
+        "pub static WGSL: &[WgslCase] = &[{for_wgpu}]; pub static VULKAN: \
+         &[VulkanCase] = &[{for_vulkan}];"
     );
     fs::write(format!("{out}/device_shapes.rs"), tables).unwrap();
 }

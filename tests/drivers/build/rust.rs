@@ -33,8 +33,10 @@ pub fn module(shape: &Shape, shader: &str) -> String {
             impl Shape for Block {{
                 type Included = included::Block;
                 const FACTS: Facts = Facts {{
-                    id: {id:?}, declarations: include_str!({shader:?}), body: {body:?}, names: &{names:?}, leaves: {leaves:?},
-                    shuffled: {shuffled:?}, doubles: {}, offsets: {}, arrays_of_arrays: {}, has_holders: {}, is_readable: {},
+                    id: {id:?}, declarations: include_str!({shader:?}), body: {body:?}, names: \
+                    &{names:?}, leaves: {leaves:?},
+                    shuffled: {shuffled:?}, doubles: {}, offsets: {}, arrays_of_arrays: \
+                    {}, has_holders: {}, is_readable: {},
                 }};
                 fn parts(visit: &mut impl PartVisitor<Self>) {{ {parts} }}
             }}
@@ -45,8 +47,8 @@ pub fn module(shape: &Shape, shader: &str) -> String {
         shape.has(|member| member.holder != Holder::Plain),
         shape.is_readable,
         shuffled = glsl::declarations(&shape.shuffled()),
-leaves = leaves(shape),
-id = shape.id,
+        leaves = leaves(shape),
+        id = shape.id,
     )
 }
 

@@ -212,7 +212,8 @@ impl Shape {
                     }
                     _ => Holder::List { len, is_borrowed: borrows && rng.bool() },
                 };
-                // With no count, a list reads back longer, so only shapes that are never read lack one.
+                // With no count, a list reads back longer, so only shapes that are never read lack
+                // one.
                 if max == 0
                     || matches!(member.holder, Holder::List { .. }) && (!borrows || rng.bool())
                 {

@@ -114,7 +114,10 @@ impl<G: Backend> Gl<G> {
             .enumerate()
             .map(|(k, value)| format!("if (k == {k}) w = float({value});\n"))
             .collect();
-        self.probe(&format!("{declarations}\nuint probe(int k) {{ float w = 0.0; {cases} return floatBitsToUint(w); }}"))
+        self.probe(&format!(
+            "{declarations}\nuint probe(int k) {{ float w = 0.0; {cases} \
+                             return floatBitsToUint(w); }}"
+        ))
     }
 
     /// What a program from [`Gl::program`] reads.

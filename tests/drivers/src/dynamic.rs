@@ -126,7 +126,8 @@ fn typed_values_follow_the_drivers_layout<G: Backend>(gl: &Gl<G>) {
     }
     for qualifier in ["", "layout(packed)", "layout(std140, row_major)"] {
         let declarations = format!(
-            "struct Light {{ mat2x3 basis; float power; }}; {qualifier} uniform M {{ float taps[4]; bool on; Light lights[9]; }};"
+            "struct Light {{ mat2x3 basis; float power; }}; {qualifier} \
+             uniform M {{ float taps[4]; bool on; Light lights[9]; }};"
         );
         let program = gl.program(
             &declarations,

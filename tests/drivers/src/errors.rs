@@ -200,7 +200,8 @@ fn a_block_of_the_other_kind_or_loose_uniforms<G: Backend>(gl: &Gl<G>) {
 fn a_program_from_spirv<G: Backend>(gl: &Gl<G>) {
     let source = format!(
         "#version 450\nlayout(local_size_x = 1) in; layout(std140, binding = 2) {PAIR}
-        layout(std430, binding = 0) buffer Seen {{ uint seen[]; }}; void main() {{ seen[0] = uint(b[1]); }}"
+        layout(std430, binding = 0) buffer Seen {{ uint seen[]; }}; \
+        void main() {{ seen[0] = uint(b[1]); }}"
     );
     let (binary, native) = (glslang::to_spirv(&source), gl.glow());
     type Binary = extern "system" fn(i32, &u32, u32, *const u8, i32);

@@ -46,7 +46,8 @@ fn all_versions_work_side_by_side(gl: &Gl) {
     let program = gl.program(PAIR, &VALUES);
     macro_rules! version {
         ($($glow:ident),+) => {$(
-            let load = || unsafe { $glow::Context::from_loader_function(|name| gl.context.function(name)) };
+            let load = ||
+                unsafe { $glow::Context::from_loader_function(|name| gl.context.function(name)) };
             let handle = $glow::NativeProgram(program.0);
             let raw: $glow::Buffer = check(gl, &load(), handle, program, 1.0);
             assert!(unsafe { $glow::HasContext::is_buffer(&load(), raw) });

@@ -133,7 +133,8 @@ impl ShapeVisitor for Offsets {
     fn uniform<T: Shape + Std140>(&mut self) {
         let Facts { id, declarations, body, names, .. } = T::FACTS;
         let source = format!(
-            "#version 450\n{declarations}{body}\nout uint word; void main() {{ word = probe(int(gl_FragCoord.x)); }}"
+            "#version 450\n{declarations}{body}\nout uint word; \
+             void main() {{ word = probe(int(gl_FragCoord.x)); }}"
         );
         let (theirs, ours) = (reflect(save(id, &source), "offset"), Layout::<T>::std140());
         for (name, _) in names {
@@ -188,7 +189,8 @@ fn the_reader_finds_the_same_lengths() {
             let comparison = ["<", ">=", "==", "!="][rng.usize(..4)];
             source += &format!(
                 "#if ({left}) {comparison} ({right}) && !defined(NOPE)\n#define M{index} {yes}\n\
-                 #elif defined M{} || NOPE\n#define M{index} {maybe}\n#else\n#define M{index} {no}\n#endif\n",
+                 #elif defined M{} || NOPE\n#define M{index} {maybe}\n#else\n#define M{index} \
+                 {no}\n#endif\n",
                 rng.usize(..4)
             );
             let [a, b, c] = [(); 3].map(|()| expression(rng, 2, index + 1, &constants));
@@ -205,7 +207,8 @@ fn the_reader_finds_the_same_lengths() {
         let uses: String =
             (0..6).map(|index| format!("m{index}[int(gl_FragCoord.x)] + ")).collect();
         source += &format!(
-            "layout(std140) uniform B {{\n{members}}};\nout float sum; void main() {{ sum = {uses}0.0; }}\n"
+            "layout(std140) uniform B {{\n{members}}};\nout float sum; \
+             void main() {{ sum = {uses}0.0; }}\n"
         );
 
         let file = save(&format!("seed{seed}"), &source);
@@ -272,12 +275,14 @@ fn constant_expressions_agree() {
     let uses: String =
         (0..lengths.len()).map(|index| format!("m{index}[int(gl_FragCoord.x)] + ")).collect();
     let source = format!(
-        "{constants}layout(std140) uniform B {{\n{members}}};\nout float sum; void main() {{ sum = {uses}0.0; }}\n"
+        "{constants}layout(std140) uniform B {{\n{members}}};\nout float sum; \
+         void main() {{ sum = {uses}0.0; }}\n"
     );
     assert_same_lengths(&source, save("constants", &source));
 }
 
-/// No driver here has bindless handles. The offsets are those of glium's issue 243 and encase's issue 74.
+/// No driver here has bindless handles. The offsets are those of glium's issue 243 and encase's
+/// issue 74.
 fn handles_and_long_integers() {
     #[derive(ubo_core::UniformBlock)]
     struct B {

@@ -115,7 +115,8 @@ pub struct Suite {
 /// Adds functions that take a [`Gl`] of any back end as tests, under their names.
 macro_rules! on_every_driver {
     ($suite:expr, $($test:ident),+ $(,)?) => {$(
-        let name = format!("{}::{}", module_path!().trim_start_matches("drivers::"), stringify!($test));
+        let name =
+            format!("{}::{}", module_path!().trim_start_matches("drivers::"), stringify!($test));
         $suite.on_drivers(&name, true, $test::<glow::Context>);
         $suite.on_drivers(&name, true, $test::<ubo_core::RawGl>);
     )+};

@@ -45,7 +45,8 @@ fn the_running_example<G: Backend>(gl: &Gl<G>) {
         rotation: [f32; 3],
         projection_matrix: [[f32; 4]; 4],
     }
-    let block = "uniform TransformBlock { float scale; vec3 translation; float rotation[3]; mat4 projection_matrix; } t;";
+    let block = "uniform TransformBlock { float scale; vec3 translation; float rotation[3]; \
+                 mat4 projection_matrix; } t;";
     let values = ["t.scale", "t.translation.z", "t.rotation[2]", "t.projection_matrix[1][0]"];
     let projection_matrix =
         [[1.0, 2.0, 3.0, 4.0], [9.0, 8.0, 7.0, 6.0], [2.0, 4.0, 6.0, 8.0], [1.0, 3.0, 5.0, 7.0]];
@@ -84,10 +85,12 @@ fn mistakes_from_bug_reports<G: Backend>(gl: &Gl<G>) {
             let mut value = B::default();
             value.$($last)+ = true.into();
             for qualifier in ["std140", "shared", "packed"] {
-                let declarations = format!("struct S {{ float a; float b; }}; layout({qualifier}) uniform B {{ {} }};", $glsl);
+                let declarations = format!("struct S {{ float a; float b; }}; \
+                                            layout({qualifier}) uniform B {{ {} }};", $glsl);
                 let program = gl.program(&declarations, &[stringify!($($last)+)]);
                 assert_eq!(seen(gl, program, &value, 1), [1.0], "{declarations}");
-                assert!(qualifier != "std140" || unsafe { B::check_std140(&**gl, program) }.is_ok());
+                let is_std140 = || unsafe { B::check_std140(&**gl, program) }.is_ok();
+                assert!(qualifier != "std140" || is_std140());
             }
         }};
     }
@@ -117,7 +120,8 @@ fn members_match_by_name_in_any_order<G: Backend>(gl: &Gl<G>) {
         count: i32,
         lights: [Light; 2],
     }
-    let block = "struct L { mat2x3 basis; float spotAngle; }; layout(row_major) uniform Scene { L lights[2]; int uCount; };";
+    let block = "struct L { mat2x3 basis; float spotAngle; }; \
+                 layout(row_major) uniform Scene { L lights[2]; int uCount; };";
     let light = |spot_angle| Light { spot_angle, basis: [[1.0, 2.0, 3.0], [4.0, 5.0, spot_angle]] };
     let program = gl.program(
         block,
@@ -207,7 +211,8 @@ fn large_blocks<G: Backend>(gl: &Gl<G>) {
 
 fn query_lists_every_block<G: Backend>(gl: &Gl<G>) {
     let declarations = format!(
-        "layout(std140) {PAIR} layout(std140, binding = 3, row_major) uniform M {{ mat2x3 m; }} i; uniform float loose;"
+        "layout(std140) {PAIR} layout(std140, binding = 3, row_major) uniform M {{ mat2x3 m; }} \
+         i; uniform float loose;"
     );
     let program = gl.program(&declarations, &[VALUES[0], "i.m[0][0]", "loose"]);
     let mut blocks = unsafe { BlockInfo::query(&**gl, program) }.unwrap();
@@ -276,7 +281,8 @@ fn long_integers<G: Backend>(gl: &Gl<G>) {
         ubo_core::Glsl::new(ubo_core::GlslVersion::Core(450)).uniform::<Clock>().finish().unwrap();
     for block in [generated.clone(), generated.replace("layout(std140)", "")] {
         let source = format!(
-            "#version 450\n{block}uint probe(int k) {{ float w = 0.0; {cases} return floatBitsToUint(w); }}"
+            "#version 450\n{block}uint probe(int k) {{ float w = 0.0; {cases} \
+             return floatBitsToUint(w); }}"
         );
         let program = G::program(unsafe { headless::link_probe(gl.glow(), &source) }.unwrap());
         assert_eq!(seen(gl, program, &value, 6), [7.0, 1.0, 2.0, -3.0, 5.0, 9.0]);

@@ -35,8 +35,8 @@ struct Scene {
     items: Vec<Item>,
 }
 
-/// A text for `Scene`, and the word at which the rules put the count of taps, the taps, their stride, the
-/// count of items, and the items.
+/// A text for `Scene`, and the word at which the rules put the count of taps, the taps, their
+/// stride, the count of items, and the items.
 const LAYOUTS: [(&str, [usize; 5]); 2] = [
     (
         "layout(std430) buffer Scene { uint tap_count, taps[4], item_count; Item items[]; };",
@@ -224,7 +224,8 @@ fn a_stream_and_an_arena_agree_with_theirs<G: Backend>(gl: &Gl<G>) {
         let mut stream = UniformStream::new(context, layout.clone()).unwrap();
         let mut arena = UniformArena::new(context).unwrap();
         let mut frame: Vec<Vec<u32>> = Vec::new();
-        // Each slot, its words, and whether it can be bound. Those from `live` on are of this frame.
+        // Each slot, its words, and whether it can be bound. Those from `live` on are of this
+        // frame.
         let mut slots: Vec<(ArenaSlot, Vec<u32>, bool)> = Vec::new();
         let mut live = 0;
         for _ in 0..3000 {

@@ -30,7 +30,8 @@ pub struct Facts {
     pub shuffled: &'static str,
     /// `probe` for a uniform block, and `main` for a storage block.
     pub body: &'static str,
-    /// The path and the scalar type of each value that is no struct and no array, in the order of their words.
+    /// The path and the scalar type of each value that is no struct and no array, in the order of
+    /// their words.
     pub leaves: &'static str,
     /// GL's name for the first element of each member, and the number of its first word.
     pub names: &'static [(&'static str, usize)],
@@ -105,7 +106,8 @@ pub fn own_version(gl: &Gl) -> (GlslVersion, String) {
     }
 }
 
-/// Sets parts to new values and gets them again, and keeps the words that the shader must then read.
+/// Sets parts to new values and gets them again, and keeps the words that the shader must then
+/// read.
 struct Setter<'a, G, B> {
     context: &'a G,
     buffer: &'a mut B,
@@ -119,21 +121,24 @@ macro_rules! setter {
                 let (part, words) = V::numbered(7 + first_word as u32 % 50);
                 self.words[first_word..][..words.len()].copy_from_slice(&words);
                 unsafe { self.buffer.set(self.context, field, &part) }.unwrap();
-                assert!(!T::FACTS.is_readable || unsafe { self.buffer.get(self.context, field) }.unwrap() == part);
+                let get = || unsafe { self.buffer.get(self.context, field) }.unwrap();
+                assert!(!T::FACTS.is_readable || get() == part);
             }
 
             fn range<V: Fill>(&mut self, field: Field<T, [V]>, first_word: usize, len: usize) {
                 let (part, words) = numbered_list(7 + first_word as u32 % 50, len);
                 self.words[first_word..][..words.len()].copy_from_slice(&words);
                 unsafe { self.buffer.set(self.context, field, &part) }.unwrap();
-                assert!(!T::FACTS.is_readable || unsafe { self.buffer.get(self.context, field) }.unwrap() == part);
+                let get = || unsafe { self.buffer.get(self.context, field) }.unwrap();
+                assert!(!T::FACTS.is_readable || get() == part);
             }
         }
     )+};
 }
 setter!(UniformBuffer: UniformBlock, StorageBuffer: StorageBlock);
 
-/// The block as it is declared, and then under each of `others`: a qualifier, and whether it is shuffled.
+/// The block as it is declared, and then under each of `others`: a qualifier, and whether it is
+/// shuffled.
 fn variants(
     facts: &Facts,
     own: &'static str,

@@ -13,7 +13,8 @@ pub struct Spy {
     last_transfer: (usize, usize),
     /// What `glGetIntegerv` answers for these names.
     limits: HashMap<u32, i32>,
-    /// `glBufferData` leaves the buffer empty past this size, as Mesa does when it is out of memory.
+    /// `glBufferData` leaves the buffer empty past this size, as Mesa does when it is out of
+    /// memory.
     pub memory: Option<isize>,
     /// Changes what `glGetProgramiv` answers for the greatest length of a name.
     pub name_length: Option<fn(i32) -> i32>,
@@ -34,7 +35,9 @@ macro_rules! intercept {
                     SPY.with_borrow_mut(|$spy| {
                         // SAFETY: this is the function's signature.
                         let $real = unsafe {
-                            std::mem::transmute::<*const c_void, extern "system" fn($($ty),*) $(-> $output)?>($spy.real[stringify!($function)])
+                            type Real = extern "system" fn($($ty),*) $(-> $output)?;
+                            let address = $spy.real[stringify!($function)];
+                            std::mem::transmute::<*const c_void, Real>(address)
                         };
                         $body
                     })
@@ -64,13 +67,16 @@ pub fn function<G>(gl: &Gl<G>, name: &str) -> *const c_void {
         glGetProgramiv(program: u32, name: u32, value: &mut i32) {
             spy.calls.push("glGetProgramiv");
             real(program, name, value);
-            if let (Some(change), glow::ACTIVE_UNIFORM_MAX_LENGTH | glow::ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH) = (spy.name_length, name) {
+            let lengths =
+                [glow::ACTIVE_UNIFORM_MAX_LENGTH, glow::ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH];
+            if let Some(change) = spy.name_length.filter(|_| lengths.contains(&name)) {
                 *value = change(*value);
             }
         }
         glBufferData(target: u32, size: isize, data: *const c_void, usage: u32) {
             spy.calls.push("glBufferData");
-            real(target, if spy.memory.is_some_and(|memory| size > memory) { 0 } else { size }, data, usage);
+            let is_too_large = spy.memory.is_some_and(|memory| size > memory);
+            real(target, if is_too_large { 0 } else { size }, data, usage);
         }
         glBufferSubData(target: u32, offset: isize, size: isize, data: *const c_void) {
             spy.calls.push("glBufferSubData");

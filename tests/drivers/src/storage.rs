@@ -34,7 +34,8 @@ pub struct Compute {
 
 impl Compute {
     pub fn new<G: Backend>(gl: &Gl<G>, header: &str, declarations: &str, main: &str) -> Compute {
-        let seen = "layout(local_size_x = 1) in; layout(std430, binding = 0) buffer Seen { uint seen[]; };";
+        let seen = "layout(local_size_x = 1) in; layout(std430, binding = 0) buffer Seen { uint \
+                    seen[]; };";
         let source = format!("{header}{declarations}\n{seen}\n{main}");
         let program = unsafe { headless::link(gl.glow(), &[(glow::COMPUTE_SHADER, &source)]) };
         Compute { program: program.unwrap_or_else(|log| panic!("{log}\n{source}")) }
@@ -96,7 +97,8 @@ fn write_resizes_and_keeps_the_binding<G: Backend>(gl: &Gl<G>) {
         gl,
         &gl.header,
         "layout(std430, binding = 1) buffer Numbers { uint total; uint values[]; };",
-        "void main() { seen[0] = uint(values.length()); for (int i = 0; i < values.length(); i++) total += values[i]; }",
+        "void main() { seen[0] = uint(values.length()); for (int i = 0; i < values.length(); \
+         i++) total += values[i]; }",
     );
     unsafe {
         let mut buffer = StorageBuffer::new(&**gl, &Numbers { total: 0, values: vec![1] }).unwrap();
@@ -164,8 +166,10 @@ fn a_block_with_no_qualifier_lands_in_any_order<G: Backend>(gl: &Gl<G>) {
     let compute = Compute::new(
         gl,
         &gl.header,
-        "struct Item { uint id; float mass; }; layout(binding = 1) buffer Items { uint ids[5]; float time; Item items[]; };",
-        "void main() { seen[0] = ids[4]; seen[1] = uint(time); seen[2] = items[2].id; seen[3] = uint(items.length()); }",
+        "struct Item { uint id; float mass; }; layout(binding = 1) buffer Items { uint ids[5]; \
+         float time; Item items[]; };",
+        "void main() { seen[0] = ids[4]; seen[1] = uint(time); seen[2] = items[2].id; \
+         seen[3] = uint(items.length()); }",
     );
     let items = (0..3).map(|id| Item { mass: 0.5, id: id + 10 }).collect();
     let value = Items { time: 7.0, absent: [0.0; 4], ids: [1, 2, 3, 4, 5], items };
@@ -244,7 +248,8 @@ fn zeroed_and_resize_keep_the_count_the_contents_and_the_binding<G: Backend>(gl:
     struct NoTail {
         x: f32,
     }
-    let main = "void main() { seen[0] = count; seen[1] = uint(values.length()); seen[2] = values[count - 1u]++; }";
+    let main = "void main() { seen[0] = count; seen[1] = uint(values.length()); \
+                seen[2] = values[count - 1u]++; }";
     let (compute, context) = (Compute::new(gl, &gl.header, COUNTED, main), &**gl);
     unsafe {
         let mut buffer = StorageBuffer::<Counted>::zeroed(context, Layout::fixed(), 3).unwrap();

@@ -23,7 +23,8 @@ fn fresh(
         let mut memory = Box::<[u8]>::new_uninit_slice(skew + size);
         memory[..skew].fill(MaybeUninit::new(0));
         write(&mut memory[skew..]).unwrap();
-        // SAFETY: a write that succeeds initialises all of the block, which is what valgrind checks.
+        // SAFETY: a write that succeeds initialises all of the block, which is what valgrind
+        // checks.
         let mut memory = unsafe { memory.assume_init() };
         let bytes = &mut memory[skew..];
         for byte in &*bytes {
@@ -104,7 +105,8 @@ macro_rules! part_visitors {
                 self.0.write_field(field, &part, self.1).unwrap();
                 // A struct's first word comes first only in a table that has the struct's order.
                 if $is_in_order {
-                    assert_eq!(self.1[self.0.offset_of(field).unwrap()..][..4], words[0].to_ne_bytes());
+                    let offset = self.0.offset_of(field).unwrap();
+                    assert_eq!(self.1[offset..][..4], words[0].to_ne_bytes());
                 }
                 let read = self.0.read_field(field, self.1);
                 assert!(!T::FACTS.is_readable || read.unwrap() == part);

@@ -74,7 +74,8 @@ macro_rules! scalars {
 
 scalars! {
     f32: |count| count as f32 + 0.25, -, |value| [value.to_bits()];
-    f64: |count| f64::from(count) / 3.0, -, |value| [value.to_bits() as u32, (value.to_bits() >> 32) as u32];
+    f64: |count| f64::from(count) / 3.0, -,
+        |value| [value.to_bits() as u32, (value.to_bits() >> 32) as u32];
     i32: |count| -(count as i32), !, |value| [value as u32];
     u32: |count| count | 1 << 31, !, |value| [value];
     bool: |count| count.wrapping_mul(0x9E37_79B9) >> 31 == 1, !, |value| [u32::from(value)];
@@ -111,8 +112,9 @@ pub fn assert_words(seen: &[u32], expected: &[u32], step: &str) {
     }
 }
 
-/// Sets every scalar of the parts at `leaves` to a number of its own, by name, and gives the words that a shader
-/// must read. Each line of `leaves` has a path and a letter for its scalar type, as in `build/shape.rs`.
+/// Sets every scalar of the parts at `leaves` to a number of its own, by name, and gives the words
+/// that a shader must read. Each line of `leaves` has a path and a letter for its scalar type, as
+/// in `build/shape.rs`.
 pub fn fill_by_name(block: &mut ubo_core::DynamicBlock, leaves: &str) -> Vec<u32> {
     block.resize(if block.schema().stride().is_some() { 3 } else { 0 }).unwrap();
     let mut filler = Filler { count: 0, inverted: false, words: Vec::new() };

@@ -1,4 +1,4 @@
-// A type and its subtype can implement `AsGlsl` with two `Repr`s, so one's table is not the other's.
+// A type and its subtype can implement `AsGlsl` with two `Repr`s, so their tables differ.
 use ubo_core::{Field, Layout};
 
 type General = for<'a> fn(&'a u8);

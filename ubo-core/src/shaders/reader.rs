@@ -86,7 +86,8 @@ impl ShaderReader {
         self
     }
 
-    /// Reads GLSL as a compiler for Vulkan does, even if nothing in the text shows that it is for Vulkan.
+    /// Reads GLSL as a compiler for Vulkan does, even if nothing in the text shows that it is for
+    /// Vulkan.
     pub fn vulkan(mut self) -> ShaderReader {
         self.0.is_vulkan = true;
         self

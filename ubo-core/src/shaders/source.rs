@@ -12,8 +12,8 @@ impl<T: Derived> Layout<T> {
     /// feature `glsl`.
     ///
     /// Members are matched by name, as by `bind_layout`, so their order is the shader's. The block
-    /// must have a constant layout in the text; on the web, one with no qualifier is std140. This gives
-    /// exact layouts for storage blocks, which glow cannot ask about.
+    /// must have a constant layout in the text; on the web, one with no qualifier is std140. This
+    /// gives exact layouts for storage blocks, which glow cannot ask about.
     ///
     /// ```
     /// use ubo_core::{Layout, UniformBlock, field};
@@ -28,10 +28,11 @@ impl<T: Derived> Layout<T> {
     ///
     /// # Errors
     ///
-    /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound), a [`Mismatch`](crate::ErrorKind::Mismatch) with line
-    /// numbers, [`Unsupported`](crate::ErrorKind::Unsupported) if only a driver knows the offsets, or
-    /// [`InvalidSource`](crate::ErrorKind::InvalidSource) if the text cannot be read or leaves the block in
-    /// doubt. It opens no file, so `#include "x"` is such an error.
+    /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound), a
+    /// [`Mismatch`](crate::ErrorKind::Mismatch) with line numbers,
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if only a driver knows the offsets, or
+    /// [`InvalidSource`](crate::ErrorKind::InvalidSource) if the text cannot be read or leaves the
+    /// block in doubt. It opens no file, so `#include "x"` is such an error.
     pub fn from_source(source: &str) -> Result<Self, Error> {
         ShaderBlocks::from_glsl(source)?.layout()
     }

@@ -39,7 +39,10 @@ const FIELDS: &[Place] = &[Place::BlockField, Place::StructField];
 const BLOCK_FIELDS: &[Place] = &[Place::BlockField];
 
 macro_rules! options {
-    ($options:ident, $key:ident, $input:ident; $($example:literal, $places:expr => $store:expr;)+) => {
+    (
+        $options:ident, $key:ident, $input:ident;
+        $($example:literal, $places:expr => $store:expr;)+
+    ) => {
         &[$(Known {
             example: $example,
             places: $places,
@@ -63,7 +66,8 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "push_constant", BOUND => o.push_constant = Some(key);
     "write_only", STRUCTS => o.write_only = Some(key);
     "rename_all = \"camelCase\"", STRUCTS => o.rename_all = Some(values::case(input)?);
-    "crate = \"path::to::ubo_core\"", &[Place::Block, Place::Struct, Place::Matching, Place::Converted]
+    "crate = \"path::to::ubo_core\"",
+        &[Place::Block, Place::Struct, Place::Matching, Place::Converted]
         => o.krate = Some(values::crate_path(input)?);
 
     "shader = \"shaders/a.frag\"", NAMED => o.shaders.push(Given { key, value: assigned(input)? });
@@ -76,7 +80,8 @@ const OPTIONS: &[Known] = options! { o, key, input;
     // `include_blocks!` passes this on from the shader.
     "__lifts_uniform_constraints", BLOCKS => o.lifts_uniform_constraints = true;
     "vulkan", READERS => o.vulkan = Some(key);
-    "specialize(COUNT = 8)", READERS => o.specialized = Some(Given { key, value: list(input, values::specialization)? });
+    "specialize(COUNT = 8)", READERS
+        => o.specialized = Some(Given { key, value: list(input, values::specialization)? });
     "only(Camera, Lights)", INCLUDE => o.only = Some(values::block_names(input)?);
     "derive(Default)", INCLUDE => o.derives = list(input, Path::parse_mod_style)?;
     "math = glam", INCLUDE => o.math = Some(values::math(input)?);
@@ -85,17 +90,21 @@ const OPTIONS: &[Known] = options! { o, key, input;
         => o.name = Some(values::identifier(input)?);
     "like = [f32; 4]", &[Place::MatchingField] => o.like = Some(assigned(input)?);
     "skip", FIELDS => o.skip = Some(key);
-    "array = 2", FIELDS => o.array = if input.peek(Token![=]) { values::number(input, 1, 32)?.1 } else { 1 };
+    "array = 2", FIELDS
+        => o.array = if input.peek(Token![=]) { values::number(input, 1, 32)?.1 } else { 1 };
     "max = 16", FIELDS => o.max = Some(Given { key, value: values::max(input)? });
-    "len_of = lights", FIELDS => o.len_of = Some(Given { key, value: assigned::<Ident>(input)?.unraw() });
+    "len_of = lights", FIELDS
+        => o.len_of = Some(Given { key, value: assigned::<Ident>(input)?.unraw() });
     "via = [f32; 3]", FIELDS => o.via = Some(Given { key, value: assigned(input)? });
     "with = pack_color", FIELDS => o.with = Some(Given { key, value: values::function(input)? });
     "each", FIELDS => o.each = Some(key);
     "narrow", FIELDS => o.narrow = Some(key);
-    "size = 16", FIELDS => o.size = Some(Given { key, value: values::number(input, 1, 1 << 30)?.1 });
+    "size = 16", FIELDS
+        => o.size = Some(Given { key, value: values::number(input, 1, 1 << 30)?.1 });
     "row_major", &[Place::Block, Place::BlockField, Place::StructField] => o.row_major = Some(key);
     "column_major", FIELDS => o.column_major = Some(key);
-    "offset = 64", BLOCK_FIELDS => o.offset = Some(Given { key, value: values::number(input, 0, 1 << 30)?.1 });
+    "offset = 64", BLOCK_FIELDS
+        => o.offset = Some(Given { key, value: values::number(input, 0, 1 << 30)?.1 });
     "align = 32", BLOCK_FIELDS => o.align = Some(Given { key, value: values::alignment(input)? });
 };
 

@@ -52,7 +52,8 @@ pub fn find(
             (entries.collect(), found.is_choice, false)
         }
     };
-    // In GLSL each stage must have the struct's binding. Elsewhere several variables may share a type.
+    // In GLSL each stage must have the struct's binding. Elsewhere several variables may share a
+    // type.
     let size = if shader.language == Language::Glsl { 1 } else { usize::MAX };
     items.extend(entries.chunks(size).map(|variables| check_binding(variables, options)));
 

@@ -6,7 +6,8 @@ use std::process::Command;
 
 /// An attribute macro that replaces its item with its arguments, after any derive has seen it.
 const REPLACE: &str = "#[proc_macro_attribute]
-    pub fn replace(new: proc_macro::TokenStream, _: proc_macro::TokenStream) -> proc_macro::TokenStream { new }";
+    pub fn replace(new: proc_macro::TokenStream, _: proc_macro::TokenStream) -> \
+    proc_macro::TokenStream { new }";
 
 /// Runs `cargo check` on `source`, and gives one line for each error and warning. `files` go beside
 /// its Cargo.toml.
@@ -19,7 +20,8 @@ pub fn check_with(features: &str, name: &str, source: &str, files: &[(&str, &str
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch");
     let (folder, root) = (scratch.join(name), env!("CARGO_MANIFEST_DIR"));
     let manifest = format!(
-        "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[dependencies]\n\
+        "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n\
+         [dependencies]\n\
          ubo-core = {{ path = '{root}/../ubo-core', default-features = false, \
          features = [{features}] }}\n\
          glam = {{ version = '0.34', default-features = false, features = ['nostd-libm'] }}\n\
@@ -32,7 +34,8 @@ pub fn check_with(features: &str, name: &str, source: &str, files: &[(&str, &str
         ("lib.rs", source),
         (
             "replace/Cargo.toml",
-            "[package]\nname = 'replace'\nedition = '2024'\n[lib]\nproc-macro = true\npath = 'lib.rs'",
+            "[package]\nname = 'replace'\nedition = '2024'\n[lib]\nproc-macro = true\n\
+             path = 'lib.rs'",
         ),
         ("replace/lib.rs", REPLACE),
     ];

@@ -1,5 +1,5 @@
-//! The grammar of expressions, which is C's. WGSL forbids some mixes of operators, and agrees on the
-//! rest.
+//! The grammar of expressions, which is C's. WGSL forbids some mixes of operators, and agrees on
+//! the rest.
 
 use super::cause::Cause;
 use super::number::{Number, Type};
@@ -33,8 +33,8 @@ pub(crate) fn precedence(operator: &str) -> Option<usize> {
     })
 }
 
-/// Evaluates as it parses. The recursive methods are kept small, since the deepest nesting has to fit
-/// a stack of 1 MiB in a debug build.
+/// Evaluates as it parses. The recursive methods are kept small, since the deepest nesting has to
+/// fit a stack of 1 MiB in a debug build.
 pub(crate) trait Parser<'a>: Sized {
     type Error: From<Cause>;
 

@@ -85,7 +85,8 @@ pub(crate) struct Module<'a> {
     pub words: &'a [u32],
     /// 0 if the module does not say.
     pub source_language: u32,
-    /// Names, decorations and types are sorted once all is read, which is quicker than filling maps.
+    /// Names, decorations and types are sorted once all is read, which is quicker than filling
+    /// maps.
     names: Vec<(Target, &'a [u32])>,
     decorations: Vec<(Target, Decorations)>,
     /// Each target of a decoration group, and that group.

@@ -6,7 +6,8 @@ use tweak::{Material, controls};
 
 fn shader(members: &str, color: &str) -> String {
     format!(
-        "#version 330\nuniform Look {{ {members} }} look; out vec4 color; void main() {{ color = {color}; }}"
+        "#version 330\nuniform Look {{ {members} }} look; out vec4 color; \
+         void main() {{ color = {color}; }}"
     )
 }
 

@@ -345,7 +345,8 @@ fn a_block_nests_three_structs_and_no_more() {
         let structs: String =
             (1..depth).map(|n| format!("struct S{n} {{ S{} s; }};", n - 1)).collect();
         let source = format!(
-            "#version 300 es\nprecision highp float; struct S0 {{ float s; }}; {structs} uniform B {{ S{} s; }};
+            "#version 300 es\nprecision highp float; struct S0 {{ float s; }}; {structs} \
+             uniform B {{ S{} s; }};
             highp uint probe(int k) {{ return uint(s{}); }}",
             depth - 1,
             ".s".repeat(depth)

@@ -1,4 +1,5 @@
-//! CGL on macOS and WGL on Windows, through glutin. Nothing is dropped, so the context stays current.
+//! CGL on macOS and WGL on Windows, through glutin. Nothing is dropped, so the context stays
+//! current.
 
 use std::error::Error;
 use std::ffi::CString;

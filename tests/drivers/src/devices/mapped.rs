@@ -18,7 +18,8 @@ pub fn add(suite: &mut Suite) {
     }
 }
 
-/// What a shader reads from each of `values`, once `write` has filled `size` bytes of staging memory.
+/// What a shader reads from each of `values`, once `write` has filled `size` bytes of staging
+/// memory.
 fn staged(
     size: usize,
     write: impl FnOnce(&mut wgpu::QueueWriteBufferView),

@@ -128,7 +128,8 @@ fn a_layout_follows_the_shader() {
         tail: Vec<f32>,
     }
     let declarations = "struct Inner { @align(16) x: f32 }
-        struct Moved { @size(20) hits: atomic<u32>, @align(16) inner: Inner, @align(64) is_on: u32, tail: array<f32> }
+        struct Moved { @size(20) hits: atomic<u32>, @align(16) inner: Inner, @align(64) is_on: \
+        u32, tail: array<f32> }
         @group(0) @binding(0) var<storage, read_write> b: Moved;";
     let layout: Layout<Moved> = ShaderBlocks::from_wgsl(declarations).unwrap().layout().unwrap();
     let mut bytes = vec![0; layout.size_for(2).max(layout.min_size())];
