@@ -1,7 +1,5 @@
 //! Tables that no driver here gives, through `Layout::from_info`.
 
-extern crate glow_018 as glow;
-
 mod common;
 
 use common::{assert_error, block};

@@ -4,8 +4,6 @@
 
 #![forbid(unsafe_code)]
 
-extern crate glow_018 as glow;
-
 mod common;
 
 use std::cell::Cell;

@@ -17,7 +17,6 @@ use ubo_layout::BlockKind;
 /// [`upload`](Self::upload) once, and [`bind`](Self::bind) each before its draw.
 ///
 /// ```
-/// # extern crate glow_018 as glow;
 /// use glow::HasContext;
 /// use ubo_core::{Error, Layout, UniformArena, UniformBlock};
 ///

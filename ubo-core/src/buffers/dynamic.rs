@@ -10,7 +10,6 @@ use crate::gl::{Buffer, Driver, GlContext, Limits, Usage};
 /// then [`bind`](Self::bind) before drawing.
 ///
 /// ```
-/// # extern crate glow_018 as glow;
 /// use ubo_core::{DynamicBlock, DynamicBuffer, Error, ShaderBlocks};
 ///
 /// unsafe fn set_up(gl: &glow::Context, program: glow::Program) -> Result<DynamicBuffer, Error> {

@@ -13,7 +13,6 @@ use ubo_layout::BlockKind;
 /// A GL buffer that holds one `T` for a `buffer` block. It needs OpenGL 4.3 or OpenGL ES 3.1.
 ///
 /// ```
-/// # extern crate glow_018 as glow;
 /// use glow::HasContext;
 /// use ubo_core::{Error, Layout, StorageBlock, StorageBuffer, field};
 ///

@@ -16,7 +16,6 @@ use ubo_layout::{BlockKind, round_up};
 /// [`UniformArena`](crate::UniformArena).
 ///
 /// ```
-/// # extern crate glow_018 as glow;
 /// use glow::HasContext;
 /// use ubo_core::{Error, UniformBlock, UniformStream};
 ///

@@ -14,7 +14,6 @@ use ubo_layout::BlockKind;
 /// block's members have names, so wrap a bare value, such as a matrix, in a struct of one field.
 ///
 /// ```
-/// # extern crate glow_018 as glow;
 /// use ubo_core::{Error, UniformBlock, UniformBuffer, field};
 ///
 /// #[derive(Default, UniformBlock)]

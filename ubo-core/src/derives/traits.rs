@@ -81,7 +81,6 @@ macro_rules! block_methods {
         #[doc = $limit]
         ///
         /// ```
-        /// # extern crate glow_018 as glow;
         #[doc = concat!("use ubo_core::{Error, ", stringify!($derive), "};")]
         ///
         #[doc = concat!("#[derive(", stringify!($derive), ")]")]

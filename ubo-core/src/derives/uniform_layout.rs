@@ -23,7 +23,6 @@ impl<T: UniformBlock> Layout<T> {
     /// Matches `T` with a uniform block of any name, with no GL.
     ///
     /// ```
-    /// # extern crate glow_018 as glow;
     /// use ubo_core::{BlockInfo, Layout, MemberInfo, UniformBlock, field};
     ///
     /// #[derive(UniformBlock)]

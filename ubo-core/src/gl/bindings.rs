@@ -16,7 +16,6 @@ use crate::error::{Error, ErrorKind};
 /// so on the web this looks only for blocks that share a point.
 ///
 /// ```
-/// # extern crate glow_018 as glow;
 /// use glow::HasContext;
 ///
 /// unsafe fn draw(gl: &glow::Context, program: glow::Program) -> Result<(), ubo_core::Error> {

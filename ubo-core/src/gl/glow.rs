@@ -256,4 +256,4 @@ macro_rules! adapt {
 
 adapt!("glow-016", v016, glow_016);
 adapt!("glow-017", v017, glow_017);
-adapt!("glow-018", v018, glow_018);
+adapt!("glow-018", v018, glow);

@@ -72,7 +72,6 @@ impl<T: Derived> Layout<T> {
     /// `program`. Use it where the shader says `binding = ...`, so that nothing needs attaching.
     ///
     /// ```
-    /// # extern crate glow_018 as glow;
     /// use ubo_core::{Error, Layout, UniformBlock};
     ///
     /// #[derive(UniformBlock)]

@@ -8,7 +8,6 @@ use ubo_layout::{Basic, Shape};
 /// A uniform block, as GL reports it. `Display` prints its table, padding included.
 ///
 /// ```
-/// # extern crate glow_018 as glow;
 /// use ubo_core::{BlockInfo, Error};
 ///
 /// /// The context must be current, and the program its own.

@@ -31,7 +31,6 @@ use ubo_reflect::{Found, Hit, Wanted};
 /// cannot be read is an error for those who ask for it, and harms no other.
 ///
 /// ```
-/// # extern crate glow_018 as glow;
 /// use ubo_core::{DynamicBlock, Error, Layout, ShaderBlocks, UniformBlock};
 ///
 /// #[derive(UniformBlock)]

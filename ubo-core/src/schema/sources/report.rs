@@ -25,7 +25,6 @@ impl Schema {
     /// The schema of a uniform block, from a table of your own or from [`BlockInfo::query`].
     ///
     /// ```
-    /// # extern crate glow_018 as glow;
     /// use ubo_core::{BlockInfo, MemberInfo, Schema};
     ///
     /// let (name, gl_type) = ("density".into(), glow::FLOAT);
