@@ -23,6 +23,16 @@ pub struct Fade {
     pub color: [f32; 3],
 }
 
+#[repr(C)]
+#[derive(MatchesShader)]
+#[ubo(shader = "../../examples/shaders/sky.wgsl")]
+pub struct Sky {
+    pub sun: [f32; 3],
+    _pad: u32,
+    pub tint: [f32; 3],
+    pub steps: u32,
+}
+
 pub const RED: Field<Fog, f32> = field!(Fog, color[0]);
 
 pub fn pack(fog: &Fog, fogs: &Fogs, out: &mut [u8]) -> Result<Fog, Error> {
