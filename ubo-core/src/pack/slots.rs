@@ -48,7 +48,7 @@ pub(super) const fn tiled_size(ty: &Type, placer: Placer) -> usize {
     if as_member < as_block { as_member } else { as_block }
 }
 
-/// The slots of a struct's `N` members. They tile it, from its first member to its [`tiled_size`].
+/// The slots of a struct's `N` members. They tile it, from its first member to its `tiled_size`.
 pub const fn member_slots<const N: usize>(ty: &Type, rules: Rules) -> [Slot; N] {
     let members = ty.members();
     assert!(members.len() == N);
