@@ -88,11 +88,13 @@ impl Files for Disk {
     }
 
     fn peek(&self, path: &str, limit: usize) -> Vec<u8> {
-        let is_readable = |file: &PathBuf| {
-            file.metadata().is_ok_and(|it| it.is_file() && it.len() <= limit as u64)
+        let read = || {
+            let file = self.resolve(path).ok()?;
+            let len = file.metadata().ok().filter(fs::Metadata::is_file)?.len();
+            let mut bytes = vec![0; len.min(limit as u64) as usize];
+            fs::File::open(file).ok()?.read_exact(&mut bytes).ok().map(|()| bytes)
         };
-        let file = self.resolve(path).ok().filter(is_readable);
-        file.and_then(|file| fs::read(file).ok()).unwrap_or_default()
+        read().unwrap_or_default()
     }
 }
 

@@ -64,7 +64,7 @@ pub use {
 };
 
 /// What most files of the readers use.
-#[cfg(feature = "reader")]
+#[cfg(any(feature = "glsl", feature = "spirv"))]
 mod prelude {
     pub use std::collections::{BTreeMap, BTreeSet};
     pub use std::sync::Arc;

@@ -179,7 +179,10 @@ impl<'a> Modules<'a> {
                 } else if !is_folder && (name.ends_with(".wgsl") || name.ends_with(".wesl")) {
                     let file = join(&folder, &name);
                     let bytes = files.peek(&file, SOURCE_BYTES);
-                    if let Some(path) = import_path(&String::from_utf8_lossy(&bytes)) {
+                    // A strict check is several times quicker, and nearly every file passes it.
+                    let text = String::from_utf8(bytes)
+                        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+                    if let Some(path) = import_path(&text) {
                         paths.entry(path.into()).or_default().push(file);
                     }
                 }
