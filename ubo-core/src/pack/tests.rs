@@ -123,10 +123,11 @@ fn passes<T: Pack<As> + Default, As, P: Pass>(block_len: usize) -> bool {
 fn a_debug_build_stops_at_the_end_of_the_block() {
     /// A constant write fills `size` bytes, and a table's touches `span`.
     fn check<T: Pack<As> + Default, As>(size: usize, span: usize) {
-        let is_verbatim = Rules::STD140.is_verbatim(T::__UBO_TYPE, true);
+        // A constant read may load each stride of an array whole.
+        let is_basic = T::__UBO_TYPE.stored_basic().is_some();
         let cases = [
             (passes::<T, As, ByRules<Write, Std140Rules>> as fn(usize) -> bool, size),
-            (passes::<T, As, ByRules<Read, Std140Rules>>, if is_verbatim { size } else { span }),
+            (passes::<T, As, ByRules<Read, Std140Rules>>, if is_basic { span } else { size }),
             (passes::<T, As, ByTable<Write>>, span),
             (passes::<T, As, ByTable<Read>>, span),
         ];
