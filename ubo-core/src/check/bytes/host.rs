@@ -2,7 +2,6 @@
 
 use ubo_layout::{
     Basic, Kind, Length, MAX_SIZE, Member, Origin, Placer, Rules, Scalar, Shape, Type, is_padding,
-    same_letters,
 };
 
 use super::shader::{Part, Runs};
@@ -246,20 +245,4 @@ impl Value {
             None => (count - 1, self.end),
         }
     }
-}
-
-/// Whether a field at any depth of `ty` has this name. It is much quicker than a walk of `Value`s.
-pub(super) const fn has_field(ty: &Type, name: &str) -> bool {
-    let mut rest = match ty.kind {
-        Kind::Basic(_) => return false,
-        Kind::Array(element, _) => return has_field(element, name),
-        Kind::Struct { members, .. } => members,
-    };
-    while let [field, others @ ..] = rest {
-        if same_letters(field.name, name) || has_field(field.ty, name) {
-            return true;
-        }
-        rest = others;
-    }
-    false
 }

@@ -4,6 +4,7 @@
 //! `host` walks the Rust side and `shader` the other. `names` and `scalars` apply the rules, and
 //! `words` says what is wrong.
 
+mod field_names;
 mod host;
 mod mistake;
 mod names;

@@ -4,7 +4,8 @@
 
 use ubo_layout::{Basic, Form, same_letters};
 
-use super::host::{Value, has_field};
+use super::field_names::FieldNames;
+use super::host::Value;
 use super::mistake::{Earliest, Flaw};
 use super::shader::{Part, Runs};
 
@@ -18,12 +19,18 @@ pub(super) struct Names<'a, 'b> {
 impl<'a> Names<'a, '_> {
     /// Compares a pair of structs.
     pub const fn structs(&mut self, ours: Value, theirs: Part<'a>) {
-        self.members((&ours, &theirs), ours, theirs);
+        self.members((&ours, &theirs), &mut FieldNames::of(ours.ty), ours, theirs);
     }
 
     /// Finds a field for each member of `part`, which is the shader's struct of `pair` or is nested
     /// in it. `fields` is the Rust struct, less some fields that end before `part`.
-    const fn members(&mut self, pair: (&Value, &Part<'a>), mut fields: Value, part: Part<'a>) {
+    const fn members(
+        &mut self,
+        pair: (&Value, &Part<'a>),
+        names: &mut FieldNames,
+        mut fields: Value,
+        part: Part<'a>,
+    ) {
         let mut index = 0;
         while index < part.len() {
             let member = part.inner(index);
@@ -35,7 +42,7 @@ impl<'a> Names<'a, '_> {
                 Some(field) if field.start == member.start && is_namesake(&field, &member) => {
                     Some(field)
                 }
-                _ if member.node.name.is_empty() || !has_field(pair.0.ty, member.node.name) => None,
+                _ if member.node.name.is_empty() || !names.has(member.node.name) => None,
                 _ => self.namesake(*pair.0, pair.1, &member),
             };
             if let Some(field) = field {
@@ -43,7 +50,7 @@ impl<'a> Names<'a, '_> {
             } else if let Some(field) = self.counterpart(fields, &member) {
                 self.insides(field, member, false);
             } else if member.innermost().is_struct() && member.len() > 0 {
-                self.members(pair, fields, member.innermost());
+                self.members(pair, names, fields, member.innermost());
             }
         }
     }

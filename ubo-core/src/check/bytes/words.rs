@@ -2,7 +2,8 @@
 
 use ubo_layout::{Basic, Form, Kind, Scalar, Text, same_letters};
 
-use super::host::{Value, has_field};
+use super::field_names::has_field;
+use super::host::Value;
 use super::mistake::{Flaw, Mistake};
 use super::shader::{Part, Runs};
 
