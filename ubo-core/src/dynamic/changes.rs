@@ -68,7 +68,7 @@ impl Changes {
         if bytes.start < bytes.end {
             self.recent.add(Span { start: bytes.start, end: bytes.end });
             if let Some(parts) = &mut self.parts {
-                add_value(parts, bytes, shape);
+                add_value(parts, bytes, *shape);
             }
         }
     }
@@ -127,13 +127,13 @@ impl Changes {
 }
 
 #[inline(never)]
-fn add_value(parts: &mut Vec<Range<usize>>, bytes: Range<usize>, shape: &Shape) {
+fn add_value(parts: &mut Vec<Range<usize>>, bytes: Range<usize>, shape: Shape) {
     // Merging whenever the list may overflow keeps it in proportion to the distinct ranges.
     if parts.capacity() - parts.len() < 4 {
         merge(parts);
         parts.reserve(parts.len() + 4);
     }
-    match *shape {
+    match shape {
         // The other columns of a row-major matrix lie between the scalars of this one.
         Shape::Strided { basic, scalars, .. } if !basic.is_matrix() => {
             parts.extend(bytes.step_by(scalars).map(|start| start..start + basic.scalar.size()));

@@ -148,12 +148,9 @@ impl<V: Pack> Value for V {
     #[inline(always)]
     fn member(Part { schema, path }: Part<'_>) -> Option<Target<Located<V>>> {
         const { V::__UBO_TYPE.as_basic() }?;
-        let &Place { offset, shape, .. } = schema.root().member(schema.record().index_of(path)?);
-        Some(Target {
-            located: Located::basic(shape)?,
-            start: schema.root().offset + offset,
-            shape,
-        })
+        let root = schema.root();
+        let &Place { offset, shape, .. } = root.member(schema.record().index_of(path)?);
+        Some(Target { located: Located::basic(shape)?, start: root.offset + offset, shape })
     }
 
     #[inline(always)]

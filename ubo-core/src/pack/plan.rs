@@ -42,6 +42,10 @@ pub(super) const fn packed_size(ty: &Type, rules: Rules) -> usize {
     }
 }
 
+const fn is_transposed(ty: &Type, rules: Rules) -> bool {
+    rules.row_major && matches!(ty.as_basic(), Some(basic) if basic.is_matrix())
+}
+
 impl Plan {
     pub const NONE: Plan =
         Plan { count: 0, lanes: 0, to_words: 0, picks: [Pick::Zero; MAX_WORDS], writes: false };
@@ -79,14 +83,14 @@ impl Plan {
         }
         let mut first = 0;
         while first < plan.to_words {
-            plan.share_loads(first, count * from - lanes);
+            plan.share_loads(first, count * from - lanes, is_transposed(ty, rules));
             first += 8;
         }
         plan
     }
 
     /// Adds a value of `ty`, which starts at these offsets in Rust and in the block. Returns false
-    /// if one of its scalars has less than a word in the block.
+    /// if one of its scalars has less than a word in the block, or a member is transposed.
     const fn add(&mut self, ty: &Type, rules: Rules, rust: usize, block: usize) -> bool {
         match ty.kind {
             Kind::Basic(basic) if basic.scalar.size() < 4 => return false,
@@ -104,7 +108,9 @@ impl Plan {
                 let mut placer = rules.placer();
                 while let [member, rest @ ..] = members {
                     let (rust, block) = (rust + member.rust_offset, block + placer.next(member));
-                    if !self.add(member.ty, rules.inside(member), rust, block) {
+                    let rules = rules.inside(member);
+                    // A store that spans two transposed matrices needs more loads than it saves.
+                    if is_transposed(member.ty, rules) || !self.add(member.ty, rules, rust, block) {
                         return false;
                     }
                     members = rest;
@@ -144,7 +150,7 @@ impl Plan {
 
     /// Has the store of the eight words from `first` on use few loads, of which none starts past
     /// word `last`. Each load supplies the lowest word that is left, and all others that it has.
-    const fn share_loads(&mut self, first: usize, last: usize) {
+    const fn share_loads(&mut self, first: usize, last: usize, is_transposed: bool) {
         const TAKEN: usize = usize::MAX;
         let (mut left, mut index) = ([TAKEN; 8], 0);
         while index < 8 {
@@ -171,6 +177,8 @@ impl Plan {
                 }
                 index += 1;
             }
+            // Each store of a transposition needs all of the matrix, so they share the same loads.
+            let start = if is_transposed { word - word % self.lanes } else { start };
             let start = if start < last { start } else { last };
             while index > 0 {
                 index -= 1;
