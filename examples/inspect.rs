@@ -94,7 +94,8 @@ fn inspect(reader: Option<ShaderReader>, files: &[String]) -> Outcome<()> {
         })?;
         is_whole &= print(&format!("active on {driver}"), &blocks);
     }
-    if is_whole { Ok(()) } else { Err("some blocks could not be read".into()) }
+    let failure = "some blocks could not be read. Each method of `ShaderReader` is an option here";
+    if is_whole { Ok(()) } else { Err(format!("{failure}:\n{USAGE}").into()) }
 }
 
 /// Returns whether every block could be read.
