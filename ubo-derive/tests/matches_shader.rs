@@ -541,3 +541,26 @@ fn a_table_may_place_each_element_on_its_own() {
         assert!(check(wrong).unwrap_err().contains("`lights["), "{wrong:?}");
     }
 }
+
+#[test]
+fn a_table_hides_the_start_of_no_array_of_scalars() {
+    #[repr(C)]
+    #[derive(MatchesShader)]
+    #[ubo(allow_inactive)]
+    struct Blur {
+        taps: [[f32; 4]; 2],
+        grid: [[[f32; 4]; 2]; 3],
+    }
+
+    let check = |members: &[(&str, usize)]| {
+        let members = members.iter().map(|&(name, offset)| {
+            let (name, gl_type, array_size, array_stride) = (name.into(), 0x1406, 2, 16);
+            MemberInfo { name, gl_type, array_size, array_stride, offset, ..Default::default() }
+        });
+        let info = BlockInfo { data_size: 144, members: members.collect(), ..Default::default() };
+        Schema::from_info(&info).unwrap().check::<Blur>().is_ok()
+    };
+    assert!(check(&[("taps[0]", 0), ("grid[0][0]", 32), ("grid[2][0]", 96)]));
+    assert!(!check(&[("taps[0]", 4), ("grid[0][0]", 32), ("grid[2][0]", 96)]));
+    assert!(!check(&[("taps[0]", 0), ("grid[0][0]", 32), ("grid[2][0]", 100)]));
+}

@@ -121,8 +121,9 @@ impl<'a> Names<'a, '_> {
     }
 
     const fn namesakes(&mut self, field: Value, member: Part<'a>) {
+        // A driver may drop the end of an array of basic values, but never its start.
         let lacks_its_start = self.hides_starts
-            && !matches!(member.node.form, Form::Basic(..))
+            && member.innermost().is_struct()
             && field.start < member.start
             && member.start < field.end;
         if field.start != member.start && !lacks_its_start {
@@ -180,8 +181,11 @@ impl<'a> Names<'a, '_> {
         let mut index = 0;
         while index < elements.len() {
             let element = elements.inner(index);
-            let before = stride * last_index(element.node.name.as_bytes());
-            self.insides(first.moved(before), element, true);
+            let ours = first.moved(stride * last_index(element.node.name.as_bytes()));
+            if ours.start != element.start && !element.innermost().is_struct() {
+                self.found.note(Flaw::Misplaced, array.start, array, elements);
+            }
+            self.insides(ours, element, true);
             index += 1;
         }
     }
