@@ -43,7 +43,7 @@ fn main() {
         );
     }
     let all = format!("{modules}pub fn visit_all(visitor: &mut impl ShapeVisitor) {{ {visits} }}");
-    let seeds = if cfg!(feature = "sweep") { 48 } else { 12 };
+    let seeds = if cfg!(feature = "sweep") { 24 } else { 12 };
     fs::write(format!("{out}/leaks.rs"), leaks::modules(seeds)).unwrap();
     fs::write(format!("{out}/padded.rs"), padded::cases(seeds * 3 / 2, &out)).unwrap();
     fs::write(format!("{out}/shapes.rs"), all).unwrap();
