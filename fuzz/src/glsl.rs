@@ -3,9 +3,11 @@
 
 #![no_main]
 
+mod reading;
+
 use ubo_core::{GlslStruct, Layout, StorageBlock, UniformBlock};
 use ubo_layout::Language;
-use ubo_reflect::{Cures, Files, Input, Options, Wanted};
+use ubo_reflect::{Files, Input, Options};
 
 /// The input, cut at form feeds into the files `a`, `b`, `c` and so on.
 struct Pieces<'a>(Vec<&'a [u8]>);
@@ -78,17 +80,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         preludes: files.get("c").map(|_| "c".into()).into_iter().collect(),
         ..Options::default()
     };
-    let faults = match ubo_reflect::read(Language::Glsl, &mut files, Input::File("a"), &options) {
-        Err(fault) => vec![fault],
-        Ok(shader) => {
-            let entries = || shader.blocks.iter().chain(&shader.structs);
-            for member in entries().flat_map(|entry| &entry.block).flat_map(|it| &it.members) {
-                assert!(!member.ty.name(Language::Glsl).is_empty());
-                assert!(member.ty.lengths().all(|len| len != Some(0)));
-            }
-            let unread = entries().filter_map(|entry| entry.block.clone().err());
-            unread.chain(shader.search(Wanted::named("Light")).err()).collect()
-        }
-    };
-    assert!(faults.iter().all(|fault| !fault.worded(Cures::LIBRARY).to_string().is_empty()));
+    let shader = ubo_reflect::read(Language::Glsl, &mut files, Input::File("a"), &options);
+    reading::check(Language::Glsl, shader);
 });

@@ -2,9 +2,11 @@
 
 #![no_main]
 
+mod reading;
+
 use ubo_core::{DynamicBlock, ShaderBlocks};
 use ubo_layout::Language;
-use ubo_reflect::{Cures, Files, Input, Options, Wanted};
+use ubo_reflect::{Files, Input, Options};
 
 /// The input, cut at form feeds into the files `a.wgsl`, `b.wgsl`, `c.wgsl` and so on.
 struct Pieces<'a>(Vec<&'a [u8]>);
@@ -51,17 +53,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         ..Options::default()
     };
     let shader = ubo_reflect::read(Language::Wgsl, &mut files, Input::File("a.wgsl"), &options);
-    let faults = match shader {
-        Err(fault) => vec![fault],
-        Ok(shader) => {
-            let entries = || shader.blocks.iter().chain(&shader.structs);
-            for member in entries().flat_map(|entry| &entry.block).flat_map(|it| &it.members) {
-                assert!(!member.ty.name(Language::Wgsl).is_empty());
-                assert!(member.ty.lengths().all(|len| len != Some(0)));
-            }
-            let unread = entries().filter_map(|entry| entry.block.clone().err());
-            unread.chain(shader.search(Wanted::named("Light")).err()).collect()
-        }
-    };
-    assert!(faults.iter().all(|fault| !fault.worded(Cures::LIBRARY).to_string().is_empty()));
+    reading::check(Language::Wgsl, shader);
 });
