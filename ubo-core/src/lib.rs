@@ -85,10 +85,10 @@ pub mod __private {
     pub use core::clone::Clone;
     pub use core::default::Default;
     pub use core::marker::PhantomData;
-    pub use core::mem::{MaybeUninit, offset_of};
+    pub use core::mem::{MaybeUninit, align_of, offset_of, size_of};
     pub use core::ops::Bound;
     pub use core::option::Option::{self, None, Some};
-    pub use core::primitive::{bool, i32, i128, u8, u32, usize};
+    pub use core::primitive::{bool, f32, f64, i32, i64, i128, str, u8, u32, u64, usize};
     #[cfg(feature = "std")]
     pub use std::vec::Vec;
 
@@ -99,9 +99,9 @@ pub mod __private {
 
     pub use crate::check::*;
     pub use crate::describe::{
-        Array, BlockOnly, BorrowedList, Convert, Index, LenOf, List, Marked, Narrow, Natural,
-        Opaque, OwnBytes, Probe, RunTime, Skipped, Via, With, WriteOnlyList, WriteOnlyVia, like,
-        own_field, own_struct,
+        Array, BlockOnly, BorrowedList, Convert, Flat, Index, LenOf, List, Marked, Narrow, Natural,
+        NotFlat, NotOwn, OwnBytes, Probe, RunTime, Skipped, Via, With, WriteOnlyList, WriteOnlyVia,
+        array_of, known, like, opaque, or_opaque, own_field, own_struct,
     };
     pub use crate::layout::{Checked, IsPacked, NotPacked, array_size};
     pub use crate::pack::{
@@ -109,8 +109,10 @@ pub mod __private {
         Std430Rules, WgslRules, member_slots, members_are_read, memory_of, offset_in, path,
         to_array, type_of,
     };
+    #[cfg(feature = "std")]
+    pub use crate::schema::check_description;
     pub use ubo_layout::{
-        ANY_LENGTH, Basic, BlockKind, Form, Kind, Language, Length, Member, Node, Options, Origin,
-        Qualifier, Rules, Scalar, Type,
+        ANY_LENGTH, Backends, Basic, BlockKind, Form, Kind, Language, Length, Member, Node,
+        Options, Origin, Outline, OwnField, Qualifier, Rules, Scalar, Text, Type,
     };
 }

@@ -82,7 +82,7 @@ fn a_struct_needs_no_layout_where_std140_and_std430_agree() {
         x: f32,
     }
     #[derive(UniformBlock)]
-    #[ubo(layout = "wgsl")]
+    #[ubo(layout = "wgsl", backends = "primary")]
     struct Stated {
         m: Mat2,
         x: f32,

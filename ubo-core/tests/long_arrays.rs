@@ -107,7 +107,7 @@ fn scalars_that_a_struct_pads() {
                 value: $ty,
             }
             #[derive(Debug, PartialEq, StorageBlock)]
-            #[ubo(layout = $layout)]
+            #[ubo(layout = $layout, backends = "primary")]
             struct Wrappers {
                 all: Vec<Wrapper>,
             }

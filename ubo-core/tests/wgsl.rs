@@ -12,7 +12,7 @@ use ubo_core::*;
 const SCENE: &str = include_str!("../../tests/shaders/wgsl/scene.wgsl");
 
 mod included {
-    ubo_core::include_blocks!("../tests/shaders/wgsl/scene.wgsl");
+    ubo_core::include_blocks!("../tests/shaders/wgsl/scene.wgsl", backends = "primary");
 }
 
 #[derive(GlslStruct)]
@@ -22,7 +22,7 @@ struct Light {
 }
 
 #[derive(UniformBlock)]
-#[ubo(layout = "wgsl", shader = "../tests/shaders/wgsl/scene.wgsl")]
+#[ubo(layout = "wgsl", shader = "../tests/shaders/wgsl/scene.wgsl", backends = "primary")]
 struct Scene {
     view: Affine2,
     depth: f32,
@@ -52,13 +52,13 @@ fn only_block(text: &str) -> Result<Schema, Error> {
 #[test]
 fn matrices_of_two_rows_are_not_padded() {
     #[derive(Debug, PartialEq, UniformBlock)]
-    #[ubo(layout = "wgsl")]
+    #[ubo(layout = "wgsl", backends = "primary")]
     struct Sprite {
         m: Affine2,
         f: f32,
     }
     #[derive(UniformBlock)]
-    #[ubo(layout = "wgsl")]
+    #[ubo(layout = "wgsl", backends = "primary")]
     struct Turn {
         m: Mat2,
         v: Vec2,

@@ -19,6 +19,7 @@ mod fallback;
 mod field_path;
 mod matches;
 mod names;
+mod own_types;
 #[cfg(feature = "reader")]
 mod shader;
 mod shader_options;

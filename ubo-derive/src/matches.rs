@@ -5,10 +5,11 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Member, Type};
-use ubo_layout::is_padding;
+use ubo_layout::{OwnField, PaddingSign};
 
-use crate::attr::{Options, Place};
+use crate::attr::{Given, Options, Place};
 use crate::errors::Errors;
+use crate::own_types::{Types, is_generic_in, own_bytes};
 use crate::{expand, shader_options, valid, written};
 
 const BESIDE_ANOTHER: &str = "`MatchesShader` checks a struct's own memory, and `UniformBlock`, \
@@ -19,7 +20,7 @@ struct Field<'a> {
     ty: &'a Type,
     /// The name that a member would have. A tuple struct's field has none.
     name: String,
-    like: Option<Type>,
+    options: Options,
     span: Span,
 }
 
@@ -28,22 +29,34 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
     let options = Options::new(&syntax.attrs, Place::Matching, &mut errors);
     let fields = fields(syntax, &mut errors);
     shader_options::check_struct(&options, &syntax.generics, &mut errors);
+    if let (Some(offset), None) = (&options.offset, &options.push_constant) {
+        let cure = "add `push_constant`, or remove it";
+        errors.at(
+            &offset.key,
+            format!("`offset` says where a range of push constants starts: {cure}"),
+        );
+    }
 
     let ident = &syntax.ident;
-    let name = options.name.as_ref().map_or(ident.unraw().to_string(), |name| name.value());
+    let rust_name = ident.unraw().to_string();
+    let name = options.name.as_ref().map_or(rust_name.clone(), |name| name.value());
     let (parameters, arguments, own_bounds) = syntax.generics.split_for_impl();
     let own_bounds = own_bounds.iter().flat_map(|bounds| &bounds.predicates);
     let is_generic = syntax.generics.params.len() > syntax.generics.lifetimes().count();
-    let described = fields.iter().filter(|field| is_generic && !field.may_be_padding());
-    let described = described.map(|field| field.like.as_ref().unwrap_or(field.ty));
+    let described = fields.iter().filter(|field| is_generic && !field.may_be_opaque());
+    let described = described.map(Field::described_type).filter(|ty| is_generic_in(ty, syntax));
     let target = quote!(#ident #arguments where #(#own_bounds,)* #(#described: __ubo::OwnBytes,)*);
 
     // After a mistake the description is that same error, so that nothing else fails for it.
     let description = errors.first().unwrap_or_else(|| {
+        let mut types = Types::default();
         let previous = [None].into_iter().chain(fields.iter().map(Some));
         let each = fields.iter().zip(previous);
-        let each = each.map(|(field, previous)| field.description(previous, syntax, &options));
-        quote!(&__ubo::own_struct::<Self>(#name, &[#(#each),*]))
+        let each =
+            each.map(|(field, previous)| field.description(previous, syntax, &options, &mut types));
+        let each: Vec<TokenStream> = each.collect();
+        let items = types.items;
+        quote!({ #items &__ubo::own_struct::<Self>(#rust_name, &[#(#each),*]) })
     });
     let mut checks = TokenStream::new();
     let mut refused = None;
@@ -73,7 +86,7 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
     quote! {
         #allow
         const _: () = {
-            use #krate::__private::{self as __ubo, NotPacked as _, Opaque as _};
+            use #krate::__private::{self as __ubo, NotFlat as _, NotOwn as _, NotPacked as _};
 
             #[automatically_derived]
             impl #parameters __ubo::OwnBytes for #target {
@@ -84,6 +97,7 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
             impl #parameters __ubo::Checked #refused for #target {
                 const __UBO_SUBJECT: (&'static __ubo::Type, __ubo::Options) =
                     (<Self as __ubo::OwnBytes>::__UBO_BYTES, #block_options);
+                const __UBO_NAME: &'static __ubo::str = #name;
             }
 
             #checks
@@ -106,28 +120,37 @@ fn fields<'a>(syntax: &'a DeriveInput, errors: &mut Errors) -> Vec<Field<'a>> {
         errors.at(&syntax.ident, "Rust may reorder this struct's fields: add `#[repr(C)]`");
     }
     let each = fields.iter().zip(fields.members()).map(|(field, member)| {
-        let Options { name, like, .. } = Options::new(&field.attrs, Place::MatchingField, errors);
+        let options = Options::new(&field.attrs, Place::MatchingField, errors);
         if let Type::Slice(_) = field.ty {
             let cure = "end the struct before the run-time array, or give this one a length";
             errors.at(&field.ty, format!("a slice has no size to compare: {cure}"));
         }
         let own = field.ident.as_ref().map(|ident| ident.unraw().to_string());
-        let name = name.map(|name| name.value()).or(own).unwrap_or_default();
+        let name = options.name.as_ref().map(|name| name.value()).or(own).unwrap_or_default();
         let span = field.ident.as_ref().map_or(field.ty.span(), Spanned::span);
-        Field { member, ty: &field.ty, name, like, span }
+        Field { member, ty: &field.ty, name, options, span }
     });
     each.collect()
 }
 
 impl Field<'_> {
-    fn may_be_padding(&self) -> bool {
-        is_padding(&self.name)
-            || self.like.is_none() && (self.name.starts_with('_') || written::is_phantom(self.ty))
+    fn is_named_like_padding(&self) -> bool {
+        PaddingSign::of(&self.name) != PaddingSign::None
+    }
+
+    /// Whether the field may have a type whose scalars cannot be seen.
+    fn may_be_opaque(&self) -> bool {
+        let may_hold_nothing = self.is_named_like_padding() || written::is_phantom(self.ty);
+        self.options.unchecked.is_some() || self.options.like.is_none() && may_hold_nothing
+    }
+
+    fn described_type(&self) -> &Type {
+        self.options.like.as_ref().unwrap_or(self.ty)
     }
 
     /// The type as it is written, if nothing else decides what the field holds.
     fn plain_type(&self) -> Option<String> {
-        let is_plain = self.like.is_none() && !self.may_be_padding();
+        let is_plain = self.options.keys.is_empty() && !self.may_be_opaque();
         is_plain.then(|| self.ty.to_token_stream().to_string())
     }
 
@@ -136,13 +159,17 @@ impl Field<'_> {
         previous: Option<&Field>,
         syntax: &DeriveInput,
         options: &Options,
+        types: &mut Types,
     ) -> TokenStream {
         let Field { member, ty, name, .. } = self;
-        let description = match &self.like {
-            _ if is_padding(name) => quote!(<__ubo::Probe<#ty> as __ubo::Opaque>::BYTES),
+        let description = match &self.options.like {
+            _ if self.options.unchecked.is_some() => quote!(__ubo::opaque::<#ty>()),
             Some(like) => quote_spanned!(self.span=> __ubo::like::<#ty, #like>()),
-            None if self.may_be_padding() => quote!(__ubo::Probe::<#ty>::BYTES),
-            None => quote_spanned!(ty.span()=> <#ty as __ubo::OwnBytes>::__UBO_BYTES),
+            None if self.may_be_opaque() => {
+                quote!(__ubo::or_opaque::<#ty>(__ubo::Probe::<#ty>::OWN))
+            }
+            None if is_generic_in(ty, syntax) => own_bytes(ty),
+            None => types.description(ty),
         };
         // Beside the one real field of a transparent struct, the empty ones may be in any order.
         let offset = match valid::repr(syntax, "transparent") {
@@ -150,24 +177,40 @@ impl Field<'_> {
             None => quote!(__ubo::offset_of!(Self, #member)),
         };
         let rust_name = member.to_token_stream().to_string();
-        let (rust_name, allow_inactive) =
-            (rust_name.trim_start_matches("r#"), options.allow_inactive.is_some());
+        let rust_name = rust_name.trim_start_matches("r#");
         let repeats_type =
             previous.and_then(Field::plain_type).is_some_and(|it| Some(it) == self.plain_type());
-        let flags = quote!(#allow_inactive, #repeats_type);
-        quote!(__ubo::own_field(#name, #rust_name, #description, #offset, #flags))
+        let flags = [
+            (self.is_named_like_padding(), OwnField::NAMED_LIKE_PADDING),
+            (self.options.unchecked.is_some(), OwnField::UNCHECKED),
+            (self.options.allow_inactive.is_some(), OwnField::ALLOWS_INACTIVE),
+            (options.allow_inactive.is_some(), OwnField::STRUCT_ALLOWS_INACTIVE),
+            (repeats_type, OwnField::REPEATS_TYPE),
+        ];
+        let flags: u8 = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).sum();
+        let (spelling, words) = (ubo_layout::spelling(name), ubo_layout::words(name));
+        let own = quote! {
+            &__ubo::OwnField {
+                spelling: #spelling, words: &[#(#words),*], align: __ubo::align_of::<#ty>(),
+                flags: #flags,
+            }
+        };
+        quote!(__ubo::own_field(#name, #rust_name, #description, #offset, #own))
     }
 }
 
 /// What finds the struct's block at run time.
 fn block_options(options: &Options) -> TokenStream {
-    let Options { aliases, set, binding, allow_inactive, push_constant, .. } = options;
+    let Options { aliases, set, binding, allow_inactive, push_constant, offset, .. } = options;
+    let backends = options.backends as usize;
     let given = [
         (!aliases.is_empty()).then(|| quote!(aliases: &[#(#aliases),*],)),
         set.as_ref().map(|set| quote!(set: __ubo::Some(#set),)),
         binding.as_ref().map(|binding| quote!(binding: __ubo::Some(#binding),)),
         allow_inactive.as_ref().map(|_| quote!(allow_inactive: true,)),
         push_constant.as_ref().map(|_| quote!(kind: __ubo::BlockKind::PushConstant,)),
+        offset.as_ref().map(|Given { value, .. }| quote!(offset: __ubo::Some(#value),)),
+        (backends > 0).then(|| quote!(backends: __ubo::Backends::ALL[#backends],)),
     ];
     quote!(__ubo::Options { #(#given)* ..__ubo::Options::DEFAULT })
 }

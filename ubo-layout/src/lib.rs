@@ -11,6 +11,7 @@
 #[cfg(feature = "std")]
 extern crate std;
 
+mod backends;
 mod names;
 mod options;
 mod outline;
@@ -19,22 +20,28 @@ mod place;
 mod placing;
 mod rules;
 mod scalar;
+mod sizes;
 #[cfg(feature = "std")]
 mod suggestions;
 mod text;
 mod types;
+mod words;
 
+pub use backends::{Backends, Misreading};
 pub use options::{BlockKind, Language, Options, Qualifier, SourceLanguage};
-pub use outline::{Form, Node};
+pub use outline::{Column, Form, Node, Outline, vocabulary_entry};
 pub use place::{Place, Shape};
 
-pub use names::{is_identifier, is_padding, same_letters, same_text};
+pub use names::{is_identifier, is_padding, same_text};
 pub use rules::{Extent, Placer, Rules, Standard, round_up};
 pub use scalar::{Basic, Scalar, Width};
+pub use sizes::{Api, BlockSizes, Placed, WORD};
 pub use text::Text;
-pub use types::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Memory, Origin, Type};
+pub use types::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Memory, Origin, OwnField, Type};
+pub use words::{Word, is_letters, is_number, join_bags, number_word, spelling};
 #[cfg(feature = "std")]
 pub use {
     names::snake_case,
     suggestions::{nearest, quoted_list, shown},
+    words::{PaddingSign, words},
 };

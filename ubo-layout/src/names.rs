@@ -14,19 +14,6 @@ pub const fn same_text(a: &str, b: &str) -> bool {
     a.is_empty() && b.is_empty()
 }
 
-/// Whether two names are the same but for case and underscores. An empty name is like no other.
-pub const fn same_letters(a: &str, b: &str) -> bool {
-    let mut names = (a.as_bytes(), b.as_bytes());
-    loop {
-        names = match names {
-            ([x, a @ ..], [y, b @ ..]) if *x == *y || x.eq_ignore_ascii_case(y) => (a, b),
-            ([b'_', a @ ..], b) | (a, [b'_', b @ ..]) => (a, b),
-            ([], []) => return !a.is_empty() && !b.is_empty(),
-            _ => return false,
-        }
-    }
-}
-
 /// Whether every shader language takes the characters of `name`.
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())

@@ -1,6 +1,6 @@
 //! What a block's `#[ubo(...)]` says about it as a whole.
 
-use crate::{Basic, Scalar, Standard};
+use crate::{Backends, Basic, Scalar, Standard};
 
 /// How a shader gets a block's bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -171,6 +171,9 @@ pub struct Options {
     pub binding: Option<u32>,
     /// Whether a program may lack parts of the block.
     pub allow_inactive: bool,
+    /// Where the range of push constants starts that a `MatchesShader` struct is, if it is one.
+    pub offset: Option<usize>,
+    pub backends: Backends,
 }
 
 impl Options {
@@ -183,5 +186,7 @@ impl Options {
         set: None,
         binding: None,
         allow_inactive: false,
+        offset: None,
+        backends: Backends::Unstated,
     };
 }

@@ -1,27 +1,123 @@
-//! Where a shader keeps each scalar of a block, as one flat table. The macros write it as a
-//! constant, and a program builds it at run time, so that one comparison serves both.
+//! Where a shader keeps each scalar of a block, and what it calls it, as flat tables. The macros
+//! write them as constants, and a program builds them at run time, so that one check serves both.
 
-use crate::Basic;
+use crate::{Basic, Word};
 
-/// A member, an array's element, or the block itself, which comes last. Members that are padding
-/// by their words are left out. A struct's members are listed once, however often it is used.
+/// A block or a struct of a shader. Members that are surely padding are left out.
 #[derive(Clone, Copy)]
-pub struct Node<'a> {
-    /// Empty unless this is a member whose name counts.
-    pub name: &'a str,
+pub struct Outline<'a> {
+    /// The block itself is last. A struct's members are listed once, however often it is used.
+    pub nodes: &'a [Node],
+    /// The [`words`](crate::words) of all names, one name after another, in little-endian bytes.
+    pub words: &'a [u8],
+    /// For each struct, the words, bags and spellings of all that is inside it. These are sorted
+    /// [`vocabulary_entry`]s, in little-endian bytes.
+    pub vocabulary: &'a [u8],
+    /// One line for each node, whose tabs part the [`Column`]s. Only an error reads it.
+    pub wording: &'a str,
+}
+
+/// A member, an array's element, or the block itself.
+#[derive(Clone, Copy)]
+pub struct Node {
+    /// The [`spelling`](crate::spelling) of a member whose name counts, or else 0.
+    pub spelling: Word,
+    /// Where its name starts among the outline's words, and how many it has.
+    pub words: (usize, usize),
+    /// Where its line starts in the outline's wording.
+    pub line: usize,
+    /// Whether this member is padding, except under a field of its name.
+    pub needs_namesake: bool,
     /// From the start of its struct.
     pub offset: usize,
     /// The bytes up to the end of its last scalar. With a run-time array inside, `usize::MAX`.
     pub span: usize,
-    pub form: Form<'a>,
+    pub form: Form,
 }
 
 #[derive(Clone, Copy)]
-pub enum Form<'a> {
+pub enum Form {
     /// With the bytes between its columns, and between the scalars of one column.
     Basic(Basic, (usize, usize)),
     /// The element is the node at index `element`. `None` is a run-time length.
     Array { element: usize, len: Option<usize>, stride: usize },
     /// The members are `len` nodes from index `first` on, in the order of their offsets.
-    Struct { name: &'a str, first: usize, len: usize },
+    Struct { first: usize, len: usize },
+}
+
+/// What an error may say of a node.
+#[derive(Clone, Copy)]
+pub enum Column {
+    /// As in "`sun: vec3<f32>` at sky.wgsl:4".
+    Label,
+    /// A Rust name for its field, or for a struct, the struct's name.
+    Name,
+    /// A Rust type that has its bytes. For an array, that of one element. It is empty if no plain
+    /// type has them.
+    RustType,
+    /// The structs that the Rust type needs.
+    Definitions,
+    /// The specialization constant that a length inside depends on.
+    SpecializedBy,
+    /// The options that would move a packed field to its offset.
+    Options,
+}
+
+/// The low bits of a vocabulary's entry count the members that have the word.
+const COUNT: u64 = 0xFF;
+
+/// Says that `count` members inside the struct whose members start at node `first` have `word`.
+pub const fn vocabulary_entry(first: usize, word: Word, count: u64) -> u64 {
+    // The rotation keeps the bits that tell a word's kind. An odd factor gives each struct a mask.
+    let key = word.rotate_left(8) ^ (first as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    key & !COUNT | if count < COUNT { count } else { COUNT }
+}
+
+/// Number `index` of a table of bytes. A table is one token for rustc, and a list of numbers many.
+const fn number_at(table: &[u8], index: usize) -> u64 {
+    match table.split_at(8 * index).1 {
+        &[a, b, c, d, e, f, g, h, ..] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+        _ => panic!("an outline's indices lie inside its tables"),
+    }
+}
+
+impl<'a> Outline<'a> {
+    pub const fn word(&self, index: usize) -> Word {
+        number_at(self.words, index)
+    }
+
+    /// How many members have `word` inside the struct `holder`. It stops counting at 255.
+    pub const fn count(&self, holder: &Node, word: Word) -> u64 {
+        let Form::Struct { first, .. } = holder.form else { return 0 };
+        let sought = vocabulary_entry(first, word, 0);
+        let (mut low, mut high) = (0, self.vocabulary.len() / 8);
+        while low < high {
+            let middle = (low + high) / 2;
+            match number_at(self.vocabulary, middle) {
+                entry if entry & !COUNT == sought => return entry & COUNT,
+                entry if entry < sought => low = middle + 1,
+                _ => high = middle,
+            }
+        }
+        0
+    }
+
+    /// One column of the line for node `index`.
+    pub const fn says(&self, index: usize, column: Column) -> &'a str {
+        let Node { line, .. } = self.nodes[index];
+        let mut rest = self.wording.as_bytes().split_at(line).1;
+        let mut tabs = column as usize;
+        while let (1.., [byte, others @ ..]) = (tabs, rest) {
+            tabs -= (*byte == b'\t') as usize;
+            rest = others;
+        }
+        let mut len = 0;
+        while !matches!(rest[len], b'\t' | b'\n') {
+            len += 1;
+        }
+        match core::str::from_utf8(rest.split_at(len).0) {
+            Ok(text) => text,
+            Err(_) => panic!("a tab is never inside a character"),
+        }
+    }
 }

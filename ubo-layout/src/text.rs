@@ -4,7 +4,7 @@ use crate::{ANY_LENGTH, Basic, Kind, Language, Length, Scalar, Type};
 
 /// Text of bounded length. What does not fit is left off.
 pub struct Text {
-    bytes: [u8; 2048],
+    bytes: [u8; 4096],
     pub len: usize,
 }
 
@@ -16,7 +16,12 @@ impl Default for Text {
 
 impl Text {
     pub const fn new() -> Text {
-        Text { bytes: [0; 2048], len: 0 }
+        Text { bytes: [0; 4096], len: 0 }
+    }
+
+    /// How many more bytes fit.
+    pub const fn room(&self) -> usize {
+        self.bytes.len() - self.len
     }
 
     pub const fn as_str(&self) -> &str {

@@ -1,6 +1,6 @@
 //! A Rust type, described in GLSL's terms. Everything else in the crate reads this description.
 
-use crate::Basic;
+use crate::{Basic, Word};
 
 /// GL gives sizes and offsets as 32-bit signed integers.
 pub const MAX_SIZE: usize = i32::MAX as usize & !15;
@@ -330,10 +330,31 @@ pub struct Member {
     pub len_of: Option<usize>,
     /// Whether the field is padding by its words, and has no `rename`.
     pub is_padding: bool,
-    /// Under `MatchesShader`: whether its struct has the option of this name.
-    pub allow_inactive: bool,
-    /// Under `MatchesShader`: whether it is written with the type of the field before it.
-    pub repeats_type: bool,
+    /// `None` unless the struct derives `MatchesShader`.
+    pub own: Option<&'static OwnField>,
+}
+
+/// What `MatchesShader` knows of a field, beside its type and its offset.
+#[derive(Clone, Copy, Debug)]
+pub struct OwnField {
+    /// The [`spelling`](crate::spelling) and the [`words`](crate::words) of its name.
+    pub spelling: Word,
+    pub words: &'static [Word],
+    /// The alignment of its type.
+    pub align: usize,
+    /// The constants below, joined with `|`.
+    pub flags: u8,
+}
+
+impl OwnField {
+    /// Its name has a padding word, or starts with `_`.
+    pub const NAMED_LIKE_PADDING: u8 = 1;
+    pub const UNCHECKED: u8 = 2;
+    pub const ALLOWS_INACTIVE: u8 = 4;
+    /// Its struct has `allow_inactive`, which reaches the fields of nested structs too.
+    pub const STRUCT_ALLOWS_INACTIVE: u8 = 8;
+    /// It is written with the type of the field before it, and neither has an option.
+    pub const REPEATS_TYPE: u8 = 16;
 }
 
 impl Member {
@@ -364,8 +385,7 @@ impl Member {
             len_of: None,
             size: 0,
             is_padding: false,
-            allow_inactive: false,
-            repeats_type: false,
+            own: None,
         }
     }
 

@@ -129,6 +129,11 @@ impl Block {
         if self.has_tail() { self } else { Block { size, min_size: size, ..self } }
     }
 
+    /// The size of its type, if it is WGSL's. ubo pads that to whole words.
+    pub fn size_in_wgsl(&self) -> usize {
+        self.size.min(self.size_in_text())
+    }
+
     /// The same for two blocks with the same bytes and names.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();

@@ -55,6 +55,15 @@ impl Disk {
         Some((name.trim_matches(['{', '}']), rest))
     }
 
+    /// Fails if `path`, or a path among `options`, starts with a variable that is not set.
+    pub fn check_variables(&self, path: &str, options: &Options) -> Result<()> {
+        options
+            .paths()
+            .map(String::as_str)
+            .chain([path])
+            .try_for_each(|it| self.resolve(it).map(drop))
+    }
+
     /// `path` from the root, with its variable filled in.
     pub(crate) fn resolve(&self, path: &str) -> Result<PathBuf> {
         let Some((name, rest)) = Disk::variable(path) else { return Ok(self.root.join(path)) };

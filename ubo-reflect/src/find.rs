@@ -104,6 +104,14 @@ pub(crate) fn wrong_kind<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<
     Some(Missing::WrongKind { name: wanted.name.into(), at: at.clone(), kind: *kind, cure }.into())
 }
 
+/// The error for a struct that has to name one of several blocks of push constants.
+pub fn several_push_constants<'a>(
+    name: &str,
+    labels: impl ExactSizeIterator<Item = &'a str>,
+) -> Fault {
+    Missing::SeveralPushConstants { name: shown(name), list: quoted_list(labels) }.into()
+}
+
 /// Says why [`find`] found nothing in `owner`, which is a path or a phrase such as "the program".
 pub fn not_found<B>(entries: &[Entry<B>], wanted: Wanted<'_>, owner: &str) -> Fault {
     if let Some(fault) = wrong_kind(entries, wanted) {
@@ -136,6 +144,12 @@ faults!(
              `push_constant`"
         )]
         PushConstants { owner: String, list: String },
+        #[kind(Mismatch)]
+        #[says(
+            "the shader has several blocks of push constants, {list}, and none is called `{name}`: \
+             name the struct's own with `#[ubo(name = \"...\")]`"
+        )]
+        SeveralPushConstants { name: String, list: String },
         #[kind(NotFound)]
         #[says(
             "{owner} has no block{}, nor any other: check that it is the right one",

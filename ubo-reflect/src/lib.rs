@@ -9,10 +9,14 @@
 mod fault;
 mod location;
 mod tree;
+mod usage;
+
+mod mirror;
 
 mod entry;
 mod find;
 mod outline;
+mod portability;
 mod wrapper;
 
 #[cfg(feature = "reader")]
@@ -47,17 +51,19 @@ mod read;
 
 pub use entry::{Entry, Key};
 pub use fault::{Cures, Fault, FaultKind, Result};
-pub use find::{Found, Hit, Wanted, find, not_found};
+pub use find::{Found, Hit, Wanted, find, not_found, several_push_constants};
 pub use location::Location;
-pub use outline::Outline;
+pub use outline::OutlineTables;
+pub use portability::Holder;
 pub use tree::{Declaration, Declared, Handle, Record, Spacing};
+pub use usage::Usage;
 pub use wrapper::{Body, bodies};
 #[cfg(feature = "reader")]
 pub use {
     block::Block,
     files::{Disk, Files, Input},
     options::{Constant, Options},
-    read::{read, read_bytes, read_file},
+    read::{read, read_bytes, read_file, read_path},
     search::Search,
     shader::{Shader, SwitchedOff},
     valid::limits,

@@ -1,81 +1,250 @@
-//! Flattens a placed struct into the table that bytes are compared with.
+//! Flattens a placed struct into the tables that a Rust struct's bytes are compared with.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
-use ubo_layout::{Form, Language, Node, Shape, is_padding};
+use ubo_layout::{
+    Column, Form, Language, Node, Outline, Shape, Word, is_letters, is_number, join_bags, spelling,
+    vocabulary_entry, words,
+};
 
+use crate::mirror::{Mirror, field_name};
 use crate::tree::{Declaration, Declared, Record};
+use crate::usage::{Reality, Usage};
 
-pub struct Outline<'a> {
-    pub nodes: Vec<Node<'a>>,
-    /// One line for each node. A member's is as in "`sun: vec3<f32>` at sky.wgsl:4".
-    pub labels: String,
-    language: Language,
-    structs: HashMap<*const Record, Node<'a>>,
+/// Owns what an [`Outline`] borrows.
+#[derive(Default)]
+pub struct OutlineTables {
+    pub nodes: Vec<Node>,
+    pub words: Vec<u8>,
+    pub vocabulary: Vec<u8>,
+    pub wording: String,
 }
 
-impl<'a> Outline<'a> {
-    /// The members of `block` have their spacing.
-    pub fn new(block: &'a Record, language: Language) -> Outline<'a> {
-        let (nodes, labels, structs) = Default::default();
-        let mut outline = Outline { nodes, labels, language, structs };
-        let root = outline.structure(block);
+impl OutlineTables {
+    /// The members of `block` have their spacing. `is_bare` says that it stands for a variable of a
+    /// bare type. The error says why no struct can be compared with the block.
+    pub fn new(
+        block: &Record,
+        is_bare: bool,
+        language: Language,
+        usage: &Usage,
+    ) -> Result<OutlineTables, String> {
         // A field may have the name of a wrapper's member, and stand for a member inside it. A
         // struct that lists the elements of an array is no wrapper.
         let has_plain_name = |member: &Declaration| !member.name.ends_with(']');
-        let wrapped = block.wrapped().filter(|(_, inner)| inner.members.iter().all(has_plain_name));
-        if let (Some(_), Some(member)) = (wrapped, outline.nodes.last_mut()) {
-            member.name = "";
-        }
-        outline.push(root, "");
-        outline
+        let is_wrapper =
+            block.wrapped().is_some_and(|(_, inner)| inner.members.iter().all(has_plain_name));
+        let (tables, entries, structs) = Default::default();
+        let mut builder = Builder { tables, entries, structs, language, usage };
+        let root = builder.structure(block, !(is_bare || is_wrapper)).node;
+        let line = builder.line(&[""; 6]);
+        let Builder { mut tables, mut entries, .. } = builder;
+        tables.nodes.push(Node { line, ..root });
+        entries.sort_unstable();
+        entries.iter().for_each(|entry| tables.vocabulary.extend_from_slice(&entry.to_le_bytes()));
+        let Some(node) = tables.interleaved() else { return Ok(tables) };
+        Err(format!(
+            "{} lies between the scalars of another member or element, so its bytes cannot be \
+             compared: derive `UniformBlock` or `StorageBlock` with `layout = \"shared\"`, and \
+             write through a `Layout`",
+            tables.outline().says(node, Column::Label)
+        ))
     }
 
-    fn push(&mut self, node: Node<'a>, label: &str) -> usize {
-        self.labels.extend(label.chars().filter(|&letter| letter != '\n').chain(['\n']));
-        self.nodes.push(node);
-        self.nodes.len() - 1
+    pub fn outline(&self) -> Outline<'_> {
+        let OutlineTables { nodes, words, vocabulary, wording } = self;
+        Outline { nodes, words, vocabulary, wording }
     }
 
-    fn structure(&mut self, record: &'a Record) -> Node<'a> {
-        if let Some(&known) = self.structs.get(&std::ptr::from_ref(record)) {
-            return known;
-        }
-        let real = record.by_offset().into_iter().filter(|member| !is_padding(&member.name));
-        let members: Vec<_> = real.filter_map(|it| Some((self.member(it)?, it))).collect();
-        let ends = members.iter().map(|(node, _)| node.offset.saturating_add(node.span));
-        let name = record.plain_name.as_ref().unwrap_or(&record.name);
-        let form = Form::Struct { name, first: self.nodes.len(), len: members.len() };
-        let node = Node { name: "", offset: 0, span: ends.max().unwrap_or(0), form };
-        for (node, member) in members {
-            let label = match member.is_nameless {
-                true => format!("a nameless `{}`", member.ty.name(self.language)),
-                false => format!("`{}`", member.spelled(self.language)),
-            };
-            self.push(node, &(label + &member.at.phrase()));
-        }
-        self.structs.insert(record, node);
-        node
-    }
-
-    /// `None` if the member holds nothing but padding.
-    fn member(&mut self, member: &'a Declaration) -> Option<Node<'a>> {
-        let spacing = &member.spacing;
-        let mut node = match member.ty.innermost() {
-            &Declared::Basic(basic, _) => {
-                let shape = Shape::of(basic, spacing.matrix_stride, spacing.row_major);
-                let form = Form::Basic(basic, shape.strides(basic));
-                Node { name: "", offset: 0, span: shape.span(basic), form }
+    /// The index of a node that starts before the member or the element before it has ended.
+    fn interleaved(&self) -> Option<usize> {
+        let end = |node: &Node| node.offset.saturating_add(node.span);
+        self.nodes.iter().find_map(|node| match node.form {
+            Form::Basic(..) | Form::Array { len: Some(1), .. } => None,
+            Form::Array { element, stride, .. } => {
+                (self.nodes[element].span > stride).then_some(element)
             }
-            inner => Some(self.structure(inner.as_record()?)).filter(|node| node.span > 0)?,
+            Form::Struct { first, len } => (first + 1..first + len)
+                .find(|&index| end(&self.nodes[index - 1]) > self.nodes[index].offset),
+        })
+    }
+}
+
+struct Builder<'a> {
+    tables: OutlineTables,
+    /// The vocabulary, not yet sorted.
+    entries: Vec<u64>,
+    structs: HashMap<*const Record, Rc<Structure>>,
+    language: Language,
+    usage: &'a Usage,
+}
+
+/// A member that is not surely padding.
+struct Named<'a> {
+    member: &'a Declaration,
+    /// Empty if it does not count.
+    name: &'a str,
+    words: Vec<Word>,
+    reality: Reality,
+}
+
+/// A struct whose members are in the tables, and the names at any depth inside it.
+struct Structure {
+    node: Node,
+    names: Names,
+}
+
+/// Each list is sorted, and has each word once, with the number of members that have it.
+#[derive(Default)]
+struct Names {
+    /// Words and spellings.
+    words: Vec<(Word, u64)>,
+    /// The bag of each member's whole path from the struct.
+    bags: Vec<(Word, u64)>,
+    /// The same without each word that starts all names in its struct, such as the `m` of `m_near`.
+    short_bags: Vec<(Word, u64)>,
+    /// The members that are no structs.
+    leaves: u64,
+}
+
+impl Builder<'_> {
+    fn line(&mut self, columns: &[&str; 6]) -> usize {
+        let wording = &mut self.tables.wording;
+        let start = wording.len();
+        for (column, separator) in columns.iter().zip("\t\t\t\t\t\n".chars()) {
+            // A module's names may have any characters.
+            wording.push_str(&column.replace('\t', " ").replace('\n', " "));
+            wording.push(separator);
+        }
+        start
+    }
+
+    fn structure(&mut self, record: &Record, names_count: bool) -> Rc<Structure> {
+        if let Some(known) = self.structs.get(&std::ptr::from_ref(record)) {
+            return known.clone();
+        }
+        let mut names = Names::default();
+        let named = record.by_offset().into_iter().filter_map(|member| {
+            let name = if member.is_nameless || !names_count { "" } else { &*member.name };
+            let reality = self.usage.reality(name);
+            (reality != Reality::Padding).then(|| Named {
+                member,
+                name,
+                words: words(name),
+                reality,
+            })
+        });
+        let named: Vec<Named> = named.collect();
+        let has_prefix =
+            named.len() > 1 && named.iter().all(|it| it.words.get(1) == named[0].words.get(1));
+        let members = named.iter().filter_map(|it| self.member(it, has_prefix, &mut names));
+        let members: Vec<Node> = members.collect();
+        let ends = members.iter().map(|node| node.offset.saturating_add(node.span));
+        let (first, span) = (self.tables.nodes.len(), ends.max().unwrap_or(0));
+        let node = unnamed(span, Form::Struct { first, len: members.len() });
+        self.tables.nodes.extend(members);
+        [&mut names.words, &mut names.bags, &mut names.short_bags].into_iter().for_each(sum_up);
+        let is_new =
+            |(bag, _): &&(Word, u64)| names.bags.binary_search_by_key(bag, |it| it.0).is_err();
+        let all =
+            names.words.iter().chain(&names.bags).chain(names.short_bags.iter().filter(is_new));
+        self.entries.extend(all.map(|&(word, count)| vocabulary_entry(first, word, count)));
+        let structure = Rc::new(Structure { node, names });
+        self.structs.insert(record, structure.clone());
+        structure
+    }
+
+    /// Adds the member's names to `names`. It is `None` if the member holds nothing but padding.
+    fn member(&mut self, named: &Named, has_prefix: bool, names: &mut Names) -> Option<Node> {
+        let &Named { member, name, ref words, reality } = named;
+        let spacing = &member.spacing;
+        let inner = member.inner_record().map(|record| self.structure(record, true));
+        let mut node = match (member.ty.innermost(), &inner) {
+            (&Declared::Basic(basic, _), _) => {
+                let shape = Shape::of(basic, spacing.matrix_stride, spacing.row_major);
+                unnamed(shape.span(basic), Form::Basic(basic, shape.strides(basic)))
+            }
+            (_, inner) => Some(inner.as_ref()?.node).filter(|node| node.span > 0)?,
         };
+        node.line = self.member_line(member, !name.is_empty() || member.is_nameless);
         let levels: Vec<_> = member.ty.lengths().zip(&spacing.strides).collect();
         for (len, &stride) in levels.into_iter().rev() {
             let last = len.map_or(usize::MAX, |len| stride.saturating_mul(len - 1));
-            let form = Form::Array { element: self.push(node, ""), len, stride };
+            let form = Form::Array { element: self.tables.nodes.len(), len, stride };
+            self.tables.nodes.push(node);
             node = Node { span: last.saturating_add(node.span), form, ..node };
         }
-        let name = if member.is_nameless { "" } else { &*member.name };
-        Some(Node { name, offset: spacing.offset, ..node })
+
+        let spelling = spelling(name);
+        let needs_namesake = reality == Reality::NeedsNamesake;
+        let copies = member.ty.lengths().fold(1, |all, len| len.unwrap_or(2).saturating_mul(all));
+        names.words.extend((spelling != 0).then_some((spelling, 1)));
+        names.add(
+            if needs_namesake { &[] } else { words },
+            has_prefix,
+            inner.as_deref(),
+            copies as u64,
+        );
+        let range = (self.tables.words.len() / 8, words.len());
+        words.iter().for_each(|word| self.tables.words.extend_from_slice(&word.to_le_bytes()));
+        Some(Node { spelling, words: range, needs_namesake, offset: spacing.offset, ..node })
     }
+
+    /// The columns are those of `Column`.
+    fn member_line(&mut self, member: &Declaration, name_counts: bool) -> usize {
+        let at = member.at.phrase();
+        let label = match member.is_nameless {
+            true => format!("a nameless `{}`{at}", member.ty.name(self.language)),
+            false => format!("`{}`{at}", member.spelled(self.language)),
+        };
+        let is_wrapper = !name_counts && member.ty.as_record().is_some();
+        let name = if is_wrapper { String::new() } else { field_name(member) };
+        let mut mirror = Mirror::new(self.usage);
+        let ty = mirror.element_type(member).unwrap_or_default();
+        let specialized_by = member.specialized_by.as_deref().unwrap_or_default();
+        let options = match (self.language, member.offset, member.align) {
+            (_, None, Some(align)) => format!("`#[ubo(align = {align})]`"),
+            (Language::Wgsl, ..) => {
+                "the shader's `@size` as `#[ubo(size = ...)]` on the field before".into()
+            }
+            (_, Some(offset), _) => format!("`#[ubo(offset = {offset})]`"),
+            (_, None, None) => String::new(),
+        };
+        self.line(&[&label, &name, &ty, &mirror.definitions, specialized_by, &options])
+    }
+}
+
+impl Names {
+    /// Adds a member whose name has `words`, and that holds `copies` of the struct `inner`.
+    fn add(&mut self, words: &[Word], has_prefix: bool, inner: Option<&Structure>, copies: u64) {
+        let (bag, words) = words.split_first().map_or((0, words), |(bag, rest)| (*bag, rest));
+        let leaves = inner.map_or(1, |inner| inner.names.leaves.saturating_mul(copies));
+        self.leaves = self.leaves.saturating_add(leaves);
+        self.words.extend(words.iter().map(|&word| (word, leaves)));
+        let singles = words.iter().copied().filter(|&word| is_letters(word) || is_number(word));
+        let short_bag = if has_prefix { singles.skip(1).fold(0, join_bags) } else { bag };
+        self.bags.extend((bag != 0).then_some((bag, 1)));
+        self.short_bags.extend((short_bag != 0).then_some((short_bag, 1)));
+        let Some(Structure { names, .. }) = inner else { return };
+        let times = |count: u64| count.saturating_mul(copies);
+        self.words.extend(names.words.iter().map(|&(word, count)| (word, times(count))));
+        let under = |bag| move |&(own, count): &(Word, u64)| (join_bags(bag, own), times(count));
+        self.bags.extend(names.bags.iter().map(under(bag)));
+        self.short_bags.extend(names.short_bags.iter().map(under(short_bag)));
+    }
+}
+
+/// Leaves each word once, with the sum of its counts.
+fn sum_up(list: &mut Vec<(Word, u64)>) {
+    list.sort_unstable();
+    list.dedup_by(|(word, count), (kept, sum)| {
+        let is_same = word == kept;
+        *sum = sum.saturating_add(if is_same { *count } else { 0 });
+        is_same
+    });
+}
+
+fn unnamed(span: usize, form: Form) -> Node {
+    Node { spelling: 0, words: (0, 0), line: 0, needs_namesake: false, offset: 0, span, form }
 }

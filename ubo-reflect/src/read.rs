@@ -9,12 +9,15 @@ use crate::shader::Shader;
 
 /// Reads the file at `path`, in the language of its extension.
 pub fn read_file(disk: &mut Disk, path: &str, options: &Options) -> Result<Shader> {
+    disk.check_variables(path, options)?;
+    read_path(disk, path, options)
+}
+
+/// [`read_file`] from any `files`.
+pub fn read_path(files: &mut dyn Files, path: &str, options: &Options) -> Result<Shader> {
     let language =
         Language::of_path(path).ok_or_else(|| Unread::NotCompiled { path: path.into() })?;
-    for path in options.paths().map(String::as_str).chain([path]) {
-        disk.resolve(path)?;
-    }
-    read(language, disk, Input::File(path), options)
+    read(language, files, Input::File(path), options)
 }
 
 /// Reads a text or a module that is in no file.
@@ -24,7 +27,7 @@ pub fn read_bytes(
     bytes: &[u8],
     options: &Options,
 ) -> Result<Shader> {
-    options.paths().try_for_each(|path| disk.resolve(path).map(drop))?;
+    disk.check_variables("", options)?;
     read(language, disk, Input::Bytes(bytes), options)
 }
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use ubo_layout::{BlockKind, Language, quoted_list, shown};
 
 use crate::block::Block;
-use crate::entry::Entry;
+use crate::entry::{Entry, Key};
 use crate::fault::{Cures, Fault, FaultKind, Result, faults};
 use crate::find::{Found, Hit, Wanted, find, not_found, wrong_kind};
 use crate::location::Location;
+use crate::portability::Holder;
 use crate::shader::Shader;
 use crate::tree::Record;
 
@@ -24,8 +25,6 @@ pub enum Search {
 
 impl Shader {
     pub fn search(&self, wanted: Wanted<'_>) -> Result<Search> {
-        let is_element =
-            |used: &Read| used.block.as_ref().is_ok_and(|block| block.stride.is_some());
         if let Some(found) = find(&self.blocks, wanted) {
             self.check_sets(&found)?;
             // In Slang, the struct behind a pointer may be an array's element too.
@@ -67,6 +66,44 @@ impl Shader {
         }
     }
 
+    /// The struct that is `wanted` as the element of an array, if its name finds a block too. A name
+    /// that is a block's own, or a variable's, stands for nothing else.
+    pub fn elements_beside(&self, wanted: Wanted<'_>) -> Vec<Read> {
+        let hits = find(&self.blocks, wanted).map_or(Vec::new(), |found| found.hits);
+        let names_a_struct = |entry: &Read| match wanted.names().find_map(|it| entry.key_of(it)) {
+            // WGSL's blocks go by the name of their struct.
+            Some(Key::Own) => self.language == Language::Wgsl,
+            Some(Key::WrappedStruct | Key::Plain) => true,
+            Some(Key::Instance | Key::WrappedMember) | None => false,
+        };
+        match hits.iter().any(|hit| names_a_struct(&self.blocks[hit.index])) {
+            true => self.uses(wanted).into_iter().filter(is_element).collect(),
+            false => Vec::new(),
+        }
+    }
+
+    /// How the shader holds `entry`, which is one of its structs if `is_struct`, and else a block.
+    pub fn holder_of<B>(&self, entry: &Entry<B>, is_struct: bool) -> Holder {
+        let is_uniform = |kind| kind == BlockKind::Uniform;
+        if !is_struct {
+            return if is_uniform(entry.kind) { Holder::Uniform } else { Holder::Other };
+        }
+        fn bodies(entry: &Read) -> Option<&Record> {
+            entry.block.as_ref().ok().map(|block| &*block.body)
+        }
+        let variables = |of_uniforms: bool| {
+            let all = self.blocks.iter().filter(move |it| is_uniform(it.kind) == of_uniforms);
+            all.filter_map(bodies)
+        };
+        // Only storage can have a run-time array.
+        let with_tails = self.structs.iter().filter_map(bodies).filter(|it| it.has_tail());
+        match () {
+            () if holds(variables(true), &entry.name) => Holder::InsideUniform,
+            () if holds(variables(false).chain(with_tails), &entry.name) => Holder::Other,
+            () => Holder::None,
+        }
+    }
+
     /// The struct that a `GlslStruct` stands for, whose offsets do not matter. There is at least
     /// one.
     pub fn search_struct(&self, wanted: Wanted<'_>) -> Result<Vec<Read>> {
@@ -93,9 +130,23 @@ impl Shader {
                 [] if self.language != Language::SpirV => {
                     NoBlock::AtAll { owner: self.label().into() }.into()
                 }
-                _ => not_found(&self.blocks, wanted, self.label()),
+                _ => not_found(&self.listed(wanted), wanted, self.label()),
             })
         })
+    }
+
+    /// What a name could have found: the blocks, and for all but push constants, the structs that
+    /// are an array's element.
+    fn listed(&self, wanted: Wanted<'_>) -> Vec<Read> {
+        let mut listed = self.blocks.clone();
+        if matches!(wanted.kind, None | Some(BlockKind::Storage)) {
+            let mut seen: HashSet<Arc<str>> = listed.iter().map(|it| it.name.clone()).collect();
+            let is_other = |record: &Record| wanted.names().all(|name| *record.name != *name);
+            let elements = self.uses_of(&|record| !record.name.is_empty() && is_other(record));
+            let elements = elements.into_iter().filter(is_element);
+            listed.extend(elements.filter(|element| seen.insert(element.name.clone())));
+        }
+        listed
     }
 
     /// Says why the shader has no block at all.
@@ -152,6 +203,10 @@ impl Shader {
             let plain = record.plain_name.as_deref();
             wanted.names().any(|name| *record.name == *name || plain == Some(name))
         };
+        best_named(&self.uses_of(&is_named), wanted)
+    }
+
+    fn uses_of(&self, is_named: &dyn Fn(&Record) -> bool) -> Vec<Read> {
         let mut uses = Vec::new();
         let mut visited = HashSet::new();
         let mut listed = HashSet::new();
@@ -186,7 +241,7 @@ impl Shader {
                 .iter()
                 .all(|it| it.stride.is_some() || !elements.contains(&Arc::as_ptr(&it.body)))
         });
-        best_named(&uses, wanted)
+        uses
     }
 }
 
@@ -194,9 +249,27 @@ impl Read {
     /// A struct, which only its own name finds.
     pub(crate) fn of_struct(block: Block) -> Read {
         let (name, at) = (block.name.clone(), block.at.clone());
-        let keys = block.plain_name.iter().map(|name| (crate::entry::Key::Plain, name.clone()));
+        let keys = block.plain_name.iter().map(|name| (Key::Plain, name.clone()));
         Entry { keys: keys.collect(), ..Entry::named(name, BlockKind::Storage, at, Ok(block)) }
     }
+}
+
+fn is_element(used: &Read) -> bool {
+    used.block.as_ref().is_ok_and(|block| block.stride.is_some())
+}
+
+/// Whether the struct called `name` is one of `records`, or is anywhere inside one.
+fn holds<'a>(records: impl Iterator<Item = &'a Record>, name: &str) -> bool {
+    let mut pending: Vec<&Record> = records.collect();
+    let mut visited = HashSet::new();
+    while let Some(record) = pending.pop() {
+        if *record.name == *name {
+            return true;
+        }
+        let inner = record.members.iter().filter_map(|member| member.inner_record());
+        pending.extend(inner.filter(|it| visited.insert(Arc::as_ptr(it))).map(|it| &**it));
+    }
+    false
 }
 
 fn best_named(structs: &[Read], wanted: Wanted<'_>) -> Vec<Read> {

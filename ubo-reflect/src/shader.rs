@@ -10,6 +10,7 @@ use crate::entry::Entry;
 use crate::fault::{Fault, Result, faults};
 use crate::location::Location;
 use crate::options::Constant;
+use crate::usage::Usage;
 
 #[derive(Debug)]
 pub struct Shader {
@@ -26,6 +27,7 @@ pub struct Shader {
     /// The structs that a text declares, whether a block uses them or not, each made by
     /// `Block::of_struct`. Only WGSL's have offsets.
     pub structs: Vec<Entry<Result<Block>>>,
+    pub usage: Arc<Usage>,
     pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
     /// A brace that hid the rest of the text.
     pub unclosed: Option<Location>,
@@ -58,6 +60,7 @@ impl Shader {
             constants: Vec::new(),
             is_vulkan: language != Language::Glsl,
             lifts_uniform_constraints: false,
+            usage: Arc::default(),
             switched_off: BTreeMap::new(),
             unclosed: None,
             skipped: None,

@@ -43,7 +43,7 @@ pub fn wgsl_row(shape: &Shape, out: &str) -> String {
         facts(shape, &declarations, &wgsl::copy(shape)),
         glsl::declarations(&plain),
         encase(shape).unwrap_or("None".into()),
-        structs(shape, &format!("layout = \"wgsl\", shader = {shader:?}")),
+        structs(shape, &format!("layout = \"wgsl\", backends = \"primary\", shader = {shader:?}")),
     )
 }
 

@@ -143,6 +143,7 @@ impl Writer {
         let repr = if self.rng.u8(..3) > 0 { "#[repr(C)]" } else { "" };
         let layout = match derive {
             "GlslStruct" => String::new(),
+            _ if self.layout == "wgsl" => r#"#[ubo(layout = "wgsl", backends = "primary")]"#.into(),
             _ => format!("#[ubo(layout = {:?})]", self.layout),
         };
         self.code += &format!(

@@ -11,7 +11,9 @@ pub(super) const fn first(comparison: &Comparison) -> Option<(usize, Text)> {
         return None;
     }
     if let Some(bytes) = comparison.bytes {
-        let Some(mut difference) = bytes.difference(0) else { return None };
+        let Some(mut difference) = bytes.difference(&mut [super::SwapSlot::EMPTY]) else {
+            return None;
+        };
         difference.text.push(&[comparison.other_layout]);
         return Some((difference.field, difference.text));
     }

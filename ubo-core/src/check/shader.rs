@@ -1,6 +1,7 @@
 //! Compares a derived struct with a block that was read from a shader. The macro has already
 //! paired the block's own members by name; types, nested structs and offsets are only known here.
 
+use super::bytes::{ByteComparison, SwapSlot};
 use super::comparison::{Comparison, ShaderMember, find_field, find_member};
 use super::misplaced;
 use ubo_layout::{ANY_LENGTH, Kind, Member, Text, Type};
@@ -9,6 +10,17 @@ use ubo_layout::{ANY_LENGTH, Kind, Member, Text, Type};
 #[track_caller]
 pub const fn require(holds: bool, message: &str) {
     assert!(holds, "{}", message);
+}
+
+/// Fails unless a packed struct, which has a block of its own, is right as an array's element too.
+#[track_caller]
+pub const fn check_element(bytes: &ByteComparison) {
+    if bytes.rust.has_open_lists() {
+        return;
+    }
+    if let Some(difference) = bytes.difference(&mut [SwapSlot::EMPTY]) {
+        difference.text.fail();
+    }
 }
 
 impl Comparison {

@@ -1,9 +1,7 @@
 //! Describes a Rust value's own memory, for `MatchesShader`. Nothing is read or written by these
 //! descriptions: they are only compared.
 
-use core::marker::PhantomData;
-
-use ubo_layout::{Kind, Length, Member, Memory, Origin, Text, Type};
+use ubo_layout::{Kind, Length, Member, Memory, Origin, OwnField, Text, Type};
 
 #[diagnostic::on_unimplemented(
     message = "`MatchesShader` cannot see which scalars `{Self}` holds",
@@ -34,6 +32,13 @@ macro_rules! own_bytes {
                 Type { origin: Origin::$origin, ..$crate::describe::own_type::<$ty>(kind) }
             };
         }
+
+        #[diagnostic::do_not_recommend]
+        impl $crate::__private::Checked for $ty {
+            const __UBO_SUBJECT: (&'static ::ubo_layout::Type, ::ubo_layout::Options) =
+                (<$ty as $crate::describe::OwnBytes>::__UBO_BYTES, ::ubo_layout::Options::DEFAULT);
+            const __UBO_NAME: &'static str = "";
+        }
     )+};
 }
 pub(crate) use own_bytes;
@@ -56,18 +61,21 @@ pub const fn own_field(
     rust_name: &'static str,
     ty: &'static Type,
     rust_offset: usize,
-    allow_inactive: bool,
-    repeats_type: bool,
+    own: &'static OwnField,
 ) -> Member {
     Member {
         name,
         rust_name,
         ty,
         rust_offset,
-        allow_inactive,
-        repeats_type,
+        own: Some(own),
         ..const { Member::new("", EMPTY, 0) }
     }
+}
+
+/// A struct with no fields, and so with no scalar for a member to lie on.
+pub const fn opaque<T>() -> &'static Type {
+    const { &own_struct::<T>("", &[]) }
 }
 
 /// The description of `Like`, for a field of type `T` that has `#[ubo(like = Like)]`.
@@ -80,21 +88,4 @@ pub const fn like<T, Like: OwnBytes>() -> &'static Type {
         text.push(&[": name one of the field's size"]).fail()
     }
     Like::__UBO_BYTES
-}
-
-/// Describes a field that may be padding, which can have any type. The inherent constant hides the
-/// one of [`Opaque`] wherever `T` has a description.
-pub struct Probe<T>(PhantomData<T>);
-
-impl<T: OwnBytes> Probe<T> {
-    pub const BYTES: &'static Type = T::__UBO_BYTES;
-}
-
-pub trait Opaque {
-    /// A struct with no fields, and so with no scalar for a member to lie on.
-    const BYTES: &'static Type;
-}
-
-impl<T> Opaque for Probe<T> {
-    const BYTES: &'static Type = &own_struct::<T>("", &[]);
 }

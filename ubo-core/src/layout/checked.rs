@@ -7,6 +7,7 @@ use core::marker::PhantomData;
 
 use ubo_layout::{Options, Type};
 
+use crate::describe::OwnBytes;
 use crate::pack::{Derived, type_of};
 #[cfg(feature = "std")]
 use {super::table::Layout, crate::error::Error, crate::schema::Schema};
@@ -23,6 +24,8 @@ type Check = fn(&Schema) -> Result<(), Error>;
 )]
 pub trait Checked<const REFUSED: bool = false> {
     const __UBO_SUBJECT: (&'static Type, Options);
+    /// The name that finds its block. Only a struct has one.
+    const __UBO_NAME: &'static str = Self::__UBO_SUBJECT.0.name();
     /// `None` if the struct's bytes are its own memory.
     #[cfg(feature = "std")]
     const __UBO_PACKED_CHECK: Option<Check> = None;
@@ -33,6 +36,12 @@ impl<T: Derived> Checked for T {
     const __UBO_SUBJECT: (&'static Type, Options) = (type_of::<T>(), T::__UBO_OPTIONS);
     #[cfg(feature = "std")]
     const __UBO_PACKED_CHECK: Option<Check> = Some(Layout::<T>::check_constant);
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: OwnBytes, const N: usize> Checked for [T; N] {
+    const __UBO_SUBJECT: (&'static Type, Options) = (Self::__UBO_BYTES, Options::DEFAULT);
+    const __UBO_NAME: &'static str = "";
 }
 
 /// Tells whether `T` has one of the derives that pack. The inherent constant hides [`NotPacked`]'s.

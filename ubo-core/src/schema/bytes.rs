@@ -1,30 +1,72 @@
 //! Runs the comparison by bytes, which is `check::ByteComparison`, on a schema.
 
-use std::format;
 use std::string::{String, ToString};
 use std::sync::Arc;
-use std::vec::Vec;
+use std::{format, vec};
 
-use ubo_layout::{Language, Place, Rules, Shape, Type, shown};
-use ubo_reflect::{Declaration, Declared, Outline, Record, Spacing};
+use ubo_layout::{Api, BlockKind, Language, Options, Place, Rules, Shape, Type, shown, spelling};
+use ubo_reflect::{Declaration, Declared, OutlineTables, Record, Spacing};
 
 use super::description::{OffsetSource, Schema};
-use super::mismatch::MOST_LISTED;
-use crate::check::ByteComparison;
+use crate::check::{ByteComparison, SwapSlot};
 use crate::error::Error;
 
+/// What `Schema::check` does for a struct with the derive `MatchesShader` that `ty` describes. It
+/// is public for tests that make up more structs than they could compile.
+pub fn check_description(schema: &Schema, ty: &'static Type) -> Result<(), Error> {
+    schema.check_own_bytes(ty, &Options::DEFAULT)
+}
+
 impl Schema {
-    /// Checks the own memory of `ty`, a struct that derives `MatchesShader`.
+    /// Checks the own memory of `ty`, which `MatchesShader` takes as a struct or as a field.
     pub(crate) fn check_own_bytes(
         &self,
         ty: &'static Type,
-        allow_inactive: bool,
+        options: &Options,
     ) -> Result<(), Error> {
         if let OffsetSource::LeftToDriver(why) = &self.head().source {
             let difference = format!("the block {why}, {}", Language::LEFT_TO_DRIVER);
             return self.mismatch(ty.name(), &[difference]);
         }
-        self.clone().usable()?.compare_bytes(ty, None, allow_inactive, |_| ())
+        self.clone().usable()?.compare_bytes(ty, None, options, |_| ())
+    }
+
+    /// Checks that `rules` give `ty` the offsets and the stride of this element of an array.
+    pub(crate) fn check_packed_element(
+        &self,
+        ty: &'static Type,
+        rules: Rules,
+        options: &Options,
+    ) -> Result<(), Error> {
+        match self.head().source {
+            // No constant stride is right there, and `Elements` cannot be meant for it.
+            OffsetSource::LeftToDriver(_) => Ok(()),
+            _ => self.compare_bytes(ty, Some(rules), options, |_| ()),
+        }
+    }
+
+    /// Fails if this is WGSL that is not right for the `backends` of the struct `name`.
+    pub(crate) fn check_backends(
+        &self,
+        name: &str,
+        options: &Options,
+        is_storage: bool,
+    ) -> Result<(), Error> {
+        let Some(holder) = self.head().holder else { return Ok(()) };
+        let holder = holder.unless_storage(is_storage);
+        let (size, stride) = (self.size_in_wgsl(), self.head().element_stride);
+        self.mismatch(
+            name,
+            self.record().unportable(options.backends, holder, size, stride).as_slice(),
+        )
+    }
+
+    /// A schema's own size is padded to the whole words that wgpu writes.
+    fn size_in_wgsl(&self) -> usize {
+        match self.head().source {
+            OffsetSource::Shader => self.size().min(self.record().size_in_text()),
+            _ => self.size(),
+        }
     }
 
     /// The places that `rules` give `ty`, if the shader reads them. A field that it does not read
@@ -35,12 +77,13 @@ impl Schema {
         rules: Rules,
         allow_inactive: bool,
     ) -> Result<Place, Error> {
-        self.compare_bytes(ty, Some(rules), allow_inactive, |comparison| {
+        let options = Options { allow_inactive, ..Options::DEFAULT };
+        self.compare_bytes(ty, Some(rules), &options, |comparison| {
             let each = Place::by_rules(ty, rules);
-            let kept = each.inner.into_iter().map(|place| {
+            let kept = each.inner.into_iter().zip(ty.members()).map(|(place, field)| {
                 let start = each.offset + place.offset;
                 let end = if place.is_tail() { usize::MAX } else { start + place.len };
-                let is_read = comparison.reads(start, end);
+                let is_read = comparison.reads(start, end, spelling(field.name));
                 if is_read { Place { offset: start, ..place } } else { Place::ABSENT }
             });
             Place::structure(kept.collect())
@@ -52,34 +95,38 @@ impl Schema {
         &self,
         rust: &'static Type,
         rules: Option<Rules>,
-        allow_inactive: bool,
+        options: &Options,
         then: impl FnOnce(&ByteComparison<'_>) -> R,
     ) -> Result<R, Error> {
         let head = self.head();
-        let hides_starts = head.source != OffsetSource::Shader;
-        let spaced = hides_starts.then(|| spaced(self.record(), self.root(), self.root().offset));
-        let outline = Outline::new(spaced.as_ref().unwrap_or(self.record()), head.language);
+        let fail =
+            |difference| self.mismatch(rust.name(), &[difference]).expect_err("there is one");
+        let is_table = head.source != OffsetSource::Shader;
+        let spaced = is_table.then(|| spaced(self.record(), self.root(), self.root().offset));
+        let (record, usage) = (spaced.as_ref().unwrap_or(self.record()), head.usage.clone());
+        let tables =
+            OutlineTables::new(record, head.is_bare, head.language, &usage.unwrap_or_default());
+        let tables = tables.map_err(fail)?;
+        let api = Api::of(head.language, head.is_vulkan);
         let comparison = ByteComparison {
             rust,
             rules,
-            allow_inactive,
-            nodes: &outline.nodes,
-            labels: &outline.labels,
-            block: &format!("`{}`{}", shown(self.name()), head.at.phrase()),
-            needed: match head.language {
-                Language::Wgsl if hides_starts => self.size(),
-                // A schema's own size is padded to the whole words that wgpu writes.
-                Language::Wgsl => self.size().min(self.record().size_in_text()),
-                Language::Glsl | Language::SpirV => 0,
+            allow_inactive: options.allow_inactive,
+            offset: options.offset,
+            outline: tables.outline(),
+            block: &match self.name() {
+                "" => "the block".into(),
+                name => format!("`{}`{}", shown(name), head.at.phrase()),
             },
+            is_push_constant: head.kind == BlockKind::PushConstant,
+            needed: api.least_buffer(head.kind, self.size(), self.size_in_wgsl()),
             stride: head.element_stride,
-            hides_starts,
         };
-        let first = comparison.difference(0);
-        let all = std::iter::successors(first, |last| comparison.difference(last.next?));
-        let texts = all.take(MOST_LISTED).map(|difference| difference.text.as_str().to_string());
-        self.mismatch(rust.name(), &texts.collect::<Vec<_>>())?;
-        Ok(then(&comparison))
+        let members = tables.nodes.len() + rust.members().len();
+        match comparison.difference(&mut vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members]) {
+            Some(difference) => Err(fail(difference.text.as_str().into())),
+            None => Ok(then(&comparison)),
+        }
     }
 }
 

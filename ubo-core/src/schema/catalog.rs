@@ -45,9 +45,7 @@ impl Catalog {
         let schema = match self {
             Catalog::Program { entries, .. } => entries[index].block.clone(),
             #[cfg(feature = "__reader")]
-            Catalog::Shader(shader) => {
-                Schema::of_entry(&shader.blocks[index], shader.language, false)
-            }
+            Catalog::Shader(shader) => Schema::of_entry(&shader.blocks[index], shader, false),
         }?;
         let Some(element) = element else { return Ok(schema) };
         let step = if self.arrays_take_bindings() { u32::try_from(element).ok() } else { Some(0) };
@@ -81,13 +79,28 @@ impl Catalog {
             Catalog::Shader(shader) => match shader.search(wanted).map_err(Error::of_fault)? {
                 ubo_reflect::Search::Blocks(found) => found,
                 ubo_reflect::Search::Struct(uses) => {
-                    let hits =
-                        uses.iter().map(|used| Schema::of_entry(used, shader.language, true));
+                    let hits = uses.iter().map(|used| Schema::of_entry(used, shader, true));
                     return Ok(Found { hits: hits.collect::<Result<_, _>>()?, is_choice: false });
                 }
             },
         };
         Ok(Found { hits: self.schemas(found.hits)?, is_choice: found.is_choice })
+    }
+
+    /// The struct that is `wanted` as the element of an array, if its name found a block first.
+    pub fn elements_beside(&self, wanted: Wanted<'_>) -> Result<Vec<Schema>, Error> {
+        match self {
+            #[cfg(feature = "__reader")]
+            Catalog::Shader(shader) => {
+                let uses = shader.elements_beside(wanted);
+                uses.iter().map(|used| Schema::of_entry(used, shader, true)).collect()
+            }
+            // A driver does not tell the names of structs.
+            Catalog::Program { .. } => {
+                let _ = wanted;
+                Ok(Vec::new())
+            }
+        }
     }
 
     /// The blocks at a set and a binding, of which there is at least one.

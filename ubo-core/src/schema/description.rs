@@ -11,7 +11,7 @@ use super::printing::{print_table, unlisted};
 use super::{MemberInfo, Record, listing};
 use crate::error::{Error, ErrorKind};
 use ubo_layout::{BlockKind, Language, Place, Shape, Standard, shown};
-use ubo_reflect::Location;
+use ubo_reflect::{Holder, Location, Usage};
 
 /// A block as a shader has it: names, types, offsets and strides. It needs no Rust struct, and is
 /// cheap to clone.
@@ -63,6 +63,11 @@ pub(crate) struct Head {
     pub kind: BlockKind,
     pub source: OffsetSource,
     pub language: Language,
+    pub is_vulkan: bool,
+    /// What the shader's code shows about its padding, if it was read.
+    pub usage: Option<Arc<Usage>>,
+    /// How the shader holds it, if that is WGSL and was read.
+    pub holder: Option<Holder>,
     /// The layout that the source names, or that fits it best.
     pub standard: Option<Standard>,
     pub instance: Option<String>,
@@ -108,6 +113,9 @@ impl Head {
             kind,
             source,
             language: Language::Glsl,
+            is_vulkan: false,
+            usage: None,
+            holder: None,
             standard: None,
             instance: None,
             has_prefix: false,

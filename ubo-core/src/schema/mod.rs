@@ -18,6 +18,7 @@ mod places;
 mod printing;
 mod sources;
 
+pub use bytes::check_description;
 pub(crate) use catalog::Catalog;
 pub(crate) use compare::check_against;
 pub use description::Schema;

@@ -137,13 +137,42 @@ impl ShaderBlocks {
     ///
     /// As for [`layout`](Self::layout), and a mismatch for each member that is somewhere else.
     pub fn check<T: Checked>(&self) -> Result<(), Error> {
-        let Found { hits, is_choice } = self.catalog.find(wanted::<T>(None))?;
-        let mut outcomes = distinct(&hits).map(Schema::check::<T>);
-        if !is_choice {
-            return outcomes.collect();
+        const {
+            assert!(
+                !T::__UBO_NAME.is_empty(),
+                "only a struct has a name to find its block by: call `get(\"...\")?.check::<T>()`"
+            );
         }
+        let wanted = wanted::<T>(None);
+        let Found { hits, is_choice } = self.catalog.find(wanted)?;
+        if !is_choice {
+            distinct(&hits).try_for_each(Schema::check::<T>)?;
+            let elements = self.catalog.elements_beside(wanted)?;
+            return elements.iter().try_for_each(check_element::<T>);
+        }
+        // A struct that fits one block of push constants may well be meant for another. Only one
+        // that is packed has to have its members' names.
+        let is_same =
+            |other: &Schema| other.record().same(other.root(), hits[0].record(), hits[0].root());
+        if T::__UBO_PACKED_CHECK.is_none() && !hits.iter().all(is_same) {
+            let labels = hits.iter().map(Schema::name);
+            return Err(Error::of_fault(ubo_reflect::several_push_constants(wanted.name, labels)));
+        }
+        let mut outcomes = distinct(&hits).map(Schema::check::<T>);
         let first = outcomes.next().expect("at least one block is found");
         first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))
+    }
+}
+
+/// Checks `T`, which has a block of its own, as the `element` of an array too.
+fn check_element<T: Checked>(element: &Schema) -> Result<(), Error> {
+    if T::__UBO_PACKED_CHECK.is_none() {
+        return element.check::<T>();
+    }
+    let (ty, options) = T::__UBO_SUBJECT;
+    match options.layout.standard().filter(|_| !ty.has_open_lists()) {
+        Some(standard) => element.check_packed_element(ty, standard.rules(), &options),
+        None => Ok(()),
     }
 }
 
@@ -167,18 +196,19 @@ impl Schema {
     pub fn check<T: Checked>(&self) -> Result<(), Error> {
         let (ty, options) = T::__UBO_SUBJECT;
         match T::__UBO_PACKED_CHECK {
-            Some(check) => check(self),
-            None => self.check_own_bytes(ty, options.allow_inactive),
+            Some(check) => check(self)?,
+            None => self.check_own_bytes(ty, &options)?,
         }
+        self.check_backends(ty.name(), &options, options.kind == BlockKind::Storage)
     }
 }
 
 /// What `T` asks for, under its own names or else under `name`.
 fn wanted<T: Checked>(name: Option<&str>) -> Wanted<'_> {
-    let (ty, options) = T::__UBO_SUBJECT;
+    let (_, options) = T::__UBO_SUBJECT;
     let has_kind = T::__UBO_PACKED_CHECK.is_some() || options.kind == BlockKind::PushConstant;
     Wanted {
-        name: name.unwrap_or(ty.name()),
+        name: name.unwrap_or(T::__UBO_NAME),
         aliases: if name.is_some() { &[] } else { options.aliases },
         kind: has_kind.then_some(options.kind),
         set: options.set,

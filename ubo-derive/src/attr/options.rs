@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use syn::{Expr, LitStr, Path, Type};
+use ubo_layout::Backends;
 
 use crate::names::Rename;
 
@@ -47,6 +48,7 @@ pub struct Options {
     pub write_only: Option<Ident>,
     pub push_constant: Option<Ident>,
     pub rename_all: Option<Rename>,
+    pub backends: Backends,
     pub krate: Option<TokenStream>,
 
     pub shaders: Vec<Given<LitStr>>,
@@ -73,6 +75,7 @@ pub struct Options {
     pub len_of: Option<Given<Ident>>,
     pub via: Option<Given<Type>>,
     pub like: Option<Type>,
+    pub unchecked: Option<Ident>,
     pub with: Option<Given<TokenStream>>,
     pub each: Option<Ident>,
     pub narrow: Option<Ident>,

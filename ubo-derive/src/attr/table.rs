@@ -62,7 +62,8 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "instance = \"camera\"", BLOCKS => o.instance = Some(values::identifier(input)?);
     "set = 1", BOUND => o.set = Some(values::constant(input)?);
     "binding = 2", BOUND => o.binding = Some(values::constant(input)?);
-    "allow_inactive", BOUND => o.allow_inactive = Some(key);
+    "allow_inactive", &[Place::Block, Place::Matching, Place::MatchingField]
+        => o.allow_inactive = Some(key);
     "push_constant", BOUND => o.push_constant = Some(key);
     "write_only", STRUCTS => o.write_only = Some(key);
     "rename_all = \"camelCase\"", STRUCTS => o.rename_all = Some(values::case(input)?);
@@ -79,6 +80,7 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "compiled_from = \"hlsl\"", READERS => o.compiled_from = Some(values::source_language(input)?);
     // `include_blocks!` passes this on from the shader.
     "__lifts_uniform_constraints", BLOCKS => o.lifts_uniform_constraints = true;
+    "backends = \"primary\"", READERS => o.backends = values::backends(input)?;
     "vulkan", READERS => o.vulkan = Some(key);
     "specialize(COUNT = 8)", READERS
         => o.specialized = Some(Given { key, value: list(input, values::specialization)? });
@@ -89,6 +91,7 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "rename = \"uScale\"", &[Place::BlockField, Place::StructField, Place::MatchingField]
         => o.name = Some(values::identifier(input)?);
     "like = [f32; 4]", &[Place::MatchingField] => o.like = Some(assigned(input)?);
+    "unchecked", &[Place::MatchingField] => o.unchecked = Some(key);
     "skip", FIELDS => o.skip = Some(key);
     "array = 2", FIELDS
         => o.array = if input.peek(Token![=]) { values::number(input, 1, 32)?.1 } else { 1 };
@@ -103,7 +106,7 @@ const OPTIONS: &[Known] = options! { o, key, input;
         => o.size = Some(Given { key, value: values::number(input, 1, 1 << 30)?.1 });
     "row_major", &[Place::Block, Place::BlockField, Place::StructField] => o.row_major = Some(key);
     "column_major", FIELDS => o.column_major = Some(key);
-    "offset = 64", BLOCK_FIELDS
+    "offset = 64", &[Place::BlockField, Place::Matching]
         => o.offset = Some(Given { key, value: values::number(input, 0, 1 << 30)?.1 });
     "align = 32", BLOCK_FIELDS => o.align = Some(Given { key, value: values::alignment(input)? });
 };
@@ -145,14 +148,16 @@ fn misplaced(name: &str, places: &[Place], place: Place) -> String {
         ("name", _) => "name a field with `rename`",
         ("rename", _) => "name a struct with `name`",
         (_, Place::Matching) if places.contains(&Place::MatchingField) => "move it to a field",
+        ("offset", Place::MatchingField) => "add a padding field before this one instead",
         (_, Place::MatchingField) if places.contains(&Place::Matching) => "move it to the struct",
         (_, Place::Matching | Place::MatchingField) => {
             "this derive packs nothing, and compares the struct's own bytes, so remove it"
         }
         ("like", _) => "it is for `MatchesShader`, so convert the field with `via`",
+        ("unchecked", _) => "it is for `MatchesShader`, so `skip` the field",
         ("row_major", _) => "move it to the fields, or to the block's field that holds this struct",
         ("column_major", Place::Block) => "it is the default, so remove it",
-        (_, Place::StructField) if places == BLOCK_FIELDS => {
+        (_, Place::StructField) if places.contains(&Place::BlockField) => {
             "GLSL allows it on a block's own members only, so add a padding field instead, \
              or for WGSL, `size` on the field before"
         }

@@ -5,6 +5,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Expr, LitInt, LitStr, Token};
+use ubo_layout::Backends;
 use ubo_layout::SourceLanguage;
 
 use crate::names::{self, CASES, Rename};
@@ -133,6 +134,19 @@ pub(super) fn source_language(input: ParseStream) -> Result<SourceLanguage> {
         "hlsl" => Ok(SourceLanguage::Hlsl),
         "slang" => Ok(SourceLanguage::Slang),
         _ => explained(text, "use \"hlsl\", \"slang\", or for any other language, \"glsl\"".into()),
+    }
+}
+
+pub(super) fn backends(input: ParseStream) -> Result<Backends> {
+    let text: LitStr = assigned(input)?;
+    match &*text.value() {
+        "primary" => Ok(Backends::Primary),
+        "all" => Ok(Backends::All),
+        _ => explained(
+            text,
+            "use \"primary\" for Vulkan, Metal, Direct3D and WebGPU alone, or \"all\" for WebGL2 too"
+                .into(),
+        ),
     }
 }
 

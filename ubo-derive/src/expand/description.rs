@@ -1,8 +1,9 @@
 //! The constant that describes a struct, and the checks that read it.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{quote, quote_spanned};
-use ubo_layout::{BlockKind, Qualifier};
+use quote::{format_ident, quote, quote_spanned};
+use syn::LitStr;
+use ubo_layout::{BlockKind, Language, Qualifier};
 
 use super::{Expander, concrete_type, rules};
 use crate::ast::{Field, Input, Role};
@@ -45,6 +46,7 @@ impl Expander<'_> {
         let ends = self.ends(&ty);
         let ends = (!checks.is_empty()).then(|| quote!(let __ubo_ends = #ends;));
         checks.extend(self.padding_checks(&ty));
+        checks.extend(self.backends_check(&ty));
         if input.layout.is_fixed() {
             let rules = rules(input);
             checks.push(quote!(__ubo::check_inner_padding(#ty, #rules)));
@@ -130,6 +132,20 @@ impl Expander<'_> {
         checks.collect()
     }
 
+    /// A WGSL shader that the struct names is checked in its place, since that has the lines.
+    fn backends_check(&self, ty: &TokenStream) -> Option<TokenStream> {
+        let Input { role, layout, options, syntax, .. } = self.input;
+        let is_wgsl = |path: &LitStr| Language::of_path(&path.value()) == Some(Language::Wgsl);
+        let has_shader = options.shaders.iter().any(|shader| is_wgsl(&shader.value));
+        let is_uniform = self.input.kind() == BlockKind::Uniform;
+        let backends = options.backends as usize;
+        (*role != Role::Struct && *layout == Qualifier::Wgsl && !has_shader).then(|| {
+            quote_spanned! {syntax.ident.span()=>
+                __ubo::check_backends(#ty, #is_uniform, __ubo::Backends::ALL[#backends])
+            }
+        })
+    }
+
     /// Checks a block's own padding fields. A shader that the block names tells more than their
     /// words.
     fn padding_checks(&self, ty: &TokenStream) -> Vec<TokenStream> {
@@ -163,8 +179,14 @@ impl Expander<'_> {
             items.extend(quote!(const __UBO_ENDS: &[__ubo::usize] = &#ends;));
         }
         checks.extend(self.padding_checks(&description));
-        items.extend(quote!(#(const _: () = #checks;)*));
-        items
+        let Some(backends) = self.backends_check(&description) else {
+            return quote!(#items #(const _: () = #checks;)*);
+        };
+        // A constant that uses a failed one is no error of its own. So what WGSL itself refuses is
+        // not reported for a back end too.
+        let names: Vec<_> =
+            (0..checks.len()).map(|index| format_ident!("__UBO_CHECK_{index}")).collect();
+        quote!(#items #(const #names: () = #checks;)* const _: () = { #(#names;)* #backends };)
     }
 }
 

@@ -174,6 +174,7 @@ impl<'a> Expander<'a> {
         let set = optional(options.set.as_ref());
         let binding = optional(options.binding.as_ref());
         let allow_inactive = self.input.allows_inactive();
+        let backends = options.backends as usize;
         let states_layout = self.input.states_layout();
         quote! {
             const __UBO_OPTIONS: __ubo::Options = __ubo::Options {
@@ -184,6 +185,8 @@ impl<'a> Expander<'a> {
                 set: #set,
                 binding: #binding,
                 allow_inactive: #allow_inactive,
+                offset: __ubo::None,
+                backends: __ubo::Backends::ALL[#backends],
             };
             const __UBO_STATES_LAYOUT: __ubo::bool = #states_layout;
             const __UBO_FITS: () = { #on_constant_use };

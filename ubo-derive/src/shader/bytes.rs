@@ -5,7 +5,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use ubo_layout::{BlockKind, Language, Qualifier};
 
-use super::describe::{Constants, byte_comparison};
+use super::describe::byte_comparison;
 use super::files::{message, read_all};
 use super::target::{self, Sought, Target};
 use crate::attr::Options;
@@ -19,41 +19,57 @@ pub fn compare_bytes(
     options: &Options,
     errors: &mut Errors,
 ) -> TokenStream {
-    let mut constants = Constants::default();
+    let mut items = TokenStream::new();
     let paths: Vec<_> = options.shaders.iter().map(|shader| &shader.value).collect();
     let sought = Sought::Block(options.push_constant.as_ref().map(|_| BlockKind::PushConstant));
-    for (path, shader) in read_all(&paths, options, &mut constants.items, errors) {
-        let lists = target::find(&shader, name, options, sought, &mut constants.items);
-        for targets in lists.map_err(|fault| errors.at(&path, message(&fault))).unwrap_or_default()
-        {
-            if let Some(message) = left_to_driver(&targets[0], shader.language) {
-                errors.at(&path, message);
-                continue;
-            }
-            let mut best = None;
-            for Target { entry, .. } in &targets {
-                let allow_inactive = options.allow_inactive.is_some();
-                let own =
-                    byte_comparison(rust.clone(), None, allow_inactive, entry, shader.language);
-                let ty = quote!(&__ubo::Verdict<'_>);
-                let own = constants.add(quote!(&__ubo::ByteComparison<'_>), quote!(&#own));
-                let own = constants.add(ty.clone(), quote!(&#own.verdict()));
-                let pick = |best| constants.add(ty, quote!(#best.or(#own)));
-                best = Some(best.map(pick).unwrap_or(own));
-            }
-            // A constant for each field makes each mistake an error of its own, at that field.
-            for (index, &span) in spans.iter().enumerate() {
-                let check = quote_spanned!(span=> __ubo::Verdict::check(#best, #index));
-                constants
-                    .items
-                    .extend(quote!(#[allow(long_running_const_eval)] const _: () = #check;));
+    for (path, shader) in read_all(&paths, options, &mut items, errors) {
+        let lists = target::find(&shader, name, options, sought, &mut items);
+        let lists = lists.map_err(|fault| errors.at(&path, message(&fault))).unwrap_or_default();
+        for targets in lists {
+            let comparison = the_one(name, &targets).and_then(|target| {
+                left_to_driver(target, shader.language).map_or(Ok(()), Err)?;
+                target.unportable(&shader, options, false).map_or(Ok(()), Err)?;
+                byte_comparison(rust, None, options, target, &shader)
+            });
+            match comparison {
+                Ok((comparison, nodes)) => items.extend(check(&comparison, nodes, spans)),
+                Err(message) => errors.at(&path, message),
             }
         }
     }
-    constants.items
+    items
 }
 
-fn left_to_driver(Target { entry, is_struct }: &Target, language: Language) -> Option<String> {
+/// A struct that fits one block of push constants may well be meant for another.
+fn the_one<'a>(name: &str, targets: &'a [Target]) -> Result<&'a Target, String> {
+    if let [only] = targets {
+        return Ok(only);
+    }
+    let labels: Vec<String> = targets.iter().map(|target| target.entry.label()).collect();
+    Err(message(&ubo_reflect::several_push_constants(name, labels.iter().map(String::as_str))))
+}
+
+/// A constant that fails at the field that is to blame.
+fn check(comparison: &TokenStream, nodes: usize, spans: &[Span]) -> TokenStream {
+    let members = nodes + spans.len();
+    let arms = spans.iter().enumerate().map(|(index, &span)| {
+        let fail = quote_spanned!(span=> __ubo::Text::fail(&__ubo_text));
+        quote!(#index => #fail,)
+    });
+    quote! {
+        #[allow(long_running_const_eval)]
+        const _: () = {
+            let mut __ubo_slots = [__ubo::SwapSlot::EMPTY; __ubo::SwapSlot::PER_MEMBER * #members];
+            if let __ubo::Some(__ubo::Difference { field: __ubo_field, text: __ubo_text }) =
+                __ubo::ByteComparison::difference(const { &#comparison }, &mut __ubo_slots)
+            {
+                match __ubo_field { #(#arms)* _ => __ubo::Text::fail(&__ubo_text) }
+            }
+        };
+    }
+}
+
+fn left_to_driver(Target { entry, is_struct, .. }: &Target, language: Language) -> Option<String> {
     let layout = entry.block.layout;
     if language != Language::Glsl || layout.is_some_and(Qualifier::is_fixed) {
         return None;

@@ -3,11 +3,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::LitStr;
 use ubo_layout::{Language, Qualifier};
-use ubo_reflect::{Body, Declaration, Entry};
+use ubo_reflect::{Body, Declaration, Entry, Shader};
 
 use super::describe::{Constants, byte_comparison, optional};
 use super::files::{message, read_all};
@@ -31,11 +31,11 @@ pub fn compare(input: &mut Input, errors: &mut Errors) -> ShaderChecks {
     let mut constants = Constants::default();
     for (path, shader) in &files {
         let found = target::find(shader, &input.name, &input.options, sought, &mut checks.items);
-        let language = shader.language;
         let mut comparer = Comparer {
             input,
             path,
-            language,
+            shader,
+            language: shader.language,
             checks: &mut checks,
             constants: &mut constants,
             has_bytes: false,
@@ -53,6 +53,7 @@ pub fn compare(input: &mut Input, errors: &mut Errors) -> ShaderChecks {
 struct Comparer<'a> {
     input: &'a Input<'a>,
     path: &'a LitStr,
+    shader: &'a Shader,
     language: Language,
     checks: &'a mut ShaderChecks,
     constants: &'a mut Constants,
@@ -68,12 +69,22 @@ struct Pairing<'a> {
     partners: Vec<Option<usize>>,
     /// Whether the struct's constant offsets must be the shader's.
     has_offsets: bool,
+    /// The comparison by bytes, if there are such offsets and the shader has nameless members.
+    bytes: Option<TokenStream>,
     errors: Errors,
 }
 
 impl Comparer<'_> {
     /// Only the compiler knows the fields' types, so it picks among the pairings whose names agree.
     fn one_of(&mut self, targets: &[Target], errors: &mut Errors) {
+        let is_storage = self.input.role == Role::Storage;
+        let unportable = |it: &Target| it.unportable(self.shader, &self.input.options, is_storage);
+        if let Some(mut messages) = targets.iter().map(unportable).collect::<Option<Vec<_>>>() {
+            errors.at(self.path, messages.swap_remove(0));
+        }
+        if let [element @ Target { is_beside_block: true, .. }] = targets {
+            return self.as_element(element, errors);
+        }
         let names: Vec<&str> = self.input.fields.iter().map(|field| &*field.name).collect();
         let mut by_target = Vec::new();
         let mut closest: Option<Pairing> = None;
@@ -101,6 +112,30 @@ impl Comparer<'_> {
             }
             (None, None) => unreachable!("a list has a target, and a target has a body"),
         }
+    }
+
+    /// Compares the offsets and the stride of a struct that has a block of its own with `element`.
+    /// The block has vouched for the names and the types.
+    fn as_element(&mut self, element: &Target, errors: &mut Errors) {
+        let is_placed = self.language != Language::Glsl
+            || element.entry.block.layout.is_some_and(Qualifier::is_fixed);
+        if !self.has_constant_offsets() || !is_placed || errors.count() > 0 {
+            return;
+        }
+        match self.bytes(element) {
+            Ok(bytes) => self.checks.items.extend(quote_spanned! {self.path.span()=>
+                #[allow(long_running_const_eval)]
+                const _: () = __ubo::check_element(&#bytes);
+            }),
+            Err(message) => errors.at(self.path, message),
+        }
+    }
+
+    /// A `ByteComparison` of the packed struct with `target`. The error is a message.
+    fn bytes(&self, target: &Target) -> Result<TokenStream, String> {
+        let ty = expand::concrete_type(self.input);
+        let (rust, rules) = (quote!(__ubo::type_of::<#ty>()), Some(expand::rules(self.input)));
+        Ok(byte_comparison(&rust, rules, &self.input.options, target, self.shader)?.0)
     }
 
     /// A constant that is the first of `comparisons` to find no difference.
@@ -178,7 +213,9 @@ impl Comparer<'_> {
             let (member, at) = (member.spelled(language), &member.at);
             errors.at(self.path, format!("`{member}` at {at} has no field: add one"));
         }
-        Pairing { target, body, partners, has_offsets, errors }
+        let bytes = (has_offsets && record.holds_nameless()).then(|| self.bytes(target));
+        let bytes = bytes.and_then(|bytes| bytes.map_err(|why| errors.at(self.path, why)).ok());
+        Pairing { target, body, partners, has_offsets, bytes, errors }
     }
 
     /// A likely misspelling is one mistake, so its member leaves `unclaimed`.
@@ -275,12 +312,7 @@ impl Comparer<'_> {
             language == Language::Wgsl || language == Language::Glsl && !pairing.target.is_struct;
         let needed = if has_size { block.size } else { 0 };
         let stride = optional(block.stride);
-        let bytes = (pairing.has_offsets && pairing.body.record.holds_nameless()).then(|| {
-            let (rust, rules) = (quote!(__ubo::type_of::<#ty>()), Some(expand::rules(input)));
-            let bytes =
-                byte_comparison(rust, rules, allow_inactive, &pairing.target.entry, language);
-            quote!(&#bytes)
-        });
+        let bytes = pairing.bytes.as_ref().map(|bytes| quote!(&#bytes));
         self.has_bytes |= bytes.is_some();
         let bytes = optional(bytes);
         let language = language as usize;

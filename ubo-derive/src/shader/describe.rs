@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use ubo_layout::{Basic, Form, Language, Node};
-use ubo_reflect::{Block, Declaration, Entry, Outline, Record, Spacing};
+use ubo_layout::{Api, Basic, BlockKind, Form, Language, Node};
+use ubo_reflect::{Declaration, OutlineTables, Record, Shader, Spacing};
+
+use super::target::Target;
+use crate::attr::Options;
 
 /// Gives each struct one constant, however often it is used.
 #[derive(Default)]
@@ -26,41 +29,59 @@ fn basic(Basic { scalar, columns, rows }: Basic) -> TokenStream {
     quote!(__ubo::Basic::new(__ubo::Scalar::ALL[#scalar], #columns, #rows))
 }
 
-/// A `ByteComparison` of the type `rust` with `target`. `rules` pack the type, if it is packed.
+/// A `ByteComparison` of the type `rust` with `target`, and the number of its nodes. `rules` pack
+/// the type, if it is packed. The error is a message.
 pub fn byte_comparison(
-    rust: TokenStream,
+    rust: &TokenStream,
     rules: Option<TokenStream>,
-    allow_inactive: bool,
-    target: &Entry<Block>,
-    language: Language,
-) -> TokenStream {
-    let Outline { nodes, labels, .. } = Outline::new(&target.block, language);
-    let nodes = nodes.into_iter().map(|Node { name, offset, span, form }| {
-        let form = match form {
-            Form::Basic(ty, (columns, scalars)) => {
-                let ty = basic(ty);
-                quote!(Basic(#ty, (#columns, #scalars)))
-            }
-            Form::Array { element, len, stride } => {
-                let len = optional(len);
-                quote!(Array { element: #element, len: #len, stride: #stride })
-            }
-            Form::Struct { name, first, len } => {
-                quote!(Struct { name: #name, first: #first, len: #len })
-            }
-        };
-        // The target's `usize` may be narrower than this program's.
-        let span = if span == usize::MAX { quote!(__ubo::usize::MAX) } else { quote!(#span) };
-        quote!(__ubo::Node { name: #name, offset: #offset, span: #span, form: __ubo::Form::#form })
-    });
-    let block = format!("`{}`{}", target.label(), target.at.phrase());
-    let size = target.block.size.min(target.block.size_in_text());
-    let needed = if language == Language::Wgsl { size } else { 0 };
-    let (rules, stride) = (optional(rules), optional(target.block.stride));
-    quote! {
+    options: &Options,
+    Target { entry, .. }: &Target,
+    shader: &Shader,
+) -> Result<(TokenStream, usize), String> {
+    let block = &entry.block;
+    let OutlineTables { nodes, words, vocabulary, wording } =
+        OutlineTables::new(block, block.is_bare, shader.language, &shader.usage)?;
+    let (words, vocabulary) = (Literal::byte_string(&words), Literal::byte_string(&vocabulary));
+    let (count, nodes) = (nodes.len(), nodes.iter().map(node));
+    let label = format!("`{}`{}", entry.label(), entry.at.phrase());
+    let api = Api::of(shader.language, shader.is_vulkan);
+    let needed = api.least_buffer(entry.kind, block.size, block.size_in_wgsl());
+    let offset = optional(options.offset.as_ref().map(|offset| offset.value));
+    let (rules, stride) = (optional(rules), optional(block.stride));
+    let allow_inactive = options.allow_inactive.is_some();
+    let is_push_constant = entry.kind == BlockKind::PushConstant;
+    let comparison = quote! {
         __ubo::ByteComparison {
-            rust: #rust, rules: #rules, allow_inactive: #allow_inactive, nodes: &[#(#nodes),*],
-            labels: #labels, block: #block, needed: #needed, stride: #stride, hides_starts: false,
+            rust: #rust, rules: #rules, allow_inactive: #allow_inactive, offset: #offset,
+            outline: __ubo::Outline {
+                nodes: &[#(#nodes),*], words: #words, vocabulary: #vocabulary, wording: #wording,
+            },
+            block: #label, is_push_constant: #is_push_constant, needed: #needed, stride: #stride,
+        }
+    };
+    Ok((comparison, count))
+}
+
+fn node(node: &Node) -> TokenStream {
+    let Node { spelling, words: (first_word, words), line, needs_namesake, offset, span, form } =
+        *node;
+    let form = match form {
+        Form::Basic(ty, (columns, scalars)) => {
+            let ty = basic(ty);
+            quote!(Basic(#ty, (#columns, #scalars)))
+        }
+        Form::Array { element, len, stride } => {
+            let len = optional(len);
+            quote!(Array { element: #element, len: #len, stride: #stride })
+        }
+        Form::Struct { first, len } => quote!(Struct { first: #first, len: #len }),
+    };
+    // The target's `usize` may be narrower than this program's.
+    let span = if span == usize::MAX { quote!(__ubo::usize::MAX) } else { quote!(#span) };
+    quote! {
+        __ubo::Node {
+            spelling: #spelling, words: (#first_word, #words), line: #line,
+            needs_namesake: #needs_namesake, offset: #offset, span: #span, form: __ubo::Form::#form,
         }
     }
 }

@@ -1,10 +1,13 @@
 //! Reads the shader files that a macro names.
 
+use std::sync::Arc;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
 use ubo_reflect::{Constant, Cures, Disk, Fault, Shader};
 
+use super::memory;
 use crate::attr::Options;
 use crate::errors::Errors;
 
@@ -19,13 +22,13 @@ pub fn read_all(
     given: &Options,
     items: &mut TokenStream,
     errors: &mut Errors,
-) -> Vec<(LitStr, Shader)> {
+) -> Vec<(LitStr, Arc<Shader>)> {
     let options = reading_options(given);
     let root = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into();
     let mut disk = Disk { root, loaded: Vec::new() };
     let mut files = Vec::new();
     for &path in paths {
-        match ubo_reflect::read_file(&mut disk, &path.value(), &options) {
+        match memory::read_file(&mut disk, &path.value(), &options) {
             Ok(shader) => files.push((LitStr::new(&path.value(), path.span()), shader)),
             Err(fault) => errors.at(path, message(&fault)),
         }
@@ -39,7 +42,7 @@ pub fn read_all(
         #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#loaded);)*
         #(const _: () = { let _ = ::core::option_env!(#variables); };)*
     });
-    let shaders = || files.iter().map(|(_, shader)| shader);
+    let shaders = || files.iter().map(|(_, shader)| &**shader);
     let mut constants = options.specialized.iter().map(|(constant, _)| constant);
     let unknown = constants.find_map(|constant| Shader::check_constant(shaders(), constant).err());
     if let (Some(given), Some(fault), true) =

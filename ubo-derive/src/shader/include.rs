@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::{LitStr, Path, Token};
-use ubo_layout::{Basic, BlockKind, Language, Qualifier, Scalar};
+use ubo_layout::{Backends, Basic, BlockKind, Language, Qualifier, Scalar};
 use ubo_reflect::{Declaration, Declared, Entry, Location, Record};
 
 use super::program::{self, Picked};
@@ -121,6 +121,15 @@ impl Writer<'_> {
         options.extend(binding.map(|binding| quote!(binding = #binding,)));
         options
             .extend(shader.lifts_uniform_constraints.then(|| quote!(__lifts_uniform_constraints,)));
+        if shader.language == Language::Wgsl {
+            let (holder, size) = (shader.holder_of(declared, false), block.size_in_wgsl());
+            block.unportable(self.options.backends, holder, size, None).map_or(Ok(()), Err)?;
+            options.extend(match self.options.backends {
+                Backends::Unstated => None,
+                Backends::Primary => Some(quote!(backends = "primary",)),
+                Backends::All => Some(quote!(backends = "all",)),
+            });
+        }
         let form = if block.is_constant { Form::Placed(*kind) } else { Form::Matched(*kind) };
         self.item(name, at, form, options, block).map(drop)
     }

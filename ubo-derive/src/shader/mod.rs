@@ -5,6 +5,7 @@ mod compare;
 mod describe;
 mod files;
 mod include;
+mod memory;
 mod program;
 mod rust_names;
 mod rust_types;

@@ -26,7 +26,7 @@ pub struct Picked<'a> {
 
 /// Each wanted block that can be read. One that several files share comes once.
 pub fn pick<'a>(
-    files: &'a [(LitStr, Shader)],
+    files: &'a [(LitStr, Arc<Shader>)],
     only: Option<&[Ident]>,
     errors: &mut Errors,
 ) -> Vec<Picked<'a>> {
@@ -82,8 +82,8 @@ pub fn pick<'a>(
     picker.picked
 }
 
-fn missing(files: &[(LitStr, Shader)], name: &str) -> String {
-    let shaders = || files.iter().map(|(_, shader)| shader);
+fn missing(files: &[(LitStr, Arc<Shader>)], name: &str) -> String {
+    let shaders = || files.iter().map(|(_, shader)| &**shader);
     let may_hide = |shader: &&Shader| shader.hidden(name).is_some() || shader.skipped.is_some();
     if let Some(shader) = shaders().find(may_hide) {
         return message(&shader.missing(ubo_reflect::Wanted::named(name)));

@@ -25,6 +25,22 @@ pub enum Sought {
 pub struct Target {
     pub entry: Entry<Block>,
     pub is_struct: bool,
+    /// Whether this is the element of an array, and the Rust struct has a block of its own too.
+    pub is_beside_block: bool,
+}
+
+impl Target {
+    /// The error, if this is WGSL that is not right for the struct's `backends`.
+    pub fn unportable(
+        &self,
+        shader: &Shader,
+        options: &Options,
+        is_storage: bool,
+    ) -> Option<String> {
+        let block = Some(&self.entry.block).filter(|_| shader.language == Language::Wgsl)?;
+        let holder = shader.holder_of(&self.entry, self.is_struct).unless_storage(is_storage);
+        block.unportable(options.backends, holder, block.size_in_wgsl(), block.stride)
+    }
 }
 
 /// The struct called `name` has to fit one target of each list. Adds the checks of its `set` and
@@ -60,10 +76,18 @@ pub fn find(
     // Stages and variables repeat a block, and one mistake is one error.
     let mut seen = HashSet::new();
     let mut targets = Vec::new();
-    for entry in entries {
+    let elements = match sought {
+        Sought::Block(kind) if !is_struct && !is_choice => {
+            shader.elements_beside(Wanted { kind, ..wanted })
+        }
+        _ => Vec::new(),
+    };
+    let own = entries.into_iter().map(|entry| (entry, false));
+    for (entry, is_beside_block) in own.chain(elements.iter().map(|entry| (entry, true))) {
         let block = entry.block.clone()?;
         if seen.insert(block.fingerprint()) {
-            targets.push(Target { entry: entry.with_block(block), is_struct });
+            let is_struct = is_struct || is_beside_block;
+            targets.push(Target { entry: entry.with_block(block), is_struct, is_beside_block });
         }
     }
     Ok(if is_choice { vec![targets] } else { targets.into_iter().map(|it| vec![it]).collect() })

@@ -35,6 +35,7 @@ pub(crate) mod op {
     pub const STORE: u32 = 62;
     pub const ACCESS_CHAIN: u32 = 65;
     pub const IN_BOUNDS_ACCESS_CHAIN: u32 = 66;
+    pub const POINTER_ACCESS_CHAIN: u32 = 67;
     pub const DECORATE: u32 = 71;
     pub const MEMBER_DECORATE: u32 = 72;
     pub const GROUP_DECORATE: u32 = 74;

@@ -74,7 +74,12 @@ impl<'a> Constants<'a> {
 
     /// The value of `id`, if it is a count that is 1 or more.
     pub fn count(&self, id: u32) -> Option<usize> {
-        usize::try_from(self.scalar(id)?.number?.whole()).ok().filter(|&count| count > 0)
+        self.index(id).filter(|&count| count > 0)
+    }
+
+    /// The value of `id`, if it is an integer that is 0 or more.
+    pub fn index(&self, id: u32) -> Option<usize> {
+        usize::try_from(self.scalar(id)?.number?.whole()).ok()
     }
 
     /// The result has `len` components of type `ty`.

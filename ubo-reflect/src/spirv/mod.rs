@@ -3,6 +3,7 @@
 //! `binary` splits the bytes into instructions, and `module` keeps those that blocks depend on.
 //! `constants` works out array lengths, and `pointers` the strides of addresses. `types` places the
 //! structs, `dialect` undoes what a compiler did to them, and `blocks` lists the variables.
+//! `usage` finds the padding that the code reads.
 
 mod binary;
 mod blocks;
@@ -13,6 +14,7 @@ mod errors;
 mod module;
 mod pointers;
 mod types;
+mod usage;
 
 use ubo_layout::Language;
 
@@ -34,6 +36,7 @@ pub(crate) fn read(files: &mut dyn Files, input: Input<'_>, options: &Options) -
     let dialect = dialect::Dialect::new(&module, options.compiled_from);
     let types = types::Types::new(&module, &constants, dialect, &at);
     let (blocks, structs) = (blocks::list(&types), types.named_structs());
+    let usage = usage::usage(&module, &constants).into();
     let constants = constants.specializable;
-    Ok(Shader { structs, constants, ..Shader::new(at.file, Language::SpirV, blocks) })
+    Ok(Shader { structs, constants, usage, ..Shader::new(at.file, Language::SpirV, blocks) })
 }

@@ -61,6 +61,7 @@ impl<'a> Reader<'a> {
             shader.blocks.extend(self.variable(&items));
         }
         let unread = self.add_imported(imported, &mut shader);
+        shader.usage = std::mem::take(&mut self.names.modules.text.usage).into();
         let has_imports = !self.names.modules.all[0].outline.imports.is_empty();
         let skipped = missing.or(unread).map(|cause| Error::Skipped { cause });
         shader.skipped =

@@ -17,6 +17,7 @@ use crate::files::{Found, Loader, include_folders, list_folders};
 use crate::location::Location;
 use crate::options::Options;
 use crate::shader::SwitchedOff;
+use crate::usage::Usage;
 
 /// All the text of one shader that has been read so far.
 pub(super) struct Text<'a> {
@@ -39,6 +40,7 @@ pub(super) struct Text<'a> {
     pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
     pub unclosed: Option<Location>,
     pub has_syntax_error: Cell<bool>,
+    pub usage: Usage,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -85,6 +87,7 @@ impl<'a> Text<'a> {
             switched_off: BTreeMap::new(),
             unclosed: None,
             has_syntax_error: Cell::new(false),
+            usage: Usage::of_text(),
         }
     }
 
@@ -128,7 +131,7 @@ impl<'a> Text<'a> {
         let end = loop {
             let is_skipping = state.is_off || state.function.is_some();
             if is_skipping {
-                cursor.skip_code();
+                cursor.skip_code(|name| self.usage.note(name));
             }
             let before = cursor.blank();
             if cursor.is_at_directive() && is_directive(cursor.clone()) {
@@ -370,7 +373,7 @@ pub(super) fn import_path(text: &str) -> Option<&str> {
     // This test is quick even in a macro, and spares most files the scan for comments.
     text.split('#').any(|rest| rest.starts_with("define_import_path")).then_some(())?;
     loop {
-        cursor.skip_code();
+        cursor.skip_code(|_| ());
         match cursor.next().text {
             "#define_import_path" => return cursor.rest().split_whitespace().next(),
             "" => return None,

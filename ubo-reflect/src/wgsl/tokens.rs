@@ -76,14 +76,20 @@ impl<'a> Cursor<'a> {
         &self.text[start..self.at]
     }
 
-    /// Skips to the next brace, `#` or quote that is in no comment.
-    pub fn skip_code(&mut self) {
+    /// Skips to the next brace, `#` or quote that is in no comment. Calls `on_member` with each
+    /// name on the way that follows a dot.
+    pub fn skip_code(&mut self, mut on_member: impl FnMut(&str)) {
         let bytes = self.text.as_bytes();
         while self.at < bytes.len() {
             match bytes[self.at] {
                 b'{' | b'}' | b'#' | b'"' => return,
                 b'/' if self.comment() => {}
                 b'\n' => (self.line, self.at) = (self.line + 1, self.at + 1),
+                b'.' => {
+                    self.at += 1;
+                    self.blank();
+                    on_member(&self.rest()[..token_len(self.rest())]);
+                }
                 _ => self.at += 1,
             }
         }

@@ -83,7 +83,7 @@ fn floats(declarations: &str, values: &[&str], block: &[u8], immediates: &[u8]) 
 
 fn matrices_of_two_rows_and_immediates() {
     #[derive(UniformBlock)]
-    #[ubo(layout = "wgsl")]
+    #[ubo(layout = "wgsl", backends = "primary")]
     struct Sprite {
         m: Affine2,
         f: f32,

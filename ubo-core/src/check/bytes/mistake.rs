@@ -1,65 +1,59 @@
-//! What a comparison by bytes can find.
-
-use ubo_layout::Scalar;
+//! What a comparison by bytes can find, before it is put into words.
 
 use super::host::Value;
-use super::shader::Part;
+use super::shader::{Part, Row};
 
 #[derive(Clone, Copy)]
 pub(super) struct Mistake<'a> {
-    pub flaw: Flaw,
-    /// Where the two sides part. The mistake with the lowest offset is the cause of the others.
+    pub flaw: Flaw<'a>,
+    /// The first byte that is wrong.
     pub offset: usize,
+    /// What Rust has there. If it has no real field, this is the struct or the array around.
     pub value: Value,
-    pub part: Part<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Flaw {
-    /// The field stands for the member, but starts somewhere else.
-    Misplaced,
-    /// The field has the member's name, but ends before it does.
-    Short,
-    /// The two are arrays of the same things, with these strides in Rust and in the shader.
-    Stride(usize, usize),
-    /// The two are matrices with other strides or major axes.
-    Matrix,
-    /// The shader reads a scalar of the second type where Rust has one of the first.
-    Scalar(Scalar, Scalar),
-    /// The shader reads where Rust has padding, or nothing.
-    Uncovered,
-    /// Nothing reads the field.
+pub(super) enum Flaw<'a> {
+    /// The shader reads a byte that is in no real field.
+    Uncovered(Row<'a>),
+    /// The value's scalars do not serve those of this row.
+    WrongScalar(Row<'a>),
+    /// A scalar of the value is not read.
     Unread,
-    /// Nothing reads the last element of an array that is packed.
-    Long,
-    /// The struct has to take the second number of bytes, and takes the first.
-    Size { ours: usize, theirs: usize, is_stride: bool },
+    /// A row of the value has some of this row, and something else.
+    Cut(Row<'a>),
+    /// The value is a matrix with another major axis or stride than the one that has this row.
+    WrongMatrix(Row<'a>),
+    /// A member has the field's name, and the two cover other scalars.
+    Apart,
+    /// The field lies on this member, but its words speak of another.
+    Misnamed(Part<'a>),
+    /// The field's words name this member too late or too early among those under it.
+    Misordered(Part<'a>),
+    /// The value's words and those of this later field agree better with each other's members.
+    Swapped(Value),
+    /// No word tells the value from this later field.
+    Indistinct(Value),
+    /// The struct does not have the size that it needs.
+    WrongSize,
+    /// The value is an array that starts elsewhere than the run-time array, or has other elements.
+    WrongTail,
+    /// The struct is a range of push constants, and this member is only partly inside it.
+    PartlyPushed(Part<'a>),
 }
 
-impl Mistake<'_> {
-    /// Whether the fields after this mistake may still be where they belong.
-    pub const fn moves_nothing(&self) -> bool {
-        match self.flaw {
-            Flaw::Scalar(ours, theirs) => ours.rust_size() == theirs.size(),
-            flaw => matches!(flaw, Flaw::Unread),
+/// Returns from the function if `$outcome` is a mistake. A constant has no `?`.
+macro_rules! stop_at {
+    ($outcome:expr) => {
+        if let mistake @ Some(_) = $outcome {
+            return mistake;
         }
-    }
+    };
 }
+pub(super) use stop_at;
 
-/// Keeps the mistake with the lowest offset from `from` on. Of two at one offset, it keeps the
-/// first.
-pub(super) struct Earliest<'a> {
-    pub from: usize,
-    /// The offset of `mistake`, or `usize::MAX`.
-    pub before: usize,
-    pub mistake: Option<Mistake<'a>>,
-}
-
-impl<'a> Earliest<'a> {
-    pub const fn note(&mut self, flaw: Flaw, offset: usize, value: Value, part: Part<'a>) {
-        if self.from <= offset && offset < self.before {
-            self.before = offset;
-            self.mistake = Some(Mistake { flaw, offset, value, part });
-        }
+impl<'a> Flaw<'a> {
+    pub const fn at(self, offset: usize, value: &Value) -> Option<Mistake<'a>> {
+        Some(Mistake { flaw: self, offset, value: *value })
     }
 }

@@ -1,25 +1,42 @@
 //! Compares a struct with a shader by bytes: for `MatchesShader`, and for the members that a module
 //! leaves nameless. It is all `const fn`, and the same code runs while compiling and at run time.
+//! docs/checking.md has the rules.
 //!
-//! `host` walks the Rust side and `shader` the other. `names` and `scalars` apply the rules, and
-//! `words` says what is wrong.
+//! In come the description of a Rust type, which `host` walks, and the outline of a block, which
+//! `shader` walks. Out comes the first difference, in words.
+//!
+//! - **Finding it.** `subject` starts the `walk` and checks the size. The walk applies the rules in
+//!   `rows`, `names` and `swaps`, with the help of `pairing` and `paths`.
+//! - **Explaining it.** `narrowing` finds the struct to blame, and `edit` what to change there.
+//!   `finding`, `cure` and `listing` write the `report`.
 
-mod field_names;
+mod cure;
+mod edit;
+mod finding;
 mod host;
+mod listing;
 mod mistake;
 mod names;
-mod scalars;
+mod narrowing;
+mod pairing;
+mod paths;
+mod report;
+mod rows;
 mod shader;
-mod words;
+mod subject;
+mod swaps;
+mod walk;
 
-use ubo_layout::{Node, Rules, Text, Type};
+use ubo_layout::{Outline, Rules, Text, Type};
 
 use host::Value;
-use mistake::{Earliest, Flaw, Mistake};
-use names::Names;
-use scalars::Scalars;
-use shader::Part;
-use words::Words;
+use mistake::{Flaw, Mistake};
+use pairing::Sides;
+use report::{Report, say};
+use subject::{Size, Subject};
+pub use swaps::SwapSlot;
+use swaps::SwapTable;
+use walk::Walk;
 
 /// A struct, and the shader's block or struct that should read its bytes.
 #[derive(Clone, Copy)]
@@ -28,17 +45,16 @@ pub struct ByteComparison<'a> {
     /// The rules that pack the struct. With `None`, its bytes are its own memory.
     pub rules: Option<Rules>,
     pub allow_inactive: bool,
-    /// These two are an `Outline` of ubo-reflect.
-    pub nodes: &'a [Node<'a>],
-    pub labels: &'a str,
+    /// Where the range of push constants starts that the struct is, if it is one.
+    pub offset: Option<usize>,
+    pub outline: Outline<'a>,
     /// As in "`Sky` at sky.wgsl:3".
     pub block: &'a str,
-    /// The fewest bytes that the shader takes, if that may be more than its members show.
+    pub is_push_constant: bool,
+    /// The least buffer that the API takes.
     pub needed: usize,
     /// The bytes between two of these, if the shader has an array of them.
     pub stride: Option<usize>,
-    /// Whether a struct or an array starts at its first active scalar, as in a driver's table.
-    pub hides_starts: bool,
 }
 
 /// A mistake in words.
@@ -46,106 +62,105 @@ pub struct Difference {
     /// The index of the struct's field that is to blame.
     pub field: usize,
     pub text: Text,
-    /// The offset from which to look for another mistake, unless this one may have moved the rest.
-    pub next: Option<usize>,
 }
 
 impl<'a> ByteComparison<'a> {
-    /// The first mistake at or after the offset `from`.
-    pub const fn difference(&self, from: usize) -> Option<Difference> {
-        let rust = Value::root(self.rust, self.rules, self.allow_inactive);
-        let mut block = Part::root(self.nodes);
-        let mut stride = self.stride;
-        if let Some((tail, step)) = block.tail() {
-            // The struct may end before a run-time array, or hold any number of its elements.
-            let held = rust.data_end().saturating_sub(tail.start);
-            block.tail_len = match held.div_ceil(step) {
-                _ if rust.end <= tail.start => 0,
-                _ if self.rust.has_tail() => held / step / 2,
-                0 | 1 => 1,
-                len => len,
-            };
-            if tail.start == 0 && block.tail_len == 1 {
-                stride = Some(step);
+    /// The first mistake. There has to be at least one of `slots`, and more make it quicker.
+    pub const fn difference(&self, slots: &mut [SwapSlot]) -> Option<Difference> {
+        let (sides, whole) = self.subject(self.offset);
+        let mut walk = Walk::new(sides, SwapTable::new(slots));
+        let Some(first) = whole.first_mistake(&mut walk) else { return None };
+
+        let whole = whole.keeping_tail(&self.outline);
+        let sides = Sides { block: whole.part, ..sides };
+        walk.restart(sides);
+        let (subject, mistake) = narrowing::narrow(&mut walk, whole, first);
+        let mut report = Report { text: Text::new(), sides, subject, mistake, block: self.block };
+        report.finding();
+        say!(report; ": ");
+        self.cure(&mut report, &mut walk);
+
+        // A struct that ends too early is blamed at its last field.
+        let offset = if subject.value.depth > 0 { subject.value.start } else { mistake.offset };
+        let last = self.rust.members().len().saturating_sub(1);
+        let field = shader::smaller(whole.value.fields().after(offset).index(), last);
+        Some(Difference { field, text: report.text })
+    }
+
+    /// The struct, if it were the range of push constants at `offset`.
+    const fn subject(&self, offset: Option<usize>) -> (Sides<'_>, Subject<'_>) {
+        let value = Value::root(self.rust, self.rules, self.allow_inactive);
+        let (value, size) = match (offset, self.stride) {
+            (Some(offset), _) => (value.moved_to(offset), Size::Range),
+            (None, Some(stride)) => (value, Size::Stride(stride)),
+            (None, None) => (value, Size::AtLeast(self.needed)),
+        };
+        let subject = Subject::whole(value, &self.outline, size);
+        (Sides { rust: value, block: subject.part, outline: &self.outline }, subject)
+    }
+
+    const fn cure<'b>(&self, report: &mut Report<'b>, walk: &mut Walk<'b, '_>) {
+        let Mistake { flaw, value, .. } = report.mistake;
+        if self.rules.is_some() {
+            return report.packed_cure(self.stride.is_some());
+        }
+        let range = self.likely_range(report);
+        match (flaw, walk.swapped_among, range) {
+            (.., Some(offset @ 1..)) => {
+                say!(report; "if the struct is pushed at ", #offset, ", add `#[ubo(push_constant, ");
+                say!(report; "offset = ", #offset, ")]`");
+            }
+            // If these are parts of vectors, the other parts have to move too.
+            (Flaw::Swapped(other), ..)
+                if report.has_whole_members(&value) || report.has_whole_members(&other) =>
+            {
+                report.swap(&value, &other);
+            }
+            (Flaw::Indistinct(other), Some(siblings), _) => {
+                report.renames(&value, &other, &siblings)
+            }
+            (Flaw::PartlyPushed(_), ..) => {
+                say!(report; "change `offset` or the fields, so that the struct has all of it or none");
+            }
+            _ if !report.subject.value.is_struct() => say!(report; "check another type"),
+            _ => {
+                let edit = report.subject.edit(walk, report.first_doubtful_offset());
+                report.cure(&edit);
             }
         }
-
-        let mut found = Earliest { from, before: usize::MAX, mistake: None };
-        Names { block, hides_starts: self.hides_starts, found: &mut found }.structs(rust, block);
-        let mut scalars = Scalars { block, found: &mut found };
-        scalars.cover(block, rust);
-        scalars.unread(rust);
-        let (ours, theirs) = match stride {
-            Some(stride) => (rust.stride(), stride),
-            None if self.allow_inactive || block.end == usize::MAX => (0, 0),
-            None if rust.end < self.needed => (rust.end, self.needed),
-            None => (0, 0),
-        };
-        if ours != theirs {
-            let flaw = Flaw::Size { ours, theirs, is_stride: stride.is_some() };
-            found.note(flaw, usize::MAX - 1, rust, block);
+        if let Some(0) = range {
+            say!(report; ". If the struct is only the first range of these push constants, add ");
+            say!(report; "`#[ubo(push_constant, offset = 0)]`");
         }
+    }
 
-        let Some(mistake @ Mistake { flaw, offset, value, .. }) = found.mistake else {
+    /// The offset at which a struct that has no `offset` seems to be pushed: where nothing is read
+    /// before it, or where the struct is right as a range.
+    const fn likely_range(&self, report: &Report) -> Option<usize> {
+        let Sides { rust, block, .. } = report.sides;
+        let (true, None, Some(field)) = (self.is_push_constant, self.offset, rust.fields().peek())
+        else {
             return None;
         };
-        let is_of_field = matches!(flaw, Flaw::Misplaced | Flaw::Short | Flaw::Stride(..));
-        let (field, end) = rust.blame(if is_of_field { value.start } else { offset });
-        Some(Difference {
-            field,
-            text: Words::new(rust, block, self.labels, self.block).say(&mistake),
-            next: if mistake.moves_nothing() { Some(end) } else { None },
-        })
-    }
-
-    /// Finds the first few mistakes, for the constants that report them.
-    pub const fn verdict(&'a self) -> Verdict<'a> {
-        let mut verdict = Verdict { comparison: self, mistakes: [(usize::MAX, 0); MOST_SHOWN] };
-        let (mut count, mut from) = (0, 0);
-        while let Some(Difference { field, next, .. }) = self.difference(from) {
-            verdict.mistakes[count] = (field, from);
-            count += 1;
-            match next {
-                Some(next) if count < MOST_SHOWN => from = next,
-                _ => break,
-            }
+        let Some(first) = block.first_row(0, usize::MAX, 0) else { return None };
+        let offset = match report.sides.member_spelled(block, field.spelling()) {
+            Some(member) => member.start,
+            None => first.start,
+        };
+        let (sides, range) = self.subject(Some(offset));
+        let mut slots = [SwapSlot::EMPTY; 64];
+        let is_right =
+            range.first_mistake(&mut Walk::new(sides, SwapTable::new(&mut slots))).is_none();
+        if is_right || offset == first.start && offset > 0 && field.looks_real() {
+            Some(offset)
+        } else {
+            None
         }
-        verdict
     }
 
-    /// Whether the shader reads any of the bytes from `start` to `end`.
+    /// Whether the shader reads any of the bytes from `start` up to `end`.
     #[cfg(feature = "std")]
-    pub(crate) const fn reads(&self, start: usize, end: usize) -> bool {
-        Part::root(self.nodes).reads(start, end)
-    }
-}
-
-/// Each mistake takes another pass over the struct, which is slow while compiling.
-const MOST_SHOWN: usize = 8;
-
-/// What a comparison has found while compiling.
-pub struct Verdict<'a> {
-    comparison: &'a ByteComparison<'a>,
-    /// For each mistake, its field and the offset from which it was found. `usize::MAX` is no
-    /// field.
-    mistakes: [(usize, usize); MOST_SHOWN],
-}
-
-impl<'a> Verdict<'a> {
-    /// Fails if the field of this index has a mistake.
-    #[track_caller]
-    pub const fn check(&self, index: usize) {
-        let mut rest: &[(usize, usize)] = &self.mistakes;
-        while let [(field @ ..usize::MAX, from), others @ ..] = rest {
-            if *field == index {
-                self.comparison.difference(*from).expect("it was found before").text.fail();
-            }
-            rest = others;
-        }
-    }
-
-    /// The first of the two if it has no mistake, or else the one whose first mistake comes later.
-    pub const fn or(&'a self, other: &'a Verdict<'a>) -> &'a Verdict<'a> {
-        if self.mistakes[0].0 >= other.mistakes[0].0 { self } else { other }
+    pub(crate) const fn reads(&self, start: usize, end: usize, spelling: ubo_layout::Word) -> bool {
+        shader::Part::root(self.outline.nodes).first_row(start, end, spelling).is_some()
     }
 }

@@ -1,215 +1,145 @@
-//! The rule of names: a field and a member of one name start at one offset, and the field holds all
-//! of the member. Names count within each pair of structs. A nested struct that has no counterpart
-//! counts as its fields.
+//! The rule of words: a field that has no namesake must not speak of other members than those that
+//! it lies on.
 
-use ubo_layout::{Basic, Form, same_letters};
+use ubo_layout::{Outline, is_letters, join_bags};
 
-use super::field_names::FieldNames;
 use super::host::Value;
-use super::mistake::{Earliest, Flaw};
-use super::shader::{Part, Runs};
+use super::mistake::{Flaw, Mistake};
+use super::paths::{Leaf, Leaves, Mask, Words};
+use super::shader::Part;
 
-pub(super) struct Names<'a, 'b> {
-    pub block: Part<'a>,
-    /// Whether a struct or an array of the shader starts at its first active scalar.
-    pub hides_starts: bool,
-    pub found: &'b mut Earliest<'a>,
+/// Compares `words`, which are those of the path of `field`, with the `leaves` under that field.
+pub(super) const fn check_words<'a>(
+    outline: &Outline,
+    scope: &Part,
+    (field, words): (&Value, &Words),
+    leaves: Leaves<'a>,
+) -> Option<Mistake<'a>> {
+    let (mut in_any, mut in_all): (Mask, Mask) = (0, Mask::MAX);
+    let (mut rest, mut is_unread) = (leaves, true);
+    let (mut first, mut last): (Option<Leaf>, Option<Leaf>) = (None, None);
+    while let Some(leaf) = rest.next() {
+        is_unread = false;
+        if !leaf.has_name() {
+            continue;
+        }
+        let shared = words.shared_with(&leaf.words);
+        // `dir` does not serve `uPower`, if the shader has a `uDir`.
+        if shared == 0 && has_known_word(outline, scope, words) {
+            return Flaw::Misnamed(leaf.part).at(field.start, field);
+        }
+        (in_any, in_all) = (in_any | shared, in_all & shared);
+        first = if first.is_none() { Some(leaf) } else { first };
+        last = Some(leaf);
+    }
+    let (Some(first), Some(last)) = (first, last) else {
+        // The shader does not lack a field whose words it has somewhere else.
+        let is_moved =
+            field.allows_inactive() && is_unread && outline.count(scope.node, words.bag) > 0;
+        return if is_moved { Flaw::Unread.at(field.start, field) } else { None };
+    };
+    // `light_dir` does not serve `uLightColor`, if the shader has a `uLightDir`.
+    if in_any.count_ones() < words.len as u32 && spells_another(outline, scope, words, in_any) {
+        return Flaw::Misnamed(last.part).at(field.start, field);
+    }
+    // A number tells members apart only beside a word that they share, as in `dir0` and `dir1`.
+    let counted = if in_all & words.letters() == 0 { words.letters() } else { Mask::MAX };
+    match in_any & !in_all & counted {
+        0 => None,
+        telling => check_listing((field, words), telling, leaves, [&first.words, &last.words]),
+    }
 }
 
-impl<'a> Names<'a, '_> {
-    /// Compares a pair of structs.
-    pub const fn structs(&mut self, ours: Value, theirs: Part<'a>) {
-        self.members((&ours, &theirs), &mut FieldNames::of(ours.ty), ours, theirs);
+/// The member in `scope` that has all the words of `field` that the shader has at all, and the
+/// fewest others. It is `None` if the field lies on that member.
+pub(super) const fn member_worded<'a>(
+    outline: &'a Outline<'a>,
+    scope: Part<'a>,
+    field: &Value,
+) -> Option<Part<'a>> {
+    let words = Words::NONE.and(field, false);
+    let (mut known, mut index): (Mask, usize) = (0, 0);
+    while index < words.len {
+        known |= ((outline.count(scope.node, words.get(index)) > 0) as Mask) << index;
+        index += 1;
     }
-
-    /// Finds a field for each member of `part`, which is the shader's struct of `pair` or is nested
-    /// in it. `fields` is the Rust struct, less some fields that end before `part`.
-    const fn members(
-        &mut self,
-        pair: (&Value, &Part<'a>),
-        names: &mut FieldNames,
-        mut fields: Value,
-        part: Part<'a>,
-    ) {
-        let mut index = 0;
-        while index < part.len() {
-            let member = part.inner(index);
-            if member.start > self.found.before {
-                return;
-            }
-            index += 1;
-            let field = match fields.seek(member.start) {
-                Some(field) if field.start == member.start && is_namesake(&field, &member) => {
-                    Some(field)
-                }
-                _ if member.node.name.is_empty() || !names.has(member.node.name) => None,
-                _ => self.namesake(*pair.0, pair.1, &member),
-            };
-            if let Some(field) = field {
-                self.namesakes(field, member);
-            } else if let Some(field) = self.counterpart(fields, &member) {
-                self.insides(field, member, false);
-            } else if member.innermost().is_struct() && member.len() > 0 {
-                self.members(pair, names, fields, member.innermost());
+    let everything = field.moved_to(0).ending_at(usize::MAX);
+    let mut leaves = Leaves::under(outline, scope, &everything, 0);
+    let (mut fewest, mut found) = (u32::MAX, None);
+    while let Some(leaf) = leaves.next() {
+        if known != 0 && words.shared_with(&leaf.words) == known && leaf.is_named_in(&words) {
+            // A member with fewer other words wins, and of equals, the one that the field lies on.
+            let others = leaf.missing_from(&words).count_ones();
+            let is_under = leaf.part.start == field.start
+                || leaf.part.start < field.start && field.end <= leaf.part.end;
+            if others < fewest || others == fewest && is_under {
+                (fewest, found) = (others, if is_under { None } else { Some(leaf.part) });
             }
         }
     }
+    found
+}
 
-    /// The field with the name of `member`, which is one of `members`. One at its offset wins.
-    const fn namesake(&self, mut fields: Value, members: &Part, member: &Part) -> Option<Value> {
-        let mut elsewhere = None;
-        while let Some(field) = fields.next_field() {
-            let is_nested = !is_namesake(&field, member);
-            let found = match field.innermost() {
-                _ if !is_nested => Some(field),
-                inner if inner.is_struct() => self.namesake(inner, members, member),
-                _ => None,
-            };
-            match found {
-                Some(found) if found.start == member.start => return Some(found),
-                Some(_) if elsewhere.is_none() && !self.is_taken(&field, members, is_nested) => {
-                    elsewhere = found;
-                }
-                _ => {}
-            }
+/// Whether any member in `scope` has one of `words`. A number alone does not count.
+pub(super) const fn has_known_word(outline: &Outline, scope: &Part, words: &Words) -> bool {
+    let mut index = 0;
+    while index < words.len {
+        if is_letters(words.get(index)) && outline.count(scope.node, words.get(index)) > 0 {
+            return true;
         }
-        elsewhere
+        index += 1;
     }
+    false
+}
 
-    /// Whether `field` belongs to another member, at any depth of `members`. A struct whose fields
-    /// are searched, as `is_nested` says, belongs to its counterpart too.
-    const fn is_taken(&self, field: &Value, members: &Part, is_nested: bool) -> bool {
-        let mut index = 0;
-        while index < members.len() {
-            let member = members.inner(index);
-            let inner = member.innermost();
-            if is_namesake(field, &member) && (is_nested || field.start == member.start)
-                || is_nested && self.are_counterparts(field, &member)
-                || inner.is_struct() && self.is_taken(field, &inner, is_nested)
+/// Whether some member has just those of `words` that the shader has at all, although the members
+/// under the field have only the `shared` ones.
+const fn spells_another(outline: &Outline, scope: &Part, words: &Words, shared: Mask) -> bool {
+    let (mut bag, mut has_more, mut index) = (0, false, 0);
+    while index < words.len {
+        let is_shared = shared >> index & 1 == 1;
+        if is_shared || outline.count(scope.node, words.get(index)) > 0 {
+            (bag, has_more) = (join_bags(bag, words.get(index)), has_more || !is_shared);
+        }
+        index += 1;
+    }
+    has_more && outline.count(scope.node, bag) > 0
+}
+
+/// A field that singles out one of several members by a `telling` word has to name them all, and in
+/// their order. So `light_dir` does not serve `light.dir` and `light.power`.
+const fn check_listing<'a>(
+    (field, words): (&Value, &Words),
+    telling: Mask,
+    mut leaves: Leaves<'a>,
+    [first, last]: [&Words; 2],
+) -> Option<Mistake<'a>> {
+    // The words that no earlier member has used up.
+    let mut unused = Mask::MAX;
+    let mut previous = 0;
+    while let Some(leaf) = leaves.next() {
+        let shared = words.shared_with(&leaf.words);
+        if !leaf.has_name() || shared == previous {
+            continue;
+        }
+        let own = match shared & telling {
+            // All that the field may leave out of this name is what the other members have too.
+            0 if leaf.missing_from(words)
+                & (leaf.missing_from(first) | leaf.missing_from(last))
+                == 0 =>
             {
-                return true;
+                shared
             }
-            index += 1;
+            0 => return Flaw::Misnamed(leaf.part).at(field.start, field),
+            own => own,
+        };
+        if own & unused == 0 {
+            return Flaw::Misordered(leaf.part).at(field.start, field);
         }
-        false
+        let start = (own & unused).trailing_zeros();
+        let end = start + (shared >> start).trailing_ones();
+        unused = if end < Mask::BITS { Mask::MAX << end } else { 0 };
+        previous = shared;
     }
-
-    /// The field of another name that stands for `member`, if that is an array or a struct.
-    const fn counterpart(&self, mut value: Value, member: &Part) -> Option<Value> {
-        if let Form::Basic(..) = member.node.form {
-            return None;
-        }
-        while let Some(inner) = value.step(member.start, member.start + 1) {
-            if self.are_counterparts(&inner, member) {
-                return Some(inner);
-            }
-            value = inner;
-        }
-        None
-    }
-
-    const fn are_counterparts(&self, field: &Value, member: &Part) -> bool {
-        let holds_only_it = member.end <= field.end && !self.block.reads(member.end, field.end);
-        field.start == member.start
-            && match (field.as_array(), member.node.form) {
-                (_, Form::Basic(basic, _)) => basic.rows > 1 && holds_only_it,
-                (Some((element, ..)), Form::Array { .. }) => {
-                    holds_only_it || field.is_packed || are_one_struct(element, &member.inner(0))
-                }
-                _ => holds_only_it,
-            }
-    }
-
-    const fn namesakes(&mut self, field: Value, member: Part<'a>) {
-        // A driver may drop the end of an array of basic values, but never its start.
-        let lacks_its_start = self.hides_starts
-            && member.innermost().is_struct()
-            && field.start < member.start
-            && member.start < field.end;
-        if field.start != member.start && !lacks_its_start {
-            let offset = if field.start < member.start { field.start } else { member.start };
-            return self.found.note(Flaw::Misplaced, offset, field, member);
-        }
-        if !matches!(member.node.form, Form::Basic(Basic { columns: 1, .. }, _)) {
-            self.insides(field, member, true);
-        }
-        if field.end < member.end && member.end < usize::MAX {
-            self.found.note(Flaw::Short, field.end, field, member);
-        }
-    }
-
-    /// Compares the strides of a field and its member, and the structs under their array levels.
-    const fn insides(&mut self, field: Value, member: Part<'a>, mut are_namesakes: bool) {
-        let (mut value, mut part) = (field, member);
-        while let Some((element, len, ours)) = value.as_array() {
-            let (count, theirs) = match part.node.form {
-                Form::Array { stride, .. } => (part.len(), stride),
-                Form::Basic(basic, strides) => {
-                    let Runs { count, stride, .. } = Runs::of(basic, strides);
-                    (count, stride)
-                }
-                Form::Struct { .. } => break,
-            };
-            // Under another stride the shader may find scalars of the right type, but the wrong
-            // ones.
-            let is_held = part.inner(0).end <= element.end;
-            let has_same_elements = are_namesakes && len == count
-                || are_one_struct(element, &part.inner(0))
-                || value.is_packed && ours < theirs && is_held;
-            if ours != theirs && len > 1 && count > 1 && has_same_elements {
-                let offset = value.start + if ours < theirs { ours } else { theirs };
-                self.found.note(Flaw::Stride(ours, theirs), offset, field, member);
-            }
-            if let Form::Basic(..) = part.node.form {
-                return;
-            }
-            (value, part, are_namesakes) = (element, part.inner(0), are_namesakes && is_held);
-        }
-        match value.as_array() {
-            None if value.repeats_in(&self.block) => {}
-            Some(_) if part.lists_elements() => self.elements(value, part),
-            _ if part.innermost().is_struct() && part.len() > 0 => {
-                self.structs(value.innermost(), part.innermost());
-            }
-            _ => {}
-        }
-    }
-
-    /// Compares an array with one whose elements a driver has placed one by one.
-    const fn elements(&mut self, array: Value, elements: Part<'a>) {
-        let Some((first, _, stride)) = array.as_array() else { return };
-        let mut index = 0;
-        while index < elements.len() {
-            let element = elements.inner(index);
-            let ours = first.moved(stride * last_index(element.node.name.as_bytes()));
-            if ours.start != element.start && !element.innermost().is_struct() {
-                self.found.note(Flaw::Misplaced, array.start, array, elements);
-            }
-            self.insides(ours, element, true);
-            index += 1;
-        }
-    }
-}
-
-/// The number in the brackets that `name` ends with, or 0.
-const fn last_index(name: &[u8]) -> usize {
-    match name {
-        [rest @ .., b']'] => last_index(rest),
-        [rest @ .., digit @ b'0'..=b'9'] => 10 * last_index(rest) + (*digit - b'0') as usize,
-        _ => 0,
-    }
-}
-
-const fn is_namesake(field: &Value, member: &Part) -> bool {
-    same_letters(field.name(), member.node.name)
-}
-
-/// Whether the two are structs that have one name, or whose first members do.
-const fn are_one_struct(mut value: Value, part: &Part) -> bool {
-    match (value.next_field(), part.node.form) {
-        (Some(first), Form::Struct { name, .. }) => {
-            same_letters(value.ty.name(), name) || is_namesake(&first, &part.inner(0))
-        }
-        _ => false,
-    }
+    None
 }

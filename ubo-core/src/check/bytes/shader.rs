@@ -1,43 +1,62 @@
-//! The shader's side of a comparison by bytes.
+//! The shader's side of a comparison by bytes: ways to find what it reads at an offset.
 
-use ubo_layout::{Basic, Form, Node};
+use ubo_layout::{Basic, Form, Node, Word};
 
 /// The block, or a member or an element inside it. Offsets count from the start of the block.
 #[derive(Clone, Copy)]
 pub(super) struct Part<'a> {
-    nodes: &'a [Node<'a>],
-    pub node: &'a Node<'a>,
+    nodes: &'a [Node],
+    pub node: &'a Node,
+    /// The index of `node`.
+    pub index: usize,
     pub start: usize,
     /// After the last scalar. With a run-time array inside, `usize::MAX`.
     pub end: usize,
-    /// The index and the start of the innermost member that is this part or holds it.
-    pub member: (usize, usize),
+    /// Where the next member or element starts.
+    pub limit: usize,
     /// How many elements of the run-time array the Rust struct holds.
     pub tail_len: usize,
 }
 
-/// A scalar, a vector or a matrix, as `count` stretches of `len` bytes with no gap in them.
-pub(super) struct Runs {
+/// A scalar, a vector or a matrix, as `count` rows of `len` bytes that are `stride` bytes apart.
+#[derive(Clone, Copy)]
+pub(super) struct Rows {
     pub count: usize,
     pub stride: usize,
     pub len: usize,
 }
 
-impl Runs {
-    pub const fn of(basic: Basic, (columns, scalars): (usize, usize)) -> Runs {
+/// A scalar, a vector, or one column of a matrix. Of a row-major matrix it is one row.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub start: usize,
+    pub end: usize,
+    /// The scalar, the vector or the whole matrix, with its type and its strides.
+    pub part: Part<'a>,
+    pub basic: Basic,
+    pub strides: (usize, usize),
+}
+
+impl Rows {
+    pub const fn one(len: usize) -> Rows {
+        Rows { count: 1, stride: len, len }
+    }
+
+    pub const fn of(basic: Basic, (columns, scalars): (usize, usize)) -> Rows {
         let width = basic.scalar.size();
-        let (count, stride, len) = match scalars == width {
-            true => (basic.columns, columns, basic.rows),
-            false => (basic.rows, scalars, basic.columns),
-        };
-        Runs { count: count as usize, stride, len: len as usize * width }
+        match (basic.columns as usize, basic.rows as usize) {
+            (1, rows) => Rows::one(rows * width),
+            (count, rows) if scalars == width => Rows { count, stride: columns, len: rows * width },
+            (len, count) => Rows { count, stride: scalars, len: len * width },
+        }
     }
 }
 
 impl<'a> Part<'a> {
-    pub const fn root(nodes: &'a [Node<'a>]) -> Part<'a> {
-        let node = &nodes[nodes.len() - 1];
-        Part { nodes, node, start: 0, end: node.span, member: (nodes.len() - 1, 0), tail_len: 1 }
+    pub const fn root(nodes: &'a [Node]) -> Part<'a> {
+        let index = nodes.len() - 1;
+        let node = &nodes[index];
+        Part { nodes, node, index, start: 0, end: node.span, limit: usize::MAX, tail_len: 1 }
     }
 
     /// The number of members or elements.
@@ -53,123 +72,147 @@ impl<'a> Part<'a> {
     pub const fn inner(&self, index: usize) -> Part<'a> {
         let mut inner = *self;
         match self.node.form {
-            Form::Basic(..) => {}
+            Form::Basic(..) => panic!("a scalar, a vector or a matrix has no parts"),
             Form::Array { element, stride, .. } => {
-                inner.node = &self.nodes[element];
+                inner.index = element;
                 inner.start += index * stride;
+                if inner.start + stride < inner.limit {
+                    inner.limit = inner.start + stride;
+                }
             }
-            Form::Struct { first, .. } => {
-                inner.node = &self.nodes[first + index];
-                inner.start += inner.node.offset;
-                inner.member = (first + index, inner.start);
+            Form::Struct { first, len } => {
+                inner.index = first + index;
+                inner.start += self.nodes[inner.index].offset;
+                if index + 1 < len {
+                    inner.limit = self.start + self.nodes[inner.index + 1].offset;
+                }
             }
         }
+        inner.node = &self.nodes[inner.index];
         inner.end = inner.start.saturating_add(inner.node.span);
         inner
     }
 
-    /// The innermost member that is this part or holds it.
-    pub const fn whole_member(&self) -> Part<'a> {
-        let (node, start) = (&self.nodes[self.member.0], self.member.1);
-        Part { node, start, end: start.saturating_add(node.span), ..*self }
+    /// How many members or elements start at or before `offset`.
+    pub const fn count_up_to(&self, offset: usize) -> usize {
+        if offset < self.start {
+            return 0;
+        }
+        let offset = offset - self.start;
+        match self.node.form {
+            Form::Basic(..) => 0,
+            Form::Array { stride: 0, .. } => 1,
+            Form::Array { stride, .. } => smaller(offset / stride + 1, self.len()),
+            Form::Struct { first, len } => {
+                let (mut low, mut high) = (0, len);
+                while low < high {
+                    let middle = (low + high) / 2;
+                    if self.nodes[first + middle].offset <= offset {
+                        low = middle + 1;
+                    } else {
+                        high = middle;
+                    }
+                }
+                low
+            }
+        }
+    }
+
+    /// The last member or element that starts at or before `offset`.
+    pub const fn inner_at(&self, offset: usize) -> Option<Part<'a>> {
+        match self.count_up_to(offset) {
+            0 => None,
+            count => Some(self.inner(count - 1)),
+        }
     }
 
     /// The first element under all array levels.
-    pub const fn innermost(self) -> Part<'a> {
-        if let Form::Array { .. } = self.node.form { self.inner(0).innermost() } else { self }
+    pub const fn innermost(mut self) -> Part<'a> {
+        while self.stride().is_some() {
+            self = self.inner(0);
+        }
+        self
+    }
+
+    /// This part, as if nothing came after it.
+    pub const fn alone(self) -> Part<'a> {
+        Part { limit: usize::MAX, ..self }
     }
 
     pub const fn is_struct(&self) -> bool {
         matches!(self.node.form, Form::Struct { .. })
     }
 
-    /// Whether this struct stands for an array, with members such as `lights[0]` and `lights[2]`.
-    pub const fn lists_elements(&self) -> bool {
-        self.is_struct() && matches!(self.inner(0).node.name.as_bytes(), [.., b']'])
+    /// The bytes between the elements, if this is an array.
+    pub const fn stride(&self) -> Option<usize> {
+        if let Form::Array { stride, .. } = self.node.form { Some(stride) } else { None }
     }
 
-    /// The run-time array that ends this part, and its stride.
-    pub const fn tail(&self) -> Option<(Part<'a>, usize)> {
-        match self.node.form {
-            _ if self.end < usize::MAX => None,
-            Form::Array { stride, .. } => Some((*self, stride)),
-            _ => self.inner(self.len() - 1).tail(),
+    /// The outermost part around `offset` that is no struct. The shader must read `offset`.
+    pub const fn member_at(mut self, offset: usize) -> Part<'a> {
+        while self.is_struct() {
+            self = self.inner_at(offset).expect("a part holds what is read");
         }
+        self
     }
 
-    /// The index of the first member or element that may end after `offset`.
-    pub const fn index_from(&self, offset: usize) -> usize {
-        if let Form::Array { stride, .. } = self.node.form {
-            return match offset.saturating_sub(self.start).checked_div(stride) {
-                Some(index) => index,
-                None => 0,
-            };
+    /// The run-time array that ends this part.
+    pub const fn tail(mut self) -> Option<Part<'a>> {
+        while self.end == usize::MAX && self.is_struct() {
+            self = self.inner(self.len() - 1);
         }
-        let (mut low, mut high) = (0, self.len());
-        while low < high && offset > self.start {
-            let middle = low + (high - low) / 2;
-            if self.inner(middle).end <= offset { low = middle + 1 } else { high = middle }
-        }
-        low
+        if self.end == usize::MAX { Some(self) } else { None }
     }
 
-    /// The first byte from `offset` on that the shader reads, and the basic value that it is in.
-    pub const fn read_from(&self, offset: usize) -> Option<(usize, Part<'a>)> {
-        if let Form::Basic(basic, strides) = self.node.form {
-            let Runs { mut count, stride, len } = Runs::of(basic, strides);
-            let mut start = self.start;
-            while count > 0 {
-                if offset < start + len {
-                    return Some((if offset > start { offset } else { start }, *self));
+    /// Whether some array has elements both before `offset` and from it on.
+    pub const fn has_array_across(mut self, offset: usize) -> bool {
+        while self.stride().is_none() || self.start >= offset || self.end <= offset {
+            let Some(inner) = self.inner_at(offset) else { return false };
+            self = inner;
+        }
+        true
+    }
+
+    /// The first row that has a byte from `start` up to `end`. A member that needs a namesake
+    /// counts only if it has the `spelling`.
+    pub const fn first_row(&self, start: usize, end: usize, spelling: Word) -> Option<Row<'a>> {
+        if start >= end || start >= self.end {
+            return None;
+        }
+        let mut index = match self.node.form {
+            Form::Basic(basic, strides) => {
+                let Rows { stride, len, .. } = Rows::of(basic, strides);
+                let mut at = self.start;
+                while at + len <= start {
+                    at += stride;
                 }
-                (count, start) = (count - 1, start + stride);
+                let row = Row { start: at, end: at + len, part: *self, basic, strides };
+                return if at < end { Some(row) } else { None };
             }
-        }
-        let mut index = self.index_from(offset);
-        while index < self.len() {
-            if let found @ Some(_) = self.inner(index).read_from(offset) {
-                return found;
+            _ => self.count_up_to(start).saturating_sub(1),
+        };
+        // All elements are alike, so if the one after `start` has no row, no later one has.
+        let len = if self.is_struct() { self.len() } else { smaller(self.len(), index + 2) };
+        while index < len {
+            let inner = self.inner(index);
+            if inner.start >= end {
+                break;
+            }
+            if !inner.node.needs_namesake || inner.node.spelling == spelling {
+                if let found @ Some(_) = inner.first_row(start, end, spelling) {
+                    return found;
+                }
             }
             index += 1;
         }
         None
     }
+}
 
-    /// Whether the shader reads any of the bytes from `start` to `end`.
-    pub const fn reads(&self, start: usize, end: usize) -> bool {
-        matches!(self.read_from(start), Some((first, _)) if first < end)
-    }
+pub(super) const fn smaller(a: usize, b: usize) -> usize {
+    if a < b { a } else { b }
+}
 
-    /// Whether the bytes from `start` to `end` hold just one member, a struct, and as many bytes
-    /// before them hold just another of that struct.
-    pub const fn repeats_at(&self, start: usize, end: usize) -> bool {
-        let index = self.index_from(start);
-        if index >= self.len() {
-            return false;
-        }
-        let (before, part) = (self.inner(index.saturating_sub(1)), self.inner(index));
-        match (before.node.form, part.node.form) {
-            _ if part.start < start => part.repeats_at(start, end) && !self.reads(part.end, end),
-            (Form::Struct { first, .. }, Form::Struct { first: other, .. }) => {
-                first == other
-                    && part.start == start
-                    && start - before.start == end - start
-                    && part.end <= end
-                    && !self.reads(part.end, end)
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether any member at any depth of the block has this name.
-    pub const fn has_name(&self, name: &str) -> bool {
-        let mut nodes = self.nodes;
-        while let [node, rest @ ..] = nodes {
-            if ubo_layout::same_letters(node.name, name) {
-                return true;
-            }
-            nodes = rest;
-        }
-        false
-    }
+pub(super) const fn larger(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
 }

@@ -4,7 +4,7 @@ use std::format;
 use std::string::String;
 
 use ubo_layout::{Language, Qualifier, Standard, round_up};
-use ubo_reflect::{Block, Entry};
+use ubo_reflect::{Block, Entry, Shader};
 
 use crate::error::Error;
 use crate::schema::{Head, OffsetSource, Schema, Sizes};
@@ -13,9 +13,10 @@ impl Schema {
     /// `is_struct` says that `entry` is a struct that the shader has, and no block.
     pub(crate) fn of_entry(
         entry: &Entry<ubo_reflect::Result<Block>>,
-        language: Language,
+        shader: &Shader,
         is_struct: bool,
     ) -> Result<Schema, Error> {
+        let language = shader.language;
         let block = entry.block.as_ref().map_err(Error::of_fault)?;
         let left_to_driver = |why| (OffsetSource::LeftToDriver(why), None);
         let (source, standard) = match (block.layout, block.layout.and_then(Qualifier::standard)) {
@@ -33,6 +34,9 @@ impl Schema {
         let has_instance = instance.is_some_and(|it| *it.trim_start_matches('$') != *entry.name);
         let head = Head {
             language,
+            is_vulkan: shader.is_vulkan,
+            usage: Some(shader.usage.clone()),
+            holder: (language == Language::Wgsl).then(|| shader.holder_of(entry, is_struct)),
             standard,
             instance: instance.map(String::from),
             has_prefix: has_instance && language != Language::Wgsl,

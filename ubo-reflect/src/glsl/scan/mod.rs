@@ -18,6 +18,7 @@ use super::guess::{Basis, Guess, Guesses};
 use super::lex::{Kind, Token, closing};
 use super::preprocess::{self, Skipped, Sources, Stop};
 use crate::prelude::*;
+use crate::usage::Usage;
 use crate::{Fault, Result, Shader};
 
 /// What a reading gives beside the shader, to tell which blocks are in doubt.
@@ -99,6 +100,10 @@ pub(super) fn read(
         }
         first
     };
+    let mut usage = Usage::of_text();
+    let mut note_uses = |code: &[Token]| {
+        code.iter().filter(|it| it.kind == Kind::Word).for_each(|word| usage.note(&word.text));
+    };
     let mut rest = &output.tokens[..];
     while let start @ [_, ..] = after_markers(rest) {
         let (head, tail) = start.split_at(head_len(start));
@@ -109,6 +114,7 @@ pub(super) fn read(
         pass_directives(position, Some(""), &mut scanner.scope.import_note);
         if tail.first().is_none_or(|token| token.is(";")) {
             rest = tail.get(1..).unwrap_or_default();
+            head.split(|token| token.is("=")).skip(1).for_each(&mut note_uses);
             scanner.declare(&start[..start.len() - rest.len()], |scanner| scanner.simple(head));
             continue;
         }
@@ -123,6 +129,8 @@ pub(super) fn read(
         if name.is_some() {
             let all = &start[..start.len() - rest.len()];
             scanner.declare(all, |scanner| scanner.braced(head, body, after, fault));
+        } else if head.last().is_none_or(|last| !last.is("struct")) {
+            note_uses(body);
         }
     }
     pass_directives(usize::MAX, Some(""), &mut scanner.scope.import_note);
@@ -131,6 +139,7 @@ pub(super) fn read(
         structs,
         constants,
         is_vulkan,
+        usage: usage.into(),
         switched_off: scope.switched_off,
         unclosed,
         skipped: scope.import_note,

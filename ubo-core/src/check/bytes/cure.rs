@@ -1,0 +1,223 @@
+//! The second half of an error, which says what to change. The edit comes first. Then come the
+//! options for a struct that is right as it is, and `unchecked` is the last of those.
+
+use ubo_layout::Column;
+
+use super::edit::Edit;
+use super::host::Value;
+use super::mistake::{Flaw, Mistake};
+use super::names::{has_known_word, member_worded};
+use super::narrowing::last_real_before;
+use super::paths::{Leaves, Words};
+use super::report::{Report, say};
+use super::shader::{Part, smaller};
+use super::subject::Subject;
+use super::swaps::Siblings;
+
+impl<'a> Report<'a> {
+    /// The cure for a struct's own memory, where `edit` makes it right.
+    pub const fn cure(&mut self, edit: &Edit) {
+        let Mistake { flaw, offset, value } = self.mistake;
+        if let Some(padding) = self.padding_that_ends_a_split_member() {
+            say!(self; "if the shader ignores those bytes, add `#[ubo(unchecked)]` to ", @padding);
+            say!(self; ". If it reads them, ");
+            return self.edit(edit);
+        }
+        if !self.redeclare_in_group() {
+            self.edit(edit);
+        }
+        self.specialization();
+        let field = self.whole_field(&value);
+        let is_unread = self.sides.block.first_row(field.start, field.end, 0).is_none();
+        match flaw {
+            Flaw::Uncovered(_) => {
+                if let Some(padding) = self.padding_at(offset) {
+                    self.unchecked(&padding);
+                }
+                return;
+            }
+            Flaw::WrongSize | Flaw::PartlyPushed(_) => return,
+            _ if field.depth == 0 => return,
+            Flaw::Unread
+                if is_unread && !field.allows_inactive() && self.member_elsewhere().is_none() =>
+            {
+                say!(self; ". If the shader may lack ", @field, ", add `#[ubo(allow_inactive)]` ");
+                say!(self; "to it, or for all fields, to the struct");
+            }
+            Flaw::Unread | Flaw::Apart if self.is_too_long(&field) => {
+                say!(self; ". If the shader may shorten ", @field, ", add ");
+                say!(self; "`#[ubo(allow_inactive)]` to it");
+            }
+            Flaw::Apart | Flaw::Misnamed(_) | Flaw::Misordered(_)
+                if self.has_whole_members(&field) =>
+            {
+                say!(self; ". If ", @field, " is where it should be, add ");
+                self.rename(&field, self.subject.part, self.subject.value.start);
+                say!(self; " to it");
+            }
+            _ => {}
+        }
+        self.unchecked(&field);
+    }
+
+    /// Where an edit has to start. Fields before the mistake have passed, but one may only have
+    /// seemed right: it lies on the blamed field's own member, or is meant for the next member too.
+    pub const fn first_doubtful_offset(&self) -> usize {
+        let Subject { value: holder, part, .. } = self.subject;
+        let offset = match (self.member_elsewhere(), self.mistake.flaw) {
+            (Some(member), _) => smaller(member.start, self.mistake.offset),
+            (_, Flaw::Swapped(other)) => smaller(other.start, self.mistake.offset),
+            _ => self.mistake.offset,
+        };
+        let mut previous = holder;
+        while previous.is_struct() {
+            // A struct that has the mistake inside it is replaced as a whole anyway.
+            let Some(field) = last_real_before(&previous, offset) else { return offset };
+            previous = field;
+        }
+        let outline = self.sides.outline;
+        let words = Words::NONE.and(&previous, false);
+        let (mut own, mut explained) = (Leaves::under(outline, part, &previous, holder.start), 0);
+        while let Some(leaf) = own.next() {
+            explained |= words.shared_with(&leaf.words);
+        }
+        let rest = previous.moved_to(previous.end).ending_at(usize::MAX);
+        let is_for_next = matches!(Leaves::under(outline, part, &rest, holder.start).next(),
+            Some(next) if words.shared_with(&next.words) & words.letters() & !explained != 0);
+        // The shader knows the blamed field's name and not this one, so this is the odd one.
+        let is_stranger = explained & words.letters() == 0
+            && has_known_word(outline, &part, &Words::NONE.and(&self.mistake.value, false));
+        let is_doubtful = self.sides.namesake(&previous, &part).is_none()
+            && (is_for_next || is_stranger || member_worded(outline, part, &previous).is_some());
+        if is_doubtful { previous.start } else { offset }
+    }
+
+    /// The cure for a struct that ubo packs, and that `is_element` of an array.
+    pub const fn packed_cure(&mut self, is_element: bool) {
+        let options = match (self.mistake.flaw, self.namesake()) {
+            (Flaw::Apart, Some(member)) => self.column(&member, Column::Options),
+            _ => "",
+        };
+        let allow = "put `#[ubo(allow_inactive)]` on the block";
+        match (self.mistake.flaw, self.unequal_arrays()) {
+            _ if is_element => {
+                say!(self; "give the struct the `layout` of the shader's array, or its padding, ");
+                say!(self; "`size` and `align`. If it is only for a block that holds one, name that ");
+                say!(self; "block or its variable with `#[ubo(name = \"...\")]`");
+            }
+            (Flaw::Unread, None) => say!(self; "add `#[ubo(skip)]`, or ", allow),
+            (Flaw::Unread, Some((array, _))) if self.is_too_long(&array) => {
+                say!(self; "shorten it, or ", allow);
+            }
+            _ if options.is_empty() => {
+                say!(self; "give the fields the shader's types, order and offsets")
+            }
+            _ => say!(self; "use ", options, ", or change the shader"),
+        }
+    }
+
+    pub const fn swap(&mut self, first: &Value, second: &Value) {
+        self.struct_name(&self.holder_of(first));
+        say!(self; "swap `", first.rust_name(), "` and `", second.rust_name(), "`");
+    }
+
+    /// Names the members of two fields that no word tells apart, and of all others among their
+    /// `siblings` that would come next.
+    pub const fn renames(&mut self, first: &Value, second: &Value, siblings: &Siblings<'a>) {
+        say!(self; "if it is, ");
+        self.struct_name(&siblings.holder);
+        let (mut fields, mut verb) = (siblings.fields, "add ");
+        while let Some(field) = fields.next() {
+            let is_either = field.start == first.start || field.start == second.start;
+            let is_read = self.sides.block.first_row(field.start, field.end, 0).is_some();
+            let has_room = self.text.room() > Report::ROOM_FOR_ONE_MORE;
+            if is_read && has_room && (is_either || siblings.scores_nothing(&field)) {
+                say!(self; verb);
+                self.rename(&field, siblings.scope, siblings.holder.start);
+                say!(self; " to `", field.rust_name(), "`");
+                verb = ", and ";
+            }
+        }
+        self.unchecked(first);
+    }
+
+    const fn unchecked(&mut self, field: &Value) {
+        say!(self; ". To compare nothing of ", @field, ", add `#[ubo(unchecked)]` to it");
+    }
+
+    const fn specialization(&mut self) {
+        let Some((_, member)) = self.unequal_arrays() else { return };
+        let constant = self.column(&member, Column::SpecializedBy);
+        if !constant.is_empty() {
+            say!(self; ". Its length follows a specialization constant, which `specialize(");
+            say!(self; constant, " = ...)` sets");
+        }
+    }
+
+    /// Whether `field` is an array that has all of the shader's, and after that nothing that is read.
+    const fn is_too_long(&self, field: &Value) -> bool {
+        let Some((array, member)) = self.unequal_arrays() else { return false };
+        let has_stride = matches!((array.as_array(), member.stride()),
+            (Some((_, _, ours)), Some(theirs)) if ours == theirs);
+        array.start == field.start
+            && has_stride
+            && member.end < array.end
+            && self.sides.block.first_row(member.end, array.end, 0).is_none()
+    }
+
+    /// Padding under the end of a member whose start is spread over several fields, or over a
+    /// narrow one. Whoever writes that has most likely seen the member, and means to leave it so.
+    const fn padding_that_ends_a_split_member(&self) -> Option<Value> {
+        let Mistake { flaw, offset, value } = self.mistake;
+        let (member, end) = match (flaw, self.namesake()) {
+            (Flaw::Uncovered(row), _) => (row.part, offset),
+            (Flaw::Apart, Some(member)) if member.start == value.start => (member, value.end),
+            _ => return None,
+        };
+        let (Some(padding), Some(row)) = (self.padding_at(end), member.first_row(end, end + 1, 0))
+        else {
+            return None;
+        };
+        let Some(before) = last_real_before(&self.holder_of(&padding), end) else { return None };
+        let splits_a_scalar = (end - row.start) % row.basic.scalar.size() != 0;
+        match before.end == end && (before.start > member.start || splits_a_scalar) {
+            true if padding.end >= member.end => Some(padding),
+            _ => None,
+        }
+    }
+
+    /// Whether the shader reads `field`, and no member lies only partly under it.
+    pub const fn has_whole_members(&self, field: &Value) -> bool {
+        let mut leaves = Leaves::under(self.sides.outline, self.subject.part, field, field.start);
+        let mut is_read = false;
+        while let Some(leaf) = leaves.next() {
+            if leaf.part.start < field.start || leaf.part.end > field.end || !leaf.has_name() {
+                return false;
+            }
+            is_read = true;
+        }
+        is_read
+    }
+
+    /// A `rename` made of the names of the members under `field`, whose struct starts at `origin`.
+    const fn rename(&mut self, field: &Value, scope: Part<'a>, origin: usize) {
+        say!(self; "`#[ubo(rename = \"");
+        let same_struct =
+            if field.is_struct() { self.sides.same_struct(field, &scope) } else { None };
+        let mut leaves = Leaves::under(self.sides.outline, scope, field, origin);
+        let mut separator = "";
+        while let Some(leaf) = leaves.next() {
+            say!(self; separator);
+            let member = if let Some(member) = same_struct { member } else { leaf.part };
+            self.member_path(scope, &member, origin);
+            if member.start < field.start || member.end > field.end {
+                say!(self; "_", field.rust_name());
+            }
+            if same_struct.is_some() || self.text.room() < Report::ROOM_FOR_ONE_MORE {
+                break;
+            }
+            separator = "_";
+        }
+        say!(self; "\")]`");
+    }
+}

@@ -1,0 +1,71 @@
+//! Describes the types of a `MatchesShader` struct's fields. ubo-core's `describe/probes.rs` says
+//! how a type is described that ubo does not know.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{DeriveInput, GenericParam, Type};
+
+use crate::written;
+
+/// Gives each type one constant, however many fields have it.
+#[derive(Default)]
+pub struct Types {
+    pub items: TokenStream,
+    /// By the type as it is written.
+    known: HashMap<String, Ident>,
+}
+
+/// The description of a type that has to implement `OwnBytes`.
+pub fn own_bytes(ty: &Type) -> TokenStream {
+    quote_spanned!(ty.span()=> <#ty as __ubo::OwnBytes>::__UBO_BYTES)
+}
+
+/// Whether `ty` has a meaning only inside the struct `syntax`, so that no constant can name it.
+pub fn is_generic_in(ty: &Type, syntax: &DeriveInput) -> bool {
+    let own = Ident::new("Self", Span::call_site());
+    let parameters = syntax.generics.params.iter().map(|parameter| match parameter {
+        GenericParam::Lifetime(parameter) => &parameter.lifetime.ident,
+        GenericParam::Type(parameter) => &parameter.ident,
+        GenericParam::Const(parameter) => &parameter.ident,
+    });
+    written::mentions(ty, &parameters.chain([&own]).collect::<Vec<_>>())
+}
+
+impl Types {
+    pub fn description(&mut self, ty: &Type) -> TokenStream {
+        const SCALARS: [&str; 10] =
+            ["f32", "u32", "i32", "f64", "u64", "i64", "u16", "i16", "u8", "i8"];
+        let innermost = written::levels(ty).1.to_token_stream().to_string();
+        if SCALARS.contains(&&*innermost) {
+            return own_bytes(ty);
+        }
+        let text = ty.to_token_stream().to_string();
+        if let Some(ident) = self.known.get(&text) {
+            return ident.to_token_stream();
+        }
+        let value = match written::bare(ty) {
+            Type::Array(array) => {
+                let element = self.description(&array.elem);
+                quote!(&__ubo::array_of::<#ty>(#element))
+            }
+            _ => probes(ty, &text.replace(' ', "")),
+        };
+        let ident = format_ident!("__UBO_TYPE_{}", self.known.len());
+        self.items.extend(quote!(const #ident: &__ubo::Type = #value;));
+        self.known.entry(text).or_insert(ident).to_token_stream()
+    }
+}
+
+/// Asks whether `ty` has a description, or is an array of 32-bit or 64-bit scalars.
+fn probes(ty: &Type, name: &str) -> TokenStream {
+    let flat = [("f32", 4_usize), ("u32", 4), ("i32", 4), ("f64", 8), ("u64", 8), ("i64", 8)];
+    let flat = flat.map(|(scalar, size)| {
+        let scalar = Ident::new(scalar, Span::call_site());
+        quote!(__ubo::Flat::<#ty, __ubo::#scalar, { __ubo::size_of::<#ty>() / #size }>::ARRAY)
+    });
+    let answers = quote!(&[__ubo::Probe::<#ty>::OWN, #(#flat),*]);
+    quote_spanned!(ty.span()=> __ubo::known(#name, #answers))
+}

@@ -1,0 +1,98 @@
+//! What wgpu's OpenGL back end does to a WGSL block, and what to say about it.
+//!
+//! That back end translates the block to GLSL, and drops `@size` and `@align` on the way. So it
+//! reads a uniform as std140, and all else as std430. WebGL2 limits a uniform's size too.
+
+use crate::{Rules, Text};
+
+/// The option `backends`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Backends {
+    /// The block has to be read alike by every back end that takes it.
+    #[default]
+    Unstated,
+    /// Vulkan, Metal, Direct3D and WebGPU, which all read WGSL as it is written.
+    Primary,
+    /// Every back end has to take the block, and read it alike.
+    All,
+}
+
+/// The least `MAX_UNIFORM_BLOCK_SIZE` of WebGL2, which is the limit that wgpu sets for it.
+const WEBGL2_UNIFORM_SIZE: usize = 16 * 1024;
+
+const OR_PRIMARY: &str = ". If the program never runs on OpenGL or WebGL2, add the option \
+    `backends = \"primary\"`";
+
+impl Backends {
+    /// Each is at the index that `as usize` gives.
+    pub const ALL: [Backends; 3] = [Backends::Unstated, Backends::Primary, Backends::All];
+
+    /// The rules by which the OpenGL back end reads a block.
+    pub const fn gl_rules(is_uniform: bool) -> Rules {
+        if is_uniform { Rules::STD140 } else { Rules::STD430 }
+    }
+
+    /// Why WebGL2 refuses the uniform `name` of `size` bytes, if that matters.
+    pub const fn size_refusal(self, name: &str, size: usize) -> Option<Text> {
+        if !matches!(self, Backends::All) || size % 16 == 0 && size <= WEBGL2_UNIFORM_SIZE {
+            return None;
+        }
+        let mut text = Text::new();
+        text.push(&["the uniform `", name, "` takes "]).number(size);
+        if size > WEBGL2_UNIFORM_SIZE {
+            text.push(&[" bytes, but WebGL2 takes at most "]).number(WEBGL2_UNIFORM_SIZE);
+            text.push(&[": shorten its arrays, or split it"]);
+        } else {
+            text.push(&[" bytes, but WebGL2 takes only a multiple of 16: end it with "]);
+            text.number(16 - size % 16).push(&[" bytes of padding members, such as `pad0: u32`"]);
+        }
+        text.push(&[". If the program never runs on WebGL2, remove `backends = \"all\"`"]);
+        Some(text)
+    }
+}
+
+/// What the OpenGL back end gets wrong about one member. Each has WGSL's number, and then its own.
+#[derive(Clone, Copy)]
+pub enum Misreading {
+    Offset(usize, usize),
+    /// The bytes between the elements of an array of structs.
+    StructStride(usize, usize),
+    /// The bytes between the elements of any other array.
+    Stride(usize, usize),
+    /// The bytes between the columns of a matrix of two rows.
+    Columns(usize, usize),
+}
+
+impl Misreading {
+    /// The error. `member` is as in "`m: mat3x2<f32>` at a.wgsl:3".
+    pub const fn explain(self, member: &str) -> Text {
+        let (before, wgsl, gl, after) = match self {
+            Misreading::Offset(wgsl, gl) => (" is at offset ", wgsl, gl, ""),
+            Misreading::StructStride(wgsl, gl) | Misreading::Stride(wgsl, gl) => {
+                (" has a stride of ", wgsl, gl, "")
+            }
+            Misreading::Columns(wgsl, gl) => (" has columns ", wgsl, gl, " bytes apart"),
+        };
+        let mut text = Text::new();
+        text.push(&[member, before]).number(wgsl).push(&[after]);
+        text.push(&[", but wgpu's OpenGL back end takes that for "]).number(gl).push(&[": "]);
+        let padding = " bytes of padding members, such as `pad0: u32`";
+        let in_place = if wgsl > gl { ", in place of `@size` and `@align`" } else { "" };
+        let missing = wgsl.abs_diff(gl);
+        match self {
+            Misreading::Offset(..) => {
+                text.push(&["put "]).number(missing).push(&[padding, ", before it", in_place])
+            }
+            Misreading::StructStride(..) => {
+                text.push(&["end its struct with "]).number(missing).push(&[padding, in_place])
+            }
+            Misreading::Stride(..) => text.push(&["use `vec4` elements"]),
+            Misreading::Columns(..) => text.push(&[
+                "declare one member for each column, as in `m0: vec2f, m1: vec2f`, or use a \
+                 matrix of four rows",
+            ]),
+        };
+        text.push(&[OR_PRIMARY]);
+        text
+    }
+}

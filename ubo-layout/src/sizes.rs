@@ -1,0 +1,86 @@
+//! The sizes of a whole block. Structs, readers and builders all place the members themselves, and
+//! then ask here.
+
+use crate::{BlockKind, Extent, Language, Standard, round_up};
+
+/// What a block takes. With a run-time array, `own` and `buffer` are the offset of that array.
+#[derive(Clone, Copy, Debug)]
+pub struct BlockSizes {
+    /// Its own bytes, as `to_fixed` gives them.
+    pub own: usize,
+    /// The bytes between two of it in an array.
+    pub stride: usize,
+    /// The bytes that ubo writes to a buffer.
+    pub buffer: usize,
+    /// The least size of a binding, which has one element in a run-time array.
+    pub binding: usize,
+}
+
+/// The members of a block, once they are placed.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    /// Where the last member ends. A run-time array ends where it starts.
+    pub end: usize,
+    /// The largest alignment among them.
+    pub align: usize,
+    /// The stride of the run-time array, if there is one.
+    pub tail_stride: Option<usize>,
+}
+
+/// GL drivers may ask for a whole number of `vec4`s.
+const GL_UNIT: usize = 16;
+/// wgpu writes whole words, and so does a push of constants.
+pub const WORD: usize = 4;
+
+impl Standard {
+    pub const fn block_sizes(self, is_push_constant: bool, members: Placed) -> BlockSizes {
+        let Placed { end, align, tail_stride } = members;
+        let as_struct = round_up(end, align);
+        let stride = self.rules().stride_of(Extent { size: end, align });
+        if let Some(tail_stride) = tail_stride {
+            // The length of the array follows from the size, so nothing may be added to that.
+            let with_one = end.saturating_add(tail_stride);
+            let binding = round_up(with_one, if let Standard::Wgsl = self { align } else { 1 });
+            return BlockSizes { own: end, stride, buffer: end, binding };
+        }
+        let own = match self {
+            Standard::Wgsl => round_up(as_struct, WORD),
+            _ if is_push_constant => round_up(end, WORD),
+            // Doubles can make this less than the size as a struct.
+            Standard::Std140 => round_up(end, GL_UNIT),
+            Standard::Std430 => as_struct,
+            Standard::Scalar => end,
+        };
+        let is_for_gl = matches!(self, Standard::Std140 | Standard::Std430) && !is_push_constant;
+        let buffer = if is_for_gl { round_up(own, GL_UNIT) } else { own };
+        BlockSizes { own, stride, buffer, binding: buffer }
+    }
+}
+
+/// What runs a shader.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Api {
+    OpenGl,
+    Vulkan,
+    Wgpu,
+}
+
+impl Api {
+    pub const fn of(language: Language, is_vulkan: bool) -> Api {
+        match language {
+            Language::Wgsl => Api::Wgpu,
+            Language::Glsl if !is_vulkan => Api::OpenGl,
+            Language::Glsl | Language::SpirV => Api::Vulkan,
+        }
+    }
+
+    /// The least buffer that the API takes for a block, or 0 if it takes any that has the members.
+    /// `buffer` is the size that ubo or a driver gives the block, and `in_wgsl` that of its type.
+    pub const fn least_buffer(self, kind: BlockKind, buffer: usize, in_wgsl: usize) -> usize {
+        match (self, kind) {
+            (Api::Wgpu, _) => in_wgsl,
+            (Api::OpenGl, BlockKind::Uniform) => buffer,
+            (Api::OpenGl | Api::Vulkan, _) => 0,
+        }
+    }
+}
