@@ -116,7 +116,8 @@ fn fields<'a>(syntax: &'a DeriveInput, errors: &mut Errors) -> Vec<Field<'a>> {
             return Vec::new();
         }
     };
-    if valid::repr(syntax, "C").or(valid::repr(syntax, "transparent")).is_none() {
+    let has_order = valid::repr(syntax, "C").or(valid::repr(syntax, "transparent")).is_some();
+    if !has_order && fields.len() > 1 {
         errors.at(&syntax.ident, "Rust may reorder this struct's fields: add `#[repr(C)]`");
     }
     let each = fields.iter().zip(fields.members()).map(|(field, member)| {

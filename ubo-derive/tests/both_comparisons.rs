@@ -100,7 +100,8 @@ const CASES: &[Case] = &cases! {
         wrong("stride") { #[derive(UniformBlock)] struct Dot { at: [f32; 2] } }
         wrong("stride") { #[derive(StorageBlock)] #[ubo(layout = "wgsl")] struct Wide { a: f32 } }
         right {
-            #[derive(StorageBlock)] #[ubo(layout = "wgsl")] struct Wide { #[ubo(size = 32)] a: f32 }
+            #[derive(StorageBlock)] #[ubo(layout = "wgsl", backends = "primary")]
+            struct Wide { #[ubo(size = 32)] a: f32 }
         }
         right { #[derive(StorageBlock)] struct Free { a: u32 } }
         wrong("`u32`") { #[derive(StorageBlock)] struct Free { a: f32 } };
@@ -184,7 +185,7 @@ const CASES: &[Case] = &cases! {
             struct Scene { rg: Vec2, ba: Vec2, near: f32, far: f32, lights: [L; 2] }
             #[derive(GlslStruct)] struct L { at: Vec3, radius: f32 }
         }
-        wrong("`near`") {
+        wrong("`far`") {
             #[derive(UniformBlock)] struct Scene { tint: Vec4, far: f32, near: f32, lights: [L; 2] }
             #[derive(GlslStruct)] struct L { at: Vec3, radius: f32 }
         }
@@ -202,11 +203,11 @@ const CASES: &[Case] = &cases! {
             #[derive(UniformBlock)]
             struct Scene { base: Vec4, near: f32, far: f32, spheres: [Vec4; 2] }
         }
-        wrong("last element") {
+        wrong("a length of 3") {
             #[derive(UniformBlock)]
             struct Scene { base: Vec4, near: f32, far: f32, spheres: [Vec4; 3] }
         }
-        wrong("48") {
+        wrong("a length of 1") {
             #[derive(UniformBlock)]
             struct Scene { base: Vec4, near: f32, far: f32, spheres: [Vec4; 1] }
         }
@@ -218,7 +219,7 @@ const CASES: &[Case] = &cases! {
             #[derive(StorageBlock)] struct Items { all: Vec<I> }
             #[derive(GlslStruct)] struct I { weight: f32, size: Vec2 }
         }
-        wrong("weight") {
+        wrong("size") {
             #[derive(StorageBlock)] struct Items { all: Vec<I> }
             #[derive(GlslStruct)] struct I { size: Vec2, weight: f32 }
         };

@@ -44,7 +44,8 @@ fn composed_text_gives_the_names_that_were_written() {
 
 #[test]
 fn a_requires_line_lifts_the_constraints_on_uniforms() {
-    let source = "#[derive(ubo_core::UniformBlock)] #[ubo(layout = \"wgsl\", shader = \"a.wgsl\")]
+    let source = "#[derive(ubo_core::UniformBlock)]
+        #[ubo(layout = \"wgsl\", backends = \"primary\", shader = \"a.wgsl\")]
         pub struct Taps { pub taps: [f32; 8] }";
     let errors = |first_line: &str| {
         let text =

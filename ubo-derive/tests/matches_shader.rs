@@ -1,5 +1,5 @@
 //! The rules of `MatchesShader`, while compiling and at run time, and the cures of its errors.
-//! tests/drivers has the random shaders, with a driver as the oracle.
+//! `net` has the random shaders, and tests/drivers more of them, with a driver as the oracle.
 
 mod scratch;
 mod table;
@@ -10,7 +10,7 @@ use ubo_core::{BlockInfo, MatchesShader, MemberInfo, Schema, ShaderBlocks};
 
 const CASES: &[Case] = &cases! {
     // Bytes count, and spellings do not.
-    "sky.wgsl", "struct Sky { view: mat4x4f, sun: vec3f, @align(16) steps: u32 }
+    "sky.wgsl", "struct Sky { view: mat4x4f, sun: vec3f, pad0: u32, steps: u32 }
                  @group(0) @binding(0) var<uniform> sky: Sky;" =>
         right {
             #[repr(C)] #[derive(MatchesShader)]
@@ -21,7 +21,7 @@ const CASES: &[Case] = &cases! {
         }
         right {
             #[repr(C)] #[derive(MatchesShader)]
-            struct Sky { a: [Vec4; 4], b: Vec2, c: [f32; 2], d: [u32; 4] }
+            struct Sky { a: [Vec4; 4], b: Vec2, c: f32, _pad: f32, d: [u32; 4] }
         }
         right {
             #[repr(C)] #[derive(MatchesShader)]
@@ -72,7 +72,7 @@ const CASES: &[Case] = &cases! {
         }
         right {
             #[repr(C)] #[derive(MatchesShader)] #[ubo(allow_inactive)]
-            struct Sky { view: [f32; 16], sun: [f32; 3], spare: u32, steps: u32 }
+            struct Sky { view: Mat4, sun: [f32; 3], spare: u32, steps: u32 }
         }
         wrong("reads `spare`") {
             #[repr(C)] #[derive(MatchesShader)]
@@ -102,7 +102,7 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)]
             struct A { on: u32, color: [half::f16; 2], x: u16, y: i8, z: u8, w: u32, next: u64 }
         }
-        cured("holds `bool`") {
+        cured("takes offsets 0 to 1") {
             #[repr(C)] #[derive(MatchesShader)]
             struct A { on: bool, color: u32, id: [u32; 2], next: u64 }
         }
@@ -117,7 +117,7 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)]
             struct A { on: u32, color: [u8; 3], id: [u32; 2], next: u64 }
         }
-        cured("holds `u64`") { #[repr(C)] #[derive(MatchesShader)] struct One { low: u64 } }
+        cured("reads nothing at 4") { #[repr(C)] #[derive(MatchesShader)] struct One { low: u64 } }
         wrong("is padding") {
             #[repr(C)] #[derive(MatchesShader)] struct One { flag: u8, _pad: [u8; 3] }
         }
@@ -136,46 +136,46 @@ const CASES: &[Case] = &cases! {
         right { #[repr(C)] #[derive(MatchesShader)] struct B { planes: Vec2, eye_and_fov: Vec4 } }
         right {
             #[repr(C)] #[derive(MatchesShader)]
-            struct B { _z_near: f32, z_far: f32, _gap: Chars, eye: Vec4 }
+            struct B { _z_near: f32, z_far: f32, _gap: Chars, eye_fov: Vec4 }
             #[allow(dead_code)] struct Chars([char; 2]);
         }
-        wrong("order") {
+        cured("swapped") {
             #[repr(C)] #[derive(MatchesShader)]
             struct B { z_far: f32, z_near: f32, _pad: u64, eye: [f32; 3], fov: f32 }
         }
-        wrong("order") {
+        cured("is at 28") {
             #[repr(C)] #[derive(MatchesShader)]
             struct B { z_near: f32, z_far: f32, _pad: u64, fov: f32, eye: [f32; 3] }
         }
         right {
             #[repr(C)] #[derive(MatchesShader)]
             struct B {
-                #[ubo(rename = "zNear")] z_far: f32, #[ubo(rename = "zFar")] z_near: f32, eye: Vec4
+                #[ubo(rename = "zNear")] z_far: f32, #[ubo(rename = "zFar")] z_near: f32, rest: Vec4
             }
         }
         wrong("reads `depth`") {
             #[repr(C)] #[derive(MatchesShader)]
             struct B { z_near: f32, z_far: f32, depth: f32, eye: Vec4 }
         }
-        cured("is at 28") {
+        cured("takes 16 to 28") {
             #[repr(C)] #[derive(MatchesShader)]
             struct B { z_near: f32, z_far: f32, _pad: u64, eye: [f32; 4], fov: f32 }
         }
-        cured("and remove `_pad`") {
+        cured("in place of `eye` and `_pad`") {
             #[repr(C)] #[derive(MatchesShader)]
             struct B { z_near: f32, z_far: f32, _gap: u64, eye: [f32; 2], _pad: f32, fov: f32 }
         }
-        wrong("if `z` holds the rest") {
+        cured("in place of `eye` and `z`") {
             #[repr(C)] #[derive(MatchesShader)]
             struct B { planes: Vec2, _gap: u64, eye: Vec2, z: f32, fov: f32 }
         }
         right {
             #[repr(C)] #[derive(MatchesShader)]
             struct B {
-                planes: Vec2, _gap: u64, #[ubo(rename = "part")] eye: Vec2, z: f32, fov: f32
+                planes: Vec2, _gap: u64, eye_xy: Vec2, eye_z: f32, fov: f32
             }
         }
-        wrong("give `_z` the member's scalars") {
+        cured("add `#[ubo(unchecked)]` to `_z`") {
             #[repr(C)] #[derive(MatchesShader)]
             struct B { planes: Vec2, _gap: u64, x: f32, y: f32, _z: f32, fov: f32 }
         }
@@ -189,7 +189,7 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)]
             struct B { z_near: f32, z_mid: f32, z_far: f32, eye: Vec4 }
         }
-        wrong("gap at offset 28") {
+        cured("takes offsets 16 to 32") {
             #[repr(C)] #[derive(MatchesShader)] struct B { z_near: f32, z_far: f32, eye: Vec3A }
         };
 
@@ -210,21 +210,21 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)]
             struct Deep { normal: Vec3, distance: f32, size: Vec2, x: f32, y: f32 }
         }
-        wrong("order") {
+        cured("is at 12") {
             #[repr(C)] #[derive(MatchesShader)]
             struct Deep { distance: f32, normal: Vec3, size: Vec2, x: f32, y: f32 }
         }
         right {
             #[repr(C)] #[derive(MatchesShader)]
-            struct Deep { floor: Vec4, extent: V, distance: f32, normal: f32 }
-            #[repr(C)] #[derive(MatchesShader)] struct V { x: f32, y: f32 }
+            struct Deep { floor: Vec4, extent: V, x: f32, y: f32 }
+            #[repr(C)] #[derive(MatchesShader)] struct V { width: f32, height: f32 }
         }
-        wrong("`floor.normal`") {
+        cured("`floor.distance`") {
             #[repr(C)] #[derive(MatchesShader)] struct Deep { floor: P, size: Vec2, x: f32, y: f32 }
             #[repr(C)] #[derive(MatchesShader)] struct P { distance: f32, normal: Vec3 }
         }
         right { #[repr(C)] #[derive(MatchesShader)] struct Wrap { normal: Vec3, distance: f32 } }
-        cured("`plane`") {
+        cured("`P` ends at offset 12") {
             #[repr(C)] #[derive(MatchesShader)] struct Deep { plane: P, size: Vec2, x: f32, y: f32 }
             #[repr(C)] #[derive(MatchesShader)] struct P { normal: Vec3 }
         }
@@ -255,7 +255,9 @@ const CASES: &[Case] = &cases! {
                    struct H { y: f32, x: f32 }
                    struct Same { a: F, b: F } struct Other { a: F, b: U } struct Turned { a: \
                    G, b: H }
-                   struct Apart { a: G, @align(16) b: G, c: vec2f }" =>
+                   struct Apart { a: G, pad: vec2f, b: G, c: vec2f }
+                   struct All { same: Same, other: Other, turned: Turned, apart: Apart }
+                   @group(0) @binding(0) var<storage> all: All;" =>
         right {
             #[repr(C)] #[derive(MatchesShader)] struct Same { a: F, b: F }
             #[repr(C)] #[derive(MatchesShader)] struct F { x: f32 }
@@ -264,12 +266,12 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)] struct Other { a: F, b: F }
             #[repr(C)] #[derive(MatchesShader)] struct F { x: f32 }
         }
-        wrong("`b.y`") {
+        wrong("swapped") {
             #[repr(C)] #[derive(MatchesShader)] struct Turned { a: G, b: G }
             #[repr(C)] #[derive(MatchesShader)] struct G { x: f32, y: f32 }
         }
-        wrong("`q._end` is padding") {
-            #[repr(C)] #[derive(MatchesShader)] struct Apart { p: G, q: G }
+        wrong("`b` takes offsets 16 to 32") {
+            #[repr(C)] #[derive(MatchesShader)] struct Apart { a: G, b: G }
             #[repr(C)] #[derive(MatchesShader)] struct G { x: f32, y: f32, _end: Vec2 }
         };
 
@@ -281,7 +283,7 @@ const CASES: &[Case] = &cases! {
                       };" =>
         right { #[repr(C)] #[derive(MatchesShader)] struct A { m: Mat3A } }
         right { #[repr(C)] #[derive(MatchesShader)] struct A { m: [Vec4; 3] } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct A { m: Mat4 } }
+        cured("reads nothing at 48") { #[repr(C)] #[derive(MatchesShader)] struct A { m: Mat4 } }
         cured("columns 12 bytes apart") {
             #[repr(C)] #[derive(MatchesShader)] struct A { m: Mat3, _pad: [f32; 3] }
         }
@@ -291,7 +293,7 @@ const CASES: &[Case] = &cases! {
         right { #[repr(C)] #[derive(MatchesShader)] struct C { m: [f32; 16] } }
         cured("rows 16 bytes apart") { #[repr(C)] #[derive(MatchesShader)] struct C { m: Mat4 } }
         right { #[repr(C)] #[derive(MatchesShader)] struct E { m: Mat2 } }
-        cured("stride of 16") { #[repr(C)] #[derive(MatchesShader)] struct E { m: [[f32; 4]; 2] } }
+        cured("reads `m[1]`") { #[repr(C)] #[derive(MatchesShader)] struct E { m: [[f32; 4]; 2] } }
         right { #[repr(C)] #[derive(MatchesShader)] struct F { m: [[f32; 4]; 16] } }
         right { #[repr(C)] #[derive(MatchesShader)] struct D { m: Affine3A } }
         wrong("columns 12") {
@@ -306,14 +308,14 @@ const CASES: &[Case] = &cases! {
                     layout(std430) buffer List { uint len; vec2 points[]; };
                     layout(std430) buffer Bare { vec3 bare[]; };" =>
         right { #[repr(C)] #[derive(MatchesShader)] struct W { weights: [[f32; 4]; 4] } }
-        right { #[repr(C)] #[derive(MatchesShader)] struct W { weights: [f32; 13] } }
+        cured("stride of 4") { #[repr(C)] #[derive(MatchesShader)] struct W { weights: [f32; 13] } }
         cured("stride of 4 in Rust") {
             #[repr(C)] #[derive(MatchesShader)] struct W { weights: [f32; 4], _pad: [f32; 12] }
         }
         cured("stride of 32 in Rust") {
             #[repr(C)] #[derive(MatchesShader)] struct W { weights: [[f32; 8]; 4] }
         }
-        cured("takes offsets 0 to 48") {
+        cured("a length of 3") {
             #[repr(C)] #[derive(MatchesShader)] struct W { weights: [Vec4; 3] }
         }
         right {
@@ -337,6 +339,11 @@ const CASES: &[Case] = &cases! {
         }
         right {
             #[repr(C)] #[derive(MatchesShader)] struct Lights { count: u32, pairs: [P; 2] }
+            #[repr(C)] #[derive(MatchesShader)] struct P { light0: L, light1: L }
+            #[repr(C)] #[derive(MatchesShader)] struct L { sphere: Vec4, kind: u32 }
+        }
+        cured("rename = \"lights_1\"") {
+            #[repr(C)] #[derive(MatchesShader)] struct Lights { count: u32, pairs: [P; 2] }
             #[repr(C)] #[derive(MatchesShader)] struct P { a: L, b: L }
             #[repr(C)] #[derive(MatchesShader)] struct L { sphere: Vec4, kind: u32 }
         }
@@ -345,7 +352,7 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)]
             struct L { at: Vec3, radius: f32, kind: u32, _end: [u32; 3] }
         }
-        cured("stride of 20") {
+        wrong("`L` takes 20 bytes") {
             #[repr(C)] #[derive(MatchesShader)]
             struct Lights { count: u32, _pad: [u32; 3], all: [L; 8] }
             #[repr(C)] #[derive(MatchesShader)] struct L { at: Vec3, radius: f32, kind: u32 }
@@ -354,7 +361,7 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)] struct Lights { count: u32, lights: [L; 4] }
             #[repr(C)] #[derive(MatchesShader)] struct L { sphere: Vec4, kind: f32 }
         }
-        wrong("a length of 4") {
+        cured("a length of 4") {
             #[repr(C)] #[derive(MatchesShader)] struct Lights { count: u32, lights: [L; 3] }
             #[repr(C)] #[derive(MatchesShader)] struct L { sphere: Vec4, kind: u32 }
         }
@@ -368,17 +375,17 @@ const CASES: &[Case] = &cases! {
             struct L { sphere: Vec4, kind: u32, more: u32 }
         }
         right {
-            #[repr(C)] #[derive(MatchesShader)] struct Long { all: [[f32; 3]; 4000000], last: u32 }
+            #[repr(C)] #[derive(MatchesShader)] struct Long { all: [[f32; 2]; 6000000], last: u32 }
         }
         right {
             #[repr(C)] #[derive(MatchesShader)]
-            struct Long { a: [f32; 5999999], b: [[[f32; 1]; 857143]; 7], last: u32 }
+            struct Long { a: [f32; 6000008], b: [[[f32; 1]; 749999]; 8], last: u32 }
         }
-        wrong("at 23999996") {
+        cured("at offset 24000000") {
             #[repr(C)] #[derive(MatchesShader)]
-            struct Long { a: [f32; 5999999], b: u32, c: [f32; 6000000], last: u32 }
+            struct Long { a: [f32; 6000000], b: u32, c: [f32; 5999999], last: u32 }
         }
-        right { #[repr(C)] #[derive(MatchesShader)] struct List { len: u32 } }
+        right { #[repr(C)] #[derive(MatchesShader)] struct List { len: u32, _pad: u32 } }
         right {
             #[repr(C)] #[derive(MatchesShader)]
             struct List { len: u32, _pad: u32, points: [Vec2; 0] }
@@ -390,7 +397,7 @@ const CASES: &[Case] = &cases! {
         cured("is at 8") {
             #[repr(C)] #[derive(MatchesShader)] struct List { len: u32, points: [Vec2; 100] }
         }
-        wrong("is padding") {
+        cured("starts at 8") {
             #[repr(C)] #[derive(MatchesShader)] struct List { len: u32, _pad: [u32; 3] }
         }
         right { #[repr(C)] #[derive(MatchesShader)] struct Bare { at: Vec3, _pad: f32 } }
@@ -399,7 +406,7 @@ const CASES: &[Case] = &cases! {
         };
 
     // Only an array gives a struct a stride. WGSL gives one to a struct that it only declares, too.
-    "strides.wgsl", "struct Inner { a: f32, @size(8) b: f32 } struct Free { a: f32 }
+    "strides.wgsl", "struct Inner { a: f32, b: f32, pad: f32 } struct Free { a: f32 }
                      struct Outer { @align(16) first: Inner, @align(16) second: Inner }
                      @group(0) @binding(0) var<uniform> outer: Outer;" =>
         right {
@@ -418,10 +425,12 @@ const CASES: &[Case] = &cases! {
                   @group(0) @binding(1) var<uniform> halves: Halves;" =>
         right { #[repr(C)] #[derive(MatchesShader)] struct Move { by: Vec2 } }
         right {
-            #[repr(C)] #[derive(MatchesShader)] #[ubo(push_constant)] struct Other { color: UVec4 }
+            #[repr(C)] #[derive(MatchesShader)] #[ubo(push_constant, name = "Glow")]
+            struct Other { color: UVec4 }
         }
         wrong("`color`") {
-            #[repr(C)] #[derive(MatchesShader)] #[ubo(push_constant)] struct Other { color: IVec4 }
+            #[repr(C)] #[derive(MatchesShader)] #[ubo(push_constant, name = "Glow")]
+            struct Other { color: IVec4 }
         }
         wrong("has no block `Other`") {
             #[repr(C)] #[derive(MatchesShader)] struct Other { color: UVec4 }
@@ -431,7 +440,7 @@ const CASES: &[Case] = &cases! {
             #[repr(packed)] #[repr(C)] #[derive(MatchesShader)] #[ubo(alias = "tint")]
             struct Rgb { r: f32, g: f32, b: f32 }
         }
-        wrong("`rgb` at 1") {
+        cured("`_tag` is padding") {
             #[repr(packed)] #[repr(C)] #[derive(MatchesShader)] #[ubo(alias = "tint")]
             struct Rgb { _tag: u8, rgb: [f32; 3] }
         };
@@ -447,7 +456,7 @@ const CASES: &[Case] = &cases! {
             struct C { view: Mat4, eye: Vec4, bones: [Mat4; 2], frame: f32 }
         };
     "members.spv", "base" =>
-        wrong("`#[ubo(rename = \"spare\")]`") {
+        cured("`_pad` is padding") {
             #[repr(C)] #[derive(MatchesShader)]
             struct Scene { _pad: Vec4, near: f32, far: f32, lights: [Vec4; 2] }
         }
@@ -461,7 +470,7 @@ const CASES: &[Case] = &cases! {
             #[repr(C)] #[derive(MatchesShader)]
             struct Scene { tint: Vec4, near: f32, far: f32, lights: [Vec4; 2] }
         }
-        wrong("order") {
+        cured("swapped") {
             #[repr(C)] #[derive(MatchesShader)]
             struct Scene { tint: Vec4, far: f32, near: f32, lights: [Vec4; 2] }
         };
@@ -528,7 +537,7 @@ fn a_table_may_place_each_element_on_its_own() {
             let name = name.into();
             MemberInfo { name, gl_type: GL_FLOAT, array_size: 1, offset, ..Default::default() }
         });
-        let info = BlockInfo { data_size: 32, members: members.collect(), ..Default::default() };
+        let info = BlockInfo { data_size: 28, members: members.collect(), ..Default::default() };
         Schema::from_info(&info).unwrap().check::<Scene>().map_err(|error| error.to_string())
     };
     check(&[("lights[0].far", 8), ("lights[2].near", 20), ("lights[2].far", 24)]).unwrap();
@@ -557,7 +566,7 @@ fn a_table_hides_the_start_of_no_array_of_scalars() {
             let (name, gl_type, array_size, array_stride) = (name.into(), 0x1406, 2, 16);
             MemberInfo { name, gl_type, array_size, array_stride, offset, ..Default::default() }
         });
-        let info = BlockInfo { data_size: 144, members: members.collect(), ..Default::default() };
+        let info = BlockInfo { data_size: 128, members: members.collect(), ..Default::default() };
         Schema::from_info(&info).unwrap().check::<Blur>().is_ok()
     };
     assert!(check(&[("taps[0]", 0), ("grid[0][0]", 32), ("grid[2][0]", 96)]));

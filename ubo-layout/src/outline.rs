@@ -3,7 +3,8 @@
 
 use crate::{Basic, Word};
 
-/// A block or a struct of a shader. Members that are surely padding are left out.
+/// A block or a struct of a shader. For a struct's own memory, the members that are surely padding
+/// are left out.
 #[derive(Clone, Copy)]
 pub struct Outline<'a> {
     /// The block itself is last. A struct's members are listed once, however often it is used.
@@ -13,7 +14,7 @@ pub struct Outline<'a> {
     /// For each struct, the words, bags and spellings of all that is inside it. These are sorted
     /// [`vocabulary_entry`]s, in little-endian bytes.
     pub vocabulary: &'a [u8],
-    /// One line for each node, whose tabs part the [`Column`]s. Only an error reads it.
+    /// The [`Column`]s of each node, with a tab after each.
     pub wording: &'a str,
 }
 
@@ -24,7 +25,7 @@ pub struct Node {
     pub spelling: Word,
     /// Where its name starts among the outline's words, and how many it has.
     pub words: (usize, usize),
-    /// Where its line starts in the outline's wording.
+    /// Where its columns start in the outline's wording.
     pub line: usize,
     /// Whether this member is padding, except under a field of its name.
     pub needs_namesake: bool,
@@ -45,22 +46,32 @@ pub enum Form {
     Struct { first: usize, len: usize },
 }
 
-/// What an error may say of a node.
+/// The text of a node. A column that its comparison does not need is empty.
 #[derive(Clone, Copy)]
 pub enum Column {
+    /// The member's name, or nothing if a module gives it none.
+    Name,
+    /// The name as its author wrote it, if a composer has changed it.
+    PlainName,
     /// As in "`sun: vec3<f32>` at sky.wgsl:4".
     Label,
-    /// A Rust name for its field, or for a struct, the struct's name.
-    Name,
+    /// The specialization constant that a length inside depends on.
+    SpecializedBy,
+
+    /// For a struct that ubo packs: the type as the shader spells it.
+    Type,
+    /// The file and the line.
+    Location,
+    /// The options that would move a packed field to its offset.
+    Options,
+
+    /// For a struct's own memory: a Rust name for the member's field.
+    Field,
     /// A Rust type that has its bytes. For an array, that of one element. It is empty if no plain
     /// type has them.
     RustType,
     /// The structs that the Rust type needs.
     Definitions,
-    /// The specialization constant that a length inside depends on.
-    SpecializedBy,
-    /// The options that would move a packed field to its offset.
-    Options,
 }
 
 /// The low bits of a vocabulary's entry count the members that have the word.
@@ -102,7 +113,7 @@ impl<'a> Outline<'a> {
         0
     }
 
-    /// One column of the line for node `index`.
+    /// One column of node `index`.
     pub const fn says(&self, index: usize, column: Column) -> &'a str {
         let Node { line, .. } = self.nodes[index];
         let mut rest = self.wording.as_bytes().split_at(line).1;
@@ -112,7 +123,7 @@ impl<'a> Outline<'a> {
             rest = others;
         }
         let mut len = 0;
-        while !matches!(rest[len], b'\t' | b'\n') {
+        while rest[len] != b'\t' {
             len += 1;
         }
         match core::str::from_utf8(rest.split_at(len).0) {

@@ -3,7 +3,7 @@
 //!
 //! Sizes saturate, so one that is too large stays too large. `block_size` refuses it.
 
-use crate::{Basic, Kind, Length, MAX_SIZE, Member, Origin, Type};
+use crate::{Basic, BlockSizes, Kind, Length, MAX_SIZE, Member, Origin, Placed, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Standard {
@@ -193,21 +193,15 @@ impl Rules {
         size
     }
 
-    /// The size of a buffer for the block `ty`. GL drivers may ask for a multiple of 16, but the
-    /// length of a run-time array follows from the size, so then it is exact.
+    /// The size of a buffer for the block `ty`.
     pub const fn buffer_size(self, ty: &Type) -> usize {
-        let is_for_gl = matches!(self.standard, Standard::Std140 | Standard::Std430);
-        let is_rounded = is_for_gl && !ty.has_tail() && !ty.is_push_constant();
-        round_up(self.unchecked_block_size(ty), if is_rounded { 16 } else { 1 })
+        self.after(ty.members()).sizes(ty).buffer
     }
 
     /// The least size of a binding: one element in a run-time array, and in WGSL the padding after
     /// it.
     pub const fn min_size(self, ty: &Type) -> usize {
-        let Some(stride) = self.tail_stride(ty) else { return self.buffer_size(ty) };
-        let placer = self.after(ty.members());
-        let size = placer.end.saturating_add(stride);
-        if matches!(self.standard, Standard::Wgsl) { round_up(size, placer.align) } else { size }
+        self.after(ty.members()).sizes(ty).binding
     }
 
     /// The stride of the run-time array that the block `ty` ends with.
@@ -315,16 +309,23 @@ impl Placer {
         Extent { size, align: self.align }
     }
 
-    /// The size of the members as the block `ty`. Doubles can make that less than their size as a
-    /// struct.
+    /// The size of the members as the block `ty`.
     pub const fn block_size(self, ty: &Type) -> usize {
-        match self.rules.standard {
-            _ if ty.has_tail() => self.end,
-            Standard::Wgsl => round_up(self.finish().size, 4),
-            _ if ty.is_push_constant() => round_up(self.end, 4),
-            Standard::Std140 => round_up(self.end, 16),
-            Standard::Std430 | Standard::Scalar => self.finish().size,
-        }
+        self.sizes(ty).own
+    }
+
+    const fn sizes(self, ty: &Type) -> BlockSizes {
+        self.block_sizes(ty.is_push_constant(), self.rules.tail_stride(ty))
+    }
+
+    /// The sizes of the members as a block that ends in a run-time array if it has a `tail_stride`.
+    pub const fn block_sizes(
+        self,
+        is_push_constant: bool,
+        tail_stride: Option<usize>,
+    ) -> BlockSizes {
+        let members = Placed { end: self.end, align: self.align, tail_stride };
+        self.rules.standard.block_sizes(is_push_constant, members)
     }
 }
 

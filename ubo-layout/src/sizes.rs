@@ -1,15 +1,13 @@
 //! The sizes of a whole block. Structs, readers and builders all place the members themselves, and
-//! then ask here.
+//! then ask here. In an array a block has the stride of any struct, which is `Rules::stride`.
 
-use crate::{BlockKind, Extent, Language, Standard, round_up};
+use crate::{BlockKind, Language, Standard, round_up};
 
 /// What a block takes. With a run-time array, `own` and `buffer` are the offset of that array.
 #[derive(Clone, Copy, Debug)]
 pub struct BlockSizes {
     /// Its own bytes, as `to_fixed` gives them.
     pub own: usize,
-    /// The bytes between two of it in an array.
-    pub stride: usize,
     /// The bytes that ubo writes to a buffer.
     pub buffer: usize,
     /// The least size of a binding, which has one element in a run-time array.
@@ -36,12 +34,11 @@ impl Standard {
     pub const fn block_sizes(self, is_push_constant: bool, members: Placed) -> BlockSizes {
         let Placed { end, align, tail_stride } = members;
         let as_struct = round_up(end, align);
-        let stride = self.rules().stride_of(Extent { size: end, align });
         if let Some(tail_stride) = tail_stride {
             // The length of the array follows from the size, so nothing may be added to that.
             let with_one = end.saturating_add(tail_stride);
             let binding = round_up(with_one, if let Standard::Wgsl = self { align } else { 1 });
-            return BlockSizes { own: end, stride, buffer: end, binding };
+            return BlockSizes { own: end, buffer: end, binding };
         }
         let own = match self {
             Standard::Wgsl => round_up(as_struct, WORD),
@@ -53,7 +50,7 @@ impl Standard {
         };
         let is_for_gl = matches!(self, Standard::Std140 | Standard::Std430) && !is_push_constant;
         let buffer = if is_for_gl { round_up(own, GL_UNIT) } else { own };
-        BlockSizes { own, stride, buffer, binding: buffer }
+        BlockSizes { own, buffer, binding: buffer }
     }
 }
 

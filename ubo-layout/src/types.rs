@@ -171,6 +171,15 @@ impl Type {
         }
     }
 
+    /// Whether this is an array with one vector for each column of `matrix`.
+    pub const fn lists_columns_of(&self, matrix: Basic) -> bool {
+        let Kind::Array(&Type { kind: Kind::Basic(column), .. }, Length::Exactly(len)) = self.kind
+        else {
+            return false;
+        };
+        matrix.is_matrix() && len == matrix.columns as usize && column.is(matrix.indexed().0)
+    }
+
     /// The scalar, vector or matrix that the Rust value holds in its own memory, if it is one.
     pub const fn stored_basic(&self) -> Option<Basic> {
         if matches!(self.origin, Origin::Converted) { None } else { self.as_basic() }
@@ -358,6 +367,10 @@ impl OwnField {
 }
 
 impl Member {
+    /// The first cure for a field named like padding that the shader has no member for.
+    pub const LEFTOVER_PADDING: &str =
+        "delete it, since ubo adds all padding. If it is no padding, ";
+
     #[track_caller]
     pub const fn new(rust_name: &'static str, ty: &'static Type, rust_offset: usize) -> Member {
         let mut level = ty;

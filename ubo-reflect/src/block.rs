@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use ubo_layout::{BlockKind, Qualifier, Standard, round_up};
+use ubo_layout::{BlockKind, BlockSizes, Placed, Qualifier, Standard, round_up};
 
 use crate::entry::{Entry, Key};
 use crate::fault::Result;
@@ -50,22 +50,21 @@ impl Block {
         let standard = layout.and_then(Qualifier::standard);
         let rust_end = standard.and_then(|standard| add_offsets(&mut body, standard));
         let end = rust_end.unwrap_or(0).max(body.totals.span);
-        let size = match (standard, kind) {
-            (Some(Standard::Wgsl), BlockKind::PushConstant) => round_up(body.extent().size, 4),
-            (Some(Standard::Wgsl), _) => body.extent().size,
-            (_, BlockKind::PushConstant) => round_up(end, 4),
-            (Some(Standard::Scalar), _) => end,
-            (Some(Standard::Std430), _) => round_up(end, std430_alignment(&body).max(16)),
-            _ => round_up(end, 16),
+        let tail = body.members.last().filter(|last| last.is_tail()).map(|tail| &tail.spacing);
+        let (end, align) = match standard {
+            Some(Standard::Wgsl) => (body.extent().size, body.extent().align),
+            Some(Standard::Std430) => (end, std430_alignment(&body)),
+            _ => (end, 1),
         };
-        let (size, min_size) = match body.members.last().filter(|last| last.is_tail()) {
-            None => (size, size),
-            Some(tail) => {
-                let with_one = tail.spacing.offset.saturating_add(tail.spacing.strides[0]);
-                let align = if standard == Some(Standard::Wgsl) { body.extent().align } else { 1 };
-                (tail.spacing.offset, round_up(with_one, align))
-            }
+        let members = Placed {
+            end: tail.map_or(end, |tail| tail.offset),
+            align,
+            tail_stride: tail.map(|tail| tail.strides[0]),
         };
+        // Where a driver picks the offsets, those of std140 stand in for them.
+        let BlockSizes { buffer: size, binding: min_size, .. } = standard
+            .unwrap_or(Standard::Std140)
+            .block_sizes(kind == BlockKind::PushConstant, members);
         body.check_size(size.max(min_size))?;
         Ok(Block {
             body: Arc::new(body),

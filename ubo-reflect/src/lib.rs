@@ -53,7 +53,7 @@ pub use entry::{Entry, Key};
 pub use fault::{Cures, Fault, FaultKind, Result};
 pub use find::{Found, Hit, Wanted, find, not_found, several_push_constants};
 pub use location::Location;
-pub use outline::OutlineTables;
+pub use outline::{Counterpart, OutlineTables};
 pub use portability::Holder;
 pub use tree::{Declaration, Declared, Handle, Record, Spacing};
 pub use usage::Usage;

@@ -12,6 +12,9 @@ use crate::mirror::{Mirror, field_name};
 use crate::tree::{Declaration, Declared, Record};
 use crate::usage::{Reality, Usage};
 
+/// How many variants [`Column`] has.
+const COLUMNS: usize = Column::Definitions as usize + 1;
+
 /// Owns what an [`Outline`] borrows.
 #[derive(Default)]
 pub struct OutlineTables {
@@ -21,35 +24,58 @@ pub struct OutlineTables {
     pub wording: String,
 }
 
+/// What a block is compared with.
+#[derive(Clone, Copy)]
+pub enum Counterpart<'a> {
+    /// A struct's own memory, whose names may differ from the members'.
+    OwnMemory(&'a Usage),
+    /// A struct that ubo packs, which has a field of the same name for each member, padding too.
+    Packed,
+}
+
 impl OutlineTables {
-    /// The members of `block` have their spacing. `is_bare` says that it stands for a variable of a
-    /// bare type. The error says why no struct can be compared with the block.
+    /// `is_bare` says that `block` stands for a variable of a bare type.
     pub fn new(
         block: &Record,
         is_bare: bool,
         language: Language,
-        usage: &Usage,
-    ) -> Result<OutlineTables, String> {
+        counterpart: Counterpart,
+    ) -> OutlineTables {
         // A field may have the name of a wrapper's member, and stand for a member inside it. A
         // struct that lists the elements of an array is no wrapper.
         let has_plain_name = |member: &Declaration| !member.name.ends_with(']');
         let is_wrapper =
             block.wrapped().is_some_and(|(_, inner)| inner.members.iter().all(has_plain_name));
         let (tables, entries, structs) = Default::default();
-        let mut builder = Builder { tables, entries, structs, language, usage };
+        let mut builder = Builder { tables, entries, structs, language, counterpart };
         let root = builder.structure(block, !(is_bare || is_wrapper)).node;
-        let line = builder.line(&[""; 6]);
+        let line = builder.line(&[""; COLUMNS]);
         let Builder { mut tables, mut entries, .. } = builder;
         tables.nodes.push(Node { line, ..root });
         entries.sort_unstable();
         entries.iter().for_each(|entry| tables.vocabulary.extend_from_slice(&entry.to_le_bytes()));
-        let Some(node) = tables.interleaved() else { return Ok(tables) };
+        tables
+    }
+
+    /// Fails if no walk in the order of the offsets can compare the block. The error is a message.
+    pub fn check_order(&self) -> Result<(), String> {
+        let Some(node) = self.interleaved() else { return Ok(()) };
         Err(format!(
             "{} lies between the scalars of another member or element, so its bytes cannot be \
              compared: derive `UniformBlock` or `StorageBlock` with `layout = \"shared\"`, and \
              write through a `Layout`",
-            tables.outline().says(node, Column::Label)
+            self.outline().says(node, Column::Label)
         ))
+    }
+
+    /// The index of the first member of the block, or of the struct that it wraps.
+    pub fn first_member(&self, is_wrapped: bool) -> usize {
+        let first = |node: &Node| match node.form {
+            Form::Struct { first, .. } => first,
+            _ => unreachable!("a block is a struct, and so is what it wraps"),
+        };
+        let own = first(&self.nodes[self.nodes.len() - 1]);
+        if is_wrapped { first(&self.nodes[own]) } else { own }
     }
 
     pub fn outline(&self) -> Outline<'_> {
@@ -77,7 +103,7 @@ struct Builder<'a> {
     entries: Vec<u64>,
     structs: HashMap<*const Record, Rc<Structure>>,
     language: Language,
-    usage: &'a Usage,
+    counterpart: Counterpart<'a>,
 }
 
 /// A member that is not surely padding.
@@ -85,6 +111,8 @@ struct Named<'a> {
     member: &'a Declaration,
     /// Empty if it does not count.
     name: &'a str,
+    /// Only if it finds this member, and no other.
+    plain_name: Option<&'a str>,
     words: Vec<Word>,
     reality: Reality,
 }
@@ -109,13 +137,16 @@ struct Names {
 }
 
 impl Builder<'_> {
-    fn line(&mut self, columns: &[&str; 6]) -> usize {
+    fn line(&mut self, columns: &[&str; COLUMNS]) -> usize {
         let wording = &mut self.tables.wording;
         let start = wording.len();
-        for (column, separator) in columns.iter().zip("\t\t\t\t\t\n".chars()) {
+        for column in columns {
             // A module's names may have any characters.
-            wording.push_str(&column.replace('\t', " ").replace('\n', " "));
-            wording.push(separator);
+            match column.contains('\t') {
+                true => wording.push_str(&column.replace('\t', " ")),
+                false => wording.push_str(column),
+            }
+            wording.push('\t');
         }
         start
     }
@@ -127,11 +158,19 @@ impl Builder<'_> {
         let mut names = Names::default();
         let named = record.by_offset().into_iter().filter_map(|member| {
             let name = if member.is_nameless || !names_count { "" } else { &*member.name };
-            let reality = self.usage.reality(name);
-            (reality != Reality::Padding).then(|| Named {
+            let (reality, words) = match self.counterpart {
+                Counterpart::OwnMemory(usage) => (usage.reality(name), words(name)),
+                Counterpart::Packed => (Reality::Real, Vec::new()),
+            };
+            let plain_name = member
+                .plain_name
+                .as_deref()
+                .filter(|plain| record.index_of(plain) == record.index_of(&member.name));
+            (reality != Reality::Padding).then_some(Named {
                 member,
                 name,
-                words: words(name),
+                plain_name,
+                words,
                 reality,
             })
         });
@@ -157,7 +196,7 @@ impl Builder<'_> {
 
     /// Adds the member's names to `names`. It is `None` if the member holds nothing but padding.
     fn member(&mut self, named: &Named, has_prefix: bool, names: &mut Names) -> Option<Node> {
-        let &Named { member, name, ref words, reality } = named;
+        let &Named { member, name, ref words, reality, .. } = named;
         let spacing = &member.spacing;
         let inner = member.inner_record().map(|record| self.structure(record, true));
         let mut node = match (member.ty.innermost(), &inner) {
@@ -167,8 +206,10 @@ impl Builder<'_> {
             }
             (_, inner) => Some(inner.as_ref()?.node).filter(|node| node.span > 0)?,
         };
-        node.line = self.member_line(member, !name.is_empty() || member.is_nameless);
-        let levels: Vec<_> = member.ty.lengths().zip(&spacing.strides).collect();
+        node.line = self.member_line(named);
+        // A struct that GLSL only declares has no strides.
+        let strides = spacing.strides.iter().chain(std::iter::repeat(&0));
+        let levels: Vec<_> = member.ty.lengths().zip(strides).collect();
         for (len, &stride) in levels.into_iter().rev() {
             let last = len.map_or(usize::MAX, |len| stride.saturating_mul(len - 1));
             let form = Form::Array { element: self.tables.nodes.len(), len, stride };
@@ -191,27 +232,48 @@ impl Builder<'_> {
         Some(Node { spelling, words: range, needs_namesake, offset: spacing.offset, ..node })
     }
 
-    /// The columns are those of `Column`.
-    fn member_line(&mut self, member: &Declaration, name_counts: bool) -> usize {
-        let at = member.at.phrase();
+    fn member_line(&mut self, &Named { member, name, plain_name, .. }: &Named) -> usize {
+        let (ty, at) = (member.ty.name(self.language), member.at.phrase());
         let label = match member.is_nameless {
-            true => format!("a nameless `{}`{at}", member.ty.name(self.language)),
+            true => format!("a nameless `{ty}`{at}"),
             false => format!("`{}`{at}", member.spelled(self.language)),
         };
-        let is_wrapper = !name_counts && member.ty.as_record().is_some();
-        let name = if is_wrapper { String::new() } else { field_name(member) };
-        let mut mirror = Mirror::new(self.usage);
-        let ty = mirror.element_type(member).unwrap_or_default();
-        let specialized_by = member.specialized_by.as_deref().unwrap_or_default();
-        let options = match (self.language, member.offset, member.align) {
-            (_, None, Some(align)) => format!("`#[ubo(align = {align})]`"),
-            (Language::Wgsl, ..) => {
-                "the shader's `@size` as `#[ubo(size = ...)]` on the field before".into()
+        let mut owned = [const { String::new() }; COLUMNS];
+        match self.counterpart {
+            Counterpart::OwnMemory(usage) => {
+                let is_wrapper =
+                    name.is_empty() && !member.is_nameless && member.ty.as_record().is_some();
+                let mut mirror = Mirror::new(usage);
+                owned[Column::Field as usize] =
+                    if is_wrapper { String::new() } else { field_name(member) };
+                owned[Column::RustType as usize] = mirror.element_type(member).unwrap_or_default();
+                owned[Column::Definitions as usize] = mirror.definitions;
             }
-            (_, Some(offset), _) => format!("`#[ubo(offset = {offset})]`"),
-            (_, None, None) => String::new(),
-        };
-        self.line(&[&label, &name, &ty, &mirror.definitions, specialized_by, &options])
+            Counterpart::Packed => {
+                owned[Column::Type as usize] = ty;
+                owned[Column::Location as usize] = member.at.to_string();
+                owned[Column::Options as usize] = moving_options(member, self.language);
+            }
+        }
+        let mut columns = owned.each_ref().map(String::as_str);
+        columns[Column::Name as usize] = if member.is_nameless { "" } else { &member.name };
+        columns[Column::PlainName as usize] = plain_name.unwrap_or_default();
+        columns[Column::Label as usize] = &label;
+        columns[Column::SpecializedBy as usize] =
+            member.specialized_by.as_deref().unwrap_or_default();
+        self.line(&columns)
+    }
+}
+
+/// The options that give a packed field the offset of `member`, or nothing.
+fn moving_options(member: &Declaration, language: Language) -> String {
+    match (language, member.offset, member.align) {
+        (_, None, Some(align)) => format!("`#[ubo(align = {align})]`"),
+        (Language::Wgsl, ..) => {
+            "the shader's `@size` as `#[ubo(size = ...)]` on the field before".into()
+        }
+        (_, Some(offset), _) => format!("`#[ubo(offset = {offset})]`"),
+        (_, None, None) => String::new(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! What `MatchesShader` costs `cargo check`: beside `UniformBlock`, and as an array grows.
+//! What `MatchesShader` costs `cargo check`: beside `UniformBlock`, and as its input grows.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -40,6 +40,9 @@ fn many_structs(is_padded: bool) -> Crate {
             members += &format!("{glsl} field_{index}; ");
             end += gap + size;
         }
+        if is_padded && end % 16 > 0 {
+            fields += &format!("pub _end: [u8; {}], ", 16 - end % 16);
+        }
         let derive = if is_padded { "MatchesShader" } else { "UniformBlock" };
         all.rust += &format!(
             "#[repr(C)] #[derive(ubo_core::{derive})] #[ubo(shader = \"{block}.glsl\")]
@@ -53,15 +56,94 @@ fn many_structs(is_padded: bool) -> Crate {
 
 /// 20 structs, each with an array of `len` structs.
 fn long_arrays(len: usize) -> Crate {
-    let derive = "#[repr(C)] #[derive(ubo_core::MatchesShader)]";
-    let mut rust = format!("{derive} pub struct Dot {{ pub at: [f32; 3], pub kind: u32 }}\n");
+    let mut rust = format!("{DERIVE} pub struct Dot {{ pub at: [f32; 3], pub kind: u32 }}\n");
     let mut shader = String::from("struct Dot { vec3 at; uint kind; };\n");
     for block in 0..20 {
         rust += &format!(
-            "{derive} #[ubo(shader = \"a.glsl\")]
+            "{DERIVE} #[ubo(shader = \"a.glsl\")]
             pub struct S{block} {{ pub dots: [Dot; {len}] }}\n"
         );
         shader += &format!("layout(std430) buffer S{block} {{ Dot dots[{len}]; }} s{block};\n");
+    }
+    Crate { rust, shaders: vec![("a.glsl".into(), shader)] }
+}
+
+const DERIVE: &str = "#[repr(C)] #[derive(ubo_core::MatchesShader)]";
+
+/// The name of field or member `index` in a struct of many.
+type Naming = fn(usize) -> String;
+
+/// What each shape is called, and the names of its fields and members. A `.` in a name puts it in
+/// a nested struct.
+const SHAPES: [(&str, Naming, Naming); 8] = [
+    ("equal names", |at| format!("value_{at}"), |at| format!("value_{at}")),
+    ("prefixed names", |at| format!("value_{at}"), |at| format!("uValue{at}")),
+    ("other words on both sides", |at| format!("v{at}_data"), |at| format!("m_v{at}")),
+    ("grouped in Rust", |at| format!("g{}.value_{at}", at / 10), |at| format!("value_{at}")),
+    (
+        "grouped in Rust, prefixed",
+        |at| format!("g{}.f{}", at / 10, at % 10),
+        |at| format!("m_g{}_f{}", at / 10, at % 10),
+    ),
+    (
+        "grouped in the shader",
+        |at| format!("g{}_f{}", at / 10, at % 10),
+        |at| format!("g{}.f{}", at / 10, at % 10),
+    ),
+    ("names that start with `_`", |at| format!("_v{at}"), |at| format!("v{at}")),
+    ("padding between", |at| format!("{}{at}", ["v", "_gap"][at % 2]), |at| {
+        format!("{}{at}", ["v", "pad"][at % 2])
+    }),
+];
+
+/// One struct of `len` floats.
+fn many_fields(len: usize, ours: Naming, theirs: Naming) -> Crate {
+    /// Gives the nested structs and the body of the outer one. `spell` takes a name and a type.
+    fn declare(
+        names: Vec<String>,
+        spell: fn(&str, Option<&str>) -> String,
+        structure: fn(&str, &str) -> String,
+    ) -> (String, String) {
+        let (mut structs, mut body) = (String::new(), String::new());
+        let group = |name: &String| name.split_once('.').map(|(group, _)| group.to_owned());
+        for names in names.chunk_by(|a, b| group(a) == group(b)) {
+            let own = names.iter().map(|name| spell(name.rsplit('.').next().unwrap(), None));
+            let Some(group) = group(&names[0]) else {
+                body.extend(own);
+                continue;
+            };
+            structs += &structure(&group.to_uppercase(), &own.collect::<String>());
+            body += &spell(&group, Some(&group.to_uppercase()));
+        }
+        (structs, body)
+    }
+    let (rust, fields) = declare(
+        (0..len).map(ours).collect(),
+        |name, ty| format!("pub {name}: {}, ", ty.unwrap_or("f32")),
+        |name, body| format!("{DERIVE} pub struct {name} {{ {body}}}\n"),
+    );
+    let (shader, members) = declare(
+        (0..len).map(theirs).collect(),
+        |name, ty| format!("{} {name}; ", ty.unwrap_or("float")),
+        |name, body| format!("struct {name} {{ {body}}};\n"),
+    );
+    Crate {
+        rust: format!("{rust}{DERIVE} #[ubo(shader = \"a.glsl\")] pub struct B {{ {fields}}}\n"),
+        shaders: vec![("a.glsl".into(), format!("{shader}layout(std430) buffer B {{ {members}}};"))],
+    }
+}
+
+/// `count` structs that all name one file.
+fn one_file(count: usize) -> Crate {
+    let (mut rust, mut shader) = (String::new(), String::new());
+    for block in 0..count {
+        rust += &format!(
+            "{DERIVE} #[ubo(shader = \"a.glsl\")]
+            pub struct S{block} {{ pub view: [f32; 16], pub eye: [f32; 3], pub time: f32 }}\n"
+        );
+        shader += &format!(
+            "layout(std140) uniform S{block} {{ mat4 view; vec3 eye; float time; }} s{block};\n"
+        );
     }
     Crate { rust, shaders: vec![("a.glsl".into(), shader)] }
 }
@@ -97,11 +179,15 @@ fn main() {
     println!("\n`cargo check` with `MatchesShader`.\n\n| what | s | against | s | ratio |");
     println!("|{}", " --- |".repeat(5));
     let packed = "`UniformBlock` and `shader`";
-    let races = [
+    let mut races = vec![
         ("200 structs", packed, false, [true, false].map(many_structs)),
         ("200 structs, after an edit", packed, true, [true, false].map(many_structs)),
         ("arrays of 100,000 structs", "arrays of 10", false, [100_000, 10].map(long_arrays)),
+        ("250 structs that name one file", "25", false, [250, 25].map(one_file)),
     ];
+    races.extend(SHAPES.map(|(what, ours, theirs)| {
+        (what, "50 fields, where this has 500", false, [500, 50].map(|len| many_fields(len, ours, theirs)))
+    }));
     let mut edit = 0;
     for (race, (what, against, is_incremental, crates)) in races.into_iter().enumerate() {
         let folders = [0, 1].map(|at| crates[at].save(&format!("race{race}-{at}"), is_incremental));

@@ -1,5 +1,5 @@
 #[derive(ubo_core::UniformBlock)]
-#[ubo(layout = "wgsl", shader = "shaders/sprite.wgsl")]
+#[ubo(layout = "wgsl", shader = "shaders/sprite.wgsl", backends = "primary")]
 struct Sprite {
     transform: glam::Affine2,
     tint: glam::Vec4,

@@ -1,110 +1,151 @@
 //! A derived struct and a shader's block, as the macros hand them to constants.
 
-use ubo_layout::{Basic, Language, Member, Rules, Type, same_text};
+use ubo_layout::{Basic, Column, Form, Language, Member, Node, Outline, same_text};
 
 use super::bytes::ByteComparison;
 
-/// A struct, and the shader's block that it should match.
+/// A struct that ubo packs, and the shader's block that it should match.
 pub struct Comparison {
-    pub rust: &'static Type,
-    /// For each field, its member if it has one.
-    pub partners: &'static [Option<&'static ShaderMember>],
-
+    /// Both sides. It has no packing if offsets come from a driver or from the shader, and then
+    /// neither they nor the major axis are compared.
+    pub bytes: ByteComparison<'static>,
+    /// For each field, the node of its member if it has one.
+    pub partners: &'static [Option<usize>],
     pub language: Language,
-    /// `None` if offsets come from a driver or from the shader, so that the major axis does not
-    /// matter.
-    pub rules: Option<Rules>,
     /// Whether fields must have the order of their members.
     pub is_ordered: bool,
-    pub allow_inactive: bool,
-    /// Follows the other cures for a wrong offset, as in ", or add `#[ubo(layout = \"wgsl\")]`".
-    pub other_layout: &'static str,
-    /// The fewest bytes that the shader takes.
-    pub needed: usize,
-    /// The bytes between two of these, if the shader has an array of them.
-    pub stride: Option<usize>,
-    /// If the struct has constant offsets, and the shader has members with no names.
-    pub bytes: Option<&'static ByteComparison<'static>>,
+    /// Whether a module leaves a member at any depth nameless.
+    pub holds_nameless: bool,
 }
 
 impl Comparison {
-    /// Whether `bytes` compares the nameless members. Otherwise they are matched in order.
+    /// Whether the struct has constant offsets to compare.
+    pub(super) const fn has_offsets(&self) -> bool {
+        self.bytes.packing.is_some() && !self.bytes.rust.has_open_lists()
+    }
+
+    /// Whether nameless members are compared by their bytes. Otherwise they are matched in order.
     pub(super) const fn goes_by_bytes(&self) -> bool {
-        self.bytes.is_some() && !self.rust.has_open_lists()
+        self.holds_nameless && self.has_offsets()
+    }
+
+    pub(super) const fn member(&self, index: usize) -> ShaderMember<'_> {
+        ShaderMember { outline: &self.bytes.outline, index }
     }
 }
 
-pub struct ShaderMember {
-    pub name: &'static str,
-    /// The name as its author wrote it, if a composer has changed it, or else nothing.
-    pub plain_name: &'static str,
-    /// As the shader spells them, such as `vec3[4]` and `vec3[4] lights`.
-    pub type_name: &'static str,
-    pub declaration: &'static str,
-    /// File and line.
-    pub location: &'static str,
-    /// The type under all array levels, unless that is a struct of `members`.
-    pub basic: Option<Basic>,
-    pub members: &'static [ShaderMember],
-    /// Whether a module gives this member no name, and whether it gives one of `members` none.
-    pub is_nameless: bool,
-    pub holds_nameless: bool,
-    /// Outermost first; `None` is a run-time length.
-    pub lengths: &'static [Option<usize>],
-    /// The specialization constant that a length depends on, or nothing.
-    pub specialized_by: &'static str,
-    pub offset: usize,
-    pub strides: &'static [usize],
-    pub matrix_stride: usize,
-    pub row_major: bool,
-    /// The options that would give a field this offset, such as "`#[ubo(align = 32)]`", or nothing.
-    pub options: &'static str,
+/// A node of the outline that is a member.
+#[derive(Clone, Copy)]
+pub(super) struct ShaderMember<'a> {
+    outline: &'a Outline<'a>,
+    index: usize,
 }
 
-/// The index of the item whose `$key` is `$name`. It looks at `$likely` first, so that structs that
-/// agree are compared in linear time.
+/// The index of the first of `$len` items for which `$test` holds. It tries `$likely` first, so that
+/// structs that agree are compared in linear time.
 macro_rules! position {
-    ($among:expr, $key:ident, $name:expr, $likely:expr) => {{
-        let mut step = 0;
-        while step < $among.len() && !same_text($among[($likely + step) % $among.len()].$key, $name)
-        {
-            step += 1;
+    ($len:expr, $likely:expr, |$index:ident| $test:expr) => {{
+        let (mut step, mut found) = (0, None);
+        while step < $len && found.is_none() {
+            let $index = ($likely + step) % $len;
+            (step, found) = (step + 1, if $test { Some($index) } else { None });
         }
-        if step < $among.len() { Some(($likely + step) % $among.len()) } else { None }
+        found
     }};
 }
 
-/// The member of `holder` for field `index`. A plain name does not count if a field has the exact
-/// one.
-pub(super) const fn find_member(
-    holder: &ShaderMember,
-    fields: &[Member],
-    index: usize,
-) -> Option<usize> {
-    let members = holder.members;
-    if index < members.len() && members[index].is_nameless {
-        return Some(index);
+impl<'a> ShaderMember<'a> {
+    pub const fn says(&self, column: Column) -> &'a str {
+        self.outline.says(self.index, column)
     }
-    if let exact @ Some(_) = position!(members, name, fields[index].name, index) {
-        return exact;
+
+    pub const fn is_nameless(&self) -> bool {
+        self.says(Column::Name).is_empty()
     }
-    match position!(members, plain_name, fields[index].name, index) {
-        Some(found) if position!(fields, name, members[found].name, 0).is_none() => Some(found),
-        _ => None,
+
+    pub const fn form(&self) -> Form {
+        self.outline.nodes[self.index].form
+    }
+
+    pub const fn at(&self, index: usize) -> ShaderMember<'a> {
+        ShaderMember { index, ..*self }
+    }
+
+    /// The form under all array levels.
+    const fn innermost(&self) -> Form {
+        let mut node: &Node = &self.outline.nodes[self.index];
+        while let Form::Array { element, .. } = node.form {
+            node = &self.outline.nodes[element];
+        }
+        node.form
+    }
+
+    /// The type under all array levels, unless that is a struct.
+    pub const fn basic(&self) -> Option<Basic> {
+        if let Form::Basic(basic, _) = self.innermost() { Some(basic) } else { None }
+    }
+
+    pub const fn is_row_major(&self) -> bool {
+        matches!(self.innermost(), Form::Basic(basic, (_, scalars)) if scalars != basic.scalar.size())
+    }
+
+    /// How many members the struct under all array levels has.
+    pub const fn len(&self) -> usize {
+        if let Form::Struct { len, .. } = self.innermost() { len } else { 0 }
+    }
+
+    /// One of those members.
+    pub const fn member(&self, index: usize) -> ShaderMember<'a> {
+        let Form::Struct { first, .. } = self.innermost() else {
+            panic!("only a struct has members")
+        };
+        self.at(first + index)
+    }
+
+    /// Whether one of those members is nameless.
+    pub const fn holds_nameless(&self) -> bool {
+        position!(self.len(), 0, |index| self.member(index).is_nameless()).is_some()
+    }
+
+    /// The member for field `index`. A plain name does not count if a field has the exact one.
+    pub const fn find_member(&self, fields: &[Member], index: usize) -> Option<usize> {
+        let (len, name) = (self.len(), fields[index].name);
+        if index < len && self.member(index).is_nameless() {
+            return Some(index);
+        }
+        let exact = position!(len, index, |at| same_text(self.member(at).says(Column::Name), name));
+        if exact.is_some() {
+            return exact;
+        }
+        match position!(len, index, |at| same_text(self.member(at).says(Column::PlainName), name)) {
+            Some(found)
+                if find_named(fields, self.member(found).says(Column::Name), 0).is_none() =>
+            {
+                Some(found)
+            }
+            _ => None,
+        }
+    }
+
+    /// The field for member `index`.
+    pub const fn find_field(&self, fields: &[Member], index: usize) -> Option<usize> {
+        let member = self.member(index);
+        match member.says(Column::Name) {
+            name if name.is_empty() => {
+                if index < fields.len() {
+                    Some(index)
+                } else {
+                    None
+                }
+            }
+            name => match find_named(fields, name, index) {
+                None => find_named(fields, member.says(Column::PlainName), index),
+                exact => exact,
+            },
+        }
     }
 }
 
-/// The field for member `index` of `holder`.
-pub(super) const fn find_field(
-    fields: &[Member],
-    holder: &ShaderMember,
-    index: usize,
-) -> Option<usize> {
-    if holder.members[index].is_nameless {
-        return if index < fields.len() { Some(index) } else { None };
-    }
-    match position!(fields, name, holder.members[index].name, index) {
-        None => position!(fields, name, holder.members[index].plain_name, index),
-        exact => exact,
-    }
+const fn find_named(fields: &[Member], name: &str, likely: usize) -> Option<usize> {
+    position!(fields.len(), likely, |index| same_text(fields[index].name, name))
 }

@@ -12,7 +12,7 @@ use crate::schema::{
     At, Declaration, Declared, Head, OffsetSource, Record, Schema, Sizes, lay_out,
 };
 use ubo_layout::{
-    Basic, BlockKind, Extent, Kind, Length, MAX_SIZE, Place, Rules, Standard, Type, round_up, shown,
+    Basic, BlockKind, Extent, Kind, Length, MAX_SIZE, Place, Rules, Standard, Type, shown,
 };
 
 /// The limits on a member's levels of arrays or of structs, and on the members inside it. They keep
@@ -178,15 +178,9 @@ impl SchemaBuilder {
             declarations.push(Declaration::new(name, ty));
             places.push(Place { offset, ..place });
         }
-        let sizes = match places.last().and_then(tail_stride) {
-            Some(stride) => Sizes { size: placer.end, min_size: placer.end + stride },
-            None => {
-                let is_std140 = rules.standard == Standard::Std140;
-                let end = if is_std140 { placer.end } else { placer.finish().size };
-                let size = round_up(end, 16).min(MAX_SIZE);
-                Sizes { size, min_size: size }
-            }
-        };
+        let sizes = placer.block_sizes(false, places.last().and_then(tail_stride));
+        let sizes =
+            Sizes { size: sizes.buffer.min(MAX_SIZE), min_size: sizes.binding.min(MAX_SIZE) };
         let record = Arc::new(Record::new(block, declarations));
         Schema::new(head, record, Place::structure(places), sizes, None).usable()
     }

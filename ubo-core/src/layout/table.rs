@@ -214,7 +214,7 @@ impl<T: Derived> Layout<T> {
             size = tail.map_or(size.max(root.offset + root.len), |tail| root.offset + tail.offset);
         }
         if schema.head().language == Language::Wgsl && schema.stride().is_none() {
-            size = ubo_layout::round_up(size, 4);
+            size = ubo_layout::round_up(size, ubo_layout::WORD);
         }
         if schema.interleaving().is_none() && !root.is_absent() {
             root.mark_constant_arrays(ty, size - root.offset);

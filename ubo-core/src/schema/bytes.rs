@@ -4,11 +4,11 @@ use std::string::{String, ToString};
 use std::sync::Arc;
 use std::{format, vec};
 
-use ubo_layout::{Api, BlockKind, Language, Options, Place, Rules, Shape, Type, shown, spelling};
-use ubo_reflect::{Declaration, Declared, OutlineTables, Record, Spacing};
+use ubo_layout::{Api, BlockKind, Language, Options, Place, Rules, Shape, Type, shown};
+use ubo_reflect::{Counterpart, Declaration, Declared, OutlineTables, Record, Spacing};
 
 use super::description::{OffsetSource, Schema};
-use crate::check::{ByteComparison, SwapSlot};
+use crate::check::{ByteComparison, Packing, SwapSlot};
 use crate::error::Error;
 
 /// What `Schema::check` does for a struct with the derive `MatchesShader` that `ty` describes. It
@@ -41,7 +41,12 @@ impl Schema {
         match self.head().source {
             // No constant stride is right there, and `Elements` cannot be meant for it.
             OffsetSource::LeftToDriver(_) => Ok(()),
-            _ => self.compare_bytes(ty, Some(rules), options, |_| ()),
+            _ => self.compare_bytes(
+                ty,
+                Some(Packing { rules, other_layout: "", has_own_block: true }),
+                options,
+                |_| (),
+            ),
         }
     }
 
@@ -78,23 +83,28 @@ impl Schema {
         allow_inactive: bool,
     ) -> Result<Place, Error> {
         let options = Options { allow_inactive, ..Options::DEFAULT };
-        self.compare_bytes(ty, Some(rules), &options, |comparison| {
-            let each = Place::by_rules(ty, rules);
-            let kept = each.inner.into_iter().zip(ty.members()).map(|(place, field)| {
-                let start = each.offset + place.offset;
-                let end = if place.is_tail() { usize::MAX } else { start + place.len };
-                let is_read = comparison.reads(start, end, spelling(field.name));
-                if is_read { Place { offset: start, ..place } } else { Place::ABSENT }
-            });
-            Place::structure(kept.collect())
-        })
+        self.compare_bytes(
+            ty,
+            Some(Packing { rules, other_layout: "", has_own_block: false }),
+            &options,
+            |comparison| {
+                let each = Place::by_rules(ty, rules);
+                let kept = each.inner.into_iter().map(|place| {
+                    let start = each.offset + place.offset;
+                    let end = if place.is_tail() { usize::MAX } else { start + place.len };
+                    let is_read = comparison.reads(start, end);
+                    if is_read { Place { offset: start, ..place } } else { Place::ABSENT }
+                });
+                Place::structure(kept.collect())
+            },
+        )
     }
 
     /// Calls `then` if there is no difference.
     fn compare_bytes<R>(
         &self,
         rust: &'static Type,
-        rules: Option<Rules>,
+        packing: Option<Packing>,
         options: &Options,
         then: impl FnOnce(&ByteComparison<'_>) -> R,
     ) -> Result<R, Error> {
@@ -103,14 +113,15 @@ impl Schema {
             |difference| self.mismatch(rust.name(), &[difference]).expect_err("there is one");
         let is_table = head.source != OffsetSource::Shader;
         let spaced = is_table.then(|| spaced(self.record(), self.root(), self.root().offset));
-        let (record, usage) = (spaced.as_ref().unwrap_or(self.record()), head.usage.clone());
-        let tables =
-            OutlineTables::new(record, head.is_bare, head.language, &usage.unwrap_or_default());
-        let tables = tables.map_err(fail)?;
+        let (record, usage) =
+            (spaced.as_ref().unwrap_or(self.record()), head.usage.clone().unwrap_or_default());
+        let counterpart = packing.map_or(Counterpart::OwnMemory(&usage), |_| Counterpart::Packed);
+        let tables = OutlineTables::new(record, head.is_bare, head.language, counterpart);
+        tables.check_order().map_err(fail)?;
         let api = Api::of(head.language, head.is_vulkan);
         let comparison = ByteComparison {
             rust,
-            rules,
+            packing,
             allow_inactive: options.allow_inactive,
             offset: options.offset,
             outline: tables.outline(),
@@ -119,7 +130,8 @@ impl Schema {
                 name => format!("`{}`{}", shown(name), head.at.phrase()),
             },
             is_push_constant: head.kind == BlockKind::PushConstant,
-            needed: api.least_buffer(head.kind, self.size(), self.size_in_wgsl()),
+            has_other_shaders: false,
+            needed: api.least_buffer(head.kind, self.min_size(), self.size_in_wgsl()),
             stride: head.element_stride,
         };
         let members = tables.nodes.len() + rust.members().len();

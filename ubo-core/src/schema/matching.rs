@@ -7,7 +7,7 @@ use std::vec::Vec;
 use super::mismatch::MOST_LISTED;
 use super::{Declaration, Declared, Record, Schema, nearest};
 use crate::error::{Error, ErrorKind};
-use ubo_layout::{ANY_LENGTH, Language, Place, Rules, Shape, Text, Type};
+use ubo_layout::{ANY_LENGTH, Language, Member, PaddingSign, Place, Rules, Shape, Text, Type};
 use ubo_reflect::{Body, bodies};
 
 /// The side that writes the bytes: a Rust struct, or a schema that is checked against a program.
@@ -126,17 +126,21 @@ fn lengths<'a>(
     ours.lengths().zip(theirs.lengths())
 }
 
-/// Whether the two have as many array levels, around the same basic type or around structs.
+/// Whether the two have as many array levels, around the same basic type or around structs. An
+/// array of a matrix's columns stands for that matrix.
 fn same_kind(ours: &Declared, theirs: &Declared, language: Language) -> bool {
-    ours.lengths().count() == theirs.lengths().count()
-        && match (ours.innermost(), theirs.innermost()) {
-            (Declared::Basic(ours, _), Declared::Basic(theirs, _)) => {
-                language.matches(*ours, *theirs)
-            }
-            (Declared::Unknown(ours), Declared::Unknown(theirs)) => ours == theirs,
-            (Declared::Struct(_), Declared::Struct(_)) => true,
-            _ => false,
+    match (ours, theirs) {
+        (Declared::Array(ours, _), Declared::Array(theirs, _)) => same_kind(ours, theirs, language),
+        (Declared::Array(column, Some(len)), &Declared::Basic(matrix, _)) => {
+            matrix.is_matrix()
+                && *len == matrix.columns as usize
+                && column.as_basic() == Some(matrix.indexed().0)
         }
+        (Declared::Basic(ours, _), Declared::Basic(theirs, _)) => language.matches(*ours, *theirs),
+        (Declared::Unknown(ours), Declared::Unknown(theirs)) => ours == theirs,
+        (Declared::Struct(_), Declared::Struct(_)) => true,
+        _ => false,
+    }
 }
 
 /// The index in `theirs` of the member for field `index` of `ours`. A member whose name does not
@@ -205,7 +209,10 @@ impl<'a> Matcher<'a> {
                         _ if field.rust.is_none() => OWN_SCHEMA.into(),
                         _ if is_nameless => Language::COUNTS_DIFFER.into(),
                         Some(near) => format!("did you mean `#[ubo(rename = \"{near}\")]`?"),
-                        None => NO_MEMBER.into(),
+                        None if PaddingSign::of(&field.name) == PaddingSign::None => {
+                            NO_MEMBER.into()
+                        }
+                        None => [Member::LEFTOVER_PADDING, NO_MEMBER].concat(),
                     };
                     let (own, ty, name) = (field.rust_name(), field.ty.name(language), &field.name);
                     format!("field `{rust}{own}` (`{ty}`) has no member `{glsl}{name}`: {cure}")
@@ -320,6 +327,10 @@ fn transfer(ours: &Declared, theirs: &Declared, place: &Place) -> Place {
             Place::basic(place.offset, Shape::Vector(basic))
         }
         (Declared::Basic(..), _, Shape::Strided { .. }) => Place::basic(place.offset, place.shape),
+        (&Declared::Array(_, len), _, Shape::Strided { basic, .. }) => {
+            let (stride, column) = place.shape.indexed(basic);
+            moved(Place::even(Place::basic(0, column), len, stride), place.offset)
+        }
         (Declared::Struct(ours), Declared::Struct(theirs), Shape::Struct) => {
             transfer_members(ours, theirs, false, place)
         }

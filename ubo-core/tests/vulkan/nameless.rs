@@ -82,5 +82,5 @@ fn a_base_class_costs_the_other_members_no_name() {
     }
     let blocks = module("dxc-records");
     blocks.check::<Derived>().unwrap();
-    assert_error(blocks.check::<Swapped>(), Mismatch, &["`near` is at offset 20"]);
+    assert_error(blocks.check::<Swapped>(), Mismatch, &["`far` is at offset 16"]);
 }

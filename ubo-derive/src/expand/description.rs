@@ -1,7 +1,7 @@
 //! The constant that describes a struct, and the checks that read it.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::LitStr;
 use ubo_layout::{BlockKind, Language, Qualifier};
 
@@ -179,14 +179,9 @@ impl Expander<'_> {
             items.extend(quote!(const __UBO_ENDS: &[__ubo::usize] = &#ends;));
         }
         checks.extend(self.padding_checks(&description));
-        let Some(backends) = self.backends_check(&description) else {
-            return quote!(#items #(const _: () = #checks;)*);
-        };
-        // A constant that uses a failed one is no error of its own. So what WGSL itself refuses is
-        // not reported for a back end too.
-        let names: Vec<_> =
-            (0..checks.len()).map(|index| format_ident!("__UBO_CHECK_{index}")).collect();
-        quote!(#items #(const #names: () = #checks;)* const _: () = { #(#names;)* #backends };)
+        checks.extend(self.backends_check(&description));
+        items.extend(quote!(#(const _: () = #checks;)*));
+        items
     }
 }
 

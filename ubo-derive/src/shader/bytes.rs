@@ -3,9 +3,10 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use ubo_layout::{BlockKind, Language, Qualifier};
+use ubo_layout::{Api, BlockKind, Language, Qualifier};
+use ubo_reflect::{Counterpart, Entry, OutlineTables, Shader};
 
-use super::describe::byte_comparison;
+use super::describe::{Host, byte_comparison};
 use super::files::{message, read_all};
 use super::target::{self, Sought, Target};
 use crate::attr::Options;
@@ -26,13 +27,9 @@ pub fn compare_bytes(
         let lists = target::find(&shader, name, options, sought, &mut items);
         let lists = lists.map_err(|fault| errors.at(&path, message(&fault))).unwrap_or_default();
         for targets in lists {
-            let comparison = the_one(name, &targets).and_then(|target| {
-                left_to_driver(target, shader.language).map_or(Ok(()), Err)?;
-                target.unportable(&shader, options, false).map_or(Ok(()), Err)?;
-                byte_comparison(rust, None, options, target, &shader)
-            });
-            match comparison {
-                Ok((comparison, nodes)) => items.extend(check(&comparison, nodes, spans)),
+            let host = Host { rust: rust.clone(), packing: None, options };
+            match the_one(name, &targets).and_then(|target| check(host, target, &shader, spans)) {
+                Ok(check) => items.extend(check),
                 Err(message) => errors.at(&path, message),
             }
         }
@@ -49,14 +46,33 @@ fn the_one<'a>(name: &str, targets: &'a [Target]) -> Result<&'a Target, String> 
     Err(message(&ubo_reflect::several_push_constants(name, labels.iter().map(String::as_str))))
 }
 
-/// A constant that fails at the field that is to blame.
-fn check(comparison: &TokenStream, nodes: usize, spans: &[Span]) -> TokenStream {
-    let members = nodes + spans.len();
+/// A constant that fails at the field that is to blame. The error is a message.
+fn check(
+    host: Host,
+    target: &Target,
+    shader: &Shader,
+    spans: &[Span],
+) -> Result<TokenStream, String> {
+    left_to_driver(target, shader.language).map_or(Ok(()), Err)?;
+    target.unportable(shader, host.options, false).map_or(Ok(()), Err)?;
+    let Entry { block, kind, .. } = &target.entry;
+    let tables = OutlineTables::new(
+        block,
+        block.is_bare,
+        shader.language,
+        Counterpart::OwnMemory(&shader.usage),
+    );
+    tables.check_order()?;
+    let api = Api::of(shader.language, shader.is_vulkan);
+    let needed = api.least_buffer(*kind, block.size, block.size_in_wgsl());
+    let comparison = byte_comparison(host, &target.entry, &tables, needed);
+
+    let members = tables.nodes.len() + spans.len();
     let arms = spans.iter().enumerate().map(|(index, &span)| {
         let fail = quote_spanned!(span=> __ubo::Text::fail(&__ubo_text));
         quote!(#index => #fail,)
     });
-    quote! {
+    Ok(quote! {
         #[allow(long_running_const_eval)]
         const _: () = {
             let mut __ubo_slots = [__ubo::SwapSlot::EMPTY; __ubo::SwapSlot::PER_MEMBER * #members];
@@ -66,7 +82,7 @@ fn check(comparison: &TokenStream, nodes: usize, spans: &[Span]) -> TokenStream 
                 match __ubo_field { #(#arms)* _ => __ubo::Text::fail(&__ubo_text) }
             }
         };
-    }
+    })
 }
 
 fn left_to_driver(Target { entry, is_struct, .. }: &Target, language: Language) -> Option<String> {

@@ -4,12 +4,12 @@
 use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::LitStr;
-use ubo_layout::{Language, Qualifier};
-use ubo_reflect::{Body, Declaration, Entry, Shader};
+use ubo_layout::{Language, Member, PaddingSign, Qualifier};
+use ubo_reflect::{Body, Counterpart, Declaration, Entry, OutlineTables, Shader};
 
-use super::describe::{Constants, byte_comparison, optional};
+use super::describe::{Host, byte_comparison, optional};
 use super::files::{message, read_all};
 use super::target::{self, Sought, Target};
 use crate::ast::{Field, Input, Role};
@@ -49,6 +49,23 @@ pub fn compare(input: &mut Input, errors: &mut Errors) -> ShaderChecks {
     checks
 }
 
+/// The constants that the checks of one struct share.
+#[derive(Default)]
+struct Constants {
+    items: TokenStream,
+    count: usize,
+}
+
+impl Constants {
+    /// Adds a constant of type `ty`, and gives its name.
+    fn add(&mut self, ty: TokenStream, value: TokenStream) -> Ident {
+        let ident = format_ident!("__UBO_SHADER_{}", self.count);
+        self.count += 1;
+        self.items.extend(quote!(#[allow(long_running_const_eval)] const #ident: #ty = #value;));
+        ident
+    }
+}
+
 /// Compares a struct with one file.
 struct Comparer<'a> {
     input: &'a Input<'a>,
@@ -69,12 +86,18 @@ struct Pairing<'a> {
     partners: Vec<Option<usize>>,
     /// Whether the struct's constant offsets must be the shader's.
     has_offsets: bool,
-    /// The comparison by bytes, if there are such offsets and the shader has nameless members.
-    bytes: Option<TokenStream>,
+    /// Each field that comes too late, and what to say. Only constant offsets need the order.
+    misordered: Vec<(&'a Ident, String)>,
     errors: Errors,
 }
 
-impl Comparer<'_> {
+impl Pairing<'_> {
+    fn mistakes(&self) -> usize {
+        self.errors.count() + self.misordered.len()
+    }
+}
+
+impl<'c> Comparer<'c> {
     /// Only the compiler knows the fields' types, so it picks among the pairings whose names agree.
     fn one_of(&mut self, targets: &[Target], errors: &mut Errors) {
         let is_storage = self.input.role == Role::Storage;
@@ -94,8 +117,8 @@ impl Comparer<'_> {
             let mut by_body = Vec::new();
             for (index, body) in bodies.into_iter().enumerate() {
                 let pairing = self.pair(target, body);
-                let is_closer = |other: &Pairing| pairing.errors.count() < other.errors.count();
-                if pairing.errors.count() == 0 {
+                let is_closer = |other: &Pairing| pairing.mistakes() < other.mistakes();
+                if pairing.mistakes() == 0 {
                     by_body.push(self.comparison(&pairing));
                 } else if index == 0 && closest.as_ref().is_none_or(is_closer) {
                     closest = Some(pairing);
@@ -109,9 +132,25 @@ impl Comparer<'_> {
                 let comparison = self.comparison(&closest);
                 self.field_checks(&comparison, false);
                 errors.append(closest.errors);
+                closest
+                    .misordered
+                    .into_iter()
+                    .for_each(|(field, why)| self.misordered(field, why, errors));
             }
             (None, None) => unreachable!("a list has a target, and a target has a body"),
         }
+    }
+
+    /// A block that has a list with `max = _` has no constant offsets, and so needs no order. Only the
+    /// compiler knows whether a nested struct has such a list.
+    fn misordered(&mut self, field: &Ident, message: String, errors: &mut Errors) {
+        if self.input.role == Role::Struct {
+            return errors.at(field, message);
+        }
+        let ty = expand::concrete_type(self.input);
+        let is_open = quote!(__ubo::type_of::<#ty>().has_open_lists());
+        let check = quote_spanned!(field.span()=> __ubo::require(#is_open, #message));
+        self.checks.items.extend(quote!(const _: () = #check;));
     }
 
     /// Compares the offsets and the stride of a struct that has a block of its own with `element`.
@@ -122,20 +161,24 @@ impl Comparer<'_> {
         if !self.has_constant_offsets() || !is_placed || errors.count() > 0 {
             return;
         }
-        match self.bytes(element) {
-            Ok(bytes) => self.checks.items.extend(quote_spanned! {self.path.span()=>
-                #[allow(long_running_const_eval)]
-                const _: () = __ubo::check_element(&#bytes);
-            }),
-            Err(message) => errors.at(self.path, message),
-        }
+        let tables = self.tables(element);
+        let rules = expand::rules(self.input);
+        let packing =
+            quote!(__ubo::Packing { rules: #rules, other_layout: "", has_own_block: true });
+        let bytes = byte_comparison(self.host(Some(packing)), &element.entry, &tables, 0);
+        self.checks.items.extend(quote_spanned! {self.path.span()=>
+            #[allow(long_running_const_eval)]
+            const _: () = __ubo::check_element(&#bytes);
+        });
     }
 
-    /// A `ByteComparison` of the packed struct with `target`. The error is a message.
-    fn bytes(&self, target: &Target) -> Result<TokenStream, String> {
+    fn tables(&self, Target { entry: Entry { block, .. }, .. }: &Target) -> OutlineTables {
+        OutlineTables::new(block, block.is_bare, self.language, Counterpart::Packed)
+    }
+
+    fn host(&self, packing: Option<TokenStream>) -> Host<'_> {
         let ty = expand::concrete_type(self.input);
-        let (rust, rules) = (quote!(__ubo::type_of::<#ty>()), Some(expand::rules(self.input)));
-        Ok(byte_comparison(&rust, rules, &self.input.options, target, self.shader)?.0)
+        Host { rust: quote!(__ubo::type_of::<#ty>()), packing, options: &self.input.options }
     }
 
     /// A constant that is the first of `comparisons` to find no difference.
@@ -151,7 +194,10 @@ impl Comparer<'_> {
         self.input.role != Role::Struct && self.input.layout.is_fixed()
     }
 
-    fn pair<'a>(&self, target: &'a Target, body: Body<'a>) -> Pairing<'a> {
+    fn pair<'a>(&self, target: &'a Target, body: Body<'a>) -> Pairing<'a>
+    where
+        'c: 'a,
+    {
         let Comparer { input, language, .. } = *self;
         let Entry { name, at, block, .. } = &target.entry;
         let mut errors = Errors::default();
@@ -183,7 +229,7 @@ impl Comparer<'_> {
 
         let is_as_written = members.iter().zip(&record.members).all(|(a, b)| a.name == b.name);
         let order = if is_as_written { "shader's order" } else { "order of the shader's offsets" };
-        let mut previous = None;
+        let (mut previous, mut misordered) = (None, Vec::new());
         for (Field { ident, name: own, .. }, &partner) in input.fields.iter().zip(&partners) {
             let Some(member) = partner else {
                 if !(if is_nameless { by_bytes } else { input.allows_inactive() }) {
@@ -206,20 +252,19 @@ impl Comparer<'_> {
                     "`{ident}` comes after `{before}` in Rust, but before it at {at}: put the \
                      fields in the {order}"
                 );
-                errors.at(ident, message);
+                misordered.push((*ident, message));
             }
         }
         for member in unclaimed {
             let (member, at) = (member.spelled(language), &member.at);
             errors.at(self.path, format!("`{member}` at {at} has no field: add one"));
         }
-        let bytes = (has_offsets && record.holds_nameless()).then(|| self.bytes(target));
-        let bytes = bytes.and_then(|bytes| bytes.map_err(|why| errors.at(self.path, why)).ok());
-        Pairing { target, body, partners, has_offsets, bytes, errors }
+        Pairing { target, body, partners, has_offsets, misordered, errors }
     }
 
     /// A likely misspelling is one mistake, so its member leaves `unclaimed`.
     fn cure_for_missing(&self, name: &str, unclaimed: &mut Vec<&Declaration>) -> String {
+        let is_leftover = PaddingSign::of(name) != PaddingSign::None;
         let near = ubo_layout::nearest(name, unclaimed.iter().map(|member| &*member.name));
         if let Some(index) = unclaimed.iter().position(|member| Some(&*member.name) == near) {
             let Declaration { name, at, .. } = unclaimed.remove(index);
@@ -233,7 +278,8 @@ impl Comparer<'_> {
             Role::Struct => "",
             _ => ", or put `#[ubo(allow_inactive)]` on the block",
         };
-        format!("add it there{switch}, or add `#[ubo(skip)]`{allow}")
+        let delete = if is_leftover { Member::LEFTOVER_PADDING } else { "" };
+        format!("{delete}add it there{switch}, or add `#[ubo(skip)]`{allow}")
     }
 
     /// Compares the struct's `layout` with GLSL's qualifier. Elsewhere only the offsets count, as
@@ -290,14 +336,11 @@ impl Comparer<'_> {
     fn comparison(&mut self, pairing: &Pairing) -> Ident {
         let Comparer { input, language, .. } = *self;
         let block = &pairing.target.entry.block;
-        let start = if pairing.body.is_wrapped { block.members[0].spacing.offset } else { 0 };
-        let members = self.constants.describe(pairing.body.record, start, language);
-        let partners = pairing.partners.iter();
-        let partners = partners.map(|index| optional(index.map(|index| quote!(&#members[#index]))));
-        let ty = expand::concrete_type(input);
-        let rules = optional(pairing.has_offsets.then(|| expand::rules(input)));
+        let tables = self.tables(pairing.target);
+        let first = tables.first_member(pairing.body.is_wrapped);
+        let partners =
+            pairing.partners.iter().map(|index| optional(index.map(|index| first + index)));
         let is_ordered = pairing.has_offsets || input.role == Role::Struct;
-        let allow_inactive = input.allows_inactive();
         let other_layout = match block.layout.filter(|_| block.is_constant) {
             Some(theirs) if theirs == input.layout => String::new(),
             Some(theirs) => format!(", or add `#[ubo(layout = \"{}\")]`", theirs.word()),
@@ -311,23 +354,20 @@ impl Comparer<'_> {
         let has_size =
             language == Language::Wgsl || language == Language::Glsl && !pairing.target.is_struct;
         let needed = if has_size { block.size } else { 0 };
-        let stride = optional(block.stride);
-        let bytes = pairing.bytes.as_ref().map(|bytes| quote!(&#bytes));
-        self.has_bytes |= bytes.is_some();
-        let bytes = optional(bytes);
+        let rules = expand::rules(input);
+        let packing = quote!(__ubo::Packing { rules: #rules, other_layout: #other_layout, has_own_block: false });
+        let host = self.host(pairing.has_offsets.then_some(packing));
+        let bytes = byte_comparison(host, &pairing.target.entry, &tables, needed);
+        let holds_nameless = pairing.body.record.holds_nameless();
+        self.has_bytes |= pairing.has_offsets && holds_nameless;
         let language = language as usize;
         let value = quote! {
             &__ubo::Comparison {
-                rust: __ubo::type_of::<#ty>(),
+                bytes: #bytes,
                 partners: &[#(#partners),*],
                 language: __ubo::Language::ALL[#language],
-                rules: #rules,
                 is_ordered: #is_ordered,
-                allow_inactive: #allow_inactive,
-                other_layout: #other_layout,
-                needed: #needed,
-                stride: #stride,
-                bytes: #bytes,
+                holds_nameless: #holds_nameless,
             }
         };
         self.constants.add(quote!(&__ubo::Comparison), value)

@@ -21,6 +21,8 @@ pub fn follow(error: &str, rust: &mut Struct, is_tuple: bool) -> Option<()> {
     if cure[0].ends_with("in ") {
         holder = holder.find(cure[1])?;
         cure = &cure[2..];
+    } else if let ["add ", _, " at the end of ", name, ..] = cure {
+        holder = holder.find(name)?;
     }
     let fields = &mut holder.fields;
     let names: Vec<String> = fields.iter().map(|field| field.name.clone()).collect();

@@ -14,21 +14,29 @@ use super::shader::{Part, smaller};
 use super::subject::Subject;
 use super::swaps::Siblings;
 
+const ALLOW_INACTIVE: &str = "`#[ubo(allow_inactive)]` to it, or for all fields, to the struct";
+
 impl<'a> Report<'a> {
     /// The cure for a struct's own memory, where `edit` makes it right.
-    pub const fn cure(&mut self, edit: &Edit) {
+    pub const fn cure(&mut self, edit: &Edit, has_other_shaders: bool) {
         let Mistake { flaw, offset, value } = self.mistake;
         if let Some(padding) = self.padding_that_ends_a_split_member() {
             say!(self; "if the shader ignores those bytes, add `#[ubo(unchecked)]` to ", @padding);
             say!(self; ". If it reads them, ");
             return self.edit(edit);
         }
+        let field = self.whole_field(&value);
+        let is_unread = matches!(flaw, Flaw::Unread)
+            && self.sides.block.first_row(field.start, field.end, 0).is_none()
+            && !field.allows_inactive()
+            && self.member_elsewhere().is_none();
+        if is_unread && has_other_shaders {
+            say!(self; "if another of its shaders reads ", @field, ", add ", ALLOW_INACTIVE, ". If not, ");
+        }
         if !self.redeclare_in_group() {
             self.edit(edit);
         }
         self.specialization();
-        let field = self.whole_field(&value);
-        let is_unread = self.sides.block.first_row(field.start, field.end, 0).is_none();
         match flaw {
             Flaw::Uncovered(_) => {
                 if let Some(padding) = self.padding_at(offset) {
@@ -38,18 +46,21 @@ impl<'a> Report<'a> {
             }
             Flaw::WrongSize | Flaw::PartlyPushed(_) => return,
             _ if field.depth == 0 => return,
-            Flaw::Unread
-                if is_unread && !field.allows_inactive() && self.member_elsewhere().is_none() =>
+            Flaw::Unread if is_unread && !has_other_shaders => {
+                say!(self; ". If the shader may lack ", @field, ", add ", ALLOW_INACTIVE);
+            }
+            Flaw::WrongScalar(row)
+                if field.size() == row.basic.scalar.size() && !row.basic.is_bool() =>
             {
-                say!(self; ". If the shader may lack ", @field, ", add `#[ubo(allow_inactive)]` ");
-                say!(self; "to it, or for all fields, to the struct");
+                say!(self; ". If the shader casts its bits back, add `#[ubo(like = ");
+                say!(self; row.basic.scalar.rust_name(), ")]` to ", @field);
             }
             Flaw::Unread | Flaw::Apart if self.is_too_long(&field) => {
                 say!(self; ". If the shader may shorten ", @field, ", add ");
                 say!(self; "`#[ubo(allow_inactive)]` to it");
             }
             Flaw::Apart | Flaw::Misnamed(_) | Flaw::Misordered(_)
-                if self.has_whole_members(&field) =>
+                if self.may_be_misnamed(&field) =>
             {
                 say!(self; ". If ", @field, " is where it should be, add ");
                 self.rename(&field, self.subject.part, self.subject.value.start);
@@ -85,35 +96,25 @@ impl<'a> Report<'a> {
         let is_for_next = matches!(Leaves::under(outline, part, &rest, holder.start).next(),
             Some(next) if words.shared_with(&next.words) & words.letters() & !explained != 0);
         // The shader knows the blamed field's name and not this one, so this is the odd one.
-        let is_stranger = explained & words.letters() == 0
+        let is_displaced = self.member_elsewhere().is_some()
+            || matches!(self.mistake.flaw, Flaw::Unread | Flaw::Misnamed(_));
+        let is_stranger = is_displaced
+            && explained & words.letters() == 0
             && has_known_word(outline, &part, &Words::NONE.and(&self.mistake.value, false));
         let is_doubtful = self.sides.namesake(&previous, &part).is_none()
             && (is_for_next || is_stranger || member_worded(outline, part, &previous).is_some());
         if is_doubtful { previous.start } else { offset }
     }
 
-    /// The cure for a struct that ubo packs, and that `is_element` of an array.
-    pub const fn packed_cure(&mut self, is_element: bool) {
-        let options = match (self.mistake.flaw, self.namesake()) {
-            (Flaw::Apart, Some(member)) => self.column(&member, Column::Options),
-            _ => "",
-        };
-        let allow = "put `#[ubo(allow_inactive)]` on the block";
-        match (self.mistake.flaw, self.unequal_arrays()) {
-            _ if is_element => {
-                say!(self; "give the struct the `layout` of the shader's array, or its padding, ");
-                say!(self; "`size` and `align`. If it is only for a block that holds one, name that ");
-                say!(self; "block or its variable with `#[ubo(name = \"...\")]`");
-            }
-            (Flaw::Unread, None) => say!(self; "add `#[ubo(skip)]`, or ", allow),
-            (Flaw::Unread, Some((array, _))) if self.is_too_long(&array) => {
-                say!(self; "shorten it, or ", allow);
-            }
-            _ if options.is_empty() => {
-                say!(self; "give the fields the shader's types, order and offsets")
-            }
-            _ => say!(self; "use ", options, ", or change the shader"),
-        }
+    /// Whether to swap two fields is the whole cure. If they are parts of two vectors, the other
+    /// parts have to move too.
+    pub const fn can_swap(&self, first: &Value, second: &Value) -> bool {
+        let block = &self.sides.block;
+        let is_one_member = matches!(
+            (block.first_row(first.start, first.end, 0), block.first_row(second.start, second.end, 0)),
+            (Some(a), Some(b)) if a.part.start == b.part.start
+        );
+        is_one_member || self.has_whole_members(first) || self.has_whole_members(second)
     }
 
     pub const fn swap(&mut self, first: &Value, second: &Value) {
@@ -155,7 +156,7 @@ impl<'a> Report<'a> {
     }
 
     /// Whether `field` is an array that has all of the shader's, and after that nothing that is read.
-    const fn is_too_long(&self, field: &Value) -> bool {
+    pub const fn is_too_long(&self, field: &Value) -> bool {
         let Some((array, member)) = self.unequal_arrays() else { return false };
         let has_stride = matches!((array.as_array(), member.stride()),
             (Some((_, _, ours)), Some(theirs)) if ours == theirs);
@@ -186,8 +187,18 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// Whether `field` may be right but for its name. It is not, if its own member lacks a field.
+    const fn may_be_misnamed(&self, field: &Value) -> bool {
+        let is_missed = match self.mistake.flaw {
+            _ if self.member_elsewhere().is_none() => false,
+            Flaw::Apart => self.sides.lacks_namesake(field.spelling()),
+            _ => true,
+        };
+        !is_missed && self.has_whole_members(field)
+    }
+
     /// Whether the shader reads `field`, and no member lies only partly under it.
-    pub const fn has_whole_members(&self, field: &Value) -> bool {
+    const fn has_whole_members(&self, field: &Value) -> bool {
         let mut leaves = Leaves::under(self.sides.outline, self.subject.part, field, field.start);
         let mut is_read = false;
         while let Some(leaf) = leaves.next() {

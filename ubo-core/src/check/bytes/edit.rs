@@ -220,6 +220,19 @@ impl<'a> Subject<'a> {
         align
     }
 
+    /// Whether `#[repr(align)]` keeps the struct from having the size that it needs.
+    pub const fn is_too_aligned(&self) -> bool {
+        let (value, nothing) =
+            (&self.value, self.replacing_rest(self.value.ty.members().len(), self.value.start));
+        let own = round_up(
+            end_of(value.fields(), value.start) - value.start,
+            self.alignment_without(&nothing),
+        );
+        own < value.size()
+            && self.size.wanted(value.size()) < value.size()
+            && self.size.wanted(value.size()) >= own
+    }
+
     /// The field of this index.
     pub const fn field(&self, index: usize) -> Option<Value> {
         self.value.fields().skip(index).peek()

@@ -29,10 +29,16 @@ impl<'a> Report<'a> {
             }
             Flaw::Unread => {
                 say!(self; @value, " takes offsets ", #value.start, " to ", #value.end, ", but ");
-                say!(self; self.block, " reads nothing at ", #offset);
+                match self.sides.block.first_row(value.start, offset, 0) {
+                    Some(row) => say!(self; %row.part),
+                    None => say!(self; self.block),
+                }
+                say!(self; " reads nothing at ", #offset);
             }
             Flaw::Cut(row) => {
-                let what = if row.basic.is_matrix() { "one vector of " } else { "" };
+                let is_whole =
+                    self.sides.block.member_at(row.start).node.span == row.end - row.start;
+                let what = if is_whole { "" } else { "one vector of " };
                 say!(self; @value, " takes offsets ", #value.start, " to ", #value.end, ", but ");
                 say!(self; what, %row.part, " takes ", #row.start, " to ", #row.end);
             }
@@ -197,7 +203,7 @@ impl<'a> Report<'a> {
             if field.start == member.start && missing == 0 {
                 return member_worded(self.sides.outline, self.subject.part, &field).is_none();
             }
-            next = field.inner_at(member.start);
+            next = if field.innermost().is_struct() { field.inner_at(member.start) } else { None };
         }
         false
     }

@@ -2,7 +2,7 @@
 
 use ubo_layout::{
     Basic, Kind, Length, Member, Origin, OwnField, Placer, Rules, Scalar, Shape, Type, Word,
-    is_padding, round_up, spelling,
+    round_up, spelling,
 };
 
 use super::shader::Rows;
@@ -92,8 +92,8 @@ impl Value {
     pub const fn field(&self, member: &'static Member, start: usize, size: usize) -> Value {
         let own = match member.own {
             Some(own) => own.flags,
-            // A packed struct has a field for each padding member, which the outline leaves out.
-            None if is_padding(member.name) => OwnField::ALLOWS_INACTIVE,
+            // A module with no names may have dropped the member of a packed padding field.
+            None if member.is_padding => OwnField::ALLOWS_INACTIVE,
             None => 0,
         };
         Value {

@@ -20,7 +20,11 @@ impl<'a> Report<'a> {
         let holder = self.subject.value;
         let first = self.subject.field(edit.first);
         let has_new = edit.end > edit.start;
-        if has_new || edit.removed > 0 {
+        if self.subject.is_too_aligned() {
+            say!(self; "remove `align` from the `repr` of `", holder.ty.name(), "`");
+            return;
+        }
+        if edit.removed > 0 || has_new && first.is_some() {
             self.struct_name(&holder);
         }
         match (first, self.redeclared(edit)) {
@@ -50,11 +54,26 @@ impl<'a> Report<'a> {
         }
         if let (offset, bytes @ 1..) = edit.last_padding {
             say!(self; if has_new || edit.removed > 0 { ", and add `" } else { "add `" });
-            self.padding(offset, offset + bytes);
+            self.padding(offset, offset + bytes, edit);
             say!(self; "`");
             self.at_the_end();
         }
         self.definitions(edit);
+    }
+
+    /// The cure for a type that is no struct, and so has no fields to edit.
+    pub const fn other_type(&mut self) {
+        match self.subject.new_field(0) {
+            Some(only)
+                if self.subject.new_field(only.end).is_none()
+                    && !only.member.innermost().is_struct() =>
+            {
+                say!(self; "check a type such as `");
+                self.new_type(&only);
+                say!(self; "`");
+            }
+            _ => say!(self; "check a struct that has a field for each member, or an array of them"),
+        }
     }
 
     /// Says which struct to edit, unless that is the one that is checked.
@@ -142,31 +161,31 @@ impl<'a> Report<'a> {
             }
             say!(self; if count > 0 { ", " } else { "" });
             if new.member.start > at {
-                self.padding(at, new.member.start);
+                self.padding(at, new.member.start, edit);
                 say!(self; ", ");
             }
             say!(self; if self.has_plain_type(&new) { "" } else { "#[ubo(unchecked)] " });
             self.before_name();
+            let name_start = self.text.len;
             self.member_path(self.subject.part, &new.member, 0);
+            self.make_unique(name_start, edit);
             self.after_name();
             self.new_type(&new);
             (at, count) = (new.end, count + 1);
         }
         if edit.end > at {
             say!(self; if count > 0 { ", " } else { "" });
-            self.padding(at, edit.end);
+            self.padding(at, edit.end, edit);
         }
         say!(self; "`");
     }
 
     /// Padding is named after its offset in the struct, which no other new field has.
-    const fn padding(&mut self, start: usize, end: usize) {
+    const fn padding(&mut self, start: usize, end: usize, edit: &Edit) {
         self.before_name();
         let name_start = self.text.len;
         say!(self; "_pad", #start - self.subject.value.start);
-        while self.has_field(self.written_since(name_start)) {
-            say!(self; "_");
-        }
+        self.make_unique(name_start, edit);
         self.after_name();
         say!(self; "[u8; ", #end - start, "]");
     }
@@ -178,15 +197,18 @@ impl<'a> Report<'a> {
         }
     }
 
-    const fn has_field(&self, name: &str) -> bool {
-        let mut members = self.subject.value.ty.members();
-        while let [member, rest @ ..] = members {
-            if same_text(member.rust_name, name) {
-                return self.text.room() > 0;
+    /// Adds `_` to the name that starts at `name_start` while a field that `edit` keeps has it.
+    const fn make_unique(&mut self, name_start: usize, edit: &Edit) {
+        let (members, mut index) = (self.subject.value.ty.members(), 0);
+        while index < members.len() && self.text.room() > 0 {
+            let is_kept = index < edit.first || index >= edit.first + edit.removed;
+            if is_kept && same_text(members[index].rust_name, self.written_since(name_start)) {
+                say!(self; "_");
+                index = 0;
+            } else {
+                index += 1;
             }
-            members = rest;
         }
-        false
     }
 
     /// A tuple struct's field gets its name from an option.
@@ -209,7 +231,7 @@ impl<'a> Report<'a> {
         while outer.index != member.index {
             let index = outer.count_up_to(member.start) - 1;
             let (name, inner) =
-                (self.column(&outer.inner(index), Column::Name), outer.inner(index));
+                (self.column(&outer.inner(index), Column::Field), outer.inner(index));
             if outer.stride().is_some() {
                 say!(self; separator, #index + 1 - larger(outer.count_up_to(origin), 1));
             } else if !name.is_empty() {
@@ -239,7 +261,8 @@ impl<'a> Report<'a> {
                 // Rust may align the element more than the shader does, and so move the array or the
                 // end of its struct.
                 let (holder, align) = (self.subject.value, field.alignment());
-                let can_align = self.subject.size.wanted(round_up(holder.size(), align)) % align == 0;
+                let can_align =
+                    self.subject.size.wanted(round_up(holder.size(), align)) % align == 0;
                 if fits && can_align { Some(element) } else { None }
             }
             _ => None,

@@ -8,7 +8,7 @@
 //! - **Finding it.** `subject` starts the `walk` and checks the size. The walk applies the rules in
 //!   `rows`, `names` and `swaps`, with the help of `pairing` and `paths`.
 //! - **Explaining it.** `narrowing` finds the struct to blame, and `edit` what to change there.
-//!   `finding`, `cure` and `listing` write the `report`.
+//!   `finding`, `cure`, `packed_cure` and `listing` write the `report`.
 
 mod cure;
 mod edit;
@@ -18,6 +18,7 @@ mod listing;
 mod mistake;
 mod names;
 mod narrowing;
+mod packed_cure;
 mod pairing;
 mod paths;
 mod report;
@@ -42,8 +43,8 @@ use walk::Walk;
 #[derive(Clone, Copy)]
 pub struct ByteComparison<'a> {
     pub rust: &'static Type,
-    /// The rules that pack the struct. With `None`, its bytes are its own memory.
-    pub rules: Option<Rules>,
+    /// With `None`, the struct's bytes are its own memory.
+    pub packing: Option<Packing<'a>>,
     pub allow_inactive: bool,
     /// Where the range of push constants starts that the struct is, if it is one.
     pub offset: Option<usize>,
@@ -51,10 +52,22 @@ pub struct ByteComparison<'a> {
     /// As in "`Sky` at sky.wgsl:3".
     pub block: &'a str,
     pub is_push_constant: bool,
+    /// Whether the struct names other shaders too.
+    pub has_other_shaders: bool,
     /// The least buffer that the API takes.
     pub needed: usize,
     /// The bytes between two of these, if the shader has an array of them.
     pub stride: Option<usize>,
+}
+
+/// How ubo packs a struct, and what to advise if that is wrong.
+#[derive(Clone, Copy)]
+pub struct Packing<'a> {
+    pub rules: Rules,
+    /// Follows the other cures, as in ", or add `#[ubo(layout = \"wgsl\")]`".
+    pub other_layout: &'a str,
+    /// Whether the struct is right for a block of its own, and is now compared with an element.
+    pub has_own_block: bool,
 }
 
 /// A mistake in words.
@@ -89,7 +102,8 @@ impl<'a> ByteComparison<'a> {
 
     /// The struct, if it were the range of push constants at `offset`.
     const fn subject(&self, offset: Option<usize>) -> (Sides<'_>, Subject<'_>) {
-        let value = Value::root(self.rust, self.rules, self.allow_inactive);
+        let rules = if let Some(packing) = self.packing { Some(packing.rules) } else { None };
+        let value = Value::root(self.rust, rules, self.allow_inactive);
         let (value, size) = match (offset, self.stride) {
             (Some(offset), _) => (value.moved_to(offset), Size::Range),
             (None, Some(stride)) => (value, Size::Stride(stride)),
@@ -101,8 +115,8 @@ impl<'a> ByteComparison<'a> {
 
     const fn cure<'b>(&self, report: &mut Report<'b>, walk: &mut Walk<'b, '_>) {
         let Mistake { flaw, value, .. } = report.mistake;
-        if self.rules.is_some() {
-            return report.packed_cure(self.stride.is_some());
+        if let Some(packing) = &self.packing {
+            return report.packed_cure(packing);
         }
         let range = self.likely_range(report);
         match (flaw, walk.swapped_among, range) {
@@ -110,10 +124,7 @@ impl<'a> ByteComparison<'a> {
                 say!(report; "if the struct is pushed at ", #offset, ", add `#[ubo(push_constant, ");
                 say!(report; "offset = ", #offset, ")]`");
             }
-            // If these are parts of vectors, the other parts have to move too.
-            (Flaw::Swapped(other), ..)
-                if report.has_whole_members(&value) || report.has_whole_members(&other) =>
-            {
+            (Flaw::Swapped(other), ..) if report.can_swap(&value, &other) => {
                 report.swap(&value, &other);
             }
             (Flaw::Indistinct(other), Some(siblings), _) => {
@@ -122,10 +133,10 @@ impl<'a> ByteComparison<'a> {
             (Flaw::PartlyPushed(_), ..) => {
                 say!(report; "change `offset` or the fields, so that the struct has all of it or none");
             }
-            _ if !report.subject.value.is_struct() => say!(report; "check another type"),
+            _ if !report.subject.value.is_struct() => report.other_type(),
             _ => {
                 let edit = report.subject.edit(walk, report.first_doubtful_offset());
-                report.cure(&edit);
+                report.cure(&edit, self.has_other_shaders);
             }
         }
         if let Some(0) = range {
@@ -160,7 +171,7 @@ impl<'a> ByteComparison<'a> {
 
     /// Whether the shader reads any of the bytes from `start` up to `end`.
     #[cfg(feature = "std")]
-    pub(crate) const fn reads(&self, start: usize, end: usize, spelling: ubo_layout::Word) -> bool {
-        shader::Part::root(self.outline.nodes).first_row(start, end, spelling).is_some()
+    pub(crate) const fn reads(&self, start: usize, end: usize) -> bool {
+        shader::Part::root(self.outline.nodes).first_row(start, end, 0).is_some()
     }
 }

@@ -77,12 +77,20 @@ pub(super) const fn counterpart<'a>(
     let mut next = holder.inner_at(field.start);
     while let Some(member) = next {
         let is_alike = member.start == field.start && have_one_shape(*field, member);
-        if is_alike && are_related(sides, field, holder, &member) {
+        if is_alike && !is_regrouped(field, &member) && are_related(sides, field, holder, &member) {
             return Some(member);
         }
         next = if member.is_struct() { member.inner_at(field.start) } else { None };
     }
     None
+}
+
+/// Whether two arrays have the same bytes in other numbers of elements, as if one held pairs.
+const fn is_regrouped(field: &Value, member: &Part) -> bool {
+    let (Some((_, len, stride)), Some(theirs)) = (field.as_array(), member.stride()) else {
+        return false;
+    };
+    member.end < usize::MAX && stride != theirs && len * stride == member.len() * theirs
 }
 
 const fn have_one_shape(mut value: Value, mut part: Part) -> bool {

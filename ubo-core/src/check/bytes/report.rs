@@ -76,6 +76,13 @@ impl<'a> Report<'a> {
                 say!(self; "; ", #len, "]");
             }
             (_, Kind::Basic(basic)) if basic.rows == 1 => say!(self; basic.scalar.rust_name()),
+            (_, Kind::Basic(basic)) => {
+                say!(self; if basic.is_matrix() { "[[" } else { "[" }, basic.scalar.rust_name(), "; ");
+                say!(self; #basic.rows as usize, "]");
+                if basic.is_matrix() {
+                    say!(self; "; ", #basic.columns as usize, "]");
+                }
+            }
             _ => say!(self; value.ty.name()),
         }
     }

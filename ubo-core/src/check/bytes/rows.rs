@@ -77,12 +77,14 @@ impl<'a> RowRules<'a> {
         end: usize,
     ) -> Option<Mistake<'a>> {
         let width = if value.is_packed() { scalar.size() } else { scalar.rust_size() };
+        // An optimiser may drop any of the nameless members that one packed vector stands for.
+        let may_skip = value.is_packed() && value.allows_inactive();
         let mut at = start;
         while let Some(row) = around.first_row(at, end, 0) {
             if is_other_matrix(value, &row) {
                 return Flaw::WrongMatrix(row).at(at, value);
             }
-            if row.start > at {
+            if row.start > at && !may_skip {
                 return Flaw::Unread.at(at, value);
             }
             if !serves(scalar, value.is_packed(), (start, width), &row) {
@@ -107,7 +109,7 @@ impl<'a> RowRules<'a> {
         let is_shortened = value.allows_inactive()
             && matches!(value.ty.kind, Kind::Array(..))
             && size == value.size();
-        if at == end || ends_between_scalars && is_shortened {
+        if at == end || may_skip || ends_between_scalars && is_shortened {
             return None;
         }
         if size == 4 * width && start % size == 0 && at > start && ends_between_scalars {

@@ -70,7 +70,9 @@ impl<'a> Subject<'a> {
     /// A wrong struct may have its array for the run-time one too early. Its cure should move that
     /// array, and not take the struct for a header.
     pub const fn keeping_tail(mut self, outline: &Outline) -> Subject<'a> {
-        if let (Size::Header(_), Some(array), Some(tail)) = (self.size, last_array(&self.value), self.part.tail()) {
+        if let (Size::Header(_), Some(array), Some(tail)) =
+            (self.size, last_array(&self.value), self.part.tail())
+        {
             let names_it = Words::NONE.and(&array, false).meets(&Words::of_member(outline, &tail));
             let is_placed = matches!(self.part.first_row(array.start, array.end, 0), Some(row)
                 if self.part.member_at(row.start).node.spelling == array.spelling());

@@ -13,7 +13,7 @@ use super::host::{Fields, Value};
 use super::mistake::{Flaw, Mistake, stop_at};
 use super::pairing::Sides;
 use super::paths::{Leaves, Mask, Words};
-use super::shader::{Part, smaller};
+use super::shader::{Part, larger, smaller};
 
 /// One entry of the table that fields are filed in. A constant cannot allocate, so the caller
 /// brings the table. If it is too short the check is slower, and no less exact.
@@ -83,7 +83,7 @@ struct Entrant {
 
 /// What a field scores at one place.
 struct Tally {
-    score: u32,
+    score: usize,
     /// Whether the two below are worked out.
     wants_words: bool,
     /// The rarest word that it scores with, and how many members have that.
@@ -137,7 +137,7 @@ impl<'a> Siblings<'a> {
             leaf.words.push(leaf.words.bag);
             shared |= words.shared_with(&leaf.words);
         }
-        tally.score += shared.count_ones();
+        tally.score += shared.count_ones() as usize;
         let mut index = 0;
         while index < words.len && tally.wants_words {
             let word = words.get(index);
@@ -160,7 +160,7 @@ impl<'a> Siblings<'a> {
         tally
     }
 
-    const fn score(&self, field: &Value, place: &Value) -> u32 {
+    const fn score(&self, field: &Value, place: &Value) -> usize {
         self.tally_at(field, place, false).score
     }
 
@@ -181,6 +181,28 @@ impl<'a> Siblings<'a> {
         }
     }
 
+    /// Two neighbours inside one member have to follow its name, if that gives their order, as
+    /// `width_height` does.
+    const fn compare_inside_one_member(
+        &self,
+        first: &Entrant,
+        second: &Entrant,
+    ) -> Option<Mistake<'a>> {
+        if first.scalars != second.scalars || !is_same_member(first.inside, second.inside) {
+            return None;
+        }
+        let Some(leaf) = self.leaves(&first.field).next() else { return None };
+        let name = Words::of_member(self.sides.outline, &leaf.part);
+        let of_first = name.shared_with(&Words::NONE.and(&first.field, false)) & name.letters();
+        let of_second = name.shared_with(&Words::NONE.and(&second.field, false)) & name.letters();
+        match (of_first & !of_second, of_second & !of_first) {
+            (early @ 1.., late @ 1..) if late.ilog2() < early.trailing_zeros() => {
+                Flaw::Swapped(second.field).at(first.field.start, &first.field)
+            }
+            _ => None,
+        }
+    }
+
     const fn compare_with_all(&self, own: &Entrant) -> Option<Mistake<'a>> {
         let mut others = self.fields;
         while let Some(other) = others.next() {
@@ -195,7 +217,8 @@ impl<'a> Siblings<'a> {
         None
     }
 
-    /// A swap that would put both `field` and one other field where each scores more.
+    /// A swap that would put `field` where it scores more, and another field where it scores
+    /// something, and no less.
     pub const fn mending_swap(&self, field: &Value) -> Option<Mistake<'a>> {
         let (mut others, own_score) = (self.fields, self.score(field, field));
         let mut best = (own_score, None);
@@ -204,7 +227,8 @@ impl<'a> Siblings<'a> {
                 continue;
             }
             let score = self.score(field, &other);
-            if score > best.0 && self.score(&other, field) > self.score(&other, &other) {
+            if score > best.0 && self.score(&other, field) >= larger(self.score(&other, &other), 1)
+            {
                 best = (score, Flaw::Swapped(other).at(field.start, field));
             }
         }
@@ -251,11 +275,14 @@ impl<'s> SwapTable<'s> {
 
     pub const fn check<'a>(&mut self, siblings: &Siblings<'a>) -> Option<Mistake<'a>> {
         (self.generation, self.used) = (self.generation + 1, 0);
-        let mut fields = siblings.fields;
+        let (mut fields, mut previous) = (siblings.fields, None);
         while let Some(field) = fields.next() {
-            if let Some(entrant) = siblings.entrant(field) {
-                stop_at!(self.file(siblings, &entrant));
+            let Some(entrant) = siblings.entrant(field) else { continue };
+            if let Some(previous) = &previous {
+                stop_at!(siblings.compare_inside_one_member(previous, &entrant));
             }
+            stop_at!(self.file(siblings, &entrant));
+            previous = Some(entrant);
         }
         let mut fields = siblings.fields;
         while let Some(field) = fields.next() {

@@ -3,7 +3,7 @@
 use std::format;
 use std::string::String;
 
-use ubo_layout::{Language, Qualifier, Standard, round_up};
+use ubo_layout::{Language, Qualifier, Standard};
 use ubo_reflect::{Block, Entry, Shader};
 
 use crate::error::Error;
@@ -48,11 +48,7 @@ impl Schema {
             at: entry.at.clone(),
             ..Head::new(entry.name.clone(), entry.kind, source)
         };
-        // wgpu writes whole words. Padding would lengthen a run-time array, or change a stride.
-        let has_tail = block.body.members.last().is_some_and(|last| last.is_tail());
-        let unit = if language == Language::Wgsl && !has_tail && !is_struct { 4 } else { 1 };
-        let [size, min_size] = [block.size, block.min_size].map(|size| round_up(size, unit));
-        let sizes = Sizes { size, min_size };
+        let sizes = Sizes { size: block.size, min_size: block.min_size };
         Ok(Schema::of_spaced(head, block.body.clone(), sizes))
     }
 }
