@@ -97,7 +97,8 @@ const NAMES: &[Case] = &own_memory! {
                       layout(std140) uniform E { vec4 a; vec4 b; };
                       layout(std140) uniform F { vec2 view_0, view_1, proj_0, proj_1; };
                       layout(std140) uniform G { vec3 light_dir; float light_power; };
-                      layout(std140) uniform H { vec2 width_height; };" =>
+                      layout(std140) uniform H { vec2 width_height; };
+                      layout(std140) uniform I { vec3 uSun; float uSunPower; };" =>
         right { struct A { time: f32, _pad: f32, res: [f32; 2] } }
         cured("`res` is at offset 4") { struct A { time: f32, res: [f32; 2], scale: f32 } }
         right { struct B { dir_power: [f32; 4] } }
@@ -115,11 +116,17 @@ const NAMES: &[Case] = &own_memory! {
         cured("if they are swapped") { struct H { height: f32, width: f32, _pad: Vec2 } }
         wrong("`#[ubo(like = f32)]`") { struct H { width: f32, bits: u32, _pad: Vec2 } }
         right { struct H { width: f32, #[ubo(like = f32)] bits: u32, _pad: Vec2 } }
+        right { struct I { sun: Vec3, sun_power: f32 } }
+        cured("lies on `float uSunPower`") { struct I { sun: Vec4 } }
         right { struct G { light: Vec4 } }
         cured("lies on `float light_power`") { struct G { light_dir_xyz: Vec4 } };
     "twice.wgsl", "struct L { color: vec4f } struct A { color: vec4f, lights: array<L, 2> }
                    struct B { clip_from_view: mat4x4f, view_from_clip: mat4x4f }
-                   struct C { sun: L, moon: L }" =>
+                   struct C { sun: L, moon: L }
+                   struct P { p: vec4f, q: vec4f } struct W { p: P }" =>
+        right { struct W { p: P } struct P { p: Vec4, q: Vec4 } }
+        right { struct W { p: Vec4, q: Vec4 } }
+        cured("swapped") { struct W { p: P } struct P { q: Vec4, p: Vec4 } }
         right { struct A { color: Vec4, lights: [L; 2] } struct L { color: Vec4 } }
         right { struct B { clip_from_view: Mat4, view_from_clip: Mat4 } }
         cured("swapped") { struct B { view_from_clip: Mat4, clip_from_view: Mat4 } }

@@ -38,10 +38,11 @@ pub use scalar::{Basic, Scalar, Width};
 pub use sizes::{Api, BlockSizes, Placed, WORD};
 pub use text::Text;
 pub use types::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Memory, Origin, OwnField, Type};
-pub use words::{Word, is_letters, is_number, join_bags, number_word, spelling};
+pub use words::{Word, is_letters, is_number, join_phrases, number_word, phrase_of, spelling};
 #[cfg(feature = "std")]
 pub use {
     names::snake_case,
+    outline::vocabulary,
     suggestions::{nearest, quoted_list, shown},
     words::{PaddingSign, words},
 };

@@ -11,8 +11,8 @@ pub struct Outline<'a> {
     pub nodes: &'a [Node],
     /// The [`words`](crate::words) of all names, one name after another, in little-endian bytes.
     pub words: &'a [u8],
-    /// For each struct, the words, bags and spellings of all that is inside it. These are sorted
-    /// [`vocabulary_entry`]s, in little-endian bytes.
+    /// For each struct, the words, phrases and spellings of all that is inside it, as a hash table
+    /// that [`vocabulary`] makes.
     pub vocabulary: &'a [u8],
     /// The [`Column`]s of each node, with a tab after each.
     pub wording: &'a str,
@@ -23,7 +23,8 @@ pub struct Outline<'a> {
 pub struct Node {
     /// The [`spelling`](crate::spelling) of a member whose name counts, or else 0.
     pub spelling: Word,
-    /// Where its name starts among the outline's words, and how many it has.
+    /// Where its name starts among the outline's words, and how many it has there. A name that has
+    /// any ends with its phrase once more, without a prefix that all its neighbours have too.
     pub words: (usize, usize),
     /// Where its columns start in the outline's wording.
     pub line: usize,
@@ -79,17 +80,40 @@ const COUNT: u64 = 0xFF;
 
 /// Says that `count` members inside the struct whose members start at node `first` have `word`.
 pub const fn vocabulary_entry(first: usize, word: Word, count: u64) -> u64 {
-    // The rotation keeps the bits that tell a word's kind. An odd factor gives each struct a mask.
-    let key = word.rotate_left(8) ^ (first as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    // The shift keeps the bits that tell a word's kind. An odd number gives each struct a mask.
+    let key = word << 8 ^ (first as u128 * 0x9E37_79B9_7F4A_7C15) as u64;
     key & !COUNT | if count < COUNT { count } else { COUNT }
 }
 
-/// Number `index` of a table of bytes. A table is one token for rustc, and a list of numbers many.
-const fn number_at(table: &[u8], index: usize) -> u64 {
-    match table.split_at(8 * index).1 {
-        &[a, b, c, d, e, f, g, h, ..] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
-        _ => panic!("an outline's indices lie inside its tables"),
+/// A hash table of `entries`, in little-endian bytes. An entry is in the first free slot from its
+/// own on, and at least half of the slots are 0.
+#[cfg(feature = "std")]
+pub fn vocabulary(entries: &[u64]) -> std::vec::Vec<u8> {
+    let mut slots = std::vec![0; 2 * entries.len() + 1];
+    for &entry in entries {
+        let mut index = ((entry >> 8) % slots.len() as u64) as usize;
+        while slots[index] != 0 {
+            index = (index + 1) % slots.len();
+        }
+        slots[index] = entry;
     }
+    let mut bytes = std::vec::Vec::with_capacity(8 * slots.len());
+    slots.iter().for_each(|slot| bytes.extend_from_slice(&slot.to_le_bytes()));
+    bytes
+}
+
+/// Number `index` of a table of bytes. Such a table is one token for rustc, where a list of numbers
+/// is many. `from_le_bytes` would be several calls, and calls are what makes a constant slow.
+const fn number_at(table: &[u8], index: usize) -> u64 {
+    let at = 8 * index;
+    table[at] as u64
+        | (table[at + 1] as u64) << 8
+        | (table[at + 2] as u64) << 16
+        | (table[at + 3] as u64) << 24
+        | (table[at + 4] as u64) << 32
+        | (table[at + 5] as u64) << 40
+        | (table[at + 6] as u64) << 48
+        | (table[at + 7] as u64) << 56
 }
 
 impl<'a> Outline<'a> {
@@ -101,16 +125,15 @@ impl<'a> Outline<'a> {
     pub const fn count(&self, holder: &Node, word: Word) -> u64 {
         let Form::Struct { first, .. } = holder.form else { return 0 };
         let sought = vocabulary_entry(first, word, 0);
-        let (mut low, mut high) = (0, self.vocabulary.len() / 8);
-        while low < high {
-            let middle = (low + high) / 2;
-            match number_at(self.vocabulary, middle) {
+        let slots = self.vocabulary.len() / 8;
+        let mut index = ((sought >> 8) % slots as u64) as usize;
+        loop {
+            match number_at(self.vocabulary, index) {
+                0 => return 0,
                 entry if entry & !COUNT == sought => return entry & COUNT,
-                entry if entry < sought => low = middle + 1,
-                _ => high = middle,
+                _ => index = (index + 1) % slots,
             }
         }
-        0
     }
 
     /// One column of node `index`.

@@ -27,13 +27,26 @@ pub const fn number_word(number: usize) -> Word {
     hash(&(number as u64).to_le_bytes(), NUMBER)
 }
 
-/// The *bag* of a name is a hash of all its words in any order, and is 0 if it has none. This gives
-/// the bag of two names together, so `light` and `dir` have that of `light_dir`.
-pub const fn join_bags(a: Word, b: Word) -> Word {
-    match (a & !KIND).wrapping_add(b & !KIND) {
-        0 => 0,
-        sum => sum | PHRASE,
+/// A *phrase* is a hash of all the words of a name in their order, and is 0 if there are none. Its
+/// low byte has its kind and the number of its words, and the rest is the hash.
+const HASH_BITS: u32 = Word::BITS - 8;
+const MOST_WORDS: Word = 63;
+
+/// The phrase of a name that is just `word`.
+pub const fn phrase_of(word: Word) -> Word {
+    word & !0xFF | 1 << 2 | PHRASE
+}
+
+/// The phrase of two names in a row, so `light` and `dir` give that of `light_dir`.
+pub const fn join_phrases(a: Word, b: Word) -> Word {
+    if a == 0 || b == 0 {
+        return a | b;
     }
+    let (a_words, b_words) = (a >> 2 & MOST_WORDS, b >> 2 & MOST_WORDS);
+    // Each later word turns the hash by a step that has no factor in common with its width.
+    let (hash, turn) = (a >> 8, (5 * b_words as u32) % HASH_BITS);
+    let turned = hash << turn | hash >> (HASH_BITS - turn);
+    (turned ^ b >> 8) << 8 | ((a_words + b_words) % HASH_BITS as Word) << 2 | PHRASE
 }
 
 /// The same for names that differ only in case and underscores, and 0 if nothing else is left.
@@ -60,15 +73,15 @@ const fn hash(mut bytes: &[u8], kind: Word) -> Word {
     finish(state, kind)
 }
 
-/// Bags are sums, and FNV's hashes of similar words have similar sums. SplitMix64's last step
-/// spreads them.
+/// FNV's hashes of similar words have similar bits, which would cancel in a phrase. SplitMix64's
+/// last step spreads them.
 const fn finish(mut state: u64, kind: Word) -> Word {
     state = (state ^ (state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     state = (state ^ (state >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     (state ^ (state >> 31)) & !KIND | kind
 }
 
-/// The bag of `name`, then each of its words in order, and then each pair of neighbours, which
+/// The phrase of `name`, then each of its words in order, and then each pair of neighbours, which
 /// tells `clip_from_view` from `view_from_clip`. A name with no words gives nothing.
 #[cfg(feature = "std")]
 pub fn words(name: &str) -> std::vec::Vec<Word> {
@@ -79,9 +92,14 @@ pub fn words(name: &str) -> std::vec::Vec<Word> {
         Err(_) => hash(text.to_lowercase().as_bytes(), LETTERS),
     };
     let singles: Vec<Word> = split(name).iter().map(word).collect();
-    let bag = singles.iter().copied().fold(0, join_bags);
+    let phrase = singles.iter().map(|&word| phrase_of(word)).fold(0, join_phrases);
     let pairs = singles.windows(2).map(|pair| finish(pair[0].rotate_left(1) ^ pair[1], PHRASE));
-    [bag].into_iter().filter(|&bag| bag != 0).chain(singles.iter().copied()).chain(pairs).collect()
+    [phrase]
+        .into_iter()
+        .filter(|&phrase| phrase != 0)
+        .chain(singles.iter().copied())
+        .chain(pairs)
+        .collect()
 }
 
 /// `uHDRLight2_dir` is `HDR`, `Light`, `2` and `dir`. The `u` that marks a uniform is no word.

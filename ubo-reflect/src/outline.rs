@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use ubo_layout::{
-    Column, Form, Language, Node, Outline, Shape, Word, is_letters, is_number, join_bags, spelling,
-    vocabulary_entry, words,
+    Column, Form, Language, Node, Outline, Shape, Word, is_letters, is_number, join_phrases,
+    phrase_of, spelling, vocabulary, vocabulary_entry, words,
 };
 
 use crate::mirror::{Mirror, field_name};
@@ -50,10 +50,9 @@ impl OutlineTables {
         let mut builder = Builder { tables, entries, structs, language, counterpart };
         let root = builder.structure(block, !(is_bare || is_wrapper)).node;
         let line = builder.line(&[""; COLUMNS]);
-        let Builder { mut tables, mut entries, .. } = builder;
+        let Builder { mut tables, entries, .. } = builder;
         tables.nodes.push(Node { line, ..root });
-        entries.sort_unstable();
-        entries.iter().for_each(|entry| tables.vocabulary.extend_from_slice(&entry.to_le_bytes()));
+        tables.vocabulary = vocabulary(&entries);
         tables
     }
 
@@ -99,7 +98,7 @@ impl OutlineTables {
 
 struct Builder<'a> {
     tables: OutlineTables,
-    /// The vocabulary, not yet sorted.
+    /// The entries of the vocabulary.
     entries: Vec<u64>,
     structs: HashMap<*const Record, Rc<Structure>>,
     language: Language,
@@ -117,6 +116,13 @@ struct Named<'a> {
     reality: Reality,
 }
 
+impl Named<'_> {
+    /// Whether this is the one member of a block that only wraps a struct.
+    fn is_wrapper(&self) -> bool {
+        self.name.is_empty() && !self.member.is_nameless && self.member.ty.as_record().is_some()
+    }
+}
+
 /// A struct whose members are in the tables, and the names at any depth inside it.
 struct Structure {
     node: Node,
@@ -128,10 +134,10 @@ struct Structure {
 struct Names {
     /// Words and spellings.
     words: Vec<(Word, u64)>,
-    /// The bag of each member's whole path from the struct.
-    bags: Vec<(Word, u64)>,
+    /// The phrase of each member's whole path from the struct.
+    phrases: Vec<(Word, u64)>,
     /// The same without each word that starts all names in its struct, such as the `m` of `m_near`.
-    short_bags: Vec<(Word, u64)>,
+    short_phrases: Vec<(Word, u64)>,
     /// The members that are no structs.
     leaves: u64,
 }
@@ -183,11 +189,17 @@ impl Builder<'_> {
         let (first, span) = (self.tables.nodes.len(), ends.max().unwrap_or(0));
         let node = unnamed(span, Form::Struct { first, len: members.len() });
         self.tables.nodes.extend(members);
-        [&mut names.words, &mut names.bags, &mut names.short_bags].into_iter().for_each(sum_up);
-        let is_new =
-            |(bag, _): &&(Word, u64)| names.bags.binary_search_by_key(bag, |it| it.0).is_err();
-        let all =
-            names.words.iter().chain(&names.bags).chain(names.short_bags.iter().filter(is_new));
+        [&mut names.words, &mut names.phrases, &mut names.short_phrases]
+            .into_iter()
+            .for_each(sum_up);
+        let is_new = |(phrase, _): &&(Word, u64)| {
+            names.phrases.binary_search_by_key(phrase, |it| it.0).is_err()
+        };
+        let all = names
+            .words
+            .iter()
+            .chain(&names.phrases)
+            .chain(names.short_phrases.iter().filter(is_new));
         self.entries.extend(all.map(|&(word, count)| vocabulary_entry(first, word, count)));
         let structure = Rc::new(Structure { node, names });
         self.structs.insert(record, structure.clone());
@@ -221,18 +233,24 @@ impl Builder<'_> {
         let needs_namesake = reality == Reality::NeedsNamesake;
         let copies = member.ty.lengths().fold(1, |all, len| len.unwrap_or(2).saturating_mul(all));
         names.words.extend((spelling != 0).then_some((spelling, 1)));
-        names.add(
-            if needs_namesake { &[] } else { words },
-            has_prefix,
-            inner.as_deref(),
-            copies as u64,
-        );
-        let range = (self.tables.words.len() / 8, words.len());
-        words.iter().for_each(|word| self.tables.words.extend_from_slice(&word.to_le_bytes()));
+        let singles = words.iter().filter(|&&word| is_letters(word) || is_number(word));
+        let short_phrase =
+            singles.skip(has_prefix.into()).map(|&word| phrase_of(word)).fold(0, join_phrases);
+        let (own, own_short) =
+            if needs_namesake { (&[][..], 0) } else { (&words[..], short_phrase) };
+        names.add(own, own_short, inner.as_deref(), copies as u64);
+        let all: Vec<Word> =
+            words.iter().copied().chain(words.first().map(|_| short_phrase)).collect();
+        let range = (self.tables.words.len() / 8, all.len());
+        all.iter().for_each(|word| self.tables.words.extend_from_slice(&word.to_le_bytes()));
+        // A wrapper's name is no name to keep fields from, but a field may still have it.
+        let is_wrapper = named.is_wrapper();
+        let spelling = if is_wrapper { ubo_layout::spelling(&member.name) } else { spelling };
         Some(Node { spelling, words: range, needs_namesake, offset: spacing.offset, ..node })
     }
 
-    fn member_line(&mut self, &Named { member, name, plain_name, .. }: &Named) -> usize {
+    fn member_line(&mut self, named: &Named) -> usize {
+        let &Named { member, plain_name, .. } = named;
         let (ty, at) = (member.ty.name(self.language), member.at.phrase());
         let label = match member.is_nameless {
             true => format!("a nameless `{ty}`{at}"),
@@ -241,8 +259,7 @@ impl Builder<'_> {
         let mut owned = [const { String::new() }; COLUMNS];
         match self.counterpart {
             Counterpart::OwnMemory(usage) => {
-                let is_wrapper =
-                    name.is_empty() && !member.is_nameless && member.ty.as_record().is_some();
+                let is_wrapper = named.is_wrapper();
                 let mut mirror = Mirror::new(usage);
                 owned[Column::Field as usize] =
                     if is_wrapper { String::new() } else { field_name(member) };
@@ -279,21 +296,21 @@ fn moving_options(member: &Declaration, language: Language) -> String {
 
 impl Names {
     /// Adds a member whose name has `words`, and that holds `copies` of the struct `inner`.
-    fn add(&mut self, words: &[Word], has_prefix: bool, inner: Option<&Structure>, copies: u64) {
-        let (bag, words) = words.split_first().map_or((0, words), |(bag, rest)| (*bag, rest));
+    fn add(&mut self, words: &[Word], short_phrase: Word, inner: Option<&Structure>, copies: u64) {
+        let (phrase, words) =
+            words.split_first().map_or((0, words), |(phrase, rest)| (*phrase, rest));
         let leaves = inner.map_or(1, |inner| inner.names.leaves.saturating_mul(copies));
         self.leaves = self.leaves.saturating_add(leaves);
         self.words.extend(words.iter().map(|&word| (word, leaves)));
-        let singles = words.iter().copied().filter(|&word| is_letters(word) || is_number(word));
-        let short_bag = if has_prefix { singles.skip(1).fold(0, join_bags) } else { bag };
-        self.bags.extend((bag != 0).then_some((bag, 1)));
-        self.short_bags.extend((short_bag != 0).then_some((short_bag, 1)));
+        self.phrases.extend((phrase != 0).then_some((phrase, 1)));
+        self.short_phrases.extend((short_phrase != 0).then_some((short_phrase, 1)));
         let Some(Structure { names, .. }) = inner else { return };
         let times = |count: u64| count.saturating_mul(copies);
         self.words.extend(names.words.iter().map(|&(word, count)| (word, times(count))));
-        let under = |bag| move |&(own, count): &(Word, u64)| (join_bags(bag, own), times(count));
-        self.bags.extend(names.bags.iter().map(under(bag)));
-        self.short_bags.extend(names.short_bags.iter().map(under(short_bag)));
+        let under =
+            |phrase| move |&(own, count): &(Word, u64)| (join_phrases(phrase, own), times(count));
+        self.phrases.extend(names.phrases.iter().map(under(phrase)));
+        self.short_phrases.extend(names.short_phrases.iter().map(under(short_phrase)));
     }
 }
 

@@ -20,7 +20,7 @@ pub enum Harm {
     WithoutNames,
     /// A field that has no member of its own lies on one that has no other field.
     LoneField,
-    /// The shader groups a plain list of scalars into other elements of its run-time array.
+    /// The shader groups a plain list of scalars or vectors into other elements of its run-time array.
     InFlatRunTimeArray,
     Wrong,
 }
@@ -75,15 +75,22 @@ fn harm_of_scalars(pair: &Pair, written: &[Written], tail_len: usize) -> Harm {
     of_reads.chain(of_unread).fold(Harm::Nothing, Harm::max)
 }
 
-/// Whether the struct ends in a plain list of scalars for the run-time array, and would be right
+/// Whether the struct ends in a plain list of scalars or vectors for the run-time array, and would be right
 /// without that array.
 fn is_wrong_only_in_flat_tail(pair: &Pair) -> bool {
-    let (Some((start, _)), written) = (pair.shader.tail(), pair.rust.written(pair.is_tuple()))
+    let (Some((start, stride)), written) = (pair.shader.tail(), pair.rust.written(pair.is_tuple()))
     else {
         return false;
     };
     let (header, tail): (Vec<_>, Vec<_>) = written.into_iter().partition(|it| it.offset < start);
-    let is_flat = |it: &Written| it.is_in_array && it.row == tail[0].row && it.row.0 == start;
+    let is_flat = |it: &Written| {
+        let is_scalar = it.is_in_array && it.row == tail[0].row;
+        let index = |it: &Written| Some(it.meaning.as_ref()?.indices.clone());
+        let is_own_element = |other: &Written| index(other) != index(it) || other.row == it.row;
+        let is_vector = it.row.1 - it.row.0 < stride
+            && (index(it).is_none() || tail.iter().all(is_own_element));
+        tail[0].offset == start && (is_scalar || is_vector && it.path == tail[0].path)
+    };
     !tail.is_empty() && tail.iter().all(is_flat) && harm_of_scalars(pair, &header, 0) < Harm::Wrong
 }
 

@@ -94,7 +94,7 @@ impl<'a> Report<'a> {
         }
         let rest = previous.moved_to(previous.end).ending_at(usize::MAX);
         let is_for_next = matches!(Leaves::under(outline, part, &rest, holder.start).next(),
-            Some(next) if words.shared_with(&next.words) & words.letters() & !explained != 0);
+            Some(next) if words.shared_with(&next.words) & !explained != 0);
         // The shader knows the blamed field's name and not this one, so this is the odd one.
         let is_displaced = self.member_elsewhere().is_some()
             || matches!(self.mistake.flaw, Flaw::Unread | Flaw::Misnamed(_));

@@ -61,8 +61,15 @@ impl<'a> Subject<'a> {
         Some(NewField { member, end, is_crowded })
     }
 
-    /// The edit for a mistake at `offset`.
-    pub const fn edit(&self, walk: &mut Walk<'a, '_>, offset: usize) -> Edit {
+    /// The edit for a mistake at `offset`. If it removes the `displaced` field of this offset, it has
+    /// to add one for that member.
+    pub const fn edit(
+        &self,
+        walk: &mut Walk<'a, '_>,
+        offset: usize,
+        displaced: Option<(usize, Part)>,
+    ) -> Edit {
+        walk.looks_for_swaps = false;
         let (first, start) = self.kept_before(offset);
         let left = self.value.ty.members().len() - first;
         let mut total = 0;
@@ -71,11 +78,13 @@ impl<'a> Subject<'a> {
             while removed <= smaller(total, smaller(left, MOST_REMOVED)) {
                 let (added, last_padding) = (total - removed, (0, 0));
                 let edit = Edit { first, removed, start, added, end: start, last_padding };
-                if let Some(edit) = self.tried(walk, edit, false) {
-                    return edit;
-                }
-                if let Some(edit) = self.tried(walk, edit, true) {
-                    return edit;
+                let found = match self.tried(walk, edit, false) {
+                    None => self.tried(walk, edit, true),
+                    found => found,
+                };
+                match found {
+                    Some(edit) if !self.loses(&edit, displaced) => return edit,
+                    _ => {}
                 }
                 removed += 1;
             }
@@ -89,6 +98,12 @@ impl<'a> Subject<'a> {
             0 => rest,
             _ => self.replacing_rest(0, self.value.start),
         }
+    }
+
+    const fn loses(&self, edit: &Edit, displaced: Option<(usize, Part)>) -> bool {
+        let Some((offset, member)) = displaced else { return false };
+        let is_removed = self.value.fields().after(offset).index() < edit.first + edit.removed;
+        is_removed && edit.end <= member.start
     }
 
     /// How many fields come before `offset` and end between two members, and where they end.

@@ -135,7 +135,11 @@ impl<'a> ByteComparison<'a> {
             }
             _ if !report.subject.value.is_struct() => report.other_type(),
             _ => {
-                let edit = report.subject.edit(walk, report.first_doubtful_offset());
+                let displaced = match report.member_elsewhere() {
+                    Some(member) => Some((report.mistake.offset, member)),
+                    None => None,
+                };
+                let edit = report.subject.edit(walk, report.first_doubtful_offset(), displaced);
                 report.cure(&edit, self.has_other_shaders);
             }
         }

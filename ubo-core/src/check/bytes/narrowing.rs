@@ -7,7 +7,7 @@ use ubo_layout::{Column, spelling};
 
 use super::host::Value;
 use super::mistake::Mistake;
-use super::names::has_known_word;
+use super::names::{has_known_word, points_elsewhere};
 use super::pairing::Sides;
 use super::paths::Words;
 use super::shader::Part;
@@ -104,6 +104,11 @@ const fn have_one_shape(mut value: Value, mut part: Part) -> bool {
 /// an array may have slipped onto another. Names decide, but an array that has none is trusted.
 const fn are_related(sides: &Sides, field: &Value, holder: &Part, member: &Part) -> bool {
     let outline = sides.outline;
+    if field.spelling() != member.node.spelling
+        && points_elsewhere(outline, holder, field, member.start)
+    {
+        return false;
+    }
     let their_type = spelling(outline.says(member.index, Column::RustType));
     if field.spelling() == member.node.spelling || spelling(field.ty.name()) == their_type {
         return true;

@@ -3,7 +3,7 @@
 //! A path starts at its *scope*: the block, or the innermost struct that both sides have and whose
 //! names agree. So what the two sides call that struct cannot make the names inside it agree.
 
-use ubo_layout::{Outline, Word, is_letters, is_number, join_bags, number_word};
+use ubo_layout::{Outline, Word, is_letters, is_number, join_phrases, number_word};
 
 use super::host::Value;
 use super::shader::{Part, larger};
@@ -16,12 +16,12 @@ pub(super) type Mask = u128;
 pub(super) struct Words {
     all: [Word; Mask::BITS as usize],
     pub len: usize,
-    /// The bag of the whole path.
-    pub bag: Word,
+    /// The phrase of the whole path.
+    pub phrase: Word,
 }
 
 impl Words {
-    pub const NONE: Words = Words { all: [0; Mask::BITS as usize], len: 0, bag: 0 };
+    pub const NONE: Words = Words { all: [0; Mask::BITS as usize], len: 0, phrase: 0 };
 
     pub const fn get(&self, index: usize) -> Word {
         self.all[index]
@@ -36,9 +36,9 @@ impl Words {
 
     /// This path, with the name of `field` at its end. Pairs of words count only `with_pairs`.
     pub const fn and(mut self, field: &Value, with_pairs: bool) -> Words {
-        let [bag, rest @ ..] = field.words() else { return self };
+        let [phrase, rest @ ..] = field.words() else { return self };
         let mut rest = rest;
-        self.bag = join_bags(self.bag, *bag);
+        self.phrase = join_phrases(self.phrase, *phrase);
         while let [word, others @ ..] = rest {
             if with_pairs || is_letters(*word) || is_number(*word) {
                 self.push(*word);
@@ -58,10 +58,10 @@ impl Words {
     const fn push_member(&mut self, outline: &Outline, member: &Part) {
         let (first, len) = member.node.words;
         if len > 0 {
-            self.bag = join_bags(self.bag, outline.word(first));
+            self.phrase = join_phrases(self.phrase, outline.word(first));
         }
         let mut index = 1;
-        while index < len {
+        while index + 1 < len {
             self.push(outline.word(first + index));
             index += 1;
         }
@@ -72,9 +72,9 @@ impl Words {
         self.shared_with(other) & self.letters() != 0
     }
 
-    /// No words, but the bag of this path.
-    pub const fn only_bag(&self) -> Words {
-        Words { bag: self.bag, ..Words::NONE }
+    /// No words, but the phrase of this path.
+    pub const fn only_phrase(&self) -> Words {
+        Words { phrase: self.phrase, ..Words::NONE }
     }
 
     /// Those of these words that `other` has too.
@@ -127,8 +127,8 @@ pub(super) struct Leaves<'a> {
     /// Lets a member that needs a namesake be seen.
     spelling: Word,
     /// Where the Rust struct starts that has the field. Indices count from the element there, so
-    /// they are the same in each element of a Rust array.
-    origin: usize,
+    /// they are the same in each element of a Rust array. With `None`, they are no words.
+    origin: Option<usize>,
 }
 
 impl<'a> Leaves<'a> {
@@ -140,11 +140,16 @@ impl<'a> Leaves<'a> {
         origin: usize,
     ) -> Leaves<'a> {
         let (start, end, spelling) = (field.start, field.end, field.spelling());
-        Leaves { outline, scope, start, at: start, end, spelling, origin }
+        Leaves { outline, scope, start, at: start, end, spelling, origin: Some(origin) }
+    }
+
+    pub const fn without_indices(self) -> Leaves<'a> {
+        Leaves { origin: None, ..self }
     }
 
     pub const fn next(&mut self) -> Option<Leaf<'a>> {
-        'leaves: while let Some(row) = self.scope.first_row(self.at, self.end, self.spelling) {
+        'leaves: while self.at < self.end {
+            let Some(row) = self.scope.first_row(self.at, self.end, self.spelling) else { break };
             let mut leaf = Leaf { part: self.scope, words: Words::NONE, own_words: 0 };
             while leaf.part.index != row.part.index && leaf.part.innermost().is_struct() {
                 let (outer, index) = (leaf.part, leaf.part.count_up_to(row.start) - 1);
@@ -159,9 +164,10 @@ impl<'a> Leaves<'a> {
                     self.at = outer.end;
                     continue 'leaves;
                 }
-                if outer.start < self.start || outer.end > self.end {
-                    leaf.words
-                        .push(number_word(index + 1 - larger(outer.count_up_to(self.origin), 1)));
+                if let (Some(origin), true) =
+                    (self.origin, outer.start < self.start || outer.end > self.end)
+                {
+                    leaf.words.push(number_word(index + 1 - larger(outer.count_up_to(origin), 1)));
                 }
             }
             self.at = leaf.part.end;
@@ -169,6 +175,27 @@ impl<'a> Leaves<'a> {
         }
         None
     }
+}
+
+/// The member at `offset` whose path from `scope` has `phrase`, with or without common prefixes.
+pub(super) const fn member_with_phrase<'a>(
+    outline: &Outline,
+    scope: &Part<'a>,
+    offset: usize,
+    phrase: Word,
+) -> Option<Part<'a>> {
+    let (mut part, mut full, mut short) = (*scope, 0, 0);
+    while let Some(inner) = part.inner_at(offset) {
+        part = inner;
+        if let (first, len @ 1..) = part.node.words {
+            full = join_phrases(full, outline.word(first));
+            short = join_phrases(short, outline.word(first + len - 1));
+            if (full == phrase || short == phrase) && !part.node.needs_namesake {
+                return Some(part);
+            }
+        }
+    }
+    None
 }
 
 impl Leaf<'_> {
@@ -183,9 +210,16 @@ impl Leaf<'_> {
         if let Some(own) = missing.checked_shr(self.own_words as u32) { own } else { 0 }
     }
 
-    /// Whether `other` has the words of this member's own name, but perhaps for a prefix.
+    /// Whether `other` has the words and the numbers of this member's own name, but perhaps for a prefix.
     pub const fn is_named_in(&self, other: &Words) -> bool {
-        let missing = self.missing_from(other);
-        self.has_name() && missing <= 1 && missing != self.missing_from(&Words::NONE)
+        let (missing, mut index) = (self.missing_from(other), self.own_words);
+        let shared = self.words.shared_with(other);
+        while index < self.words.len
+            && (shared >> index & 1 == 1 || !is_number(self.words.get(index)))
+        {
+            index += 1;
+        }
+        let has_numbers = index == self.words.len;
+        self.has_name() && has_numbers && missing <= 1 && missing != self.missing_from(&Words::NONE)
     }
 }

@@ -89,7 +89,8 @@ impl<'a> Part<'a> {
             }
         }
         inner.node = &self.nodes[inner.index];
-        inner.end = inner.start.saturating_add(inner.node.span);
+        inner.end =
+            if inner.node.span == usize::MAX { usize::MAX } else { inner.start + inner.node.span };
         inner
     }
 

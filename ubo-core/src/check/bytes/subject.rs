@@ -73,7 +73,10 @@ impl<'a> Subject<'a> {
         if let (Size::Header(_), Some(array), Some(tail)) =
             (self.size, last_array(&self.value), self.part.tail())
         {
-            let names_it = Words::NONE.and(&array, false).meets(&Words::of_member(outline, &tail));
+            let (ours, theirs) = (Words::NONE.and(&array, false), Words::of_member(outline, &tail));
+            // The first word may be a prefix.
+            let names_it =
+                ours.meets(&theirs) && theirs.letters() & !theirs.shared_with(&ours) <= 1;
             let is_placed = matches!(self.part.first_row(array.start, array.end, 0), Some(row)
                 if self.part.member_at(row.start).node.spelling == array.spelling());
             if names_it && !is_placed {

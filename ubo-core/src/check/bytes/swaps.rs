@@ -11,9 +11,10 @@ use ubo_layout::{Member, Scalar, Word, is_number, number_word};
 
 use super::host::{Fields, Value};
 use super::mistake::{Flaw, Mistake, stop_at};
+use super::names::check_words;
 use super::pairing::Sides;
 use super::paths::{Leaves, Mask, Words};
-use super::shader::{Part, larger, smaller};
+use super::shader::{Part, smaller};
 
 /// One entry of the table that fields are filed in. A constant cannot allocate, so the caller
 /// brings the table. If it is too short the check is slower, and no less exact.
@@ -68,7 +69,7 @@ pub(super) struct Siblings<'a> {
     pub fields: Fields,
     pub around: Part<'a>,
     pub scope: Part<'a>,
-    /// Has the bag of the path to the struct. Its words are in both fields' paths, so they tell
+    /// Has the phrase of the path to the struct. Its words are in both fields' paths, so they tell
     /// nothing.
     pub path: Words,
 }
@@ -130,11 +131,11 @@ impl<'a> Siblings<'a> {
         if field.innermost().is_struct() {
             return;
         }
-        words.push(words.bag);
+        words.push(words.phrase);
         let mut shared: Mask = 0;
         let mut leaves = self.leaves(&field.ending_at(smaller(field.end, end)));
         while let Some(mut leaf) = leaves.next() {
-            leaf.words.push(leaf.words.bag);
+            leaf.words.push(leaf.words.phrase);
             shared |= words.shared_with(&leaf.words);
         }
         tally.score += shared.count_ones() as usize;
@@ -217,22 +218,32 @@ impl<'a> Siblings<'a> {
         None
     }
 
-    /// A swap that would put `field` where it scores more, and another field where it scores
-    /// something, and no less.
-    pub const fn mending_swap(&self, field: &Value) -> Option<Mistake<'a>> {
-        let (mut others, own_score) = (self.fields, self.score(field, field));
-        let mut best = (own_score, None);
+    /// A swap of `field` with another, after which both names pass and `field` scores more.
+    pub const fn mending_swap(&self, field: &Value, path: &Words) -> Option<Mistake<'a>> {
+        let (mut others, scalars) = (self.fields, scalars_of(field));
         while let Some(other) = others.next() {
-            if other.start == other.end || scalars_of(&other) != scalars_of(field) {
-                continue;
-            }
-            let score = self.score(field, &other);
-            if score > best.0 && self.score(&other, field) >= larger(self.score(&other, &other), 1)
-            {
-                best = (score, Flaw::Swapped(other).at(field.start, field));
+            let is_mended = other.start < other.end
+                && scalars_of(&other) == scalars
+                && self.name_passes(&field.moved_to(other.start), path)
+                && self.name_passes(&other.moved_to(field.start), path)
+                && self.score(field, &other) > self.score(field, field)
+                && self.score(&other, field) > 0;
+            if is_mended {
+                return Flaw::Swapped(other).at(field.start, field);
             }
         }
-        best.1
+        None
+    }
+
+    /// Whether the name of `field` passes where it is. `path` leads to its struct.
+    const fn name_passes(&self, field: &Value, path: &Words) -> bool {
+        let (outline, words) = (self.sides.outline, &path.and(field, false));
+        match self.sides.has_member(field.spelling()) {
+            true => self.sides.namesake(field, &self.around).is_some(),
+            false => {
+                check_words(outline, &self.scope, (field, words), self.leaves(field)).is_none()
+            }
+        }
     }
 
     /// Whether the rule applies to `field`, and no member under it has any of its words.
@@ -289,7 +300,7 @@ impl<'s> SwapTable<'s> {
             let Some(entrant) = siblings.entrant(field) else { continue };
             let mut leaves = siblings.leaves(&field);
             while let Some(mut leaf) = leaves.next() {
-                leaf.words.push(leaf.words.bag);
+                leaf.words.push(leaf.words.phrase);
                 let mut index = 0;
                 while index < leaf.words.len {
                     stop_at!(self.look_up(siblings, &entrant, leaf.words.get(index)));

@@ -5,7 +5,7 @@ use ubo_layout::{Form, OwnField};
 
 use super::host::{Fields, Value};
 use super::mistake::{Flaw, Mistake, stop_at};
-use super::names::check_words;
+use super::names::{check_words, has_known_word, holding_member};
 use super::pairing::{Sides, repeating};
 use super::paths::{Leaves, Words};
 use super::rows::{RowRules, is_twin};
@@ -16,6 +16,10 @@ pub(super) struct Walk<'a, 's> {
     pub sides: Sides<'a>,
     pub rows: RowRules<'a>,
     swaps: SwapTable<'s>,
+    /// How many fields so far have a name that would fail in any other place of their scope.
+    held: usize,
+    /// Whether mistakes will be explained. Those of an edit that is only tried are not.
+    pub looks_for_swaps: bool,
     /// The struct that the last mistake about swaps was in.
     pub swapped_among: Option<Siblings<'a>>,
 }
@@ -28,20 +32,34 @@ pub(super) struct Context<'a, 'p> {
     /// The struct that paths start from, and the Rust path from there.
     scope: Part<'a>,
     path: &'p Words,
-    /// Whether a field of that path lies on its namesake.
-    has_namesake: bool,
+    /// Whether that path has any field, and whether one of them lies on its own member.
+    is_in_field: bool,
+    is_on_member: bool,
 }
 
 impl<'a> Context<'a, '_> {
     /// At the start of a struct that both sides have.
     pub const fn of(part: Part<'a>) -> Context<'a, 'static> {
-        Context { around: part, scope: part, path: &Words::NONE, has_namesake: false }
+        Context {
+            around: part,
+            scope: part,
+            path: &Words::NONE,
+            is_in_field: false,
+            is_on_member: false,
+        }
     }
 }
 
 impl<'a, 's> Walk<'a, 's> {
     pub const fn new(sides: Sides<'a>, swaps: SwapTable<'s>) -> Walk<'a, 's> {
-        Walk { sides, rows: RowRules::new(sides), swaps, swapped_among: None }
+        Walk {
+            sides,
+            rows: RowRules::new(sides),
+            swaps,
+            held: 0,
+            looks_for_swaps: true,
+            swapped_among: None,
+        }
     }
 
     pub const fn restart(&mut self, sides: Sides<'a>) {
@@ -50,7 +68,13 @@ impl<'a, 's> Walk<'a, 's> {
 
     pub const fn value(&mut self, value: &Value, context: Context<'a, '_>) -> Option<Mistake<'a>> {
         if value.is_struct() {
-            return self.fields(value, value.fields(), value.start, self.entering(value, context));
+            let (inner, held) = (self.entering(value, context), self.held);
+            let mistake = self.fields(value, value.fields(), value.start, inner);
+            // Names that start anew hold a field inside the struct, but not the struct itself.
+            if inner.scope.index != context.scope.index {
+                self.held = held;
+            }
+            return mistake;
         }
         match value.rows() {
             Some(rows) => self.rows.value(value, rows, &context.around),
@@ -62,8 +86,8 @@ impl<'a, 's> Walk<'a, 's> {
     /// unless the two call it by names that have nothing in common.
     const fn entering<'p>(&self, value: &Value, context: Context<'a, 'p>) -> Context<'a, 'p> {
         let Some(around) = self.sides.same_struct(value, &context.around) else { return context };
-        let is_agreed = context.has_namesake
-            || context.path.len == 0
+        let is_agreed = context.is_on_member
+            || context.path.phrase == 0
             || match Leaves::under(self.sides.outline, context.scope, value, value.start).next() {
                 Some(leaf) => context.path.shared_with(&leaf.words) != 0,
                 None => false,
@@ -81,54 +105,51 @@ impl<'a, 's> Walk<'a, 's> {
     ) -> Option<Mistake<'a>> {
         let around = &context.around;
         let (mut fields, mut members) = (all, Members::of(around, covered));
-        let mut previous_namesake: Option<Part> = None;
-        let mut has_other_names = false;
+        let mut previous_member: Option<Part> = None;
+        // How many fields could be swapped with another as far as the rule of words can tell.
+        let mut loose = 0;
         while let Some(field) = fields.next() {
             let namesake = match members.namesake(&field) {
                 _ if field.is_unchecked() => {
                     stop_at!(self.rows.gap(holder, around, covered, field.start));
-                    (covered, previous_namesake) = (field.end, None);
+                    (covered, previous_member) = (field.end, None);
                     continue;
                 }
                 Some(member) => Some(member),
                 None if !self.sides.is_real(&field, around) => continue,
-                None => self.sides.namesake(&field, around),
+                None if !self.sides.has_member(field.spelling()) => None,
+                None => match self.sides.namesake(&field, around) {
+                    None => {
+                        let mistake = self.apart(&field);
+                        stop_at!(self.or_swap(mistake, holder, all, &context));
+                        None
+                    }
+                    found => found,
+                },
             };
+            let (held_before, mut member) = (self.held, namesake);
             if namesake.is_none() {
-                has_other_names = true;
-                if let Some(mistake) = self.check_name(&field, holder, &context) {
-                    let swap = self.siblings(holder, all, &context).mending_swap(&field);
-                    return if swap.is_some() && !field.is_packed() { swap } else { Some(mistake) };
-                }
+                let outcome = self.by_words(&field, holder, &context);
+                stop_at!(self.or_swap(outcome.1, holder, all, &context));
+                member = outcome.0;
             }
             stop_at!(self.rows.gap(holder, around, covered, field.start));
-            covered = field.end;
-
-            let is_settled = match namesake {
-                Some(member) if member.start == field.start => {
-                    is_twin(field, member) || self.repeats(&field, &member, previous_namesake)
-                }
-                Some(_) => false,
-                None => {
-                    field.allows_inactive() && around.first_row(field.start, field.end, 0).is_none()
-                }
-            };
-            previous_namesake = if matches!(namesake, Some(it) if it.start == field.start) {
-                namesake
-            } else {
-                None
-            };
-            if !is_settled {
-                let path = &context.path.and(&field, false);
-                let inner = match namesake {
-                    Some(around) => Context { around, path, has_namesake: true, ..context },
-                    None => Context { path, ..context },
-                };
-                stop_at!(self.value(&field, inner));
+            stop_at!(self.field(&field, member, previous_member, &context));
+            if member.is_none() && self.held == held_before {
+                loose += 1 + self.lies_on_shared_name(&field, &context, loose) as usize;
             }
+            // Only a struct that groups members needs to know whether a field in it is held.
+            if context.is_in_field && member.is_some() && self.held == held_before {
+                let is_unique = namesake.is_none()
+                    || self.sides.outline.count(context.scope.node, field.spelling()) == 1;
+                self.held += is_unique as usize;
+            }
+            previous_member =
+                if matches!(member, Some(it) if it.start == field.start) { member } else { None };
+            covered = field.end;
         }
         stop_at!(self.rows.gap(holder, around, covered, holder.end));
-        if has_other_names && all.rest.len() > 1 && !holder.is_packed() {
+        if loose > 1 && !holder.is_packed() {
             let siblings = self.siblings(holder, all, &context);
             if let mistake @ Some(_) = self.swaps.check(&siblings) {
                 self.swapped_among = Some(siblings);
@@ -136,6 +157,102 @@ impl<'a, 's> Walk<'a, 's> {
             }
         }
         None
+    }
+
+    /// Compares `field`, which lies on its own `member` if it has one. `previous` is the member of the
+    /// field before, if that starts where its field does.
+    const fn field(
+        &mut self,
+        field: &Value,
+        member: Option<Part<'a>>,
+        previous: Option<Part>,
+        context: &Context<'a, '_>,
+    ) -> Option<Mistake<'a>> {
+        let is_settled = match &member {
+            Some(member) if member.start == field.start => {
+                is_twin(*field, *member) || self.repeats(field, member, previous)
+            }
+            Some(_) => false,
+            None => {
+                field.allows_inactive()
+                    && context.around.first_row(field.start, field.end, 0).is_none()
+            }
+        };
+        if is_settled {
+            return None;
+        }
+        let mut path = context.path.and(field, false);
+        // The number in `group3` says nothing of a member, if the shader knows no `group`.
+        if member.is_none()
+            && !has_known_word(self.sides.outline, &context.scope, &Words::NONE.and(field, false))
+        {
+            path.len = context.path.len;
+        }
+        let around = if let Some(member) = member { member } else { context.around };
+        let is_on_member = context.is_on_member || member.is_some();
+        self.value(
+            field,
+            Context { around, scope: context.scope, path: &path, is_in_field: true, is_on_member },
+        )
+    }
+
+    /// For a field that has no namesake: the member that its words hold it on, or else their mistake.
+    const fn by_words(
+        &self,
+        field: &Value,
+        holder: &Value,
+        context: &Context<'a, '_>,
+    ) -> (Option<Part<'a>>, Option<Mistake<'a>>) {
+        let (outline, scope, path) =
+            (self.sides.outline, &context.scope, &context.path.and(field, false));
+        if path.len == 0 {
+            return (None, None);
+        }
+        match holding_member(outline, scope, field, path) {
+            // A field that has a member's name has been judged by that.
+            None if !self.sides.has_member(field.spelling()) => {
+                let leaves = Leaves::under(outline, *scope, field, holder.start);
+                (None, check_words(outline, scope, (field, path), leaves))
+            }
+            member => (member, None),
+        }
+    }
+
+    /// Whether the first loose field lies on a member whose name others have too. A field on one of
+    /// those is not held by being its namesake.
+    const fn lies_on_shared_name(
+        &self,
+        field: &Value,
+        context: &Context<'a, '_>,
+        loose: usize,
+    ) -> bool {
+        let mut next = if loose == 0 { context.scope.inner_at(field.start) } else { None };
+        while let Some(part) = next {
+            if part.node.spelling != 0
+                && self.sides.outline.count(context.scope.node, part.node.spelling) > 1
+            {
+                return true;
+            }
+            next = part.inner_at(field.start);
+        }
+        false
+    }
+
+    /// A name in the wrong place is best explained as a swap, if one would mend it.
+    const fn or_swap(
+        &self,
+        mistake: Option<Mistake<'a>>,
+        holder: &Value,
+        fields: Fields,
+        context: &Context<'a, '_>,
+    ) -> Option<Mistake<'a>> {
+        let Some(Mistake { flaw: Flaw::Apart | Flaw::Misnamed(_), value, .. }) = &mistake else {
+            return mistake;
+        };
+        if self.looks_for_swaps && value.depth == holder.depth + 1 && !holder.is_packed() {
+            stop_at!(self.siblings(holder, fields, context).mending_swap(value, context.path));
+        }
+        mistake
     }
 
     const fn siblings(
@@ -151,36 +268,22 @@ impl<'a, 's> Walk<'a, 's> {
             fields,
             around,
             scope,
-            path: path.only_bag(),
+            path: path.only_phrase(),
         }
     }
 
-    /// Checks the name of a real field that does not lie exactly on a namesake in the context.
-    const fn check_name(
-        &self,
-        field: &Value,
-        holder: &Value,
-        context: &Context<'a, '_>,
-    ) -> Option<Mistake<'a>> {
-        let Sides { block, outline, .. } = self.sides;
-        if self.sides.has_member(field.spelling()) {
-            // The namesake may be a member that only wraps what the context is inside.
-            if self.sides.namesake(field, &block).is_some() {
-                return None;
-            }
-            let is_inactive = field.allows_inactive()
+    /// The mistake of a real field that has a member's name, and is not on it in the context.
+    const fn apart(&self, field: &Value) -> Option<Mistake<'a>> {
+        let block = &self.sides.block;
+        // The namesake may be a member that only wraps what the context is inside.
+        let is_excused = self.sides.namesake(field, block).is_some()
+            || field.allows_inactive()
                 && block.first_row(field.start, field.end, 0).is_none()
                 && !self.sides.lacks_namesake(field.spelling());
-            return if is_inactive { None } else { Flaw::Apart.at(field.start, field) };
-        }
-        if field.innermost().is_struct() {
-            return None;
-        }
-        let leaves = Leaves::under(outline, context.scope, field, holder.start);
-        check_words(outline, &context.scope, (field, &context.path.and(field, false)), leaves)
+        if is_excused { None } else { Flaw::Apart.at(field.start, field) }
     }
 
-    /// Whether `field` and its namesake `member` are both copies of the pair just before them.
+    /// Whether `field` and its `member` are both copies of the pair just before them.
     /// Skipping those keeps structs that nest `{ a: T, b: T }` from doubling the cost at each level.
     const fn repeats(&self, field: &Value, member: &Part, previous: Option<Part>) -> bool {
         let Some(previous) = previous else { return false };
