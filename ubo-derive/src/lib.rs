@@ -66,6 +66,7 @@ use errors::Errors;
 /// | `instance = "camera"` | The instance name in generated declarations. |
 /// | `set = 1`, `binding = 2` | Compared with a `shader`, where they also find a block that has no name. Generated declarations have them, and `bind_layout` makes `binding` true. |
 /// | `allow_inactive` | Fields that a program lacks, and shortened arrays, are no mismatch. `packed` implies it. |
+/// | `backends = "primary"` | For WGSL. A block that wgpu's OpenGL back end would misread is an error, unless this says that it never runs there. With `"all"`, a uniform also needs a size that WebGL2 takes: a multiple of 16, up to 16 KiB. |
 /// | `rename_all = "camelCase"` | serde's spellings, except the kebab ones. |
 /// | `row_major` | Store all matrices row by row. |
 /// | `write_only` | The struct is never read, so `via` needs only `Clone + Into`, `skip` no `Default`, and a list no `FromIterator`. |
@@ -168,40 +169,49 @@ pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
 /// #[derive(MatchesShader)] // With `#[ubo(shader = "src/sky.wgsl")]`, the compiler checks it.
 /// struct Sky { view: [f32; 16], sun: [f32; 3], _pad: u32, steps: u32, _end: [u32; 3] }
 ///
-/// let shader = "struct Sky { view: mat4x4f, sun: vec3f, @align(16) steps: u32 }";
+/// let shader = "struct Sky { view: mat4x4f, sun: vec3f, pad0: u32, steps: u32 }";
 /// ShaderBlocks::from_wgsl(shader)?.check::<Sky>()?;
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
 ///
-/// It finds a block of any kind, or else a struct, by its name. It compares bytes, not spellings:
+/// It finds a block of any kind, or else a struct, by its name. The two may nest differently. Below,
+/// a *row* is a scalar, a vector or a stored vector of a matrix, and in Rust an innermost array too.
+/// docs/checking.md in the repository has an example of each rule, and what no rule can catch.
 ///
 /// 1. Each scalar of the shader lies on a Rust scalar of the same type. A 32-bit integer serves a
 ///    `bool`, and a Rust `bool` serves nothing. A `u64` serves an address, or two `u32`s. Narrower
 ///    integers or `f16`s that together cover an integer serve it.
-/// 2. A field and a member of the same name, ignoring case and underscores, start at the same
-///    offset, and the field holds all of the member. If it has as many elements as the member has
-///    elements or columns, it has their stride. Other names need not agree. Names are compared
-///    within each pair of structs, and a nested struct that has no counterpart counts as its
-///    fields.
-/// 3. Members that are padding read nothing, and no other member lies on a padding field. A field
-///    that no member reads is an error, unless it is padding.
-/// 4. Where the member is a matrix, a math crate's matrix has its columns, with the same stride and
-///    major axis.
-/// 5. Where the shader has an array of the struct, its size is the stride. Under WGSL it is never
-///    smaller than the shader's struct. It may end before a run-time array, or hold some elements.
+/// 2. Each Rust scalar is read, but for the last ones in a row of four that starts at a multiple of
+///    its size.
+/// 3. A Rust row holds whole rows of the shader, or part of one. A flat array of a matrix's size
+///    stands for its rows. A math crate's matrix has the member's strides and major axis.
+/// 4. A field covers just the member of its name, ignoring case and underscores. If no member has
+///    its name, its words must not speak of other members than those under it.
+/// 5. Two fields of one struct that hold the same scalars have names that fit better as they stand
+///    than if they were swapped, unless both lie in one vector, matrix or array of those.
+/// 6. The struct's size is the stride of any array of it, and no less than the API takes for the
+///    block. It ends where a run-time array starts, or has an array there, or if the block has
+///    nothing else, is one element.
 ///
-/// A field or a member is padding if one of its words, less any digits, is `pad`, `padding`,
-/// `unused` or `reserved`. So is a field that starts with `_`, if no member has its name.
+/// Padding is left out on both sides. A field is padding if it starts with `_` or has the word
+/// `pad`, `padding`, `unused` or `reserved`, unless a member that counts has its name. A member
+/// counts if the shader's code uses it. Otherwise one such as `pad0` never does, and one such as
+/// `pad_h`, or in a text `_tail`, only if a field has its name.
 ///
-/// The struct is `repr(C)` or `repr(transparent)`, and may be a tuple struct. A field is a scalar,
-/// an array, a type of an enabled math crate, or a struct that derives `MatchesShader`, which then
-/// needs no `shader`. Padding may have any type.
+/// The struct is `repr(C)` or `repr(transparent)` unless it has just one field, and may be a tuple
+/// struct. A field is a scalar, an array, a type of an enabled math crate, or a struct that derives
+/// `MatchesShader`, which then needs no `shader`. It may also be any type that is `AsRef<[S; N]>`
+/// and has that size, where `S` has 32 or 64 bits, if it names no parameter of the struct. Padding
+/// may have any type.
 ///
 /// | `#[ubo(...)]` | meaning |
 /// | --- | --- |
 /// | `shader`, and the options that read one | As for [`UniformBlock`](macro@UniformBlock). A `shared` block has no offsets in its text, so check it against the linked program, with `ShaderBlocks::query`. |
-/// | `name`, `alias`, `set`, `binding`, `push_constant`, `crate` | As for `UniformBlock`. |
-/// | `allow_inactive` | The shader need not read every field, and under WGSL the struct may be the smaller one. |
+/// | `name`, `alias`, `set`, `binding`, `backends`, `crate` | As for `UniformBlock`. |
+/// | `push_constant` | The struct is the shader's push constants. Of several such blocks, it has to name one. |
+/// | `offset = 64`, with `push_constant` | The struct is the range that is pushed there, and no member outside it is compared. |
+/// | `allow_inactive`, on a field | The shader may lack the field, or if it is an array, its last elements. On the struct, that goes for each field at any depth. |
+/// | `unchecked`, on a field | Neither the field nor the scalars of the shader that it touches are compared. It may have any type. |
 /// | `rename = "uScale"`, on a field | The name that it is compared by. That name also decides whether it is padding. |
 /// | `like = [f32; 4]`, on a field | A type of the same size that stands for the field's. |
 ///

@@ -35,6 +35,7 @@ mod math;
 mod padded;
 #[allow(dead_code, reason = "the tests in devices/ use the rest")]
 mod padded_cases;
+mod recorded;
 mod sequences;
 mod shapes;
 mod spy;
@@ -60,6 +61,7 @@ fn main() -> std::process::ExitCode {
         layouts::add(&mut suite);
         math::add(&mut suite);
         padded::add(&mut suite);
+        recorded::add(&mut suite);
         shapes::add(&mut suite);
         storage::add(&mut suite);
         stream::add(&mut suite);

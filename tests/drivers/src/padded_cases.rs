@@ -30,6 +30,23 @@ fn bytes_of<T>(value: &T) -> Vec<u8> {
     unsafe { std::slice::from_raw_parts(std::ptr::from_ref(value).cast(), size_of::<T>()) }.to_vec()
 }
 
+impl Case {
+    /// Whether a shader whose block takes `size` bytes gets each value from the bytes of `variant`.
+    pub fn is_read_rightly(
+        &self,
+        variant: &Variant,
+        size: usize,
+        read: impl Fn(&[u8]) -> Vec<u32>,
+    ) -> bool {
+        let bits = |(&(_, is_float), n): (_, u16)| {
+            if is_float { f32::from(n).to_bits() } else { n.into() }
+        };
+        let mut bytes = (variant.bytes)();
+        bytes.resize(bytes.len().max(size).next_multiple_of(16), 0xEE);
+        read(&bytes).into_iter().eq(self.leaves.iter().zip(1_u16..).map(bits))
+    }
+}
+
 /// How many slips of each kind made a shader read another value.
 #[derive(Debug, Default)]
 pub struct Harmful(BTreeMap<&'static str, usize>);
@@ -37,15 +54,8 @@ pub struct Harmful(BTreeMap<&'static str, usize>);
 impl Harmful {
     /// `read` gives each scalar's bits, as a shader reads them. `schemas` all describe that shader.
     pub fn verify(&mut self, case: &Case, schemas: &[Schema], read: impl Fn(&[u8]) -> Vec<u32>) {
-        let numbered = case.leaves.iter().zip(1_u16..);
-        let bits = |(&(_, is_float), n): (_, u16)| {
-            if is_float { f32::from(n).to_bits() } else { n.into() }
-        };
-        let expected: Vec<u32> = numbered.map(bits).collect();
-        for Variant { slip, rust, bytes, check } in case.variants {
-            let mut bytes = bytes();
-            bytes.resize(bytes.len().max(schemas[0].size()).next_multiple_of(16), 0xEE);
-            let is_harmful = read(&bytes) != expected;
+        for variant @ Variant { slip, rust, check, .. } in case.variants {
+            let is_harmful = !case.is_read_rightly(variant, schemas[0].size(), &read);
             for outcome in schemas.iter().map(check) {
                 let kind = outcome.as_ref().err().map(Error::kind);
                 let is_right = match *slip {

@@ -43,6 +43,7 @@ macro_rules! field {
 /// | --- | --- |
 /// | paths | They start at your Cargo.toml. A block or struct that several files share is declared once. |
 /// | `defines(N = 16)`, `include_dirs("lib")` and the like | The options that read a shader, which [`UniformBlock`](macro@crate::UniformBlock) lists. |
+/// | `backends = "primary"` | For WGSL, as on a [`UniformBlock`](macro@crate::UniformBlock). |
 /// | `only(Camera, Lights)` | Just those blocks. |
 /// | `derive(Default, Hash)` | More derives on each struct. `Default` gives zeros, for arrays of any length. |
 /// | `math = glam` | Your glam's types, wherever it has one for a member. Turn on the feature for its version. |

@@ -1,4 +1,4 @@
-//! The structs that `check` takes: those that are packed, and those that derive `MatchesShader`.
+//! The types that `check` takes: structs that are packed, and those whose own memory is compared.
 
 #![forbid(unsafe_code)]
 #![allow(missing_docs, reason = "public for generated code only")]

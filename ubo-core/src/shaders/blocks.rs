@@ -177,7 +177,9 @@ fn check_element<T: Checked>(element: &Schema) -> Result<(), Error> {
 }
 
 impl Schema {
-    /// [`ShaderBlocks::check`] for a block that you found yourself, whatever it is called.
+    /// [`ShaderBlocks::check`] for a block that you found yourself, whatever it is called. `T` may
+    /// also be a scalar, a type of an enabled math crate or an array, such as `[Mat4; 512]`, whose
+    /// own memory is then compared.
     ///
     /// ```
     /// use ubo_core::{Schema, UniformBlock};
