@@ -174,9 +174,10 @@ pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
 ///
-/// It finds a block of any kind, or else a struct, by its name. The two may nest differently. Below,
-/// a *row* is a scalar, a vector or a stored vector of a matrix, and in Rust an innermost array too.
-/// docs/checking.md in the repository has an example of each rule, and what no rule can catch.
+/// It finds a block of any kind, or else a struct, by its name. The two may nest differently.
+/// Below, a *row* is a scalar, a vector or a stored vector of a matrix, and in Rust an innermost
+/// array too. docs/checking.md in the repository has an example of each rule, and what no rule can
+/// catch.
 ///
 /// 1. Each scalar of the shader lies on a Rust scalar of the same type. A 32-bit integer serves a
 ///    `bool`, and a Rust `bool` serves nothing. A `u64` serves an address, or two `u32`s. Narrower

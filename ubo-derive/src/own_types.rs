@@ -67,5 +67,5 @@ fn probes(ty: &Type, name: &str) -> TokenStream {
         quote!(__ubo::Flat::<#ty, __ubo::#scalar, { __ubo::size_of::<#ty>() / #size }>::ARRAY)
     });
     let answers = quote!(&[__ubo::Probe::<#ty>::OWN, #(#flat),*]);
-    quote_spanned!(ty.span()=> __ubo::known(#name, #answers))
+    quote_spanned!(ty.span()=> __ubo::known::<#ty>(#name, #answers))
 }

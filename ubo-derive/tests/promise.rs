@@ -14,7 +14,10 @@ macro_rules! own_memory {
         $($(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* })+
     })+;)+) => {
         cases! {$($file, $shader => $($verdict $(($words))? {
-            $(#[repr(C)] #[derive(MatchesShader)] $(#[$($attribute)*])* struct $name { $($fields)* })+
+            $(
+                #[repr(C)] #[derive(MatchesShader)] $(#[$($attribute)*])*
+                struct $name { $($fields)* }
+            )+
         })+;)+}
     };
 }
@@ -25,7 +28,9 @@ const LENGTHS_AND_STRIDES: &[Case] = &own_memory! {
         cured("a length of 64") { struct B { count: u32, _pad: [u32; 3], lights: [[f32; 4]; 64] } }
         cured("a length of 16") { struct B { count: u32, lights: [Vec4; 16] } }
         right { struct B { count: u32, #[ubo(allow_inactive)] lights: [Vec4; 64] } }
-        wrong("a length of 16") { struct B { count: u32, #[ubo(allow_inactive)] lights: [Vec4; 16] } };
+        wrong("a length of 16") {
+            struct B { count: u32, #[ubo(allow_inactive)] lights: [Vec4; 16] }
+        };
     "specialized.comp", "#version 450
         layout(constant_id = 0) const int COUNT = 32;
         layout(std140, binding = 0) uniform B { uint count; vec4 lights[COUNT]; };" =>
@@ -182,7 +187,8 @@ const SIZES: &[Case] = &own_memory! {
         right { struct List { count: u32, _pad: [u32; 3] } }
         right { struct List { count: u32, items: [Vec4; 8] } }
         cured("starts at 16") { struct List { count: u32 } };
-    "pushed.wgsl", "struct Blur { radius: f32, sigma: f32 } struct Tone { gamma: f32, exposure: f32 }
+    "pushed.wgsl", "struct Blur { radius: f32, sigma: f32 }
+                    struct Tone { gamma: f32, exposure: f32 }
                     var<immediate> blur: Blur; var<immediate> tone: Tone;" =>
         wrong("several blocks of push constants") {
             #[ubo(push_constant)] struct TonePush { exposure: f32, gamma: f32 }
@@ -193,14 +199,23 @@ const SIZES: &[Case] = &own_memory! {
     "range.frag", "layout(push_constant) uniform Push { layout(offset = 64) uint color; };" =>
         right { #[ubo(push_constant, offset = 64)] struct Fragment { color: u32 } }
         cured("offset = 64") { struct Push { color: u32 } }
-        wrong("is at 64") { #[ubo(push_constant, offset = 60)] struct Fragment { color: u32 } };
+        wrong("say `offset = 64`") {
+            #[ubo(push_constant, offset = 68)] struct Fragment { color: u32 }
+        }
+        cured("declare `color` as `u32`") {
+            #[ubo(push_constant, offset = 64)] struct Fragment { color: u16 }
+        };
     "ranges.frag", "layout(push_constant) uniform Push { mat4 model; vec4 tint; };" =>
         right { #[ubo(push_constant, offset = 0)] struct Vertex { model: Mat4 } }
         right { #[ubo(push_constant, offset = 64)] struct Fragment { tint: Vec4 } }
         wrong("offset = 0") { #[ubo(push_constant)] struct Vertex { model: Mat4 } }
         cured("offset = 64") { struct Push { tint: Vec4 } }
-        wrong("takes 0 to 64") { #[ubo(push_constant, offset = 0)] struct Vertex { rows: [Vec4; 3] } }
-        wrong("takes 0 to 64") { #[ubo(push_constant, offset = 48)] struct Rest { rest: [Vec4; 2] } };
+        wrong("takes 0 to 64") {
+            #[ubo(push_constant, offset = 0)] struct Vertex { rows: [Vec4; 3] }
+        }
+        wrong("takes 0 to 64") {
+            #[ubo(push_constant, offset = 48)] struct Rest { rest: [Vec4; 2] }
+        };
 };
 
 const BACKENDS: &[Case] = &cases! {
@@ -213,7 +228,9 @@ const BACKENDS: &[Case] = &cases! {
                       @group(0) @binding(2) var<uniform> glow: Glow;
                       @group(0) @binding(3) var<uniform> big: Big;
                       @group(0) @binding(4) var<storage> moved: Moved;" =>
-        wrong("takes that for 16") { #[repr(C)] #[derive(MatchesShader)] struct Sprite { m: [Vec2; 3] } }
+        wrong("takes that for 16") {
+            #[repr(C)] #[derive(MatchesShader)] struct Sprite { m: [Vec2; 3] }
+        }
         right {
             #[repr(C)] #[derive(MatchesShader)] #[ubo(backends = "primary")]
             struct Sprite { m: [Vec2; 3] }
@@ -222,7 +239,9 @@ const BACKENDS: &[Case] = &cases! {
         wrong("takes that for 4") {
             #[repr(C)] #[derive(MatchesShader)] struct Moved { a: f32, _pad: Vec3, b: f32 }
         }
-        wrong("takes that for 16") { #[repr(C)] #[derive(MatchesShader)] struct Free { m: [Vec2; 3] } }
+        wrong("takes that for 16") {
+            #[repr(C)] #[derive(MatchesShader)] struct Free { m: [Vec2; 3] }
+        }
         right { #[derive(StorageBlock)] #[ubo(layout = "wgsl")] struct Free { m: glam::Affine2 } }
         right { #[repr(C)] #[derive(MatchesShader)] struct Item { m: [Vec2; 3] } }
         right { #[repr(C)] #[derive(MatchesShader)] struct Glow { glow: f32 } }
@@ -251,7 +270,9 @@ const PACKED: &[Case] = &cases! {
         wrong("`m`") { #[derive(UniformBlock)] struct Bones { m: [Vec4; 4], after: f32 } }
         wrong("`m`") { #[derive(UniformBlock)] struct Bones { m: [Vec3; 3], after: f32 } }
         right { #[derive(StorageBlock)] #[ubo(layout = "wgsl")] struct Flat { m: [Vec2; 3] } }
-        wrong("`m") { #[derive(StorageBlock)] #[ubo(layout = "std140")] struct Flat { m: [Vec2; 3] } }
+        wrong("`m") {
+            #[derive(StorageBlock)] #[ubo(layout = "std140")] struct Flat { m: [Vec2; 3] }
+        }
         wrong("delete it") {
             #[derive(UniformBlock)] struct Bones { m: [Vec4; 3], after: f32, _pad: f32 }
         };
@@ -369,13 +390,13 @@ fn a_schema_checks_any_type_that_a_field_can_have() {
 fn backends_need_no_shader_and_reach_included_blocks() {
     let shader =
         "struct Sprite { m: mat3x2f, x: vec2f } @group(0) @binding(0) var<uniform> s: Sprite;";
-    let source = r#"#![allow(dead_code)] use ubo_core::*;
+    let source = r#"#![allow(dead_code)] use {glam::Mat2, ubo_core::*};
         #[derive(UniformBlock)] #[ubo(layout = "wgsl")] struct A { m: glam::Affine2 }
-        #[derive(UniformBlock)] #[ubo(layout = "wgsl", backends = "primary")] struct B { m: glam::Affine2 }
+        #[derive(UniformBlock)] #[ubo(layout = "wgsl", backends = "primary")] struct B { m: Mat2 }
         #[derive(StorageBlock)] #[ubo(layout = "wgsl")] struct C { m: glam::Affine2 }
         #[derive(StorageBlock)] #[ubo(layout = "wgsl")] struct D { #[ubo(size = 8)] a: f32, b: f32 }
         #[derive(UniformBlock)] #[ubo(layout = "wgsl", backends = "all")] struct E { glow: f32 }
-        #[derive(UniformBlock)] #[ubo(layout = "wgsl", backends = "all")] struct F { glow: [f32; 4] }
+        #[derive(UniformBlock)] #[ubo(layout = "wgsl", backends = "all")] struct F { g: [f32; 4] }
         mod g { ubo_core::include_blocks!("sprite.wgsl"); }
         mod h { ubo_core::include_blocks!("sprite.wgsl", backends = "primary"); }
         #[derive(UniformBlock)] #[ubo(layout = "wgsl", shader = "sprite.wgsl")]
@@ -413,4 +434,31 @@ fn one_field_needs_no_repr() {
 
     ShaderBlocks::from_wgsl("struct Tint { color: vec4f }").unwrap().check::<Tint>().unwrap();
     ShaderBlocks::from_wgsl("struct Tint { color: vec4u }").unwrap().check::<Tint>().unwrap_err();
+}
+
+#[test]
+fn structs_may_nest_as_deeply_as_a_shader_s() {
+    const DEEPEST: usize = 30;
+    let shader =
+        (0..DEEPEST).map(|at| format!("struct S{} {{ S{at} inner; float x{at}; }};", at + 1));
+    let shader = format!(
+        "struct S0 {{ float last; }}; {} layout(std430) buffer B {{ S{DEEPEST} all; uint n; }};",
+        shader.collect::<String>()
+    );
+    let errors = |field: &str, last: &str| {
+        let derive = "#[repr(C)] #[derive(ubo_core::MatchesShader)]";
+        let structs = (0..DEEPEST)
+            .map(|at| format!("{derive} struct S{} {{ {field}: S{at}, x{at}: f32 }}", at + 1));
+        let source = format!(
+            "#![allow(dead_code)] {derive} struct S0 {{ {last} }} {}
+            {derive} #[ubo(shader = \"a.comp\")] struct B {{ every: S{DEEPEST}, n: u32 }}",
+            structs.collect::<String>()
+        );
+        scratch::check("deepest", &source, &[("a.comp", &shader)])
+    };
+    for field in ["inner", "other"] {
+        assert_eq!(errors(field, "end: f32"), [""; 0]);
+        let wrong = errors(field, "last: u32");
+        assert!(wrong.len() == 1 && wrong[0].contains("declare `last` as `f32`"), "{wrong:#?}");
+    }
 }

@@ -21,7 +21,8 @@ pub struct Outline<'a> {
 /// A member, an array's element, or the block itself.
 #[derive(Clone, Copy)]
 pub struct Node {
-    /// The [`spelling`](crate::spelling) of a member whose name counts, or else 0.
+    /// The [`spelling`](crate::spelling) of a member whose name counts, or else 0. If a driver has
+    /// dropped elements of an array, the others are members, and this is the word for their index.
     pub spelling: Word,
     /// Where its name starts among the outline's words, and how many it has there. A name that has
     /// any ends with its phrase once more, without a prefix that all its neighbours have too.

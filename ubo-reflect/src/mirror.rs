@@ -27,6 +27,13 @@ pub(crate) fn field_name(member: &Declaration) -> String {
     if is_keyword { name + "_" } else { name }
 }
 
+fn struct_name(record: &Record) -> String {
+    match identifier(record.plain_name.as_ref().unwrap_or(&record.name)) {
+        name if name.is_empty() => format!("Element{}", record.totals.fingerprint % 1000),
+        name => name,
+    }
+}
+
 /// A module's names may have any characters, and a driver's have brackets.
 fn identifier(name: &str) -> String {
     let name = name.trim_end_matches(']').replace(|letter: char| !letter.is_alphanumeric(), "_");
@@ -45,12 +52,14 @@ impl<'a> Mirror<'a> {
         Mirror { usage, definitions: String::new() }
     }
 
-    /// The type of a member that is no struct, or if it is an array, of one element. `None` if no
+    /// The type of a member, or if it is an array, of one element. `None` if no
     /// plain type fills its strides.
     pub fn element_type(&mut self, member: &Declaration) -> Option<String> {
         let strides = &member.spacing.strides;
         let (mut ty, mut size) = match member.ty.innermost() {
             &Declared::Basic(basic, _) => basic_type(basic, member, strides.last().copied())?,
+            // A cure puts the members of a lone struct in its place, so it needs no definition.
+            Declared::Struct(record) if strides.is_empty() => (struct_name(record), 0),
             other => (self.define(other.as_record()?, *strides.last()?), *strides.last()?),
         };
         let lengths: Vec<_> = member.ty.lengths().collect();
@@ -67,10 +76,7 @@ impl<'a> Mirror<'a> {
 
     /// Adds a struct of `size` bytes for `record`, and gives its name.
     fn define(&mut self, record: &Record, size: usize) -> String {
-        let name = match identifier(record.plain_name.as_ref().unwrap_or(&record.name)) {
-            name if name.is_empty() => format!("Element{}", record.totals.fingerprint % 1000),
-            name => name,
-        };
+        let name = struct_name(record);
         let start = format!("struct {name} {{");
         if self.definitions.len() < MOST_BYTES && !self.definitions.contains(&start) {
             let mut fields = Fields::default();

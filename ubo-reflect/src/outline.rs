@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ubo_layout::{
     Column, Form, Language, Node, Outline, Shape, Word, is_letters, is_number, join_phrases,
-    phrase_of, spelling, vocabulary, vocabulary_entry, words,
+    number_word, phrase_of, spelling, vocabulary, vocabulary_entry, words,
 };
 
 use crate::mirror::{Mirror, field_name};
@@ -229,7 +229,8 @@ impl Builder<'_> {
             node = Node { span: last.saturating_add(node.span), form, ..node };
         }
 
-        let spelling = spelling(name);
+        let index = name.strip_suffix(']').and_then(|name| name.rsplit_once('[')?.1.parse().ok());
+        let spelling = index.map_or_else(|| spelling(name), number_word);
         let needs_namesake = reality == Reality::NeedsNamesake;
         let copies = member.ty.lengths().fold(1, |all, len| len.unwrap_or(2).saturating_mul(all));
         names.words.extend((spelling != 0).then_some((spelling, 1)));

@@ -66,8 +66,8 @@ impl Shader {
         }
     }
 
-    /// The struct that is `wanted` as the element of an array, if its name finds a block too. A name
-    /// that is a block's own, or a variable's, stands for nothing else.
+    /// The struct that is `wanted` as the element of an array, if its name finds a block too. A
+    /// name that is a block's own, or a variable's, stands for nothing else.
     pub fn elements_beside(&self, wanted: Wanted<'_>) -> Vec<Read> {
         let hits = find(&self.blocks, wanted).map_or(Vec::new(), |found| found.hits);
         let names_a_struct = |entry: &Read| match wanted.names().find_map(|it| entry.key_of(it)) {

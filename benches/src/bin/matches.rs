@@ -75,10 +75,11 @@ type Naming = fn(usize) -> String;
 
 /// What each shape is called, and the names of its fields and members. A `.` in a name puts it in
 /// a nested struct.
-const SHAPES: [(&str, Naming, Naming); 8] = [
+const SHAPES: [(&str, Naming, Naming); 9] = [
     ("equal names", |at| format!("value_{at}"), |at| format!("value_{at}")),
     ("prefixed names", |at| format!("value_{at}"), |at| format!("uValue{at}")),
     ("other words on both sides", |at| format!("v{at}_data"), |at| format!("m_v{at}")),
+    ("words that spell no member", |at| format!("v{at}"), |at| format!("v{at}_w{at}")),
     ("grouped in Rust", |at| format!("g{}.value_{at}", at / 10), |at| format!("value_{at}")),
     (
         "grouped in Rust, prefixed",
@@ -91,9 +92,11 @@ const SHAPES: [(&str, Naming, Naming); 8] = [
         |at| format!("g{}.f{}", at / 10, at % 10),
     ),
     ("names that start with `_`", |at| format!("_v{at}"), |at| format!("v{at}")),
-    ("padding between", |at| format!("{}{at}", ["v", "_gap"][at % 2]), |at| {
-        format!("{}{at}", ["v", "pad"][at % 2])
-    }),
+    (
+        "padding between",
+        |at| format!("{}{at}", ["v", "_gap"][at % 2]),
+        |at| format!("{}{at}", ["v", "pad"][at % 2]),
+    ),
 ];
 
 /// One struct of `len` floats.
@@ -127,9 +130,10 @@ fn many_fields(len: usize, ours: Naming, theirs: Naming) -> Crate {
         |name, ty| format!("{} {name}; ", ty.unwrap_or("float")),
         |name, body| format!("struct {name} {{ {body}}};\n"),
     );
+    let shader = format!("{shader}layout(std430) buffer B {{ {members}}};");
     Crate {
         rust: format!("{rust}{DERIVE} #[ubo(shader = \"a.glsl\")] pub struct B {{ {fields}}}\n"),
-        shaders: vec![("a.glsl".into(), format!("{shader}layout(std430) buffer B {{ {members}}};"))],
+        shaders: vec![("a.glsl".into(), shader)],
     }
 }
 
@@ -186,7 +190,8 @@ fn main() {
         ("250 structs that name one file", "25", false, [250, 25].map(one_file)),
     ];
     races.extend(SHAPES.map(|(what, ours, theirs)| {
-        (what, "50 fields, where this has 500", false, [500, 50].map(|len| many_fields(len, ours, theirs)))
+        let crates = [500, 50].map(|len| many_fields(len, ours, theirs));
+        (what, "50 fields, where this has 500", false, crates)
     }));
     let mut edit = 0;
     for (race, (what, against, is_incremental, crates)) in races.into_iter().enumerate() {

@@ -1,8 +1,8 @@
 //! `MatchesShader` against the tables of drivers that this machine may not have.
 //!
 //! A recording has, for some uniform blocks of `padded_cases` under each layout, the driver's table
-//! and the structs from whose bytes the shader read every value. fixtures/README.md says how to make
-//! one.
+//! and the structs from whose bytes the shader read every value. fixtures/README.md says how to
+//! make one.
 
 use std::{env, fs};
 

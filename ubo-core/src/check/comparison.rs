@@ -41,8 +41,8 @@ pub(super) struct ShaderMember<'a> {
     index: usize,
 }
 
-/// The index of the first of `$len` items for which `$test` holds. It tries `$likely` first, so that
-/// structs that agree are compared in linear time.
+/// The index of the first of `$len` items for which `$test` holds. It tries `$likely` first, so
+/// that structs that agree are compared in linear time.
 macro_rules! position {
     ($len:expr, $likely:expr, |$index:ident| $test:expr) => {{
         let (mut step, mut found) = (0, None);
@@ -86,7 +86,8 @@ impl<'a> ShaderMember<'a> {
     }
 
     pub const fn is_row_major(&self) -> bool {
-        matches!(self.innermost(), Form::Basic(basic, (_, scalars)) if scalars != basic.scalar.size())
+        let Form::Basic(basic, (_, scalar_stride)) = self.innermost() else { return false };
+        scalar_stride != basic.scalar.size()
     }
 
     /// How many members the struct under all array levels has.

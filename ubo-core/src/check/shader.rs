@@ -86,8 +86,8 @@ impl Comparison {
         }
     }
 
-    /// With `allow_inactive` a list may be shorter in the shader, and constant code knows no shorter
-    /// length than `max` to cut its count to.
+    /// With `allow_inactive` a list may be shorter in the shader, and constant code knows no
+    /// shorter length than `max` to cut its count to.
     const fn count_past_array(&self) -> Option<Difference> {
         let (fields, mut field) = (self.bytes.rust.members(), 0);
         while field < fields.len() && self.bytes.allow_inactive {

@@ -1,5 +1,5 @@
-//! Describes a field of a type that may not implement [`OwnBytes`], such as a vector of a math crate
-//! that ubo has no feature for.
+//! Describes a field of a type that may not implement [`OwnBytes`], such as a vector of a math
+//! crate that ubo has no feature for.
 //!
 //! A constant cannot ask whether a type has a trait. But an inherent constant hides a trait's
 //! constant of the same name, and is passed over where its bounds do not hold.
@@ -39,9 +39,9 @@ pub trait NotFlat {
 
 impl<T, S, const N: usize> NotFlat for Flat<T, S, N> {}
 
-/// The first of `answers` about the type that is written as `name`.
+/// The first of `answers` about `T`, which is written as `name`.
 #[track_caller]
-pub const fn known(name: &str, mut answers: &[Found]) -> &'static Type {
+pub const fn known<T>(name: &str, mut answers: &[Found]) -> &'static Type {
     while let [answer, rest @ ..] = answers {
         if let Some(ty) = answer {
             return ty;
@@ -50,11 +50,15 @@ pub const fn known(name: &str, mut answers: &[Found]) -> &'static Type {
     }
     let mut text = Text::new();
     text.push(&["`MatchesShader` cannot see which scalars `", name, "` holds: "]);
+    text.push(&["name a type of the same size on the field, as in `#[ubo(like = "]);
+    match size_of::<T>() {
+        4 => text.push(&["u32"]),
+        size if size % 4 == 0 => text.push(&["[f32; "]).number(size / 4).push(&["]"]),
+        size => text.push(&["[u8; "]).number(size).push(&["]"]),
+    };
     text.push(&[
-        "name a type of the same size on the field, as in `#[ubo(like = [f32; 4])]`, or derive \
-         `MatchesShader` for it, or turn on ubo-core's feature for its math crate. A derive under \
-         `cfg_attr(test, ...)` is not there for other crates, since `cfg(test)` does not reach \
-         them: put it under a feature",
+        ")]`. If it is a struct of yours, derive `MatchesShader` for it, and if that is in another \
+         crate, under a feature, since `cfg(test)` does not reach other crates",
     ]);
     text.fail()
 }

@@ -144,7 +144,8 @@ pub(super) fn backends(input: ParseStream) -> Result<Backends> {
         "all" => Ok(Backends::All),
         _ => explained(
             text,
-            "use \"primary\" for Vulkan, Metal, Direct3D and WebGPU alone, or \"all\" for WebGL2 too"
+            "use \"primary\" for Vulkan, Metal, Direct3D and WebGPU alone, or \"all\" for \
+             WebGL2 too"
                 .into(),
         ),
     }

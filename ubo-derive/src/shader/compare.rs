@@ -141,8 +141,8 @@ impl<'c> Comparer<'c> {
         }
     }
 
-    /// A block that has a list with `max = _` has no constant offsets, and so needs no order. Only the
-    /// compiler knows whether a nested struct has such a list.
+    /// A block that has a list with `max = _` has no constant offsets, and so needs no order. Only
+    /// the compiler knows whether a nested struct has such a list.
     fn misordered(&mut self, field: &Ident, message: String, errors: &mut Errors) {
         if self.input.role == Role::Struct {
             return errors.at(field, message);
@@ -355,7 +355,9 @@ impl<'c> Comparer<'c> {
             language == Language::Wgsl || language == Language::Glsl && !pairing.target.is_struct;
         let needed = if has_size { block.size } else { 0 };
         let rules = expand::rules(input);
-        let packing = quote!(__ubo::Packing { rules: #rules, other_layout: #other_layout, has_own_block: false });
+        let packing = quote! {
+            __ubo::Packing { rules: #rules, other_layout: #other_layout, has_own_block: false }
+        };
         let host = self.host(pairing.has_offsets.then_some(packing));
         let bytes = byte_comparison(host, &pairing.target.entry, &tables, needed);
         let holds_nameless = pairing.body.record.holds_nameless();

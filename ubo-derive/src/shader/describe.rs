@@ -54,7 +54,9 @@ fn node(node: &Node) -> TokenStream {
     let form = match form {
         Form::Basic(Basic { scalar, columns, rows }, (column_stride, scalar_stride)) => {
             let scalar = format_ident!("{}", format!("{scalar:?}"));
-            let ty = quote!(__ubo::Basic { scalar: __ubo::Scalar::#scalar, columns: #columns, rows: #rows });
+            let ty = quote! {
+                __ubo::Basic { scalar: __ubo::Scalar::#scalar, columns: #columns, rows: #rows }
+            };
             quote!(Basic(#ty, (#column_stride, #scalar_stride)))
         }
         Form::Array { element, len, stride } => {

@@ -20,7 +20,8 @@ pub enum Harm {
     WithoutNames,
     /// A field that has no member of its own lies on one that has no other field.
     LoneField,
-    /// The shader groups a plain list of scalars or vectors into other elements of its run-time array.
+    /// The shader groups a plain list of scalars or vectors into other elements of its run-time
+    /// array.
     InFlatRunTimeArray,
     Wrong,
 }
@@ -75,8 +76,8 @@ fn harm_of_scalars(pair: &Pair, written: &[Written], tail_len: usize) -> Harm {
     of_reads.chain(of_unread).fold(Harm::Nothing, Harm::max)
 }
 
-/// Whether the struct ends in a plain list of scalars or vectors for the run-time array, and would be right
-/// without that array.
+/// Whether the struct ends in a plain list of scalars or vectors for the run-time array, and would
+/// be right without that array.
 fn is_wrong_only_in_flat_tail(pair: &Pair) -> bool {
     let (Some((start, stride)), written) = (pair.shader.tail(), pair.rust.written(pair.is_tuple()))
     else {

@@ -6,12 +6,10 @@ use ubo_layout::Column;
 use super::edit::Edit;
 use super::host::Value;
 use super::mistake::{Flaw, Mistake};
-use super::names::{has_known_word, member_worded};
 use super::narrowing::last_real_before;
-use super::paths::{Leaves, Words};
+use super::paths::Leaves;
 use super::report::{Report, say};
-use super::shader::{Part, smaller};
-use super::subject::Subject;
+use super::shader::Part;
 use super::swaps::Siblings;
 
 const ALLOW_INACTIVE: &str = "`#[ubo(allow_inactive)]` to it, or for all fields, to the struct";
@@ -31,7 +29,8 @@ impl<'a> Report<'a> {
             && !field.allows_inactive()
             && self.member_elsewhere().is_none();
         if is_unread && has_other_shaders {
-            say!(self; "if another of its shaders reads ", @field, ", add ", ALLOW_INACTIVE, ". If not, ");
+            say!(self; "if another of its shaders reads ", @field, ", add ");
+            say!(self; ALLOW_INACTIVE, ". If not, ");
         }
         if !self.redeclare_in_group() {
             self.edit(edit);
@@ -39,7 +38,7 @@ impl<'a> Report<'a> {
         self.specialization();
         match flaw {
             Flaw::Uncovered(_) => {
-                if let Some(padding) = self.padding_at(offset) {
+                if let (Some(padding), None) = (self.padding_at(offset), self.unequal_arrays()) {
                     self.unchecked(&padding);
                 }
                 return;
@@ -71,49 +70,14 @@ impl<'a> Report<'a> {
         self.unchecked(&field);
     }
 
-    /// Where an edit has to start. Fields before the mistake have passed, but one may only have
-    /// seemed right: it lies on the blamed field's own member, or is meant for the next member too.
-    pub const fn first_doubtful_offset(&self) -> usize {
-        let Subject { value: holder, part, .. } = self.subject;
-        let offset = match (self.member_elsewhere(), self.mistake.flaw) {
-            (Some(member), _) => smaller(member.start, self.mistake.offset),
-            (_, Flaw::Swapped(other)) => smaller(other.start, self.mistake.offset),
-            _ => self.mistake.offset,
-        };
-        let mut previous = holder;
-        while previous.is_struct() {
-            // A struct that has the mistake inside it is replaced as a whole anyway.
-            let Some(field) = last_real_before(&previous, offset) else { return offset };
-            previous = field;
-        }
-        let outline = self.sides.outline;
-        let words = Words::NONE.and(&previous, false);
-        let (mut own, mut explained) = (Leaves::under(outline, part, &previous, holder.start), 0);
-        while let Some(leaf) = own.next() {
-            explained |= words.shared_with(&leaf.words);
-        }
-        let rest = previous.moved_to(previous.end).ending_at(usize::MAX);
-        let is_for_next = matches!(Leaves::under(outline, part, &rest, holder.start).next(),
-            Some(next) if words.shared_with(&next.words) & !explained != 0);
-        // The shader knows the blamed field's name and not this one, so this is the odd one.
-        let is_displaced = self.member_elsewhere().is_some()
-            || matches!(self.mistake.flaw, Flaw::Unread | Flaw::Misnamed(_));
-        let is_stranger = is_displaced
-            && explained & words.letters() == 0
-            && has_known_word(outline, &part, &Words::NONE.and(&self.mistake.value, false));
-        let is_doubtful = self.sides.namesake(&previous, &part).is_none()
-            && (is_for_next || is_stranger || member_worded(outline, part, &previous).is_some());
-        if is_doubtful { previous.start } else { offset }
-    }
-
     /// Whether to swap two fields is the whole cure. If they are parts of two vectors, the other
     /// parts have to move too.
     pub const fn can_swap(&self, first: &Value, second: &Value) -> bool {
         let block = &self.sides.block;
-        let is_one_member = matches!(
-            (block.first_row(first.start, first.end, 0), block.first_row(second.start, second.end, 0)),
-            (Some(a), Some(b)) if a.part.start == b.part.start
-        );
+        let ours = block.first_row(first.start, first.end, 0);
+        let theirs = block.first_row(second.start, second.end, 0);
+        let is_one_member =
+            matches!((ours, theirs), (Some(a), Some(b)) if a.part.start == b.part.start);
         is_one_member || self.has_whole_members(first) || self.has_whole_members(second)
     }
 
@@ -139,11 +103,12 @@ impl<'a> Report<'a> {
                 verb = ", and ";
             }
         }
+        say!(self; ". If it is not, swap them");
         self.unchecked(first);
     }
 
     const fn unchecked(&mut self, field: &Value) {
-        say!(self; ". To compare nothing of ", @field, ", add `#[ubo(unchecked)]` to it");
+        say!(self; ". As a last resort, `#[ubo(unchecked)]` turns the check off for ", @field);
     }
 
     const fn specialization(&mut self) {
@@ -155,7 +120,8 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// Whether `field` is an array that has all of the shader's, and after that nothing that is read.
+    /// Whether `field` is an array that has all of the shader's, and after that nothing that is
+    /// read.
     pub const fn is_too_long(&self, field: &Value) -> bool {
         let Some((array, member)) = self.unequal_arrays() else { return false };
         let has_stride = matches!((array.as_array(), member.stride()),

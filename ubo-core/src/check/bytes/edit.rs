@@ -1,8 +1,8 @@
 //! Finds the smallest edit that makes a struct right.
 //!
-//! An edit keeps the fields before the mistake, and replaces a few by those that the shader's layout
-//! calls for. It counts only if the fields after it then pass the comparison. If no small edit does,
-//! all those fields are replaced too.
+//! An edit keeps the fields before the mistake, and replaces a few by those that the shader's
+//! layout calls for. It counts only if the fields after it then pass the comparison. If no small
+//! edit does, all those fields are replaced too.
 
 use ubo_layout::{Form, round_up};
 
@@ -45,7 +45,7 @@ pub(super) struct NewField<'a> {
 impl<'a> Subject<'a> {
     /// The field for the first member that the shader reads from `offset` on.
     pub const fn new_field(&self, offset: usize) -> Option<NewField<'a>> {
-        let bound = if let Size::Range = self.size { self.value.end } else { usize::MAX };
+        let bound = if let Size::Range(end) = self.size { end } else { usize::MAX };
         let Some(row) = self.part.first_row(offset, bound, 0) else { return None };
         let member = self.part.member_at(row.start);
         let size = match member.node.form {
@@ -61,8 +61,8 @@ impl<'a> Subject<'a> {
         Some(NewField { member, end, is_crowded })
     }
 
-    /// The edit for a mistake at `offset`. If it removes the `displaced` field of this offset, it has
-    /// to add one for that member.
+    /// The edit for a mistake at `offset`. If it removes the `displaced` field of this offset, it
+    /// has to add one for that member.
     pub const fn edit(
         &self,
         walk: &mut Walk<'a, '_>,

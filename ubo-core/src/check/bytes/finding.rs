@@ -4,9 +4,7 @@ use ubo_layout::{Basic, Column, Kind, Scalar};
 
 use super::host::Value;
 use super::mistake::{Flaw, Mistake};
-use super::names::member_worded;
 use super::narrowing::last_real_before;
-use super::paths::Words;
 use super::report::{Report, say};
 use super::shader::{Part, Row};
 use super::subject::Size;
@@ -18,8 +16,7 @@ impl<'a> Report<'a> {
         }
         let Mistake { flaw, offset, value } = self.mistake;
         if let Some(member) = self.member_elsewhere() {
-            say!(self; @self.whole_field(&value), " is at offset ", #self.whole_field(&value).start);
-            return say!(self; " in Rust, but ", %member, " is at ", #member.start);
+            return self.elsewhere(&self.whole_field(&value), &member, member.start);
         }
         match flaw {
             Flaw::Uncovered(row) => self.uncovered(&row),
@@ -126,6 +123,11 @@ impl<'a> Report<'a> {
         say!(self; @array, what, #ours, " in Rust, but ", %member, what, #theirs);
     }
 
+    const fn elsewhere(&mut self, value: &Value, member: &Part, offset: usize) {
+        say!(self; @value, " is at offset ", #value.start, " in Rust, but ");
+        say!(self; %member, " is at ", #offset);
+    }
+
     const fn uncovered(&mut self, row: &Row) {
         let (offset, holder) = (self.mistake.offset, self.subject.value);
         say!(self; %row.part, " reads offset ", #offset, ", but ");
@@ -147,7 +149,7 @@ impl<'a> Report<'a> {
         let theirs =
             if let Scalar::Bool = row.basic.scalar { Scalar::Uint } else { row.basic.scalar };
         if ours as u8 == theirs as u8 {
-            return say!(self; @value, " is at offset ", #value.start, " in Rust, but ", %row.part, " is at ", #row.start);
+            return self.elsewhere(&value, &row.part, row.start);
         }
         say!(self; @value, " holds `", ours.rust_name(), "` at offset ", #offset, ", but ");
         say!(self; %row.part, " reads `", theirs.rust_name(), "` there");
@@ -167,45 +169,6 @@ impl<'a> Report<'a> {
             true => say!(self; "columns ", #columns, " bytes apart"),
             false => say!(self; "rows ", #scalars, " bytes apart"),
         }
-    }
-
-    /// The member that has the name of the field that is to blame.
-    pub const fn namesake(&self) -> Option<Part<'a>> {
-        let spelling = self.mistake.value.spelling();
-        match self.sides.member_spelled(self.subject.part, spelling) {
-            None => self.sides.member_spelled(self.sides.block, spelling),
-            found => found,
-        }
-    }
-
-    /// The member that the field to blame seems to be meant for, if that starts at another offset.
-    pub const fn member_elsewhere(&self) -> Option<Part<'a>> {
-        let field = self.whole_field(&self.mistake.value);
-        let member = match self.mistake.flaw {
-            Flaw::Apart => self.namesake(),
-            Flaw::Misnamed(_) | Flaw::Unread | Flaw::WrongScalar(_) | Flaw::Cut(_) => {
-                match member_worded(self.sides.outline, self.subject.part, &field) {
-                    Some(member) if !self.has_own_field(&member) => Some(member),
-                    _ => None,
-                }
-            }
-            _ => None,
-        };
-        if matches!(member, Some(member) if member.start != field.start) { member } else { None }
-    }
-
-    /// Whether a field that starts on `member` has all the words of its name.
-    const fn has_own_field(&self, member: &Part) -> bool {
-        let theirs = Words::of_member(self.sides.outline, member);
-        let mut next = self.subject.value.inner_at(member.start);
-        while let Some(field) = next {
-            let missing = theirs.letters() & !theirs.shared_with(&Words::NONE.and(&field, false));
-            if field.start == member.start && missing == 0 {
-                return member_worded(self.sides.outline, self.subject.part, &field).is_none();
-            }
-            next = if field.innermost().is_struct() { field.inner_at(member.start) } else { None };
-        }
-        false
     }
 
     const fn apart(&mut self) {
@@ -250,8 +213,7 @@ impl<'a> Report<'a> {
         if array.start == tail.start {
             return self.arrays(&array, &tail);
         }
-        say!(self; @array, " is at offset ", #array.start, " in Rust, but ", %tail);
-        say!(self; " is at ", #tail.start);
+        self.elsewhere(&array, &tail, tail.start);
     }
 
     const fn wrong_size(&mut self) {

@@ -258,8 +258,8 @@ impl<'a> Report<'a> {
             (Some(theirs), Some((element, _, stride))) if theirs.index == member.index => {
                 let fits =
                     element.is_struct() && matches!(member.stride(), Some(it) if it == stride);
-                // Rust may align the element more than the shader does, and so move the array or the
-                // end of its struct.
+                // Rust may align the element more than the shader does, and so move the array or
+                // the end of its struct.
                 let (holder, align) = (self.subject.value, field.alignment());
                 let can_align =
                     self.subject.size.wanted(round_up(holder.size(), align)) % align == 0;

@@ -6,14 +6,16 @@
 //! `shader` walks. Out comes the first difference, in words.
 //!
 //! - **Finding it.** `subject` starts the `walk` and checks the size. The walk applies the rules in
-//!   `rows`, `names` and `swaps`, with the help of `pairing` and `paths`.
-//! - **Explaining it.** `narrowing` finds the struct to blame, and `edit` what to change there.
-//!   `finding`, `cure`, `packed_cure` and `listing` write the `report`.
+//!   `rows`, `names` and `swaps`, with the help of `pairing`, `paths` and `swap_table`.
+//! - **Explaining it.** `narrowing` finds the struct to blame, `intent` the member that a field was
+//!   meant for, and `edit` what to change. `finding`, `cure`, `packed_cure` and `listing` write the
+//!   `report`.
 
 mod cure;
 mod edit;
 mod finding;
 mod host;
+mod intent;
 mod listing;
 mod mistake;
 mod names;
@@ -25,6 +27,7 @@ mod report;
 mod rows;
 mod shader;
 mod subject;
+mod swap_table;
 mod swaps;
 mod walk;
 
@@ -35,8 +38,8 @@ use mistake::{Flaw, Mistake};
 use pairing::Sides;
 use report::{Report, say};
 use subject::{Size, Subject};
-pub use swaps::SwapSlot;
-use swaps::SwapTable;
+pub use swap_table::SwapSlot;
+use swap_table::SwapTable;
 use walk::Walk;
 
 /// A struct, and the shader's block or struct that should read its bytes.
@@ -84,7 +87,7 @@ impl<'a> ByteComparison<'a> {
         let mut walk = Walk::new(sides, SwapTable::new(slots));
         let Some(first) = whole.first_mistake(&mut walk) else { return None };
 
-        let whole = whole.keeping_tail(&self.outline);
+        let whole = whole.keeping_tail(&self.outline).keeping_range(&sides);
         let sides = Sides { block: whole.part, ..sides };
         walk.restart(sides);
         let (subject, mistake) = narrowing::narrow(&mut walk, whole, first);
@@ -105,7 +108,7 @@ impl<'a> ByteComparison<'a> {
         let rules = if let Some(packing) = self.packing { Some(packing.rules) } else { None };
         let value = Value::root(self.rust, rules, self.allow_inactive);
         let (value, size) = match (offset, self.stride) {
-            (Some(offset), _) => (value.moved_to(offset), Size::Range),
+            (Some(offset), _) => (value.moved_to(offset), Size::Range(0)),
             (None, Some(stride)) => (value, Size::Stride(stride)),
             (None, None) => (value, Size::AtLeast(self.needed)),
         };
@@ -119,19 +122,24 @@ impl<'a> ByteComparison<'a> {
             return report.packed_cure(packing);
         }
         let range = self.likely_range(report);
-        match (flaw, walk.swapped_among, range) {
-            (.., Some(offset @ 1..)) => {
-                say!(report; "if the struct is pushed at ", #offset, ", add `#[ubo(push_constant, ");
-                say!(report; "offset = ", #offset, ")]`");
+        if let Some(offset @ 1..) = range {
+            say!(report; "if the struct is pushed at ", #offset);
+            match self.offset {
+                Some(_) => say!(report; ", say `offset = ", #offset, "`"),
+                None => say!(report; ", add `#[ubo(push_constant, offset = ", #offset, ")]`"),
             }
+            if report.sides.block.first_row(0, offset, 0).is_none() {
+                return;
+            }
+            say!(report; ". If not, ");
+        }
+        match (flaw, walk.swapped_among) {
             (Flaw::Swapped(other), ..) if report.can_swap(&value, &other) => {
                 report.swap(&value, &other);
             }
-            (Flaw::Indistinct(other), Some(siblings), _) => {
-                report.renames(&value, &other, &siblings)
-            }
-            (Flaw::PartlyPushed(_), ..) => {
-                say!(report; "change `offset` or the fields, so that the struct has all of it or none");
+            (Flaw::Indistinct(other), Some(siblings)) => report.renames(&value, &other, &siblings),
+            (Flaw::PartlyPushed(member), ..) if member.start < value.start => {
+                say!(report; "change `offset` or the fields, to push all of that member or none");
             }
             _ if !report.subject.value.is_struct() => report.other_type(),
             _ => {
@@ -149,12 +157,11 @@ impl<'a> ByteComparison<'a> {
         }
     }
 
-    /// The offset at which a struct that has no `offset` seems to be pushed: where nothing is read
-    /// before it, or where the struct is right as a range.
+    /// Another offset at which the struct seems to be pushed: where nothing is read before it, or
+    /// where the struct is right as a range.
     const fn likely_range(&self, report: &Report) -> Option<usize> {
         let Sides { rust, block, .. } = report.sides;
-        let (true, None, Some(field)) = (self.is_push_constant, self.offset, rust.fields().peek())
-        else {
+        let (true, Some(field)) = (self.is_push_constant, rust.fields().peek()) else {
             return None;
         };
         let Some(first) = block.first_row(0, usize::MAX, 0) else { return None };
@@ -162,11 +169,16 @@ impl<'a> ByteComparison<'a> {
             Some(member) => member.start,
             None => first.start,
         };
+        if matches!(self.offset, Some(own) if own == offset || offset == 0) {
+            return None;
+        }
         let (sides, range) = self.subject(Some(offset));
         let mut slots = [SwapSlot::EMPTY; 64];
         let is_right =
             range.first_mistake(&mut Walk::new(sides, SwapTable::new(&mut slots))).is_none();
-        if is_right || offset == first.start && offset > 0 && field.looks_real() {
+        if is_right
+            || self.offset.is_none() && offset == first.start && offset > 0 && field.looks_real()
+        {
             Some(offset)
         } else {
             None

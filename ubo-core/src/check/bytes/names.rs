@@ -168,9 +168,9 @@ const fn check_own_member<'a>(
     if let Some(other) = other { Flaw::Misnamed(other).at(field.start, field) } else { None }
 }
 
-/// The member that `field` lies inside, if the `words` of its path are meant for that one. They pass
-/// `check_words` there and nowhere else, so the field cannot be swapped unnoticed. Most fields are
-/// like that, and this is far quicker than the rules that it stands in for.
+/// The member that `field` lies inside, if the `words` of its path are meant for that one. They
+/// pass `check_words` there and nowhere else, so the field cannot be swapped unnoticed. Most fields
+/// are like that, and this is far quicker than the rules that it stands in for.
 pub(super) const fn holding_member<'a>(
     outline: &Outline,
     scope: &Part<'a>,

@@ -10,7 +10,7 @@ use super::mistake::Mistake;
 use super::names::{has_known_word, points_elsewhere};
 use super::pairing::Sides;
 use super::paths::Words;
-use super::shader::Part;
+use super::shader::{Part, smaller};
 use super::subject::{Size, Subject};
 use super::walk::Walk;
 
@@ -47,6 +47,16 @@ const fn inner_mistake<'a>(
             continue;
         }
         let inner = first_elements(*field, member);
+        // The walk has been through this very pair, so another walk would find nothing new.
+        let is_known = field.is_struct()
+            && mistake.value.depth > field.depth
+            && field.start <= mistake.offset
+            && mistake.offset < smaller(field.end, member.end)
+            && member.end <= field.end
+            && field.end <= member.limit;
+        if is_known {
+            return Some((inner, *mistake));
+        }
         if let Some(mistake) = inner.first_mistake(walk) {
             return Some((inner, mistake));
         }
@@ -102,7 +112,12 @@ const fn have_one_shape(mut value: Value, mut part: Part) -> bool {
 
 /// A struct may also be a group of members that only starts where a struct of the shader does, and
 /// an array may have slipped onto another. Names decide, but an array that has none is trusted.
-const fn are_related(sides: &Sides, field: &Value, holder: &Part, member: &Part) -> bool {
+const fn are_related<'a>(
+    sides: &Sides<'a>,
+    field: &Value,
+    holder: &Part<'a>,
+    member: &Part,
+) -> bool {
     let outline = sides.outline;
     if field.spelling() != member.node.spelling
         && points_elsewhere(outline, holder, field, member.start)
@@ -111,6 +126,9 @@ const fn are_related(sides: &Sides, field: &Value, holder: &Part, member: &Part)
     }
     let their_type = spelling(outline.says(member.index, Column::RustType));
     if field.spelling() == member.node.spelling || spelling(field.ty.name()) == their_type {
+        return true;
+    }
+    if matches!(sides.same_struct(field, holder), Some(same) if same.index == member.index) {
         return true;
     }
     let words = Words::NONE.and(field, false);

@@ -1,5 +1,5 @@
-//! The second half of an error about a struct that ubo packs. Its fields have no padding to edit, so
-//! the cure is an option.
+//! The second half of an error about a struct that ubo packs. Its fields have no padding to edit,
+//! so the cure is an option.
 
 use ubo_layout::Column;
 
@@ -14,20 +14,23 @@ impl Report<'_> {
         // The names and the types of members that have names have been compared already.
         let (block, Mistake { value, offset, .. }) = (self.sides.block, self.mistake);
         let is_named = self.sides.has_member(self.whole_field(&value).spelling())
-            || matches!(block.first_row(offset, offset + 1, 0), Some(row) if row.part.node.spelling != 0);
+            || match block.first_row(offset, offset + 1, 0) {
+                Some(row) => row.part.node.spelling != 0,
+                None => false,
+            };
         let moved =
             if let Flaw::Apart = self.mistake.flaw { self.member_elsewhere() } else { None };
         let options =
             if let Some(member) = moved { self.column(&member, Column::Options) } else { "" };
         match (self.mistake.flaw, self.unequal_arrays()) {
             _ if has_own_block => {
-                say!(self; "give the struct the `layout` of that array, or its padding, `size` and ");
-                say!(self; "`align`. If it is only for the block that holds one, name that block or ");
-                return say!(self; "its variable with `#[ubo(name = \"...\")]`");
+                say!(self; "give the struct the `layout` of that array, or its padding, `size` ");
+                say!(self; "and `align`. If it is only for the block that holds one, name that ");
+                return say!(self; "block or its variable with `#[ubo(name = \"...\")]`");
             }
             _ if is_named && self.sides.rust.allows_inactive() => {
-                say!(self; "what the shader leaves out has moved it, so put the optional parts at ");
-                return say!(self; "the end, or write through `bind_layout`");
+                say!(self; "what the shader leaves out has moved it, so put the optional parts ");
+                return say!(self; "at the end, or write through `bind_layout`");
             }
             (Flaw::WrongSize, _) => {
                 say!(self; "give the fields the shader's padding, `size` and `align`")

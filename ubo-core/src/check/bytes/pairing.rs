@@ -86,6 +86,10 @@ impl<'a> Sides<'a> {
         let Some(row) = around.first_row(value.start, value.end, 0) else { return None };
         let (mut next, mut found) = (Some(*around), None);
         while let Some(part) = next {
+            // All that is inside a part that is too short is too short as well.
+            if self.first_compared(around, part.end, value.end).is_some() {
+                break;
+            }
             if part.is_struct() && self.covers_exactly(value, &part, around) {
                 found = Some(part);
             }
@@ -150,8 +154,8 @@ impl<'a> Sides<'a> {
 
 /// How many bytes from `at` on are sure to give the verdict of the bytes before them.
 ///
-/// Rust repeats every `step` bytes from `start` up to `end`, and has been compared up to `at`. If an
-/// array of the shader lies there too, both repeat after the least common multiple of their
+/// Rust repeats every `step` bytes from `start` up to `end`, and has been compared up to `at`. If
+/// an array of the shader lies there too, both repeat after the least common multiple of their
 /// strides. So the cost of an array does not follow its length. `row_size` is a further period.
 pub(super) const fn repeating(
     around: &Part,

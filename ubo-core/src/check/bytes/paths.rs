@@ -210,7 +210,8 @@ impl Leaf<'_> {
         if let Some(own) = missing.checked_shr(self.own_words as u32) { own } else { 0 }
     }
 
-    /// Whether `other` has the words and the numbers of this member's own name, but perhaps for a prefix.
+    /// Whether `other` has the words and the numbers of this member's own name, but perhaps for a
+    /// prefix.
     pub const fn is_named_in(&self, other: &Words) -> bool {
         let (missing, mut index) = (self.missing_from(other), self.own_words);
         let shared = self.words.shared_with(other);

@@ -77,8 +77,8 @@ impl<'a> Report<'a> {
             }
             (_, Kind::Basic(basic)) if basic.rows == 1 => say!(self; basic.scalar.rust_name()),
             (_, Kind::Basic(basic)) => {
-                say!(self; if basic.is_matrix() { "[[" } else { "[" }, basic.scalar.rust_name(), "; ");
-                say!(self; #basic.rows as usize, "]");
+                say!(self; if basic.is_matrix() { "[[" } else { "[" });
+                say!(self; basic.scalar.rust_name(), "; ", #basic.rows as usize, "]");
                 if basic.is_matrix() {
                     say!(self; "; ", #basic.columns as usize, "]");
                 }

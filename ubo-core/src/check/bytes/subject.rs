@@ -4,6 +4,7 @@ use ubo_layout::{Kind, Outline};
 
 use super::host::{Fields, Value};
 use super::mistake::{Flaw, Mistake, stop_at};
+use super::names::member_worded;
 use super::pairing::Sides;
 use super::paths::Words;
 use super::shader::{Part, Rows};
@@ -28,8 +29,9 @@ pub(super) enum Size {
     Header(usize),
     /// The struct ends in an array, which has to start where the run-time array does.
     HoldsTail,
-    /// The struct is a range of push constants, and nothing outside it is compared.
-    Range,
+    /// The struct is a range of push constants, and nothing outside it is compared. An edit has to
+    /// keep the members up to this offset in it.
+    Range(usize),
 }
 
 impl Size {
@@ -86,13 +88,25 @@ impl<'a> Subject<'a> {
         self
     }
 
+    /// A cure must not shorten a range until it passes.
+    pub const fn keeping_range(mut self, sides: &Sides<'a>) -> Subject<'a> {
+        if let (Size::Range(_), Some(last)) = (self.size, last_with_data(self.value.fields())) {
+            let member = match sides.member_spelled(self.part, last.spelling()) {
+                None => member_worded(sides.outline, self.part, &last),
+                found => found,
+            };
+            self.size = Size::Range(if let Some(member) = member { member.end } else { last.end });
+        }
+        self
+    }
+
     pub const fn holds_tail(&self) -> bool {
         matches!(self.size, Size::HoldsTail)
     }
 
     pub const fn first_mistake(&self, walk: &mut Walk<'a, '_>) -> Option<Mistake<'a>> {
         let (value, sides) = (&self.value, &walk.sides);
-        if let Size::Range = self.size {
+        if let Size::Range(_) = self.size {
             stop_at!(self.partly_pushed(sides, value.start));
             stop_at!(self.partly_pushed(sides, value.end));
         }
@@ -118,7 +132,7 @@ impl<'a> Subject<'a> {
     /// Fails if the shader reads past the end of `value`.
     pub const fn after_end(&self, walk: &mut Walk<'a, '_>, value: &Value) -> Option<Mistake<'a>> {
         match self.size {
-            Size::Range => None,
+            Size::Range(end) => walk.rows.gap(value, &self.part, value.end, end),
             _ => walk.rows.gap(value, &self.part, value.end, usize::MAX),
         }
     }
@@ -142,11 +156,13 @@ const fn has_same_elements(array: &Value, tail: &Part) -> bool {
     let (Some((element, _, stride)), Some(theirs)) = (array.as_array(), tail.stride()) else {
         return true;
     };
+    let their_row = match tail.first_row(tail.start, usize::MAX, 0) {
+        Some(row) => row.end - row.start,
+        None => 0,
+    };
     let is_one_row = matches!(element.rows(), Some((_, Rows { count: 1, .. })));
-    let is_a_vector = is_one_row
-        && stride <= 4 * size_of::<f32>()
-        && stride < theirs
-        && matches!(tail.first_row(tail.start, usize::MAX, 0), Some(row) if row.end - row.start <= stride);
+    let is_a_vector =
+        is_one_row && their_row <= stride && stride <= size_of::<[f32; 4]>() && stride < theirs;
     stride == theirs || array.rows().is_some() || is_a_vector || array.is_packed()
 }
 

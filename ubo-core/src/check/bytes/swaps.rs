@@ -2,12 +2,9 @@
 //! unnoticed.
 //!
 //! A field's *score* at a place is the number of its words that the members there have. Two fields
-//! must score more together where they stand than if they were swapped. To try all pairs would take
-//! quadratic time. But a swap can only tie if one of the two scores no less at the other's place,
-//! and that place then has the rarest word that the field scores with, or a word that it does not
-//! score with. So each field is filed under those few words, and each place looks up its own.
+//! must score more together where they stand than if they were swapped.
 
-use ubo_layout::{Member, Scalar, Word, is_number, number_word};
+use ubo_layout::{Scalar, Word, is_number, number_word};
 
 use super::host::{Fields, Value};
 use super::mistake::{Flaw, Mistake, stop_at};
@@ -16,50 +13,18 @@ use super::pairing::Sides;
 use super::paths::{Leaves, Mask, Words};
 use super::shader::{Part, smaller};
 
-/// One entry of the table that fields are filed in. A constant cannot allocate, so the caller
-/// brings the table. If it is too short the check is slower, and no less exact.
-#[derive(Clone, Copy)]
-pub struct SwapSlot {
-    /// The last slot that was filed with this one's index as its hash, and for which struct.
-    newest: Option<usize>,
-    generation: usize,
-    /// The word, mixed with the field's scalars.
-    key: Word,
-    field: Option<(&'static Member, usize)>,
-    inside: Inside,
-    /// The slot that was filed before it with the same hash.
-    older: Option<usize>,
-    /// The newest of those whose field is not inside the same member.
-    older_outside: Option<usize>,
-}
-
-impl SwapSlot {
-    /// Enough for each member and each field, unless their names have many words in common.
-    pub const PER_MEMBER: usize = 2;
-
-    pub const EMPTY: SwapSlot = SwapSlot {
-        newest: None,
-        generation: 0,
-        key: 0,
-        field: None,
-        inside: None,
-        older: None,
-        older_outside: None,
-    };
-}
-
 /// The offset of the member that a field lies inside, if there is just one under it. Two fields
 /// inside one member are not compared, and nor are two that nothing reads.
-type Inside = Option<usize>;
+pub(super) type Inside = Option<usize>;
 
 const UNREAD: Inside = Some(usize::MAX);
 
-const fn is_same_member(a: Inside, b: Inside) -> bool {
+pub(super) const fn is_same_member(a: Inside, b: Inside) -> bool {
     matches!((a, b), (Some(a), Some(b)) if a == b)
 }
 
-/// What fields are filed under if they score nothing where they stand.
-const NO_SCORE: Word = 0;
+/// Stands for the rarest word of a field that scores nothing.
+pub(super) const NO_SCORE: Word = 0;
 
 /// The fields of one struct, and what their names are compared in.
 #[derive(Clone, Copy)]
@@ -76,25 +41,26 @@ pub(super) struct Siblings<'a> {
 
 /// A field that the rule applies to.
 #[derive(Clone, Copy)]
-struct Entrant {
-    field: Value,
-    scalars: Word,
-    inside: Inside,
+pub(super) struct Entrant {
+    pub field: Value,
+    /// A hash of how many scalars of each type it holds.
+    pub scalars: Word,
+    pub inside: Inside,
 }
 
 /// What a field scores at one place.
-struct Tally {
+pub(super) struct Tally {
     score: usize,
     /// Whether the two below are worked out.
     wants_words: bool,
     /// The rarest word that it scores with, and how many members have that.
-    rarest: (Word, u64),
+    pub rarest: (Word, u64),
     /// The words that it does not score with, but that some member has.
-    missed: Words,
+    pub missed: Words,
 }
 
 impl<'a> Siblings<'a> {
-    const fn entrant(&self, field: Value) -> Option<Entrant> {
+    pub const fn entrant(&self, field: Value) -> Option<Entrant> {
         if field.spelling() == 0 || !self.sides.is_real(&field, &self.around) {
             return None;
         }
@@ -114,7 +80,7 @@ impl<'a> Siblings<'a> {
         Some(Entrant { field, scalars: scalars_of(&field), inside })
     }
 
-    const fn leaves(&self, field: &Value) -> Leaves<'a> {
+    pub const fn leaves(&self, field: &Value) -> Leaves<'a> {
         Leaves::under(self.sides.outline, self.scope, field, self.holder.start)
     }
 
@@ -154,7 +120,7 @@ impl<'a> Siblings<'a> {
     }
 
     /// What `field` would score in the place of `other`.
-    const fn tally_at(&self, field: &Value, other: &Value, wants_words: bool) -> Tally {
+    pub const fn tally_at(&self, field: &Value, other: &Value, wants_words: bool) -> Tally {
         let rarest = (NO_SCORE, u64::MAX);
         let mut tally = Tally { score: 0, wants_words, rarest, missed: Words::NONE };
         self.tally(&field.moved_to(other.start), self.path, other.end, &mut tally);
@@ -171,7 +137,7 @@ impl<'a> Siblings<'a> {
             && self.sides.namesake(&field.moved_to(other.start), &self.around).is_none()
     }
 
-    const fn compare(&self, a: &Value, b: &Value) -> Option<Mistake<'a>> {
+    pub const fn compare(&self, a: &Value, b: &Value) -> Option<Mistake<'a>> {
         let (first, second) = if a.start < b.start { (a, b) } else { (b, a) };
         let swapped = self.score(a, b) + self.score(b, a);
         let standing = self.score(a, a) + self.score(b, b);
@@ -184,7 +150,7 @@ impl<'a> Siblings<'a> {
 
     /// Two neighbours inside one member have to follow its name, if that gives their order, as
     /// `width_height` does.
-    const fn compare_inside_one_member(
+    pub const fn compare_inside_one_member(
         &self,
         first: &Entrant,
         second: &Entrant,
@@ -204,7 +170,7 @@ impl<'a> Siblings<'a> {
         }
     }
 
-    const fn compare_with_all(&self, own: &Entrant) -> Option<Mistake<'a>> {
+    pub const fn compare_with_all(&self, own: &Entrant) -> Option<Mistake<'a>> {
         let mut others = self.fields;
         while let Some(other) = others.next() {
             let Some(other) = self.entrant(other) else { continue };
@@ -268,115 +234,4 @@ const fn scalars_of(value: &Value) -> Word {
         }
     }
     sum
-}
-
-/// The table, which one struct after another uses.
-pub(super) struct SwapTable<'s> {
-    slots: &'s mut [SwapSlot],
-    /// Tells the slots of the current struct from those of earlier ones.
-    generation: usize,
-    used: usize,
-}
-
-impl<'s> SwapTable<'s> {
-    /// `slots` must not be empty.
-    pub const fn new(slots: &'s mut [SwapSlot]) -> SwapTable<'s> {
-        SwapTable { slots, generation: 0, used: 0 }
-    }
-
-    pub const fn check<'a>(&mut self, siblings: &Siblings<'a>) -> Option<Mistake<'a>> {
-        (self.generation, self.used) = (self.generation + 1, 0);
-        let (mut fields, mut previous) = (siblings.fields, None);
-        while let Some(field) = fields.next() {
-            let Some(entrant) = siblings.entrant(field) else { continue };
-            if let Some(previous) = &previous {
-                stop_at!(siblings.compare_inside_one_member(previous, &entrant));
-            }
-            stop_at!(self.file(siblings, &entrant));
-            previous = Some(entrant);
-        }
-        let mut fields = siblings.fields;
-        while let Some(field) = fields.next() {
-            let Some(entrant) = siblings.entrant(field) else { continue };
-            let mut leaves = siblings.leaves(&field);
-            while let Some(mut leaf) = leaves.next() {
-                leaf.words.push(leaf.words.phrase);
-                let mut index = 0;
-                while index < leaf.words.len {
-                    stop_at!(self.look_up(siblings, &entrant, leaf.words.get(index)));
-                    index += 1;
-                }
-            }
-        }
-        None
-    }
-
-    const fn file<'a>(&mut self, siblings: &Siblings<'a>, own: &Entrant) -> Option<Mistake<'a>> {
-        let Tally { rarest: (rarest, _), missed, .. } =
-            siblings.tally_at(&own.field, &own.field, true);
-        if missed.len == Mask::BITS as usize || self.used + missed.len >= self.slots.len() {
-            return siblings.compare_with_all(own);
-        }
-        // Two fields that both score nothing can only gain by a swap.
-        if rarest == NO_SCORE {
-            stop_at!(self.look_up(siblings, own, NO_SCORE));
-        }
-        self.insert(own, rarest);
-        let mut index = 0;
-        while index < missed.len {
-            self.insert(own, missed.get(index));
-            index += 1;
-        }
-        None
-    }
-
-    const fn insert(&mut self, own: &Entrant, word: Word) {
-        let key = word ^ own.scalars;
-        let (hash, older) = self.newest(key);
-        let older_outside = match older {
-            Some(older) if is_same_member(self.slots[older].inside, own.inside) => {
-                self.slots[older].older_outside
-            }
-            _ => older,
-        };
-        let slot = &mut self.slots[self.used];
-        (slot.key, slot.inside) = (key, own.inside);
-        (slot.older, slot.older_outside) = (older, older_outside);
-        slot.field = Some((own.field.field.expect("an entrant is a field"), own.field.start));
-        (self.slots[hash].newest, self.slots[hash].generation) = (Some(self.used), self.generation);
-        self.used += 1;
-    }
-
-    /// The hash of `key`, and the last slot that was filed with it.
-    const fn newest(&self, key: Word) -> (usize, Option<usize>) {
-        // The two lowest bits of a word are no hash.
-        let hash = ((key >> 2) % self.slots.len() as Word) as usize;
-        let SwapSlot { newest, generation, .. } = self.slots[hash];
-        (hash, if generation == self.generation { newest } else { None })
-    }
-
-    /// Compares `own` with each field of the same scalars that is filed under `word`.
-    const fn look_up<'a>(
-        &self,
-        siblings: &Siblings<'a>,
-        own: &Entrant,
-        word: Word,
-    ) -> Option<Mistake<'a>> {
-        let key = word ^ own.scalars;
-        let mut next = self.newest(key).1;
-        while let Some(index) = next {
-            let slot = &self.slots[index];
-            if is_same_member(slot.inside, own.inside) {
-                next = slot.older_outside;
-                continue;
-            }
-            let (member, start) = slot.field.expect("a slot that is filed has a field");
-            if slot.key == key && start != own.field.start {
-                let other = siblings.holder.field(member, start, member.ty.memory.size);
-                stop_at!(siblings.compare(&own.field, &other));
-            }
-            next = slot.older;
-        }
-        None
-    }
 }

@@ -1,7 +1,7 @@
 //! Walks the Rust struct in the order of its offsets, and applies each rule where it belongs. It
 //! stops at the first mistake.
 
-use ubo_layout::{Form, OwnField};
+use ubo_layout::{Form, OwnField, is_number, number_word};
 
 use super::host::{Fields, Value};
 use super::mistake::{Flaw, Mistake, stop_at};
@@ -10,7 +10,8 @@ use super::pairing::{Sides, repeating};
 use super::paths::{Leaves, Words};
 use super::rows::{RowRules, is_twin};
 use super::shader::{Part, smaller};
-use super::swaps::{Siblings, SwapTable};
+use super::swap_table::SwapTable;
+use super::swaps::Siblings;
 
 pub(super) struct Walk<'a, 's> {
     pub sides: Sides<'a>,
@@ -134,7 +135,18 @@ impl<'a, 's> Walk<'a, 's> {
                 member = outcome.0;
             }
             stop_at!(self.rows.gap(holder, around, covered, field.start));
-            stop_at!(self.field(&field, member, previous_member, &context));
+            // rustc allows a constant 128 frames, so a level of nesting must take only two.
+            if !self.is_settled(&field, member, previous_member, around) {
+                let path = &self.path_into(&field, member.is_some(), &context);
+                let inner = Context {
+                    around: if let Some(member) = member { member } else { *around },
+                    scope: context.scope,
+                    path,
+                    is_in_field: true,
+                    is_on_member: context.is_on_member || member.is_some(),
+                };
+                stop_at!(self.value(&field, inner));
+            }
             if member.is_none() && self.held == held_before {
                 loose += 1 + self.lies_on_shared_name(&field, &context, loose) as usize;
             }
@@ -159,44 +171,38 @@ impl<'a, 's> Walk<'a, 's> {
         None
     }
 
-    /// Compares `field`, which lies on its own `member` if it has one. `previous` is the member of the
-    /// field before, if that starts where its field does.
-    const fn field(
-        &mut self,
+    /// Whether the bytes of `field` are right without a closer look. It lies on its own `member` if
+    /// it has one, and `previous` is that of the field before, if the two start together.
+    const fn is_settled(
+        &self,
         field: &Value,
         member: Option<Part<'a>>,
         previous: Option<Part>,
-        context: &Context<'a, '_>,
-    ) -> Option<Mistake<'a>> {
-        let is_settled = match &member {
+        around: &Part,
+    ) -> bool {
+        match &member {
             Some(member) if member.start == field.start => {
                 is_twin(*field, *member) || self.repeats(field, member, previous)
             }
             Some(_) => false,
             None => {
-                field.allows_inactive()
-                    && context.around.first_row(field.start, field.end, 0).is_none()
+                field.allows_inactive() && around.first_row(field.start, field.end, 0).is_none()
             }
-        };
-        if is_settled {
-            return None;
         }
-        let mut path = context.path.and(field, false);
-        // The number in `group3` says nothing of a member, if the shader knows no `group`.
-        if member.is_none()
-            && !has_known_word(self.sides.outline, &context.scope, &Words::NONE.and(field, false))
-        {
-            path.len = context.path.len;
-        }
-        let around = if let Some(member) = member { member } else { context.around };
-        let is_on_member = context.is_on_member || member.is_some();
-        self.value(
-            field,
-            Context { around, scope: context.scope, path: &path, is_in_field: true, is_on_member },
-        )
     }
 
-    /// For a field that has no namesake: the member that its words hold it on, or else their mistake.
+    /// The path for what is inside `field`.
+    const fn path_into(&self, field: &Value, is_on_member: bool, context: &Context) -> Words {
+        let (mut path, own) = (context.path.and(field, false), Words::NONE.and(field, false));
+        // The number in `group3` says nothing of a member, if the shader knows no `group`.
+        if !is_on_member && !has_known_word(self.sides.outline, &context.scope, &own) {
+            path.len = context.path.len;
+        }
+        path
+    }
+
+    /// For a field that has no namesake: the member that its words hold it on, or else their
+    /// mistake.
     const fn by_words(
         &self,
         field: &Value,
@@ -284,7 +290,8 @@ impl<'a, 's> Walk<'a, 's> {
     }
 
     /// Whether `field` and its `member` are both copies of the pair just before them.
-    /// Skipping those keeps structs that nest `{ a: T, b: T }` from doubling the cost at each level.
+    /// Skipping those keeps structs that nest `{ a: T, b: T }` from doubling the cost at each
+    /// level.
     const fn repeats(&self, field: &Value, member: &Part, previous: Option<Part>) -> bool {
         let Some(previous) = previous else { return false };
         let (Form::Struct { first: ours, .. }, Form::Struct { first: theirs, .. }) =
@@ -317,8 +324,14 @@ impl<'a, 's> Walk<'a, 's> {
                     continue;
                 }
             }
-            let excuses = self.rows.excuses;
-            stop_at!(self.value(&element, context));
+            let (excuses, mut inner) = (self.rows.excuses, context);
+            if let Some(listed) = listed_element(around, &element) {
+                if listed.node.spelling != number_word((at - array.start) / stride) {
+                    return Flaw::Misnamed(listed).at(at, &element);
+                }
+                inner.around = if element.end <= listed.limit { listed } else { *around };
+            }
+            stop_at!(self.value(&element, inner));
             at = smaller(at + stride, array.end);
             stop_at!(self.rows.gap(array, around, element.end, at));
             // What excused a scalar of the first element may be a field before the array.
@@ -329,6 +342,20 @@ impl<'a, 's> Walk<'a, 's> {
         }
         None
     }
+}
+
+/// The first thing under `element` inside `around` that a driver lists by its index.
+const fn listed_element<'a>(around: &Part<'a>, element: &Value) -> Option<Part<'a>> {
+    let Some(row) = around.first_row(element.start, element.end, 0) else { return None };
+    let mut next = around.inner_at(row.start);
+    while let Some(part) = next {
+        if is_number(part.node.spelling) {
+            return Some(part);
+        }
+        // The elements of a further array belong to what is inside `element`.
+        next = if part.is_struct() { part.inner_at(row.start) } else { None };
+    }
+    None
 }
 
 /// The members of a struct of the shader, which are passed in step with the fields.
