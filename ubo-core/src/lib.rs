@@ -85,7 +85,7 @@ pub mod __private {
     pub use core::clone::Clone;
     pub use core::default::Default;
     pub use core::marker::PhantomData;
-    pub use core::mem::{MaybeUninit, align_of, offset_of, size_of};
+    pub use core::mem::{MaybeUninit, offset_of, size_of};
     pub use core::ops::Bound;
     pub use core::option::Option::{self, None, Some};
     pub use core::primitive::{bool, f32, f64, i32, i64, i128, str, u8, u32, u64, usize};
@@ -112,7 +112,7 @@ pub mod __private {
     #[cfg(feature = "std")]
     pub use crate::schema::check_description;
     pub use ubo_layout::{
-        ANY_LENGTH, Backends, Basic, BlockKind, Form, Kind, Language, Length, Member, Node,
-        Options, Origin, Outline, OwnField, Qualifier, Rules, Scalar, Text, Type,
+        ANY_LENGTH, Backends, BlockKind, Kind, Language, Length, Member, Options, Origin, Outline,
+        OwnField, Qualifier, Rules, Text, Type, nodes_of,
     };
 }

@@ -1,6 +1,6 @@
 //! `#[derive(MatchesShader)]`. It describes the struct's own memory, and ubo-core compares that.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -9,7 +9,7 @@ use ubo_layout::{OwnField, PaddingSign};
 
 use crate::attr::{Given, Options, Place};
 use crate::errors::Errors;
-use crate::own_types::{Types, is_generic_in, own_bytes};
+use crate::own_types::{Types, is_generic_in, is_scalar, own_bytes};
 use crate::{expand, shader_options, valid, written};
 
 const BESIDE_ANOTHER: &str = "`MatchesShader` checks a struct's own memory, and `UniformBlock`, \
@@ -20,6 +20,7 @@ struct Field<'a> {
     ty: &'a Type,
     /// The name that a member would have. A tuple struct's field has none.
     name: String,
+    is_named_like_padding: bool,
     options: Options,
     span: Span,
 }
@@ -129,19 +130,16 @@ fn fields<'a>(syntax: &'a DeriveInput, errors: &mut Errors) -> Vec<Field<'a>> {
         let own = field.ident.as_ref().map(|ident| ident.unraw().to_string());
         let name = options.name.as_ref().map(|name| name.value()).or(own).unwrap_or_default();
         let span = field.ident.as_ref().map_or(field.ty.span(), Spanned::span);
-        Field { member, ty: &field.ty, name, options, span }
+        let is_named_like_padding = PaddingSign::of(&name) != PaddingSign::None;
+        Field { member, ty: &field.ty, name, is_named_like_padding, options, span }
     });
     each.collect()
 }
 
 impl Field<'_> {
-    fn is_named_like_padding(&self) -> bool {
-        PaddingSign::of(&self.name) != PaddingSign::None
-    }
-
     /// Whether the field may have a type whose scalars cannot be seen.
     fn may_be_opaque(&self) -> bool {
-        let may_hold_nothing = self.is_named_like_padding() || written::is_phantom(self.ty);
+        let may_hold_nothing = self.is_named_like_padding || written::is_phantom(self.ty);
         self.options.unchecked.is_some() || self.options.like.is_none() && may_hold_nothing
     }
 
@@ -151,7 +149,9 @@ impl Field<'_> {
 
     /// The type as it is written, if nothing else decides what the field holds.
     fn plain_type(&self) -> Option<String> {
-        let is_plain = self.options.keys.is_empty() && !self.may_be_opaque();
+        // Only a struct's repeats are skipped, and to spell a type is slow.
+        let is_path = matches!(written::bare(self.ty), Type::Path(_)) && !is_scalar(self.ty);
+        let is_plain = is_path && self.options.keys.is_empty() && !self.may_be_opaque();
         is_plain.then(|| self.ty.to_token_stream().to_string())
     }
 
@@ -166,6 +166,7 @@ impl Field<'_> {
         let description = match &self.options.like {
             _ if self.options.unchecked.is_some() => quote!(__ubo::opaque::<#ty>()),
             Some(like) => quote_spanned!(self.span=> __ubo::like::<#ty, #like>()),
+            None if is_scalar(written::levels(ty).1) => own_bytes(ty),
             None if self.may_be_opaque() => {
                 quote!(__ubo::or_opaque::<#ty>(__ubo::Probe::<#ty>::OWN))
             }
@@ -182,7 +183,7 @@ impl Field<'_> {
         let repeats_type =
             previous.and_then(Field::plain_type).is_some_and(|it| Some(it) == self.plain_type());
         let flags = [
-            (self.is_named_like_padding(), OwnField::NAMED_LIKE_PADDING),
+            (self.is_named_like_padding, OwnField::NAMED_LIKE_PADDING),
             (self.options.unchecked.is_some(), OwnField::UNCHECKED),
             (self.options.allow_inactive.is_some(), OwnField::ALLOWS_INACTIVE),
             (options.allow_inactive.is_some(), OwnField::STRUCT_ALLOWS_INACTIVE),
@@ -190,13 +191,9 @@ impl Field<'_> {
         ];
         let flags: u8 = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).sum();
         let (spelling, words) = (ubo_layout::spelling(name), ubo_layout::words(name));
-        let own = quote! {
-            &__ubo::OwnField {
-                spelling: #spelling, words: &[#(#words),*], align: __ubo::align_of::<#ty>(),
-                flags: #flags,
-            }
-        };
-        quote!(__ubo::own_field(#name, #rust_name, #description, #offset, #own))
+        let words = Literal::byte_string(&ubo_layout::number_table(&words));
+        let own = quote!(&__ubo::OwnField::of::<#ty>(#spelling, #words, #flags));
+        quote!(__ubo::own_field(#rust_name, #description, #offset, #own))
     }
 }
 

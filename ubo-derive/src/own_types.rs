@@ -23,6 +23,14 @@ pub fn own_bytes(ty: &Type) -> TokenStream {
     quote_spanned!(ty.span()=> <#ty as __ubo::OwnBytes>::__UBO_BYTES)
 }
 
+/// Whether `ty` is written as one of Rust's own numbers, which need no probing.
+pub fn is_scalar(ty: &Type) -> bool {
+    const SCALARS: [&str; 10] =
+        ["f32", "u32", "i32", "f64", "u64", "i64", "u16", "i16", "u8", "i8"];
+    let Type::Path(path) = written::bare(ty) else { return false };
+    path.path.get_ident().is_some_and(|ident| SCALARS.contains(&&*ident.to_string()))
+}
+
 /// Whether `ty` has a meaning only inside the struct `syntax`, so that no constant can name it.
 pub fn is_generic_in(ty: &Type, syntax: &DeriveInput) -> bool {
     let own = Ident::new("Self", Span::call_site());
@@ -36,12 +44,6 @@ pub fn is_generic_in(ty: &Type, syntax: &DeriveInput) -> bool {
 
 impl Types {
     pub fn description(&mut self, ty: &Type) -> TokenStream {
-        const SCALARS: [&str; 10] =
-            ["f32", "u32", "i32", "f64", "u64", "i64", "u16", "i16", "u8", "i8"];
-        let innermost = written::levels(ty).1.to_token_stream().to_string();
-        if SCALARS.contains(&&*innermost) {
-            return own_bytes(ty);
-        }
         let text = ty.to_token_stream().to_string();
         if let Some(ident) = self.known.get(&text) {
             return ident.to_token_stream();

@@ -23,6 +23,7 @@ mod scalar;
 mod sizes;
 #[cfg(feature = "std")]
 mod suggestions;
+mod tables;
 mod text;
 mod types;
 mod words;
@@ -36,6 +37,7 @@ pub use names::{is_identifier, is_padding, same_text};
 pub use rules::{Extent, Placer, Rules, Standard, round_up};
 pub use scalar::{Basic, Scalar, Width};
 pub use sizes::{Api, BlockSizes, Placed, WORD};
+pub use tables::{nodes_of, number_at};
 pub use text::Text;
 pub use types::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Memory, Origin, OwnField, Type};
 pub use words::{Word, is_letters, is_number, join_phrases, number_word, phrase_of, spelling};
@@ -44,5 +46,6 @@ pub use {
     names::snake_case,
     outline::vocabulary,
     suggestions::{nearest, quoted_list, shown},
+    tables::{node_table, number_table},
     words::{PaddingSign, words},
 };

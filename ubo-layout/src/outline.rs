@@ -1,7 +1,7 @@
 //! Where a shader keeps each scalar of a block, and what it calls it, as flat tables. The macros
 //! write them as constants, and a program builds them at run time, so that one check serves both.
 
-use crate::{Basic, Word};
+use crate::{Basic, Word, number_at};
 
 /// A block or a struct of a shader. For a struct's own memory, the members that are surely padding
 /// are left out.
@@ -36,6 +36,12 @@ pub struct Node {
     /// The bytes up to the end of its last scalar. With a run-time array inside, `usize::MAX`.
     pub span: usize,
     pub form: Form,
+}
+
+impl Node {
+    pub const fn unnamed(span: usize, form: Form) -> Node {
+        Node { spelling: 0, words: (0, 0), line: 0, needs_namesake: false, offset: 0, span, form }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -98,23 +104,7 @@ pub fn vocabulary(entries: &[u64]) -> std::vec::Vec<u8> {
         }
         slots[index] = entry;
     }
-    let mut bytes = std::vec::Vec::with_capacity(8 * slots.len());
-    slots.iter().for_each(|slot| bytes.extend_from_slice(&slot.to_le_bytes()));
-    bytes
-}
-
-/// Number `index` of a table of bytes. Such a table is one token for rustc, where a list of numbers
-/// is many. `from_le_bytes` would be several calls, and calls are what makes a constant slow.
-const fn number_at(table: &[u8], index: usize) -> u64 {
-    let at = 8 * index;
-    table[at] as u64
-        | (table[at + 1] as u64) << 8
-        | (table[at + 2] as u64) << 16
-        | (table[at + 3] as u64) << 24
-        | (table[at + 4] as u64) << 32
-        | (table[at + 5] as u64) << 40
-        | (table[at + 6] as u64) << 48
-        | (table[at + 7] as u64) << 56
+    crate::number_table(&slots)
 }
 
 impl<'a> Outline<'a> {

@@ -346,9 +346,10 @@ pub struct Member {
 /// What `MatchesShader` knows of a field, beside its type and its offset.
 #[derive(Clone, Copy, Debug)]
 pub struct OwnField {
-    /// The [`spelling`](crate::spelling) and the [`words`](crate::words) of its name.
+    /// The [`spelling`](crate::spelling) and the [`words`](crate::words) of its name, the latter
+    /// as a [`number_table`](crate::number_table).
     pub spelling: Word,
-    pub words: &'static [Word],
+    pub words: &'static [u8],
     /// The alignment of its type.
     pub align: usize,
     /// The constants below, joined with `|`.
@@ -364,6 +365,10 @@ impl OwnField {
     pub const STRUCT_ALLOWS_INACTIVE: u8 = 8;
     /// It is written with the type of the field before it, and neither has an option.
     pub const REPEATS_TYPE: u8 = 16;
+
+    pub const fn of<T>(spelling: Word, words: &'static [u8], flags: u8) -> OwnField {
+        OwnField { spelling, words, align: align_of::<T>(), flags }
+    }
 }
 
 impl Member {

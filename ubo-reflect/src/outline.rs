@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ubo_layout::{
     Column, Form, Language, Node, Outline, Shape, Word, is_letters, is_number, join_phrases,
-    number_word, phrase_of, spelling, vocabulary, vocabulary_entry, words,
+    number_table, number_word, phrase_of, spelling, vocabulary, vocabulary_entry, words,
 };
 
 use crate::mirror::{Mirror, field_name};
@@ -187,7 +187,7 @@ impl Builder<'_> {
         let members: Vec<Node> = members.collect();
         let ends = members.iter().map(|node| node.offset.saturating_add(node.span));
         let (first, span) = (self.tables.nodes.len(), ends.max().unwrap_or(0));
-        let node = unnamed(span, Form::Struct { first, len: members.len() });
+        let node = Node::unnamed(span, Form::Struct { first, len: members.len() });
         self.tables.nodes.extend(members);
         [&mut names.words, &mut names.phrases, &mut names.short_phrases]
             .into_iter()
@@ -214,7 +214,7 @@ impl Builder<'_> {
         let mut node = match (member.ty.innermost(), &inner) {
             (&Declared::Basic(basic, _), _) => {
                 let shape = Shape::of(basic, spacing.matrix_stride, spacing.row_major);
-                unnamed(shape.span(basic), Form::Basic(basic, shape.strides(basic)))
+                Node::unnamed(shape.span(basic), Form::Basic(basic, shape.strides(basic)))
             }
             (_, inner) => Some(inner.as_ref()?.node).filter(|node| node.span > 0)?,
         };
@@ -243,7 +243,7 @@ impl Builder<'_> {
         let all: Vec<Word> =
             words.iter().copied().chain(words.first().map(|_| short_phrase)).collect();
         let range = (self.tables.words.len() / 8, all.len());
-        all.iter().for_each(|word| self.tables.words.extend_from_slice(&word.to_le_bytes()));
+        self.tables.words.append(&mut number_table(&all));
         // A wrapper's name is no name to keep fields from, but a field may still have it.
         let is_wrapper = named.is_wrapper();
         let spelling = if is_wrapper { ubo_layout::spelling(&member.name) } else { spelling };
@@ -323,8 +323,4 @@ fn sum_up(list: &mut Vec<(Word, u64)>) {
         *sum = sum.saturating_add(if is_same { *count } else { 0 });
         is_same
     });
-}
-
-fn unnamed(span: usize, form: Form) -> Node {
-    Node { spelling: 0, words: (0, 0), line: 0, needs_namesake: false, offset: 0, span, form }
 }

@@ -54,17 +54,15 @@ pub const fn own_struct<T>(name: &'static str, members: &'static [Member]) -> Ty
     own_type::<T>(Kind::Struct { name, members, keys, holds, is_push_constant: false })
 }
 
-/// `name` is the one that a member would have. Unlike a packed field, this one may be an empty
-/// array.
+/// Unlike a packed field, this one may be an empty array.
 pub const fn own_field(
-    name: &'static str,
     rust_name: &'static str,
     ty: &'static Type,
     rust_offset: usize,
     own: &'static OwnField,
 ) -> Member {
     Member {
-        name,
+        name: rust_name,
         rust_name,
         ty,
         rust_offset,

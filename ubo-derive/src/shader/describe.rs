@@ -1,8 +1,8 @@
 //! A shader's block as constants, which ubo-core compares with Rust types.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
-use ubo_layout::{Basic, BlockKind, Form, Node};
+use quote::{ToTokens, quote};
+use ubo_layout::{BlockKind, node_table};
 use ubo_reflect::{Block, Entry, OutlineTables};
 
 use crate::attr::Options;
@@ -29,7 +29,7 @@ pub fn byte_comparison(
 ) -> TokenStream {
     let OutlineTables { nodes, words, vocabulary, wording } = tables;
     let (words, vocabulary) = (Literal::byte_string(words), Literal::byte_string(vocabulary));
-    let nodes = nodes.iter().map(node);
+    let (count, nodes) = (nodes.len(), Literal::byte_string(&node_table(nodes)));
     let label = format!("`{}`{}", entry.label(), entry.at.phrase());
     let offset = optional(options.offset.as_ref().map(|offset| offset.value));
     let (packing, stride) = (optional(packing), optional(entry.block.stride));
@@ -40,37 +40,11 @@ pub fn byte_comparison(
         __ubo::ByteComparison {
             rust: #rust, packing: #packing, allow_inactive: #allow_inactive, offset: #offset,
             outline: __ubo::Outline {
-                nodes: &[#(#nodes),*], words: #words, vocabulary: #vocabulary, wording: #wording,
+                nodes: &__ubo::nodes_of::<#count>(#nodes), words: #words, vocabulary: #vocabulary,
+                wording: #wording,
             },
             block: #label, is_push_constant: #is_push_constant,
             has_other_shaders: #has_other_shaders, needed: #needed, stride: #stride,
-        }
-    }
-}
-
-fn node(node: &Node) -> TokenStream {
-    let Node { spelling, words: (first_word, words), line, needs_namesake, offset, span, form } =
-        *node;
-    let form = match form {
-        Form::Basic(Basic { scalar, columns, rows }, (column_stride, scalar_stride)) => {
-            let scalar = format_ident!("{}", format!("{scalar:?}"));
-            let ty = quote! {
-                __ubo::Basic { scalar: __ubo::Scalar::#scalar, columns: #columns, rows: #rows }
-            };
-            quote!(Basic(#ty, (#column_stride, #scalar_stride)))
-        }
-        Form::Array { element, len, stride } => {
-            let len = optional(len);
-            quote!(Array { element: #element, len: #len, stride: #stride })
-        }
-        Form::Struct { first, len } => quote!(Struct { first: #first, len: #len }),
-    };
-    // The target's `usize` may be narrower than this program's.
-    let span = if span == usize::MAX { quote!(__ubo::usize::MAX) } else { quote!(#span) };
-    quote! {
-        __ubo::Node {
-            spelling: #spelling, words: (#first_word, #words), line: #line,
-            needs_namesake: #needs_namesake, offset: #offset, span: #span, form: __ubo::Form::#form,
         }
     }
 }

@@ -163,7 +163,15 @@ impl Generator {
         let name = format!("{}{}", ["_pad_", "padding", "_"][self.count % 3], self.next_number());
         let scalar = self.random.choice([Scalar::U8, Scalar::U32, Scalar::F32]).unwrap();
         let ty = host::Type::Scalar(scalar).array(bytes / scalar.size());
-        Field { name, rename: None, ty, members: vec![], array_levels: 0, intent: Intent::Padding }
+        Field {
+            name,
+            rename: None,
+            options: 0,
+            ty,
+            members: vec![],
+            array_levels: 0,
+            intent: Intent::Padding,
+        }
     }
 
     /// A struct of at least `size` bytes for `members`.
@@ -224,7 +232,10 @@ impl Generator {
         let rows = rows.chain((0..second_rows).map(|row| (second.id, row))).collect();
         let (ty, intent) =
             (self.vector(scalar, len, false), Intent::Rows { rows, column_len: len });
-        Some((2, Field { name, rename: None, ty, members: vec![], array_levels: 0, intent }))
+        Some((
+            2,
+            Field { name, rename: None, options: 0, ty, members: vec![], array_levels: 0, intent },
+        ))
     }
 
     /// The fields for `member`, which may fill `room` bytes, and be aligned to 16 if `may_align`.
@@ -265,6 +276,7 @@ impl Generator {
         let make = |ty, members, intent| Field {
             name,
             rename: None,
+            options: 0,
             ty,
             members,
             array_levels: 0,
@@ -347,6 +359,7 @@ impl Generator {
             let field = Field {
                 name: format!("group{number}"),
                 rename: None,
+                options: 0,
                 ty: host::Type::Struct(group),
                 members: vec![],
                 array_levels: 0,

@@ -26,6 +26,8 @@ pub struct Struct {
 pub struct Field {
     pub name: String,
     pub rename: Option<String>,
+    /// The flags of `OwnField` for its other options. Only the test of any input gives it some.
+    pub options: u8,
     pub ty: Type,
     /// The members that lead from those of the field's struct to what the field mirrors.
     pub members: Vec<Id>,

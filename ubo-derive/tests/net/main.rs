@@ -24,6 +24,8 @@ use model::Rule;
 use oracle::Harm;
 use shader::Api;
 use slip::Slip;
+use ubo_core::__private::OwnField;
+use ubo_core::{BlockInfo, Schema};
 
 const MOST_ROUNDS: usize = 3;
 
@@ -129,6 +131,46 @@ fn each_cure_leads_to_a_right_struct() {
         }
     }
     println!("slips by the rounds that cure them: {rounds:?}");
+    assert_none(failures);
+}
+
+/// An error is worked out from guesses, which must hold up where the two sides have nothing in
+/// common.
+#[test]
+fn any_struct_gets_an_answer_from_any_shader_or_table() {
+    fn add_options(holder: &mut host::Struct, random: &mut fastrand::Rng) {
+        let options =
+            [OwnField::UNCHECKED, OwnField::ALLOWS_INACTIVE, OwnField::STRUCT_ALLOWS_INACTIVE];
+        for field in &mut holder.fields {
+            field.options = options.get(random.usize(..12)).copied().unwrap_or(0);
+            if let Some(inner) = field.ty.inner_struct() {
+                add_options(inner, random);
+            }
+        }
+    }
+    let mut failures = Vec::new();
+    for seed in 0..seeds() {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let (own, other) = (Generator::new(seed).pair(), Generator::new(seed + 1).pair());
+        let mut with_options = own.clone();
+        add_options(&mut with_options.rust, random);
+        // As a driver might: with some members dropped, and some moved.
+        let schema = subject::schema(&own.shader);
+        let mut members = schema.members().to_vec();
+        members.retain(|_| random.usize(..6) > 0);
+        members
+            .iter_mut()
+            .for_each(|member| member.offset += 16 * usize::from(random.usize(..20) == 0));
+        let info = BlockInfo { data_size: schema.min_size() + 16, members, ..BlockInfo::default() };
+        for schema in [schema.clone()].into_iter().chain(Schema::from_info(&info)) {
+            for pair in [&own, &other, &with_options] {
+                let Some(error) = subject::refusal_by(&schema, pair) else { continue };
+                if error.starts_with(':') || error.ends_with(": ") || error.contains(": .") {
+                    failures.push(format!("{schema}\n{}\n{error}", shown(pair)));
+                }
+            }
+        }
+    }
     assert_none(failures);
 }
 

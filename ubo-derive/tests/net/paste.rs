@@ -83,8 +83,15 @@ impl Parser {
                 true => Intent::Padding,
                 false => Intent::Pasted(name.clone()),
             };
-            let field =
-                Field { name, rename: None, ty, members: Vec::new(), array_levels: 0, intent };
+            let field = Field {
+                name,
+                rename: None,
+                options: 0,
+                ty,
+                members: Vec::new(),
+                array_levels: 0,
+                intent,
+            };
             // The fields of a struct that is kept still mean what they did.
             let element = field.ty.clone().inner_struct().map(|inner| inner.name.clone());
             Some(match element.and_then(|name| field_of_type(&self.old, &name)) {

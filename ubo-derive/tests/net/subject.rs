@@ -11,12 +11,17 @@ use crate::shader::{Api, Scalar, Shader};
 
 /// The error of the check, if there is one.
 pub fn refusal(pair: &Pair) -> Option<String> {
+    refusal_by(&schema(&pair.shader), pair)
+}
+
+/// The error for the struct of `pair`, and a `schema` that need not be its shader's.
+pub fn refusal_by(schema: &Schema, pair: &Pair) -> Option<String> {
     let ty = describe_struct(&pair.rust, pair.is_tuple());
-    let error = ubo::check_description(&schema(&pair.shader), ty).err()?.to_string();
+    let error = ubo::check_description(schema, ty).err()?.to_string();
     Some(error.split_once("\n  - ").unwrap().1.into())
 }
 
-fn schema(shader: &Shader) -> Schema {
+pub fn schema(shader: &Shader) -> Schema {
     let text = shader.text();
     let schema = match shader.api {
         Api::GlUniform | Api::GlStorage => ShaderBlocks::from_glsl(&text).unwrap().get("Subject"),
@@ -64,16 +69,17 @@ fn describe_struct(rust: &Struct, is_tuple: bool) -> &'static ubo::Type {
     let text = |text: &str| &*text.to_owned().leak();
     let members =
         rust.fields.iter().zip(rust.offsets()).enumerate().map(|(index, (field, offset))| {
-            let (name, ty) = (text(field.seen_name(is_tuple)), describe(&field.ty, is_tuple));
+            let (name, ty) = (field.seen_name(is_tuple), describe(&field.ty, is_tuple));
             let is_padding = PaddingSign::of(name) != PaddingSign::None;
             let own = Box::new(ubo::OwnField {
                 spelling: ubo_layout::spelling(name),
-                words: ubo_layout::words(name).leak(),
+                words: ubo_layout::number_table(&ubo_layout::words(name)).leak(),
                 align: field.ty.alignment(),
-                flags: if is_padding { ubo::OwnField::NAMED_LIKE_PADDING } else { 0 },
+                flags: field.options
+                    | if is_padding { ubo::OwnField::NAMED_LIKE_PADDING } else { 0 },
             });
             let rust_name = if is_tuple { index.to_string() } else { field.name.clone() };
-            ubo::own_field(name, text(&rust_name), ty, offset, Box::leak(own))
+            ubo::own_field(text(&rust_name), ty, offset, Box::leak(own))
         });
     with_size(
         ubo::own_struct::<()>(text(&rust.name), members.collect::<Vec<_>>().leak()),

@@ -38,7 +38,7 @@ pub(super) struct Edit {
 pub(super) struct NewField<'a> {
     pub member: Part<'a>,
     pub end: usize,
-    /// Whether a plain type for it would reach into the next member.
+    /// Whether a plain type for it would not hold it, or would reach into the next member.
     pub is_crowded: bool,
 }
 
@@ -56,8 +56,11 @@ impl<'a> Subject<'a> {
             Form::Array { stride, .. } => member.len() * stride,
             Form::Struct { .. } => panic!("a struct is flattened"),
         };
-        let is_crowded = member.start + size > member.limit;
-        let end = if is_crowded { member.end } else { member.start + size };
+        // A driver gives an array of one struct no stride.
+        let is_short = member.end != usize::MAX && member.start + size < member.end;
+        let is_crowded = is_short || member.start + size > member.limit;
+        let end =
+            if is_crowded && member.end != usize::MAX { member.end } else { member.start + size };
         Some(NewField { member, end, is_crowded })
     }
 

@@ -208,8 +208,9 @@ impl Value {
         }
     }
 
-    /// The words of that name. A packed field has none, since its name must be its member's.
-    pub const fn words(&self) -> &'static [Word] {
+    /// The table of the words of that name. A packed field has none, since its name must be its
+    /// member's.
+    pub const fn words(&self) -> &'static [u8] {
         if let Some(Member { own: Some(own), .. }) = self.field { own.words } else { &[] }
     }
 

@@ -139,7 +139,9 @@ const fn are_related<'a>(
 const fn first_elements<'a>(mut value: Value, mut part: Part<'a>) -> Subject<'a> {
     let mut size = Size::AtLeast(0);
     while let (Some((element, ..)), Some(stride)) = (value.as_array(), part.stride()) {
-        (value, part, size) = (element, part.inner(0), Size::Stride(stride));
+        (value, part) = (element, part.inner(0));
+        // A driver gives an array of one struct no stride.
+        size = if stride < part.node.span { Size::AtLeast(0) } else { Size::Stride(stride) };
     }
     Subject { value, part: part.alone(), size }
 }

@@ -3,7 +3,7 @@
 //! A path starts at its *scope*: the block, or the innermost struct that both sides have and whose
 //! names agree. So what the two sides call that struct cannot make the names inside it agree.
 
-use ubo_layout::{Outline, Word, is_letters, is_number, join_phrases, number_word};
+use ubo_layout::{Outline, Word, is_letters, is_number, join_phrases, number_at, number_word};
 
 use super::host::Value;
 use super::shader::{Part, larger};
@@ -36,14 +36,15 @@ impl Words {
 
     /// This path, with the name of `field` at its end. Pairs of words count only `with_pairs`.
     pub const fn and(mut self, field: &Value, with_pairs: bool) -> Words {
-        let [phrase, rest @ ..] = field.words() else { return self };
-        let mut rest = rest;
-        self.phrase = join_phrases(self.phrase, *phrase);
-        while let [word, others @ ..] = rest {
-            if with_pairs || is_letters(*word) || is_number(*word) {
-                self.push(*word);
+        let (table, mut index) = (field.words(), 0);
+        let len = table.len() / size_of::<Word>();
+        while index < len {
+            match number_at(table, index) {
+                phrase if index == 0 => self.phrase = join_phrases(self.phrase, phrase),
+                word if with_pairs || is_letters(word) || is_number(word) => self.push(word),
+                _ => break,
             }
-            rest = others;
+            index += 1;
         }
         self
     }

@@ -1,0 +1,96 @@
+//! Lists of numbers and of nodes as bytes. A macro writes each as one literal, which costs rustc far
+//! less after every edit than an expression for each number would.
+
+use crate::{Basic, Form, Node, Scalar};
+
+/// Number `index` of a table. `from_le_bytes` would be several calls, and calls are what makes a
+/// constant slow.
+pub const fn number_at(table: &[u8], index: usize) -> u64 {
+    let at = 8 * index;
+    table[at] as u64
+        | (table[at + 1] as u64) << 8
+        | (table[at + 2] as u64) << 16
+        | (table[at + 3] as u64) << 24
+        | (table[at + 4] as u64) << 32
+        | (table[at + 5] as u64) << 40
+        | (table[at + 6] as u64) << 48
+        | (table[at + 7] as u64) << 56
+}
+
+#[cfg(feature = "std")]
+pub fn number_table(numbers: &[u64]) -> std::vec::Vec<u8> {
+    let mut table = std::vec::Vec::with_capacity(8 * numbers.len());
+    numbers.iter().for_each(|number| table.extend_from_slice(&number.to_le_bytes()));
+    table
+}
+
+/// A node is its spelling, and then pairs of 32-bit halves. No block has sizes that need more.
+const NUMBERS_PER_NODE: usize = 6;
+/// The half that stands for a run-time length, or for the span of what has one.
+const ENDLESS: u32 = u32::MAX;
+
+const BASIC: u8 = 0;
+const ARRAY: u8 = 1;
+const STRUCT: u8 = 2;
+
+#[cfg(feature = "std")]
+pub fn node_table(nodes: &[Node]) -> std::vec::Vec<u8> {
+    let half = |number: usize| u32::try_from(number).unwrap_or(ENDLESS) as u64;
+    let pair = |low: usize, high: usize| half(low) | half(high) << 32;
+    let numbers = nodes.iter().flat_map(|node| -> [u64; NUMBERS_PER_NODE] {
+        let (form, first, second, third) = match node.form {
+            Form::Basic(Basic { scalar, columns, rows }, (between_columns, between_scalars)) => {
+                let ty = u32::from_le_bytes([scalar as u8, columns, rows, 0]);
+                (BASIC, ty as usize, between_columns, between_scalars)
+            }
+            Form::Array { element, len, stride } => {
+                (ARRAY, element, len.unwrap_or(usize::MAX), stride)
+            }
+            Form::Struct { first, len } => (STRUCT, first, len, 0),
+        };
+        let flags = (form as usize) << 1 | node.needs_namesake as usize;
+        [
+            node.spelling,
+            pair(node.words.0, node.words.1),
+            pair(node.offset, node.span),
+            pair(node.line, flags),
+            pair(first, second),
+            pair(third, 0),
+        ]
+    });
+    number_table(&numbers.collect::<std::vec::Vec<_>>())
+}
+
+/// The `N` nodes that [`node_table`] wrote.
+pub const fn nodes_of<const N: usize>(table: &[u8]) -> [Node; N] {
+    const fn halves(table: &[u8], index: usize) -> (usize, usize) {
+        let number = number_at(table, index);
+        let high = (number >> 32) as u32;
+        (number as u32 as usize, if high == ENDLESS { usize::MAX } else { high as usize })
+    }
+
+    let (mut nodes, mut index) = ([Node::unnamed(0, Form::Struct { first: 0, len: 0 }); N], 0);
+    while index < N {
+        let at = index * NUMBERS_PER_NODE;
+        let (spelling, words) = (number_at(table, at), halves(table, at + 1));
+        let ((offset, span), (line, flags)) = (halves(table, at + 2), halves(table, at + 3));
+        let ((first, second), (third, _)) = (halves(table, at + 4), halves(table, at + 5));
+        let form = match (flags >> 1) as u8 {
+            BASIC => {
+                let (scalar, columns, rows) =
+                    (first & 0xFF, (first >> 8) as u8, (first >> 16) as u8);
+                Form::Basic(Basic { scalar: Scalar::ALL[scalar], columns, rows }, (second, third))
+            }
+            ARRAY => {
+                let len = if second == usize::MAX { None } else { Some(second) };
+                Form::Array { element: first, len, stride: third }
+            }
+            STRUCT => Form::Struct { first, len: second },
+            _ => panic!("a node has one of three forms"),
+        };
+        let needs_namesake = flags & 1 == 1;
+        nodes[index] = Node { spelling, words, line, needs_namesake, offset, span, form };
+        index += 1;
+    }
+    nodes
+}
