@@ -113,6 +113,6 @@ pub mod __private {
     pub use crate::schema::check_description;
     pub use ubo_layout::{
         ANY_LENGTH, Backends, BlockKind, Kind, Language, Length, Member, Options, Origin, Outline,
-        OwnField, Qualifier, Rules, Text, Type, nodes_of,
+        OwnField, Qualifier, Rules, Type, nodes_of,
     };
 }

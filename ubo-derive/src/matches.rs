@@ -192,7 +192,12 @@ impl Field<'_> {
         let flags: u8 = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).sum();
         let (spelling, words) = (ubo_layout::spelling(name), ubo_layout::words(name));
         let words = Literal::byte_string(&ubo_layout::number_table(&words));
-        let own = quote!(&__ubo::OwnField::of::<#ty>(#spelling, #words, #flags));
+        // An array is aligned as its elements are, and each length costs rustc a constant.
+        let mut aligned_as = *ty;
+        while let Type::Array(array) = written::bare(aligned_as) {
+            aligned_as = &array.elem;
+        }
+        let own = quote!(&__ubo::OwnField::of::<#aligned_as>(#spelling, #words, #flags));
         quote!(__ubo::own_field(#rust_name, #description, #offset, #own))
     }
 }

@@ -69,7 +69,7 @@ fn check(
 
     let members = tables.nodes.len() + spans.len();
     let arms = spans.iter().enumerate().map(|(index, &span)| {
-        let fail = quote_spanned!(span=> __ubo::Text::fail(&__ubo_text));
+        let fail = quote_spanned!(span=> __ubo_text.fail());
         quote!(#index => #fail,)
     });
     Ok(quote! {
@@ -79,7 +79,7 @@ fn check(
             if let __ubo::Some(__ubo::Difference { field: __ubo_field, text: __ubo_text }) =
                 __ubo::ByteComparison::difference(const { &#comparison }, &mut __ubo_slots)
             {
-                match __ubo_field { #(#arms)* _ => __ubo::Text::fail(&__ubo_text) }
+                match __ubo_field { #(#arms)* _ => __ubo_text.fail() }
             }
         };
     })
