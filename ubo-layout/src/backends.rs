@@ -3,19 +3,7 @@
 //! That back end translates the block to GLSL, and drops `@size` and `@align` on the way. So it
 //! reads a uniform as std140, and all else as std430. WebGL2 limits a uniform's size too.
 
-use crate::{Rules, Text};
-
-/// The option `backends`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Backends {
-    /// The block has to be read alike by every back end that takes it.
-    #[default]
-    Unstated,
-    /// Vulkan, Metal, Direct3D and WebGPU, which all read WGSL as it is written.
-    Primary,
-    /// Every back end has to take the block, and read it alike.
-    All,
-}
+use crate::{Backends, Rules, Text};
 
 /// The least `MAX_UNIFORM_BLOCK_SIZE` of WebGL2, which is the limit that wgpu sets for it.
 const WEBGL2_UNIFORM_SIZE: usize = 16 * 1024;

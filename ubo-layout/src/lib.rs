@@ -11,8 +11,11 @@
 #[cfg(feature = "std")]
 extern crate std;
 
+mod api;
 mod backends;
 mod names;
+mod node_table;
+mod numbers;
 mod options;
 mod outline;
 mod place;
@@ -21,31 +24,35 @@ mod placing;
 mod rules;
 mod scalar;
 mod sizes;
+mod standard;
 #[cfg(feature = "std")]
 mod suggestions;
-mod tables;
 mod text;
 mod types;
 mod words;
 
-pub use backends::{Backends, Misreading};
-pub use options::{BlockKind, Language, Options, Qualifier, SourceLanguage};
+pub use backends::Misreading;
+pub use options::{Backends, BlockKind, Language, Options, Qualifier, SourceLanguage};
 pub use outline::{Column, Form, Node, Outline, vocabulary_entry};
 pub use place::{Place, Shape};
 
+pub use api::Api;
 pub use names::{is_identifier, is_padding, same_text};
-pub use rules::{Extent, Placer, Rules, Standard, round_up};
+pub use node_table::nodes_of;
+pub use numbers::number_at;
+pub use rules::{Extent, Placer, Rules};
 pub use scalar::{Basic, Scalar, Width};
-pub use sizes::{Api, BlockSizes, Placed, WORD};
-pub use tables::{nodes_of, number_at};
+pub use sizes::{BlockSizes, Placed, WORD};
+pub use standard::{Standard, round_up};
 pub use text::Text;
 pub use types::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Memory, Origin, OwnField, Type};
 pub use words::{Word, is_letters, is_number, join_phrases, number_word, phrase_of, spelling};
 #[cfg(feature = "std")]
 pub use {
     names::snake_case,
+    node_table::node_table,
+    numbers::number_table,
     outline::vocabulary,
     suggestions::{nearest, quoted_list, shown},
-    tables::{node_table, number_table},
     words::{PaddingSign, words},
 };

@@ -1,6 +1,6 @@
 //! What a block's `#[ubo(...)]` says about it as a whole.
 
-use crate::{Backends, Basic, Scalar, Standard};
+use crate::{Basic, Scalar, Standard};
 
 /// How a shader gets a block's bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -158,6 +158,18 @@ impl Qualifier {
             (None, _) => "shared",
         }
     }
+}
+
+/// The option `backends`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Backends {
+    /// The block has to be read alike by every back end that takes it.
+    #[default]
+    Unstated,
+    /// Vulkan, Metal, Direct3D and WebGPU, which all read WGSL as it is written.
+    Primary,
+    /// Every back end has to take the block, and read it alike.
+    All,
 }
 
 #[derive(Clone, Copy, Debug)]

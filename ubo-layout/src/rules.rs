@@ -3,37 +3,11 @@
 //!
 //! Sizes saturate, so one that is too large stays too large. `block_size` refuses it.
 
-use crate::{Basic, BlockSizes, Kind, Length, MAX_SIZE, Member, Origin, Placed, Type};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Standard {
-    Std140,
-    Std430,
-    /// Everything has the alignment of its scalars, and nothing ends in padding.
-    Scalar,
-    /// std430, but a member's `align` counts for its struct too, and a block's size is a multiple
-    /// of 4.
-    Wgsl,
-}
+use crate::{
+    Basic, BlockSizes, Kind, Length, MAX_SIZE, Member, Origin, Placed, Standard, Type, round_up,
+};
 
 impl Standard {
-    /// Each is at the index that `as usize` gives.
-    pub const ALL: [Standard; 4] =
-        [Standard::Std140, Standard::Std430, Standard::Scalar, Standard::Wgsl];
-
-    /// Those that an array inside a table is tried against. An array in WGSL is one in std430.
-    pub const OF_ARRAYS: [Standard; 3] = [Standard::Std140, Standard::Std430, Standard::Scalar];
-
-    /// As in `layout = "..."`.
-    pub const fn word(self) -> &'static str {
-        match self {
-            Standard::Std140 => "std140",
-            Standard::Std430 => "std430",
-            Standard::Scalar => "scalar",
-            Standard::Wgsl => "wgsl",
-        }
-    }
-
     /// The rules at the start of a block.
     pub const fn rules(self) -> Rules {
         Rules { standard: self, row_major: false }
@@ -326,12 +300,5 @@ impl Placer {
     ) -> BlockSizes {
         let members = Placed { end: self.end, align: self.align, tail_stride };
         self.rules.standard.block_sizes(is_push_constant, members)
-    }
-}
-
-pub const fn round_up(size: usize, multiple: usize) -> usize {
-    match size % multiple {
-        0 => size,
-        past => size.saturating_add(multiple - past),
     }
 }

@@ -1,7 +1,7 @@
 //! The sizes of a whole block. Structs, readers and builders all place the members themselves, and
 //! then ask here. In an array a block has the stride of any struct, which is `Rules::stride`.
 
-use crate::{BlockKind, Language, Standard, round_up};
+use crate::{Standard, round_up};
 
 /// What a block takes. With a run-time array, `own` and `buffer` are the offset of that array.
 #[derive(Clone, Copy, Debug)]
@@ -51,33 +51,5 @@ impl Standard {
         let is_for_gl = matches!(self, Standard::Std140 | Standard::Std430) && !is_push_constant;
         let buffer = if is_for_gl { round_up(own, GL_UNIT) } else { own };
         BlockSizes { own, buffer, binding: buffer }
-    }
-}
-
-/// What runs a shader.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Api {
-    OpenGl,
-    Vulkan,
-    Wgpu,
-}
-
-impl Api {
-    pub const fn of(language: Language, is_vulkan: bool) -> Api {
-        match language {
-            Language::Wgsl => Api::Wgpu,
-            Language::Glsl if !is_vulkan => Api::OpenGl,
-            Language::Glsl | Language::SpirV => Api::Vulkan,
-        }
-    }
-
-    /// The least buffer that the API takes for a block, or 0 if it takes any that has the members.
-    /// `buffer` is the size that ubo or a driver gives the block, and `in_wgsl` that of its type.
-    pub const fn least_buffer(self, kind: BlockKind, buffer: usize, in_wgsl: usize) -> usize {
-        match (self, kind) {
-            (Api::Wgpu, _) => in_wgsl,
-            (Api::OpenGl, BlockKind::Uniform) => buffer,
-            (Api::OpenGl | Api::Vulkan, _) => 0,
-        }
     }
 }

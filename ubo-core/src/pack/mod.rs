@@ -80,7 +80,8 @@
 //!
 //! # What it trusts
 //!
-//! - ubo-layout's `rules.rs`: that members come in rising order without overlap, that a size holds
+//! - ubo-layout's `rules.rs`, with `standard.rs` and `sizes.rs`:
+//!   that members come in rising order without overlap, that a size holds
 //!   all members, that a stride holds an element, and `is_verbatim`.
 //! - Its `types.rs`, `scalar.rs` and `place.rs`: the methods that only look, such as `has_lists`,
 //!   `is_plain_data`, `has_shape_of`, a scalar's sizes and a shape's `span`.

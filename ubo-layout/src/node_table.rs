@@ -1,28 +1,6 @@
-//! Lists of numbers and of nodes as bytes. A macro writes each as one literal, which costs rustc far
-//! less after every edit than an expression for each number would.
+//! A list of nodes as a table of numbers, for a macro to write as one literal.
 
-use crate::{Basic, Form, Node, Scalar};
-
-/// Number `index` of a table. `from_le_bytes` would be several calls, and calls are what makes a
-/// constant slow.
-pub const fn number_at(table: &[u8], index: usize) -> u64 {
-    let at = 8 * index;
-    table[at] as u64
-        | (table[at + 1] as u64) << 8
-        | (table[at + 2] as u64) << 16
-        | (table[at + 3] as u64) << 24
-        | (table[at + 4] as u64) << 32
-        | (table[at + 5] as u64) << 40
-        | (table[at + 6] as u64) << 48
-        | (table[at + 7] as u64) << 56
-}
-
-#[cfg(feature = "std")]
-pub fn number_table(numbers: &[u64]) -> std::vec::Vec<u8> {
-    let mut table = std::vec::Vec::with_capacity(8 * numbers.len());
-    numbers.iter().for_each(|number| table.extend_from_slice(&number.to_le_bytes()));
-    table
-}
+use crate::{Basic, Form, Node, Scalar, number_at};
 
 /// A node is its spelling, and then pairs of 32-bit halves. No block has sizes that need more.
 const NUMBERS_PER_NODE: usize = 6;
@@ -58,10 +36,10 @@ pub fn node_table(nodes: &[Node]) -> std::vec::Vec<u8> {
             pair(third, 0),
         ]
     });
-    number_table(&numbers.collect::<std::vec::Vec<_>>())
+    crate::number_table(&numbers.collect::<std::vec::Vec<_>>())
 }
 
-/// The `N` nodes that [`node_table`] wrote.
+/// The `N` nodes that `node_table` wrote.
 pub const fn nodes_of<const N: usize>(table: &[u8]) -> [Node; N] {
     const fn halves(table: &[u8], index: usize) -> (usize, usize) {
         let number = number_at(table, index);
