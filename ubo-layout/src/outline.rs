@@ -9,10 +9,10 @@ use crate::{Basic, Word, number_at};
 pub struct Outline<'a> {
     /// The block itself is last. A struct's members are listed once, however often it is used.
     pub nodes: &'a [Node],
-    /// The [`words`](crate::words) of all names, one name after another, in little-endian bytes.
+    /// The `words` of all names, one name after another, in little-endian bytes.
     pub words: &'a [u8],
     /// For each struct, the words, phrases and spellings of all that is inside it, as a hash table
-    /// that [`vocabulary`] makes.
+    /// that `vocabulary` makes.
     pub vocabulary: &'a [u8],
     /// The [`Column`]s of each node, with a tab after each.
     pub wording: &'a str,
@@ -21,7 +21,7 @@ pub struct Outline<'a> {
 /// A member, an array's element, or the block itself.
 #[derive(Clone, Copy)]
 pub struct Node {
-    /// The [`spelling`](crate::spelling) of a member whose name counts, or else 0. If a driver has
+    /// The `spelling` of a member whose name counts, or else 0. If a driver has
     /// dropped elements of an array, the others are members, and this is the word for their index.
     pub spelling: Word,
     /// Where its name starts among the outline's words, and how many it has there. A name that has

@@ -346,8 +346,8 @@ pub struct Member {
 /// What `MatchesShader` knows of a field, beside its type and its offset.
 #[derive(Clone, Copy, Debug)]
 pub struct OwnField {
-    /// The [`spelling`](crate::spelling) and the [`words`](crate::words) of its name, the latter
-    /// as a [`number_table`](crate::number_table).
+    /// The `spelling` and the `words` of its name, the latter
+    /// as a `number_table`.
     pub spelling: Word,
     pub words: &'static [u8],
     /// The alignment of its type.
