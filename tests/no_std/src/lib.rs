@@ -21,6 +21,7 @@ pub struct Fade {
     pub amount: f32,
     _pad: [u32; 3],
     pub color: [f32; 3],
+    _end: u32,
 }
 
 #[repr(C)]
