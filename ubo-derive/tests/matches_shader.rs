@@ -1,5 +1,5 @@
 //! The rules of `MatchesShader`, while compiling and at run time, and the cures of its errors.
-//! `net` has the random shaders, and tests/drivers more of them, with a driver as the oracle.
+//! tests/net has the random shaders, and tests/drivers more of them, with a driver as the oracle.
 
 mod scratch;
 mod table;

@@ -18,11 +18,13 @@ pub fn check(name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
 /// [`check`] with other `features` of ubo-core.
 pub fn check_with(features: &str, name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch");
-    let (folder, root) = (scratch.join(name), env!("CARGO_MANIFEST_DIR"));
+    let mut above = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    let root = above.find(|folder| folder.join("ubo-core").is_dir()).unwrap().display();
+    let folder = scratch.join(name);
     let manifest = format!(
         "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n\
          [dependencies]\n\
-         ubo-core = {{ path = '{root}/../ubo-core', default-features = false, \
+         ubo-core = {{ path = '{root}/ubo-core', default-features = false, \
          features = [{features}] }}\n\
          glam = {{ version = '0.34', default-features = false, features = ['nostd-libm'] }}\n\
          half = {{ version = '2', default-features = false }}\n\

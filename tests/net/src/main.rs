@@ -7,9 +7,10 @@
 mod generate;
 mod host;
 mod model;
+mod modules;
 mod oracle;
 mod paste;
-#[path = "../scratch/mod.rs"]
+#[path = "../../../ubo-derive/tests/scratch/mod.rs"]
 #[allow(dead_code, reason = "other tests use the rest")]
 mod scratch;
 mod shader;
