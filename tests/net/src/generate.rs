@@ -76,7 +76,7 @@ impl Generator {
         }
         let shader = Shader { api, members, is_element };
         let size = shader.tail().map_or(api.struct_size(&shader.members), |(offset, _)| offset);
-        self.takes_aligned_types = size % 16 == 0;
+        self.takes_aligned_types = size.is_multiple_of(16);
         let rust = self.mirror("Subject".into(), &shader.members, size);
         Pair { shader, rust, naming: self.naming }
     }
@@ -292,7 +292,9 @@ impl Generator {
                         let intent = Intent::Rows { rows, column_len: 4 };
                         make(self.vector(scalar, 4, may_align), vec![], intent)
                     }
-                    _ => self.field(member, element, stride, may_align && stride % 16 == 0),
+                    _ => {
+                        self.field(member, element, stride, may_align && stride.is_multiple_of(16))
+                    }
                 };
                 field.ty = field.ty.array(len.unwrap_or_else(|| self.random.usize(1..5)));
                 field.array_levels += 1;
@@ -354,7 +356,7 @@ impl Generator {
         let number = self.next_number();
         let group = Struct { name: format!("G{number}"), fields: holder.fields[start..end].into() };
         let has_values = group.fields.iter().any(|field| field.intent != Intent::Padding);
-        let is_aligned = holder.offsets()[start] % 4 == 0;
+        let is_aligned = holder.offsets()[start].is_multiple_of(4);
         if group.alignment() == 4 && is_aligned && has_values && self.one_in(3) {
             let field = Field {
                 name: format!("group{number}"),
