@@ -101,7 +101,7 @@ pub mod __private {
     pub use crate::describe::{
         Array, BlockOnly, BorrowedList, Convert, Flat, Index, LenOf, List, Marked, Narrow, Natural,
         NotFlat, NotOwn, OwnBytes, Probe, RunTime, Skipped, Via, With, WriteOnlyList, WriteOnlyVia,
-        array_of, known, like, opaque, or_opaque, own_field, own_struct,
+        array_of, known, like, opaque, or_opaque, own_bytes_at, own_field, own_struct,
     };
     pub use crate::layout::{Checked, IsPacked, NotPacked, array_size};
     pub use crate::pack::{

@@ -8,6 +8,7 @@ use ubo_layout::{BlockKind, Qualifier};
 use crate::attr::{Options, Place};
 use crate::errors::Errors;
 use crate::names::Rename;
+use crate::once::may_vary;
 use crate::written::{self, Level};
 
 /// Which derive this is.
@@ -156,6 +157,14 @@ impl<'a> Field<'a> {
     fn is_skipped(&self) -> bool {
         self.options.skip.is_some()
             || self.options.via.is_none() && written::is_phantom(&self.syntax.ty)
+    }
+
+    /// Whether two copies of the tokens that say how the field is packed could differ.
+    pub fn may_vary(&self) -> bool {
+        let Options { via, max, .. } = &self.options;
+        may_vary(&self.syntax.ty)
+            || via.as_ref().is_some_and(|via| may_vary(&via.value))
+            || max.as_ref().is_some_and(|max| may_vary(&max.value))
     }
 
     /// The type whose outermost level is that of the member.

@@ -19,6 +19,7 @@ mod fallback;
 mod field_path;
 mod matches;
 mod names;
+mod once;
 mod own_types;
 #[cfg(feature = "reader")]
 mod shader;

@@ -9,15 +9,20 @@ use ubo_layout::{OwnField, PaddingSign};
 
 use crate::attr::{Given, Options, Place};
 use crate::errors::Errors;
-use crate::own_types::{Types, is_generic_in, is_scalar, own_bytes};
-use crate::{expand, shader_options, valid, written};
+use crate::once::{Aliases, may_vary};
+use crate::own_types::{Types, is_scalar, own_bytes};
+use crate::written::{self, is_generic_in};
+use crate::{expand, shader_options, valid};
 
 const BESIDE_ANOTHER: &str = "`MatchesShader` checks a struct's own memory, and `UniformBlock`, \
     `StorageBlock` and `GlslStruct` pack it anew: keep one derive. Those three take `shader` too";
 
 struct Field<'a> {
     member: Member,
+    /// With a name for each part that may vary. See `once.rs`.
     ty: &'a Type,
+    /// Whether the struct's own copy of the type could differ from `ty`.
+    may_vary: bool,
     /// The name that a member would have. A tuple struct's field has none.
     name: String,
     is_named_like_padding: bool,
@@ -28,7 +33,12 @@ struct Field<'a> {
 pub fn derive(syntax: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
     let options = Options::new(&syntax.attrs, Place::Matching, &mut errors);
-    let fields = fields(syntax, &mut errors);
+    let mut aliases = Aliases::default();
+    let aliased: Vec<Option<Type>> = match &syntax.data {
+        Data::Struct(data) => data.fields.iter().map(|it| aliases.apply(&it.ty, syntax)).collect(),
+        _ => Vec::new(),
+    };
+    let fields = fields(syntax, &aliased, &mut errors);
     shader_options::check_struct(&options, &syntax.generics, &mut errors);
     if let (Some(offset), None) = (&options.offset, &options.push_constant) {
         let cure = "add `push_constant`, or remove it";
@@ -57,9 +67,10 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
             each.map(|(field, previous)| field.description(previous, syntax, &options, &mut types));
         let each: Vec<TokenStream> = each.collect();
         let items = types.items;
-        quote!({ #items &__ubo::own_struct::<Self>(#rust_name, &[#(#each),*]) })
+        let pins = fields.iter().filter(|field| field.may_vary).map(Field::pin);
+        quote!({ #items #(#pins)* &__ubo::own_struct::<Self>(#rust_name, &[#(#each),*]) })
     });
-    let mut checks = TokenStream::new();
+    let mut checks = aliases.items;
     let mut refused = None;
     if !is_generic {
         let lifetimes = syntax.generics.lifetimes().map(|_| quote!('static));
@@ -75,6 +86,7 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
             let spans: Vec<Span> = fields.iter().map(|field| field.span).collect();
             checks.extend(crate::shader::compare_bytes(
                 &name,
+                &quote!(<#ty as __ubo::Checked #refused>::__UBO_SUBJECT.1),
                 &bytes,
                 &spans,
                 &options,
@@ -107,7 +119,12 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
     }
 }
 
-fn fields<'a>(syntax: &'a DeriveInput, errors: &mut Errors) -> Vec<Field<'a>> {
+/// `aliased` has a type for each field whose own may vary.
+fn fields<'a>(
+    syntax: &'a DeriveInput,
+    aliased: &'a [Option<Type>],
+    errors: &mut Errors,
+) -> Vec<Field<'a>> {
     let fields = match &syntax.data {
         Data::Struct(data) if !data.fields.is_empty() => &data.fields,
         _ => {
@@ -121,22 +138,36 @@ fn fields<'a>(syntax: &'a DeriveInput, errors: &mut Errors) -> Vec<Field<'a>> {
     if !has_order && fields.len() > 1 {
         errors.at(&syntax.ident, "Rust may reorder this struct's fields: add `#[repr(C)]`");
     }
-    let each = fields.iter().zip(fields.members()).map(|(field, member)| {
-        let options = Options::new(&field.attrs, Place::MatchingField, errors);
-        if let Type::Slice(_) = field.ty {
-            let cure = "end the struct before the run-time array, or give this one a length";
-            errors.at(&field.ty, format!("a slice has no size to compare: {cure}"));
-        }
-        let own = field.ident.as_ref().map(|ident| ident.unraw().to_string());
-        let name = options.name.as_ref().map(|name| name.value()).or(own).unwrap_or_default();
-        let span = field.ident.as_ref().map_or(field.ty.span(), Spanned::span);
-        let is_named_like_padding = PaddingSign::of(&name) != PaddingSign::None;
-        Field { member, ty: &field.ty, name, is_named_like_padding, options, span }
-    });
+    let each =
+        fields.iter().zip(fields.members()).zip(aliased).map(|((field, member), aliased)| {
+            let options = Options::new(&field.attrs, Place::MatchingField, errors);
+            if let Type::Slice(_) = field.ty {
+                let cure = "end the struct before the run-time array, or give this one a length";
+                errors.at(&field.ty, format!("a slice has no size to compare: {cure}"));
+            }
+            let own = field.ident.as_ref().map(|ident| ident.unraw().to_string());
+            let name = options.name.as_ref().map(|name| name.value()).or(own).unwrap_or_default();
+            let span = field.ident.as_ref().map_or(field.ty.span(), Spanned::span);
+            let is_named_like_padding = PaddingSign::of(&name) != PaddingSign::None;
+            let (ty, may_vary) = (aliased.as_ref().unwrap_or(&field.ty), aliased.is_some());
+            Field { member, ty, may_vary, name, is_named_like_padding, options, span }
+        });
     each.collect()
 }
 
 impl Field<'_> {
+    /// A closure that gives the field's address, and so has the field's true type.
+    fn address(&self) -> TokenStream {
+        let member = &self.member;
+        quote_spanned!(self.span=> |__ubo_value: &Self| &raw const __ubo_value.#member)
+    }
+
+    /// A statement that compiles only if the struct's field has the type that is described.
+    fn pin(&self) -> TokenStream {
+        let (ty, address) = (self.ty, self.address());
+        quote_spanned!(self.span=> let _: fn(&Self) -> *const #ty = #address;)
+    }
+
     /// Whether the field may have a type whose scalars cannot be seen.
     fn may_be_opaque(&self) -> bool {
         let may_hold_nothing = self.is_named_like_padding || written::is_phantom(self.ty);
@@ -166,6 +197,11 @@ impl Field<'_> {
         let description = match &self.options.like {
             _ if self.options.unchecked.is_some() => quote!(__ubo::opaque::<#ty>()),
             Some(like) => quote_spanned!(self.span=> __ubo::like::<#ty, #like>()),
+            // No alias could be made for this type, so it is not spelled again.
+            None if may_vary(ty) && !self.may_be_opaque() => {
+                let address = self.address();
+                quote!(__ubo::own_bytes_at(#address))
+            }
             None if is_scalar(written::levels(ty).1) => own_bytes(ty),
             None if self.may_be_opaque() => {
                 quote!(__ubo::or_opaque::<#ty>(__ubo::Probe::<#ty>::OWN))

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::Type;
 use syn::spanned::Spanned;
-use syn::{DeriveInput, GenericParam, Type};
 
 use crate::written;
 
@@ -29,17 +29,6 @@ pub fn is_scalar(ty: &Type) -> bool {
         ["f32", "u32", "i32", "f64", "u64", "i64", "u16", "i16", "u8", "i8"];
     let Type::Path(path) = written::bare(ty) else { return false };
     path.path.get_ident().is_some_and(|ident| SCALARS.contains(&&*ident.to_string()))
-}
-
-/// Whether `ty` has a meaning only inside the struct `syntax`, so that no constant can name it.
-pub fn is_generic_in(ty: &Type, syntax: &DeriveInput) -> bool {
-    let own = Ident::new("Self", Span::call_site());
-    let parameters = syntax.generics.params.iter().map(|parameter| match parameter {
-        GenericParam::Lifetime(parameter) => &parameter.lifetime.ident,
-        GenericParam::Type(parameter) => &parameter.ident,
-        GenericParam::Const(parameter) => &parameter.ident,
-    });
-    written::mentions(ty, &parameters.chain([&own]).collect::<Vec<_>>())
 }
 
 impl Types {

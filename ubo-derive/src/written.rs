@@ -1,8 +1,8 @@
 //! What a field's type says as it is written, before the compiler resolves it.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Expr, GenericArgument, Lit, LitInt, PathArguments, Type};
+use syn::{DeriveInput, Expr, GenericArgument, GenericParam, Lit, LitInt, PathArguments, Type};
 
 /// One array level of a type. A pointer in front of it does not count.
 pub enum Level<'a> {
@@ -154,6 +154,17 @@ pub fn mentions(syntax: &impl ToTokens, names: &[&Ident]) -> bool {
         })
     }
     !names.is_empty() && search(syntax.to_token_stream(), names)
+}
+
+/// Whether `syntax` has a meaning only inside the struct `owner`, so that no item can name it.
+pub fn is_generic_in(syntax: &impl ToTokens, owner: &DeriveInput) -> bool {
+    let own = Ident::new("Self", Span::call_site());
+    let parameters = owner.generics.params.iter().map(|parameter| match parameter {
+        GenericParam::Lifetime(parameter) => &parameter.lifetime.ident,
+        GenericParam::Type(parameter) => &parameter.ident,
+        GenericParam::Const(parameter) => &parameter.ident,
+    });
+    mentions(syntax, &parameters.chain([&own]).collect::<Vec<_>>())
 }
 
 pub fn is_closure(function: &TokenStream) -> bool {

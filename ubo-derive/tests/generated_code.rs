@@ -56,7 +56,7 @@ fn a_struct_that_a_later_macro_has_changed_is_refused() {
     ];
     let line = |(index, new)| {
         format!(
-            "mod m{index} {{ #[derive(ubo_core::UniformBlock)] #[replace::replace({new})] \
+            "mod m{index} {{ #[derive(ubo_core::UniformBlock)] #[tricks::replace({new})] \
              struct B {{ a: f32, b: [f32; 4] }} }}\n"
         )
     };

@@ -16,7 +16,7 @@ use core::marker::PhantomData;
 pub use conversions::Convert;
 pub(crate) use conversions::{MadeFrom, StandsFor};
 pub(crate) use lists::{ElementOf, IsList, IsOwnedList};
-pub use own_bytes::{OwnBytes, like, opaque, own_field, own_struct};
+pub use own_bytes::{OwnBytes, like, opaque, own_bytes_at, own_field, own_struct};
 pub(crate) use own_bytes::{own_bytes, own_type};
 pub use probes::{Flat, NotFlat, NotOwn, Probe, array_of, known, or_opaque};
 pub(crate) use steps::InBlock;

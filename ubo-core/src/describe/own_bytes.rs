@@ -71,6 +71,11 @@ pub const fn own_field(
     }
 }
 
+/// The description of the field of `S` that `_address` leads to.
+pub const fn own_bytes_at<S, T: OwnBytes>(_address: fn(&S) -> *const T) -> &'static Type {
+    T::__UBO_BYTES
+}
+
 /// A struct with no fields, and so with no scalar for a member to lie on.
 pub const fn opaque<T>() -> &'static Type {
     const { &own_struct::<T>("", &[]) }

@@ -1,4 +1,7 @@
 //! What the impls need for a struct with parameters, lifetimes or deprecated parts.
+//!
+//! The kernel's safety rests on this file: `__UboAt` and `__UboStatic` must differ from the struct
+//! in lifetimes alone. They are spelled from the parameters' names, and from no other tokens.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;

@@ -2,6 +2,9 @@
 //!
 //! Every use of a field's type is spelled `<Type as Pack<..>>`, with the type's own tokens, so that
 //! the compiler shows the errors for an unsupported one as one.
+//!
+//! The kernel's safety rests on this file: a field must be described and visited by the same impl
+//! of `Pack`. Both take it from [`Marker::pack`], whose tokens cannot vary (see `once.rs`).
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -20,6 +23,9 @@ pub struct Marker {
     pub is_unbounded: bool,
     /// `<Type as Pack<..>>`.
     pack: TokenStream,
+    /// If the user's tokens may vary, the one place that has them: the body of an impl of
+    /// `__UboField`, which `pack` then refers to.
+    pub declaration: Option<TokenStream>,
     /// The compiler reports a closed gate for the whole path, so then that needs the type's span.
     span: Span,
 }
@@ -55,9 +61,16 @@ impl Marker {
             gate,
             is_unbounded,
             pack: quote!(),
+            declaration: None,
             span,
         };
         marker.pack = match marker.resolved(ty) {
+            resolved if field.may_vary() => {
+                let resolved = resolved.unwrap_or_else(|| quote!(__ubo::Natural));
+                marker.declaration = Some(quote!(type Type = #ty; type As = #resolved;));
+                let named = quote!(<Self as __UboField<#index>>);
+                quote_spanned!(ty.span()=> <#named::Type as __ubo::Pack<#named::As>>)
+            }
             Some(resolved) => quote_spanned!(span=> <#ty as __ubo::Pack<#resolved>>),
             None => quote!(<#ty as __ubo::Pack>),
         };

@@ -85,6 +85,7 @@ impl<'a> Expander<'a> {
         let options = self.block_options(&checks.on_constant_use);
         let marker_methods = self.marker_methods();
         let conversions = self.conversions();
+        let named_fields = self.named_fields(&target);
         let eager_checks = self.eager_checks();
         let allow = allow_deprecated(input.syntax);
         let ShaderChecks { items, .. } = checks;
@@ -116,6 +117,7 @@ impl<'a> Expander<'a> {
                 }
 
                 #conversions
+                #named_fields
                 #only_derive
                 #eager_checks
                 #items
@@ -259,6 +261,22 @@ impl<'a> Expander<'a> {
             quote!(#[doc(hidden)] #visibility fn #method(&self) -> #output { __ubo::PhantomData })
         });
         methods.collect()
+    }
+
+    /// Names the type and the marker of each field whose tokens may vary. An alias would not do,
+    /// since they may use `Self` and the struct's parameters. The trait is private, as the types
+    /// may be.
+    fn named_fields(&self, target: &TokenStream) -> TokenStream {
+        let (parameters, ..) = self.input.syntax.generics.split_for_impl();
+        let each = self.markers.iter().enumerate().filter_map(|(index, marker)| {
+            let declaration = marker.declaration.as_ref()?;
+            Some(quote!(impl #parameters __UboField<#index> for #target { #declaration }))
+        });
+        let impls: TokenStream = each.collect();
+        if impls.is_empty() {
+            return impls;
+        }
+        quote!(trait __UboField<const INDEX: __ubo::usize> { type Type; type As; } #impls)
     }
 
     /// An impl for each `with`, which gives its function a type that a marker can name.

@@ -13,8 +13,10 @@ use crate::attr::Options;
 use crate::errors::Errors;
 
 /// The checks of the struct `name`, whose description is `rust`. `spans` are its fields'.
+/// `own_options` is the constant that holds its `set` and `binding`.
 pub fn compare_bytes(
     name: &str,
+    own_options: &TokenStream,
     rust: &TokenStream,
     spans: &[Span],
     options: &Options,
@@ -24,7 +26,7 @@ pub fn compare_bytes(
     let paths: Vec<_> = options.shaders.iter().map(|shader| &shader.value).collect();
     let sought = Sought::Block(options.push_constant.as_ref().map(|_| BlockKind::PushConstant));
     for (path, shader) in read_all(&paths, options, &mut items, errors) {
-        let lists = target::find(&shader, name, options, sought, &mut items);
+        let lists = target::find(&shader, name, options, own_options, sought, &mut items);
         let lists = lists.map_err(|fault| errors.at(&path, message(&fault))).unwrap_or_default();
         for targets in lists {
             let host = Host { rust: rust.clone(), packing: None, options };

@@ -29,13 +29,15 @@ pub fn compare(input: &mut Input, errors: &mut Errors) -> ShaderChecks {
         _ => Sought::Block(Some(input.kind())),
     };
     let mut constants = Constants::default();
+    let ty = expand::concrete_type(input);
+    let own_options = quote!(<#ty as __ubo::Derived>::__UBO_OPTIONS);
     for (path, shader) in &files {
-        let found = target::find(shader, &input.name, &input.options, sought, &mut checks.items);
+        let Input { name, options, .. } = &*input;
+        let found = target::find(shader, name, options, &own_options, sought, &mut checks.items);
         let mut comparer = Comparer {
             input,
             path,
             shader,
-            language: shader.language,
             checks: &mut checks,
             constants: &mut constants,
             has_bytes: false,
@@ -71,7 +73,6 @@ struct Comparer<'a> {
     input: &'a Input<'a>,
     path: &'a LitStr,
     shader: &'a Shader,
-    language: Language,
     checks: &'a mut ShaderChecks,
     constants: &'a mut Constants,
     /// Whether a comparison goes by bytes, so that no table could mend a wrong offset.
@@ -156,7 +157,7 @@ impl<'c> Comparer<'c> {
     /// Compares the offsets and the stride of a struct that has a block of its own with `element`.
     /// The block has vouched for the names and the types.
     fn as_element(&mut self, element: &Target, errors: &mut Errors) {
-        let is_placed = self.language != Language::Glsl
+        let is_placed = self.shader.language != Language::Glsl
             || element.entry.block.layout.is_some_and(Qualifier::is_fixed);
         if !self.has_constant_offsets() || !is_placed || errors.count() > 0 {
             return;
@@ -173,7 +174,7 @@ impl<'c> Comparer<'c> {
     }
 
     fn tables(&self, Target { entry: Entry { block, .. }, .. }: &Target) -> OutlineTables {
-        OutlineTables::new(block, block.is_bare, self.language, Counterpart::Packed)
+        OutlineTables::new(block, block.is_bare, self.shader.language, Counterpart::Packed)
     }
 
     fn host(&self, packing: Option<TokenStream>) -> Host<'_> {
@@ -198,7 +199,7 @@ impl<'c> Comparer<'c> {
     where
         'c: 'a,
     {
-        let Comparer { input, language, .. } = *self;
+        let (input, language) = (self.input, self.shader.language);
         let Entry { name, at, block, .. } = &target.entry;
         let mut errors = Errors::default();
         if let Some(message) = self.layout_difference(target) {
@@ -270,7 +271,7 @@ impl<'c> Comparer<'c> {
             let Declaration { name, at, .. } = unclaimed.remove(index);
             return format!("did you mean `#[ubo(rename = \"{name}\")]`, for the one at {at}?");
         }
-        let switch = match self.language {
+        let switch = match self.shader.language {
             Language::Glsl => " or switch it on with `defines(...)`",
             Language::Wgsl | Language::SpirV => "",
         };
@@ -298,7 +299,7 @@ impl<'c> Comparer<'c> {
             }
             _ => false,
         };
-        if self.language != Language::Glsl
+        if self.shader.language != Language::Glsl
             || *role == Role::Struct
             || *ours == theirs
             || goes_by_offsets
@@ -334,7 +335,7 @@ impl<'c> Comparer<'c> {
 
     /// Adds a constant that holds both sides, and gives its name.
     fn comparison(&mut self, pairing: &Pairing) -> Ident {
-        let Comparer { input, language, .. } = *self;
+        let (input, language) = (self.input, self.shader.language);
         let block = &pairing.target.entry.block;
         let tables = self.tables(pairing.target);
         let first = tables.first_member(pairing.body.is_wrapped);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 use syn::Expr;
 use syn::spanned::Spanned;
@@ -44,11 +44,13 @@ impl Target {
 }
 
 /// The struct called `name` has to fit one target of each list. Adds the checks of its `set` and
-/// `binding` to `items`.
+/// `binding` to `items`. Those read the constant `own_options`, so that the user's expressions are
+/// written only once.
 pub fn find(
     shader: &Shader,
     name: &str,
     options: &Options,
+    own_options: &TokenStream,
     sought: Sought,
     items: &mut TokenStream,
 ) -> Result<Vec<Vec<Target>>> {
@@ -71,7 +73,8 @@ pub fn find(
     // In GLSL each stage must have the struct's binding. Elsewhere several variables may share a
     // type.
     let size = if shader.language == Language::Glsl { 1 } else { usize::MAX };
-    items.extend(entries.chunks(size).map(|variables| check_binding(variables, options)));
+    let variables = entries.chunks(size);
+    items.extend(variables.map(|variables| check_binding(variables, options, own_options)));
 
     // Stages and variables repeat a block, and one mistake is one error.
     let mut seen = HashSet::new();
@@ -94,7 +97,11 @@ pub fn find(
 }
 
 /// One of `variables` must have the struct's `set` and `binding`, as far as both sides give them.
-fn check_binding(variables: &[&Entry<Result<Block>>], options: &Options) -> TokenStream {
+fn check_binding(
+    variables: &[&Entry<Result<Block>>],
+    options: &Options,
+    own_options: &TokenStream,
+) -> TokenStream {
     let mut span = None;
     let mut said = Vec::new();
     let mut conditions = Vec::new();
@@ -108,9 +115,8 @@ fn check_binding(variables: &[&Entry<Result<Block>>], options: &Options) -> Toke
         for (key, ours, theirs) in pairs {
             span = Some(ours.span());
             said.extend(conditions.is_empty().then(|| (format!("{key} = {theirs}"), variable)));
-            tests.push(
-                quote_spanned!(ours.span()=> { let ours: __ubo::u32 = #ours; ours == #theirs }),
-            );
+            let key = Ident::new(key, ours.span());
+            tests.push(quote_spanned!(ours.span()=> #own_options.#key.unwrap() == #theirs));
         }
         conditions.extend((!tests.is_empty()).then(|| quote::quote!(#(#tests)&&*)));
     }

@@ -4,11 +4,6 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-/// An attribute macro that replaces its item with its arguments, after any derive has seen it.
-const REPLACE: &str = "#[proc_macro_attribute]
-    pub fn replace(new: proc_macro::TokenStream, _: proc_macro::TokenStream) -> \
-    proc_macro::TokenStream { new }";
-
 /// Runs `cargo check` on `source`, and gives one line for each error and warning. `files` go beside
 /// its Cargo.toml.
 pub fn check(name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
@@ -28,18 +23,12 @@ pub fn check_with(features: &str, name: &str, source: &str, files: &[(&str, &str
          features = [{features}] }}\n\
          glam = {{ version = '0.34', default-features = false, features = ['nostd-libm'] }}\n\
          half = {{ version = '2', default-features = false }}\n\
-         replace.path = 'replace'\n"
+         tricks.path = '{root}/tests/tricks'\n"
     );
     let own = [
         ("Cargo.toml", &*manifest),
         ("Cargo.lock", include_str!("../../../Cargo.lock")),
         ("lib.rs", source),
-        (
-            "replace/Cargo.toml",
-            "[package]\nname = 'replace'\nedition = '2024'\n[lib]\nproc-macro = true\n\
-             path = 'lib.rs'",
-        ),
-        ("replace/lib.rs", REPLACE),
     ];
     for (path, text) in own.iter().chain(files) {
         let path = folder.join(path);
