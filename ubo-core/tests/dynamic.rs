@@ -629,3 +629,43 @@ fn a_table_of_the_callers_own_is_a_schema() {
     info.members[0].offset = 16;
     assert_error(Schema::from_info(&info), InvalidTable, &["overlaps"]);
 }
+
+#[test]
+fn a_conversion_that_panics_changes_nothing() {
+    struct Positive(f32);
+    impl AsGlsl for Positive {
+        type Repr = f32;
+        fn to_glsl(&self) -> f32 {
+            if self.0 < 0.0 {
+                std::panic::resume_unwind(Box::new(()));
+            }
+            self.0
+        }
+    }
+    #[derive(GlslStruct)]
+    struct Range {
+        near: Positive,
+        far: Positive,
+    }
+    let text = "struct Range { float near, far; };
+        layout(std430) buffer B { Range range; float taps[3]; float rest[]; };";
+    let schema = ShaderBlocks::from_glsl(text).unwrap().get("B").unwrap();
+    let mut block = DynamicBlock::new(&schema).unwrap();
+    block.set_numbers("rest", &[1.0, 2.0, 3.0]).unwrap();
+    block.set_numbers("taps", &[4.0, 5.0, 6.0]).unwrap();
+    let before = block.clone();
+    let list = |numbers: &[f32]| numbers.iter().copied().map(Positive).collect::<Vec<_>>();
+    let attempts: [&dyn Fn(&mut DynamicBlock) -> Result<(), Error>; 4] = [
+        &|block| block.set("range", &Range { near: Positive(9.0), far: Positive(-1.0) }),
+        &|block| block.set("taps", &list(&[9.0, -1.0])),
+        &|block| block.set("rest", &list(&[9.0, -1.0])),
+        &|block| block.set("rest", &list(&[9.0, 9.0, 9.0, 9.0, -1.0])),
+    ];
+    for (index, attempt) in attempts.into_iter().enumerate() {
+        let attempt = std::panic::AssertUnwindSafe(|| attempt(&mut block));
+        assert!(std::panic::catch_unwind(attempt).is_err());
+        assert_eq!((block.bytes(), block.len()), (before.bytes(), 3), "attempt {index}");
+    }
+    block.set("rest", &list(&[7.0])).unwrap();
+    assert_eq!(block.numbers("rest").unwrap(), [7.0]);
+}

@@ -126,7 +126,7 @@ fn a_slice_of_blocks_is_an_array() {
         let mut bytes = vec![0xAA; 48 * len + 47];
         values.write_fixed(&mut bytes).unwrap();
         assert_eq!(bytes.split_at(48 * len), (&expected[..], &[0xAA; 47][..]));
-        assert_eq!(Particle::read_fixed_vec(&bytes).unwrap(), values);
+        assert_eq!(Particle::read_fixed_vec(&bytes[..48 * len]).unwrap(), values);
     }
 }
 
@@ -142,7 +142,7 @@ fn the_stride_follows_the_layout() {
             values.write_into(&mut bytes).unwrap();
             assert_eq!(Element::FIXED_STRIDE, $stride);
             assert_eq!(bytes.split_at(3 * $stride), (&[0; 3 * $stride][..], &[0xAA][..]));
-            assert_eq!(Element::read_fixed_vec(&bytes).unwrap(), values);
+            assert_eq!(Element::read_fixed_vec(&bytes[..3 * $stride]).unwrap(), values);
         }};
     }
     check!(16: layout = "std140" => a: Vec2, b: f32);
@@ -295,4 +295,57 @@ fn glams_affine3_is_a_mat4x3() {
     let model = glam::Affine3::from_translation(Vec3::new(2.0, 3.0, 4.0));
     let expected = block(64, &[(0, &[1.0]), (20, &[1.0]), (40, &[1.0]), (48, &[2.0, 3.0, 4.0])]);
     assert_eq!(Placed { model }.to_fixed()[..], expected);
+}
+
+#[test]
+fn the_last_element_needs_no_padding_and_may_not_be_cut() {
+    #[derive(Debug, PartialEq, StorageBlock)]
+    #[ubo(layout = "std430")]
+    struct Point {
+        at: Vec3,
+    }
+    let points = [Point { at: Vec3::X }, Point { at: Vec3::new(4.0, 5.0, 6.0) }];
+    let bytes = points.to_fixed_vec();
+    for (len, count) in [(0, 0), (12, 1), (16, 1), (28, 2), (30, 2), (32, 2)] {
+        assert_eq!(Point::read_fixed_vec(&bytes[..len]).unwrap(), points[..count], "{len} bytes");
+    }
+    for len in [1, 11, 17, 27] {
+        assert_error(Point::read_fixed_vec(&bytes[..len]), SliceTooShort, &["`Point`", "12 of"]);
+    }
+}
+
+/// Writes `value` through `Layout::fixed` over other bytes, and gives how many it has changed.
+fn written_by_layout<T: Block>(value: &T) -> usize {
+    let (layout, mut bytes) = (Layout::<T>::fixed(), [0xAA; 32]);
+    layout.write(value, &mut bytes).unwrap();
+    assert_eq!(bytes[..layout.size()], value.to_fixed_vec());
+    bytes.iter().filter(|&&byte| byte != 0xAA).count()
+}
+
+#[test]
+fn a_fixed_layout_leaves_the_next_element_alone() {
+    #[derive(StorageBlock)]
+    #[ubo(layout = "std430")]
+    struct Three {
+        a: i32,
+        b: i32,
+        c: i32,
+    }
+    assert_eq!(written_by_layout(&Three { a: 1, b: 2, c: 3 }), 12);
+    // OpenGL may still ask for whole `vec4`s.
+    assert_eq!(Layout::<Three>::fixed().min_size(), 16);
+    let from_text = Layout::<Three>::from_source("layout(std430) buffer Three { int a, b, c; };");
+    let (from_text, mut bytes) = (from_text.unwrap(), [0xAA; 16]);
+    from_text.write(&Three { a: 1, b: 2, c: 3 }, &mut bytes).unwrap();
+    assert_eq!((from_text, words(&bytes)), (Layout::fixed(), vec![1, 2, 3, 0]));
+
+    ubo_core::include_blocks!("../tests/shaders/wgsl/bare.wgsl");
+    assert_eq!(written_by_layout(&eye { eye: [1.0; 3] }), 12);
+    assert_eq!(written_by_layout(&Sun { direction: [1.0; 3] }), 16);
+    #[derive(UniformBlock)]
+    #[ubo(layout = "wgsl", name = "eye", shader = "../tests/shaders/wgsl/bare.wgsl")]
+    struct Eye {
+        at: Vec3,
+    }
+    assert_eq!((written_by_layout(&Eye { at: Vec3::ONE }), Eye::FIXED_STRIDE), (12, 16));
 }

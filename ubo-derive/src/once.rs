@@ -2,8 +2,8 @@
 //!
 //! A derive writes a field's type and its options in several places. Plain tokens mean the same in
 //! each. A macro call is expanded anew each time, and a procedural macro may then give another
-//! result: a list would be described with room for 1 element, and written with 1,001. So tokens that
-//! [`may_vary`] are written once, under a name, and the other places use that name.
+//! result: a list would be described with room for 1 element, and written with 1,001. So tokens
+//! that [`may_vary`] are written once, under a name, and the other places use that name.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};

@@ -120,3 +120,27 @@ fn a_shader_whose_reader_is_off_names_the_feature() {
     let messages = scratch::check_with("", "no_reader", &source, &[("a.spv", "")]);
     assert!(matches!(&messages[..], [message] if message.contains("`spirv`")), "{messages:?}");
 }
+
+#[test]
+fn a_pointers_block_with_no_constant_layout_names_its_stride() {
+    let shaders = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/shaders");
+    let line = |file: &str, block: &str| {
+        format!(
+            "pub mod {block} {{ ubo_core::include_blocks!(\"{shaders}/{file}\", only({block})); \
+             pub const STRIDE: usize = <{block} as ubo_core::Block>::FIXED_STRIDE; }}\n"
+        )
+    };
+    let source = [
+        "#![allow(non_snake_case)]\n".into(),
+        line("program/pointers.comp", "Count"),
+        line("spirv/pointers.spv", "Wide"),
+        line("program/pointers.comp", "Weight"),
+    ];
+    let messages = check("strides", &source.concat(), &[]);
+    assert_eq!(messages.len(), 2, "{messages:#?}");
+    for (message, stride) in
+        messages.iter().zip(["`Count` a stride of 16", "`Wide` a stride of 64"])
+    {
+        assert!(message.contains(stride) && !message.contains("bind_layout"), "{message}");
+    }
+}

@@ -172,6 +172,11 @@ impl Rules {
         self.after(ty.members()).sizes(ty).buffer
     }
 
+    /// Whether a buffer for the block `ty` is longer than the block's own bytes.
+    pub const fn has_padded_buffer(self, ty: &Type) -> bool {
+        self.buffer_size(ty) > self.unchecked_block_size(ty)
+    }
+
     /// The least size of a binding: one element in a run-time array, and in WGSL the padding after
     /// it.
     pub const fn min_size(self, ty: &Type) -> usize {
@@ -288,7 +293,10 @@ impl Placer {
         self.sizes(ty).own
     }
 
-    const fn sizes(self, ty: &Type) -> BlockSizes {
+    const fn sizes(mut self, ty: &Type) -> BlockSizes {
+        if matches!(ty.kind, Kind::Struct { is_bare: true, .. }) && !ty.has_tail() {
+            self.align = 1;
+        }
         self.block_sizes(ty.is_push_constant(), self.rules.tail_stride(ty))
     }
 

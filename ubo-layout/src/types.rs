@@ -21,6 +21,9 @@ pub enum Kind {
         keys: &'static [u8],
         holds: Holds,
         is_push_constant: bool,
+        /// Whether it stands for a WGSL variable that is no struct, and so has no padding at its
+        /// end.
+        is_bare: bool,
     },
 }
 
@@ -122,14 +125,22 @@ impl Type {
             flags |= if member.is_padding { Holds::PADDING } else { 0 };
             rest = others;
         }
+        let holds = Holds(flags);
         let kind =
-            Kind::Struct { name, members, keys, holds: Holds(flags), is_push_constant: false };
+            Kind::Struct { name, members, keys, holds, is_push_constant: false, is_bare: false };
         Type { kind, origin, memory }
     }
 
     pub const fn push_constant(mut self) -> Type {
         if let Kind::Struct { is_push_constant, .. } = &mut self.kind {
             *is_push_constant = true;
+        }
+        self
+    }
+
+    pub const fn bare(mut self) -> Type {
+        if let Kind::Struct { is_bare, .. } = &mut self.kind {
+            *is_bare = true;
         }
         self
     }

@@ -123,11 +123,11 @@ fn a_frame_queries_nothing_and_uploads_once<G: Backend>(gl: &Gl<G>) {
         assert_eq!(spy::calls(|| buffer.write(gl, &pair(2.0)).unwrap()), ["glBufferSubData"]);
         assert_eq!(
             spy::calls(|| buffer.set(gl, field!(Pair, b), &[0.0; 2]).unwrap()),
-            ["glBufferSubData"]
+            [spy::DISCARDING_MAP]
         );
         assert_eq!(
             spy::calls(|| stream.upload(gl, [pair(1.0); 100]).unwrap()),
-            ["glBufferSubData"]
+            [spy::DISCARDING_MAP]
         );
         let others = spy::calls(|| {
             buffer.write_mapped(gl, &pair(3.0)).unwrap();

@@ -103,7 +103,7 @@ fn a_frame_that_does_not_fit<G: Backend>(gl: &Gl<G>) {
         assert_eq!(gl.floats(program, 3), [7.0, 8.0, 9.0]);
         assert_eq!(
             spy::calls(|| stream.upload(context, [pair(4.0); 1000]).unwrap()),
-            ["glBufferSubData"]
+            [spy::DISCARDING_MAP]
         );
     }
 }
@@ -119,12 +119,9 @@ fn every_allocation_is_checked<G: Backend>(gl: &Gl<G>) {
         SPY.with_borrow_mut(|spy| spy.memory = Some(0));
         assert_error(buffer.write(context, &counted(2)), ErrorKind::Driver, &["12 bytes"]);
 
-        // These frames fit, so they need no memory.
-        for len in [2, 3] {
-            stream.upload(context, vec![pair(len as f32); len]).unwrap();
-            stream.bind(context, 0, len - 1).unwrap();
-            assert_eq!(gl.floats(program, 1), [len as f32]);
-        }
+        // A frame that fits the buffer needs fresh storage too.
+        assert_error(stream.upload(context, [pair(1.0); 2]), ErrorKind::Driver, &["memory"]);
+        assert_error(stream.bind(context, 0, 0), ErrorKind::OutOfRange, &[]);
         assert_error(stream.upload(context, [pair(1.0); 4]), ErrorKind::Driver, &["allocate"]);
         assert_eq!((buffer.len(), stream.len()), (0, 0));
 
@@ -133,6 +130,8 @@ fn every_allocation_is_checked<G: Backend>(gl: &Gl<G>) {
             (1..200).for_each(|len| stream.upload(context, vec![pair(1.0); len]).unwrap());
         });
         assert!(growing.iter().filter(|&&call| call == "glBufferData").count() < 20);
+        stream.bind(context, 0, 198).unwrap();
+        assert_eq!(gl.floats(program, 1), [1.0]);
     }
 }
 

@@ -14,13 +14,16 @@ pub struct Spy {
     /// What `glGetIntegerv` answers for these names.
     limits: HashMap<u32, i32>,
     /// `glBufferData` leaves the buffer empty past this size, as Mesa does when it is out of
-    /// memory.
+    /// memory, and a mapping that needs fresh storage fails.
     pub memory: Option<isize>,
     /// Changes what `glGetProgramiv` answers for the greatest length of a name.
     pub name_length: Option<fn(i32) -> i32>,
     pub loses_mappings: bool,
     pub version: Option<&'static CStr>,
 }
+
+/// How the log names a mapping that gives the whole buffer fresh storage.
+pub const DISCARDING_MAP: &str = "glMapBufferRange(MAP_INVALIDATE_BUFFER_BIT)";
 
 thread_local!(pub static SPY: RefCell<Spy> = RefCell::default());
 
@@ -84,8 +87,13 @@ pub fn function<G>(gl: &Gl<G>, name: &str) -> *const c_void {
             real(target, offset, size, data);
         }
         glMapBufferRange(target: u32, offset: isize, size: isize, access: u32) -> *mut c_void {
+            let discards = access & glow::MAP_INVALIDATE_BUFFER_BIT != 0;
+            spy.calls.push(if discards { DISCARDING_MAP } else { "glMapBufferRange" });
             spy.last_transfer = (0, size as usize);
-            real(target, offset, size, access)
+            match discards && spy.memory.is_some_and(|memory| size > memory) {
+                true => std::ptr::null_mut(),
+                false => real(target, offset, size, access),
+            }
         }
         glUnmapBuffer(target: u32) -> u8 {
             real(target) & u8::from(!spy.loses_mappings)

@@ -12,6 +12,7 @@ pub fn add(suite: &mut Suite) {
         suite,
         values_are_spaced_by_the_drivers_alignment,
         draws_in_flight_keep_their_frame,
+        each_frame_gets_fresh_storage,
         a_failed_call_keeps_the_last_frame,
         an_arena_holds_blocks_of_two_types,
     );
@@ -91,6 +92,31 @@ fn draws_in_flight_keep_their_frame<G: Backend>(gl: &Gl<G>) {
     }
 }
 
+/// A software driver never stalls, so this looks at the calls. Storage is fresh if the upload
+/// starts with `glBufferData`, or with a mapping that discards the buffer.
+fn each_frame_gets_fresh_storage<G: Backend>(gl: &Gl<G>) {
+    let (context, layout) = (&spy::context(gl, &[]), Layout::<Pair>::std140());
+    unsafe {
+        let mut stream = UniformStream::new(context, layout.clone()).unwrap();
+        let mut arena = UniformArena::new(context).unwrap();
+        for (len, grows) in [(10, true), (10, false), (3, false), (11, true), (12, false)] {
+            let values = vec![pair(1.0); len];
+            arena.clear();
+            values.iter().for_each(|value| _ = arena.push(&layout, value).unwrap());
+            let uploads = [
+                spy::calls(|| stream.upload(context, &values).unwrap()),
+                spy::calls(|| arena.upload(context).unwrap()),
+            ];
+            for calls in uploads {
+                match grows {
+                    true => assert_eq!(calls[..2], ["glBufferData", "glGetBufferParameteriv"]),
+                    false => assert_eq!(calls, [spy::DISCARDING_MAP], "{len} values"),
+                }
+            }
+        }
+    }
+}
+
 fn a_failed_call_keeps_the_last_frame<G: Backend>(gl: &Gl<G>) {
     let (program, context) = (gl.program(&format!("layout(std140) {PAIR}"), &VALUES), &**gl);
     unsafe {
@@ -130,7 +156,7 @@ fn an_arena_holds_blocks_of_two_types<G: Backend>(gl: &Gl<G>) {
         tints.attach(context, program, 2).unwrap();
         let [mut arena, mut other] = [(); 2].map(|()| UniformArena::new(context).unwrap());
         let mut stale = other.push(&pairs, &pair(0.0)).unwrap();
-        for (len, queries) in [(200, 1), (3, 0), (200, 0)] {
+        for len in [200, 3, 200] {
             arena.clear();
             let push = |x: usize| {
                 (
@@ -149,7 +175,7 @@ fn an_arena_holds_blocks_of_two_types<G: Backend>(gl: &Gl<G>) {
                 ErrorKind::OutOfRange,
                 &["not uploaded"],
             );
-            assert_eq!(spy::calls(|| arena.upload(context).unwrap()).len(), 1 + queries);
+            arena.upload(context).unwrap();
             assert_error(arena.bind(context, 1, stale), ErrorKind::OutOfRange, &["before `clear`"]);
             for index in [0, len - 1] {
                 arena.bind(context, 1, slots[index].0).unwrap();

@@ -104,7 +104,7 @@ impl UniformArena {
         value: &T,
     ) -> Result<ArenaSlot, Error> {
         self.frame.buffer.limits.check_size(const { type_of::<T>().name() }, layout.size())?;
-        let bytes = self.frame.batch.push(layout, value)?;
+        let bytes = self.frame.batch.push_for_gl(layout, value)?;
         Ok(self.slot(bytes))
     }
 
@@ -125,7 +125,7 @@ impl UniformArena {
             return Err(Error::new(ErrorKind::Mismatch, message));
         }
         self.frame.buffer.limits.check_size(schema.name(), schema.size())?;
-        let bytes = self.frame.batch.push_dynamic(block)?;
+        let bytes = self.frame.batch.push_bytes(block.bytes(), schema.buffer_size(0))?;
         Ok(self.slot(bytes))
     }
 
@@ -134,8 +134,8 @@ impl UniformArena {
         ArenaSlot { round: self.round, bytes: bytes.start as u64 | (bytes.end as u64) << 32 }
     }
 
-    /// Uploads all values at once. Draws that were issued before keep the old ones. Call
-    /// [`bind`](Self::bind) again afterwards. Only a frame that outgrows the buffer allocates.
+    /// Uploads all values at once. They get fresh storage, so draws that were issued before keep
+    /// the old ones, and nothing waits for those. Call [`bind`](Self::bind) again afterwards.
     ///
     /// # Errors
     ///
@@ -174,11 +174,10 @@ impl UniformArena {
         slot: ArenaSlot,
     ) -> Result<(), Error> {
         let (start, end) = (slot.bytes as u32 as usize, (slot.bytes >> 32) as usize);
-        if slot.round != self.round || end > self.uploaded {
-            return Err(self.unusable(slot.round));
-        }
+        let is_uploaded = slot.round == self.round && end <= self.uploaded;
+        let range = if is_uploaded { Ok(start..end) } else { Err(self.unusable(slot.round)) };
         // SAFETY: the context is current and owns the handles, as this function requires.
-        unsafe { self.frame.bind(gl.__ubo_driver(), binding, start, end - start) }
+        unsafe { self.frame.bind(gl.__ubo_driver(), binding, range) }
     }
 
     #[cold]

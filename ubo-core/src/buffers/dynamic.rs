@@ -4,7 +4,8 @@ use std::{fmt, format};
 
 use crate::dynamic::{DynamicBlock, Unsent, Upload};
 use crate::error::{Error, ErrorKind};
-use crate::gl::{Buffer, Driver, GlContext, Limits, Usage};
+use crate::gl::{Buffer, Contents, Driver, GlContext, Limits, Usage};
+use crate::schema::Schema;
 
 /// A [`DynamicBlock`] with a GL buffer. Change the block through [`block_mut`](Self::block_mut),
 /// then [`bind`](Self::bind) before drawing.
@@ -36,6 +37,8 @@ struct Store {
     buffer: Buffer,
     /// `None` if the buffer holds no upload.
     last: Option<Upload>,
+    /// The schema that the buffer's label tells of.
+    labelled: Option<Schema>,
 }
 
 impl DynamicBuffer {
@@ -54,8 +57,9 @@ impl DynamicBuffer {
         unsafe {
             let buffer =
                 Buffer::new(driver, Limits::query(driver, block.schema().kind())?, Usage::Dynamic)?;
-            let mut new = DynamicBuffer { store: Store { buffer, last: None }, block };
-            new.send(driver).inspect_err(|_| driver.delete_buffer(new.store.buffer.handle))?;
+            let mut new =
+                DynamicBuffer { store: Store { buffer, last: None, labelled: None }, block };
+            new.send(driver).inspect_err(|_| new.store.buffer.delete(driver))?;
             Ok(new)
         }
     }
@@ -109,7 +113,9 @@ impl DynamicBuffer {
     }
 
     unsafe fn send(&mut self, driver: &dyn Driver) -> Result<(), Error> {
-        let Store { buffer, last } = &mut self.store;
+        let Store { buffer, last, labelled } = &mut self.store;
+        // SAFETY: the context is current and owns the handles, as this function requires.
+        unsafe { buffer.check_not_lost(driver) }?;
         let Some(unsent) = self.block.unsent(*last) else { return Ok(()) };
         let schema = self.block.schema();
         if schema.kind() != buffer.limits.kind {
@@ -129,6 +135,11 @@ impl DynamicBuffer {
             buffer.await_shaders(driver);
             transfer(driver, buffer, &self.block, unsent)
         };
+        if outcome.is_ok() && !labelled.as_ref().is_some_and(|labelled| labelled.is(schema)) {
+            // SAFETY: the context is current and owns the handles, as this function requires.
+            unsafe { buffer.label(driver, &|| Contents::of_schema(schema)) };
+            *labelled = Some(schema.clone());
+        }
         match outcome {
             Ok(()) => *last = Some(self.block.sent()),
             Err(_) if buffer.size() == 0 => *last = None,
@@ -154,7 +165,10 @@ impl DynamicBuffer {
         binding: u32,
     ) -> Result<(), Error> {
         // SAFETY: the context is current and owns the handles, as this function requires.
-        unsafe { self.block.schema().attach(gl, program, binding) }
+        unsafe {
+            self.store.buffer.check_not_lost(gl.__ubo_driver())?;
+            self.block.schema().attach(gl, program, binding)
+        }
     }
 
     handle_methods!(store);
@@ -169,26 +183,24 @@ unsafe fn transfer(
     block: &DynamicBlock,
     unsent: Unsent,
 ) -> Result<(), Error> {
-    let bytes = block.bytes();
+    let (bytes, size) = (block.bytes(), block.schema().buffer_size(block.len()));
     // SAFETY: the context is current and owns the handles, as this function requires.
     unsafe {
         match unsent {
-            Unsent::Range(range) if buffer.size() == bytes.len() => {
+            Unsent::Range(range) if buffer.size() == size => {
                 buffer.update(driver, range.start, &bytes[range]);
             }
-            Unsent::Everything | Unsent::Range(_) => {
-                buffer.fill(driver, bytes.len(), bytes, &[])?
-            }
+            Unsent::Everything | Unsent::Range(_) => buffer.fill(driver, size, bytes, &[])?,
             Unsent::Parts => {
-                if buffer.size() != bytes.len() {
+                if buffer.size() != size {
                     buffer.check_unmapped(driver)?;
-                    buffer.resize(driver, bytes.len())?;
+                    buffer.resize(driver, size)?;
                 }
                 block.set_parts().for_each(|part| buffer.update(driver, part.start, &bytes[part]));
             }
             Unsent::Schema => {
                 let merged = block.replay(&buffer.download(driver, 0..buffer.size())?)?;
-                buffer.fill(driver, bytes.len(), merged.bytes(), &[])?;
+                buffer.fill(driver, size, merged.bytes(), &[])?;
             }
         }
     }

@@ -24,14 +24,14 @@ macro_rules! handle_methods {
         /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn destroy<G: GlContext>(self, gl: &G) {
             // SAFETY: the context is current and owns the handles, as this function requires.
-            unsafe { gl.__ubo_driver().delete_buffer(self.$inner.buffer.handle) }
+            unsafe { self.$inner.buffer.delete(gl.__ubo_driver()) }
         }
     };
 }
 
-/// For a buffer that has a method `layout`.
+/// For a buffer that has a method `layout`. `$inner` is as above.
 macro_rules! attach_method {
-    () => {
+    ($inner:ident) => {
         /// [`Layout::attach`]: checks the block in `program`, and has it read from the binding
         /// point `binding`. If the shader says `layout(binding = ...)`, `layout().check(...)` is
         /// enough.
@@ -50,7 +50,10 @@ macro_rules! attach_method {
             binding: u32,
         ) -> Result<(), Error> {
             // SAFETY: the context is current and owns the handles, as this function requires.
-            unsafe { self.layout().attach(gl, program, binding) }
+            unsafe {
+                self.$inner.buffer.check_not_lost(gl.__ubo_driver())?;
+                self.layout().attach(gl, program, binding)
+            }
         }
     };
 }
@@ -155,7 +158,7 @@ macro_rules! single_methods {
             unsafe { self.single.buffer.bind(gl.__ubo_driver(), binding) }
         }
 
-        attach_method!();
+        attach_method!(single);
         handle_methods!(single);
     };
 }

@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 use std::vec::Vec;
 
 use crate::error::{Error, ErrorKind};
-use crate::gl::{Buffer, CAN_MAP, Driver, Limits, Usage};
+use crate::gl::{Buffer, CAN_MAP, Contents, Driver, Limits, Usage};
 use crate::layout::Layout;
 use crate::layout::{count_bytes, stage};
 use crate::pack::{Derived, Fetch, Field, type_of};
@@ -42,7 +42,8 @@ impl<T: Derived> Single<T> {
             let buffer = Buffer::new(driver, limits, Usage::Dynamic)?;
             let mut single =
                 Single { buffer, layout, len: 0, staging: Vec::new(), longest_list: None };
-            fill(&mut single).inspect_err(|_| driver.delete_buffer(single.buffer.handle))?;
+            fill(&mut single).inspect_err(|_| single.buffer.delete(driver))?;
+            single.buffer.label(driver, &|| Contents::of_layout(&single.layout));
             Ok(single)
         }
     }
@@ -55,13 +56,17 @@ impl<T: Derived> Single<T> {
         layout: Option<Layout<T>>,
         value: &T,
     ) -> Result<(), Error> {
-        let table = &layout.as_ref().unwrap_or(&self.layout).table;
+        let used = layout.as_ref().unwrap_or(&self.layout);
+        let table = &used.table;
         let value = table.measure(value)?;
-        let size = table.size_of(&value);
+        let size = used.buffer_size(value.tail_len());
         self.buffer.limits.check_size(const { type_of::<T>().name() }, size)?;
         let tail = table.verbatim_tail(&value);
         let head = stage(&mut self.staging, size - tail.map_or(0, <[u8]>::len))?;
         let mut longest_list = self.longest_list.take().filter(|_| layout.is_none());
+        if size > table.size_of(&value) {
+            head[table.size()..].fill(0);
+        }
         match tail {
             Some(_) => table.write_head(&value, head)?,
             None => table.rewrite(&value, head, &mut longest_list)?,
@@ -77,12 +82,15 @@ impl<T: Derived> Single<T> {
         self.longest_list = longest_list;
         if let Some(layout) = layout {
             self.layout = layout;
+            // SAFETY: the context is current and owns the handles, as this function requires.
+            unsafe { self.buffer.label(driver, &|| Contents::of_layout(&self.layout)) };
         }
         Ok(())
     }
 
     pub unsafe fn write_mapped(&mut self, driver: &dyn Driver, value: &T) -> Result<(), Error> {
-        if !CAN_MAP || self.check_whole().is_err() {
+        // A buffer that is longer than its block has zeros at its end, which packing leaves out.
+        if !CAN_MAP || self.buffer.size() != self.layout.size() {
             // SAFETY: the context is current and owns the handles, as this function requires.
             return unsafe { self.write(driver, None, value) };
         }
@@ -112,7 +120,7 @@ impl<T: Derived> Single<T> {
     /// Gives the run-time array `len` elements, and writes that to its counts.
     pub unsafe fn resize(&mut self, driver: &dyn Driver, len: usize) -> Result<(), Error> {
         let ty = type_of::<T>();
-        let size = self.layout.size_for(len);
+        let size = self.layout.buffer_size(len);
         if len > 0 && !ty.has_tail() {
             let message = format!(
                 "`{}` has no run-time array, so it cannot have {len} elements: pass 0, or end \
@@ -150,12 +158,11 @@ impl<T: Derived> Single<T> {
         field: &Field<T, V>,
         value: &V,
     ) -> Result<(), Error> {
-        self.check_whole()?;
         self.longest_list = None;
         let buffer = &self.buffer;
         // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
-            buffer.check_untouched(driver)?;
+            self.check_whole(driver)?;
             buffer.await_shaders(driver);
             self.layout.send(
                 &self.layout.table.part(field, Some(self.len))?,
@@ -171,13 +178,13 @@ impl<T: Derived> Single<T> {
         driver: &dyn Driver,
         field: &Field<T, V>,
     ) -> Result<V::Owned, Error> {
-        self.check_whole()?;
+        // SAFETY: the context is current and owns the handles, as this function requires.
+        unsafe { self.check_whole(driver) }?;
         self.layout.table.part(field, Some(self.len))?;
         // A run-time array that the program lacks reads as empty, as it does in `read`.
         let tail_len = self.layout.stride().and(Some(self.len));
         // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe {
-            self.buffer.check_untouched(driver)?;
             self.buffer.await_shaders(driver);
             self.layout.fetch(field, tail_len, &mut |range| {
                 self.buffer.download(driver, range).map(Cow::Owned)
@@ -186,20 +193,21 @@ impl<T: Derived> Single<T> {
     }
 
     pub unsafe fn read(&self, driver: &dyn Driver) -> Result<T, Error> {
-        self.check_whole()?;
         // SAFETY: the context is current and owns the handles, as this function requires.
         let bytes = unsafe {
-            self.buffer.check_untouched(driver)?;
+            self.check_whole(driver)?;
             self.buffer.await_shaders(driver);
             self.buffer.download(driver, 0..self.buffer.size())?
         };
         self.layout.read(&bytes)
     }
 
-    /// Fails if the last allocation has left the buffer without its bytes.
+    /// Fails if the buffer is gone, or the last allocation has left it without its bytes.
     #[inline]
-    fn check_whole(&self) -> Result<(), Error> {
-        if self.buffer.size() == self.layout.size_for(self.len) {
+    unsafe fn check_whole(&self, driver: &dyn Driver) -> Result<(), Error> {
+        // SAFETY: the context is current and owns the handles, as this function requires.
+        unsafe { self.buffer.check_untouched(driver) }?;
+        if self.buffer.size() == self.layout.buffer_size(self.len) {
             return Ok(());
         }
         let message = "the buffer lost its contents when the driver could not allocate it: \

@@ -6,7 +6,7 @@ use std::{fmt, format};
 use super::frame::Frame;
 use crate::derives::UniformBlock;
 use crate::error::{Error, ErrorKind};
-use crate::gl::{GlContext, Limits};
+use crate::gl::{Contents, GlContext, Limits};
 use crate::layout::Layout;
 use crate::pack::type_of;
 use ubo_layout::{BlockKind, round_up};
@@ -46,6 +46,9 @@ pub struct UniformStream<T> {
     /// The block's size, rounded up to the driver's offset alignment.
     stride: usize,
     len: usize,
+    /// Whether the label tells of `layout`. Until the next upload, the old bytes may still be
+    /// bound.
+    is_labelled: bool,
 }
 
 impl<T: UniformBlock> UniformStream<T> {
@@ -64,12 +67,12 @@ impl<T: UniformBlock> UniformStream<T> {
         let stride = Self::stride(&limits, &layout)?;
         // SAFETY: the context is current and owns the handles, as this function requires.
         let frame = unsafe { Frame::new(gl.__ubo_driver(), limits) }?;
-        Ok(UniformStream { frame, layout, stride, len: 0 })
+        Ok(UniformStream { frame, layout, stride, len: 0, is_labelled: false })
     }
 
     fn stride(limits: &Limits, layout: &Layout<T>) -> Result<usize, Error> {
         limits.check_size(type_of::<T>().name(), layout.size())?;
-        Ok(round_up(layout.size(), limits.offset_alignment))
+        Ok(round_up(layout.buffer_size(0), limits.offset_alignment))
     }
 
     /// The layout of each value.
@@ -89,10 +92,14 @@ impl<T: UniformBlock> UniformStream<T> {
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn set_layout<G: GlContext>(
         &mut self,
-        _gl: &G,
+        gl: &G,
         layout: Layout<T>,
     ) -> Result<(), Error> {
-        self.stride = Self::stride(&self.frame.buffer.limits, &layout)?;
+        let (driver, buffer) = (gl.__ubo_driver(), &self.frame.buffer);
+        // SAFETY: the context is current and owns the handles, as this function requires.
+        unsafe { buffer.check_alive(driver) }?;
+        self.stride = Self::stride(&buffer.limits, &layout)?;
+        self.is_labelled = false;
         self.layout = layout;
         self.len = 0;
         Ok(())
@@ -108,9 +115,9 @@ impl<T: UniformBlock> UniformStream<T> {
         self.len == 0
     }
 
-    /// Replaces all values at once. Draws that were issued before keep the old ones. `values` is a
-    /// slice, or any iterator of values or references. Call [`bind`](Self::bind) again afterwards.
-    /// Only a frame that outgrows the buffer allocates.
+    /// Replaces all values at once. They get fresh storage, so draws that were issued before keep
+    /// the old ones, and nothing waits for those. `values` is a slice, or any iterator of values or
+    /// references. Call [`bind`](Self::bind) again afterwards.
     ///
     /// # Errors
     ///
@@ -133,13 +140,18 @@ impl<T: UniformBlock> UniformStream<T> {
         batch.clear();
         batch.reserve(values.size_hint().0.saturating_mul(self.stride.max(1)))?;
         for value in values {
-            batch.push(&self.layout, value.borrow())?;
+            batch.push_for_gl(&self.layout, value.borrow())?;
             len += 1;
         }
         self.len = 0;
         // SAFETY: the context is current and owns the handles, as this function requires.
         unsafe { self.frame.upload(gl.__ubo_driver()) }?;
         self.len = len;
+        if !std::mem::replace(&mut self.is_labelled, true) {
+            let contents = || Contents::of_layout(&self.layout);
+            // SAFETY: the context is current and owns the handles, as this function requires.
+            unsafe { self.frame.buffer.label(gl.__ubo_driver(), &contents) };
+        }
         Ok(())
     }
 
@@ -159,17 +171,15 @@ impl<T: UniformBlock> UniformStream<T> {
         binding: u32,
         index: usize,
     ) -> Result<(), Error> {
-        self.frame.buffer.limits.check_binding(binding)?;
-        if index >= self.len {
-            return Err(not_uploaded(index, self.len));
-        }
+        let range = match index < self.len {
+            true => Ok(index * self.stride..index * self.stride + self.layout.buffer_size(0)),
+            false => Err(not_uploaded(index, self.len)),
+        };
         // SAFETY: the context is current and owns the handles, as this function requires.
-        unsafe {
-            self.frame.bind(gl.__ubo_driver(), binding, index * self.stride, self.layout.size())
-        }
+        unsafe { self.frame.bind(gl.__ubo_driver(), binding, range) }
     }
 
-    attach_method!();
+    attach_method!(frame);
     handle_methods!(frame);
 }
 

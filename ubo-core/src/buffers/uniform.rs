@@ -38,8 +38,9 @@ use ubo_layout::BlockKind;
 /// Transfers go through the `COPY_WRITE_BUFFER` target, and leave this buffer bound there. No call
 /// touches the current program, the vertex array, or a binding point that it was not given. A call
 /// that fails changes nothing, unless GL ran out of memory: then the next `write` starts afresh.
-/// Only an allocation queries GL, to learn whether it failed. As always in GL, `bind` also sets the
-/// generic `UNIFORM_BUFFER` or `SHADER_STORAGE_BUFFER` target.
+/// Only an allocation queries GL, to learn whether it failed. On the web, each call fails with a
+/// [`Driver`](crate::ErrorKind::Driver) error once the context has been lost. As always in GL,
+/// `bind` also sets the generic `UNIFORM_BUFFER` or `SHADER_STORAGE_BUFFER` target.
 #[repr(transparent)]
 pub struct UniformBuffer<T> {
     single: Single<T>,

@@ -51,7 +51,14 @@ pub(crate) const fn own_type<T>(kind: Kind) -> Type {
 
 pub const fn own_struct<T>(name: &'static str, members: &'static [Member]) -> Type {
     let Kind::Struct { keys, holds, .. } = EMPTY.kind else { unreachable!() };
-    own_type::<T>(Kind::Struct { name, members, keys, holds, is_push_constant: false })
+    own_type::<T>(Kind::Struct {
+        name,
+        members,
+        keys,
+        holds,
+        is_push_constant: false,
+        is_bare: false,
+    })
 }
 
 /// Unlike a packed field, this one may be an empty array.

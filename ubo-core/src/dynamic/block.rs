@@ -13,7 +13,8 @@ use ubo_layout::{BlockKind, MAX_SIZE};
 ///
 /// A path is written as in GLSL, with no block or instance name before it: `lights[2].color`. It
 /// may go on into a matrix or a vector. If the block only wraps one struct, a path may leave that
-/// member out. A call that fails changes nothing. `Display` prints the table with the values.
+/// member out. A call that fails or panics changes nothing. `Display` prints the table with the
+/// values.
 ///
 /// ```
 /// use ubo_core::{DynamicBlock, DynamicField, Schema};
@@ -40,6 +41,8 @@ pub struct DynamicBlock {
     pub(super) changes: Changes,
     /// What a storage block was before each `set_schema` since its last upload, oldest first.
     pub(super) earlier: Vec<DynamicBlock>,
+    /// Memory in which `set` keeps the old bytes, while it runs code that may panic.
+    pub(super) backup: Vec<u8>,
 }
 
 #[expect(clippy::len_without_is_empty, reason = "the length is that of one member")]
@@ -53,7 +56,8 @@ impl DynamicBlock {
         let (schema, bytes) = (schema.clone(), zeros(schema, schema.size())?);
         // A shader's places are worked out on first use. Do it now, so that no `set` allocates.
         schema.root();
-        Ok(DynamicBlock { schema, bytes, len: 0, changes: Changes::all(), earlier: Vec::new() })
+        let (earlier, backup) = Default::default();
+        Ok(DynamicBlock { schema, bytes, len: 0, changes: Changes::all(), earlier, backup })
     }
 
     /// Makes a block of a copy of `bytes`. A run-time array gets as many whole elements as they
@@ -162,7 +166,7 @@ fn zeros(schema: &Schema, size: usize) -> Result<Vec<u8>, Error> {
 }
 
 #[cold]
-fn out_of_memory(schema: &Schema, size: usize) -> Error {
+pub(super) fn out_of_memory(schema: &Schema, size: usize) -> Error {
     let message = format!(
         "block `{}` needs {size} bytes, and memory ran out: free some, or shorten its arrays",
         schema.name()
@@ -178,6 +182,7 @@ impl Clone for DynamicBlock {
             len: self.len,
             changes: self.changes.clone(),
             earlier: Vec::new(),
+            backup: Vec::new(),
         }
     }
 }

@@ -45,6 +45,19 @@ impl DynamicBlock {
         target: &Target<V::Located>,
         path: &str,
     ) -> Result<(), Error> {
+        if const { V::MAY_STOP_HALFWAY } {
+            return self.all_or_nothing(V::reach(target), |block| block.write(value, target, path));
+        }
+        self.write(value, target, path)
+    }
+
+    #[inline(always)]
+    fn write<V: Value + ?Sized>(
+        &mut self,
+        value: &V,
+        target: &Target<V::Located>,
+        path: &str,
+    ) -> Result<(), Error> {
         if let Some(len) = V::tail_len(value, target)? {
             self.resize(len)?;
         }

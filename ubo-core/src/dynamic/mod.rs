@@ -12,6 +12,7 @@ mod keys;
 mod numbers;
 mod reshape;
 mod scalars;
+mod undo;
 mod values;
 
 pub use block::DynamicBlock;

@@ -42,6 +42,11 @@ pub trait Value {
     type Located: Clone + Send + Sync;
     /// What such a value is read as.
     type Owned;
+    /// Whether a store may run the user's code, or fail, after it has changed a byte.
+    const MAY_STOP_HALFWAY: bool;
+
+    /// All bytes that a store may change. For the run-time array that has no end.
+    fn reach(target: &Target<Self::Located>) -> Range<usize>;
 
     fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Self::Located>, Error>;
 
@@ -135,6 +140,14 @@ const FITS: &str = "a place that was matched with a type fits it";
 impl<V: Pack> Value for V {
     type Located = Located<V>;
     type Owned = V;
+    // A scalar, a vector or a matrix is converted whole, before its first byte is stored.
+    const MAY_STOP_HALFWAY: bool =
+        !V::__UBO_TYPE.is_plain_data() && V::__UBO_TYPE.as_basic().is_none();
+
+    #[inline(always)]
+    fn reach(target: &Target<Located<V>>) -> Range<usize> {
+        target.start..target.start + target.located.padded_len()
+    }
 
     #[inline]
     fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Located<V>>, Error> {
@@ -160,14 +173,14 @@ impl<V: Pack> Value for V {
         bytes: &mut [u8],
         part: Part<'_>,
     ) -> Result<Range<usize>, Error> {
-        let (range, size) = (target.start..target.start + target.located.padded_len(), bytes.len());
+        let (range, size) = (Self::reach(target), bytes.len());
         let out = bytes.get_mut(range.clone()).ok_or_else(|| part.past_the_end(size))?;
         target.located.write(value, out).map(|()| range)
     }
 
     #[inline]
     fn load(target: &Target<Located<V>>, bytes: &[u8], part: Part<'_>) -> Result<V, Error> {
-        let own = bytes.get(target.start..target.start + target.located.padded_len());
+        let own = bytes.get(Self::reach(target));
         target.located.read(own.ok_or_else(|| part.past_the_end(bytes.len()))?)
     }
 }
@@ -190,6 +203,11 @@ fn extent<E: Pack>(
 impl<E: Pack> Value for [E] {
     type Located = Array<E>;
     type Owned = Vec<E>;
+    const MAY_STOP_HALFWAY: bool = !E::__UBO_TYPE.is_plain_data();
+
+    fn reach(Target { located: (array, len), start, .. }: &Target<Array<E>>) -> Range<usize> {
+        *start..len.map_or(usize::MAX, |len| start + array.padded_len(len))
+    }
 
     fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Array<E>>, Error> {
         let len = found.ty.lengths().next();
@@ -236,6 +254,11 @@ macro_rules! lists {
         impl<E: Pack> Value for $list {
             type Located = Array<E>;
             type Owned = Vec<E>;
+            const MAY_STOP_HALFWAY: bool = <[E]>::MAY_STOP_HALFWAY;
+
+            fn reach(target: &Target<Array<E>>) -> Range<usize> {
+                <[E]>::reach(target)
+            }
 
             fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Array<E>>, Error> {
                 <[E]>::target(found, part)

@@ -1,16 +1,18 @@
 //! A GL buffer of plain bytes, whose failures are errors.
 
+use std::boxed::Box;
 use std::format;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::vec::Vec;
 
-use super::driver::{CAN_MAP, Driver, Handle};
+use super::contents::Contents;
+use super::driver::{CAN_MAP, Driver, Handle, IS_WEB, Witness};
 use super::limits::Limits;
-use super::names as gl;
+use super::{labels, names as gl};
 use crate::error::{Error, ErrorKind};
-use ubo_layout::BlockKind;
+use ubo_layout::{BlockKind, MAX_SIZE};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Usage {
@@ -19,6 +21,9 @@ pub(crate) enum Usage {
     /// New contents in every frame.
     Stream = gl::STREAM_DRAW as isize,
 }
+
+/// The access of a mapping that gives the whole buffer fresh storage.
+const DISCARDING_WRITE: u32 = gl::MAP_WRITE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT;
 
 #[derive(Debug)]
 pub(crate) struct Buffer {
@@ -29,6 +34,7 @@ pub(crate) struct Buffer {
     size: usize,
     /// Whether the host has the handle, and so may have deleted or mapped the buffer.
     is_exposed: AtomicBool,
+    witness: Option<Box<dyn Witness>>,
 }
 
 impl Buffer {
@@ -41,8 +47,41 @@ impl Buffer {
                 .create_buffer()
                 .map_err(|cause| failed(&format!("create a buffer ({cause})")))?;
             driver.allocate(handle, 0, None, usage as u32);
-            Ok(Buffer { handle, limits, usage, size: 0, is_exposed: AtomicBool::new(false) })
+            let (is_exposed, witness) = (AtomicBool::new(false), driver.witness(handle));
+            Ok(Buffer { handle, limits, usage, size: 0, is_exposed, witness })
         }
+    }
+
+    /// Deletes the buffer, unless a loss of the context has done that.
+    pub unsafe fn delete(&self, driver: &dyn Driver) {
+        if !self.witness.as_ref().is_some_and(|witness| witness.has_seen_loss()) {
+            // SAFETY: the context is current and owns the handle, as this function requires.
+            unsafe { driver.delete_buffer(self.handle) };
+        }
+    }
+
+    /// Tells `check_bindings` and frame debuggers what the buffer holds from now on.
+    pub unsafe fn label(&self, driver: &dyn Driver, contents: &dyn Fn() -> Contents) {
+        // SAFETY: the context is current, and `new` has bound the buffer, so it exists.
+        unsafe { labels::set(driver, self.handle, contents) };
+    }
+
+    /// On the web, fails if the context was lost since the buffer was made. Binding the buffer
+    /// would fail then, and a transfer would go to whichever one was bound before.
+    #[inline]
+    pub unsafe fn check_not_lost(&self, driver: &dyn Driver) -> Result<(), Error> {
+        let is_lost = || match &self.witness {
+            Some(witness) => witness.has_seen_loss(),
+            // SAFETY: the context is current, and GL answers this for any handle.
+            None => unsafe { !driver.is_buffer(self.handle) },
+        };
+        if IS_WEB && is_lost() {
+            return Err(tampered(
+                "is gone, since its context was lost: once that is restored, link your programs \
+                 and make your buffers again",
+            ));
+        }
+        Ok(())
     }
 
     #[inline]
@@ -61,9 +100,11 @@ impl Buffer {
         cfg!(debug_assertions) && self.is_exposed.load(Ordering::Relaxed)
     }
 
-    /// In a debug build, fails if the host has deleted the buffer.
+    /// Fails if the context was lost, and in a debug build if the host has deleted the buffer.
     #[inline]
     pub unsafe fn check_alive(&self, driver: &dyn Driver) -> Result<(), Error> {
+        // SAFETY: the context is current, as this function requires.
+        unsafe { self.check_not_lost(driver) }?;
         // SAFETY: the context is current, and GL answers this for any number.
         if self.is_watched() && unsafe { !driver.is_buffer(self.handle) } {
             return Err(tampered("was deleted through its `raw` handle: make a new one"));
@@ -71,16 +112,17 @@ impl Buffer {
         Ok(())
     }
 
-    /// In a debug build, fails if the host has deleted, mapped or reallocated the buffer.
+    /// [`check_alive`](Self::check_alive), which in a debug build fails too if the host has mapped
+    /// or reallocated the buffer.
     #[inline]
     pub unsafe fn check_untouched(&self, driver: &dyn Driver) -> Result<(), Error> {
-        if !self.is_watched() {
-            return Ok(());
-        }
         // SAFETY: the context is current, and the buffer is asked about only once it is known to
         // exist.
         unsafe {
             self.check_alive(driver)?;
+            if !self.is_watched() {
+                return Ok(());
+            }
             self.check_unmapped(driver)?;
             // GL gives the number of a deleted buffer out again, and then only the size tells.
             if self.size > 0 && usize::try_from(driver.size(self.handle)) != Ok(self.size) {
@@ -144,6 +186,30 @@ impl Buffer {
         Ok(())
     }
 
+    /// Puts `bytes` at the start of fresh storage. Writing into the storage that earlier draws
+    /// still use would make a tiled GPU wait for them, or copy the buffer.
+    pub unsafe fn renew(&mut self, driver: &dyn Driver, bytes: &[u8]) -> Result<(), Error> {
+        let (len, size) = (bytes.len(), self.size);
+        // SAFETY: the context is current and owns the handles, as this function requires. A mapping
+        // has the `len` bytes that it was asked for, apart from `bytes`.
+        unsafe {
+            if len == 0 {
+                Ok(())
+            } else if !CAN_MAP {
+                self.allocate(driver, len, Some(bytes))
+            } else if len > size {
+                // The buffer grows by half at least, so that its size seldom changes.
+                self.fill(driver, len.max(size + size / 2).min(MAX_SIZE), bytes, &[])
+            } else {
+                // Unlike `glBufferData`, this tells of a failure with no query.
+                self.mapped(driver, 0..len, DISCARDING_WRITE, |mapping| {
+                    mapping.copy_from_nonoverlapping(bytes.as_ptr(), len);
+                    Ok(())
+                })
+            }
+        }
+    }
+
     #[inline]
     pub unsafe fn update(&self, driver: &dyn Driver, offset: usize, bytes: &[u8]) {
         if !bytes.is_empty() {
@@ -176,7 +242,7 @@ impl Buffer {
                 copy(self, &spare);
                 outcome
             });
-            driver.delete_buffer(spare.handle);
+            spare.delete(driver);
             outcome
         }
     }
@@ -197,10 +263,9 @@ impl Buffer {
         driver: &dyn Driver,
         fill: impl FnOnce(&mut [MaybeUninit<u8>]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let access = gl::MAP_WRITE_BIT | gl::MAP_INVALIDATE_BUFFER_BIT;
         // SAFETY: the context is current, and GL lends these bytes until they are unmapped.
         unsafe {
-            self.mapped(driver, 0..self.size, access, |bytes| {
+            self.mapped(driver, 0..self.size, DISCARDING_WRITE, |bytes| {
                 fill(std::slice::from_raw_parts_mut(bytes.cast(), self.size))
             })
         }

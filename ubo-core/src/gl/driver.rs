@@ -1,11 +1,24 @@
 //! The seam to GL: the few calls that the crate makes, which each back end passes on.
 
+use std::boxed::Box;
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::string::String;
 use std::vec::Vec;
 
 /// A program or buffer, without the type that ties it to one back end.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Handle(#[allow(dead_code, reason = "there may be no back end")] pub(super) RawHandle);
+
+impl Handle {
+    /// The object that GL reports as `number`. `None` for 0, and on the web, which has no numbers.
+    pub(super) fn from_number(_number: i32) -> Option<Handle> {
+        #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
+        return None;
+        #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
+        RawHandle::new(_number as u32).map(Handle)
+    }
+}
 
 #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
 type RawHandle = std::num::NonZeroU32;
@@ -14,6 +27,9 @@ type RawHandle = u64;
 
 /// WebGL cannot map a buffer, so there [`Driver::read`] serves in place of [`Driver::map`].
 pub(crate) const CAN_MAP: bool = !cfg!(target_family = "wasm");
+
+/// A browser may take a context away at any time, and later give it back without its objects.
+pub(crate) const IS_WEB: bool = cfg!(all(target_family = "wasm", not(target_os = "emscripten")));
 
 #[derive(Clone, Copy, Debug)]
 pub struct Version {
@@ -27,6 +43,7 @@ pub enum Feature {
     UniformBlocks,
     StorageBlocks,
     ResourceQueries,
+    Labels,
 }
 
 impl Feature {
@@ -41,6 +58,7 @@ impl Feature {
             ),
             Feature::StorageBlocks => ((4, 3), (3, 1), &["GL_ARB_shader_storage_buffer_object"]),
             Feature::ResourceQueries => ((4, 3), (3, 1), &["GL_ARB_program_interface_query"]),
+            Feature::Labels => ((4, 3), (3, 2), &["GL_KHR_debug"]),
         };
         version.number >= if version.is_es { es } else { desktop }
             || extensions.iter().all(|name| has_extension(name))
@@ -67,7 +85,8 @@ pub trait Driver {
     unsafe fn uniform_block_index(&self, program: Handle, name: &str) -> Option<u32>;
     /// The name holds no NUL, and the context has [`Feature::ResourceQueries`].
     unsafe fn storage_block_index(&self, program: Handle, name: &str) -> Option<u32>;
-    unsafe fn uniform_block_name(&self, program: Handle, block: u32) -> String;
+    /// `None` if a browser does not answer.
+    unsafe fn uniform_block_name(&self, program: Handle, block: u32) -> Option<String>;
     /// `out` is long enough for all that the driver gives.
     unsafe fn uniform_block_parameter(
         &self,
@@ -91,6 +110,14 @@ pub trait Driver {
     unsafe fn delete_buffer(&self, buffer: Handle);
     /// The handle may be one that was deleted.
     unsafe fn is_buffer(&self, buffer: Handle) -> bool;
+    /// `None` unless this is a browser that lets ubo see its context.
+    unsafe fn witness(&self, _buffer: Handle) -> Option<Box<dyn Witness>> {
+        None
+    }
+    /// The context has [`Feature::Labels`], the buffer exists, and the label is under 256 bytes.
+    unsafe fn set_label(&self, buffer: Handle, label: &str);
+    /// The context has [`Feature::Labels`], and the buffer exists.
+    unsafe fn label(&self, buffer: Handle) -> String;
     unsafe fn bind_base(&self, target: u32, binding: u32, buffer: Handle);
     unsafe fn bind_uniform_range(&self, binding: u32, buffer: Handle, offset: usize, len: usize);
     /// Orders the next transfer after what shaders have written to storage blocks.
@@ -112,6 +139,12 @@ pub trait Driver {
     unsafe fn map(&self, buffer: Handle, offset: usize, len: usize, access: u32) -> *mut u8;
     /// False if the buffer's contents were lost while it was mapped.
     unsafe fn unmap(&self, buffer: Handle) -> bool;
+}
+
+/// Tells whether a context was lost since one of its buffers was made, quickly enough for each
+/// draw.
+pub trait Witness: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn has_seen_loss(&self) -> bool;
 }
 
 /// The queries that describe storage blocks.

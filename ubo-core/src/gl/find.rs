@@ -23,7 +23,10 @@ impl Program<'_> {
         let (kind, name) = (self.kind(), wanted[0]);
         let other =
             if kind == BlockKind::Storage { BlockKind::Uniform } else { BlockKind::Storage };
-        let names: Vec<String> = self.blocks().map(|index| self.block_name(index)).collect();
+        let names: Vec<String> = match self.blocks().map(|index| self.block_name(index)).collect() {
+            Ok(names) => names,
+            Err(error) => return error,
+        };
         if !names.is_empty() && names.iter().all(String::is_empty) {
             let message = format!(
                 "the program's blocks have no names, as in a program from SPIR-V, so `{name}` \

@@ -8,7 +8,7 @@ use std::vec::Vec;
 use super::context::{GlContext, Sealed};
 use super::driver::{Driver, Feature, Handle, Resources, Version};
 use super::names::{
-    BUFFER_UPDATE_BARRIER_BIT, COPY_READ_BUFFER, COPY_WRITE_BUFFER,
+    self, BUFFER_UPDATE_BARRIER_BIT, COPY_READ_BUFFER, COPY_WRITE_BUFFER,
     UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, UNIFORM_BUFFER,
 };
 
@@ -32,8 +32,16 @@ macro_rules! handle {
     };
 }
 
+/// GL's own name of a buffer, which only labels need.
+fn number(_buffer: Handle) -> u32 {
+    #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
+    unreachable!("WebGL has no labels");
+    #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
+    _buffer.0.get()
+}
+
 macro_rules! adapt {
-    ($feature:literal, $module:ident, $glow:ident) => {
+    ($feature:literal, $module:ident, $glow:ident, knows_khr_names: $knows_khr_names:literal) => {
         #[cfg(feature = $feature)]
         mod $module {
             use $glow::{self as gl, Context, HasContext};
@@ -74,7 +82,12 @@ macro_rules! adapt {
                     let own = self.version();
                     let number = (own.major, own.minor);
                     let version = Version { number, is_es: own.is_embedded };
-                    feature.is_in(version, |name| self.supported_extensions().contains(name))
+                    // Before OpenGL ES 3.2, the names of the functions for labels end in `KHR`.
+                    let can_use_extension =
+                        $knows_khr_names || !(version.is_es && matches!(feature, Feature::Labels));
+                    feature.is_in(version, |name| {
+                        can_use_extension && self.supported_extensions().contains(name)
+                    })
                 }
 
                 /// glow's `get_program_resource_i32` always gives an empty list.
@@ -107,8 +120,30 @@ macro_rules! adapt {
                     self.get_shader_storage_block_index(program(handle), name)
                 }
 
-                unsafe fn uniform_block_name(&self, handle: Handle, block: u32) -> String {
-                    self.get_active_uniform_block_name(program(handle), block)
+                /// glow's own call panics if the browser gives no name.
+                #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
+                unsafe fn uniform_block_name(&self, handle: Handle, block: u32) -> Option<String> {
+                    crate::gl::webgl::block_name(|| self.is_program(program(handle)), block)
+                }
+
+                /// glow calls `glGetError` here, which would take a pending error from the host. So
+                /// a call that must fail, and changes nothing, raises that error again.
+                #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
+                unsafe fn uniform_block_name(&self, handle: Handle, block: u32) -> Option<String> {
+                    let (program, pending) = (program(handle), self.get_error());
+                    let name = self.get_active_uniform_block_name(program, block);
+                    match pending {
+                        names::INVALID_ENUM => _ = self.get_program_parameter_i32(program, 0),
+                        names::INVALID_VALUE => {
+                            self.get_parameter_indexed_i32(names::UNIFORM_BUFFER_BINDING, u32::MAX);
+                        }
+                        names::INVALID_OPERATION => {
+                            let nowhere = gl::NativeUniformLocation(i32::MAX as u32);
+                            self.get_uniform_i32(program, &nowhere, &mut [0; 32]);
+                        }
+                        _ => {}
+                    }
+                    Some(name)
                 }
 
                 unsafe fn uniform_block_parameter(
@@ -165,6 +200,22 @@ macro_rules! adapt {
 
                 unsafe fn is_buffer(&self, handle: Handle) -> bool {
                     HasContext::is_buffer(self, buffer(handle))
+                }
+
+                #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
+                unsafe fn witness(
+                    &self,
+                    handle: Handle,
+                ) -> Option<std::boxed::Box<dyn crate::gl::driver::Witness>> {
+                    crate::gl::webgl::witness(|| HasContext::is_buffer(self, buffer(handle)))
+                }
+
+                unsafe fn set_label(&self, handle: Handle, label: &str) {
+                    self.object_label(names::BUFFER, number(handle), Some(label));
+                }
+
+                unsafe fn label(&self, handle: Handle) -> String {
+                    self.get_object_label(names::BUFFER, number(handle))
                 }
 
                 #[inline]
@@ -254,6 +305,6 @@ macro_rules! adapt {
     };
 }
 
-adapt!("glow-016", v016, glow_016);
-adapt!("glow-017", v017, glow_017);
-adapt!("glow-018", v018, glow);
+adapt!("glow-016", v016, glow_016, knows_khr_names: false);
+adapt!("glow-017", v017, glow_017, knows_khr_names: true);
+adapt!("glow-018", v018, glow, knows_khr_names: true);

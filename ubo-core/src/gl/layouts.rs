@@ -1,14 +1,14 @@
 //! Layouts from a program, and checks of a layout against one.
 
-use std::format;
 use std::vec::Vec;
 
+use super::contents::Contents;
 use super::context::GlContext;
 use super::program::Program;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::layout::Layout;
 use crate::pack::{Derived, type_of};
-use crate::schema::{self, BlockInfo, Host, Record, Schema};
+use crate::schema::{BlockInfo, Record, Schema, check_binding};
 use ubo_layout::BlockKind;
 
 impl BlockInfo {
@@ -16,7 +16,7 @@ impl BlockInfo {
     ///
     /// # Errors
     ///
-    /// If the program is not linked.
+    /// If the program is not linked, or the context is lost.
     ///
     /// # Safety
     ///
@@ -25,12 +25,12 @@ impl BlockInfo {
         gl: &G,
         program: G::Program,
     ) -> Result<Vec<BlockInfo>, Error> {
+        let list = |program: &Program<'_>| {
+            let info = |index| program.uniform_block(index, program.block_name(index)?);
+            program.blocks().map(info).collect()
+        };
         // SAFETY: the context is current and owns the handles, as this function requires.
-        let program = unsafe { Program::new(gl, program, BlockKind::Uniform) }?;
-        program
-            .blocks()
-            .map(|index| program.uniform_block(index, program.block_name(index)))
-            .collect()
+        unsafe { Program::with(gl, program, BlockKind::Uniform, list) }
     }
 }
 
@@ -47,17 +47,19 @@ impl<T: Derived> Layout<T> {
         name: Option<&str>,
     ) -> Result<Self, Error> {
         // SAFETY: the context is current and owns the handles, as this function requires.
-        let program = unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?;
+        unsafe { Program::with(gl, program, T::__UBO_OPTIONS.kind, |it| Self::found_in(it, name)) }
+    }
+
+    fn found_in(program: &Program<'_>, name: Option<&str>) -> Result<Self, Error> {
         let fields = Record::of(type_of::<T>());
         let names = name.map_or_else(Self::own_names, |name| std::vec![name]);
         let (index, report) = program.find(&names, &fields)?;
         let mut layout = Self::from_report(&report, &fields)?;
         let (None, Some(ours)) = (name, T::__UBO_OPTIONS.binding) else { return Ok(layout) };
-        match program.binding(index) {
-            theirs if theirs == ours => {}
-            // GL starts every block at 0, so nothing has chosen another point.
-            0 => program.set_binding(index, layout.name(), ours)?,
-            theirs => return Err(other_binding(layout.name(), ours, theirs)),
+        let theirs = program.binding(index);
+        check_binding(layout.name(), ours, theirs, "bind_layout_named")?;
+        if theirs != ours {
+            program.set_binding(index, layout.name(), ours)?;
         }
         layout.about.head.binding = Some(ours);
         Ok(layout)
@@ -88,15 +90,25 @@ impl<T: Derived> Layout<T> {
     ///
     /// # Errors
     ///
-    /// Those of `bind_layout`, and a mismatch if the program places a member elsewhere. For a
-    /// storage block it is [`Unsupported`](ErrorKind::Unsupported) through glow: pass a `RawGl`.
+    /// Those of `bind_layout`, and a mismatch if the program places a member elsewhere. If the
+    /// struct says `binding = 2`, it is a mismatch too that the block reads another point than 2,
+    /// or than 0, where every block starts. For a storage block it is
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) through glow: pass a `RawGl`.
     ///
     /// # Safety
     ///
     /// The context is current, and `program` is its own.
     pub unsafe fn check<G: GlContext>(&self, gl: &G, program: G::Program) -> Result<(), Error> {
+        let check = |program: &Program<'_>| {
+            let theirs = program.binding(self.check_in(program)?);
+            // The struct's `binding` says nothing of a block that is not its own.
+            match T::__UBO_OPTIONS.binding.filter(|_| Self::own_names().contains(&self.name())) {
+                Some(ours) => check_binding(self.name(), ours, theirs, "attach"),
+                None => Ok(()),
+            }
+        };
         // SAFETY: the context is current and owns the handles, as this function requires.
-        self.check_in(&unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?).map(drop)
+        unsafe { Program::with(gl, program, T::__UBO_OPTIONS.kind, check) }
     }
 
     /// Does what [`check`](Self::check) does, and then has the block read from the binding point
@@ -104,9 +116,10 @@ impl<T: Derived> Layout<T> {
     ///
     /// # Errors
     ///
-    /// Those of `check`, and [`LimitExceeded`](ErrorKind::LimitExceeded) if there is no such
-    /// binding point. OpenGL ES cannot change a storage block's binding, so there any other than
-    /// the shader's own is [`Unsupported`](ErrorKind::Unsupported).
+    /// Those of `check` but for the struct's `binding`, and
+    /// [`LimitExceeded`](crate::ErrorKind::LimitExceeded) if there is no such binding point. OpenGL
+    /// ES cannot change a storage block's binding, so there any other than the shader's own is
+    /// [`Unsupported`](crate::ErrorKind::Unsupported).
     ///
     /// # Safety
     ///
@@ -117,34 +130,26 @@ impl<T: Derived> Layout<T> {
         program: G::Program,
         binding: u32,
     ) -> Result<(), Error> {
+        let attach = |program: &Program<'_>| {
+            program.set_binding(self.check_in(program)?, self.name(), binding)
+        };
         // SAFETY: the context is current and owns the handles, as this function requires.
-        let program = unsafe { Program::new(gl, program, T::__UBO_OPTIONS.kind) }?;
-        program.set_binding(self.check_in(&program)?, self.name(), binding)
+        unsafe { Program::with(gl, program, T::__UBO_OPTIONS.kind, attach) }
     }
 
     /// Gives the block's index.
     fn check_in(&self, program: &Program<'_>) -> Result<u32, Error> {
-        let fields = &Record::of(type_of::<T>());
+        let contents = Contents::of_layout(self);
         // A layout that was found by one of the struct's names serves a block of any of them.
         let mut names = Self::own_names();
         match names.iter().position(|&name| name == self.name()) {
             Some(index) => names.swap(0, index),
             None => names = std::vec![self.name()],
         }
-        let (index, report) = program.find(&names, fields)?;
-        let theirs = Self::from_report(&report, fields)?;
-        let label = theirs.about.source.as_ref().unwrap_or_else(|| theirs.own_schema());
-        self.check_against(&theirs, fields, label)?;
+        let (index, report) = program.find(&names, &contents.fields)?;
+        contents.check(&report, |theirs| Some(self.cure(theirs)))?;
         Ok(index)
     }
-}
-
-fn other_binding(name: &str, ours: u32, theirs: u32) -> Error {
-    let message = format!(
-        "the struct says `binding = {ours}`, but the program's block `{name}` reads binding point \
-         {theirs}: make the two agree, or call `bind_layout_named`, which leaves bindings alone"
-    );
-    Error::new(ErrorKind::Mismatch, message)
 }
 
 impl Schema {
@@ -164,20 +169,14 @@ impl Schema {
         program: G::Program,
         binding: u32,
     ) -> Result<(), Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        let program = unsafe { Program::new(gl, program, self.kind()) }?;
-        let (index, report) = program.find(&[self.name()], self.record())?;
-        let host = Host {
-            name: self.name(),
-            record: self.record(),
-            allow_inactive: self.head().allow_inactive,
+        const CURE: &str =
+            "take the schema from this program, or declare the block in the same way in each";
+        let attach = |program: &Program<'_>| {
+            let (index, report) = program.find(&[self.name()], self.record())?;
+            Contents::of_schema(self).check(&report, |_| Some(CURE.into()))?;
+            program.set_binding(index, self.name(), binding)
         };
-        let (theirs, root) = report.matched(host, self.head().has_prefix)?;
-        let theirs = theirs.usable()?;
-        let sizes = [self.size_for(1), theirs.min_size().min(theirs.size())];
-        schema::check_against(host, [self.root(), &root], sizes, &theirs, || {
-            "take the schema from this program, or declare the block in the same way in each".into()
-        })?;
-        program.set_binding(index, self.name(), binding)
+        // SAFETY: the context is current and owns the handles, as this function requires.
+        unsafe { Program::with(gl, program, self.kind(), attach) }
     }
 }

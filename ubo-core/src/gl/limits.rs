@@ -27,8 +27,7 @@ impl Limits {
                     gl::MAX_UNIFORM_BLOCK_SIZE,
                     gl::UNIFORM_BUFFER_OFFSET_ALIGNMENT,
                 ],
-                "this context has no uniform blocks, or was lost: ask for OpenGL 3.1, \
-                 OpenGL ES 3.0 or WebGL2",
+                "this context has no uniform blocks: ask for OpenGL 3.1, OpenGL ES 3.0 or WebGL2",
             ),
             BlockKind::Storage => (
                 Feature::StorageBlocks,
@@ -45,12 +44,13 @@ impl Limits {
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
         };
+        // SAFETY: the context is current, as this function requires.
+        unsafe { check_not_lost(driver) }?;
         // SAFETY: the context is current, and knows these names. A limit of 2 GiB or more
         // can come back negative, which the cast undoes.
         let answers =
             driver.has(feature).then(|| names.map(|name| unsafe { driver.integer(name) } as u32));
         match answers {
-            // A lost context answers 0.
             Some([bindings @ (1..), block_size, offset_alignment]) => Ok(Limits {
                 kind,
                 bindings,
@@ -89,4 +89,16 @@ impl Limits {
         );
         Error::new(ErrorKind::LimitExceeded, message)
     }
+}
+
+/// Fails if the context is lost, which then answers every question with 0 or with nothing.
+pub(super) unsafe fn check_not_lost(driver: &dyn Driver) -> Result<(), Error> {
+    // SAFETY: the context is current, and is asked only if it knows the name.
+    let has_no_points = || unsafe { driver.integer(gl::MAX_UNIFORM_BUFFER_BINDINGS) } == 0;
+    if !(driver.has(Feature::UniformBlocks) && has_no_points()) {
+        return Ok(());
+    }
+    let message = "the context is lost, or is not current: once it is back, link your programs and \
+                   make your buffers again";
+    Err(Error::new(ErrorKind::Unsupported, message))
 }

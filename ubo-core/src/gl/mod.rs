@@ -4,12 +4,15 @@
 //! are its own.
 
 mod bindings;
+mod bound;
 mod buffer;
+mod contents;
 mod context;
 mod driver;
 mod find;
 #[cfg(any(feature = "glow-016", feature = "glow-017", feature = "glow-018"))]
 mod glow;
+mod labels;
 mod layouts;
 mod limits;
 mod names;
@@ -23,6 +26,7 @@ mod webgl;
 
 pub use bindings::check_bindings;
 pub(crate) use buffer::{Buffer, Usage};
+pub(crate) use contents::Contents;
 pub use context::GlContext;
 pub(crate) use driver::{CAN_MAP, Driver};
 pub(crate) use limits::Limits;

@@ -7,7 +7,7 @@ use std::vec::Vec;
 
 use super::context::GlContext;
 use super::driver::{Driver, Feature, Handle, Resources};
-use super::limits::Limits;
+use super::limits::{Limits, check_not_lost};
 use super::names as gl;
 use crate::error::{Error, ErrorKind};
 use crate::schema::{BlockInfo, MemberInfo, Repeat, Report};
@@ -29,33 +29,46 @@ fn count(value: i32) -> usize {
 }
 
 impl<'a> Program<'a> {
-    /// A GL error looks like data, so this checks the program before anything else.
+    /// Gives `ask` the program. A GL error looks like data, so the program is checked first. A lost
+    /// context does too, so nothing that `ask` finds counts unless the context is still there.
     ///
     /// # Safety
     ///
-    /// While the result lives, the context is current and `program` is its own.
-    pub unsafe fn new<G: GlContext>(
+    /// The context is current, and `program` is its own.
+    pub unsafe fn with<G: GlContext, R>(
         gl: &'a G,
         program: G::Program,
         kind: BlockKind,
-    ) -> Result<Self, Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        unsafe { Program::of(gl.__ubo_driver(), G::__ubo_program(program), kind) }
+        ask: impl FnOnce(&Self) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let driver = gl.__ubo_driver();
+        // SAFETY: the context is current and owns the program, as this function requires.
+        unsafe {
+            let outcome =
+                Program::of(driver, G::__ubo_program(program), kind).and_then(|it| ask(&it));
+            check_not_lost(driver).and(outcome)
+        }
     }
 
-    /// The program asked about uniform blocks, and about storage blocks if the context can say.
+    /// [`with`](Self::with), for uniform blocks and then for storage blocks if the context can say.
     ///
     /// # Safety
     ///
-    /// While the result lives, the context is current and `program` is its own.
-    pub unsafe fn of_each_kind<G: GlContext>(
+    /// The context is current, and `program` is its own.
+    pub unsafe fn with_each_kind<G: GlContext, R>(
         gl: &'a G,
         program: G::Program,
-    ) -> Result<Vec<Self>, Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        let [uniform, storage] = [BlockKind::Uniform, BlockKind::Storage]
-            .map(|kind| unsafe { Program::new(gl, program, kind) });
-        Ok([uniform?].into_iter().chain(storage).collect())
+        ask: impl FnOnce(&[&Self]) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        // SAFETY: the context is current and owns the program, as this function requires.
+        unsafe {
+            Program::with(gl, program, BlockKind::Uniform, |uniform| {
+                match Program::of(uniform.driver, Some(uniform.handle), BlockKind::Storage) {
+                    Ok(storage) => ask(&[uniform, &storage]),
+                    Err(_) => ask(&[uniform]),
+                }
+            })
+        }
     }
 
     unsafe fn of(
@@ -84,7 +97,10 @@ impl<'a> Program<'a> {
                 "the program is not linked: call `link_program`, and read its info log if that \
                  fails"
             }
-            None => "the program was deleted, or is not one of this context: pass a live one",
+            None => {
+                "the program was deleted, is of another context, or is from before the context was \
+                 lost: pass a live one"
+            }
         };
         Err(Error::new(ErrorKind::InvalidProgram, message))
     }
@@ -98,19 +114,39 @@ impl<'a> Program<'a> {
         let Some(resources) = self.resources else {
             return self.indices(gl::ACTIVE_UNIFORM_BLOCKS);
         };
-        // SAFETY: the program is live and linked, as `new` has checked.
+        // SAFETY: the program is live and linked, as `of` has checked.
         0..count(unsafe { resources.count(self.handle, gl::SHADER_STORAGE_BLOCK) }) as u32
     }
 
-    /// glow consumes a pending GL error for each name, so ask only for one that is needed.
-    pub fn block_name(&self, index: u32) -> String {
+    /// Through glow this may take a pending GL error from the host, so ask only when it is needed.
+    pub fn block_name(&self, index: u32) -> Result<String, Error> {
         // SAFETY: the program is live and linked, and the index is the driver's own.
         unsafe {
             match self.resources {
-                Some(resources) => resources.name(self.handle, gl::SHADER_STORAGE_BLOCK, index),
-                None => self.driver.uniform_block_name(self.handle, index),
+                Some(resources) => Ok(resources.name(self.handle, gl::SHADER_STORAGE_BLOCK, index)),
+                None => self.driver.uniform_block_name(self.handle, index).ok_or_else(no_offsets),
             }
         }
+    }
+
+    /// As much of a block's name as its [`report`](Self::report) needs, with no effect on GL's
+    /// errors. That is the name before its members' names, or nothing if it has no instance name.
+    pub fn quiet_name(&self, index: u32) -> Result<String, Error> {
+        if self.resources.is_some() {
+            return self.block_name(index);
+        }
+        let first = self.uniforms_of(index).first().copied();
+        // SAFETY: the program is live and linked, and the index is the driver's own.
+        let member = first.and_then(|first| unsafe { self.driver.uniform(self.handle, first) });
+        let stem = member.as_ref().and_then(|(name, ..)| Some(name.split_once('.')?.0));
+        Ok(stem.filter(|stem| self.blocks_named(stem).contains(&index)).unwrap_or_default().into())
+    }
+
+    /// The block called `name`, or each of an array of blocks.
+    pub fn blocks_named(&self, name: &str) -> Vec<u32> {
+        let elements = self.blocks().map(|element| format!("{name}[{element}]"));
+        let names = [name.into()].into_iter().chain(elements);
+        names.filter_map(|name| self.block_index(self.kind(), &name)).collect()
     }
 
     /// The binding point that a block reads.
@@ -165,7 +201,7 @@ impl<'a> Program<'a> {
         match kind {
             // No block has a NUL in its name, and no C string can say one.
             _ if name.contains('\0') => None,
-            // SAFETY: the program is live and linked, as `new` has checked.
+            // SAFETY: the program is live and linked, as `of` has checked.
             BlockKind::Uniform => unsafe { self.driver.uniform_block_index(self.handle, name) },
             // SAFETY: the program is live and linked, and the context has the query.
             BlockKind::Storage if can_ask => unsafe {
@@ -192,7 +228,7 @@ impl<'a> Program<'a> {
     }
 
     fn indices(&self, of: u32) -> Range<u32> {
-        // SAFETY: the program is live and linked, as `new` has checked.
+        // SAFETY: the program is live and linked, as `of` has checked.
         0..count(unsafe { self.driver.program_parameter(self.handle, of) }) as u32
     }
 
@@ -291,8 +327,8 @@ impl<'a> Program<'a> {
 }
 
 fn no_offsets() -> Error {
-    let message = "the browser gave no offsets, since the context is lost, belongs to another \
-                   frame, or is wrapped by a tool: make it in the frame that runs this code, or \
-                   use `Layout::from_source`, and set the block's binding yourself";
+    let message = "the browser gave no offsets, since the context is being lost, belongs to \
+                   another frame, or is wrapped by a tool: make it in the frame that runs this \
+                   code, or use `Layout::from_source`, and set the block's binding yourself";
     Error::new(ErrorKind::Unsupported, message)
 }

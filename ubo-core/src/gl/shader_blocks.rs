@@ -10,22 +10,25 @@ use crate::shaders::ShaderBlocks;
 
 impl ShaderBlocks {
     /// Asks the driver for the program's uniform blocks, and through a [`RawGl`](crate::RawGl) for
-    /// its storage blocks too. Through glow, this consumes a pending `glGetError`.
+    /// its storage blocks too.
     ///
     /// # Errors
     ///
-    /// If the program is not linked.
+    /// If the program is not linked, or the context is lost.
     ///
     /// # Safety
     ///
     /// The context is current, and `program` is its own.
     pub unsafe fn query<G: GlContext>(gl: &G, program: G::Program) -> Result<ShaderBlocks, Error> {
         // SAFETY: the context is current and owns the handles, as this function requires.
-        let kinds = unsafe { Program::of_each_kind(gl, program) }?;
+        unsafe { Program::with_each_kind(gl, program, ShaderBlocks::of_program) }
+    }
+
+    fn of_program(kinds: &[&Program<'_>]) -> Result<ShaderBlocks, Error> {
         let mut reports = Vec::new();
-        for program in &kinds {
+        for program in kinds {
             for index in program.blocks() {
-                reports.push(program.report(index, program.block_name(index))?);
+                reports.push(program.report(index, program.block_name(index)?)?);
             }
         }
         let note = if kinds.len() > 1 {

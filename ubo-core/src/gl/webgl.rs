@@ -1,15 +1,22 @@
-//! Asks a browser for offsets, which glow cannot.
+//! Asks a browser what glow cannot ask, or not without a risk of a panic.
 //!
-//! glow does not pass `getActiveUniforms` on, and keeps its context and programs private. But it
-//! hands both to the browser's `isProgram`, where a proxy can see them.
+//! glow keeps its context, programs and buffers private. But it hands them to the browser's
+//! `isProgram` and `isBuffer`, where a proxy can see them.
 
-use std::cell::Cell;
+use std::boxed::Box;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::string::String;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::vec::Vec;
 
 use js_sys::wasm_bindgen::closure::Closure;
 use js_sys::wasm_bindgen::{JsCast, JsValue};
 use js_sys::{Array, Function, Object, Proxy, Reflect};
+
+use super::driver::Witness;
+use super::names::SYNC_GPU_COMMANDS_COMPLETE;
 
 /// Calls `getActiveUniforms` on the context and the program that `is_program` asks about.
 pub(super) fn active_uniforms(
@@ -17,23 +24,69 @@ pub(super) fn active_uniforms(
     uniforms: &[u32],
     name: u32,
 ) -> Option<Vec<i32>> {
-    let (context, program) = intercept(is_program)?;
-    let method: Function = property(&context, "getActiveUniforms")?.dyn_into().ok()?;
+    let (context, program) = intercept("isProgram", is_program)?;
+    let ask = method(&context, "getActiveUniforms")?;
     let indices: Array = uniforms.iter().copied().map(JsValue::from).collect();
     let answers: Array =
-        method.call3(&context, &program, &indices, &name.into()).ok()?.dyn_into().ok()?;
+        ask.call3(&context, &program, &indices, &name.into()).ok()?.dyn_into().ok()?;
     // `UNIFORM_IS_ROW_MAJOR` is answered with booleans.
     let number = |answer: JsValue| answer.as_f64().or(answer.as_bool().map(f64::from));
     (0..uniforms.len() as u32).map(|index| Some(number(answers.get(index))? as i32)).collect()
 }
 
-/// Returns the context and the program that `is_program` gives the browser. The browser's own
-/// method is back in place before any other script can run.
-fn intercept(is_program: impl FnOnce() -> bool) -> Option<(JsValue, JsValue)> {
+/// Calls `getActiveUniformBlockName` on the context and the program that `is_program` asks about.
+pub(super) fn block_name(is_program: impl FnOnce() -> bool, block: u32) -> Option<String> {
+    let (context, program) = intercept("isProgram", is_program)?;
+    let ask = method(&context, "getActiveUniformBlockName")?;
+    ask.call2(&context, &program, &block.into()).ok()?.as_string()
+}
+
+/// A fence that was made along with a buffer. A loss of the context makes both invalid for good.
+/// Chromium answers `isSync` at once, while `isBuffer` waits for its GPU process.
+#[derive(Debug)]
+struct Fence {
+    id: usize,
+}
+
+std::thread_local! {
+    /// By a fence's id: `isSync`, bound to its context and to that fence. A JavaScript value cannot
+    /// be in the buffer itself, which is `Send`.
+    static QUESTIONS: RefCell<BTreeMap<usize, Function>> = RefCell::default();
+}
+
+/// A witness for the context that `is_buffer` asks.
+pub(super) fn witness(is_buffer: impl FnOnce() -> bool) -> Option<Box<dyn Witness>> {
+    static IDS: AtomicUsize = AtomicUsize::new(0);
+    let (context, _) = intercept("isBuffer", is_buffer)?;
+    let condition = SYNC_GPU_COMMANDS_COMPLETE.into();
+    let fence = method(&context, "fenceSync")?.call2(&context, &condition, &0.into()).ok()?;
+    let question = method(&context, "isSync")?.bind1(&context, &fence).unchecked_into();
+    let id = IDS.fetch_add(1, Ordering::Relaxed);
+    QUESTIONS.with_borrow_mut(|questions| questions.insert(id, question));
+    Some(Box::new(Fence { id }))
+}
+
+impl Witness for Fence {
+    fn has_seen_loss(&self) -> bool {
+        let answer = QUESTIONS.with_borrow(|all| all.get(&self.id)?.call0(&JsValue::NULL).ok());
+        !answer.is_some_and(|is_sync| is_sync.is_truthy())
+    }
+}
+
+impl Drop for Fence {
+    /// The browser deletes the fence once nothing refers to it.
+    fn drop(&mut self) {
+        _ = QUESTIONS.try_with(|questions| questions.borrow_mut().remove(&self.id));
+    }
+}
+
+/// Returns the context and the object that `ask` gives to the browser's method `name`. The
+/// browser's own method is back in place before any other script can run.
+fn intercept(name: &str, ask: impl FnOnce() -> bool) -> Option<(JsValue, JsValue)> {
     let class = property(&js_sys::global(), "WebGL2RenderingContext")?;
     let prototype = property(&class, "prototype")?;
-    let original: Function = property(&prototype, "isProgram")?.dyn_into().ok()?;
-    let install = |method: &JsValue| Reflect::set(&prototype, &"isProgram".into(), method).ok();
+    let original = method(&prototype, name)?;
+    let install = |method: &JsValue| Reflect::set(&prototype, &name.into(), method).ok();
 
     let seen = Rc::new(Cell::new(None));
     let seen_by_trap = seen.clone();
@@ -46,9 +99,13 @@ fn intercept(is_program: impl FnOnce() -> bool) -> Option<(JsValue, JsValue)> {
     let handler = Object::new();
     Reflect::set(&handler, &"apply".into(), trap.as_ref()).ok()?;
     install(&Proxy::new(&original, &handler))?;
-    is_program();
+    ask();
     install(&original)?;
     seen.take()
+}
+
+fn method(object: &JsValue, name: &str) -> Option<Function> {
+    property(object, name)?.dyn_into().ok()
 }
 
 fn property(object: &JsValue, name: &str) -> Option<JsValue> {

@@ -67,15 +67,38 @@ impl BlockBatch {
         self.push_with(layout.table.size_of(&value), |out| layout.table.write(&value, out))
     }
 
+    /// [`push`](Self::push), with zeros up to the size that GL may ask of a bound range.
+    #[inline(always)]
+    pub(crate) fn push_for_gl<T: Derived>(
+        &mut self,
+        layout: &Layout<T>,
+        value: &T,
+    ) -> Result<Range<usize>, Error> {
+        let value = layout.table.measure(value)?;
+        let size = layout.table.size_of(&value);
+        self.push_with(size.max(layout.min_size()), |out| {
+            if out.len() > size {
+                out[size..].fill(0);
+            }
+            layout.table.write(&value, out)
+        })
+    }
+
     /// Adds the bytes of a block that has no struct, and gives their range.
     ///
     /// # Errors
     ///
     /// If the batch would pass 2 GiB or what memory holds. Nothing changes then.
     pub fn push_dynamic(&mut self, block: &DynamicBlock) -> Result<Range<usize>, Error> {
-        let bytes = block.bytes();
-        self.push_with(bytes.len(), |out| {
-            out.copy_from_slice(bytes);
+        self.push_bytes(block.bytes(), block.bytes().len())
+    }
+
+    /// Adds `bytes`, and then zeros up to `size`.
+    pub(crate) fn push_bytes(&mut self, bytes: &[u8], size: usize) -> Result<Range<usize>, Error> {
+        self.push_with(size, |out| {
+            let (own, padding) = out.split_at_mut(bytes.len());
+            own.copy_from_slice(bytes);
+            padding.fill(0);
             Ok(())
         })
     }

@@ -165,12 +165,13 @@ pub trait Block: Derived + DerivedBlock {
         pack::read_fixed::<Self, Self::__UboRules>(bytes)
     }
 
-    /// Reads an array of this block: a value for each whole [`FIXED_STRIDE`](Self::FIXED_STRIDE).
+    /// Reads an array of this block: a value for each [`FIXED_STRIDE`](Self::FIXED_STRIDE). The
+    /// last one needs no padding after it.
     ///
     /// # Errors
     ///
-    /// If a conversion refuses what the bytes hold, a count does not fit its list, a field can only
-    /// be written, or memory runs out.
+    /// If the bytes end inside a value, a conversion refuses what they hold, a count does not fit
+    /// its list, a field can only be written, or memory runs out.
     #[cfg(feature = "std")]
     fn read_fixed_vec(bytes: &[u8]) -> Result<std::vec::Vec<Self>, Error> {
         const { Self::FIXED_STRIDE };

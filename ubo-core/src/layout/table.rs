@@ -58,8 +58,9 @@ pub(crate) struct About {
 }
 
 impl<T: Derived> Layout<T> {
-    /// The layout that the struct declares, with no GL. It fails `cargo build` where the methods of
-    /// [`Block`](crate::Block) do: for a struct with no constant layout, or one that must state it.
+    /// The layout that the struct declares, with the size that `to_fixed` has. It needs no GL. It
+    /// fails `cargo build` where the methods of [`Block`](crate::Block) do: for a struct with no
+    /// constant layout, or one that must state it.
     ///
     /// ```
     /// use ubo_core::{Layout, StorageBlock};
@@ -81,7 +82,7 @@ impl<T: Derived> Layout<T> {
         let options = T::__UBO_OPTIONS;
         let rules = standard.rules();
         let mut root = Place::by_rules(ty, rules);
-        let size = rules.buffer_size(ty);
+        let size = rules.unchecked_block_size(ty);
         if size <= ubo_layout::MAX_SIZE {
             root.mark_constant_arrays(ty, size - root.offset);
         }
@@ -116,7 +117,7 @@ impl<T: Derived> Layout<T> {
     }
 
     /// `fields` are those of `T`.
-    pub(crate) fn host(fields: &Record) -> Host<'_> {
+    fn host(fields: &Record) -> Host<'_> {
         Host {
             name: type_of::<T>().name(),
             record: fields,
@@ -260,9 +261,9 @@ impl<T: Derived> Layout<T> {
         self.own_schema().members()
     }
 
-    /// The bytes that a buffer needs. It is a multiple of 16 in a GL buffer, and of 4 in WGSL and
-    /// for push constants. With a run-time array, it is that array's offset: see
-    /// [`size_for`](Self::size_for).
+    /// The bytes that a write fills. With a run-time array, it is that array's offset: see
+    /// [`size_for`](Self::size_for). A buffer of your own needs [`min_size`](Self::min_size) too,
+    /// which under std430 can be more.
     #[inline]
     pub fn size(&self) -> usize {
         self.table.size()
@@ -278,9 +279,19 @@ impl<T: Derived> Layout<T> {
         self.table.size_for(len)
     }
 
+    /// The bytes of a GL buffer or range with `len` elements in the run-time array. Without such an
+    /// array, the driver may ask for more than a write fills.
+    #[inline]
+    pub(crate) fn buffer_size(&self, len: usize) -> usize {
+        match self.stride() {
+            Some(_) => self.size_for(len),
+            None => self.size().max(self.min_size()),
+        }
+    }
+
     /// The least size that a binding may have. In WGSL that is `SizeOf` the block with one element
-    /// in its run-time array. From a driver it is what that reports, and otherwise the bytes with
-    /// one element.
+    /// in its run-time array. From a driver it is what that reports. Otherwise it is the bytes with
+    /// one element, or under std140 and std430 with no such array, a multiple of 16.
     ///
     /// A write pads up to it only where [`size_for`](Self::size_for) says so. Otherwise give a
     /// buffer the larger of the two.
@@ -373,12 +384,13 @@ impl<T: Derived> Layout<T> {
         label: &Schema,
     ) -> Result<(), Error> {
         let needed = other.about.source.as_ref().map_or(other.size(), Schema::needed);
-        let (places, sizes) = ([self.table.root(), other.table.root()], [self.size_for(1), needed]);
-        schema::check_against(Self::host(fields), places, sizes, label, || self.cure(label))
+        let places = [self.table.root(), other.table.root()];
+        let sizes = [self.buffer_size(1), needed];
+        schema::check_against(Self::host(fields), places, sizes, label, || Some(self.cure(label)))
     }
 
     /// What to do if this layout's bytes are wrong for the block `label`.
-    fn cure(&self, label: &Schema) -> String {
+    pub(crate) fn cure(&self, label: &Schema) -> String {
         let layout = T::__UBO_OPTIONS.layout;
         let is_declared = layout.standard().is_some_and(|standard| {
             standard != Standard::Wgsl
@@ -428,8 +440,9 @@ impl<T> Clone for Layout<T> {
 
 impl<T> PartialEq for Layout<T> {
     fn eq(&self, other: &Self) -> bool {
+        // A driver may round a block's size up to whole `vec4`s.
         self.about.head.name == other.about.head.name
-            && self.table.size() == other.table.size()
+            && self.table.size().div_ceil(16) == other.table.size().div_ceil(16)
             && self.table.root() == other.table.root()
     }
 }

@@ -6,7 +6,7 @@ use core::ptr::slice_from_raw_parts_mut;
 use super::cursor::Cursor;
 use super::leaf::Leaf;
 use super::pass::{ByTable, Measure, Measuring, Pass};
-use super::run::Run;
+use super::run::{Filling, Run};
 use super::shuffle::Shuffle;
 use super::slots::Slot;
 use super::state::VisitState;
@@ -36,7 +36,8 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
         _entered = entered;
     }
     if const { P::BY_TABLE } {
-        // SAFETY: V1 is passed on. V2 and Fit: the array's place has a run of places for `T`.
+        // SAFETY: V1: these are the caller's `len` values. V2 and Fit: the array's place has a run
+        // of places for `T`. Unless `T` is plain data, a read that has failed returned above.
         unsafe { by_table::<T, As, P>(first, len, at, &Run::inside(at.place(slot), 0)) };
     } else {
         let bytes = add!(at.bytes, slot.offset);
@@ -49,7 +50,8 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
             // SAFETY: V2: this is the part of the slot that the strides leave.
             unsafe { checked_zero!(at, bytes, used, slot.capacity) };
         }
-        // SAFETY: V1 and V4 are passed on. Tiling: the slot has `whole` strides.
+        // SAFETY: V1: `whole` is at most `len`. Tiling: the slot has `whole` strides. V4: the pass
+        // is the caller's.
         unsafe { by_rules::<T, As, P>(first, whole, bytes, at) };
         if const { P::RULES.cuts_last_stride(T::__UBO_TYPE) }
             && whole < len
@@ -57,7 +59,7 @@ pub(super) unsafe fn visit<T: Pack<As>, As, P: Pass>(
         {
             let last = const { &Slot::here(P::RULES.extent(T::__UBO_TYPE).size) };
             // SAFETY: V1: `whole` is less than `len`. Tiling: after those strides, the slot has
-            // the size of one more element. V4 is passed on.
+            // the size of one more element. V3: that slot is `Alone`. V4: the pass is the caller's.
             unsafe {
                 element::<T, As, P>(first, whole, &Cursor { bytes: add!(bytes, used), ..*at }, last)
             };
@@ -83,13 +85,14 @@ pub(super) unsafe fn read_one<T: Pack<As>, As, P: Pass>(
 ) {
     if const { P::BY_TABLE } {
         let run = Run::inside(at.place(slot), 0).select(index, 1);
-        // SAFETY: V1 is passed on. V2 and Fit: the run is a part of the array's place.
+        // SAFETY: V1 holds for the one value. V2 and Fit: the run is a part of the array's place.
+        // This function requires that the visit has not failed.
         unsafe { by_table::<T, As, P>(value, 1, at, &run) };
     } else {
         let bytes = add!(at.bytes, slot.offset + index * const { P::RULES.stride(T::__UBO_TYPE) });
         let own = const { &Slot::here(P::RULES.extent(T::__UBO_TYPE).size) };
-        // SAFETY: V1 and V4 are passed on. Tiling: the slot has this element, that many strides
-        // in. V3: its own slot is `Alone`.
+        // SAFETY: V1 holds for the one value. Tiling: the slot has this element, that many strides
+        // in. V3: its own slot is `Alone`. V4: the pass is the caller's.
         unsafe { T::__ubo_visit::<P>(value, &Cursor { bytes, ..*at }, own) };
     }
 }
@@ -107,7 +110,8 @@ pub(super) unsafe fn measure<T: Pack<As>, As>(
     state: &VisitState,
 ) {
     let at = Cursor::without_bytes(state);
-    // SAFETY: V1 is passed on. V2 and V4 ask nothing of a pass that measures.
+    // SAFETY: V1: these are the caller's `len` values. V2 and V4 ask nothing of a pass that
+    // measures, and such a pass goes on safely after a failure, since it builds nothing.
     unsafe {
         if const { T::__UBO_TYPE.has_open_lists() } {
             by_table::<T, As, ByTable<Measuring>>(first, len, &at, run);
@@ -140,7 +144,7 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
         return unsafe { wide::copy::<P>(from, to, len * stride) };
     }
     if let Some(try_wide) = only_if!(wide::applies::<P>(), try_wide::<T, As, P>(_, _, _, _)) {
-        // SAFETY: V1 and V2 are passed on.
+        // SAFETY: `try_wide` asks for the same values and strides as this function does.
         if unsafe { try_wide(first, len, bytes, at) } {
             return;
         }
@@ -149,18 +153,10 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
         // SAFETY: V1 and Description: each element is one column. V2: an array has their stride.
         return unsafe { Leaf::<T, As>::store_columns::<P>(first as *const u8, bytes, len) };
     }
-    let fetch_ahead = |index: usize, count: usize| match const { P::WRITES } {
-        true => wide::fetch_ahead(add!(bytes, index * stride), count * stride, len * stride),
-        false => {
-            let size = size_of::<T>();
-            wide::fetch_ahead(first.wrapping_add(index).cast(), count * size, len * size)
-        }
-    };
     let mut index = 0;
     if const { Shuffle::<Packed<T, As>, P, true>::COUNT > 0 } {
         let count = Shuffle::<Packed<T, As>, P, true>::COUNT;
         while index < len - len % count {
-            fetch_ahead(index, count);
             let (values, bytes) = (first.wrapping_add(index).cast(), add!(bytes, index * stride));
             // SAFETY: V1 and V2: `count` more elements are left, on both sides.
             unsafe { Shuffle::<Packed<T, As>, P, true>::run(values, bytes) };
@@ -169,12 +165,9 @@ unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
     }
     let mut at = Cursor { bytes: add!(bytes, index * stride), ..*at };
     while index < len {
-        if const { P::IS_WIDE && Shuffle::<Packed<T, As>, P, true>::COUNT == 0 } {
-            fetch_ahead(index, 1);
-        }
         let slot = const { &Slot::here(P::RULES.stride(T::__UBO_TYPE)) };
         // SAFETY: V1: `index` is less than `len`. Tiling: the cursor is at that element's stride.
-        // V4 is passed on.
+        // V3: the slot is `Alone`. V4: the pass is the caller's.
         if unsafe { !element::<T, As, P>(first, index, &at, slot) } {
             return;
         }
@@ -209,7 +202,8 @@ unsafe fn try_wide<T: Pack<As>, As, P: Pass>(
     unsafe { wide::try_visit::<P>(values, strides, visit) }
 }
 
-/// Visits the elements of `run`. A read gives zeros to those that the run lacks.
+/// Visits the elements of `run`. A read gives zeros to those that the run lacks. If the run has a
+/// [`Filling`], a write fills each element's whole stride, unless the state keeps padding (Cover).
 ///
 /// # Safety
 ///
@@ -224,30 +218,35 @@ pub(super) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
 ) {
     let active = if len < run.count { len } else { run.count };
     let mut at = Cursor { bytes: add!(at.bytes, run.start), places: run.places, ..*at };
-    let fills = |verbatim: bool| {
-        verbatim || !matches!(at.state, Some(VisitState { keeps_padding: true, .. }))
+    let may_fill = |has_no_padding: bool| {
+        has_no_padding || !matches!(at.state, Some(VisitState { keeps_padding: true, .. }))
     };
-    // SAFETY: V1 and V2 are passed on, for no more than `len` elements. Fit: a constant run owns
-    // a stride of its standard for each. V4: these passes are not wide.
+    // SAFETY: V1 and V2: `active` is at most `len`, and at most the run's count. Fit: a constant
+    // run owns a stride of its standard for each element, and any other has a place that fits `T`.
+    // `flat::store` gets a flat struct. V4: these passes are not wide.
     unsafe {
-        match run.constant {
+        match Filling::of(run.constant) {
             // An empty run may start anywhere.
             _ if active == 0 => {}
-            Some(Standard::Std140)
+            Some(Filling::Std140)
                 if const { !P::MEASURES }
-                    && fills(const { Rules::STD140.slice_is_verbatim(T::__UBO_TYPE, false) }) =>
+                    && may_fill(
+                        const { Rules::STD140.slice_is_verbatim(T::__UBO_TYPE, false) },
+                    ) =>
             {
                 by_rules::<T, As, P::Std140>(first, active, at.bytes, &at);
             }
-            Some(Standard::Std430)
+            Some(Filling::Std430)
                 if const { !P::MEASURES }
-                    && fills(const { Rules::STD430.slice_is_verbatim(T::__UBO_TYPE, false) }) =>
+                    && may_fill(
+                        const { Rules::STD430.slice_is_verbatim(T::__UBO_TYPE, false) },
+                    ) =>
             {
                 by_rules::<T, As, P::Std430>(first, active, at.bytes, &at);
             }
-            Some(Standard::Scalar)
-                if const { !P::MEASURES }
-                    && const { Rules::SCALAR.slice_is_verbatim(T::__UBO_TYPE, P::READS) } =>
+            None if const { !P::MEASURES }
+                && matches!(run.constant, Some(Standard::Scalar))
+                && const { Rules::SCALAR.slice_is_verbatim(T::__UBO_TYPE, P::READS) } =>
             {
                 by_rules::<T, As, P::Scalar>(first, active, at.bytes, &at);
             }
@@ -321,12 +320,12 @@ unsafe fn element<T: Pack<As>, As, P: Pass>(
         }
     }
     if const { !P::READS || T::__UBO_TYPE.is_plain_data() } {
-        // SAFETY: V1 to V4 are passed on.
+        // SAFETY: this function requires V1 to V4 for element `index`, which is at this address.
         unsafe { T::__ubo_visit::<P>(first.wrapping_add(index), at, slot) };
         return true;
     }
     let earlier = Earlier(slice_from_raw_parts_mut(first, index));
-    // SAFETY: V1 to V4 are passed on.
+    // SAFETY: this function requires V1 to V4 for element `index`, which is at this address.
     unsafe { T::__ubo_visit::<P>(first.wrapping_add(index), at, slot) };
     if at.state().has_failed() {
         return false;

@@ -40,7 +40,8 @@ unsafe fn visit_converted<T, R: Pack<As>, As, P: Pass>(
     }
     // SAFETY: V1.
     let mut repr = convert(unsafe { &*value });
-    // SAFETY: V1: `repr` is a local. V2 and V4 are passed on. V3: the slot is `Alone`.
+    // SAFETY: V1: `repr` is a local. V2 to V4: this function requires a slot for `R` that is
+    // `Alone`, and the pass is the caller's.
     unsafe { R::__ubo_visit::<P>(&raw mut repr, at, slot) };
     if const { P::MEASURES } {
         // Verbatim: a run-time array that a conversion returned is gone after this call.
@@ -62,7 +63,8 @@ unsafe fn read_converted<T, R: Pack<As>, As, P: Pass>(
 ) {
     let Some(_entered) = at.enter(slot) else { return };
     let mut repr = MaybeUninit::<R>::uninit();
-    // SAFETY: V1: `repr` is a local. V2 and V4 are passed on. V3: the slot is `Alone`.
+    // SAFETY: V1: `repr` is a local. V2 to V4: this function requires a slot for `R` that is
+    // `Alone`, and the pass is the caller's.
     unsafe { R::__ubo_visit::<P>(repr.as_mut_ptr(), at, slot) };
     if at.state().has_failed() {
         return;
@@ -83,7 +85,9 @@ unsafe impl<T: AsGlsl> Pack for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[cfg_attr(debug_assertions, inline)]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: V1, V2 and V4 are passed on. By V3, a `Converted` slot is `Alone`.
+        // SAFETY: V1 holds for `value`. V2: `behind` gives `T` the shape of what it converts to, so
+        // the slot is one for that. By V3, a `Converted` slot is `Alone`. V4: the pass is the
+        // caller's.
         unsafe {
             match const { P::READS } {
                 true => read_converted::<T, T::Repr, Natural, P>(value, T::from_glsl, at, slot),
@@ -99,7 +103,9 @@ unsafe impl<T, R: StandsFor<T> + Pack<As>, As> Pack<Via<R, As>> for T {
 
     #[inline]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: V1, V2 and V4 are passed on. By V3, a `Converted` slot is `Alone`.
+        // SAFETY: V1 holds for `value`. V2: `behind` gives `T` the shape of what it converts to, so
+        // the slot is one for that. By V3, a `Converted` slot is `Alone`. V4: the pass is the
+        // caller's.
         unsafe {
             match const { P::READS } {
                 true => read_converted::<T, R, As, P>(value, R::into_field, at, slot),
@@ -117,7 +123,8 @@ unsafe impl<T, R: MadeFrom<T> + Pack<As>, As> Pack<WriteOnlyVia<R, As>> for T {
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
         match const { P::READS } {
             true => one_way("its struct is `write_only`", at, slot),
-            // SAFETY: V1, V2 and V4 are passed on. By V3, a `Converted` slot is `Alone`.
+            // SAFETY: V1 holds for `value`. V2: `behind` gives `T` the shape of `R`, so the slot is
+            // one for `R`. By V3, a `Converted` slot is `Alone`. V4: the pass is the caller's.
             false => unsafe { visit_converted::<T, R, As, P>(value, R::from_field, at, slot) },
         }
     }
@@ -133,7 +140,8 @@ unsafe impl<T, S: Convert<FIELD, T, R>, const FIELD: usize, R: Pack<As>, As>
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
         match const { P::READS } {
             true => one_way("`with` converts one way", at, slot),
-            // SAFETY: V1, V2 and V4 are passed on. By V3, a `Converted` slot is `Alone`.
+            // SAFETY: V1 holds for `value`. V2: `behind` gives `T` the shape of `R`, so the slot is
+            // one for `R`. By V3, a `Converted` slot is `Alone`. V4: the pass is the caller's.
             false => unsafe { visit_converted::<T, R, As, P>(value, S::convert, at, slot) },
         }
     }

@@ -10,6 +10,8 @@ use super::pass::{ByRules, ConstantRules, Measure, Read, Write};
 use super::slots::Slot;
 use super::state::VisitState;
 use crate::error::Error;
+#[cfg(feature = "std")]
+use crate::error::{Cause, ErrorKind, Refusal};
 
 const fn stride(ty: &Type, rules: Rules) -> usize {
     assert!(!ty.has_tail() && rules.block_size(ty) > 0);
@@ -68,11 +70,39 @@ pub(crate) fn elements_to_vec<T: Derived, R: ConstantRules>(
     Ok(bytes)
 }
 
-/// Reads as many values as `bytes` has whole strides.
+/// Reads a value for each stride. The last stride may lack its padding, as in a tight buffer.
 #[cfg(feature = "std")]
 pub(crate) fn read_elements<T: Derived, R: ConstantRules>(
     bytes: &[u8],
 ) -> Result<std::vec::Vec<T>, Error> {
+    let (ty, stride) = const { (type_of::<T>(), stride(type_of::<T>(), R::RULES)) };
+    let rest = bytes.len() % stride;
+    if rest == 0 {
+        return read_strides::<T, R>(bytes);
+    }
+    let place = ubo_layout::Place::by_rules(ty, R::RULES);
+    if rest < place.offset + place.len {
+        let message = std::format!(
+            "these {} bytes end {rest} bytes into a `{}`, which has {} of its stride of {stride}: \
+             pass whole values, and check the struct's `layout`",
+            bytes.len(),
+            ty.name(),
+            place.offset + place.len
+        );
+        return Err(Error::new(ErrorKind::SliceTooShort, message));
+    }
+    // The constant code may load a whole stride, padding too.
+    let padded_len = bytes.len() - rest + stride;
+    let cause = Cause::OutOfMemory { bytes: padded_len };
+    let mut padded: std::vec::Vec<u8> = bytemuck::allocation::try_zeroed_vec(padded_len)
+        .map_err(|()| Refusal { field: ty.name(), cause }.into_error())?;
+    padded[..bytes.len()].copy_from_slice(bytes);
+    read_strides::<T, R>(&padded)
+}
+
+/// Reads as many values as `bytes` has whole strides.
+#[cfg(feature = "std")]
+fn read_strides<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<std::vec::Vec<T>, Error> {
     let stride = const { stride(type_of::<T>(), R::RULES) };
     let slot = Slot::here(bytes.len() / stride * stride);
     let state = VisitState::default();

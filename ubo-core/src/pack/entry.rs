@@ -188,7 +188,8 @@ pub(super) unsafe fn read_block<T: Derived, P: Pass>(
     at: &Cursor<'_>,
     slot: &Slot,
 ) -> Result<(), Error> {
-    // SAFETY: V1 to V4 are passed on.
+    // SAFETY: `Derived` says that `T` is a struct under this marker, and this function requires V1
+    // to V4 for the same value, slot and pass.
     unsafe { visit_struct::<T, T::__UboAs, P>(value, at, slot) };
     if const { type_of::<T>().is_plain_data() } { Ok(()) } else { at.state().outcome("") }
 }

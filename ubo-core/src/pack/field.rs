@@ -124,7 +124,7 @@ impl Access {
             run: &Run<'_>,
             state: &VisitState,
         ) {
-            // SAFETY: V1 is passed on.
+            // SAFETY: V1: `first` is those `len` values of `E`, with their type erased.
             unsafe { arrays::measure::<E, As>(first.cast(), len, run, state) }
         }
         /// # Safety
@@ -136,7 +136,9 @@ impl Access {
             at: &Cursor<'_>,
             run: &Run<'_>,
         ) {
-            // SAFETY: V1 and V2 are passed on. Each call has a new state, which has not failed.
+            // SAFETY: V1: `first` is those `len` values of `E`, with their type erased. V2: the run
+            // and the cursor are the caller's. `part.rs` makes a new state for each call, so the
+            // visit has not failed.
             unsafe { arrays::by_table::<E, As, P>(first.cast(), len, at, run) }
         }
         Access {

@@ -57,7 +57,8 @@ macro_rules! unsafe_stored_as {
                 at: &$crate::pack::cursor::Cursor<'_>,
                 slot: &$crate::pack::slots::Slot,
             ) {
-                // SAFETY: V1 to V4 are passed on. Description: the memory is the scalars.
+                // SAFETY: Description: the memory is the scalars, so V1 holds for those. V2 to V4:
+                // the slot and the pass are the caller's, and the leaf is of this very type.
                 unsafe { $crate::pack::impls::visit_leaf!($marker, P, value, at, slot) }
             }
         }
@@ -96,10 +97,12 @@ macro_rules! rust_arrays {
             #[cfg_attr(debug_assertions, inline)]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
                 if const { <Self as Pack<$marker>>::__UBO_TYPE.as_basic().is_some() } {
-                    // SAFETY: V1 to V4 are passed on. Description: the memory is the scalars.
+                    // SAFETY: an array is a basic type only if its memory is the scalars, so V1
+                    // holds for those. V2 to V4: the slot and the pass are the caller's.
                     unsafe { visit_leaf!($marker, P, value, at, slot) }
                 } else {
-                    // SAFETY: V1: the value is these elements. V2 and V4 are passed on.
+                    // SAFETY: V1: the value is these elements. V2: it is described as an array of
+                    // that many, so the slot is one for them. V4: the pass is the caller's.
                     unsafe { arrays::visit::<T, $marker, P>(value as *mut T, N, at, slot) }
                 }
             }
@@ -112,7 +115,8 @@ macro_rules! rust_arrays {
 
             #[inline(always)]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-                // SAFETY: V1: the value is these elements. V2 and V4 are passed on.
+                // SAFETY: V1: the value is these elements. V2: it is described as an array of
+                // that many, so the slot is one for them. V4: the pass is the caller's.
                 unsafe { arrays::visit::<T, $marker, P>(value as *mut T, N, at, slot) }
             }
         }
@@ -158,7 +162,8 @@ where
 
     #[inline(always)]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: V1: the value is these elements. V2 and V4 are passed on.
+        // SAFETY: V1: the value is these elements. V2: it is described as an array of
+        // that many, so the slot is one for them. V4: the pass is the caller's.
         unsafe {
             arrays::visit::<_, As, P>(value as *mut ElementOf<A>, <() as IsArray<A>>::LEN, at, slot)
         }
@@ -172,7 +177,8 @@ unsafe impl<T: Pack<As>, As: ElementMarker> Pack for Marked<T, As> {
 
     #[inline(always)]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: V1 to V4 are passed on, and `Marked` is a transparent `T`.
+        // SAFETY: V1: `Marked` is a transparent `T`. V2 to V4: it has `T`'s description, so the
+        // slot and its group are those of a `T`, and the pass is the caller's.
         unsafe { T::__ubo_visit::<P>(value.cast(), at, slot) }
     }
 }

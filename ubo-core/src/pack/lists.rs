@@ -73,8 +73,9 @@ unsafe fn visit_list<T: Pack<As>, As, P: Pass>(
             slot.capacity = count * const { P::RULES.stride(T::__UBO_TYPE) };
         }
     }
-    // SAFETY: V2 and V4 are passed on. A slot that was cut is a part of the old one, and has a
-    // stride for each element. Tiling: the bytes that it leaves out are initialised.
+    // SAFETY: V2: the slot is the caller's, for `max` elements, or its start, with a stride for
+    // each that is written. Tiling: the bytes that it then leaves out are initialised. V4: the pass
+    // is the caller's.
     unsafe { visit_slice::<T, As, P>(elements, max, at, &slot) }
 }
 
@@ -145,7 +146,9 @@ macro_rules! lists {
 
             #[inline]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, $at: &Cursor<'_>, $slot: &Slot) {
-                // SAFETY: V1 lets a write borrow the list. V2 and V4 are passed on.
+                // SAFETY: V1 gives a read memory for the list, and lets any other pass borrow it.
+                // V2: the list is described as an array of `MAX` elements, so the slot is one for
+                // such an array. V4: the pass is the caller's.
                 unsafe {
                     if const { P::READS } {
                         let $value = value;
@@ -227,7 +230,9 @@ macro_rules! tails {
 
             #[inline]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, $at: &Cursor<'_>, $slot: &Slot) {
-                // SAFETY: V1 lets a write borrow the slice. V2 and V4 are passed on.
+                // SAFETY: V1 gives a read memory for the list, and lets any other pass borrow it.
+                // V2: it is described as a run-time array, so the bytes have the state's `tail_len`
+                // strides. V4: the pass is the caller's.
                 unsafe {
                     if const { P::READS } {
                         let $value = value;
@@ -288,7 +293,7 @@ where
         let state = at.state();
         let mut count = i32::try_from(state.list_len.get()).unwrap_or(i32::MAX);
         // SAFETY: V1: `count` is a local. V2: a `uint` has the size and the place of an `int`. V3:
-        // the description is `Converted`, so the slot is `Alone`. V4 is passed on.
+        // the description is `Converted`, so the slot is `Alone`. V4: the pass is the caller's.
         unsafe { <i32 as Pack>::__ubo_visit::<P>(&raw mut count, at, slot) };
         if const { P::READS } {
             // SAFETY: V1, and `IsCount`: `value` is memory for an `i32`.

@@ -32,7 +32,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         let mut left = Self::COLUMN_COUNT;
         check_end!(at, from, Self::span(columns, scalars));
         if const { Shuffle::<Packed<T, As>, P, false>::COUNT > 0 } {
-            // SAFETY: V1 and V2 are passed on, for this one matrix.
+            // SAFETY: outside an array, `COUNT` is this one matrix. V1 holds for it at `to`. V2: no
+            // shuffle is planned under a table, so the slot has the matrix's `packed_size`.
             return unsafe { Shuffle::<Packed<T, As>, P, false>::run(to, from.cast_mut()) };
         }
         while left != 0 {

@@ -45,6 +45,7 @@
 //!   offset of each field, and for a basic type that is not `Converted`, that the memory is its
 //!   scalars, column after column. `Pack` is an unsafe trait, which only this module and the derive
 //!   implement. The derive proves that the struct has the fields that it saw, by destructuring it.
+//!   It names one impl for each field, by tokens that cannot expand in two ways.
 //!   `Pass` and `ConstantRules` are sealed, so a pass's constants and associated types agree.
 //! - **Tiling.** Under constant rules a value touches no byte outside its slot. [`member_slots`]
 //!   cuts a struct's slot into its members', and an array gives each element a stride. A write
@@ -54,6 +55,9 @@
 //! - **Fit.** `fits.rs` has checked that each place of a table has the shape of its type, and lies
 //!   inside its parent. An array that is marked constant has that standard's stride for each
 //!   element, so Tiling holds inside it.
+//! - **Cover.** A write of a whole block under a table leaves no byte uninitialised. `table.rs`
+//!   zeros every byte first, but for those of arrays that have a `Filling`, and `arrays::by_table`
+//!   writes such an array by constant code, where Tiling holds. Both ask `Filling::of`.
 //! - **Route.** A [`Field`] leads to places that fit its value's type. `field!` compares the two
 //!   descriptions while compiling, since `Deref` can lead a name to another struct, and `route.rs`
 //!   checks each index. A route has a step at least, so only its last can hold a run-time array.
@@ -80,16 +84,24 @@
 //!
 //! # What it trusts
 //!
-//! - ubo-layout's `rules.rs`, with `standard.rs` and `sizes.rs`:
-//!   that members come in rising order without overlap, that a size holds
-//!   all members, that a stride holds an element, and `is_verbatim`.
+//! These files have no `unsafe` code, but a bug in one could cause undefined behaviour.
+//!
+//! - ubo-layout's `rules.rs`, with `standard.rs` and `sizes.rs`: that members come in rising order
+//!   without overlap, that a size holds all members, that a stride holds an element, and
+//!   `is_verbatim`.
 //! - Its `types.rs`, `scalar.rs` and `place.rs`: the methods that only look, such as `has_lists`,
 //!   `is_plain_data`, `has_shape_of`, a scalar's sizes and a shape's `span`.
-//! - `plan.rs`: that a shuffle's loads stay inside their side, and pick no padding.
+//! - `slots.rs`, `fits.rs` and `route.rs`, for Tiling, Fit and Route.
+//! - `run.rs`, that a run lies inside its array, and `size.rs`, for the lengths that Entry
+//!   compares.
+//! - `plan.rs`: `add`, that a shuffle picks only the words of numbers, and `check`, which proves
+//!   while compiling that each load stays inside its side and gives the word that was picked.
 //! - `Place::by_rules` and `==` on places only for which bytes are right: a table runs the constant
 //!   code only if it has that standard's size and stride too.
 //! - The derive's `expand/description.rs` and `expand/visit.rs`, for Description, and for visiting
-//!   each member once and in order, through a raw pointer that may reach its whole struct.
+//!   each member once and in order, through a raw pointer that may reach its whole struct. Its
+//!   `expand/marker.rs` and `once.rs`, that both use the same impl for a field. Its
+//!   `expand/generics.rs`, that `__UboAt` and `__UboStatic` change only lifetimes.
 //!
 //! It trusts nothing in `describe`, `schema` or the readers. A bug there gives wrong bytes at
 //! worst. `tests.rs` here, tests/guards.rs, and the repository's tests/ui/guards and
@@ -104,7 +116,8 @@
 //! Three fast paths are quick only once the optimiser has folded their constants, so `OPTIMISES`
 //! turns them off in a debug build: `group.rs` copies neighbouring members at once, `shuffle.rs`
 //! moves words in registers as `plan.rs` says, and `wide.rs` picks AVX2 at run time. `store.rs` has
-//! the few paths that only a debug build takes. CI tests both builds.
+//! the few paths that only a debug build takes. CI tests both builds, and the optimised one
+//! also on an emulated processor that has no AVX2.
 
 #![allow(missing_docs, reason = "public for generated code only")]
 

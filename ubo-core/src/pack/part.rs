@@ -11,12 +11,12 @@ use super::entry::Measured;
 use super::fetch::Fetch;
 use super::field::{Access, Field};
 use super::route::{Parent, Reached, follow};
-use super::run::Run;
+use super::run::{Filling, Run};
 use super::state::VisitState;
 use super::table::Table;
 use super::verbatim::VerbatimBytes;
 use crate::error::{Cause, Error, Refusal};
-use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Standard};
+use ubo_layout::{ANY_LENGTH, Kind, Length, Place};
 
 /// The part of a block that a [`Field`] names.
 pub(crate) struct Part<'a, V: ?Sized> {
@@ -92,7 +92,7 @@ impl<V: ?Sized> Part<'_, V> {
 
     /// Whether a write that need not keep the padding leaves no byte of its bounds alone.
     pub fn writes_its_padding(&self) -> bool {
-        matches!(self.outermost_run().constant, Some(Standard::Std140 | Standard::Std430))
+        Filling::of(self.outermost_run().constant).is_some()
     }
 
     pub fn has_lists(&self) -> bool {

@@ -81,12 +81,47 @@ impl Plan {
             }
             index += 1;
         }
+        let wanted = plan.picks;
         let mut first = 0;
         while first < plan.to_words {
             plan.share_loads(first, count * from - lanes, is_transposed(ty, rules));
             first += 8;
         }
+        plan.check(&wanted, count * from);
         plan
+    }
+
+    /// Stops the build unless each load lies within the `from_words` of the side that is read, and
+    /// each lane is the word that `wanted` has, where every word had a load of its own. So the
+    /// safety of a shuffle does not rest on `share_loads`.
+    const fn check(&self, wanted: &[Pick; MAX_WORDS], from_words: usize) {
+        const fn is_below(word: Option<u16>, end: usize) -> bool {
+            !matches!(word, Some(word) if word as usize >= end)
+        }
+        assert!(self.to_words <= MAX_WORDS && matches!(self.lanes, 4 | 8));
+        let mut index = 0;
+        while index < self.to_words {
+            let is_sound = match (self.picks[index], wanted[index]) {
+                (Pick::Lane { start, lane }, Pick::Lane { start: word, .. }) => {
+                    start as usize + self.lanes <= from_words
+                        && (lane as usize) < self.lanes
+                        && start + lane as u16 == word
+                }
+                (Pick::Bool { byte }, Pick::Bool { byte: own }) => {
+                    byte == own && (byte as usize) < 4 * from_words
+                }
+                (Pick::Bools { words: [a, b, c, d] }, Pick::Bools { .. }) => {
+                    is_below(a, from_words)
+                        && is_below(b, from_words)
+                        && is_below(c, from_words)
+                        && is_below(d, from_words)
+                }
+                (Pick::Zero, Pick::Zero) => true,
+                _ => false,
+            };
+            assert!(is_sound, "ubo-core planned a wrong load, which is a bug: please report this");
+            index += 1;
+        }
     }
 
     /// Adds a value of `ty`, which starts at these offsets in Rust and in the block. Returns false
@@ -189,5 +224,26 @@ impl Plan {
                 }
             }
         }
+    }
+}
+
+#[cfg(all(test, feature = "std"))]
+mod tests {
+    use super::*;
+
+    /// Whether `pick` passes for word 5 of a side that has twelve.
+    fn passes(pick: Pick) -> bool {
+        let mut plan = Plan { lanes: 8, to_words: 1, ..Plan::NONE };
+        let mut wanted = plan.picks;
+        (plan.picks[0], wanted[0]) = (pick, Pick::Lane { start: 5, lane: 0 });
+        std::panic::catch_unwind(|| plan.check(&wanted, 12)).is_ok()
+    }
+
+    #[test]
+    fn a_plan_that_loads_too_far_or_picks_another_word_is_refused() {
+        assert!(passes(Pick::Lane { start: 4, lane: 1 }));
+        assert!(!passes(Pick::Lane { start: 5, lane: 0 }), "words 5 to 12 end past the side");
+        assert!(!passes(Pick::Lane { start: 4, lane: 2 }), "word 6 may be padding");
+        assert!(!passes(Pick::Zero));
     }
 }

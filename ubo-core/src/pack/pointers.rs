@@ -26,7 +26,8 @@ unsafe fn read_boxed<L: From<Box<[T; N]>>, T, const N: usize, As, P: Pass>(
     [T; N]: Pack<As>,
 {
     let Some(_entered) = at.enter(slot) else { return };
-    // SAFETY: V1: `read_vec` gives memory for `N` elements. V2 to V4 are passed on.
+    // SAFETY: V1: `read_vec` gives memory for `N` elements, which is memory for the array. V2 to
+    // V4: this function requires them for that array, with this slot and pass.
     let read = |first: *mut T| unsafe { <[T; N]>::__ubo_visit::<P>(first.cast(), at, slot) };
     // SAFETY: Ownership: the visit initialises the elements or fails.
     if let Some(elements) = unsafe { super::fetch::read_vec(N, at, slot, read) } {
@@ -58,7 +59,8 @@ macro_rules! pointers {
             #[inline]
             unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
                 // SAFETY: V1: the array is valid as long as its pointer. V3: the description is
-                // `Converted`, so the slot is `Alone`. V2 and V4 are passed on.
+                // `Converted`, so the slot is `Alone`. V2: the pointer has the array's shape, so
+                // the slot is one for the array. V4: the pass is the caller's.
                 unsafe {
                     if const { P::READS } {
                         return pointers!(@$read $marker, value, at, slot);

@@ -1,4 +1,5 @@
-//! Consecutive elements in a table.
+//! Consecutive elements in a table. The kernel's safety rests on this file: a run never has more
+//! elements than the place that it was cut from, and starts where the first of them does.
 
 #![forbid(unsafe_code)]
 
@@ -48,5 +49,25 @@ impl<'a> Run<'a> {
             None => self.places = &self.places[index.min(self.places.len())..][..self.count],
         }
         self
+    }
+}
+
+/// The constant code that writes an array of a table with all its padding, so that nothing has to
+/// be zeroed first. See Cover in `mod.rs`.
+#[derive(Clone, Copy)]
+pub(super) enum Filling {
+    Std140,
+    Std430,
+}
+
+impl Filling {
+    /// `None` if a write of an array that is marked `constant` may leave some of its bytes alone.
+    #[inline(always)]
+    pub fn of(constant: Option<Standard>) -> Option<Filling> {
+        match constant {
+            Some(Standard::Std140) => Some(Filling::Std140),
+            Some(Standard::Std430) => Some(Filling::Std430),
+            Some(Standard::Scalar | Standard::Wgsl) | None => None,
+        }
     }
 }

@@ -123,8 +123,9 @@ unsafe fn word(from: *const u8, plan: &Plan, index: usize) -> u32 {
             }),+]
         };
     }
-    // SAFETY: `plan` keeps each load within those words. A vector may cover a value's padding, so
-    // it is a `MaybeUninit`. Description: the lane that is picked is part of a number.
+    // SAFETY: `Plan::check` has proved that each load lies within those words, and that its lane is
+    // a word of a number, which by Description is initialised. The rest of a vector may be a
+    // value's padding, so it is a `MaybeUninit`.
     unsafe {
         match plan.picks[index] {
             Pick::Zero => 0,

@@ -1,4 +1,6 @@
 //! How a block's size follows from the length of its run-time array, and the other way round.
+//! The kernel's safety rests on this file: Entry compares a slice's length with these sizes, which
+//! saturate, and `capacity` and `len_in` never count an element that the bytes do not hold.
 
 #![forbid(unsafe_code)]
 

@@ -68,7 +68,8 @@ impl<T: Pack<As>, As> Leaf<T, As> {
                 to[1].value = from[1];
             }
         } else if const { Shuffle::<Packed<T, As>, P, false>::COUNT > 0 } {
-            // SAFETY: V1 and V2 are passed on, for this one matrix.
+            // SAFETY: outside an array, `COUNT` is this one matrix. V1 holds for it at `from`,
+            // which a write only loads from. V2: the slot has its size, which is its `packed_size`.
             unsafe { Shuffle::<Packed<T, As>, P, false>::run(from.cast_mut(), to) };
         } else if const { P::RULES.row_major } {
             // SAFETY: V1. V2: the rules give the matrix one such stride for each row.

@@ -16,6 +16,7 @@ use super::pass::{
     Std430Rules, WgslRules, Write,
 };
 use super::route::Parent;
+use super::run::Filling;
 use super::size::{BlockSize, Padding};
 use super::slots::Slot;
 use super::state::VisitState;
@@ -37,7 +38,7 @@ pub(super) struct Checked {
     tail_standard: Option<Standard>,
     /// A standard that gives this very table, so that the constant code can do all the work.
     standard: Option<Standard>,
-    /// The bytes of the head that a write zeros first: all but the block's constant arrays.
+    /// The bytes of the head that a write zeros first. See Cover in `mod.rs`.
     gaps: Vec<Range<usize>>,
 }
 
@@ -212,13 +213,17 @@ impl<T: Derived> Table<T> {
         });
         let at = Cursor::new(bytes as *mut u8, needed, state.as_ref());
         // SAFETY: V1: the value is borrowed. Entry: `needed` covers the head, each element that is
-        // written, and the padding. A standard is only kept if it gives that head and that stride.
+        // written, and the padding. A standard is only kept if it gives that stride, and that
+        // head as the block's own size or as its buffer's. Cover: the rest of a buffer is zeroed.
         unsafe {
             by_standard!(
                 self,
                 R => {
-                    let slot = const { &Slot::here(R::RULES.buffer_size(type_of::<T>())) };
-                    T::__ubo_visit::<ByRules<Write, R>>(value, &at, slot)
+                    let slot = const { &Slot::here(R::RULES.unchecked_block_size(type_of::<T>())) };
+                    visit_struct::<T, T::__UboAs, ByRules<Write, R>>(value, &at, slot);
+                    if const { R::RULES.has_padded_buffer(type_of::<T>()) } {
+                        checked_zero!(at, at.bytes, slot.capacity, needed);
+                    }
                 },
                 self.write_by_table(value, at.bytes, needed, at.state)
             );
@@ -247,11 +252,12 @@ impl<T: Derived> Table<T> {
             ..Cursor::new(bytes, needed, state)
         };
         let usual = const { Rules::STD140.unchecked_block_size(type_of::<T>()) };
-        if (32..=256).contains(&usual) && (usual - 16..=usual).contains(&head) {
-            // SAFETY: by 2, since both lie inside the head. Their constant lengths spare a call.
+        if takes_two_constant_clears(head, usual) {
+            // SAFETY: by 2, since `usual - ROW <= head` and `ROW <= head` put both inside the head.
+            // Cover: the second starts at or before `usual - ROW`, so they zero all of it.
             unsafe {
-                checked_zero!(at, bytes, 0, usual - 16);
-                checked_zero!(at, add!(bytes, head - 16), 0, 16);
+                checked_zero!(at, bytes, 0, usual - ROW);
+                checked_zero!(at, add!(bytes, head - ROW), 0, ROW);
             }
         } else {
             for gap in &checked.gaps {
@@ -259,10 +265,8 @@ impl<T: Derived> Table<T> {
                 unsafe { checked_zero!(at, bytes, gap.start, gap.end) };
             }
         }
-        if const { type_of::<T>().has_tail() }
-            && !matches!(checked.tail_standard, Some(Standard::Std140 | Standard::Std430))
-        {
-            // SAFETY: by 2.
+        if const { type_of::<T>().has_tail() } && Filling::of(checked.tail_standard).is_none() {
+            // SAFETY: by 2, `bytes` reaches to `needed`.
             unsafe { checked_zero!(at, bytes, head, needed) };
         }
         let slot = const { &Slot::here(0) };
@@ -281,8 +285,8 @@ impl<T: Derived> Table<T> {
         let at = Cursor { places, ..Cursor::new(bytes.as_ptr().cast_mut(), len, Some(&state)) };
         let slot = Slot::here(self.size());
         // SAFETY: V1: `build_block` gives memory for a value. Entry: the head and `tail_len`
-        // elements lie inside `bytes`, and a standard is only kept if it gives that head and that
-        // stride. Ownership: the visit initialises the value or fails.
+        // elements lie inside `bytes`, and a standard is only kept if it gives that stride, and no
+        // more than that head. Ownership: the visit initialises the value or fails.
         unsafe {
             build_block(|value| {
                 by_standard!(
@@ -318,7 +322,8 @@ impl Checked {
         let standard =
             all.into_iter().filter(|standard| has_code_for(*standard)).find(|standard| {
                 let rules = standard.rules();
-                (rules.buffer_size(ty), rules.tail_stride(ty)) == (size, stride)
+                [rules.unchecked_block_size(ty), rules.buffer_size(ty)].contains(&size)
+                    && rules.tail_stride(ty) == stride
                     && Place::by_rules(ty, rules) == root
             });
         let gaps = gaps(ty, &root, size);
@@ -327,20 +332,31 @@ impl Checked {
     }
 }
 
-/// All bytes below `size`, less those that a constant array among the block's members always fills.
+/// The bytes of a `vec4`, which one store zeros.
+const ROW: usize = 16;
+/// The most bytes that the compiler zeros without a call.
+const LONGEST_INLINE_CLEAR: usize = 256;
+
+/// Whether a head of `head` bytes is zeroed by two clears of constant lengths, which spare a call:
+/// one of `usual - ROW` bytes at its start, and one of a `ROW` at its end. `usual` is the block's
+/// size under std140, and a driver's is seldom more than a row below that.
+#[inline(always)]
+fn takes_two_constant_clears(head: usize, usual: usize) -> bool {
+    (2 * ROW..=LONGEST_INLINE_CLEAR).contains(&usual) && (usual - ROW..=usual).contains(&head)
+}
+
+/// All bytes below `size`, less those of the block's own arrays that have a [`Filling`]. A list may
+/// be shorter than its array, so only an array of exactly its length counts.
 fn gaps(ty: &Type, root: &Place, size: usize) -> Vec<Range<usize>> {
     let filled = root.inner.iter().zip(ty.members()).filter_map(|(place, member)| {
-        match (place.shape, member.ty.kind) {
-            // Skipping a short array would cost more than zeroing it.
-            (
-                Shape::Even { count, stride, constant: Some(Standard::Std140 | Standard::Std430) },
-                Kind::Array(_, Length::Exactly(_)),
-            ) => {
-                let start = root.offset + place.offset;
-                (count * stride >= 256).then_some((start, start + count * stride))
-            }
-            _ => None,
-        }
+        let (Shape::Even { count, stride, constant }, Kind::Array(_, Length::Exactly(_))) =
+            (place.shape, member.ty.kind)
+        else {
+            return None;
+        };
+        let (start, len) = (root.offset + place.offset, count * stride);
+        // Skipping a short array would cost more than zeroing it.
+        Filling::of(constant).filter(|_| len >= LONGEST_INLINE_CLEAR).map(|_| (start, start + len))
     });
     let mut filled: Vec<_> = filled.collect();
     filled.sort_unstable();

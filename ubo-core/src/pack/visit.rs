@@ -42,7 +42,8 @@ pub unsafe trait Pack<As = Natural>: Sized {
     #[doc(hidden)]
     #[inline]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: V1 to V4 are passed on.
+        // SAFETY: only the derive keeps this default, so `Self` is a derived struct. This function
+        // requires V1 to V4 for the same value, slot and pass.
         unsafe { visit_struct::<Self, As, P>(value, at, slot) }
     }
 
@@ -84,8 +85,8 @@ pub(super) unsafe fn visit_struct<T: Pack<As>, As, P: Pass>(
             _ => None,
         }
     };
-    // SAFETY: V1 to V4 are passed on. Neither is chosen under a table, nor `try_wide` for a struct
-    // with a run-time array.
+    // SAFETY: each shortcut asks for some of V1 to V4, and gets the caller's value, slot and pass.
+    // Neither is chosen under a table, nor `try_wide` for a struct with a run-time array.
     if matches!(shortcut, Some(shortcut) if unsafe { shortcut(value, at, slot) }) {
         return;
     }
@@ -108,7 +109,8 @@ pub(super) unsafe fn visit_struct<T: Pack<As>, As, P: Pass>(
             checked_zero!(at, inside.bytes, tiled, slot.capacity);
         }
     }
-    // SAFETY: V1, V2 and V4 are passed on, and `inside` is at the struct's start.
+    // SAFETY: V1 and V4: the value and the pass are the caller's. V2: `inside` is at the start of
+    // the struct's slot, or of its place, whose members' places it has.
     unsafe {
         match only_if!(
             P::READS && !T::__UBO_TYPE.is_plain_data(),
@@ -185,7 +187,8 @@ unsafe fn read_or_drop<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<'_>,
     state.last_member.set(0);
     let partial =
         Partial { value: value.cast(), members: const { T::__UBO_TYPE.members() }, state };
-    // SAFETY: V1, V2 and V4 are passed on, with the same cursor.
+    // SAFETY: `__ubo_members` asks for what this function does, and gets the same value, cursor and
+    // pass. Ownership: if it unwinds or fails, `partial` drops what it has built.
     unsafe { T::__ubo_members::<P>(value, at) };
     if !state.has_failed() {
         core::mem::forget(partial);

@@ -137,24 +137,3 @@ pub(super) unsafe fn copy<P: Pass>(from: *const u8, to: *mut u8, len: usize) {
         copy_nonoverlapping(add!(from, done), add!(to, done), len - done);
     }
 }
-
-/// Asks for the cache lines that a loop over `total` bytes will store to soon, given the `size`
-/// bytes at `element` that it stores now. Otherwise short stores queue up behind each line that is
-/// missing. Small elements would ask too often, large ones have loops or copies of their own, and a
-/// short array is likely in the cache.
-#[inline(always)]
-pub(super) fn fetch_ahead(element: *const u8, size: usize, total: usize) {
-    const LINE: usize = 64;
-    const LINES_AHEAD: usize = 8;
-    if 16 < size && size <= LONGEST_INLINE_COPY && total > 16 << 10 {
-        for line in LINES_AHEAD..LINES_AHEAD + size.div_ceil(LINE) {
-            let _address = element.wrapping_add(line * LINE);
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
-            // SAFETY: the target has SSE, and a prefetch is a hint that may name any address.
-            unsafe {
-                use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-                _mm_prefetch::<_MM_HINT_T0>(_address.cast());
-            }
-        }
-    }
-}

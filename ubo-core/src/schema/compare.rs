@@ -18,7 +18,7 @@ pub(crate) fn check_against(
     [ours, theirs]: [&Place; 2],
     [written, needed]: [usize; 2],
     label: &Schema,
-    cure: impl FnOnce() -> String,
+    cure: impl FnOnce() -> Option<String>,
 ) -> Result<(), Error> {
     let mut comparer = Comparer { label, seen: BTreeSet::new(), differences: Vec::new() };
     comparer.members(host.record, At::root(ours), At::root(theirs), "", "");
@@ -26,9 +26,10 @@ pub(crate) fn check_against(
     if differences.is_empty() && written < needed {
         differences.push(format!("{written} bytes are written, but the program needs {needed}"));
     }
-    let with_cure = |error| format!("{error}\n  - cure: {}", cure());
-    let outcome = label.mismatch(host.name, &differences);
-    outcome.map_err(|error| Error::new(ErrorKind::Mismatch, with_cure(error)))
+    label.mismatch(host.name, &differences).map_err(|error| match cure() {
+        Some(cure) => Error::new(ErrorKind::Mismatch, format!("{error}\n  - cure: {cure}")),
+        None => error,
+    })
 }
 
 impl At<'_> {

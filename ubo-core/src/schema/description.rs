@@ -354,6 +354,11 @@ impl Schema {
         len.saturating_mul(self.0.stride.unwrap_or(0)).saturating_add(self.size())
     }
 
+    /// See `Layout::buffer_size`.
+    pub(crate) fn buffer_size(&self, len: usize) -> usize {
+        if self.stride().is_some() { self.size_for(len) } else { self.size().max(self.min_size()) }
+    }
+
     /// The least size of a binding. See [`Layout::min_size`](crate::Layout::min_size).
     pub fn min_size(&self) -> usize {
         self.0.sizes.min_size

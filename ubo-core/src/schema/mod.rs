@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod binding;
 mod bytes;
 mod catalog;
 mod compare;
@@ -18,6 +19,7 @@ mod places;
 mod printing;
 mod sources;
 
+pub(crate) use binding::check_binding;
 pub use bytes::check_description;
 pub(crate) use catalog::Catalog;
 pub(crate) use compare::check_against;

@@ -36,9 +36,13 @@ use ubo_reflect::{Found, Hit, Wanted};
 /// #[derive(UniformBlock)]
 /// struct Camera { view: [[f32; 4]; 4] }
 ///
-/// unsafe fn load(gl: &glow::Context, program: glow::Program) -> Result<(Layout<Camera>,
-/// DynamicBlock), Error> {     let blocks = unsafe { ShaderBlocks::query(gl, program) }?;
-/// Ok((blocks.layout()?, DynamicBlock::new(&blocks.get("Material")?)?)) }
+/// unsafe fn load(
+///     gl: &glow::Context,
+///     program: glow::Program,
+/// ) -> Result<(Layout<Camera>, DynamicBlock), Error> {
+///     let blocks = unsafe { ShaderBlocks::query(gl, program) }?;
+///     Ok((blocks.layout()?, DynamicBlock::new(&blocks.get("Material")?)?))
+/// }
 /// ```
 #[derive(Clone)]
 pub struct ShaderBlocks {
@@ -114,23 +118,28 @@ impl ShaderBlocks {
     /// # Errors
     ///
     /// As for [`get`](Self::get) and [`Layout::from_schema`], but blocks that differ only in their
-    /// bindings are no error.
+    /// bindings are no error. For a program's blocks, it is a mismatch if the struct says
+    /// `binding = 2` and the block reads another point than 2 or 0.
     pub fn layout<T: Derived>(&self) -> Result<Layout<T>, Error> {
-        common_layout(self.catalog.find(wanted::<T>(None))?)
+        let found = self.catalog.find(wanted::<T>(None))?;
+        for schema in &found.hits {
+            schema.check_own_binding(type_of::<T>().name(), &T::__UBO_OPTIONS)?;
+        }
+        common_layout(found)
     }
 
     /// [`layout`](Self::layout) for a block of another name.
     ///
     /// # Errors
     ///
-    /// As for `layout`.
+    /// As for `layout`, but the struct's `binding` does not count.
     pub fn layout_named<T: Derived>(&self, name: &str) -> Result<Layout<T>, Error> {
         common_layout(self.catalog.find(wanted::<T>(Some(name)))?)
     }
 
     /// Checks that the struct's constant bytes are right for this shader, whatever layout either
     /// one names. A struct that has none, such as a `shared` one, passes if its fields match.
-    /// Bindings are not compared. For a struct that derives
+    /// Bindings are compared only with a linked program. For a struct that derives
     /// [`MatchesShader`](crate::MatchesShader), it checks its own memory.
     ///
     /// # Errors
@@ -201,6 +210,7 @@ impl Schema {
             Some(check) => check(self)?,
             None => self.check_own_bytes(ty, &options)?,
         }
+        self.check_own_binding(T::__UBO_NAME, &options)?;
         self.check_backends(ty.name(), &options, options.kind == BlockKind::Storage)
     }
 }

@@ -60,6 +60,10 @@ pub struct Options {
     pub compiled_from: Option<ubo_layout::SourceLanguage>,
     /// Whether the shader says `requires uniform_buffer_standard_layout`.
     pub lifts_uniform_constraints: bool,
+    /// Whether the block is a WGSL variable that is no struct.
+    pub is_bare: bool,
+    /// The error for a use of constant offsets, where no driver could give the offsets either.
+    pub why_not_constant: Option<LitStr>,
     pub vulkan: Option<Ident>,
     /// Each constant's name or id, and its value.
     pub specialized: Option<Given<Vec<(String, u32)>>>,

@@ -78,7 +78,9 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "prelude(\"shaders/common.wgsl\")", READERS => o.preludes = list(input, values::path)?;
     "packages(render = \"../render/src\")", READERS => o.packages = list(input, values::package)?;
     "compiled_from = \"hlsl\"", READERS => o.compiled_from = Some(values::source_language(input)?);
-    // `include_blocks!` passes this on from the shader.
+    // `include_blocks!` passes these on from the shader.
+    "__why_not_constant = \"...\"", BLOCKS => o.why_not_constant = Some(assigned(input)?);
+    "__bare", BLOCKS => o.is_bare = true;
     "__lifts_uniform_constraints", BLOCKS => o.lifts_uniform_constraints = true;
     "backends = \"primary\"", READERS => o.backends = values::backends(input)?;
     "vulkan", READERS => o.vulkan = Some(key);

@@ -23,6 +23,7 @@ impl Expander<'_> {
             quote!(block)
         };
         let push_constant = input.is_push_constant().then(|| quote!(.push_constant()));
+        let bare = input.options.is_bare.then(|| quote!(.bare()));
         let names_a_shader = (!input.options.shaders.is_empty()).then(|| quote!(.names_a_shader()));
         let description = quote! {
             &__ubo::Type::#constructor(
@@ -35,7 +36,7 @@ impl Expander<'_> {
                 #keys,
                 __ubo::Origin::#origin,
                 __ubo::memory_of::<Self>(),
-            ) #push_constant #names_a_shader
+            ) #push_constant #bare #names_a_shader
         };
         if input.parameters().is_empty() || input.role == Role::Struct {
             return description;

@@ -178,6 +178,7 @@ impl<'a> Expander<'a> {
         let allow_inactive = self.input.allows_inactive();
         let backends = options.backends as usize;
         let states_layout = self.input.states_layout();
+        let refusal = options.why_not_constant.iter();
         quote! {
             const __UBO_OPTIONS: __ubo::Options = __ubo::Options {
                 kind: __ubo::BlockKind::#kind,
@@ -191,7 +192,7 @@ impl<'a> Expander<'a> {
                 backends: __ubo::Backends::ALL[#backends],
             };
             const __UBO_STATES_LAYOUT: __ubo::bool = #states_layout;
-            const __UBO_FITS: () = { #on_constant_use };
+            const __UBO_FITS: () = { #(__ubo::require(false, #refusal);)* #on_constant_use };
         }
     }
 

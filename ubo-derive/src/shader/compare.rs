@@ -31,9 +31,12 @@ pub fn compare(input: &mut Input, errors: &mut Errors) -> ShaderChecks {
     let mut constants = Constants::default();
     let ty = expand::concrete_type(input);
     let own_options = quote!(<#ty as __ubo::Derived>::__UBO_OPTIONS);
+    let mut is_bare = !files.is_empty() && input.fields.len() == 1;
     for (path, shader) in &files {
         let Input { name, options, .. } = &*input;
         let found = target::find(shader, name, options, &own_options, sought, &mut checks.items);
+        let mut targets = found.iter().flatten().flatten();
+        is_bare &= shader.language == Language::Wgsl && targets.all(|it| it.entry.block.is_bare);
         let mut comparer = Comparer {
             input,
             path,
@@ -48,6 +51,7 @@ pub fn compare(input: &mut Input, errors: &mut Errors) -> ShaderChecks {
         }
     }
     checks.items.extend(constants.items);
+    input.options.is_bare |= is_bare && input.layout == Qualifier::Wgsl;
     checks
 }
 

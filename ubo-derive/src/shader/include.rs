@@ -8,7 +8,7 @@ use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::{LitStr, Path, Token};
 use ubo_layout::{Backends, Basic, BlockKind, Language, Qualifier, Scalar};
-use ubo_reflect::{Declaration, Declared, Entry, Location, Record};
+use ubo_reflect::{Block, Declaration, Declared, Entry, Location, Record};
 
 use super::program::{self, Picked};
 use super::rust_names::{Namespace, as_identifier, plain_doc};
@@ -124,12 +124,15 @@ impl Writer<'_> {
         if shader.language == Language::Wgsl {
             let (holder, size) = (shader.holder_of(declared, false), block.size_in_wgsl());
             block.unportable(self.options.backends, holder, size, None).map_or(Ok(()), Err)?;
+            options.extend(block.is_bare.then(|| quote!(__bare,)));
             options.extend(match self.options.backends {
                 Backends::Unstated => None,
                 Backends::Primary => Some(quote!(backends = "primary",)),
                 Backends::All => Some(quote!(backends = "all",)),
             });
         }
+        let why = why_not_constant(name, block, shader.language);
+        options.extend(why.map(|why| quote!(__why_not_constant = #why,)));
         let form = if block.is_constant { Form::Placed(*kind) } else { Form::Matched(*kind) };
         self.item(name, at, form, options, block).map(drop)
     }
@@ -269,6 +272,22 @@ impl Writer<'_> {
             }
             Declared::Unknown(_) => unreachable!("only a driver reports an unknown type"),
         })
+    }
+}
+
+/// Why no Rust struct has the bytes of `block`, unless that is since a GL driver picks them.
+fn why_not_constant(name: &str, block: &Block, language: Language) -> Option<String> {
+    let is_left_to_driver =
+        language == Language::Glsl && !block.layout.is_some_and(Qualifier::is_fixed);
+    let cure = "write it through the layout that `ShaderBlocks::layout` gives";
+    match block.stride {
+        _ if block.is_constant || is_left_to_driver => None,
+        Some(stride) => Some(format!(
+            "the shader gives `{name}` a stride of {stride}, which no constant layout gives these \
+             members: {cure}, whose size is that stride. Or add padding members to it in the \
+             shader, or lower its `buffer_reference_align`"
+        )),
+        None => Some(format!("no constant layout has the offsets of `{name}`: {cure}")),
     }
 }
 

@@ -1,12 +1,12 @@
 //! Loads the functions that the current context has.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::string::String;
 use std::vec::Vec;
 use std::{fmt, format};
 
 use super::functions::{
-    Basics, Indexed, Loader, ResourceQueries, StorageBinding, StorageBlocks, UniformBlocks,
+    Basics, Indexed, Labels, Loader, ResourceQueries, StorageBinding, StorageBlocks, UniformBlocks,
 };
 use crate::error::{Error, ErrorKind};
 use crate::gl::driver::{Feature, Version};
@@ -41,6 +41,7 @@ pub struct RawGl {
     pub(super) uniforms: UniformBlocks,
     pub(super) storage: Option<StorageBlocks>,
     pub(super) storage_binding: Option<StorageBinding>,
+    pub(super) labels: Option<Labels>,
     pub(super) queries: Option<ResourceQueries>,
 }
 
@@ -118,7 +119,16 @@ impl RawGl {
                 )));
             }
             let storage = has(Feature::StorageBlocks);
+            // Before OpenGL ES 3.2, the names of the functions for labels end in `KHR`.
+            let suffix = if version.is_es && version.number < (3, 2) { "KHR" } else { "" };
+            let mut with_suffix = |name: &CStr| {
+                let name = CString::new([name.to_bytes(), suffix.as_bytes()].concat());
+                name.map_or(std::ptr::null(), |name| loader(&name))
+            };
+            let labels =
+                has(Feature::Labels).then(|| Labels::load(&mut with_suffix).ok()).flatten();
             Ok(RawGl {
+                labels,
                 version,
                 basics,
                 uniforms: UniformBlocks::load(loader).map_err(no_address)?,

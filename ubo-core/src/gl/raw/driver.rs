@@ -11,7 +11,7 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::context::RawGl;
-use super::functions::ResourceQueries;
+use super::functions::{Labels, ResourceQueries};
 use crate::gl::context::{GlContext, Sealed};
 use crate::gl::driver::{Driver, Feature, Handle, Resources};
 use crate::gl::names::{self as gl, COPY_WRITE_BUFFER};
@@ -39,6 +39,10 @@ fn number(ask: impl FnOnce(*mut i32)) -> i32 {
 }
 
 impl RawGl {
+    fn labels(&self) -> &Labels {
+        self.labels.as_ref().expect("`has` has checked that")
+    }
+
     fn queries(&self) -> &ResourceQueries {
         self.queries.as_ref().expect("`resources` has checked that")
     }
@@ -71,6 +75,7 @@ impl Driver for RawGl {
             Feature::UniformBlocks => true,
             Feature::StorageBlocks => self.storage.is_some(),
             Feature::ResourceQueries => self.queries.is_some(),
+            Feature::Labels => self.labels.is_some(),
         }
     }
 
@@ -108,16 +113,9 @@ impl Driver for RawGl {
         (index != gl::INVALID_INDEX).then_some(index)
     }
 
-    unsafe fn uniform_block_name(&self, program: Handle, block: u32) -> String {
-        name(|capacity, out| {
-            (self.uniforms.glGetActiveUniformBlockName)(
-                program.0.get(),
-                block,
-                capacity,
-                null_mut(),
-                out,
-            )
-        })
+    unsafe fn uniform_block_name(&self, program: Handle, block: u32) -> Option<String> {
+        let ask = self.uniforms.glGetActiveUniformBlockName;
+        Some(name(|capacity, out| ask(program.0.get(), block, capacity, null_mut(), out)))
     }
 
     unsafe fn uniform_block_parameter(
@@ -174,6 +172,16 @@ impl Driver for RawGl {
 
     unsafe fn is_buffer(&self, buffer: Handle) -> bool {
         (self.uniforms.glIsBuffer)(buffer.0.get()) != 0
+    }
+
+    unsafe fn set_label(&self, buffer: Handle, label: &str) {
+        let set = self.labels().glObjectLabel;
+        set(gl::BUFFER, buffer.0.get(), label.len() as i32, label.as_ptr().cast());
+    }
+
+    unsafe fn label(&self, buffer: Handle) -> String {
+        let ask = self.labels().glGetObjectLabel;
+        name(|capacity, out| ask(gl::BUFFER, buffer.0.get(), capacity, null_mut(), out))
     }
 
     unsafe fn bind_base(&self, target: u32, binding: u32, buffer: Handle) {

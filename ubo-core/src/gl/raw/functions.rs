@@ -80,6 +80,10 @@ functions! {
     StorageBinding {
         glShaderStorageBlockBinding(u32, u32, u32);
     }
+    Labels {
+        glObjectLabel(u32, u32, i32, *const c_char);
+        glGetObjectLabel(u32, u32, i32, *mut i32, *mut c_char);
+    }
     ResourceQueries {
         glGetProgramInterfaceiv(u32, u32, u32, *mut i32);
         glGetProgramResourceIndex(u32, u32, *const c_char) -> u32;

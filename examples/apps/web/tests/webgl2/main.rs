@@ -3,6 +3,8 @@
 
 #![cfg(target_family = "wasm")]
 
+mod loss;
+
 use glow::HasContext;
 use ubo_core::{
     BlockInfo, DynamicBlock, DynamicBuffer, ErrorKind, Glsl, GlslStruct, GlslVersion, Layout,
@@ -104,7 +106,7 @@ fn a_stream_of_blocks_smaller_than_a_row() {
     unsafe {
         let mut stream = UniformStream::new(gl, Only::bind_layout(gl, program).unwrap()).unwrap();
         stream.attach(gl, program, 1).unwrap();
-        for len in [0, 3, 500] {
+        for len in [0, 3, 500, 2] {
             stream.upload(gl, (0..len).map(|x| Only { x: x as f32 })).unwrap();
             for index in (0..len).rev().take(2) {
                 stream.bind(gl, 1, index).unwrap();
@@ -163,8 +165,7 @@ fn what_would_panic_in_glow_is_an_error() {
     struct Many {
         values: Vec<f32>,
     }
-    let raw: web_sys::WebGl2RenderingContext = canvas_context("webgl2");
-    let gl = &glow::Context::from_webgl2_context(raw.clone());
+    let gl = &context();
     let (program, deleted) = (link(gl, BLOCK, VALUES), link(gl, BLOCK, VALUES));
     unsafe {
         gl.delete_program(deleted);
@@ -187,15 +188,6 @@ fn what_would_panic_in_glow_is_an_error() {
             UniformBuffer::new(old, Layout::std140(), &value(1.0)).unwrap_err().kind(),
             ErrorKind::Unsupported
         );
-
-        let buffer = UniformBuffer::new(gl, Layout::std140(), &value(1.0)).unwrap();
-        raw.get_extension("WEBGL_lose_context")
-            .unwrap()
-            .unwrap()
-            .unchecked_into::<web_sys::WebglLoseContext>()
-            .lose_context();
-        assert_eq!(buffer.read(gl).unwrap_err().kind(), ErrorKind::Driver);
-        assert_eq!(Block::bind_layout(gl, program).unwrap_err().kind(), ErrorKind::Unsupported);
     }
 }
 
