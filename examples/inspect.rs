@@ -25,6 +25,7 @@ const STAGES: [(u32, &[&str]); 6] = [
 const USAGE: &str = "usage: inspect [OPTION]... FILE...
   --define NAME[=VALUE]   --undefine NAME         --include-dir FOLDER   --prelude FILE
   --package NAME=FOLDER   --compiled-from hlsl|glsl|slang                --vulkan
+  --c-preprocessor        WGSL's `#` lines follow C, and are not for naga_oil
   --no-driver             read GLSL as the macros do, which any other option implies";
 
 fn main() -> ExitCode {
@@ -66,6 +67,7 @@ fn parse(mut words: impl Iterator<Item = String>) -> Outcome<(Option<ShaderReade
                 "slang" => SourceLanguage::Slang,
                 other => return Err(format!("unknown language {other}").into()),
             }),
+            "--c-preprocessor" => reader.c_preprocessor(),
             "--vulkan" => reader.vulkan(),
             "--no-driver" => reader,
             _ => return Err(format!("unknown option {word}").into()),

@@ -84,3 +84,23 @@ fn a_path_may_start_with_a_variable() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_module_is_known_by_its_first_word() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("first-word");
+    std::fs::create_dir_all(&folder).unwrap();
+    let module = include_bytes!("../../tests/shaders/spirv/grade.spv");
+    let names = |blocks: ShaderBlocks| -> Vec<String> {
+        blocks.iter().map(|block| block.unwrap().name().into()).collect()
+    };
+    let expected = names(ShaderBlocks::from_spirv(module).unwrap());
+    assert!(!expected.is_empty());
+    let big_endian: Vec<u8> =
+        module.chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
+    for (name, bytes) in
+        [("grade", &module[..]), ("grade.comp", module), ("grade.bin", &big_endian)]
+    {
+        std::fs::write(folder.join(name), bytes).unwrap();
+        assert_eq!(names(ShaderReader::new().read(folder.join(name)).unwrap()), expected, "{name}");
+    }
+}

@@ -10,12 +10,13 @@ const GENERIC: &str = "a generic struct has no one layout to compare: remove `sh
     `check_source` or `ShaderBlocks::check` in a test";
 
 /// Each option for reading, and the languages in which it means something.
-const READING: [(&str, &[Language]); 8] = [
+const READING: [(&str, &[Language]); 9] = [
     ("defines", &[Glsl, Wgsl]),
     ("undefined", &[Glsl, Wgsl]),
     ("include_dirs", &[Glsl, Wgsl]),
     ("prelude", &[Glsl, Wgsl]),
     ("packages", &[Wgsl]),
+    ("c_preprocessor", &[Wgsl]),
     ("vulkan", &[Glsl, SpirV]),
     ("specialize", &[Glsl, SpirV]),
     ("compiled_from", &[SpirV]),
@@ -59,7 +60,11 @@ pub fn check(paths: &[&LitStr], options: &Options, errors: &mut Errors) {
 /// Fails unless the reader for `path` is there.
 pub fn language_of(path: &str) -> Result<Language, String> {
     let is_on = [cfg!(feature = "glsl"), cfg!(feature = "wgsl"), cfg!(feature = "spirv")];
-    match Language::of_path(path) {
+    #[cfg(feature = "reader")]
+    let language = ubo_reflect::language_of(&ubo_reflect::Disk::of_crate(), path);
+    #[cfg(not(feature = "reader"))]
+    let language = Language::of_path(path);
+    match language {
         None => Err(format!("{path:?} {}", Language::NOT_COMPILED)),
         Some(language) if is_on[language as usize] => Ok(language),
         Some(language) => Err(format!(

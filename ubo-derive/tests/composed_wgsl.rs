@@ -54,3 +54,49 @@ fn a_requires_line_lifts_the_constraints_on_uniforms() {
     };
     assert_eq!([errors("requires uniform_buffer_standard_layout;"), errors("")], [0, 1]);
 }
+
+#[test]
+fn a_name_stays_as_written_unless_it_is_surely_mangled_and_free() {
+    let text = "struct point_Light { radius: vec4f } struct spot_Light { cone: vec4f }
+        struct package_a_Fog { near: vec4f } struct package_b_Fog { far: vec4f }
+        struct Sky_10613284759201837465 { tint: vec4f }
+        struct u_Camera {
+            point: point_Light, spot: spot_Light, a: package_a_Fog, b: package_b_Fog,
+            sky: Sky_10613284759201837465,
+        }
+        var<uniform> camera: u_Camera;";
+    let source = "ubo_core::include_blocks!(\"a.wgsl\");
+        const V: [f32; 4] = [0.0; 4];
+        pub const CAMERA: u_Camera = u_Camera {
+            point: point_Light { radius: V }, spot: spot_Light { cone: V },
+            a: package_a_Fog { near: V }, b: package_b_Fog { far: V }, sky: Sky { tint: V },
+        };";
+    assert_eq!(scratch::check("written_names", source, &[("a.wgsl", text)]), [""; 0]);
+}
+
+#[test]
+fn the_macros_name_their_own_cures_and_those_work() {
+    let text = "#ifndef N\n#define N 4\n#endif
+        struct Taps { taps: array<vec4f, #{N}>, {{EXTRA}} } var<uniform> t: Taps;";
+    let line = |options: &str| {
+        format!(
+            "const _: () = {{ #[allow(dead_code)] #[repr(C)] #[derive(ubo_core::MatchesShader)] \
+             #[ubo(shader = \"a.wgsl\", {options})] struct Taps {{ taps: [[f32; 4]; 2] }} }};\n"
+        )
+    };
+    let source = [
+        "defines(N = 2), undefined(EXTRA)",
+        "defines(N = N), undefined(EXTRA), c_preprocessor",
+        "defines(N = 2, EXTRA = \"glow: vec4f,\"), c_preprocessor",
+        "defines(N = 2), undefined(EXTRA), c_preprocessor",
+    ];
+    let mut errors =
+        scratch::check("composer_cures", &source.map(line).concat(), &[("a.wgsl", text)]);
+    errors.sort();
+    assert_eq!(errors.len(), 3, "{errors:#?}");
+    for (error, part) in
+        errors.iter().zip(["option `c_preprocessor`", "`ShaderReader`, which", "glow"])
+    {
+        assert!(error.contains(part), "{error}");
+    }
+}

@@ -82,3 +82,34 @@ fn an_edit_to_any_file_that_was_read_triggers_a_rebuild() {
         assert!(matches!(&messages[..], [it] if it.starts_with(&line)), "{messages:#?}");
     }
 }
+
+#[test]
+fn a_module_with_no_extension_takes_the_options_of_one() {
+    let module = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("grade-module");
+    std::fs::write(&module, include_bytes!("../../tests/shaders/spirv/grade.spv")).unwrap();
+    let source = format!("ubo_core::include_blocks!({module:?}, compiled_from = \"glsl\");");
+    assert_eq!(check("no_extension", &source, &[]), [""; 0]);
+}
+
+/// Both targets are older than the last build, so only the link has changed.
+#[cfg(unix)]
+#[test]
+fn a_link_that_is_pointed_elsewhere_is_checked_again() {
+    let files = [
+        ("right/a.frag", "layout(std140) uniform B { float a; };"),
+        ("wrong/a.frag", "layout(std140) uniform B { int a; };"),
+    ];
+    for (name, link, shader, target) in [
+        ("file_link", "a.frag", "a.frag", "/a.frag"),
+        ("folder_link", "shaders", "shaders/a.frag", ""),
+    ] {
+        let folder = scratch::folder(name);
+        std::fs::create_dir_all(&folder).unwrap();
+        let errors = ["right", "wrong"].map(|which| {
+            _ = std::fs::remove_file(folder.join(link));
+            std::os::unix::fs::symlink([which, target].concat(), folder.join(link)).unwrap();
+            check(name, &block(&format!("shader = {shader:?}")), &files).len()
+        });
+        assert_eq!(errors, [0, 1], "{name}");
+    }
+}

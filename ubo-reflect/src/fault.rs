@@ -40,6 +40,9 @@ pub struct Cures {
     pub compiled_from: &'static str,
     pub vulkan: &'static str,
     pub specialize: &'static str,
+    pub c_preprocessor: &'static str,
+    /// The cure for a define whose value is the name of a Rust constant.
+    pub values_are_text: &'static str,
     /// Where a relative path starts.
     pub root: &'static str,
 }
@@ -54,6 +57,10 @@ impl Cures {
         compiled_from: "`compiled_from = \"...\"`",
         vulkan: "the option `vulkan`",
         specialize: "`specialize(...)`",
+        c_preprocessor: "the option `c_preprocessor`",
+        values_are_text: "the values in `defines(...)` are shader text, such as `4`, and never \
+            Rust constants. Write the value out, or check the struct in a test with a `ShaderReader`, \
+            which takes constants",
         root: "the folder of your Cargo.toml",
     };
 
@@ -66,6 +73,9 @@ impl Cures {
         compiled_from: "`ShaderReader::compiled_from`",
         vulkan: "`ShaderReader::vulkan`",
         specialize: "`ShaderBlocks::specialize`",
+        c_preprocessor: "`ShaderReader::c_preprocessor`",
+        values_are_text: "a value for `ShaderReader::define` is shader text, such as `4`. Pass a \
+            Rust constant itself, and not its name",
         root: "the working directory",
     };
 }

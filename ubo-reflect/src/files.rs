@@ -1,7 +1,8 @@
 //! The files of a shader: where they come from, how an include finds one, and how they become text.
 
+use std::cell::Cell;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::fault::{Cures, Result, faults};
@@ -45,9 +46,20 @@ pub struct Disk {
     pub root: PathBuf,
     /// The one name of each file that was loaded.
     pub loaded: Vec<String>,
+    /// Whether a path has led to its file through a symbolic link. Those in the root, or in the
+    /// value of a variable, do not count, since Cargo notices when either changes.
+    pub has_followed_a_link: Cell<bool>,
 }
 
 impl Disk {
+    /// The disk as a macro sees it, from the folder of the crate that is being compiled.
+    pub fn of_crate() -> Disk {
+        Disk {
+            root: env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into(),
+            ..Disk::default()
+        }
+    }
+
     /// The environment variable that `path` starts with, as in `$OUT_DIR/a.spv`, and the rest.
     pub fn variable(path: &str) -> Option<(&str, &str)> {
         let path = path.strip_prefix('$')?;
@@ -77,6 +89,11 @@ impl Disk {
 impl Files for Disk {
     fn locate(&self, path: &str) -> Option<String> {
         let file = self.resolve(path).ok().filter(|file| file.is_file())?;
+        let start = Disk::variable(path).and_then(|(name, _)| env::var_os(name));
+        let start = self.root.join(start.unwrap_or_default());
+        if file.ancestors().take_while(|part| !start.starts_with(part)).any(Path::is_symlink) {
+            self.has_followed_a_link.set(true);
+        }
         Some(file.canonicalize().ok()?.to_string_lossy().into())
     }
 
@@ -179,7 +196,7 @@ impl<'a> Loader<'a> {
 
     /// `bytes` as text, with no byte order mark, and with `\n` for every line end.
     pub fn decode(&mut self, shown: &str, bytes: &[u8]) -> Result<String> {
-        if bytes.len() > 8 && bytes[..4].contains(&0) {
+        if bytes.len() > 8 && bytes[..8].contains(&0) {
             return Err(FileError::Binary { path: shown.into() }.into());
         }
         self.spend(shown, bytes.len())?;

@@ -63,7 +63,7 @@ pub use {
     block::Block,
     files::{Disk, Files, Input},
     options::{Constant, Options},
-    read::{read, read_bytes, read_file, read_path},
+    read::{language_of, read, read_bytes, read_file, read_path},
     search::Search,
     shader::{Shader, SwitchedOff},
     valid::limits,

@@ -15,6 +15,8 @@ pub struct Options {
     pub preludes: Vec<String>,
     /// The name and the folder of each other WESL package.
     pub packages: Vec<(String, String)>,
+    /// Whether WGSL's `#` lines are for an engine's own preprocessor, and not for naga_oil.
+    pub c_preprocessor: bool,
     pub is_vulkan: bool,
     pub compiled_from: Option<SourceLanguage>,
     pub specialized: Vec<(Constant, u32)>,

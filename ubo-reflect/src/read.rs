@@ -7,7 +7,16 @@ use crate::files::{Disk, Files, Input};
 use crate::options::Options;
 use crate::shader::Shader;
 
-/// Reads the file at `path`, in the language of its extension.
+/// The language of the file at `path`: that of its extension, but SPIR-V if it starts as compiled
+/// code does. `None` for a language that has to be compiled first.
+pub fn language_of(files: &dyn Files, path: &str) -> Option<Language> {
+    // SPIR-V's magic number in each byte order, and Direct3D's, for which that reader has a cure.
+    const COMPILED: [&[u8]; 3] = [b"\x03\x02\x23\x07", b"\x07\x23\x02\x03", b"DXBC"];
+    let is_compiled = COMPILED.contains(&&*files.peek(path, 4));
+    if is_compiled { Some(Language::SpirV) } else { Language::of_path(path) }
+}
+
+/// Reads the file at `path`, in the language that [`language_of`] gives.
 pub fn read_file(disk: &mut Disk, path: &str, options: &Options) -> Result<Shader> {
     disk.check_variables(path, options)?;
     read_path(disk, path, options)
@@ -16,7 +25,7 @@ pub fn read_file(disk: &mut Disk, path: &str, options: &Options) -> Result<Shade
 /// [`read_file`] from any `files`.
 pub fn read_path(files: &mut dyn Files, path: &str, options: &Options) -> Result<Shader> {
     let language =
-        Language::of_path(path).ok_or_else(|| Unread::NotCompiled { path: path.into() })?;
+        language_of(files, path).ok_or_else(|| Unread::NotCompiled { path: path.into() })?;
     read(language, files, Input::File(path), options)
 }
 

@@ -35,8 +35,10 @@ pub enum Handle {
 pub struct Record {
     /// Empty if it is not known.
     pub name: Arc<str>,
-    /// The name as its author wrote it, if a composer has mangled it.
+    /// The name as its author wrote it, if a composer may have mangled it.
     pub plain_name: Option<Arc<str>>,
+    /// Whether no author would have written `name`, so that `plain_name` is more than a guess.
+    pub is_surely_mangled: bool,
     pub at: Location,
     /// In the order of the source.
     pub members: Vec<Declaration>,

@@ -123,7 +123,7 @@ fn a_frame_queries_nothing_and_uploads_once<G: Backend>(gl: &Gl<G>) {
         assert_eq!(spy::calls(|| buffer.write(gl, &pair(2.0)).unwrap()), ["glBufferSubData"]);
         assert_eq!(
             spy::calls(|| buffer.set(gl, field!(Pair, b), &[0.0; 2]).unwrap()),
-            [spy::DISCARDING_MAP]
+            ["glBufferSubData"]
         );
         assert_eq!(
             spy::calls(|| stream.upload(gl, [pair(1.0); 100]).unwrap()),

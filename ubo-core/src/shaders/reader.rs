@@ -86,6 +86,24 @@ impl ShaderReader {
         self
     }
 
+    /// Says that WGSL's `#if` and `#define` go to an engine's own preprocessor, which follows C.
+    /// Without this or an `#include`, a block that naga_oil would lay out otherwise is an error.
+    ///
+    /// ```
+    /// use ubo_core::ShaderReader;
+    ///
+    /// // naga_oil would take the 4, whatever the host says.
+    /// let text = "#ifndef N\n#define N 4\n#endif\nvar<storage> taps: array<f32, #{N}>;";
+    /// let reader = ShaderReader::new().define("N", 16);
+    /// assert!(reader.read_wgsl(text)?.get("taps").is_err());
+    /// assert_eq!(reader.c_preprocessor().read_wgsl(text)?.get("taps")?.size(), 64);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    pub fn c_preprocessor(mut self) -> ShaderReader {
+        self.0.c_preprocessor = true;
+        self
+    }
+
     /// Reads GLSL as a compiler for Vulkan does, even if nothing in the text shows that it is for
     /// Vulkan.
     pub fn vulkan(mut self) -> ShaderReader {
@@ -100,7 +118,8 @@ impl ShaderReader {
         self
     }
 
-    /// Reads a file: WGSL if it ends in `.wgsl` or `.wesl`, SPIR-V in `.spv`, and otherwise GLSL.
+    /// Reads a file: WGSL if it ends in `.wgsl` or `.wesl`, SPIR-V if it ends in `.spv` or starts
+    /// as a module does, and otherwise GLSL.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<ShaderBlocks, Error> {
         let path = text(path);
         let shader = ubo_reflect::read_file(&mut Disk::default(), &path, &self.0);

@@ -95,7 +95,7 @@ fn only_the_first_branch_that_holds_is_taken() {
         "@if(A) a: f32, @elif(B) b: f32, @else c: f32,",
         "#if A == true\na: f32,\n#else if B != 0\nb: f32,\n#else // rest\nc: f32,\n#endif",
     ] {
-        for (a, b, taken) in [("true", "1", "a"), ("false", "1", "b"), ("0", "0", "c")] {
+        for (a, b, taken) in [("true", "1", "a"), ("false", "1", "b"), ("false", "false", "c")] {
             let reader = new().define("A", a).define("B", b);
             assert_eq!(
                 read_file(&with_members(members), reader).unwrap(),

@@ -206,7 +206,6 @@ fn a_mistake_in_a_block_names_its_line() {
         ("@size(8) x: vec3f", "at least 12"),
         ("@align(24) x: f32", "a power of two"),
         ("x: array<f32>, y: f32", "no length"),
-        ("x: f32, {{ MORE }}", "does not belong"),
     ] {
         let text = format!("\r\n\rstruct B {{ {members} }}\nvar<storage> b: B;");
         assert_error(read(&text), InvalidSource, &[cause, "line 3"]);
@@ -217,4 +216,50 @@ fn a_mistake_in_a_block_names_its_line() {
     assert_error(read(&format!("{BLOCK} struct B {{ x: u32 }}")), InvalidSource, &["remove one"]);
     assert_error(read(&format!("fn f() {{\n{BLOCK}")), InvalidSource, &["line 1", "never closes"]);
     assert_error(read(&format!("\n/* /* */{BLOCK}")), InvalidSource, &["line 2", "`*/`"]);
+}
+
+#[test]
+fn an_attribute_that_is_unknown_or_repeated_fails_its_block_alone() {
+    for (attributes, parts) in [
+        ("@algin(16)", &["`@algin`", "`@align`"][..]),
+        ("@padded", &["`@padded`"]),
+        ("@size(16) @size(32)", &["two `@size`s"]),
+        ("@align(16) @size(16) @align(16)", &["two `@align`s"]),
+    ] {
+        let text =
+            format!("struct B {{\n{attributes} x: f32 }} var<storage> b: B; var<storage> c: f32;");
+        assert_error(read(&text), InvalidSource, &[parts, &["line 2"]].concat());
+        assert!(ShaderBlocks::from_wgsl(&text).unwrap().get("c").is_ok());
+    }
+    let vertex = "struct B { @location(0) @interpolate(flat) x: u32 } var<storage> b: B;";
+    assert_eq!(read(vertex).unwrap(), "x@0 /4");
+}
+
+#[test]
+fn newer_types_are_read_or_refused_for_their_true_reason() {
+    for pair in ["vec2u", "vec2<u32>"] {
+        let text = format!("struct B {{ n: u32, most: atomic<{pair}> }} var<storage> b: B;");
+        assert_eq!(read(&text).unwrap(), "n@0 most@8 /16");
+    }
+    for ty in ["buffer", "buffer<64>"] {
+        assert_error(
+            read(&format!("var<storage> b: {ty};")),
+            InvalidSource,
+            &["`buffer`", "views"],
+        );
+    }
+    assert_eq!(read("struct buffer { x: f32 } var<storage> b: buffer;").unwrap(), "x@0 /4");
+}
+
+/// By the specification's formula, `2.5 - 0.1 * trunc(2.5 / 0.1)` is 0. The exact remainder is
+/// nearly 0.1.
+#[test]
+fn a_float_remainder_that_compilers_round_differently_is_refused() {
+    let with = |remainder: &str| {
+        read(&format!("var<storage> b: array<f32, 1 + u32(20 * ({remainder}))>;"))
+    };
+    for remainder in ["2.5f % 0.1", "2.5 % 0.1", "(vec2f(2.5) % 0.1).y"] {
+        assert_error(with(remainder), InvalidSource, &["`%`"]);
+    }
+    assert_eq!(with("2.75f % 0.5").unwrap(), "b[0]@0 /24");
 }

@@ -127,3 +127,19 @@ fn a_chain_of_files_is_read_up_to_the_limit() {
         }
     });
 }
+
+#[test]
+fn many_modules_may_import_all_of_a_large_one() {
+    on_a_small_stack(|| {
+        let members = lines(1000, |index, _| format!("m{index}: package::m{index}::T,"));
+        let mut files = vec![
+            ("a.wesl".into(), format!("struct B {{ {members} }} var<storage> b: B;")),
+            ("big.wesl".into(), lines(20_000, |index, _| format!("const c{index} = 1;"))),
+        ];
+        files.extend((0..1000).map(|index| {
+            let text = format!("import package::big::*; alias T = array<f32, c{index}>;");
+            (format!("m{index}.wesl"), text)
+        }));
+        assert!(Tree::new(&files).read(ShaderReader::new()).unwrap().ends_with("@3996 /4000"));
+    });
+}

@@ -3,10 +3,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod composers;
 mod conditions;
 mod declarations;
 mod imports;
 mod limits;
+mod templates;
 
 use std::fs;
 use std::path::PathBuf;

@@ -57,6 +57,7 @@ pub struct Options {
     pub include_dirs: Vec<String>,
     pub preludes: Vec<String>,
     pub packages: Vec<(String, String)>,
+    pub c_preprocessor: bool,
     pub compiled_from: Option<ubo_layout::SourceLanguage>,
     /// Whether the shader says `requires uniform_buffer_standard_layout`.
     pub lifts_uniform_constraints: bool,

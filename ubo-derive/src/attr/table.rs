@@ -83,6 +83,7 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "__bare", BLOCKS => o.is_bare = true;
     "__lifts_uniform_constraints", BLOCKS => o.lifts_uniform_constraints = true;
     "backends = \"primary\"", READERS => o.backends = values::backends(input)?;
+    "c_preprocessor", READERS => o.c_preprocessor = true;
     "vulkan", READERS => o.vulkan = Some(key);
     "specialize(COUNT = 8)", READERS
         => o.specialized = Some(Given { key, value: list(input, values::specialization)? });

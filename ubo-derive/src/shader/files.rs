@@ -1,5 +1,6 @@
 //! Reads the shader files that a macro names.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proc_macro2::TokenStream;
@@ -10,6 +11,12 @@ use ubo_reflect::{Constant, Cures, Disk, Fault, Shader};
 use super::memory;
 use crate::attr::Options;
 use crate::errors::Errors;
+
+/// Cargo watches only the file that a symbolic link led to, and so would not notice that the link
+/// leads elsewhere now. A crate that reads a shader through one is therefore checked in every
+/// build, by depending on this variable: Cargo gives it to rustc, and takes it for changed each
+/// time.
+const ALWAYS_CHANGED: &str = "CARGO_MAKEFLAGS";
 
 pub fn message(fault: &Fault) -> String {
     fault.worded(Cures::MACROS).to_string()
@@ -24,8 +31,7 @@ pub fn read_all(
     errors: &mut Errors,
 ) -> Vec<(LitStr, Arc<Shader>)> {
     let options = reading_options(given);
-    let root = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into();
-    let mut disk = Disk { root, loaded: Vec::new() };
+    let mut disk = Disk::of_crate();
     let mut files = Vec::new();
     for &path in paths {
         match memory::read_file(&mut disk, &path.value(), &options) {
@@ -33,11 +39,12 @@ pub fn read_all(
             Err(fault) => errors.at(path, message(&fault)),
         }
     }
-    let loaded = disk.loaded;
+    let loaded: BTreeSet<&String> = disk.loaded.iter().collect();
     let paths_as_text: Vec<String> = paths.iter().map(|path| path.value()).collect();
     let variables =
         paths_as_text.iter().chain(options.paths()).filter_map(|path| Disk::variable(path));
     let variables = variables.map(|(name, _)| name).filter(|name| ubo_layout::is_identifier(name));
+    let variables = variables.chain(disk.has_followed_a_link.get().then_some(ALWAYS_CHANGED));
     items.extend(quote! {
         #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#loaded);)*
         #(const _: () = { let _ = ::core::option_env!(#variables); };)*
@@ -63,6 +70,7 @@ fn reading_options(given: &Options) -> ubo_reflect::Options {
         include_dirs: given.include_dirs.clone(),
         preludes: given.preludes.clone(),
         packages: given.packages.clone(),
+        c_preprocessor: given.c_preprocessor,
         is_vulkan: given.vulkan.is_some(),
         compiled_from: given.compiled_from,
         specialized: specialized.map(|(name, value)| (constant(name), *value)).collect(),

@@ -11,7 +11,7 @@ use ubo_layout::{Backends, Basic, BlockKind, Language, Qualifier, Scalar};
 use ubo_reflect::{Block, Declaration, Declared, Entry, Location, Record};
 
 use super::program::{self, Picked};
-use super::rust_names::{Namespace, as_identifier, plain_doc};
+use super::rust_names::{Namespace, TypeNames, as_identifier, plain_doc};
 use super::rust_types::RustType;
 
 use crate::attr::{Options, Place};
@@ -61,6 +61,7 @@ pub fn include_blocks(input: ParseStream) -> syn::Result<TokenStream> {
         options: &options,
         items,
         names: Namespace::default(),
+        type_names: TypeNames::new(picked.iter().map(|picked| &*picked.block.body)),
         written: HashMap::new(),
         structs: HashMap::new(),
     };
@@ -80,6 +81,7 @@ struct Writer<'a> {
     language: Language,
     items: TokenStream,
     names: Namespace,
+    type_names: TypeNames<'a>,
     /// Each declaration so far, without comments. Stages and files repeat them.
     written: HashMap<String, Ident>,
     structs: HashMap<*const Record, Ident>,
@@ -165,7 +167,7 @@ impl Writer<'_> {
                 odd.escape_debug()
             ));
         }
-        let name = &as_identifier(body.plain_name.as_deref().unwrap_or(name));
+        let name = &as_identifier(self.type_names.unmangled(body).unwrap_or(name));
         // WGSL's `@align` is in the members' sizes too. Only a run-time array needs it as well.
         let keeps_align =
             matches!(form, Form::Placed(_)) && (self.language != Language::Wgsl || body.has_tail());

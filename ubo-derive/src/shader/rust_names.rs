@@ -1,9 +1,11 @@
 //! From GLSL names and comments to Rust ones.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::{Ident, Span};
 use ubo_layout::{is_identifier, snake_case};
+use ubo_reflect::Record;
 
 /// Hands out identifiers that differ from each other.
 #[derive(Default)]
@@ -40,6 +42,50 @@ impl Namespace {
         idents.sort_by_key(|(index, _)| *index);
         idents.into_iter().map(|(_, ident)| ident).collect()
     }
+}
+
+/// Decides which structs lose the mangling of their names.
+pub struct TypeNames<'a> {
+    /// For each name that a struct could get, the [`members_key`]s of those that could.
+    claims: HashMap<&'a str, HashSet<u64>>,
+}
+
+impl<'a> TypeNames<'a> {
+    /// For `blocks`, and all structs inside them.
+    pub fn new(blocks: impl Iterator<Item = &'a Record>) -> TypeNames<'a> {
+        let (mut pending, mut seen): (Vec<_>, HashSet<*const Record>) =
+            (blocks.collect(), [].into());
+        let mut claims = HashMap::<_, HashSet<_>>::new();
+        while let Some(record) = pending.pop() {
+            if seen.insert(record) {
+                let name = sure_name(record).unwrap_or(&record.name);
+                claims.entry(name).or_default().insert(members_key(record));
+                pending.extend(record.members.iter().filter_map(|it| Some(&**it.inner_record()?)));
+            }
+        }
+        TypeNames { claims }
+    }
+
+    /// The name that the author gave `record`, unless a different struct has that name too. Then
+    /// which of them got it would depend on their order.
+    pub fn unmangled<'r>(&self, record: &'r Record) -> Option<&'r str> {
+        sure_name(record).filter(|name| self.claims.get(name).is_none_or(|all| all.len() == 1))
+    }
+}
+
+fn sure_name(record: &Record) -> Option<&str> {
+    record.plain_name.as_deref().filter(|_| record.is_surely_mangled)
+}
+
+/// The same for one struct in each layout, and whatever the structs inside it are called.
+fn members_key(record: &Record) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for member in &record.members {
+        let lengths: Vec<_> = member.ty.lengths().collect();
+        let inner = member.inner_record().map(|inner| sure_name(inner).unwrap_or(&inner.name));
+        (&member.name, lengths, member.ty.innermost().as_basic(), inner).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 /// A type's name from WGSL or SPIR-V may have any characters, or none.

@@ -1,8 +1,13 @@
 //! Compiles generated programs, for tests that count warnings or make their cases from a table.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+
+/// Where the program `name` is written.
+pub fn folder(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch").join(name)
+}
 
 /// Runs `cargo check` on `source`, and gives one line for each error and warning. `files` go beside
 /// its Cargo.toml.
@@ -12,10 +17,9 @@ pub fn check(name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
 
 /// [`check`] with other `features` of ubo-core.
 pub fn check_with(features: &str, name: &str, source: &str, files: &[(&str, &str)]) -> Vec<String> {
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch");
     let mut above = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
     let root = above.find(|folder| folder.join("ubo-core").is_dir()).unwrap().display();
-    let folder = scratch.join(name);
+    let (target, folder) = (folder("target"), folder(name));
     let manifest = format!(
         "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n\
          [dependencies]\n\
@@ -40,8 +44,7 @@ pub fn check_with(features: &str, name: &str, source: &str, files: &[(&str, &str
     }
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["check", "--quiet", "--offline", "--color=never", "--message-format=short"]);
-    let output =
-        cargo.current_dir(folder).env("CARGO_TARGET_DIR", scratch.join("target")).output().unwrap();
+    let output = cargo.current_dir(folder).env("CARGO_TARGET_DIR", target).output().unwrap();
     let log = String::from_utf8(output.stderr).unwrap();
     let lines: Vec<String> = log
         .lines()

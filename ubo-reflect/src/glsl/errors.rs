@@ -207,12 +207,9 @@ faults!(
     }
 );
 
-fn cure_for_value(is_from_host: bool, Cures { defines, .. }: &Cures) -> String {
+fn cure_for_value(is_from_host: bool, Cures { defines, values_are_text, .. }: &Cures) -> String {
     match is_from_host {
-        true => format!(
-            "the values in {defines} are GLSL text, such as `4`, `float` or a macro of the \
-             shader's, and never Rust constants: write the number there"
-        ),
+        true => String::from(*values_are_text),
         false => format!("if the host sets it, pass it in {defines}"),
     }
 }

@@ -50,7 +50,8 @@ pub(crate) fn instructions(words: &[u32]) -> impl Iterator<Item = (u32, &[u32])>
 }
 
 /// Visits each instruction outside a function. Fails unless the module is whole: one that is cut
-/// between two instructions lacks an entry point, or a function that is called.
+/// between two instructions lacks an entry point, or a function that is called. One of ARM's data
+/// graphs counts as a function.
 pub(crate) fn declarations<'a>(
     words: &'a [u32],
     at: &Location,
@@ -65,14 +66,16 @@ pub(crate) fn declarations<'a>(
         match (opcode, operands) {
             (op::MEMORY_MODEL, _) => has_memory_model = true,
             (op::CAPABILITY, [LINKAGE]) => is_library = true,
-            (op::ENTRY_POINT, [_, function, ..]) | (op::FUNCTION_CALL, [_, _, function, ..]) => {
+            (op::ENTRY_POINT, [_, function, ..])
+            | (op::GRAPH_ENTRY_POINT, [function, ..])
+            | (op::FUNCTION_CALL, [_, _, function, ..]) => {
                 called.insert(function);
             }
-            (op::FUNCTION, [_, function, ..]) => {
+            (op::FUNCTION | op::GRAPH, [_, function, ..]) => {
                 defined.insert(function);
                 is_in_function = true;
             }
-            (op::FUNCTION_END, _) => is_in_function = false,
+            (op::FUNCTION_END | op::GRAPH_END, _) => is_in_function = false,
             _ if is_in_function => {}
             _ => visit(opcode, operands),
         }

@@ -28,6 +28,10 @@ pub(crate) mod op {
     pub const SPEC_CONSTANT_COMPOSITE: u32 = 51;
     pub const SPEC_CONSTANT_OP: u32 = 52;
     pub const FUNCTION: u32 = 54;
+    /// These three are from `SPV_ARM_graph`.
+    pub const GRAPH_ENTRY_POINT: u32 = 4182;
+    pub const GRAPH: u32 = 4183;
+    pub const GRAPH_END: u32 = 4186;
     pub const FUNCTION_END: u32 = 56;
     pub const FUNCTION_CALL: u32 = 57;
     pub const VARIABLE: u32 = 59;

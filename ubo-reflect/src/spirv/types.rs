@@ -76,6 +76,7 @@ impl<'a> Types<'a> {
     pub fn placed(&self, name: Arc<str>, members: Vec<Declaration>) -> Result<Record> {
         let mut record = Record::checked(name, self.at.clone(), members, true)?.placed()?;
         record.plain_name = without_namespace(&record.name).map(Arc::from);
+        record.is_surely_mangled = record.plain_name.is_some();
         Ok(record)
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ubo_layout::{Basic, BlockKind, Language, Qualifier, round_up, shown};
 
+use super::composers::Signs;
 use super::errors::Error;
 use super::evaluate::{Evaluator, Meaning};
 use super::mangled::plain_name;
@@ -38,7 +39,7 @@ impl<'a> Reader<'a> {
         Reader { names, meanings: Vec::new(), is_started: Vec::new(), blocks: HashMap::new() }
     }
 
-    pub fn shader(mut self) -> Result<Shader> {
+    pub fn shader(mut self) -> Result<(Shader, Signs)> {
         let imported = self.imported_names();
         let root = &self.names.modules.all[0];
         let mut shader = Shader::new(root.path.as_str().into(), Language::Wgsl, Vec::new());
@@ -72,7 +73,7 @@ impl<'a> Reader<'a> {
             && shader.structs.iter().all(|it| it.block.is_err());
         match shader.structs.first() {
             Some(Entry { block: Err(fault), .. }) if is_unread => Err(fault.clone()),
-            _ => Ok(shader),
+            _ => Ok((shader, self.names.modules.text.signs)),
         }
     }
 
@@ -192,7 +193,7 @@ impl<'a> Reader<'a> {
             None => {
                 let member = Declaration::new(name.clone(), ty.declared.clone());
                 let member = Declaration { at: at.clone(), plain_name: plain_name(name), ..member };
-                let (body, _) = structure(name, at.clone(), vec![(member, ty.in_naga)])?;
+                let (body, _) = structure(name, at.clone(), vec![(member, ty.in_naga)], false)?;
                 let mut block = Block { is_bare: true, ..Block::new(body, kind, layout)? };
                 if ty.declared.as_basic().is_some_and(|basic| !basic.is_matrix()) {
                     block.size = round_up(block.totals.span, 4);

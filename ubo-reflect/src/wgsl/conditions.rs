@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ubo_layout::quoted_list;
+use ubo_layout::{quoted_list, shown};
 
 use super::errors::{Error, limits};
 use super::predeclared::literal;
@@ -10,6 +10,7 @@ use super::tokens::{Token, is_name};
 use crate::expr::{Cause, Context, Number, Parser, Type, Value};
 use crate::fault::Fault;
 use crate::location::Location;
+use crate::options::Options;
 
 #[derive(Clone)]
 pub(super) enum Truth {
@@ -58,12 +59,45 @@ pub(super) enum Setting<'a> {
 
 /// What the options and the `#define`s so far say.
 pub(super) struct Settings<'a> {
-    pub names: HashMap<&'a str, Setting<'a>>,
+    names: HashMap<&'a str, Setting<'a>>,
+    /// Each change so far, as the name and what it was before.
+    changes: Vec<(&'a str, Option<Setting<'a>>)>,
     /// Whether any other name is undefined, as in a text that is passed as a string.
-    pub is_final: bool,
+    is_final: bool,
 }
 
 impl<'a> Settings<'a> {
+    pub fn new(options: &'a Options, is_final: bool) -> Settings<'a> {
+        let undefined = options.undefined.iter().map(|name| (&**name, Setting::Undefined));
+        let defined = options.defines.iter().map(|(name, value)| (&**name, Setting::Value(value)));
+        Settings { names: undefined.chain(defined).collect(), changes: Vec::new(), is_final }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Setting<'a>> {
+        self.names.get(name)
+    }
+
+    /// Gives what `name` was before.
+    pub fn set(&mut self, name: &'a str, setting: Setting<'a>) -> Option<Setting<'a>> {
+        let old = self.names.insert(name, setting);
+        self.changes.push((name, old.clone()));
+        old
+    }
+
+    /// A point that [`undo_to`](Self::undo_to) can go back to.
+    pub fn mark(&self) -> usize {
+        self.changes.len()
+    }
+
+    pub fn undo_to(&mut self, mark: usize) {
+        for (name, old) in self.changes.drain(mark..).rev() {
+            match old {
+                Some(old) => self.names.insert(name, old),
+                None => self.names.remove(name),
+            };
+        }
+    }
+
     /// The truth of WESL's attribute `name`, which continues `chain`. `None` if it is no condition.
     pub fn attribute(
         &self,
@@ -81,27 +115,38 @@ impl<'a> Settings<'a> {
         Some(chain.branch(self.truth(arguments, true, at())))
     }
 
-    /// With `has_flags`, a name is true unless its value is 0 or `false`. Otherwise it is a number.
+    /// With `has_flags`, a name is one of WESL's flags. Otherwise it is a number.
     pub fn truth(&self, tokens: &[Token<'a>], has_flags: bool, at: Location) -> Truth {
         let evaluate = |is_final| {
-            let (context, unknown) = Default::default();
-            let mut parser =
-                Condition { settings: self, tokens, context, has_flags, is_final, unknown };
+            let (context, unknown, unclear) = Default::default();
+            let mut parser = Condition {
+                settings: self,
+                tokens,
+                context,
+                has_flags,
+                is_final,
+                unknown,
+                unclear,
+            };
             let value = parser.expression().ok().filter(|_| parser.tokens.is_empty());
-            (value, parser.unknown)
+            (value, parser.unknown, parser.unclear)
         };
-        let (value, mut names) = evaluate(self.is_final);
+        let (value, mut names, unclear) = evaluate(self.is_final);
         let inherited = names.iter().find_map(|name| match self.names.get(name) {
             Some(Setting::Unsure(doubt)) => Some(doubt.clone()),
             _ => None,
         });
         names.dedup();
-        let doubt = match (value, inherited) {
-            (Some(value), _) if value.is(true) => return Truth::Yes,
-            (Some(value), _) if value.is(false) => return Truth::No,
-            (Some(_), Some(doubt)) => doubt,
-            (Some(_), None) => Error::Doubt { at, names: quoted_list(names.into_iter()) }.into(),
-            (None, _) => Error::Condition { at }.into(),
+        let doubt = match (value, unclear, inherited) {
+            (Some(value), ..) if value.is(true) => return Truth::Yes,
+            (Some(value), ..) if value.is(false) => return Truth::No,
+            (_, Some((name, value)), _) => match (shown(name), shown(value)) {
+                (name, value) if is_name(&value) => Error::NoShaderText { name, value, at }.into(),
+                (name, value) => Error::NoFlag { name, value, at }.into(),
+            },
+            (Some(_), _, Some(doubt)) => doubt,
+            (Some(_), ..) => Error::Doubt { at, names: quoted_list(names.into_iter()) }.into(),
+            (None, ..) => Error::Condition { at }.into(),
         };
         Truth::Unsure(doubt, evaluate(true).0.is_some_and(|value| value.is(true)))
     }
@@ -115,6 +160,8 @@ struct Condition<'s, 'a> {
     has_flags: bool,
     is_final: bool,
     unknown: Vec<&'a str>,
+    /// A name whose value does not settle the condition, and that value.
+    unclear: Option<(&'a str, &'a str)>,
 }
 
 impl<'a> Parser<'a> for Condition<'_, 'a> {
@@ -148,12 +195,22 @@ impl<'a> Parser<'a> for Condition<'_, 'a> {
         let number = match (literal(word), self.settings.names.get(word)) {
             (Some(number), _) => number,
             _ if !is_name(word) => return Err(Cause::NoNumber),
+            (_, Some(Setting::Value(value))) if asks_if_defined || value.is_empty() => true.into(),
             (_, Some(Setting::Value(value))) => {
                 let (sign, digits) = value.strip_prefix('-').map_or(("+", *value), |it| ("-", it));
                 let number = literal(digits.trim()).and_then(|number| number.unary(sign));
-                let is_true = asks_if_defined || self.has_flags || value.is_empty();
-                let number = number.filter(|_| !asks_if_defined);
-                number.or(is_true.then_some(true.into())).ok_or(Cause::NoNumber)?
+                // Bevy turns a flag on for any number, even for 0, and other hosts do not.
+                let is_clear =
+                    |number: &Number| !self.has_flags || number.is_true() || *value == "false";
+                match number.filter(is_clear) {
+                    Some(number) => number,
+                    None if self.has_flags || is_name(value) => {
+                        let own = Some((word, *value)).filter(|_| !self.context.is_dead);
+                        self.unclear = self.unclear.or(own);
+                        return Ok(Value::Opaque([].into(), "".into()));
+                    }
+                    None => return Err(Cause::NoNumber),
+                }
             }
             (_, Some(Setting::Undefined)) => false.into(),
             _ if self.is_final => false.into(),

@@ -2,16 +2,21 @@
 //!
 //! Every branch that the host may take is kept, and its tokens are marked with the doubt.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use ubo_layout::{BlockKind, shown};
 
+use super::composers::{Dialect, Signs};
 use super::conditions::{Chain, Setting, Settings, Truth};
+use super::dialects::{Line, Step};
 use super::errors::{Error, limits};
+use super::includes::{import_list, import_path, target_len};
 use super::predeclared::type_named;
-use super::tokens::{Cursor, Token, is_name};
+use super::store::Store;
+use super::templates::Templates;
+use super::tokens::{Cursor, Token, is_name, is_word, placeholder};
 use crate::fault::{Fault, Result};
 use crate::files::{Found, Loader, include_folders, list_folders};
 use crate::location::Location;
@@ -23,8 +28,11 @@ use crate::usage::Usage;
 pub(super) struct Text<'a> {
     pub loader: Loader<'a>,
     pub options: &'a Options,
-    /// Each takes the text of one file, so that tokens can borrow it while more files are loaded.
-    slots: std::slice::Iter<'a, OnceCell<String>>,
+    pub dialect: Dialect<'a>,
+    pub signs: Signs,
+    templates: Templates<'a>,
+    /// Where the next text that tokens borrow is kept.
+    store: &'a Store,
     pub tokens: Vec<Token<'a>>,
     files: Vec<Location>,
     doubts: Vec<Fault>,
@@ -67,19 +75,27 @@ impl<'a> Text<'a> {
     pub fn new(
         loader: Loader<'a>,
         options: &'a Options,
-        slots: &'a [OnceCell<String>],
+        dialect: Dialect<'a>,
+        store: &'a Store,
         is_final: bool,
     ) -> Text<'a> {
-        let undefined = options.undefined.iter().map(|name| (&**name, Setting::Undefined));
-        let defined = options.defines.iter().map(|(name, value)| (&**name, Setting::Value(value)));
+        let mut settings = Settings::new(options, is_final);
+        if let Dialect::NagaOil(hoisted) = dialect {
+            for (name, value) in hoisted {
+                settings.set(name, Setting::Value(value.as_deref().unwrap_or("true")));
+            }
+        }
         Text {
             loader,
             options,
-            slots: slots.iter(),
+            dialect,
+            signs: Signs { follows_c: options.c_preprocessor, ..Signs::default() },
+            templates: Templates::new(options),
+            store,
             tokens: Vec::with_capacity(512),
             files: Vec::new(),
             doubts: Vec::new(),
-            settings: Settings { names: undefined.chain(defined).collect(), is_final },
+            settings,
             redefined: HashMap::new(),
             included: HashSet::new(),
             open: Vec::new(),
@@ -113,16 +129,17 @@ impl<'a> Text<'a> {
         doubt: Option<u32>,
     ) -> Result<&'a str> {
         let at = Location { file: found.shown.as_str().into(), line: 0, is_imported };
-        let Some(slot) = self.slots.next() else {
+        if self.files.len() == limits::FILES {
             return Err(Error::PastLimit { at, limit: limits::FILES, what: "files" }.into());
-        };
-        let text = slot.get_or_init(|| text);
+        }
+        let text = self.templates.fill(text, &found.shown, &mut self.loader)?;
+        let text = Store::keep(&mut self.store, text);
         self.files.push(at);
         self.open.push(found.file.clone());
         let cursor = Cursor::new(text, self.files.len() as u32 - 1);
         let outcome = self.scan(cursor, State { doubt, ..State::default() });
         self.open.pop();
-        outcome.map(|()| &**text)
+        outcome.map(|()| text)
     }
 
     fn scan(&mut self, mut cursor: Cursor<'a>, mut state: State) -> Result<()> {
@@ -155,7 +172,7 @@ impl<'a> Text<'a> {
                 ("}", Some((depth, line))) => (depth > 1).then(|| (depth - 1, line)),
                 (_, Some(_)) => continue,
                 (text, None) => {
-                    self.tokens.push(token);
+                    self.push(token)?;
                     (text == "fn").then_some((0, token.line))
                 }
             };
@@ -170,6 +187,28 @@ impl<'a> Text<'a> {
         conditionals.pop().map_or(Ok(()), |Conditional { at, .. }| {
             Err(Error::Unpaired { directive: "#if".into(), at, partner: "#endif" }.into())
         })
+    }
+
+    /// Adds `token`. A value that is written against a word becomes a part of it, as in `vec#{N}`.
+    fn push(&mut self, token: Token<'a>) -> Result<()> {
+        let may_join = token.before.is_empty() && token.text.starts_with(['#', '$', '{']);
+        match may_join.then(|| self.joined_to_last(&token)).flatten() {
+            Some(word) => {
+                self.loader.spend(&self.files[token.file as usize].file, word.len())?;
+                let last = self.tokens.last_mut().expect("a token was joined to");
+                last.text = Store::keep(&mut self.store, word);
+            }
+            None => self.tokens.push(token),
+        }
+        Ok(())
+    }
+
+    fn joined_to_last(&self, token: &Token<'a>) -> Option<String> {
+        let (name, suffix, _) = placeholder(token.text)?;
+        let is_beside = |last: &&Token<'_>| (last.file, last.line) == (token.file, token.line);
+        let last = self.tokens.last().filter(is_beside).filter(|last| is_word(last.text))?;
+        let Setting::Value(value) = self.settings.get(name)? else { return None };
+        Some([last.text, value, suffix].concat()).filter(|word| is_word(word))
     }
 
     /// Notes the structs and blocks among `words`, which the condition `at` switches off.
@@ -194,7 +233,9 @@ impl<'a> Text<'a> {
         conditionals: &mut Vec<Conditional>,
     ) -> Result<()> {
         let hash = Token { doubt: state.doubt, ..cursor.take(1) };
-        let (name, at) = (cursor.next().text, self.at(&hash));
+        let (keyword, at) = (cursor.next(), self.at(&hash));
+        let name = keyword.text;
+        self.signs.follows_c |= name == "include";
         if matches!(name, "import" | "include") && !state.is_off && state.function.is_none() {
             return self.import(cursor, hash, name == "include");
         }
@@ -203,28 +244,26 @@ impl<'a> Text<'a> {
             import_list(cursor);
             return Ok(());
         }
-        let line: Vec<Token<'a>> = std::iter::from_fn(|| cursor.next_on_line()).collect();
-        let (test, arguments) = match (name, &line[..]) {
-            ("else", [test, arguments @ ..]) if test.text.starts_with("if") => {
-                (test.text, arguments)
-            }
-            _ => {
-                (name.strip_prefix("el").filter(|it| it.starts_with("if")).unwrap_or(name), &*line)
-            }
-        };
-        match name {
-            "if" | "ifdef" | "ifndef" => conditionals.push(Conditional {
+        let rest: Vec<Token<'a>> = std::iter::from_fn(|| cursor.next_on_line()).collect();
+        let line = Line { keyword, rest: &rest };
+        let step = self.step(line, state, &at);
+        let is_hoisted = matches!(self.dialect, Dialect::NagaOil(_)) && !at.is_imported;
+        match (&step, name) {
+            (Step::If(_), _) => conditionals.push(Conditional {
                 outer: *state,
                 keeps_braces: true,
                 ..Default::default()
             }),
-            "else" | "elif" | "elifdef" | "elifndef" | "endif" => {}
-            _ if state.is_off => return Ok(()),
-            "define" | "undef" => {
-                self.define(name == "define", &line, &hash, cursor);
+            (Step::ElseIf(_) | Step::Else | Step::EndIf, _) => {}
+            (Step::Other, _) if state.is_off => return Ok(()),
+            (Step::Other, "define" | "undef") => {
+                if !is_hoisted {
+                    self.define(name == "define", &rest, &hash, cursor);
+                }
                 return Ok(());
             }
-            _ => {
+            (Step::Other, _) if name.starts_with("elif") => return Ok(()),
+            (Step::Other, _) => {
                 // Between declarations it is passed over, and inside one it is an error.
                 self.tokens.extend(state.function.is_none().then_some(hash));
                 return Ok(());
@@ -238,21 +277,18 @@ impl<'a> Text<'a> {
             open.function_after = state.function;
         }
         *state = open.outer;
-        if name == "endif" {
-            state.function = open.function_after;
-            conditionals.pop();
-            return Ok(());
-        }
-        let truth = match test {
-            _ if state.is_off => Truth::No,
-            "else" => Truth::Yes,
-            _ if self.is_default(test, arguments, cursor.clone()) => Truth::Yes,
-            "if" => self.settings.truth(arguments, false, at.clone()),
-            _ => {
-                let words = ["!", "defined"].map(|text| Token { text, ..hash });
-                let words = &words[usize::from(test == "ifdef")..];
-                self.settings.truth(&[words, arguments].concat(), false, at.clone())
+        let truth = match step {
+            Step::EndIf | Step::Other => {
+                state.function = open.function_after;
+                conditionals.pop();
+                return Ok(());
             }
+            _ if state.is_off => Truth::No,
+            Step::Else => Truth::Yes,
+            Step::If(test) | Step::ElseIf(test) => match self.is_default(&test, cursor.clone()) {
+                true => Truth::Yes,
+                false => self.settings.truth(&test, false, at.clone()),
+            },
         };
         let truth = open.chain.branch(truth);
         (state.is_off, open.at) = (matches!(truth, Truth::No), at);
@@ -263,16 +299,33 @@ impl<'a> Text<'a> {
         Ok(())
     }
 
+    /// What `line` does in this reading's dialect. Notes what it shows about naga_oil.
+    fn step(&mut self, line: Line<'_, 'a>, state: &State, at: &Location) -> Step<'a> {
+        let in_naga_oil = line.step_in_naga_oil();
+        if let Some(quirk) = line.quirk() {
+            self.signs.quirks.entry(quirk).or_insert_with(|| at.clone());
+        }
+        // naga_oil composes only the modules whose items are used, so a module proves nothing.
+        if !at.is_imported {
+            let define = line.define_in_naga_oil();
+            self.signs.hoisted.extend(define.map(|(name, value)| (name.into(), value)));
+            // It leaves any line that it does not know in the text, where naga then refuses it.
+            let is_unknown = matches!(line.keyword.text, "undef" | "elif" | "elifdef" | "elifndef");
+            let is_left = is_unknown && !state.is_off && state.doubt.is_none();
+            self.signs.is_refused |= is_left || in_naga_oil.is_none();
+        }
+        match (self.dialect, in_naga_oil) {
+            (Dialect::NagaOil(_), Some(step)) => step,
+            _ => line.step_in_c(),
+        }
+    }
+
     /// Whether a condition starts an include guard or gives a default.
     /// A file that is missing may have given the name another value.
-    fn is_default(&self, test: &str, arguments: &[Token<'a>], mut ahead: Cursor<'a>) -> bool {
-        let words = arguments.iter().map(|token| token.text).filter(|it| !matches!(*it, "(" | ")"));
-        let (("ifndef", &[name]) | ("if", &["!", "defined", name])) =
-            (test, &words.collect::<Vec<_>>()[..])
-        else {
-            return false;
-        };
-        !self.settings.names.contains_key(name)
+    fn is_default(&self, test: &[Token<'a>], mut ahead: Cursor<'a>) -> bool {
+        let words = test.iter().map(|token| token.text).filter(|it| !matches!(*it, "(" | ")"));
+        let &["!", "defined", name] = &words.collect::<Vec<_>>()[..] else { return false };
+        self.settings.get(name).is_none()
             && [ahead.next().text, ahead.next().text] == ["#define", name]
             && (self.missing.is_none() || ahead.next_on_line().is_none())
     }
@@ -286,7 +339,7 @@ impl<'a> Text<'a> {
             None if defines => Setting::Value(value),
             None => Setting::Undefined,
         };
-        if let Some(Setting::Value(old)) = self.settings.names.insert(name.text, setting) {
+        if let Some(Setting::Value(old)) = self.settings.set(name.text, setting) {
             self.redefined.extend((old != value).then(|| (name.text, self.at(hash))));
         }
     }
@@ -367,47 +420,8 @@ pub(super) fn block_kind(address_space: &str) -> Option<BlockKind> {
     })
 }
 
-/// What `#define_import_path` calls the module in `text`.
-pub(super) fn import_path(text: &str) -> Option<&str> {
-    let mut cursor = Cursor::new(text, 0);
-    // This test is quick even in a macro, and spares most files the scan for comments.
-    text.split('#').any(|rest| rest.starts_with("define_import_path")).then_some(())?;
-    loop {
-        cursor.skip_code(|_| ());
-        match cursor.next().text {
-            "#define_import_path" => return cursor.rest().split_whitespace().next(),
-            "" => return None,
-            _ => {}
-        }
-    }
-}
-
 /// `#N` at the start of a line is a value that the host gives, and so is `#{N}`.
 fn is_directive(mut ahead: Cursor<'_>) -> bool {
     ahead.take(1);
     ahead.next_on_line().is_some_and(|name| name.text.starts_with(char::is_lowercase))
-}
-
-/// The length of the file name, or the first part of a path, that `text` starts with.
-fn target_len(text: &str) -> usize {
-    let closed =
-        |close| text[1..].find([close, '\n']).filter(|&at| text[1 + at..].starts_with(close));
-    let quoted = match text.chars().next() {
-        Some('<') => closed('>'),
-        Some(quote @ ('"' | '\'')) => closed(quote),
-        _ => None,
-    };
-    let ends = |letter: char| letter.is_whitespace() || ":;,{".contains(letter);
-    quoted.map_or_else(|| text.find(ends).unwrap_or(text.len()), |len| len + 2)
-}
-
-/// The rest of an `#import`, which goes on to the next line while a brace is open.
-fn import_list<'a>(cursor: &mut Cursor<'a>) -> Vec<Token<'a>> {
-    let mut depth = 0;
-    let next = || {
-        let token = if depth > 0 { cursor.next() } else { cursor.next_on_line()? };
-        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
-        (!token.text.is_empty()).then_some(token)
-    };
-    std::iter::from_fn(next).collect()
 }

@@ -23,7 +23,9 @@ pub(super) mod limits {
 }
 
 faults!(
-    #[cures(cures @ Cures { defines, undefined, include_dirs, prelude, packages, .. })]
+    #[cures(
+        cures @ Cures { defines, undefined, include_dirs, prelude, packages, c_preprocessor, .. }
+    )]
     pub(super) enum Error {
         #[says("cannot read the WGSL at {at}: {found} does not belong in `{name}`")]
         Syntax { name: String, at: Location, found: String },
@@ -43,8 +45,52 @@ faults!(
         Condition { at: Location },
         #[says("`{name}` is defined again at {at}, with another value: give each its own name")]
         Redefined { name: String, at: Location },
-        #[says("`{name}` at {at} is a value that the host gives: put it in {defines}")]
+        #[says(
+            "`{name}` at {at} is text that the host gives: put it in {defines}, or if the host \
+             leaves nothing there, in {undefined}"
+        )]
         NoDefine { name: String, at: Location },
+        #[says(
+            "`{name}` is `{value}`, which means nothing to the shader at {at}: {}",
+            cures.values_are_text
+        )]
+        NoShaderText { name: String, value: String, at: Location },
+        #[says(
+            "the `@if` at {at} asks about `{name}`, which is `{value}`. Bevy turns a flag on for \
+             any number, even 0: give it `true` or `false` in {defines}"
+        )]
+        NoFlag { name: String, value: String, at: Location },
+        #[kind(Disputed)]
+        #[says(
+            "composers disagree: naga_oil, which Bevy uses, gives `{name}` at {at} other members \
+             than a preprocessor that follows C. {quirks} Or if your engine's own preprocessor \
+             follows C, add {c_preprocessor}"
+        )]
+        ComposersDiffer { name: String, at: Location, quirks: Arc<str> },
+        #[says(
+            "{}. That is how a preprocessor that follows C reads the shader, and naga_oil does \
+             not. {quirks}",
+            cause.worded(cures)
+        )]
+        OnlyInC { cause: Fault, quirks: Arc<str> },
+        #[kind(Disputed)]
+        #[says(
+            "composers disagree: naga_oil drops `@size` and `@align` from a struct that is \
+             imported, which changes the layout of `{name}` at {at}: put padding members in their \
+             place. Or if your engine's own preprocessor follows C, add {c_preprocessor}"
+        )]
+        AttributesDropped { name: String, at: Location },
+        #[kind(Disputed)]
+        #[says(
+            "composers disagree: naga_oil writes `{name}` at {at} into the shader that imports it, \
+             and `{scalar}` is declared anew at {declared}: give that another name"
+        )]
+        Captured { name: String, at: Location, scalar: &'static str, declared: Location },
+        #[says(
+            "`{name}` at {at} is a `buffer`, whose members only the code that views it knows: \
+             check a struct that the code views it as, by that struct's name"
+        )]
+        Untyped { name: String, at: Location },
         #[says(
             "`{name}` at {at} is not declared: correct it, or if the host adds it, name its file \
              in {prelude}, its module's folder in {include_dirs}, or its value in {defines}{}",

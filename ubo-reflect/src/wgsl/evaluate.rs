@@ -4,22 +4,39 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use ubo_layout::{Basic, shown};
+use ubo_layout::{Basic, Scalar, shown};
 
-use super::conditions::{Chain, Truth};
 use super::constructors::{construct, converted, with_suffix};
 use super::errors::{Error, limits};
 use super::mangled::plain_member;
+use super::members;
 use super::names::Names;
 use super::outline::{Item, Kind};
 use super::predeclared::{self as builtin, Predeclared};
-use super::tokens::{Token, attribute, comment_of, is_name, path_len};
+use super::tokens::{Token, attribute, comment_of, is_name, path_len, placeholder};
 use super::types::{InNaga, Ty, structure};
-use crate::expr::{Cause, Context, Parser, Value};
+use crate::expr::{Cause, Context, Parser, Type, Value};
 use crate::fault::Fault;
 use crate::limits::TYPE_NESTING;
 use crate::location::Location;
-use crate::tree::{Declaration, Declared};
+use crate::tree::{Declaration, Declared, Record};
+
+/// What a member may have beside `@align` and `@size`. None of these moves it.
+const IDLE_ATTRIBUTES: [&str; 11] = [
+    "if",
+    "elif",
+    "else",
+    "location",
+    "builtin",
+    "interpolate",
+    "invariant",
+    "blend_src",
+    "second_blend_source",
+    "per_primitive",
+    "color",
+];
+
+const VEC2U: Basic = Basic::new(Scalar::Uint, 1, 2);
 
 /// What a name stands for. A variable stands for its type.
 #[derive(Clone)]
@@ -81,11 +98,11 @@ impl<'s, 'a> Evaluator<'s, 'a> {
     pub fn item(mut self, item: &Item<'a>) -> crate::Result<Meaning> {
         let meaning = match (&item.inner_doubt, &item.kind) {
             (Some(doubt), _) => return Err(doubt.clone()),
-            (_, Kind::Struct) => self.structure().map(Meaning::Type),
+            (_, Kind::Struct) => self.structure(item.module).map(Meaning::Type),
             (_, Kind::Alias) => self.typed("="),
             (_, Kind::Variable(_)) => self.typed(":"),
             (_, Kind::Const) => self.constant().map(Meaning::Value),
-            (_, Kind::Define) => self.define(),
+            (_, Kind::Define) => self.define(item),
             (_, Kind::Override) => Err(self.fail(|name, at| Error::Override { name, at })),
             (_, Kind::Choice(items)) => self.agreed(items, item.doubt.as_ref()),
         };
@@ -172,8 +189,22 @@ impl<'s, 'a> Evaluator<'s, 'a> {
     }
 
     /// A define is one operand or a type. More would bind differently as text than as a value.
-    fn define(&mut self) -> Result<Meaning> {
-        let start = self.range.clone();
+    fn define(&mut self, item: &Item<'a>) -> Result<Meaning> {
+        let (start, tokens) = (self.range.clone(), self.rest());
+        if !tokens.is_empty() && is_name(tokens[0].text) && path_len(tokens) == tokens.len() {
+            let is_known = match self.names.uses.get(start.start).and_then(Option::as_ref) {
+                Some(Ok(used)) => self.names.modules.items[*used].body != item.body,
+                Some(Err(_)) => !matches!(tokens[0].text, "crate" | "Self" | "self"),
+                None => {
+                    let name = tokens[0].text;
+                    builtin::type_named(name).is_some() || builtin::literal(name).is_some()
+                }
+            };
+            if !is_known {
+                let value = shown(&tokens.iter().map(|token| token.text).collect::<String>());
+                return Err(self.fail(|name, at| Error::NoShaderText { name, value, at }));
+            }
+        }
         if let (Ok(ty), true) = (self.ty(), self.range.is_empty()) {
             return Ok(Meaning::Type(ty));
         }
@@ -184,41 +215,42 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         }
     }
 
-    fn structure(&mut self) -> Result<Ty> {
-        let owner = self.subject;
-        let (mut members, mut chain) = (Vec::new(), Chain::default());
+    /// Reads a struct that is declared in `module`.
+    fn structure(&mut self, module: usize) -> Result<Ty> {
+        let (owner, body) = (self.subject, self.range.clone());
         self.expect("{")?;
-        while !self.eat("}") {
-            if self.is_member_on(&mut chain)? {
-                members.push(self.member()?);
-            }
+        let mut members = Vec::new();
+        for tokens in members::present(&self.names.modules.text, body.clone())? {
+            self.range.start = tokens.start;
+            members.push(self.member()?);
             self.subject = owner;
+            if self.range.start != tokens.end {
+                return Err(self.unexpected());
+            }
         }
-        let (record, in_naga) = structure(owner.text, self.at(&owner), members)?;
+        self.range.start = self.range.start.max(body.end - 1);
+        self.expect("}")?;
+        let modules = &self.names.modules;
+        let is_imported = modules.all[module].is_for_naga_oil && !modules.text.signs.follows_c;
+        let (record, in_naga) = structure(owner.text, self.at(&owner), members, is_imported)?;
+        if is_imported && module != 0 {
+            self.check_not_captured(&record)?;
+        }
         Ok(Ty { in_naga, ..Ty::new(Declared::Struct(record.into())) })
     }
 
-    /// Skips the next member if a condition switches it off.
-    fn is_member_on(&mut self, chain: &mut Chain) -> Result<bool> {
-        let (mut rest, mut is_on) = (self.rest(), true);
-        while let Some((name, arguments, after)) = attribute(rest) {
-            let settings = &self.names.modules.text.settings;
-            match settings.attribute(name.text, arguments, || self.at(name), chain) {
-                Some(Truth::Unsure(doubt, _)) => return Err(doubt.into()),
-                truth => is_on &= !matches!(truth, Some(Truth::No)),
+    /// naga_oil imports a struct by writing it into the shader, with the plain names of its
+    /// scalars. The shader may have declared those as something else.
+    fn check_not_captured(&self, record: &Record) -> Result<()> {
+        let modules = &self.names.modules;
+        let basics = record.members.iter().filter_map(|member| member.ty.innermost().as_basic());
+        for scalar in basics.map(|basic| builtin::name_of(Type::Of(basic.scalar))) {
+            if let Some(items) = modules.all[0].outline.items.get(scalar) {
+                let declared = self.at(&modules.items[items[0]].name);
+                return Err(self.fail(|name, at| Error::Captured { name, at, scalar, declared }));
             }
-            rest = after;
         }
-        if !is_on {
-            // The next member starts with an attribute, or with a name and a colon.
-            let is_next = |&at: &usize| {
-                matches!(rest[at].text, "@" | "}")
-                    || rest.get(at + 1).is_some_and(|it| it.text == ":")
-            };
-            self.range.start =
-                self.range.end - rest.len() + (1..rest.len()).find(is_next).unwrap_or(rest.len());
-        }
-        Ok(is_on)
+        Ok(())
     }
 
     fn member(&mut self) -> Result<(Declaration, Option<Rc<InNaga>>)> {
@@ -227,9 +259,12 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         while let Some((name, _, after)) = attribute(self.rest()) {
             self.range.start += 2;
             match name.text {
-                "align" => align = Some(self.argument()?),
-                "size" => size = Some(self.argument()?),
-                _ => self.range.start = self.range.end - after.len(),
+                "align" if align.is_none() => align = Some(self.argument()?),
+                "size" if size.is_none() => size = Some(self.argument()?),
+                other if IDLE_ATTRIBUTES.contains(&other) => {
+                    self.range.start = self.range.end - after.len();
+                }
+                _ => return Err(self.wrong_attribute(name)),
             }
         }
         let name = self.rest().first().filter(|name| is_name(name.text));
@@ -253,6 +288,28 @@ impl<'s, 'a> Evaluator<'s, 'a> {
             ..Declaration::new(self.subject.text, ty.declared)
         };
         Ok((member, ty.in_naga))
+    }
+
+    fn wrong_attribute(&self, attribute: &Token<'_>) -> Stop {
+        let written = shown(attribute.text);
+        let (what, cure) = match ubo_layout::nearest(attribute.text, ["align", "size"].into_iter())
+        {
+            Some(near) if near == written => (format!("two `@{near}`s on a member"), "one".into()),
+            near => (
+                format!("`@{written}` on a member, which WGSL does not know"),
+                near.map_or("one that WGSL has".into(), |near| format!("`@{near}`")),
+            ),
+        };
+        let (name, at) = (shown(self.subject.text), self.at(attribute));
+        Stop::Fault(Error::Wrong { name, at, what, cure }.into())
+    }
+
+    /// The error, if the next token is a placeholder that nothing has filled.
+    fn unfilled(&self) -> Option<Stop> {
+        let token = self.rest().first()?;
+        let name = shown(placeholder(token.text)?.0);
+        let is_unknown = self.names.modules.text.settings.get(&name).is_none();
+        is_unknown.then(|| Stop::Fault(Error::NoDefine { name, at: self.at(token) }.into()))
     }
 
     /// Reads the `(16)` of an attribute.
@@ -284,7 +341,20 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         if handles.iter().any(|start| token.text.starts_with(start)) {
             return self.fail(|name, at| Error::NotShareable { name, at });
         }
-        let missing = self.names.modules.text.missing.clone();
+        if token.text == "buffer" {
+            return self.fail(|name, at| Error::Untyped { name, at });
+        }
+        // As in `vec#{N}`, the name may be only the start of a word.
+        if let Some(stop) = self.unfilled().filter(|_| self.rest()[0].before.is_empty()) {
+            return stop;
+        }
+        let text = &self.names.modules.text;
+        // A template leaves no trace of the define whose text it took.
+        if let Some((name, value)) = text.options.defines.iter().find(|it| it.1 == token.text) {
+            let (name, value, at) = (shown(name), shown(value), self.at(token));
+            return Stop::Fault(Error::NoShaderText { name, value, at }.into());
+        }
+        let missing = text.missing.clone();
         let missing = missing.map(|cause| Error::Skipped { cause }.into());
         Stop::Fault(
             Error::Undeclared { name: shown(token.text), at: self.at(token), missing }.into(),
@@ -341,6 +411,8 @@ impl<'s, 'a> Evaluator<'s, 'a> {
                 Ok(Ty { elements: len.or(Some(usize::MAX)), ..inner })
             }
             (Predeclared::Atomic, Some(_), None) => Ok(inner),
+            // This one comes with `enable atomic_vec2u_min_max`.
+            (Predeclared::Atomic, ..) if inner.declared.as_basic() == Some(VEC2U) => Ok(inner),
             (Predeclared::Shape(columns, rows), Some(Basic { scalar, .. }), None)
                 if columns == 1 || scalar.has_matrices() =>
             {
@@ -400,6 +472,9 @@ impl<'a> Parser<'a> for Evaluator<'_, 'a> {
     }
 
     fn unexpected(&self) -> Stop {
+        if let Some(stop) = self.unfilled() {
+            return stop;
+        }
         self.names.modules.text.has_syntax_error.set(true);
         let (token, found) = match self.rest().first() {
             Some(token) => (token, format!("`{}`", shown(self.peek()))),
@@ -429,6 +504,11 @@ impl<'a> Parser<'a> for Evaluator<'_, 'a> {
             builtin::unify(&mut operands)?;
         }
         let value = self.operate(operator, &operands)?;
+        if operator == "%" && value.is_float() && !self.context.is_dead {
+            Value::componentwise(&operands, &|pair| {
+                builtin::check_remainder(pair[0], pair[1]).map(|()| pair[0])
+            })?;
+        }
         if operator == "<<" {
             // WGSL refuses a shift that loses bits.
             let back = self.operate(">>", &[value.clone(), operands[1].clone()])?;

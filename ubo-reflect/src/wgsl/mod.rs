@@ -5,11 +5,18 @@
 mod errors;
 mod mangled;
 mod predeclared;
+mod store;
 mod tokens;
 
 // Files to tokens, and tokens to a list of declarations.
+mod dialects;
+mod includes;
+mod templates;
+
+mod composers;
 mod conditions;
 mod directives;
+mod members;
 mod outline;
 
 // Names to declarations, in any module.
@@ -24,7 +31,7 @@ mod evaluate;
 
 mod blocks;
 
-use std::cell::OnceCell;
+use composers::{Dialect, Signs};
 
 use crate::fault::Result;
 use crate::files::{Files, Input, Loader};
@@ -32,10 +39,29 @@ use crate::options::Options;
 use crate::shader::Shader;
 
 pub(crate) fn read(files: &mut dyn Files, input: Input<'_>, options: &Options) -> Result<Shader> {
+    let (mut shader, signs) = read_as(Dialect::C, files, input, options)?;
+    if signs.follows_c || signs.quirks.is_empty() {
+        return Ok(shader);
+    }
+    // If the text is wrong as a whole to naga_oil, then that is not what composes it.
+    match read_as(Dialect::NagaOil(&signs.hoisted), files, input, options) {
+        Ok((other, Signs { is_refused: false, .. })) => {
+            composers::refuse_differences(&mut shader, &other, &signs);
+        }
+        Ok(_) | Err(_) => {}
+    }
+    Ok(shader)
+}
+
+fn read_as(
+    dialect: Dialect<'_>,
+    files: &mut dyn Files,
+    input: Input<'_>,
+    options: &Options,
+) -> Result<(Shader, Signs)> {
     let (loader, found, source) = Loader::start(files, input, options)?;
-    let slots =
-        vec![OnceCell::new(); if loader.files.is_some() { errors::limits::FILES } else { 1 }];
-    let text = directives::Text::new(loader, options, &slots, matches!(input, Input::Bytes(_)));
+    let (store, is_final) = (store::Store::default(), matches!(input, Input::Bytes(_)));
+    let text = directives::Text::new(loader, options, dialect, &store, is_final);
     let modules = modules::Modules::new(text, found, source)?;
     blocks::Reader::new(names::Names::new(modules)).shader()
 }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use ubo_layout::shown;
 
-use super::directives::{Text, import_path};
+use super::directives::Text;
 use super::errors::{Error, limits};
+use super::includes::import_path;
 use super::outline::{Item, Outline, outline};
 use crate::fault::Result;
 use crate::files::{Found, SOURCE_BYTES, folder_of, join, list_folders};
@@ -15,6 +16,8 @@ pub(super) struct Module<'a> {
     pub outline: Outline<'a>,
     /// As messages show it.
     pub path: String,
+    /// Whether it is one that naga_oil imports, by its `#define_import_path` or by its file.
+    pub is_for_naga_oil: bool,
     /// The folder of its package, if it was reached through `packages`.
     package: Option<&'a str>,
 }
@@ -47,10 +50,11 @@ impl<'a> Modules<'a> {
         let source = text.add(&found, source, false, None)?;
         let mut items = Vec::new();
         let outline = outline(&mut text, 0, 0, &mut items)?;
+        let is_for_naga_oil = import_path(source).is_some();
         Ok(Modules {
             text,
             items,
-            all: vec![Module { outline, path: found.shown, package: None }],
+            all: vec![Module { outline, path: found.shown, is_for_naga_oil, package: None }],
             source,
             prelude_end,
             by_file: [(found.file, Ok(0))].into(),
@@ -67,7 +71,10 @@ impl<'a> Modules<'a> {
         }
         let module = self.locate(from, path, at).and_then(|(found, package)| {
             let known = self.by_file.get(&found.file).cloned();
-            let module = known.unwrap_or_else(|| self.load(&found, package));
+            let is_by_wesl = found.shown.ends_with(".wesl")
+                || !self.all[from].outline.has_directives
+                    && (package.is_some() || matches!(path[0], "package" | "super"));
+            let module = known.unwrap_or_else(|| self.load(&found, package, !is_by_wesl));
             self.by_file.insert(found.file, module.clone());
             module
         });
@@ -75,16 +82,22 @@ impl<'a> Modules<'a> {
         module
     }
 
-    fn load(&mut self, found: &Found, package: Option<&'a str>) -> Result<usize> {
+    fn load(
+        &mut self,
+        found: &Found,
+        package: Option<&'a str>,
+        is_for_naga_oil: bool,
+    ) -> Result<usize> {
         let (start, source) = (self.text.tokens.len(), self.text.loader.load(found)?);
         // Which modules are loaded, and in which order, must not change what another one says.
-        let settings = self.text.settings.names.clone();
+        let settings = self.text.settings.mark();
         self.text.included.clear();
         let added = self.text.add(found, source, true, None);
         let outline =
             added.and_then(|_| outline(&mut self.text, start, self.all.len(), &mut self.items));
-        self.text.settings.names = settings;
-        self.all.push(Module { outline: outline?, path: found.shown.clone(), package });
+        self.text.settings.undo_to(settings);
+        let path = found.shown.clone();
+        self.all.push(Module { outline: outline?, path, is_for_naga_oil, package });
         Ok(self.all.len() - 1)
     }
 
@@ -112,22 +125,40 @@ impl<'a> Modules<'a> {
         };
         let inside = path[supers.max(1)..].join("/");
         let found = folders.iter().find_map(|folder| {
-            let stems = match &*inside {
-                "" => vec![
-                    folder.trim_end_matches('/').into(),
-                    join(folder, "package"),
-                    join(folder, "lib"),
-                ],
-                _ => vec![join(folder, &inside)],
+            let module = |stem: &str| self.module_file(stem);
+            if !inside.is_empty() {
+                return module(&join(folder, &inside));
+            }
+            // A folder's module is the file beside it, but a package's top is the file inside it.
+            let top = || module(&join(folder, "package"));
+            let beside = (supers > 0).then(|| module(folder.trim_end_matches('/'))).flatten();
+            let found = match beside {
+                Some(beside) if self.is_in_a_package(&beside, package) => Some(beside),
+                beside => top().or(beside),
             };
-            let stems = &stems[usize::from(inside.is_empty() && supers == 0)..];
-            let mut files =
-                stems.iter().flat_map(|stem| [".wesl", ".wgsl"].map(|it| [stem, it].concat()));
-            files.find_map(|file| self.text.loader.locate(&file))
+            found.or_else(|| module(&join(folder, "lib")))
         });
         let (path, at, folders) = (shown(&path.join("::")), at.clone(), list_folders(&folders));
         let missing = Error::NoModule { path, at, folders, is_own: package.is_none() };
         Ok((found.ok_or(missing)?, package))
+    }
+
+    fn module_file(&self, stem: &str) -> Option<Found> {
+        [".wesl", ".wgsl"].iter().find_map(|it| self.text.loader.locate(&[stem, it].concat()))
+    }
+
+    /// Whether `file` lies under the folder of `package`, or with none, under one of
+    /// `include_dirs`. Two paths may be spelled differently, so each end of the file's own is tried
+    /// there.
+    fn is_in_a_package(&self, file: &Found, package: Option<&str>) -> bool {
+        let own = self.text.options.include_dirs.iter().map(String::as_str);
+        let mut roots = own.filter(|_| package.is_none()).chain(package);
+        roots.any(|root| {
+            file.file.rmatch_indices(['/', '\\']).any(|(at, _)| {
+                let there = self.text.loader.locate(&join(root, &file.file[at + 1..]));
+                there.is_some_and(|there| there.file == file.file)
+            })
+        })
     }
 
     /// naga_oil's module, in the first of `folders` that has it. Or else `a::b` is the file a/b.

@@ -1,11 +1,14 @@
 //! Finds the declaration that a name or a path stands for, through imports.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
 use ubo_layout::shown;
 
+use super::composers::Dialect;
 use super::conditions::Setting;
 use super::errors::{Error, limits};
+use super::members;
 use super::modules::Modules;
 use super::outline::{Import, Item, Kind};
 use super::predeclared::type_named;
@@ -23,12 +26,18 @@ pub(super) struct Names<'a> {
     /// By module and name. `None` while it is being looked up.
     known: HashMap<(usize, &'a str), Option<Lookup>>,
     defines: HashMap<&'a str, usize>,
+    /// For each module whose wildcards are loaded: its import of each module that they name.
+    wildcards: HashMap<usize, BTreeMap<usize, Import<'a>>>,
+    /// By name, those of the modules that any wildcard names which declare it.
+    declarers: HashMap<&'a str, Vec<usize>>,
+    /// The modules that `declarers` has.
+    indexed: HashSet<usize>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(modules: Modules<'a>) -> Names<'a> {
-        let (uses, known, defines) = Default::default();
-        Names { modules, uses, known, defines }
+        let (uses, known, defines, wildcards, declarers, indexed) = Default::default();
+        Names { modules, uses, known, defines, wildcards, declarers, indexed }
     }
 
     /// Looks up each name in an item, and returns the items that it uses.
@@ -38,7 +47,8 @@ impl<'a> Names<'a> {
         let ranges = match kind {
             Kind::Choice(items) => return items,
             Kind::Override => return used,
-            _ => [attributes, body],
+            Kind::Struct => members::present(&self.modules.text, body).unwrap_or_default(),
+            _ => vec![attributes, body],
         };
         for range in ranges {
             let mut at = range.start;
@@ -53,12 +63,12 @@ impl<'a> Names<'a> {
                 };
                 let lookup = match placeholder(first.text) {
                     Some((name, ..)) => self.given(name, &first).map(Some),
+                    None if next == "::" && first.text.starts_with('"') => {
+                        self.in_place(module, start..at)
+                    }
                     None if !is_name(first.text) || next == ":" => continue,
                     None if next != "::" => self.bare(module, &first),
-                    None => {
-                        let path = tokens[..at - start].iter().step_by(2).map(|token| token.text);
-                        self.written_in_place(module, path.collect(), &first).map(Some)
-                    }
+                    None => self.in_place(module, start..at),
                 };
                 if let Some(found) = lookup.transpose() {
                     used.extend(found.as_ref().ok());
@@ -76,45 +86,52 @@ impl<'a> Names<'a> {
         if let Some(own) = self.in_module(module, name, token, 0)? {
             return Ok(Some(own));
         }
-        match self.modules.text.settings.names.get(name) {
+        let is_predeclared = type_named(name).is_some();
+        match self.modules.text.settings.get(name) {
+            // The flag `f16` is not the type `f16`. Only another type can stand for one of WGSL's.
+            Some(Setting::Value(value)) if is_predeclared && !is_type_name(value) => {}
             Some(Setting::Value(_) | Setting::Unsure(_)) => {
                 return self.given(name, token).map(Some);
             }
-            _ if type_named(name).is_some() => return Ok(None),
-            _ => {}
+            Some(Setting::Undefined) | None => {}
         }
-        if self.expand_wildcards(module) {
-            return self.bare(module, token);
+        if !is_predeclared && self.import_by_wildcard(module, name) {
+            return self.in_module(module, name, token, 0);
         }
-        let in_shader = self.modules.all[0].outline.items.get(name);
-        let is_in_prelude =
-            |&item: &usize| self.modules.items[item].body.end <= self.modules.prelude_end;
-        match in_shader.is_some_and(|items| items.iter().all(is_in_prelude)) {
+        let Modules { all, items, prelude_end, .. } = &self.modules;
+        let Some(in_shader) = all[0].outline.items.get(name) else { return Ok(None) };
+        // WESL's linkers leave the shader's own names as they are, and WGSL's in each module too.
+        let is_captured = is_predeclared && !all[module].is_for_naga_oil;
+        match is_captured || in_shader.iter().all(|&item| items[item].body.end <= *prelude_end) {
             true => self.in_module(0, name, token, 0),
             false => Ok(None),
         }
     }
 
-    /// Makes an import of each item that the wildcards give, and returns whether there were any. It
-    /// waits for the first name that nothing else gives, since it loads their modules.
-    fn expand_wildcards(&mut self, module: usize) -> bool {
-        let wildcards = std::mem::take(&mut self.modules.all[module].outline.wildcards);
-        let (mut added, mut seen) = (HashMap::<_, Vec<_>>::new(), Vec::new());
-        for import in &wildcards {
-            let other = self.modules.module(module, &import.path, &import.at).ok();
-            let other = other.filter(|other| !seen.contains(other));
-            seen.extend(other);
-            for &name in
-                other.iter().flat_map(|&other| self.modules.all[other].outline.items.keys())
-            {
-                let path = [&import.path[..], &[name]].concat();
-                added.entry(name).or_default().push(Import { path, ..import.clone() });
+    /// Makes an import of `name` from each module that a wildcard names and that declares it, and
+    /// returns whether there is one. It waits for a name that nothing else gives, since it loads
+    /// those modules.
+    fn import_by_wildcard(&mut self, module: usize, name: &'a str) -> bool {
+        for import in std::mem::take(&mut self.modules.all[module].outline.wildcards) {
+            let Ok(other) = self.modules.module(module, &import.path, &import.at) else { continue };
+            if self.indexed.insert(other) {
+                for &name in self.modules.all[other].outline.items.keys() {
+                    self.declarers.entry(name).or_default().push(other);
+                }
             }
+            self.wildcards.entry(module).or_default().entry(other).or_insert(import);
         }
-        for (name, imports) in added {
-            self.modules.all[module].outline.imports.entry(name).or_insert(imports);
-        }
-        !wildcards.is_empty()
+        let (Some(wildcards), Some(declarers)) =
+            (self.wildcards.get(&module), self.declarers.get(name))
+        else {
+            return false;
+        };
+        let sources = declarers.iter().filter_map(|other| wildcards.get(other));
+        let imports: Vec<_> = sources
+            .map(|import| Import { path: [&import.path[..], &[name]].concat(), ..import.clone() })
+            .collect();
+        !imports.is_empty()
+            && self.modules.all[module].outline.imports.insert(name, imports).is_none()
     }
 
     /// What `module` declares or imports as `name`. `user` is the token that needs it.
@@ -162,7 +179,7 @@ impl<'a> Names<'a> {
         // doubt, unless the name can come from elsewhere.
         let has_other = text.missing.is_some()
             || type_named(name).is_some()
-            || text.settings.names.contains_key(name);
+            || text.settings.get(name).is_some();
         match &doubt {
             Some(doubt) if has_other && all.iter().all(|(_, doubt)| doubt.is_some()) => {
                 return Err(doubt.clone());
@@ -185,16 +202,15 @@ impl<'a> Names<'a> {
         Ok(self.modules.items.len() - 1)
     }
 
-    /// A path in a declaration, whose first part may be a module that is imported.
-    fn written_in_place(
-        &mut self,
-        module: usize,
-        path: Vec<&'a str>,
-        user: &Token<'a>,
-    ) -> Result<usize> {
-        let at = self.modules.text.at(user);
+    /// The path at these `tokens` of a declaration, whose first part may be a module that is
+    /// imported.
+    fn in_place(&mut self, module: usize, tokens: Range<usize>) -> Lookup {
+        let tokens = &self.modules.text.tokens[tokens];
+        let first = tokens[0];
+        let (user, at) = (&first, self.modules.text.at(&first));
+        let path: Vec<&str> = tokens.iter().step_by(2).map(|token| token.text).collect();
         let Some(imports) = self.modules.all[module].outline.imports.get(path[0]) else {
-            return self.by_path(module, &path, &at, user, 0);
+            return self.by_path(module, &path, &at, user, 0).map(Some);
         };
         if imports.len() > limits::IMPORT_DEPTH {
             let (limit, what) = (limits::IMPORT_DEPTH, "imports of one name");
@@ -205,7 +221,7 @@ impl<'a> Names<'a> {
             (self.by_path(module, &path, &import.at, user, 0), import.doubt)
         });
         let all = each.collect();
-        self.choose(all, "")
+        self.choose(all, "").map(Some)
     }
 
     fn by_path(
@@ -236,13 +252,13 @@ impl<'a> Names<'a> {
         let Modules { text, all, .. } = &self.modules;
         let is_module = all[from].outline.has_directives
             || text.options.packages.iter().any(|(package, _)| package == "constants");
-        !is_module || text.settings.names.contains_key(name)
+        !is_module || text.settings.get(name).is_some()
     }
 
     /// The value that the host or a `#define` gives `name`.
     fn given(&mut self, name: &'a str, user: &Token<'a>) -> Result<usize> {
         let Modules { text, items, .. } = &mut self.modules;
-        let value = match (text.settings.names.get(name), text.redefined.get(name)) {
+        let value = match (text.settings.get(name), text.redefined.get(name)) {
             (Some(Setting::Unsure(doubt)), _) => return Err(doubt.clone()),
             (_, Some(at)) => {
                 return Err(Error::Redefined { name: shown(name), at: at.clone() }.into());
@@ -250,6 +266,9 @@ impl<'a> Names<'a> {
             (Some(Setting::Value(value)), None) => *value,
             _ => return Err(Error::NoDefine { name: shown(name), at: text.at(user) }.into()),
         };
+        // naga_oil has made a `bool` of this value, which no type or length can be.
+        text.signs.is_refused |=
+            matches!(text.dialect, Dialect::NagaOil(hoisted) if hoisted.get(name) == Some(&None));
         Ok(*self.defines.entry(name).or_insert_with(|| {
             let (start, mut cursor) = (text.tokens.len(), Cursor::new(value, user.file));
             let tokens = std::iter::repeat_with(|| Token { line: user.line, ..cursor.next() });
@@ -266,4 +285,8 @@ impl<'a> Names<'a> {
             items.len() - 1
         }))
     }
+}
+
+fn is_type_name(value: &str) -> bool {
+    is_name(value) && !matches!(value, "true" | "false")
 }

@@ -98,7 +98,7 @@ fn hex_float(digits: &str) -> Option<f64> {
     Some(mantissa as f64 * 2_f64.powi(exponent))
 }
 
-fn name_of(ty: Type) -> &'static str {
+pub(super) fn name_of(ty: Type) -> &'static str {
     let scalar = SCALARS.iter().find(|(_, scalar)| Type::Of(*scalar) == ty);
     scalar.map_or(if ty.is_float() { "a float" } else { "an integer" }, |(name, _)| name)
 }
@@ -193,6 +193,17 @@ pub(super) fn estimate(name: &str, arguments: &[Value]) -> Option<Number> {
     let ty = if x.ty().is_float() { x.ty() } else { Type::AbstractFloat };
     let is_clear = (result - result.round()).abs() > 1e-5 * (1.0 + result.abs());
     is_clear.then_some(Number::Float(result, ty))
+}
+
+/// Fails unless compilers agree on the float `x % y`. naga gives the exact remainder, and Tint
+/// rounds each step of `x - y * trunc(x / y)`.
+pub(super) fn check_remainder(x: Number, y: Number) -> Result<(), Cause> {
+    let round = |value| rounded(Number::Float(value, x.ty())).map(Number::real);
+    let (x, y) = (x.real(), y.real());
+    match round(x - round(y * round(x / y)?.trunc())?)? == x % y {
+        true => Ok(()),
+        false => Err(Cause::Opaque("compilers round a float's `%` differently".into())),
+    }
 }
 
 /// The functions that count or find the bits of a 32-bit integer.

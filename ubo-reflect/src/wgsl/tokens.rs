@@ -185,17 +185,39 @@ fn number_len(bytes: &[u8]) -> usize {
 /// The name, the suffix and the length of the `#{N}u`, `#N`, `${N}` or `{{ N }}` that `text` starts
 /// with. The host replaces it with a value.
 pub(super) fn placeholder(text: &str) -> Option<(&str, &str, usize)> {
-    let (inside, close) = match text.as_bytes() {
-        [b'#' | b'$', b'{', ..] => (text[2..].trim_start_matches(' '), "}"),
-        [b'{', b'{', ..] => (text[2..].trim_start_matches(' '), "}}"),
-        [b'#' | b'$', ..] => (&text[1..], ""),
+    let (name, len) = match text.as_bytes() {
+        [b'#', b'{', ..] => enclosed_name(text, "}")?,
+        [b'$' | b'{', b'{', ..] => template(text)?,
+        [b'#' | b'$', ..] => match word_len(&text[1..]) {
+            0 => return None,
+            len => (&text[1..=len], 1 + len),
+        },
         _ => return None,
     };
+    let suffix = &text[len..][..word_len(&text[len..])];
+    Some((name, suffix, len + suffix.len()))
+}
+
+/// The name and the length of the `${N}` or `{{ N }}` that `text` starts with.
+pub(super) fn template(text: &str) -> Option<(&str, usize)> {
+    match text.as_bytes() {
+        [b'$', b'{', ..] => enclosed_name(text, "}"),
+        [b'{', b'{', ..] => enclosed_name(text, "}}"),
+        _ => None,
+    }
+}
+
+/// The name between the first two bytes of `text` and `close`, and where that ends.
+fn enclosed_name<'t>(text: &'t str, close: &str) -> Option<(&'t str, usize)> {
+    let inside = text[2..].trim_start_matches(' ');
     let (name, after) = inside.split_at(word_len(inside));
-    let after = if close.is_empty() { after } else { after.trim_start_matches(' ') };
-    let after = after.strip_prefix(close).filter(|_| !name.is_empty())?;
-    let suffix = &after[..word_len(after)];
-    Some((name, suffix, text.len() - after.len() + suffix.len()))
+    let after = after.trim_start_matches(' ').strip_prefix(close).filter(|_| !name.is_empty())?;
+    Some((name, text.len() - after.len()))
+}
+
+/// Whether `text` is one name, or one number with no sign or point.
+pub(super) fn is_word(text: &str) -> bool {
+    !text.is_empty() && word_len(text) == text.len()
 }
 
 pub(super) fn is_name(text: &str) -> bool {

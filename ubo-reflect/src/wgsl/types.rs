@@ -1,7 +1,8 @@
 //! Places a struct's members by the specification, and refuses it where naga places them otherwise.
 //!
 //! naga aligns a struct as its members' types, and forgets their `@align`s (gfx-rs/wgpu 4377).
-//! So a native build and a browser can read one buffer differently.
+//! So a native build and a browser can read one buffer differently. naga_oil goes further, and
+//! drops both `@align` and `@size` from a struct that is imported (bevyengine/naga_oil 78).
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use ubo_layout::{Extent, Rules, round_up, shown};
 
 use super::errors::Error;
-use super::mangled::plain_name;
+use super::mangled::{plain_name, sure_name};
 use crate::fault::{Fault, Result};
 use crate::location::Location;
 use crate::tree::{Declaration, Declared, Record};
@@ -27,6 +28,8 @@ pub(super) struct InNaga {
     extent: Extent,
     /// The attributes inside the struct that would make naga agree.
     cure: Vec<String>,
+    /// The error for any difference, if the `@align` that causes it is one that naga_oil drops.
+    dropped: Option<Fault>,
 }
 
 impl Ty {
@@ -50,7 +53,7 @@ impl Ty {
         let record = self.declared.as_record()?;
         Some(match self.in_naga.as_deref().filter(|it| it.extent.size != record.extent().size) {
             None => Ok(record.clone()),
-            Some(InNaga { extent, cure }) => {
+            Some(InNaga { extent, cure, .. }) => {
                 let (name, at, cure) = (shown(&record.name), record.at.clone(), cure.clone());
                 let bytes = (extent.size, record.extent().size);
                 Err(Error::Disputed { name, at, what: "size", bytes, cure }.into())
@@ -71,25 +74,43 @@ fn measure(member: &Declaration, of_struct: Option<Extent>) -> (Extent, usize) {
     })
 }
 
-/// The struct of `members`, each of which comes with naga's view of its type.
+/// The struct of `members`, each of which comes with naga's view of its type. `is_imported` says
+/// that naga_oil may import it.
 pub(super) fn structure(
     name: &str,
     at: Location,
     members: Vec<(Declaration, Option<Rc<InNaga>>)>,
+    is_imported: bool,
 ) -> Result<(Record, Option<Rc<InNaga>>)> {
     let (members, views): (Vec<_>, Vec<_>) = members.into_iter().unzip();
     let mut record = Record::checked(name.into(), at, members, true)?;
-    record.plain_name = plain_name(name);
+    (record.plain_name, record.is_surely_mangled) = (plain_name(name), sure_name(name).is_some());
     let has_attributes = record.members.iter().any(|it| it.align.is_some() || it.size.is_some());
     let may_differ = has_attributes || views.iter().any(Option::is_some);
-    let in_naga = may_differ.then(|| place_as_naga(&record, &views)).transpose()?;
+    let error = Error::AttributesDropped { name: shown(name), at: record.at.clone() };
+    let own_drop = (is_imported && has_attributes).then(|| Fault::from(error));
+    let in_naga = may_differ.then(|| place_as_naga(&record, &views, &own_drop)).transpose()?;
     let record = record.lay_out(Rules::WGSL, false)?;
+    own_drop.filter(|_| attributes_matter(&record)).map_or(Ok(()), Err)?;
     let Extent { size, align } = record.extent();
     let differs = |it: &InNaga| (it.extent.size, it.extent.align) != (size, align);
     Ok((record, in_naga.filter(differs).map(Rc::new)))
 }
 
-fn place_as_naga(record: &Record, views: &[Option<Rc<InNaga>>]) -> Result<InNaga> {
+/// Whether a member of the placed `record` would move without its `@size`s and `@align`s, or its
+/// size would change.
+fn attributes_matter(record: &Record) -> bool {
+    let mut placer = Rules::WGSL.placer();
+    let mut members = record.members.iter();
+    members.any(|member| placer.place(measure(member, None).0, None, 1) != member.spacing.offset)
+        || placer.finish().size != record.extent().size
+}
+
+fn place_as_naga(
+    record: &Record,
+    views: &[Option<Rc<InNaga>>],
+    own_drop: &Option<Fault>,
+) -> Result<InNaga> {
     let mut placer = Rules::WGSL.placer();
     let (mut end, mut natural_align, mut written_align) = (0_usize, 1, 1);
     let (mut cure, mut dispute) = (Vec::new(), None);
@@ -113,10 +134,17 @@ fn place_as_naga(record: &Record, views: &[Option<Rc<InNaga>>]) -> Result<InNaga
         (natural_align, written_align) =
             (natural_align.max(theirs.align), written_align.max(align));
     }
-    if let Some((Declaration { name, at, .. }, (what, bytes))) = dispute {
-        return Err(Error::Disputed { name: shown(name), at: at.clone(), what, bytes, cure }.into());
+    let extent = Extent { size: round_up(end, written_align), align: natural_align };
+    let dropped = views.iter().flatten().find_map(|view| view.dropped.clone()).or(own_drop.clone());
+    match (dispute, dropped) {
+        (_, Some(dropped)) if dispute.is_some() || extent.size != placer.finish().size => {
+            Err(dropped)
+        }
+        (Some((Declaration { name, at, .. }, (what, bytes))), _) => {
+            Err(Error::Disputed { name: shown(name), at: at.clone(), what, bytes, cure }.into())
+        }
+        (None, dropped) => Ok(InNaga { extent, cure, dropped }),
     }
-    Ok(InNaga { extent: Extent { size: round_up(end, written_align), align: natural_align }, cure })
 }
 
 fn check_attributes(member: &Declaration, own: Extent) -> std::result::Result<(), Fault> {

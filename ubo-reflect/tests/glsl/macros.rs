@@ -54,6 +54,10 @@ fn the_specifications_macros_are_defined() {
         ("#version 310 es", "GL_ES && GL_es_profile && !defined GL_core_profile"),
         ("", "__LINE__ == 2 && defined __FILE__ && defined(__LINE__)"),
         ("#line 40", "__LINE__ == 40"),
+        ("#define FIRST 10\n#line FIRST", "__LINE__ == 10"),
+        ("#line 1 7", "__LINE__ == 1 && __FILE__ == 7"),
+        ("#define F 3\n#line (F + 1) 2 * F\n#line 9", "__LINE__ == 9 && __FILE__ == 6"),
+        ("#line 5 \"a.glsl\"", "__LINE__ == 5"),
     ];
     for (before, condition) in cases {
         assert_eq!(
@@ -79,4 +83,19 @@ fn each_version_starts_afresh() {
     assert_eq!(read(source).unwrap(), "mat2[3] m@12");
     let block = shader(&[("a", source)]).unwrap().blocks.remove(0).block.unwrap();
     assert_eq!((block.layout, block.members[0].row_major), (None::<Qualifier>, false));
+}
+
+#[test]
+fn a_line_or_a_file_that_is_not_certain_is_no_length() {
+    for (before, name) in [
+        ("#line FIRST", "__LINE__"),
+        ("#version 150\n#line 4", "__LINE__"),
+        ("#line 4 \"a.glsl\"", "__FILE__"),
+        ("#ifdef FOG\n#line 9\n#endif", "__LINE__"),
+    ] {
+        let text = format!("{before}\nuniform B {{ int x[1 + {name}]; }};");
+        assert!(crate::reading::read_files(&[("a", &text)]).is_err(), "{text}");
+        let unused = text.replace(name, "1");
+        assert!(crate::reading::read_files(&[("a", &unused)]).is_ok(), "{text}");
+    }
 }

@@ -81,3 +81,22 @@ fn unknown_instructions_and_the_byte_order_change_nothing() {
     let swapped: Vec<u8> = whole.chunks(4).flat_map(|word| word.iter().rev()).copied().collect();
     assert_eq!(members(first_block(&swapped)), expected);
 }
+
+/// `SPV_ARM_graph`: such a module has no function, and its tensors are no blocks.
+#[test]
+fn a_data_graph_is_an_entry_point() {
+    let (memory_model, entry_point, graph, end) = (14, 4182, 4183, 4186);
+    let instructions: [(u32, &[u32]); 4] =
+        [(memory_model, &[0, 3]), (entry_point, &[2, 0]), (graph, &[1, 2]), (end, &[])];
+    let with = |count: usize| {
+        let mut words = vec![0x0723_0203, 0x1_0600, 0, 3, 0];
+        for (opcode, operands) in &instructions[..count] {
+            words.push((1 + operands.len() as u32) << 16 | opcode);
+            words.extend(*operands);
+        }
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        crate::read(&bytes, &ubo_reflect::Options::default()).map(|shader| shader.blocks.len())
+    };
+    assert_eq!(with(4).unwrap(), 0);
+    assert!((1..4).all(|count| with(count).is_err()));
+}

@@ -61,8 +61,8 @@ pub(super) struct Macros {
     active: BTreeSet<Arc<str>>,
     /// The tokens that macros have taken and made.
     pub spent: usize,
-    /// What `#line` adds to a line's number, wrapping.
-    pub line_shift: usize,
+    /// What `#line` adds to a line's number, wrapping. `None` if that is not known.
+    pub line_shift: Option<usize>,
 }
 
 struct Call {
@@ -80,6 +80,10 @@ enum Pending {
 }
 
 impl Macros {
+    pub fn new() -> Macros {
+        Macros { line_shift: Some(0), ..Macros::default() }
+    }
+
     pub fn is_defined(&self, name: &str) -> bool {
         name == "__LINE__" || self.defined.contains_key(name)
     }
@@ -131,8 +135,10 @@ impl Macros {
             let is_inert = name.inert || condition && last().is_some_and(|it| it.is("defined"));
             let Some(called) = self.defined.get(&name.text).filter(|_| !is_inert).cloned() else {
                 if name.is("__LINE__") && !is_inert {
-                    name.kind = Kind::Number;
-                    name.text = name.at.line.wrapping_add(self.line_shift).to_string().into();
+                    let line = self.line_shift.map(|shift| name.at.line.wrapping_add(shift));
+                    // No expression takes a token that is neither a word nor a number.
+                    name.kind = if line.is_some() { Kind::Number } else { Kind::Other };
+                    name.text = line.map_or(name.text, |line| line.to_string().into());
                 }
                 output.push(name);
                 continue;

@@ -18,6 +18,7 @@ use sources::Source;
 pub(super) use sources::Sources;
 
 use super::errors::{Unknown, Unreadable};
+use super::expr::{Names, evaluate};
 use super::guess::{Basis, Guess, Guesses, Trace};
 use super::lex::{Kind, Token, lex_piece, spell};
 use crate::files::list_folders;
@@ -87,6 +88,8 @@ struct Preprocessor<'a, 'f> {
     before_version: Option<BTreeMap<Arc<str>, Rc<Macro>>>,
     /// Whether the version is one in which every compiler joins a comment's lines.
     joins_lines: bool,
+    /// Before version 330, `#line 7` makes the next line 8 in glslang, and 7 in Mesa.
+    disputes_line_numbers: bool,
 }
 
 /// Takes the `reversed` guesses the other way.
@@ -105,7 +108,7 @@ pub(super) fn run(
     };
     let mut preprocessor = Preprocessor {
         output: Output::default(),
-        macros: Macros::default(),
+        macros: Macros::new(),
         conditions,
         includes: Includes::new(sources),
         skimmer: Skimmer::default(),
@@ -117,6 +120,7 @@ pub(super) fn run(
         is_in_statement: false,
         before_version: None,
         joins_lines: false,
+        disputes_line_numbers: false,
     };
     preprocessor.skimmer.is_strict = is_vulkan;
     preprocessor.predefine("__FILE__", "0")?;
@@ -223,11 +227,7 @@ impl Preprocessor<'_, '_> {
                     self.predefine(&name.text, "1")?;
                 }
             }
-            ("line", [number, ..]) => {
-                self.flush()?;
-                let next = number.text.parse::<usize>().unwrap_or(at.line + 1);
-                self.macros.line_shift = next.wrapping_sub(at.line + 1);
-            }
+            ("line", [_, ..]) => self.line(operands)?,
             ("error", _) => {
                 let fault = Unreadable::Stops { line: spell(line), at: at.clone() }.into();
                 let under = self.trace.under.clone();
@@ -241,6 +241,27 @@ impl Preprocessor<'_, '_> {
                 None => self.skip_placeholder(line, None),
             },
         }
+        Ok(())
+    }
+
+    /// Follows `#line`, whose `operands` give the next line's number, and perhaps the file's.
+    fn line(&mut self, operands: &[Token]) -> Result<()> {
+        self.flush()?;
+        let mut basis = self.trace.under.clone();
+        let (line, file) = line_numbers(&self.macros.expand_aside(operands, &mut basis)?);
+        let next = operands[0].at.line + 1;
+        let line = line.filter(|_| !self.disputes_line_numbers);
+        self.macros.line_shift = line.map(|line| line.wrapping_sub(next));
+        if let Some(file) = file {
+            let at = &operands[0].at;
+            let value = match file {
+                Some(file) => Token::new(Kind::Number, &file.to_string(), at),
+                None => Token::new(Kind::Other, "__FILE__", at),
+            };
+            self.set("__FILE__", Some(Macro::object(vec![value])))?;
+            self.macros.bases.insert("__FILE__".into(), basis.clone());
+        }
+        self.macros.bases.insert("__LINE__".into(), basis);
         Ok(())
     }
 
@@ -339,6 +360,7 @@ impl Preprocessor<'_, '_> {
         let number: u32 = text.parse().unwrap_or(0);
         let is_es = profile == "es" || number == 100;
         self.joins_lines = number >= if is_es { 300 } else { 420 };
+        self.disputes_line_numbers = !is_es && number < 330;
         let (is_high, is_core) = (is_es || number >= 130, !is_es && number >= 150);
         let defined = [true, is_es, profile == "es", is_high, is_core, profile == "compatibility"];
         for (name, _) in VERSION_MACROS.into_iter().zip(defined).filter(|(_, is)| *is) {
@@ -356,5 +378,23 @@ impl Preprocessor<'_, '_> {
             }
         }
         Ok(())
+    }
+}
+
+/// The one or two expressions after `#line`. A number is `None` if it cannot be worked out, as for
+/// a file that is given by its name.
+fn line_numbers(tokens: &[Token]) -> (Option<usize>, Option<Option<usize>>) {
+    const LONGEST_EXPRESSION: usize = 32;
+    let number = |tokens: &[Token]| {
+        let names = Names::Macros { lookup: &|_, _| None, is_wide: false };
+        usize::try_from(evaluate(tokens, names).ok()?.integer().ok()?).ok()
+    };
+    // Nothing stands between the two, so the first is the longest start that has a value.
+    let mut lengths = (1..=tokens.len().min(LONGEST_EXPRESSION)).rev();
+    match lengths.find_map(|len| Some((number(&tokens[..len])?, &tokens[len..]))) {
+        Some((line, [])) => (Some(line), None),
+        Some((line, [first, ..])) if first.text.starts_with('"') => (Some(line), Some(None)),
+        Some((line, file)) => (number(file).and(Some(line)), Some(number(file))),
+        None => (None, Some(None)),
     }
 }

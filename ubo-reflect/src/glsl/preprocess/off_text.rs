@@ -82,6 +82,10 @@ impl Skimmer {
                 self.body_depth = 0;
                 None
             }
+            [_, keyword, ..] if keyword.is("line") => {
+                ["__LINE__", "__FILE__"].into_iter().for_each(may_define);
+                None
+            }
             [_, keyword, ..] if keyword.is("version") => {
                 VERSION_MACROS.into_iter().for_each(may_define);
                 None
