@@ -7,6 +7,10 @@ use ubo_layout::{Extent, Kind, Language, Member, Rules, Text, Type, round_up};
 
 const RULES: Rules = Rules::WGSL;
 
+/// Follows each cure that puts `@size` or `@align` in the shader.
+const UNLESS_IMPORTED: &str =
+    " (in a struct that naga_oil imports, which loses that, add padding members to both instead)";
+
 /// Where each of the block's `N` members starts. Working these out once keeps the checks linear.
 pub const fn wgsl_offsets<const N: usize>(block: &Type) -> [usize; N] {
     let mut offsets = [0; N];
@@ -137,6 +141,7 @@ const fn check_uniform_stride(path: &Path<'_>, element: &Type, stride: usize) {
                     ".",
                     last.rust_name,
                     "`, and that `@size` in the shader",
+                    UNLESS_IMPORTED,
                 ])
             }
             [] if matches!(element.as_basic(), Some(basic) if basic.is_matrix()) => {
@@ -168,6 +173,7 @@ const fn check_uniform_start(path: &Path<'_>, offset: usize, previous: Option<(&
                 .number(round_up(offset, 16) - start)
                 .push(&[")]` on `", name, "`, and that `@size` in the shader"]),
         }
+        .push(&[UNLESS_IMPORTED])
         .fail();
     }
 }
@@ -182,7 +188,7 @@ const fn check_uniform_end(path: &Path<'_>, extent: Extent, distance: usize) {
             .number(needed)
             .push(&[" bytes before the next member in a WGSL uniform: add `#[ubo(size = "])
             .number(needed)
-            .push(&[")]`, and that `@size` in the shader"])
+            .push(&[")]`, and that `@size` in the shader", UNLESS_IMPORTED])
             .fail();
     }
 }

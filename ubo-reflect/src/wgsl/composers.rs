@@ -12,7 +12,7 @@ use super::dialects::Quirk;
 use super::errors::Error;
 use crate::block::Block;
 use crate::entry::Entry;
-use crate::fault::Result;
+use crate::fault::{FaultKind, Result};
 use crate::location::Location;
 use crate::shader::Shader;
 
@@ -52,8 +52,10 @@ pub(super) fn refuse_differences(shader: &mut Shader, by_naga_oil: &Shader, sign
 
 fn compare(ours: &mut [Entry<Result<Block>>], theirs: &[Entry<Result<Block>>], quirks: &Arc<str>) {
     let key = |entry: &Entry<_>| entry.instance.clone().unwrap_or_else(|| entry.name.clone());
-    let outline = |entry: &Entry<Result<Block>>| {
-        entry.block.as_ref().ok().map(|block| (block.fingerprint(), entry.kind, entry.elements))
+    // Of two errors only the kinds are compared, since either one refuses the block.
+    let outline = |entry: &Entry<Result<Block>>| match &entry.block {
+        Ok(block) => Ok((block.fingerprint(), entry.kind, entry.elements)),
+        Err(fault) => Err(fault.kind()),
     };
     let theirs: HashMap<_, _> = theirs.iter().map(|entry| (key(entry), entry)).collect();
     for entry in ours {
@@ -64,6 +66,7 @@ fn compare(ours: &mut [Entry<Result<Block>>], theirs: &[Entry<Result<Block>>], q
             let (name, at, quirks) = (shown(&entry.name), entry.at.clone(), quirks.clone());
             let error = match entry.block.clone() {
                 Ok(_) => Error::ComposersDiffer { name, at, quirks },
+                Err(cause) if cause.kind() == FaultKind::Disputed => continue,
                 Err(cause) => Error::OnlyInC { cause, quirks },
             };
             entry.block = Err(error.into());
