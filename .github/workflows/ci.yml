@@ -11,7 +11,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        steps: [lint desktops, test, features package, apps, web]
+        steps: [lint desktops, test, features package, apps, web composers]
     env:
       UBO_TOOLS: /opt/ubo-tools
     steps:

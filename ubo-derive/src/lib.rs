@@ -71,7 +71,7 @@ use errors::Errors;
 /// | `rename_all = "camelCase"` | serde's spellings, except the kebab ones. |
 /// | `row_major` | Store all matrices row by row. |
 /// | `write_only` | The struct is never read, so `via` needs only `Clone + Into`, `skip` no `Default`, and a list no `FromIterator`. |
-/// | `shader = "a.frag"` | Compare with that file while compiling. It may repeat. Needs the feature `glsl`, or `wgsl` for `.wgsl` and `.wesl`, or `spirv` for `.spv`. |
+/// | `shader = "a.frag"` | Compare with that file while compiling. It may repeat. Needs the feature `glsl`, or `wgsl` for `.wgsl` and `.wesl`, or `spirv` for a module. |
 /// | `crate = "path"` | Where ubo-core is, if it is renamed or re-exported. |
 ///
 /// A path starts at your Cargo.toml, or with an environment variable, as in `"$OUT_DIR/sky.spv"`.
@@ -83,6 +83,7 @@ use errors::Errors;
 /// | `include_dirs("lib")` | Where includes and imports are looked for. |
 /// | `prelude("common.wgsl")` | Files that the host puts before the shader. |
 /// | `packages(render = "../render/src")` | The folder of each other WESL package. |
+/// | `c_preprocessor` | WGSL's `#if` and `#define` follow C. Without this or an `#include`, a block that naga_oil would lay out otherwise is an error. |
 /// | `vulkan` | A GLSL block with no layout qualifier is std140, or std430 for `buffer`. |
 /// | `specialize(N = 8)` | The values of specialization constants, which lengths follow. |
 /// | `compiled_from = "hlsl"` | Or `"glsl"` or `"slang"`: a module's language, which decides what its matrices mean. |

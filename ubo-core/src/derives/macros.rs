@@ -33,7 +33,7 @@ macro_rules! field {
 }
 
 /// Declares a `pub` struct for each block of a program's shader files, and for each struct that
-/// they use. Needs the feature `glsl`, or `wgsl` for `.wgsl` and `.wesl`, or `spirv` for `.spv`.
+/// they use. Needs the feature `glsl`, or `wgsl` for `.wgsl` and `.wesl`, or `spirv` for a module.
 ///
 /// ```ignore
 /// include_blocks!("lit.vert", "lit.frag", defines(MAX_LIGHTS = 16), derive(Default), math = glam);
