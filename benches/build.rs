@@ -28,11 +28,20 @@ fn material_with_maps() -> Value {
     json!({ "id": "flags_and_mat3s", "kind": "uniform", "structs": {}, "members": members })
 }
 
+/// A block that only wraps a small struct, as WGSL's often do. Any cost of nesting shows here.
+fn wrapper() -> Value {
+    let types = ["vec3", "vec3", "vec3", "float"].into_iter().enumerate();
+    let inner = types.map(|(index, ty)| json!({ "name": format!("m{index}"), "type": ty }));
+    let structs = json!({ "S0": Vec::from_iter(inner) });
+    let members = json!([{ "name": "m0", "type": "S0" }]);
+    json!({ "id": "wrapper", "kind": "uniform", "structs": structs, "members": members })
+}
+
 fn main() {
     println!("cargo::rerun-if-changed={FIXTURE}");
     println!("cargo::rustc-env=OPT_LEVEL={}", env::var("OPT_LEVEL").unwrap());
     let mut fixture: Vec<_> = serde_json::from_str(&fs::read_to_string(FIXTURE).unwrap()).unwrap();
-    fixture.push(material_with_maps());
+    fixture.extend([material_with_maps(), wrapper()]);
     let rows = fixture.iter().map(shape::Shape::from_json).map(|shape| {
         let encase = devices::encase(&shape)
             .filter(|_| !shape.has(|member| member.row_major || member.offset.is_some()));

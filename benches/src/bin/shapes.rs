@@ -77,10 +77,12 @@ fn main() {
         " --- |".repeat(7)
     );
     values::TAIL_LEN.store(200, std::sync::atomic::Ordering::Relaxed);
-    let rows = include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
+    let [rows @ .., _wrapper] = include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
     let [write, read, by_layout] = [0, 1, 2].map(|column| {
         (rows.iter().map(|row| row[column].ln()).sum::<f64>() / rows.len() as f64).exp()
     });
     let count = rows.len();
-    println!("| geometric mean of all {count} | | | {write:.2} | {read:.2} | {by_layout:.2} | |");
+    println!(
+        "| geometric mean of the first {count} | | | {write:.2} | {read:.2} | {by_layout:.2} | |"
+    );
 }

@@ -131,15 +131,20 @@ fn a_chain_of_files_is_read_up_to_the_limit() {
 #[test]
 fn many_modules_may_import_all_of_a_large_one() {
     on_a_small_stack(|| {
-        let members = lines(1000, |index, _| format!("m{index}: package::m{index}::T,"));
-        let mut files = vec![
-            ("a.wesl".into(), format!("struct B {{ {members} }} var<storage> b: B;")),
-            ("big.wesl".into(), lines(20_000, |index, _| format!("const c{index} = 1;"))),
-        ];
-        files.extend((0..1000).map(|index| {
-            let text = format!("import package::big::*; alias T = array<f32, c{index}>;");
-            (format!("m{index}.wesl"), text)
-        }));
-        assert!(Tree::new(&files).read(ShaderReader::new()).unwrap().ends_with("@3996 /4000"));
+        for (import, header) in
+            [("import package::big::*;", ""), ("#import big", "#define_import_path big\n")]
+        {
+            let members = lines(1000, |index, _| format!("m{index}: package::m{index}::T,"));
+            let constants = lines(20_000, |index, _| format!("const c{index} = 1;"));
+            let mut files = vec![
+                ("a.wgsl".into(), format!("struct B {{ {members} }} var<storage> b: B;")),
+                ("big.wgsl".into(), format!("{header}{constants}")),
+            ];
+            files.extend((0..1000).map(|index| {
+                (format!("m{index}.wgsl"), format!("{import}\nalias T = array<f32, c{index}>;"))
+            }));
+            let layout = Tree::new(&files).read(ShaderReader::new()).unwrap();
+            assert!(layout.ends_with("@3996 /4000"), "{import}");
+        }
     });
 }

@@ -45,7 +45,7 @@ impl Guesses {
     pub fn ask(&mut self, guess: Guess, unknown: Unknown, basis: &mut Basis) -> bool {
         let is_reversed = self.reversed.contains(&guess);
         let is_for_host = matches!(unknown, Unknown::Name { note: None, .. });
-        basis.add(&Basis(Some([self.questions.len()].into())));
+        basis.add(&Basis::of([self.questions.len()]));
         let unknown = unknown.into();
         self.questions.push(Question { guess, unknown, is_for_host, is_answered: false });
         is_reversed
@@ -58,16 +58,21 @@ impl Guesses {
     }
 }
 
-/// The questions whose answers may change something, as sorted indices. It is cheap to clone.
+/// The questions whose answers may change something, as sorted indices. It is cheap to clone, and
+/// takes one word, since each token has three.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Basis(Option<Rc<[usize]>>);
+pub(super) struct Basis(Option<Rc<Vec<usize>>>);
 
 impl Basis {
     /// A basis stops growing here, which keeps a reading's cost linear.
     const CAPACITY: usize = 128;
 
+    fn of(indices: impl IntoIterator<Item = usize>) -> Basis {
+        Basis(Some(Rc::new(indices.into_iter().take(Basis::CAPACITY).collect())))
+    }
+
     pub fn indices(&self) -> &[usize] {
-        self.0.as_deref().unwrap_or_default()
+        self.0.as_deref().map_or(&[], Vec::as_slice)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,7 +91,7 @@ impl Basis {
         let is_new = |index: &usize| ours.binary_search(index).is_err();
         if !Rc::ptr_eq(ours, theirs) && !self.is_full() && theirs.iter().any(is_new) {
             let all: BTreeSet<usize> = ours.iter().chain(theirs.iter()).copied().collect();
-            self.0 = Some(all.into_iter().take(Basis::CAPACITY).collect());
+            *self = Basis::of(all);
         }
     }
 
@@ -94,7 +99,7 @@ impl Basis {
     pub fn remove(&mut self, index: usize) -> bool {
         let is_there = self.indices().contains(&index) && !self.is_full();
         if is_there {
-            self.0 = Some(self.indices().iter().copied().filter(|&it| it != index).collect());
+            *self = Basis::of(self.indices().iter().copied().filter(|&it| it != index));
         }
         is_there
     }

@@ -12,7 +12,7 @@ pub(super) enum Kind {
     /// An operator, a quoted string or a stray character.
     Other,
     /// Marks the place of a directive that was skipped, which has this index.
-    Skipped(usize),
+    Skipped(u32),
 }
 
 #[derive(Clone, Debug)]
@@ -29,6 +29,9 @@ pub(super) struct Token {
     pub from_host: Option<Arc<str>>,
     pub trace: Trace,
 }
+
+// A reading holds up to three copies of its tokens, which at the limit must fit in 2 GB.
+const _: () = assert!(size_of::<Token>() <= 120);
 
 impl Token {
     pub fn new(kind: Kind, text: &str, at: &Location) -> Token {
@@ -93,7 +96,7 @@ pub(super) fn lex(
             if line_is_blank || line.first().is_some_and(|first| first.is("#")) {
                 above.clear();
             }
-            lines.extend((!line.is_empty()).then(|| std::mem::take(&mut line)));
+            end_line(&mut line, &mut lines);
             line_is_blank = true;
             1
         } else if first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{200B}' | '\0' | '\x1A')
@@ -109,7 +112,7 @@ pub(super) fn lex(
                 continued.get_or_insert_with(|| at.clone());
                 if !comments_continue {
                     len = splice - start;
-                    lines.extend((!line.is_empty()).then(|| std::mem::take(&mut line)));
+                    end_line(&mut line, &mut lines);
                 }
             }
             comment = Some(&rest[..len]);
@@ -148,8 +151,16 @@ pub(super) fn lex(
         start += len;
         after_space = true;
     }
-    lines.extend((!line.is_empty()).then_some(line));
+    end_line(&mut line, &mut lines);
     Ok((lines, continued))
+}
+
+/// Tokens are large and most lines are short, so a line keeps no spare room.
+fn end_line(line: &mut Vec<Token>, lines: &mut Vec<Vec<Token>>) {
+    if !line.is_empty() {
+        line.shrink_to_fit();
+        lines.push(std::mem::take(line));
+    }
 }
 
 /// Joins continued lines, and gives the places of the joins.

@@ -41,6 +41,8 @@ pub(super) struct Text<'a> {
     pub redefined: HashMap<&'a str, Location>,
     /// The files that the current module has at its top level, each with the doubt it came under.
     pub included: HashSet<(String, Option<u32>)>,
+    /// The files that an `#import` has found to have a `#define_import_path`.
+    module_files: HashSet<String>,
     /// The files that are being read, outermost first.
     open: Vec<String>,
     /// The first include that was not found.
@@ -98,6 +100,7 @@ impl<'a> Text<'a> {
             settings,
             redefined: HashMap::new(),
             included: HashSet::new(),
+            module_files: HashSet::new(),
             open: Vec::new(),
             missing: None,
             switched_off: BTreeMap::new(),
@@ -393,8 +396,12 @@ impl<'a> Text<'a> {
         if is_top_level && !is_open && (came_under(None) || came_under(hash.doubt)) {
             return Ok(false);
         }
+        if !is_include && self.module_files.contains(&found.file) {
+            return Ok(true);
+        }
         let text = self.loader.load(&found)?;
         if !is_include && import_path(&text).is_some() {
+            self.module_files.insert(found.file);
             return Ok(true);
         }
         if is_open {

@@ -106,7 +106,9 @@ impl Macros {
     /// Only this method recurses. It is small, so that the deepest nesting fits a stack of 1 MiB.
     fn expand(&mut self, tokens: Vec<Token>, condition: bool, depth: usize) -> Result<Vec<Token>> {
         let mut output: Vec<Token> = Vec::with_capacity(tokens.len());
-        let mut pending: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect();
+        // In this order the list is reused, and not copied.
+        let mut pending: Vec<Pending> = tokens.into_iter().map(Pending::Token).collect();
+        pending.reverse();
         while let Some(mut call) = self.next_call(&mut pending, &mut output, condition, depth)? {
             for argument in call.expanded.iter_mut().flatten() {
                 *argument = self.expand(take(argument), condition, depth + 1)?;

@@ -298,7 +298,7 @@ impl Preprocessor<'_, '_> {
     }
 
     fn skip(&mut self, directive: Skipped, at: &Location) {
-        self.unexpanded.push(Token::new(Kind::Skipped(self.skipped.len()), "", at));
+        self.unexpanded.push(Token::new(Kind::Skipped(self.skipped.len() as u32), "", at));
         self.skipped.push(directive);
     }
 
@@ -371,11 +371,22 @@ impl Preprocessor<'_, '_> {
 
     fn flush(&mut self) -> Result<()> {
         let Output { tokens, skipped, .. } = &mut self.output;
-        for token in self.macros.expand_text(take(&mut self.unexpanded))? {
-            match token.kind {
-                Kind::Skipped(index) => skipped.push((tokens.len(), self.skipped[index].clone())),
-                _ => tokens.push(token),
+        // A whole file may come at once, so its tokens are sorted out in place.
+        let (mut expanded, mut count) = (self.macros.expand_text(take(&mut self.unexpanded))?, 0);
+        expanded.retain(|token| match token.kind {
+            Kind::Skipped(index) => {
+                skipped.push((tokens.len() + count, self.skipped[index as usize].clone()));
+                false
             }
+            _ => {
+                count += 1;
+                true
+            }
+        });
+        if tokens.is_empty() {
+            *tokens = expanded;
+        } else {
+            tokens.append(&mut expanded);
         }
         Ok(())
     }
