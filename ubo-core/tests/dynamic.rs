@@ -655,7 +655,8 @@ fn a_conversion_that_panics_changes_nothing() {
     block.set_numbers("taps", &[4.0, 5.0, 6.0]).unwrap();
     let before = block.clone();
     let list = |numbers: &[f32]| numbers.iter().copied().map(Positive).collect::<Vec<_>>();
-    let attempts: [&dyn Fn(&mut DynamicBlock) -> Result<(), Error>; 4] = [
+    type Attempt<'a> = &'a dyn Fn(&mut DynamicBlock) -> Result<(), Error>;
+    let attempts: [Attempt<'_>; 4] = [
         &|block| block.set("range", &Range { near: Positive(9.0), far: Positive(-1.0) }),
         &|block| block.set("taps", &list(&[9.0, -1.0])),
         &|block| block.set("rest", &list(&[9.0, -1.0])),

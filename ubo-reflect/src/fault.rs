@@ -59,8 +59,8 @@ impl Cures {
         specialize: "`specialize(...)`",
         c_preprocessor: "the option `c_preprocessor`",
         values_are_text: "the values in `defines(...)` are shader text, such as `4`, and never \
-            Rust constants. Write the value out, or check the struct in a test with a `ShaderReader`, \
-            which takes constants",
+            Rust constants. Write the value out, or check the struct in a test with a \
+            `ShaderReader`, which takes constants",
         root: "the folder of your Cargo.toml",
     };
 

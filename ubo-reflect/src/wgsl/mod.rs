@@ -44,11 +44,9 @@ pub(crate) fn read(files: &mut dyn Files, input: Input<'_>, options: &Options) -
         return Ok(shader);
     }
     // If the text is wrong as a whole to naga_oil, then that is not what composes it.
-    match read_as(Dialect::NagaOil(&signs.hoisted), files, input, options) {
-        Ok((other, Signs { is_refused: false, .. })) => {
-            composers::refuse_differences(&mut shader, &other, &signs);
-        }
-        Ok(_) | Err(_) => {}
+    let by_naga_oil = read_as(Dialect::NagaOil(&signs.hoisted), files, input, options);
+    if let Ok((other, Signs { is_refused: false, .. })) = by_naga_oil {
+        composers::refuse_differences(&mut shader, &other, &signs);
     }
     Ok(shader)
 }
