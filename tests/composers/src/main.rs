@@ -58,7 +58,7 @@ const RARE_REASONS: [&str; 3] = [")`: make it", "naga forgets", "cannot work it 
 
 #[test]
 fn naga_oil_agrees() {
-    let reasons = ["other members than a", "drops `@size`", "declared anew", "naga_oil does not"];
+    let reasons = ["other members than C", "drops `@size`", "declared anew", "naga_oil does not"];
     hold_to("naga_oil", for_naga_oil::tree, Tree::by_naga_oil, &reasons);
 }
 

@@ -89,7 +89,8 @@ fn blocks_that_differ_may_not_share_a_point<G: Backend>(gl: &Gl<G>) {
         assert_error(check_bindings(context, program), ErrorKind::Mismatch, &parts);
 
         Pair::bind_layout(context, program).unwrap().attach(context, program, 4).unwrap();
-        let parts = ["`Pair` reads binding point 4, which has no buffer"];
+        let forgotten = "`Other` reads binding point 0, whose buffer was made for `Pair`";
+        let parts = ["`Pair` reads binding point 4, which has no buffer", forgotten, "`attach` it"];
         assert_error(check_bindings(context, program), ErrorKind::Mismatch, &parts);
         let other = ShaderBlocks::query(context, program).unwrap().get("Other").unwrap();
         let mut other = DynamicBuffer::new(context, DynamicBlock::new(&other).unwrap()).unwrap();
@@ -108,7 +109,7 @@ fn blocks_that_differ_may_not_share_a_point<G: Backend>(gl: &Gl<G>) {
 
         Pair::bind_layout(context, program).unwrap().attach(context, program, 4).unwrap();
         buffer.destroy(context);
-        assert_error(check_bindings(context, program), ErrorKind::Mismatch, &parts);
+        assert_error(check_bindings(context, program), ErrorKind::Mismatch, &parts[..1]);
     }
 }
 
@@ -360,6 +361,7 @@ fn storage_blocks_may_share(gl: &Gl<RawGl>) {
         buffer.bind(context, 1).unwrap();
         check_bindings(context, alone).unwrap();
         check_bindings(context, both).unwrap();
-        assert_error(check_bindings(context, other), ErrorKind::Mismatch, &["made for `Three`"]);
+        let error = check_bindings(context, other).unwrap_err().to_string();
+        assert!(error.contains("made for `Three`") && !error.contains("field"), "{error}");
     }
 }

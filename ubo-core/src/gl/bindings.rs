@@ -146,9 +146,13 @@ impl Checker<'_, '_> {
             }
         }
         let noun = self.program.kind().noun();
+        let hint = match point {
+            0 => "\n    Each link puts a block at point 0. If it should read another, `attach` it.",
+            _ => "",
+        };
         let each = problems.into_iter().map(|(block, problem)| {
             let name = self.name(block)?;
-            Ok(format!("the {noun} `{name}` reads binding point {point}, {problem}"))
+            Ok(format!("the {noun} `{name}` reads binding point {point}, {problem}{hint}"))
         });
         each.collect()
     }
@@ -164,13 +168,20 @@ impl Checker<'_, '_> {
                 Err(error) => first_error.get_or_insert(error),
             };
         }
-        Ok(first_error.map(|error| {
+        let Some(error) = first_error else { return Ok(None) };
+        let made_for = &contents.block_name;
+        // The differences from another block would only tempt the user to edit a right struct.
+        Ok(Some(if stem(made_for) == stem(&self.name(blocks[0])?) {
             format!(
-                "whose buffer was made for `{}`, with another layout: bind the buffer that was \
-                 made for this block. If you have reloaded the shader, call `set_layout` or \
-                 `set_schema` with the new program's.\n    {}",
-                contents.block_name,
+                "whose buffer was made for `{made_for}` in another program, or in this one \
+                 before a reload: give it this program's layout, with `set_layout` or \
+                 `set_schema`.\n    {}",
                 error.to_string().replace('\n', "\n    ")
+            )
+        } else {
+            format!(
+                "whose buffer was made for `{made_for}`, which has another layout: bind the buffer \
+                 that was made for this block"
             )
         }))
     }
@@ -179,8 +190,7 @@ impl Checker<'_, '_> {
     /// the block that `buffer` was made for, and that block does not read it.
     fn owner_problem(&self, buffer: Handle, contents: &Contents) -> Option<String> {
         let name = &contents.block_name;
-        let stem = name.split('[').next().unwrap_or_default();
-        let owners = self.program.blocks_named(stem);
+        let owners = self.program.blocks_named(stem(name));
         let reads_it = |&owner: &u32| {
             let bound = Bound::at(self.program, self.program.binding(owner));
             bound.is_some_and(|bound| bound.buffer == buffer)
@@ -219,4 +229,9 @@ impl Checker<'_, '_> {
             )
         })
     }
+}
+
+/// The name of a block, without the index that it has in an array of blocks.
+fn stem(name: &str) -> &str {
+    name.split('[').next().unwrap_or_default()
 }

@@ -411,12 +411,13 @@ impl<T: Derived> Layout<T> {
             }
             _ if is_declared => format!(
                 "declare the block `layout({})`, with the struct's order, major axes and offsets; \
-                 or write with this program's own `bind_layout`",
+                 or write with this program's own `bind_layout`, which a buffer takes with \
+                 `set_layout`",
                 layout.word()
             ),
             _ => String::from(
                 "declare the block in the same way in each program, and not as `packed`; or write \
-                 with this program's own `bind_layout`",
+                 with this program's own `bind_layout`, which a buffer takes with `set_layout`",
             ),
         }
     }

@@ -68,6 +68,8 @@ fn a_value_of_naga_oils_may_be_a_part_of_a_name() {
     assert_eq!(read_file(text, new().define("N", 3).define("C", 2)).unwrap(), layout);
     assert_eq!(read_file(&format!("#define N 3\n#define C 2\n{text}"), new()).unwrap(), layout);
     assert_error(read_file(text, new().define("N", 3)), InvalidSource, &["`C`", "the host gives"]);
+    let error = read_file("var<storage> b: array<f32, #{N}>;", new()).unwrap_err().to_string();
+    assert!(error.contains("`ShaderReader::define`") && !error.contains("undefine"), "{error}");
 }
 
 #[test]

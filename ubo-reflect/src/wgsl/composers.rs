@@ -43,7 +43,7 @@ pub(super) struct Signs {
 pub(super) fn refuse_differences(shader: &mut Shader, by_naga_oil: &Shader, signs: &Signs) {
     let each = signs.quirks.iter().map(|(quirk, at)| {
         let (behaviour, cure) = quirk.explained();
-        format!("At {at} it {behaviour}: {cure}.")
+        format!("At {at}, naga_oil {behaviour}: {cure}.")
     });
     let quirks: Arc<str> = each.collect::<Vec<_>>().join(" ").into();
     compare(&mut shader.blocks, &by_naga_oil.blocks, &quirks);

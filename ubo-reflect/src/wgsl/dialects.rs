@@ -32,7 +32,7 @@ impl Quirk {
             Quirk::Define => (
                 "takes the last `#define` of a name, even in a branch that is off, for the whole \
                  shader and over the host's value",
-                "define each name once, at the top, or leave it to the host",
+                "delete it if the host sets that name, and otherwise keep just one, at the top",
             ),
             Quirk::SeveralTerms => {
                 ("reads only the first term of a condition", "nest the conditions")

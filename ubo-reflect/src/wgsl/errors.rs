@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use ubo_layout::shown;
+
+use super::tokens::{Token, template};
 use crate::expr::Cause;
 use crate::fault::{Cures, Fault, faults};
 use crate::location::Location;
@@ -43,12 +46,17 @@ faults!(
              integers and names that stand for them, or pass the composed text"
         )]
         Condition { at: Location },
-        #[says("`{name}` is defined again at {at}, with another value: give each its own name")]
+        #[says(
+            "`{name}` is defined again at {at}, with another value: delete that `#define`, or give \
+             it another name"
+        )]
         Redefined { name: String, at: Location },
         #[says(
             "`{name}` at {at} is text that the host gives: put it in {defines}, or if the host \
              leaves nothing there, in {undefined}"
         )]
+        OpenTemplate { name: String, at: Location },
+        #[says("`{name}` at {at} is a value that the host gives: put it in {defines}")]
         NoDefine { name: String, at: Location },
         #[says(
             "`{name}` is `{value}`, which means nothing to the shader at {at}: {}",
@@ -63,7 +71,7 @@ faults!(
         #[kind(Disputed)]
         #[says(
             "composers disagree: naga_oil, which Bevy uses, gives `{name}` at {at} other members \
-             than a preprocessor that follows C. {quirks} Or if your engine's own preprocessor \
+             than C's preprocessor would. {quirks} Or if your engine's own preprocessor \
              follows C, add {c_preprocessor}"
         )]
         ComposersDiffer { name: String, at: Location, quirks: Arc<str> },
@@ -76,8 +84,9 @@ faults!(
         #[kind(Disputed)]
         #[says(
             "composers disagree: naga_oil drops `@size` and `@align` from a struct that is \
-             imported, which changes the layout of `{name}` at {at}: put padding members in their \
-             place. Or if your engine's own preprocessor follows C, add {c_preprocessor}"
+             imported, which changes the layout of `{name}` at {at}: fill the gaps with padding \
+             members, such as `pad0: u32`, instead. Or if your engine's own preprocessor follows \
+             C, add {c_preprocessor}"
         )]
         AttributesDropped { name: String, at: Location },
         #[kind(Disputed)]
@@ -163,3 +172,14 @@ faults!(
         MayBeImported,
     }
 );
+
+impl Error {
+    /// For `user`, a token that stands for the value of `name`, which nothing gives. Only a
+    /// template may be left empty.
+    pub fn no_value(name: &str, user: &Token<'_>, at: Location) -> Error {
+        match template(user.text) {
+            Some(_) => Error::OpenTemplate { name: shown(name), at },
+            None => Error::NoDefine { name: shown(name), at },
+        }
+    }
+}

@@ -307,9 +307,9 @@ impl<'s, 'a> Evaluator<'s, 'a> {
     /// The error, if the next token is a placeholder that nothing has filled.
     fn unfilled(&self) -> Option<Stop> {
         let token = self.rest().first()?;
-        let name = shown(placeholder(token.text)?.0);
-        let is_unknown = self.names.modules.text.settings.get(&name).is_none();
-        is_unknown.then(|| Stop::Fault(Error::NoDefine { name, at: self.at(token) }.into()))
+        let (name, ..) = placeholder(token.text)?;
+        let is_unknown = self.names.modules.text.settings.get(name).is_none();
+        is_unknown.then(|| Stop::Fault(Error::no_value(name, token, self.at(token)).into()))
     }
 
     /// Reads the `(16)` of an attribute.

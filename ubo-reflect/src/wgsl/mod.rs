@@ -2,11 +2,12 @@
 //! shader can cause a refusal.
 
 // Each module imports only those above it. tests/architecture checks that.
-mod errors;
 mod mangled;
 mod predeclared;
 mod store;
 mod tokens;
+
+mod errors;
 
 // Files to tokens, and tokens to a list of declarations.
 mod dialects;

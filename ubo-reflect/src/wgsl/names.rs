@@ -264,7 +264,7 @@ impl<'a> Names<'a> {
                 return Err(Error::Redefined { name: shown(name), at: at.clone() }.into());
             }
             (Some(Setting::Value(value)), None) => *value,
-            _ => return Err(Error::NoDefine { name: shown(name), at: text.at(user) }.into()),
+            _ => return Err(Error::no_value(name, user, text.at(user)).into()),
         };
         // naga_oil has made a `bool` of this value, which no type or length can be.
         text.signs.is_refused |=
