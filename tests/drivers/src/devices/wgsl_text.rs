@@ -219,6 +219,8 @@ fn case(seed: u64) -> Option<Case> {
     let schema = match by_us(&text) {
         // naga clamps a float that is too large for an integer, and ubo refuses it.
         Err(error) if error.to_string().contains("does not fit") => return None,
+        // naga's remainder of floats is exact, and ubo refuses one where Tint's differs.
+        Err(error) if error.to_string().contains("a float's `%`") => return None,
         outcome => outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}")),
     };
     Some(Case { leaves: by_naga(&text).unwrap(), text, schema })
