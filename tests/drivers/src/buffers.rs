@@ -129,12 +129,15 @@ fn a_frame_queries_nothing_and_uploads_once<G: Backend>(gl: &Gl<G>) {
             spy::calls(|| stream.upload(gl, [pair(1.0); 100]).unwrap()),
             [spy::DISCARDING_MAP]
         );
-        let others = spy::calls(|| {
-            buffer.write_mapped(gl, &pair(3.0)).unwrap();
+        assert_eq!(
+            spy::calls(|| buffer.write_mapped(gl, &pair(3.0)).unwrap()),
+            [spy::DISCARDING_MAP]
+        );
+        let binding = spy::calls(|| {
             buffer.bind(gl, 1).unwrap();
             stream.bind(gl, 1, 99).unwrap();
         });
-        assert_eq!(others, [""; 0]);
+        assert_eq!(binding, [""; 0]);
     }
 }
 
