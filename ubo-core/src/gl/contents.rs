@@ -59,7 +59,8 @@ impl Contents {
         cure: impl FnOnce(&Schema) -> Option<String>,
     ) -> Result<(), Error> {
         let Contents { host_name, fields, allow_inactive, .. } = self;
-        let host = Host { name: host_name, record: fields, allow_inactive: *allow_inactive };
+        let host = Host::new(host_name, fields, *allow_inactive);
+        let host = Host { places: Some(&self.root), ..host };
         let (theirs, root) = report.matched(host, self.has_instance)?;
         let theirs = theirs.usable()?;
         let sizes = [self.size, theirs.min_size().min(theirs.size())];

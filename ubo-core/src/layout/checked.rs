@@ -10,10 +10,7 @@ use ubo_layout::{Options, Type};
 use crate::describe::OwnBytes;
 use crate::pack::{Derived, type_of};
 #[cfg(feature = "std")]
-use {super::table::Layout, crate::error::Error, crate::schema::Schema};
-
-#[cfg(feature = "std")]
-type Check = fn(&Schema) -> Result<(), Error>;
+use crate::schema::CheckedType;
 
 /// `REFUSED` is true where `MatchesShader` sits beside another of our derives, so that its impl
 /// conflicts with none, and the one error is its own.
@@ -26,16 +23,22 @@ pub trait Checked<const REFUSED: bool = false> {
     const __UBO_SUBJECT: (&'static Type, Options);
     /// The name that finds its block. Only a struct has one.
     const __UBO_NAME: &'static str = Self::__UBO_SUBJECT.0.name();
-    /// `None` if the struct's bytes are its own memory.
-    #[cfg(feature = "std")]
-    const __UBO_PACKED_CHECK: Option<Check> = None;
+    /// Whether ubo packs it. Otherwise its bytes are its own memory.
+    const __UBO_PACKS: bool = false;
+}
+
+#[cfg(feature = "std")]
+impl CheckedType {
+    pub(crate) const fn of<T: Checked>() -> CheckedType {
+        let (ty, options) = T::__UBO_SUBJECT;
+        CheckedType { name: T::__UBO_NAME, ty, options, is_packed: T::__UBO_PACKS }
+    }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Derived> Checked for T {
     const __UBO_SUBJECT: (&'static Type, Options) = (type_of::<T>(), T::__UBO_OPTIONS);
-    #[cfg(feature = "std")]
-    const __UBO_PACKED_CHECK: Option<Check> = Some(Layout::<T>::check_constant);
+    const __UBO_PACKS: bool = true;
 }
 
 #[diagnostic::do_not_recommend]

@@ -118,11 +118,7 @@ impl<T: Derived> Layout<T> {
 
     /// `fields` are those of `T`.
     fn host(fields: &Record) -> Host<'_> {
-        Host {
-            name: type_of::<T>().name(),
-            record: fields,
-            allow_inactive: T::__UBO_OPTIONS.allow_inactive,
-        }
+        Host::new(type_of::<T>().name(), fields, T::__UBO_OPTIONS.allow_inactive)
     }
 
     /// Matches `T` with a schema by its members' names, whatever the block is called.
@@ -144,7 +140,7 @@ impl<T: Derived> Layout<T> {
     /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences, or that the block is of
     /// another kind.
     pub fn from_schema(schema: &Schema) -> Result<Self, Error> {
-        Self::check_kind(schema)?;
+        schema.check_kind(type_of::<T>().name(), T::__UBO_OPTIONS.kind)?;
         let fields = Record::of(type_of::<T>());
         let root = schema::match_struct(Self::host(&fields), Self::packing(), schema)?;
         Self::matched(schema.clone(), root)
@@ -154,48 +150,6 @@ impl<T: Derived> Layout<T> {
     fn packing() -> Option<(&'static Type, Rules)> {
         let standard = T::__UBO_OPTIONS.layout.standard()?;
         Some((type_of::<T>(), standard.rules())).filter(|(ty, _)| !ty.has_open_lists())
-    }
-
-    /// Checks that the struct's constant bytes are right for `schema`, or if it has none, its
-    /// fields.
-    pub(super) fn check_constant(schema: &Schema) -> Result<(), Error> {
-        let fields = &Record::of(type_of::<T>());
-        let layout = T::__UBO_OPTIONS.layout;
-        Self::check_kind(schema)?;
-        schema::match_struct(Self::host(fields), Self::packing(), schema)?;
-        let Some((_, Rules { standard, .. })) = Self::packing() else { return Ok(()) };
-        let word = layout.word();
-        if let OffsetSource::LeftToDriver(why) = &schema.head().source {
-            let difference = format!(
-                "the struct is {word}, but the block {why}, so the driver picks its offsets: write \
-                 `layout({word})` in the shader, or add `#[ubo(layout = \"shared\")]` and write \
-                 through `bind_layout`. If the shader is for Vulkan, say so with `layout(set = 0)` \
-                 or `ShaderReader::vulkan`"
-            );
-            return schema.mismatch(&fields.name, &[difference]);
-        }
-        let theirs = Layout::from_schema(schema)?;
-        Self::by_standard(standard)?.check_against(&theirs, fields, schema)?;
-        let ours = standard.rules().stride(type_of::<T>());
-        let Some(theirs) = schema.head().element_stride.filter(|&theirs| theirs != ours) else {
-            return Ok(());
-        };
-        let difference = format!(
-            "the struct has a stride of {ours} under {word}, but of {theirs} in the shader: give \
-             it the shader's `layout`, padding, `size` and `align`"
-        );
-        schema.mismatch(&fields.name, &[difference])
-    }
-
-    /// Fails if `schema` is another kind of block than `T`. WGSL lays a struct out alike in every
-    /// kind.
-    pub(crate) fn check_kind(schema: &Schema) -> Result<(), Error> {
-        let Head { kind, is_struct, language, .. } = *schema.head();
-        if kind == T::__UBO_OPTIONS.kind || is_struct && language == Language::Wgsl {
-            return Ok(());
-        }
-        let difference = format!("it is a {}: {} instead", kind.noun(), kind.advice());
-        schema.mismatch(type_of::<T>().name(), &[difference])
     }
 
     pub(crate) fn from_report(report: &Report, fields: &Record) -> Result<Self, Error> {
@@ -391,35 +345,11 @@ impl<T: Derived> Layout<T> {
 
     /// What to do if this layout's bytes are wrong for the block `label`.
     pub(crate) fn cure(&self, label: &Schema) -> String {
-        let layout = T::__UBO_OPTIONS.layout;
-        let is_declared = layout.standard().is_some_and(|standard| {
-            standard != Standard::Wgsl
+        let is_followed = |standard: &Standard| {
+            *standard != Standard::Wgsl
                 && Place::by_rules(type_of::<T>(), standard.rules()) == *self.table.root()
-        });
-        match (label.head().language, label.head().standard) {
-            (Language::Wgsl, _) => String::from(
-                "give the struct `layout = \"wgsl\"`, and the shader's order, `align` and `size`; \
-                 or write with `ShaderBlocks::layout`",
-            ),
-            (Language::SpirV, Some(standard)) => format!(
-                "give the struct `layout = \"{}\"`, and the shader's order, major axes and \
-                 offsets; or write with `ShaderBlocks::layout`",
-                standard.word()
-            ),
-            (Language::SpirV, None) => {
-                "no constant layout has these offsets, so write with `ShaderBlocks::layout`".into()
-            }
-            _ if is_declared => format!(
-                "declare the block `layout({})`, with the struct's order, major axes and offsets; \
-                 or write with this program's own `bind_layout`, which a buffer takes with \
-                 `set_layout`",
-                layout.word()
-            ),
-            _ => String::from(
-                "declare the block in the same way in each program, and not as `packed`; or write \
-                 with this program's own `bind_layout`, which a buffer takes with `set_layout`",
-            ),
-        }
+        };
+        label.cure_for_places(T::__UBO_OPTIONS.layout.standard().filter(is_followed))
     }
 }
 

@@ -7,7 +7,9 @@ use std::{format, vec};
 use ubo_layout::{Api, BlockKind, Language, Options, Place, Rules, Shape, Type, shown};
 use ubo_reflect::{Counterpart, Declaration, Declared, OutlineTables, Record, Spacing};
 
+use super::column::Column;
 use super::description::{OffsetSource, Schema};
+use super::side_by_side::{Mark, side_by_side};
 use crate::check::{ByteComparison, Packing, SwapSlot};
 use crate::error::Error;
 
@@ -26,7 +28,7 @@ impl Schema {
     ) -> Result<(), Error> {
         if let OffsetSource::LeftToDriver(why) = &self.head().source {
             let difference = format!("the block {why}, {}", Language::LEFT_TO_DRIVER);
-            return self.mismatch(ty.name(), &[difference]);
+            return Err(self.mismatch(ty.name(), difference));
         }
         self.clone().usable()?.compare_bytes(ty, None, options, |_| ())
     }
@@ -60,10 +62,8 @@ impl Schema {
         let Some(holder) = self.head().holder else { return Ok(()) };
         let holder = holder.unless_storage(is_storage);
         let (size, stride) = (self.size_in_wgsl(), self.head().element_stride);
-        self.mismatch(
-            name,
-            self.record().unportable(options.backends, holder, size, stride).as_slice(),
-        )
+        let refusal = self.record().unportable(options.backends, holder, size, stride);
+        refusal.map_or(Ok(()), |refusal| Err(self.mismatch(name, refusal)))
     }
 
     /// A schema's own size is padded to the whole words that wgpu writes.
@@ -109,15 +109,13 @@ impl Schema {
         then: impl FnOnce(&ByteComparison<'_>) -> R,
     ) -> Result<R, Error> {
         let head = self.head();
-        let fail =
-            |difference| self.mismatch(rust.name(), &[difference]).expect_err("there is one");
         let is_table = head.source != OffsetSource::Shader;
         let spaced = is_table.then(|| spaced(self.record(), self.root(), self.root().offset));
         let (record, usage) =
             (spaced.as_ref().unwrap_or(self.record()), head.usage.clone().unwrap_or_default());
         let counterpart = packing.map_or(Counterpart::OwnMemory(&usage), |_| Counterpart::Packed);
         let tables = OutlineTables::new(record, head.is_bare, head.language, counterpart);
-        tables.check_order().map_err(fail)?;
+        tables.check_order().map_err(|difference| self.mismatch(rust.name(), difference))?;
         let api = Api::of(head.language, head.is_vulkan);
         let comparison = ByteComparison {
             rust,
@@ -135,10 +133,32 @@ impl Schema {
             stride: head.element_stride,
         };
         let members = tables.nodes.len() + rust.members().len();
-        match comparison.difference(&mut vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members]) {
-            Some(difference) => Err(fail(difference.text.as_str().into())),
-            None => Ok(then(&comparison)),
-        }
+        let mut slots = vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members];
+        let Some((difference, byte)) = comparison.difference_and_byte(&mut slots) else {
+            return Ok(then(&comparison));
+        };
+        let table = side_by_side(&self.columns(&comparison), byte.map_or(Mark::Size, Mark::Offset));
+        Err(self.list_differences(rust.name(), &table, &[difference.text.as_str().into()], 1))
+    }
+
+    /// The two sides of `comparison`, for a table.
+    fn columns(&self, comparison: &ByteComparison<'_>) -> [Column; 2] {
+        let ByteComparison { rust, packing, offset, needed, stride, .. } = *comparison;
+        let (ours, size) = match packing {
+            None => (Column::of_memory(rust, offset.unwrap_or(0)), rust.memory.size),
+            Some(Packing { rules, .. }) => {
+                let (places, language) = (Place::by_rules(rust, rules), self.head().language);
+                (Column::of_fields(&Record::of(rust), Some(&places), language), rules.stride(rust))
+            }
+        };
+        let their_size = match (offset, self.stride()) {
+            // A range of push constants need not be as long as the block.
+            (Some(_), _) => None,
+            // The struct is one element of the run-time array, or what comes before that array.
+            (None, Some(stride)) => Some(if self.size() == 0 { stride } else { self.size() }),
+            (None, None) => stride.or(Some(needed.max(self.root().offset + self.root().len))),
+        };
+        [ours.sized(size), Column { size: their_size, ..Column::of_schema(self) }]
     }
 }
 

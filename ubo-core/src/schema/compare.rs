@@ -5,7 +5,9 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
+use super::column::Column;
 use super::places::At;
+use super::side_by_side::{Mark, side_by_side, without_indices};
 use super::{Declared, Host, Record, Schema};
 use crate::error::{Error, ErrorKind};
 use ubo_layout::{Place, Shape};
@@ -22,11 +24,20 @@ pub(crate) fn check_against(
 ) -> Result<(), Error> {
     let mut comparer = Comparer { label, seen: BTreeSet::new(), differences: Vec::new() };
     comparer.members(host.record, At::root(ours), At::root(theirs), "", "");
-    let mut differences = comparer.differences;
-    if differences.is_empty() && written < needed {
+    let Comparer { mut differences, seen, .. } = comparer;
+    if differences.is_empty() && written >= needed {
+        return Ok(());
+    }
+    if differences.is_empty() {
         differences.push(format!("{written} bytes are written, but the program needs {needed}"));
     }
-    label.mismatch(host.name, &differences).map_err(|error| match cure() {
+    let mut columns = [Host { places: Some(ours), ..host }.column(label), Column::of_schema(label)];
+    if label.stride().is_none() {
+        [columns[0].size, columns[1].size] = [Some(written), Some(needed)];
+    }
+    let table = side_by_side(&columns, Mark::Paths(&seen));
+    let error = label.list_differences(host.name, &table, &differences, differences.len());
+    Err(match cure() {
         Some(cure) => Error::new(ErrorKind::Mismatch, format!("{error}\n  - cure: {cure}")),
         None => error,
     })
@@ -149,7 +160,7 @@ impl Comparer<'_> {
     }
 
     fn report(&mut self, field: &str, difference: String) {
-        if self.seen.insert(field.split(['[', ']']).step_by(2).collect()) {
+        if self.seen.insert(without_indices(field)) {
             self.differences.push(difference);
         }
     }

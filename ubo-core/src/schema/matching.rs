@@ -1,10 +1,14 @@
 //! Pairs the fields of a host's type with a schema's members, by name, and gives each its place.
 
+use std::collections::BTreeSet;
 use std::format;
 use std::string::String;
 use std::vec::Vec;
 
+use super::column::Column;
 use super::mismatch::MOST_LISTED;
+use super::places::At;
+use super::side_by_side::{Mark, side_by_side, without_indices};
 use super::{Declaration, Declared, Record, Schema, nearest};
 use crate::error::{Error, ErrorKind};
 use ubo_layout::{ANY_LENGTH, Language, Member, PaddingSign, Place, Rules, Shape, Text, Type};
@@ -16,6 +20,19 @@ pub(crate) struct Host<'a> {
     pub name: &'a str,
     pub record: &'a Record,
     pub allow_inactive: bool,
+    /// Where it writes each member, if that is settled. Only the table in an error shows these.
+    pub places: Option<&'a Place>,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(name: &'a str, record: &'a Record, allow_inactive: bool) -> Host<'a> {
+        Host { name, record, allow_inactive, places: None }
+    }
+
+    /// Its side of a table, with the types spelled as `schema` spells them.
+    pub(super) fn column(&self, schema: &Schema) -> Column {
+        Column::of_fields(self.record, self.places, schema.head().language)
+    }
 }
 
 /// The schema's places, in the shape of the host's type.
@@ -37,7 +54,10 @@ pub(crate) fn match_struct(
         let mut matcher = Matcher::new(host.allow_inactive, schema);
         matcher.by_bytes = packing.is_some();
         matcher.members(ours, theirs, is_bare, "", "");
-        matcher.finish(host.name)?;
+        matcher.finish(host, || {
+            let root = At::root(schema.root());
+            Column::of_body(schema, theirs, if is_wrapped { root.member(0) } else { root })
+        })?;
         if let Some((ty, rules)) = packing {
             return schema.places_by_bytes(ty, rules, host.allow_inactive);
         }
@@ -81,14 +101,14 @@ pub(crate) fn match_value(
         (ours.innermost().as_record(), theirs.innermost().as_record())
     {
         let mut matcher = Matcher::new(false, schema);
-        matcher.members(
-            fields,
-            members,
-            false,
-            "",
-            &[path, &"[]".repeat(ours.lengths().count()), "."].concat(),
-        );
-        matcher.finish(&fields.name)?;
+        let levels = ours.lengths().count();
+        let path = [path, &"[]".repeat(levels), "."].concat();
+        matcher.start = path.len();
+        matcher.members(fields, members, false, "", &path);
+        matcher.finish(Host::new(&fields.name, fields, false), || {
+            let element = (0..levels).fold(At { place, offset: 0 }, |array, _| array.element(0));
+            Column::of_body(schema, members, element)
+        })?;
     }
     Ok(transfer(ours, theirs, place))
 }
@@ -165,22 +185,34 @@ struct Matcher<'a> {
     schema: &'a Schema,
     listed: Vec<String>,
     count: usize,
+    /// How much of each member's path only leads to the struct that is matched.
+    start: usize,
+    /// The path of each field or member that differs, from the struct that is matched.
+    paths: BTreeSet<String>,
 }
 
 impl<'a> Matcher<'a> {
     fn new(allow_inactive: bool, schema: &'a Schema) -> Self {
-        Matcher { allow_inactive, by_bytes: false, schema, listed: Vec::new(), count: 0 }
+        let (listed, paths) = Default::default();
+        Matcher { allow_inactive, by_bytes: false, schema, listed, count: 0, start: 0, paths }
     }
 
-    fn report(&mut self, difference: impl FnOnce() -> String) {
+    /// The difference is about `name`, in the struct that the fields `outer` lead to.
+    fn report(&mut self, outer: &str, name: &str, difference: impl FnOnce() -> String) {
         self.count += 1;
+        self.paths.insert(without_indices(outer) + name);
         if self.count <= MOST_LISTED {
             self.listed.push(difference());
         }
     }
 
-    fn finish(self, name: &str) -> Result<(), Error> {
-        self.schema.list_differences(name, &self.listed, self.count)
+    /// `theirs` gives the members that `host` was matched with.
+    fn finish(self, host: Host<'_>, theirs: impl FnOnce() -> Column) -> Result<(), Error> {
+        if self.count == 0 {
+            return Ok(());
+        }
+        let table = side_by_side(&[host.column(self.schema), theirs()], Mark::Paths(&self.paths));
+        Err(self.schema.list_differences(host.name, &table, &self.listed, self.count))
     }
 
     /// `rust` and `glsl` are the paths so far.
@@ -203,7 +235,7 @@ impl<'a> Matcher<'a> {
             match partner {
                 Some(index) => self.member(field, &theirs.members[index], rust, glsl),
                 None if may_lack_members => {}
-                None => self.report(|| {
+                None => self.report(rust, field.rust_name(), || {
                     let names = unclaimed.iter().flatten().map(|member| &*member.name);
                     let cure = match nearest(&field.name, names) {
                         _ if field.rust.is_none() => OWN_SCHEMA.into(),
@@ -225,7 +257,7 @@ impl<'a> Matcher<'a> {
             OWN_SCHEMA
         };
         for Declaration { name, ty, at, .. } in unclaimed.into_iter().flatten() {
-            self.report(|| {
+            self.report(&glsl[self.start..], name, || {
                 format!(
                     "member `{glsl}{name}` (`{}`){} has no field: {cure}",
                     ty.name(language),
@@ -248,10 +280,12 @@ impl<'a> Matcher<'a> {
         }
         let paths = || ([rust, field.rust_name()].concat(), [glsl, &member.name].concat());
         match (fits && (self.allow_inactive || is_exact), member.holes) {
-            (false, _) => self.report(|| wrong_type(field, member, paths(), language, fits)),
+            (false, _) => self.report(rust, field.rust_name(), || {
+                wrong_type(field, member, paths(), language, fits)
+            }),
             (true, Some((active, all))) if !self.allow_inactive && field.rust.is_some() => {
-                let (rust, glsl) = paths();
-                self.report(|| {
+                self.report(rust, field.rust_name(), || {
+                    let (rust, glsl) = paths();
                     format!(
                         "field `{rust}` has {all} elements, but only {active} of member `{glsl}` \
                          are active: put `#[ubo(allow_inactive)]` on the block"

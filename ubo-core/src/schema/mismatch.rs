@@ -10,27 +10,25 @@ use crate::error::{Error, ErrorKind};
 pub(super) const MOST_LISTED: usize = 32;
 
 impl Schema {
-    /// An error that lists how `name` differs from this block, if it does.
-    pub(crate) fn mismatch(&self, name: &str, differences: &[String]) -> Result<(), Error> {
-        let listed = &differences[..differences.len().min(MOST_LISTED)];
-        self.list_differences(name, listed, differences.len())
+    /// The error for a `difference` between `name` and this block that is not one of their layouts.
+    pub(super) fn mismatch(&self, name: &str, difference: String) -> Error {
+        self.list_differences(name, "", &[difference], 1)
     }
 
-    /// `listed` are the first of `count` differences.
+    /// The error for `count` differences, which start with `first`. `table` is from `side_by_side`.
     pub(super) fn list_differences(
         &self,
         name: &str,
-        listed: &[String],
+        table: &str,
+        first: &[String],
         count: usize,
-    ) -> Result<(), Error> {
-        if count == 0 {
-            return Ok(());
-        }
+    ) -> Error {
+        let listed = &first[..first.len().min(MOST_LISTED)];
         let (block, list) = (self.describe(), listed.join("\n  - "));
-        let mut message = format!("`{name}` does not match {block}:\n  - {list}");
+        let mut message = format!("`{name}` does not match {block}:{table}\n  - {list}");
         if count > listed.len() {
             message += &format!("\n  - and {} more", count - listed.len());
         }
-        Err(Error::new(ErrorKind::Mismatch, message))
+        Error::new(ErrorKind::Mismatch, message)
     }
 }

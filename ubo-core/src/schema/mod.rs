@@ -7,6 +7,8 @@
 mod binding;
 mod bytes;
 mod catalog;
+mod checked_type;
+mod column;
 mod compare;
 mod description;
 mod info;
@@ -17,11 +19,13 @@ mod mismatch;
 mod path;
 mod places;
 mod printing;
+mod side_by_side;
 mod sources;
 
 pub(crate) use binding::check_binding;
 pub use bytes::check_description;
 pub(crate) use catalog::Catalog;
+pub(crate) use checked_type::CheckedType;
 pub(crate) use compare::check_against;
 pub use description::Schema;
 pub(crate) use description::{Head, OffsetSource, Sizes};

@@ -9,8 +9,8 @@ use std::{fmt, format};
 use crate::error::{Error, ErrorKind};
 use crate::layout::{Checked, Layout};
 use crate::pack::{Derived, type_of};
-use crate::schema::{Catalog, Record, Schema};
-use ubo_layout::{BlockKind, quoted_list};
+use crate::schema::{Catalog, CheckedType, Record, Schema};
+use ubo_layout::quoted_list;
 use ubo_reflect::{Found, Hit, Wanted};
 
 /// The blocks of one program or shader: a [`Schema`] for each, and a [`Layout`] for each that has a
@@ -121,7 +121,7 @@ impl ShaderBlocks {
     /// bindings are no error. For a program's blocks, it is a mismatch if the struct says
     /// `binding = 2` and the block reads another point than 2 or 0.
     pub fn layout<T: Derived>(&self) -> Result<Layout<T>, Error> {
-        let found = self.catalog.find(wanted::<T>(None))?;
+        let found = self.catalog.find(CheckedType::of::<T>().wanted(None))?;
         for schema in &found.hits {
             schema.check_own_binding(type_of::<T>().name(), &T::__UBO_OPTIONS)?;
         }
@@ -134,7 +134,7 @@ impl ShaderBlocks {
     ///
     /// As for `layout`, but the struct's `binding` does not count.
     pub fn layout_named<T: Derived>(&self, name: &str) -> Result<Layout<T>, Error> {
-        common_layout(self.catalog.find(wanted::<T>(Some(name)))?)
+        common_layout(self.catalog.find(CheckedType::of::<T>().wanted(Some(name)))?)
     }
 
     /// Checks that the struct's constant bytes are right for this shader, whatever layout either
@@ -152,36 +152,37 @@ impl ShaderBlocks {
                 "only a struct has a name to find its block by: call `get(\"...\")?.check::<T>()`"
             );
         }
-        let wanted = wanted::<T>(None);
+        self.check_type(&CheckedType::of::<T>())
+    }
+
+    fn check_type(&self, checked: &CheckedType) -> Result<(), Error> {
+        let wanted = checked.wanted(None);
         let Found { hits, is_choice } = self.catalog.find(wanted)?;
         if !is_choice {
-            distinct(&hits).try_for_each(Schema::check::<T>)?;
+            distinct(&hits).try_for_each(|block| block.check_type(checked))?;
             let elements = self.catalog.elements_beside(wanted)?;
-            return elements.iter().try_for_each(check_element::<T>);
+            return elements.iter().try_for_each(|element| check_element(element, checked));
         }
         // A struct that fits one block of push constants may well be meant for another. Only one
         // that is packed has to have its members' names.
         let is_same =
             |other: &Schema| other.record().same(other.root(), hits[0].record(), hits[0].root());
-        if T::__UBO_PACKED_CHECK.is_none() && !hits.iter().all(is_same) {
+        if !checked.is_packed && !hits.iter().all(is_same) {
             let labels = hits.iter().map(Schema::name);
             return Err(Error::of_fault(ubo_reflect::several_push_constants(wanted.name, labels)));
         }
-        let mut outcomes = distinct(&hits).map(Schema::check::<T>);
+        let mut outcomes = distinct(&hits).map(|block| block.check_type(checked));
         let first = outcomes.next().expect("at least one block is found");
         first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))
     }
 }
 
-/// Checks `T`, which has a block of its own, as the `element` of an array too.
-fn check_element<T: Checked>(element: &Schema) -> Result<(), Error> {
-    if T::__UBO_PACKED_CHECK.is_none() {
-        return element.check::<T>();
-    }
-    let (ty, options) = T::__UBO_SUBJECT;
-    match options.layout.standard().filter(|_| !ty.has_open_lists()) {
-        Some(standard) => element.check_packed_element(ty, standard.rules(), &options),
-        None => Ok(()),
+/// Checks a struct that has a block of its own as the `element` of an array too.
+fn check_element(element: &Schema, checked: &CheckedType) -> Result<(), Error> {
+    match checked.constant_rules() {
+        Some(rules) => element.check_packed_element(checked.ty, rules, &checked.options),
+        None if checked.is_packed => Ok(()),
+        None => element.check_type(checked),
     }
 }
 
@@ -205,26 +206,7 @@ impl Schema {
     ///
     /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences.
     pub fn check<T: Checked>(&self) -> Result<(), Error> {
-        let (ty, options) = T::__UBO_SUBJECT;
-        match T::__UBO_PACKED_CHECK {
-            Some(check) => check(self)?,
-            None => self.check_own_bytes(ty, &options)?,
-        }
-        self.check_own_binding(T::__UBO_NAME, &options)?;
-        self.check_backends(ty.name(), &options, options.kind == BlockKind::Storage)
-    }
-}
-
-/// What `T` asks for, under its own names or else under `name`.
-fn wanted<T: Checked>(name: Option<&str>) -> Wanted<'_> {
-    let (_, options) = T::__UBO_SUBJECT;
-    let has_kind = T::__UBO_PACKED_CHECK.is_some() || options.kind == BlockKind::PushConstant;
-    Wanted {
-        name: name.unwrap_or(T::__UBO_NAME),
-        aliases: if name.is_some() { &[] } else { options.aliases },
-        kind: has_kind.then_some(options.kind),
-        set: options.set,
-        binding: options.binding,
+        self.check_type(&CheckedType::of::<T>())
     }
 }
 

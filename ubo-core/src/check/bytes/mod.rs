@@ -83,6 +83,24 @@ pub struct Difference {
 impl<'a> ByteComparison<'a> {
     /// The first mistake. There has to be at least one of `slots`, and more make it quicker.
     pub const fn difference(&self, slots: &mut [SwapSlot]) -> Option<Difference> {
+        match self.difference_and_byte(slots) {
+            Some((difference, _)) => Some(difference),
+            None => None,
+        }
+    }
+
+    /// Whether there is no mistake. That is much quicker to find out than what to say about one.
+    #[cfg(feature = "audit")]
+    pub(crate) fn passes(&self, slots: &mut [SwapSlot]) -> bool {
+        let (sides, whole) = self.subject(self.offset);
+        whole.first_mistake(&mut Walk::new(sides, SwapTable::new(slots))).is_none()
+    }
+
+    /// The first mistake, with the offset of the byte that shows it, unless only the size is wrong.
+    pub(crate) const fn difference_and_byte(
+        &self,
+        slots: &mut [SwapSlot],
+    ) -> Option<(Difference, Option<usize>)> {
         let (sides, whole) = self.subject(self.offset);
         let mut walk = Walk::new(sides, SwapTable::new(slots));
         let Some(first) = whole.first_mistake(&mut walk) else { return None };
@@ -100,7 +118,8 @@ impl<'a> ByteComparison<'a> {
         let offset = if subject.value.depth > 0 { subject.value.start } else { mistake.offset };
         let last = self.rust.members().len().saturating_sub(1);
         let field = shader::smaller(whole.value.fields().after(offset).index(), last);
-        Some(Difference { field, text: report.text })
+        let byte = if let Flaw::WrongSize = first.flaw { None } else { Some(mistake.offset) };
+        Some((Difference { field, text: report.text }, byte))
     }
 
     /// The struct, if it were the range of push constants at `offset`.

@@ -1,0 +1,196 @@
+//! One side of the table in `side_by_side.rs`. In goes a block, a packed struct or a type's own
+//! memory, and out comes a flat list of its members. A nested struct is replaced by its members,
+//! and an array of structs is followed by the members of its first element.
+
+use std::format;
+use std::string::String;
+use std::vec::Vec;
+
+use ubo_layout::{Kind, Language, Place, Shape, Type, shown};
+
+use super::description::{OffsetSource, Schema};
+use super::places::At;
+use super::{Declared, Record};
+
+/// No block has this many members. A Rust type can, since it may nest one struct many times.
+const MOST_CELLS: usize = 20_000;
+
+pub(super) struct Column {
+    pub title: &'static str,
+    pub cells: Vec<Cell>,
+    pub size: Option<usize>,
+}
+
+/// One member.
+pub(super) struct Cell {
+    /// As in "lights[0].color: vec3".
+    pub text: String,
+    /// The names that lead to it on its own side, with no indices.
+    pub path: String,
+    /// The same with the names that a shader would have.
+    pub shader_path: String,
+    pub offset: Option<usize>,
+    /// Where its last scalar ends, if it has an offset.
+    pub end: usize,
+    /// Whether it is an array of structs, so that more cells follow for its first element.
+    pub has_cells_inside: bool,
+}
+
+/// The names of the members that lead into a struct. Each text is empty, or ends with a dot.
+#[derive(Default)]
+struct Prefix {
+    shown: String,
+    path: String,
+    shader_path: String,
+}
+
+impl Prefix {
+    /// Goes on into the member `name`, whose type has this many array `levels`.
+    fn inside(&self, name: &str, shader_name: &str, levels: usize) -> Prefix {
+        Prefix {
+            shown: format!("{}{name}{}.", self.shown, "[0]".repeat(levels)),
+            path: format!("{}{name}.", self.path),
+            shader_path: format!("{}{shader_name}.", self.shader_path),
+        }
+    }
+
+    fn cell(&self, name: &str, shader_name: &str, ty: &str) -> Cell {
+        Cell {
+            text: shown(&format!("{}{name}: {ty}", self.shown)),
+            path: [&self.path, name].concat(),
+            shader_path: [&self.shader_path, shader_name].concat(),
+            offset: None,
+            end: 0,
+            has_cells_inside: false,
+        }
+    }
+}
+
+impl Column {
+    pub fn sized(self, size: usize) -> Column {
+        Column { size: Some(size), ..self }
+    }
+
+    /// The members of the block `schema`.
+    pub fn of_schema(schema: &Schema) -> Column {
+        Column::of_body(schema, schema.record(), At::root(schema.root()))
+    }
+
+    /// The members of `record`, which is `at` this place inside the block `schema`.
+    pub fn of_body(schema: &Schema, record: &Record, at: At<'_>) -> Column {
+        let (title, at) = match schema.head().source {
+            OffsetSource::Driver => ("program", Some(at)),
+            OffsetSource::Shader => ("shader", Some(at)),
+            OffsetSource::LeftToDriver(_) => ("shader", None),
+            OffsetSource::Rust => ("block", Some(at)),
+        };
+        let mut column = Column { title, cells: Vec::new(), size: None };
+        column.add_members(record, at, schema.head().language, &Prefix::default());
+        column
+    }
+
+    /// The `fields` of a struct that ubo packs, or the members of a block with no struct. They have
+    /// no `places` if they are written wherever the other side has them.
+    pub fn of_fields(fields: &Record, places: Option<&Place>, language: Language) -> Column {
+        let is_rust = fields.members.iter().all(|field| field.rust.is_some());
+        let title = if is_rust { "Rust" } else { "schema" };
+        let mut column = Column { title, cells: Vec::new(), size: None };
+        column.add_members(fields, places.map(At::root), language, &Prefix::default());
+        column
+    }
+
+    /// The own memory of `ty`, whose first byte is at the offset `start` of the block.
+    pub fn of_memory(ty: &Type, start: usize) -> Column {
+        let mut column = Column { title: "Rust", cells: Vec::new(), size: None };
+        match ty.kind {
+            Kind::Struct { .. } => column.add_fields(ty, start, &Prefix::default()),
+            _ => column.add_field("self", ty, start, &Prefix::default()),
+        }
+        column
+    }
+
+    fn add_members(&mut self, record: &Record, at: Option<At>, language: Language, outer: &Prefix) {
+        for (index, member) in record.members.iter().enumerate() {
+            let at = at.map(|at| at.member(index));
+            if at.is_some_and(|at| at.place.is_absent()) || self.cells.len() > MOST_CELLS {
+                continue;
+            }
+            let (name, levels) = (member.rust_name(), member.ty.lengths().count());
+            let inner = member.inner_record();
+            if !matches!(member.ty, Declared::Struct(_)) {
+                let ty = member.ty.name(language) + &at.map_or(String::new(), spacing);
+                let end = |at: At| match at.place.is_tail() {
+                    true => usize::MAX,
+                    false => at.offset.saturating_add(at.place.len),
+                };
+                self.cells.push(Cell {
+                    offset: at.map(|at| at.offset),
+                    end: at.map_or(0, end),
+                    has_cells_inside: inner.is_some(),
+                    ..outer.cell(name, &member.name, &ty)
+                });
+            }
+            if let Some(inner) = inner {
+                let first = at.map(|at| (0..levels).fold(at, |array, _| array.element(0)));
+                self.add_members(inner, first, language, &outer.inside(name, &member.name, levels));
+            }
+        }
+    }
+
+    fn add_fields(&mut self, ty: &Type, start: usize, outer: &Prefix) {
+        for field in ty.members().iter().filter(|field| field.ty.memory.size > 0) {
+            if self.cells.len() <= MOST_CELLS {
+                self.add_field(field.rust_name, field.ty, start + field.rust_offset, outer);
+            }
+        }
+    }
+
+    fn add_field(&mut self, name: &str, ty: &Type, offset: usize, outer: &Prefix) {
+        let (element, levels) = (ty.innermost(), ty.lengths().count());
+        let has_fields = !element.members().is_empty();
+        if levels > 0 || !has_fields {
+            let mut text = rust_type(ty);
+            if has_fields {
+                text += &format!(", stride {}", element.memory.size);
+            }
+            self.cells.push(Cell {
+                offset: Some(offset),
+                end: offset + ty.memory.size,
+                has_cells_inside: has_fields,
+                ..outer.cell(name, name, &text)
+            });
+        }
+        self.add_fields(element, offset, &outer.inside(name, name, levels));
+    }
+}
+
+/// What the name of a member's type does not tell about its bytes, as in ", stride 16".
+fn spacing(at: At<'_>) -> String {
+    let mut text = at.stride().map_or(String::new(), |stride| format!(", stride {stride}"));
+    let mut element = at.place;
+    while element.count().is_some() {
+        element = element.member(0);
+    }
+    if let Shape::Strided { basic, columns, scalars } = element.shape {
+        if scalars != basic.scalar.size() {
+            text += &format!(", rows {scalars} apart");
+        } else if columns != basic.column_size() {
+            text += &format!(", columns {columns} apart");
+        }
+    }
+    text
+}
+
+/// A math crate's type is spelled as an array, since its name is not known.
+fn rust_type(ty: &Type) -> String {
+    let array = |element: String, len: usize| format!("[{element}; {len}]");
+    match ty.kind {
+        Kind::Array(element, len) => array(rust_type(element), len.declared().unwrap_or(0)),
+        Kind::Basic(basic) => {
+            let lengths = [basic.rows, basic.columns].into_iter().filter(|&len| len > 1);
+            lengths.map(usize::from).fold(basic.scalar.rust_name().into(), array)
+        }
+        Kind::Struct { name: "", .. } => format!("({} bytes)", ty.memory.size),
+        Kind::Struct { name, .. } => name.into(),
+    }
+}
