@@ -21,7 +21,7 @@ const LAYERS: &[&[&str]] = &[
     &["shaders"],
     &["gl"],
     &["derives"],
-    &["buffers", "emit"],
+    &["audit", "buffers", "emit"],
 ];
 
 /// The code of each module of `package`.
@@ -90,7 +90,7 @@ fn only_the_kernel_and_gl_calls_are_unsafe() {
         assert!(forbids(&sources(package)[&vec![]]), "{package}");
     }
     let core = sources("ubo-core");
-    for module in ["error", "describe", "check", "schema", "dynamic", "shaders", "emit"] {
+    for module in ["error", "describe", "check", "schema", "dynamic", "shaders", "audit", "emit"] {
         assert!(forbids(&core[&vec![module.into()]]), "{module}");
     }
     // The buffers only pass GL's promise on, so they have no use for raw memory.

@@ -5,6 +5,7 @@
 //! | to | see |
 //! | --- | --- |
 //! | check a `repr(C)` struct as it is | [`MatchesShader`](macro@MatchesShader) |
+//! | prove that every block has a struct that is right | `Audit`, with the feature `audit` |
 //! | describe a block | [`UniformBlock`](macro@UniformBlock), [`StorageBlock`](macro@StorageBlock), [`GlslStruct`] |
 //! | know what a field can be, and when `[f32; 3]` is a vector | [`GlslType`], [`AsGlsl`](trait@AsGlsl) |
 //! | write into buffers that you own | [`Layout`], [`field!`], [`BlockBatch`] |
@@ -49,11 +50,15 @@ mod gl;
 
 mod derives;
 
+#[cfg(feature = "audit")]
+mod audit;
 #[cfg(feature = "std")]
 mod buffers;
 #[cfg(feature = "std")]
 mod emit;
 
+#[cfg(feature = "audit")]
+pub use audit::{Audit, AuditReport, WgpuBackends};
 pub use derives::{Std140, StorageBlock, UniformBlock};
 pub use describe::GlslArray;
 pub use error::{Error, ErrorKind};
@@ -96,6 +101,13 @@ pub mod __private {
 
     #[cfg(feature = "half")]
     pub use half::f16;
+
+    #[cfg(feature = "audit")]
+    pub use {
+        crate::audit::{Derive, Registration, ShaderFiles, run_audit_in_module},
+        inventory::submit,
+        ubo_layout::SourceLanguage,
+    };
 
     pub use crate::check::*;
     pub use crate::describe::{

@@ -21,6 +21,8 @@ mod matches;
 mod names;
 mod once;
 mod own_types;
+#[cfg(feature = "audit")]
+mod register;
 #[cfg(feature = "reader")]
 mod shader;
 mod shader_options;
@@ -264,6 +266,8 @@ fn derive(input: TokenStream, role: Role) -> TokenStream {
         #[cfg(feature = "reader")]
         None => {
             let checks = shader::compare(&mut input, &mut errors);
+            #[cfg(feature = "audit")]
+            let checks = register::packed_struct(&input, checks);
             expand::derive(&input, checks)
         }
         #[cfg(not(feature = "reader"))]

@@ -92,6 +92,13 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
                 &options,
                 &mut errors,
             ));
+            #[cfg(feature = "audit")]
+            checks.extend(crate::register::matching_struct(
+                ident,
+                &name,
+                &quote!(<#ty as __ubo::Checked #refused>::__UBO_SUBJECT),
+                &options,
+            ));
         }
     }
     let (krate, allow) = (options.krate(), expand::allow_deprecated(syntax));

@@ -1,8 +1,10 @@
 //! The files of a shader: where they come from, how an include finds one, and how they become text.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::{env, fs};
 
 use crate::fault::{Cures, Result, faults};
@@ -19,6 +21,12 @@ pub enum Input<'a> {
     /// A text or a module as it goes to the compiler. Only the options lead from it to a file.
     Bytes(&'a [u8]),
 }
+
+/// The files under one folder, by the name that naga_oil's `#define_import_path` gives each.
+pub type ImportPaths = HashMap<String, Vec<String>>;
+
+/// The result of each search for [`ImportPaths`], by the folder and whether it went into others.
+type Searches = RefCell<HashMap<(String, bool), Rc<ImportPaths>>>;
 
 /// Where files come from. Paths have `/` between their parts.
 pub trait Files {
@@ -38,6 +46,11 @@ pub trait Files {
     fn peek(&self, _path: &str, _limit: usize) -> Vec<u8> {
         Vec::new()
     }
+
+    /// Where to keep searches, so that reading all shaders of a folder searches it only once.
+    fn searches(&self) -> Option<&Searches> {
+        None
+    }
 }
 
 /// The file system. Relative paths start at `root`.
@@ -49,15 +62,17 @@ pub struct Disk {
     /// Whether a path has led to its file through a symbolic link. Those in the root, or in the
     /// value of a variable, do not count, since Cargo notices when either changes.
     pub has_followed_a_link: Cell<bool>,
+    searches: Searches,
 }
 
 impl Disk {
+    pub fn at(root: impl Into<PathBuf>) -> Disk {
+        Disk { root: root.into(), ..Disk::default() }
+    }
+
     /// The disk as a macro sees it, from the folder of the crate that is being compiled.
     pub fn of_crate() -> Disk {
-        Disk {
-            root: env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into(),
-            ..Disk::default()
-        }
+        Disk::at(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default())
     }
 
     /// The environment variable that `path` starts with, as in `$OUT_DIR/a.spv`, and the rest.
@@ -77,7 +92,7 @@ impl Disk {
     }
 
     /// `path` from the root, with its variable filled in.
-    pub(crate) fn resolve(&self, path: &str) -> Result<PathBuf> {
+    pub fn resolve(&self, path: &str) -> Result<PathBuf> {
         let Some((name, rest)) = Disk::variable(path) else { return Ok(self.root.join(path)) };
         let unset = || FileError::UnsetVariable { path: path.into(), name: name.into() };
         let mut value = env::var_os(name).filter(|value| !value.is_empty()).ok_or_else(unset)?;
@@ -121,6 +136,10 @@ impl Files for Disk {
             fs::File::open(file).ok()?.read_exact(&mut bytes).ok().map(|()| bytes)
         };
         read().unwrap_or_default()
+    }
+
+    fn searches(&self) -> Option<&Searches> {
+        Some(&self.searches)
     }
 }
 

@@ -28,6 +28,42 @@ impl<'a> Wanted<'a> {
     pub fn names(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         [self.name].into_iter().chain(self.aliases.iter().copied())
     }
+
+    /// Each name that an entry may have if it is wanted. For `Lights[1]`, that is `Lights` too.
+    pub fn stems(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.names().chain(self.names().filter_map(|name| Some(name.split_once('[')?.0)))
+    }
+
+    /// The best way in which one of these names finds `entry`, whatever its kind. A name such as
+    /// `Lights[1]` also gives the element of an array of blocks that it means.
+    pub fn rank_of<B>(&self, entry: &Entry<B>) -> Option<(Rank, Option<usize>)> {
+        let ranks = self.names().enumerate().filter_map(|(position, name)| {
+            let of_element = || {
+                let (stem, index) = name.strip_suffix(']')?.split_once('[')?;
+                let element = index.parse().ok().filter(|&index| Some(index) < entry.elements)?;
+                Some((entry.key_of(stem)?, Some(element)))
+            };
+            let (key, element) = entry.key_of(name).map(|key| (key, None)).or_else(of_element)?;
+            Some((Rank { is_plain: key == Key::Plain, position, key }, element))
+        });
+        ranks.min()
+    }
+
+    /// Whether `entry` has no name, and is at the binding that is wanted.
+    pub fn binds<B>(&self, entry: &Entry<B>) -> bool {
+        entry.is_nameless
+            && entry.binding.is_some_and(|binding| Some(binding) == self.binding)
+            && self.set.is_none_or(|set| Some(set) == entry.set)
+    }
+}
+
+/// How well a name finds a block. The least rank wins, so any exact name wins over a plain one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    is_plain: bool,
+    /// Of the name, among the struct's own and its aliases.
+    position: usize,
+    pub key: Key,
 }
 
 /// An index into the entries, and the element that is meant if that entry is an array of blocks.
@@ -59,36 +95,21 @@ pub fn find<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<Found<Hit>> {
     if wanted.kind == Some(BlockKind::PushConstant) {
         return select(&has_kind).map(|found| Found { is_choice: true, ..found });
     }
-    select(&|entry| {
-        has_kind(entry)
-            && entry.is_nameless
-            && entry.binding.is_some_and(|binding| Some(binding) == wanted.binding)
-            && wanted.set.is_none_or(|set| Some(set) == entry.set)
-    })
+    select(&|entry| has_kind(entry) && wanted.binds(entry))
 }
 
-/// The entries that the best name finds in the best way. Any exact name wins over a plain one.
+/// The entries that the best name finds in the best way.
 fn by_name<B>(
     entries: &[Entry<B>],
     wanted: Wanted<'_>,
     has_kind: &dyn Fn(&Entry<B>) -> bool,
 ) -> Vec<Hit> {
-    let mut ranked = Vec::new();
-    for (position, name) in wanted.names().enumerate() {
-        let indexed = name.strip_suffix(']').and_then(|rest| rest.split_once('['));
-        let indexed = indexed.and_then(|(stem, index)| Some((stem, index.parse::<usize>().ok()?)));
-        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| has_kind(entry)) {
-            let of_element = || {
-                let (stem, element) = indexed.filter(|(_, at)| Some(*at) < entry.elements)?;
-                Some((entry.key_of(stem)?, Some(element)))
-            };
-            if let Some((key, element)) =
-                entry.key_of(name).map(|key| (key, None)).or_else(of_element)
-            {
-                ranked.push(((key == Key::Plain, position, key), Hit { index, element }));
-            }
-        }
-    }
+    let each = entries.iter().enumerate().filter(|(_, entry)| has_kind(entry));
+    let ranked = each.filter_map(|(index, entry)| {
+        let (rank, element) = wanted.rank_of(entry)?;
+        Some((rank, Hit { index, element }))
+    });
+    let ranked: Vec<(Rank, Hit)> = ranked.collect();
     let best = ranked.iter().map(|(rank, _)| *rank).min();
     ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, hit)| hit).collect()
 }

@@ -51,7 +51,7 @@ mod read;
 
 pub use entry::{Entry, Key};
 pub use fault::{Cures, Fault, FaultKind, Result};
-pub use find::{Found, Hit, Wanted, find, not_found, several_push_constants};
+pub use find::{Found, Hit, Rank, Wanted, find, not_found, several_push_constants};
 pub use location::Location;
 pub use outline::{Counterpart, OutlineTables};
 pub use portability::Holder;
@@ -61,7 +61,7 @@ pub use wrapper::{Body, bodies};
 #[cfg(feature = "reader")]
 pub use {
     block::Block,
-    files::{Disk, Files, Input},
+    files::{Disk, Files, ImportPaths, Input},
     options::{Constant, Options},
     read::{language_of, read, read_bytes, read_file, read_path},
     search::Search,

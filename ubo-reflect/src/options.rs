@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ubo_layout::SourceLanguage;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
     /// Macros that come before the first line, each with its value.
     pub defines: Vec<(String, String)>,
@@ -31,13 +31,18 @@ impl Options {
 }
 
 /// A specialization constant: one that a shader has, or one that a caller names in either way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Constant {
     pub id: Option<u32>,
     pub name: Option<Arc<str>>,
 }
 
 impl Constant {
+    /// As the option `specialize` gives it: by its name, or by its id in digits.
+    pub fn named(name: &str) -> Constant {
+        Constant { id: name.parse().ok(), name: Some(name.into()) }
+    }
+
     pub fn is(&self, other: &Constant) -> bool {
         self.id.is_some() && self.id == other.id || self.name.is_some() && self.name == other.name
     }

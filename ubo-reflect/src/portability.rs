@@ -7,7 +7,7 @@ use ubo_layout::{Backends, Extent, Language, Misreading, Rules};
 use crate::tree::{Declaration, Declared, Record};
 
 /// How a WGSL shader holds a struct, as far as the OpenGL back end cares.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Holder {
     /// It is the type of a uniform.
     Uniform,

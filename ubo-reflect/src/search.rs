@@ -12,7 +12,7 @@ use crate::find::{Found, Hit, Wanted, find, not_found, wrong_kind};
 use crate::location::Location;
 use crate::portability::Holder;
 use crate::shader::Shader;
-use crate::tree::Record;
+use crate::tree::{Declaration, Record};
 
 type Read = Entry<Result<Block>>;
 
@@ -66,17 +66,11 @@ impl Shader {
         }
     }
 
-    /// The struct that is `wanted` as the element of an array, if its name finds a block too. A
-    /// name that is a block's own, or a variable's, stands for nothing else.
+    /// The struct that is `wanted` as the element of an array, if its name finds a block too.
     pub fn elements_beside(&self, wanted: Wanted<'_>) -> Vec<Read> {
         let hits = find(&self.blocks, wanted).map_or(Vec::new(), |found| found.hits);
-        let names_a_struct = |entry: &Read| match wanted.names().find_map(|it| entry.key_of(it)) {
-            // WGSL's blocks go by the name of their struct.
-            Some(Key::Own) => self.language == Language::Wgsl,
-            Some(Key::WrappedStruct | Key::Plain) => true,
-            Some(Key::Instance | Key::WrappedMember) | None => false,
-        };
-        match hits.iter().any(|hit| names_a_struct(&self.blocks[hit.index])) {
+        match hits.iter().any(|hit| wanted.names_struct_of(&self.blocks[hit.index], self.language))
+        {
             true => self.uses(wanted).into_iter().filter(is_element).collect(),
             false => Vec::new(),
         }
@@ -223,9 +217,7 @@ impl Shader {
                     if is_named(record)
                         && listed.insert((Arc::as_ptr(record), block.layout, stride))
                     {
-                        let has_vulkan_default = block.has_vulkan_default;
-                        let used = Block::of_struct(record.clone(), block.layout, stride);
-                        uses.push(Entry::of_struct(Block { has_vulkan_default, ..used }));
+                        uses.extend(block.struct_of(member));
                     }
                 }
             }
@@ -242,6 +234,29 @@ impl Shader {
                 .all(|it| it.stride.is_some() || !elements.contains(&Arc::as_ptr(&it.body)))
         });
         uses
+    }
+}
+
+impl Wanted<'_> {
+    /// Whether the name that finds `block` is that of a struct, which arrays may hold too. A name
+    /// that is a block's own, or a variable's, stands for nothing else.
+    pub fn names_struct_of<B>(&self, block: &Entry<B>, language: Language) -> bool {
+        match self.names().find_map(|name| block.key_of(name)) {
+            // WGSL's blocks go by the name of their struct.
+            Some(Key::Own) => language == Language::Wgsl,
+            Some(Key::WrappedStruct | Key::Plain) => true,
+            Some(Key::Instance | Key::WrappedMember) | None => false,
+        }
+    }
+}
+
+impl Block {
+    /// The struct that `member` is, or is an array of, as this block lays it out. The member may
+    /// lie at any depth.
+    pub fn struct_of(&self, member: &Declaration) -> Option<Read> {
+        let stride = member.spacing.strides.last().copied();
+        let used = Block::of_struct(member.inner_record()?.clone(), self.layout, stride);
+        Some(Entry::of_struct(Block { has_vulkan_default: self.has_vulkan_default, ..used }))
     }
 }
 

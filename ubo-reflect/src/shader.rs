@@ -44,6 +44,9 @@ pub struct SwitchedOff {
     /// Whether `uniform` or `buffer` comes before it. A C++ namespace in a shared header has
     /// neither.
     pub is_block: bool,
+    pub at: Location,
+    /// The macros that could switch a block on, and that neither the options nor the text settle.
+    pub open_macros: Vec<Arc<str>>,
 }
 
 impl Shader {

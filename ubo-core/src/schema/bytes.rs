@@ -4,7 +4,7 @@ use std::string::{String, ToString};
 use std::sync::Arc;
 use std::{format, vec};
 
-use ubo_layout::{Api, BlockKind, Language, Options, Place, Rules, Shape, Type, shown};
+use ubo_layout::{Api, Backends, BlockKind, Language, Options, Place, Rules, Shape, Type, shown};
 use ubo_reflect::{Counterpart, Declaration, Declared, OutlineTables, Record, Spacing};
 
 use super::column::Column;
@@ -52,18 +52,11 @@ impl Schema {
         }
     }
 
-    /// Fails if this is WGSL that is not right for the `backends` of the struct `name`.
-    pub(crate) fn check_backends(
-        &self,
-        name: &str,
-        options: &Options,
-        is_storage: bool,
-    ) -> Result<(), Error> {
-        let Some(holder) = self.head().holder else { return Ok(()) };
-        let holder = holder.unless_storage(is_storage);
-        let (size, stride) = (self.size_in_wgsl(), self.head().element_stride);
-        let refusal = self.record().unportable(options.backends, holder, size, stride);
-        refusal.map_or(Ok(()), |refusal| Err(self.mismatch(name, refusal)))
+    /// Why this block is not right for `backends`, if it is WGSL. `is_storage` says that its struct
+    /// derives `StorageBlock`.
+    pub(crate) fn unportable(&self, backends: Backends, is_storage: bool) -> Option<String> {
+        let holder = self.head().holder?.unless_storage(is_storage);
+        self.record().unportable(backends, holder, self.size_in_wgsl(), self.head().element_stride)
     }
 
     /// A schema's own size is padded to the whole words that wgpu writes.
@@ -100,6 +93,15 @@ impl Schema {
         )
     }
 
+    /// Whether [`check_own_bytes`](Self::check_own_bytes) passes. It puts no mistake into words.
+    #[cfg(feature = "audit")]
+    pub(crate) fn has_own_bytes(&self, ty: &'static Type, options: &Options) -> bool {
+        let passes = |schema: Schema| {
+            schema.with_comparison(ty, None, options, |comparison, slots| comparison.passes(slots))
+        };
+        self.clone().usable().and_then(passes).unwrap_or(false)
+    }
+
     /// Calls `then` if there is no difference.
     fn compare_bytes<R>(
         &self,
@@ -107,6 +109,24 @@ impl Schema {
         packing: Option<Packing>,
         options: &Options,
         then: impl FnOnce(&ByteComparison<'_>) -> R,
+    ) -> Result<R, Error> {
+        self.with_comparison(rust, packing, options, |comparison, slots| {
+            let Some((difference, byte)) = comparison.difference_and_byte(slots) else {
+                return Ok(then(comparison));
+            };
+            let mark = byte.map_or(Mark::Size, Mark::Offset);
+            let table = side_by_side(&self.columns(comparison), mark);
+            Err(self.list_differences(rust.name(), &table, &[difference.text.as_str().into()], 1))
+        })?
+    }
+
+    /// Sets up the comparison of `rust` with this block, and the slots that it works in.
+    fn with_comparison<R>(
+        &self,
+        rust: &'static Type,
+        packing: Option<Packing>,
+        options: &Options,
+        run: impl FnOnce(&ByteComparison<'_>, &mut [SwapSlot]) -> R,
     ) -> Result<R, Error> {
         let head = self.head();
         let is_table = head.source != OffsetSource::Shader;
@@ -133,12 +153,7 @@ impl Schema {
             stride: head.element_stride,
         };
         let members = tables.nodes.len() + rust.members().len();
-        let mut slots = vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members];
-        let Some((difference, byte)) = comparison.difference_and_byte(&mut slots) else {
-            return Ok(then(&comparison));
-        };
-        let table = side_by_side(&self.columns(&comparison), byte.map_or(Mark::Size, Mark::Offset));
-        Err(self.list_differences(rust.name(), &table, &[difference.text.as_str().into()], 1))
+        Ok(run(&comparison, &mut vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members]))
     }
 
     /// The two sides of `comparison`, for a table.

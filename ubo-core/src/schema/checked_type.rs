@@ -57,7 +57,8 @@ impl Schema {
             false => self.check_own_bytes(ty, options)?,
         }
         self.check_own_binding(name, options)?;
-        self.check_backends(ty.name(), options, options.kind == BlockKind::Storage)
+        let refusal = self.unportable(options.backends, options.kind == BlockKind::Storage);
+        refusal.map_or(Ok(()), |refusal| Err(self.mismatch(ty.name(), refusal)))
     }
 
     /// Fails if the struct `name` is for another `kind` of block. WGSL lays a struct out alike in

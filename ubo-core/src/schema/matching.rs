@@ -83,6 +83,16 @@ pub(crate) fn match_struct(
     Err(first_error.expect("a block has a body"))
 }
 
+/// Checks that a `GlslStruct` has the names, the types and the order of the struct `schema`. The
+/// block that holds it decides its offsets.
+#[cfg(feature = "audit")]
+pub(crate) fn match_fields(host: Host<'_>, schema: &Schema) -> Result<(), Error> {
+    let mut matcher = Matcher::new(false, schema);
+    matcher.is_ordered = true;
+    matcher.members(host.record, schema.record(), false, "", "");
+    matcher.finish(host, || Column::of_schema(schema))
+}
+
 /// [`match_block`] for one value, whose outline is that of `theirs`. `path` leads there.
 pub(crate) fn match_value(
     ours: &Declared,
@@ -182,6 +192,8 @@ struct Matcher<'a> {
     allow_inactive: bool,
     /// Whether the nameless members are left to a comparison by bytes.
     by_bytes: bool,
+    /// Whether the fields need the order of their members.
+    is_ordered: bool,
     schema: &'a Schema,
     listed: Vec<String>,
     count: usize,
@@ -194,7 +206,16 @@ struct Matcher<'a> {
 impl<'a> Matcher<'a> {
     fn new(allow_inactive: bool, schema: &'a Schema) -> Self {
         let (listed, paths) = Default::default();
-        Matcher { allow_inactive, by_bytes: false, schema, listed, count: 0, start: 0, paths }
+        Matcher {
+            allow_inactive,
+            by_bytes: false,
+            is_ordered: false,
+            schema,
+            listed,
+            count: 0,
+            start: 0,
+            paths,
+        }
     }
 
     /// The difference is about `name`, in the struct that the fields `outer` lead to.
@@ -228,6 +249,9 @@ impl<'a> Matcher<'a> {
         });
         let partners: Vec<_> = partners.collect();
         partners.iter().flatten().for_each(|&index| unclaimed[index] = None);
+        if self.is_ordered {
+            self.order(ours, theirs, &partners, rust);
+        }
         // In order, a member that is missing would give its place to the next.
         let is_nameless = theirs.is_nameless();
         let may_lack_members = if is_nameless { by_bytes } else { self.allow_inactive };
@@ -262,6 +286,25 @@ impl<'a> Matcher<'a> {
                     "member `{glsl}{name}` (`{}`){} has no field: {cure}",
                     ty.name(language),
                     at.phrase()
+                )
+            });
+        }
+    }
+
+    /// `partners` has the index of the member for each field of `ours`.
+    fn order(&mut self, ours: &Record, theirs: &Record, partners: &[Option<usize>], rust: &str) {
+        let pairs = ours.members.iter().zip(partners);
+        let pairs: Vec<_> = pairs.filter_map(|(field, index)| Some((field, (*index)?))).collect();
+        // A module may list its members in another order than that of their offsets.
+        let position = |index: usize| (theirs.members[index].spacing.offset, index);
+        let is_reversed = |pair: &&[(_, usize)]| position(pair[1].1) < position(pair[0].1);
+        if let Some(&[(before, _), (field, index)]) = pairs.windows(2).find(is_reversed) {
+            let (before, field) = (before.rust_name(), field.rust_name());
+            self.report(rust, field, || {
+                format!(
+                    "field `{rust}{field}` comes after `{before}` in Rust, but before it{}: put \
+                     the fields in the shader's order",
+                    theirs.members[index].at.phrase()
                 )
             });
         }

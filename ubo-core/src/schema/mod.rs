@@ -30,9 +30,13 @@ pub(crate) use compare::check_against;
 pub use description::Schema;
 pub(crate) use description::{Head, OffsetSource, Sizes};
 pub use info::{BlockInfo, MemberInfo};
+#[cfg(feature = "audit")]
+pub(crate) use matching::match_fields;
 pub(crate) use matching::{Host, match_block, match_struct, match_value};
 pub use path::Found;
 pub(crate) use places::{At, lay_out};
+#[cfg(feature = "audit")]
+pub(crate) use sources::Surroundings;
 pub(crate) use sources::{Repeat, Report};
 pub(crate) use ubo_layout::{nearest, quoted_list};
 pub(crate) use ubo_reflect::{Declaration, Declared, Record};

@@ -34,7 +34,7 @@ use crate::schema::Catalog;
 /// whole cannot be read. A fault in one block is an error only for those who ask for that block.
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct ShaderReader(Options);
+pub struct ShaderReader(pub(crate) Options);
 
 fn text(path: impl AsRef<Path>) -> String {
     path.as_ref().to_string_lossy().into()

@@ -65,6 +65,9 @@ pub struct Options {
     pub is_bare: bool,
     /// The error for a use of constant offsets, where no driver could give the offsets either.
     pub why_not_constant: Option<LitStr>,
+    /// For a struct that `include_blocks!` wrote: the files that it came from, for an audit.
+    #[cfg_attr(not(feature = "audit"), allow(dead_code))]
+    pub generated_from: Option<TokenStream>,
     pub vulkan: Option<Ident>,
     /// Each constant's name or id, and its value.
     pub specialized: Option<Given<Vec<(String, u32)>>>,

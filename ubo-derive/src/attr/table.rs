@@ -80,6 +80,7 @@ const OPTIONS: &[Known] = options! { o, key, input;
     "compiled_from = \"hlsl\"", READERS => o.compiled_from = Some(values::source_language(input)?);
     // `include_blocks!` passes these on from the shader.
     "__why_not_constant = \"...\"", BLOCKS => o.why_not_constant = Some(assigned(input)?);
+    "__generated_from {}", STRUCTS => o.generated_from = Some(values::until_comma(input)?);
     "__bare", BLOCKS => o.is_bare = true;
     "__lifts_uniform_constraints", BLOCKS => o.lifts_uniform_constraints = true;
     "backends = \"primary\"", READERS => o.backends = values::backends(input)?;

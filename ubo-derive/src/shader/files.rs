@@ -62,7 +62,6 @@ pub fn read_all(
 }
 
 fn reading_options(given: &Options) -> ubo_reflect::Options {
-    let constant = |name: &str| Constant { id: name.parse().ok(), name: Some(name.into()) };
     let specialized = given.specialized.iter().flat_map(|given| &given.value);
     ubo_reflect::Options {
         defines: given.defines.clone(),
@@ -73,6 +72,6 @@ fn reading_options(given: &Options) -> ubo_reflect::Options {
         c_preprocessor: given.c_preprocessor,
         is_vulkan: given.vulkan.is_some(),
         compiled_from: given.compiled_from,
-        specialized: specialized.map(|(name, value)| (constant(name), *value)).collect(),
+        specialized: specialized.map(|(name, value)| (Constant::named(name), *value)).collect(),
     }
 }

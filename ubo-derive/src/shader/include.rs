@@ -59,6 +59,10 @@ pub fn include_blocks(input: ParseStream) -> syn::Result<TokenStream> {
         language: Language::Glsl,
         krate,
         options: &options,
+        #[cfg(feature = "audit")]
+        origin: crate::register::generated_from(&paths, &options),
+        #[cfg(not(feature = "audit"))]
+        origin: TokenStream::new(),
         items,
         names: Namespace::default(),
         type_names: TypeNames::new(picked.iter().map(|picked| &*picked.block.body)),
@@ -77,6 +81,8 @@ pub fn include_blocks(input: ParseStream) -> syn::Result<TokenStream> {
 struct Writer<'a> {
     krate: TokenTree,
     options: &'a Options,
+    /// The attribute that tells an audit where each struct came from, if that feature is on.
+    origin: TokenStream,
     /// Of the block that is being written.
     language: Language,
     items: TokenStream,
@@ -225,11 +231,13 @@ impl Writer<'_> {
                 .any(|name| is_named(path, name))
         };
         let more = self.options.derives.iter().filter(|path| !is_own(path));
+        let origin = &self.origin;
         self.items.extend(quote! {
             #[doc = #doc]
             #[derive(::core::fmt::Debug, ::core::cmp::PartialEq, #(#more),*)]
             #[derive(::core::clone::Clone, #copy)]
             #head
+            #origin
             pub struct #ident {
                 #(#[doc = #docs] #fields,)*
             }

@@ -56,6 +56,15 @@ impl Guesses {
         let all = basis.indices().iter().map(|&index| &self.questions[index]);
         all.filter(|question| !question.is_answered)
     }
+
+    /// The names among those questions that only the host could define, each once.
+    pub fn open_macros(&self, basis: &Basis) -> Vec<Arc<str>> {
+        let names = self.open(basis).filter_map(|question| match &question.guess {
+            Guess::Undefined(name) if question.is_for_host => Some(name.clone()),
+            _ => None,
+        });
+        names.collect::<BTreeSet<_>>().into_iter().collect()
+    }
 }
 
 /// The questions whose answers may change something, as sorted indices. It is cheap to clone, and

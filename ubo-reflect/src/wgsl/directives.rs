@@ -223,7 +223,9 @@ impl<'a> Text<'a> {
                 previous == "struct" || is_block && matches!(previous, ">" | ":" | "::");
             if is_declared && is_name(word) && type_named(word).is_none() {
                 let reason = format!("under a condition at {at} that does not hold").into();
-                self.switched_off.insert(word.into(), SwitchedOff { reason, is_block });
+                // A declaration under a condition that is still open is read, and never gets here.
+                let off = SwitchedOff { reason, is_block, at: at.clone(), open_macros: Vec::new() };
+                self.switched_off.insert(word.into(), off);
             }
             previous = word;
         }

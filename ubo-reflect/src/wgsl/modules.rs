@@ -1,6 +1,7 @@
 //! Finds the file of a module that an import names, and loads it once.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use ubo_layout::shown;
 
@@ -9,7 +10,7 @@ use super::errors::{Error, limits};
 use super::includes::import_path;
 use super::outline::{Item, Outline, outline};
 use crate::fault::Result;
-use crate::files::{Found, SOURCE_BYTES, folder_of, join, list_folders};
+use crate::files::{Found, ImportPaths, SOURCE_BYTES, folder_of, join, list_folders};
 use crate::location::Location;
 
 pub(super) struct Module<'a> {
@@ -34,7 +35,7 @@ pub(super) struct Modules<'a> {
     by_file: HashMap<String, Result<usize>>,
     by_path: HashMap<(usize, Vec<&'a str>), Result<usize>>,
     /// For each folder that was searched, the files of each `#define_import_path`.
-    import_paths: HashMap<String, HashMap<String, Vec<String>>>,
+    import_paths: HashMap<String, Rc<ImportPaths>>,
 }
 
 impl<'a> Modules<'a> {
@@ -188,14 +189,13 @@ impl<'a> Modules<'a> {
         by_file.map_err(|_| Error::NoPackage { path: shown(&name), at: at.clone() }.into())
     }
 
-    fn search(
-        &self,
-        folder: &str,
-        goes_deeper: bool,
-        at: &Location,
-    ) -> Result<HashMap<String, Vec<String>>> {
-        let mut paths: HashMap<String, Vec<String>> = HashMap::new();
-        let Some(files) = &self.text.loader.files else { return Ok(paths) };
+    fn search(&self, folder: &str, goes_deeper: bool, at: &Location) -> Result<Rc<ImportPaths>> {
+        let Some(files) = &self.text.loader.files else { return Ok(Rc::default()) };
+        let key = (String::from(folder), goes_deeper);
+        if let Some(known) = files.searches().and_then(|all| all.borrow().get(&key).cloned()) {
+            return Ok(known);
+        }
+        let mut paths = ImportPaths::new();
         let (mut pending, mut count) = (vec![String::from(folder)], 0);
         while let Some(folder) = pending.pop() {
             let entries = files.list(&folder);
@@ -218,6 +218,10 @@ impl<'a> Modules<'a> {
                     }
                 }
             }
+        }
+        let paths = Rc::new(paths);
+        if let Some(searches) = files.searches() {
+            searches.borrow_mut().insert(key, paths.clone());
         }
         Ok(paths)
     }

@@ -8,3 +8,5 @@ mod shader;
 
 pub(crate) use names::Repeat;
 pub(crate) use report::Report;
+#[cfg(feature = "audit")]
+pub(crate) use shader::Surroundings;

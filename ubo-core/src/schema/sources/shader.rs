@@ -2,12 +2,23 @@
 
 use std::format;
 use std::string::String;
+use std::sync::Arc;
 
 use ubo_layout::{Language, Qualifier, Standard};
-use ubo_reflect::{Block, Entry, Shader};
+use ubo_reflect::{Block, Entry, Holder, Shader, Usage};
 
 use crate::error::Error;
 use crate::schema::{Head, OffsetSource, Schema, Sizes};
+
+/// What the rest of a shader tells about one of its blocks or structs.
+#[derive(Clone)]
+pub(crate) struct Surroundings {
+    pub language: Language,
+    pub is_vulkan: bool,
+    pub usage: Arc<Usage>,
+    /// Only WGSL has one.
+    pub holder: Option<Holder>,
+}
 
 impl Schema {
     /// `is_struct` says that `entry` is a struct that the shader has, and no block.
@@ -16,7 +27,18 @@ impl Schema {
         shader: &Shader,
         is_struct: bool,
     ) -> Result<Schema, Error> {
-        let language = shader.language;
+        let (language, is_vulkan) = (shader.language, shader.is_vulkan);
+        let holder = (language == Language::Wgsl).then(|| shader.holder_of(entry, is_struct));
+        let around = Surroundings { language, is_vulkan, usage: shader.usage.clone(), holder };
+        Schema::of_entry_in(entry, around, is_struct)
+    }
+
+    /// [`of_entry`](Self::of_entry), for a caller that no longer has the whole shader.
+    pub(crate) fn of_entry_in(
+        entry: &Entry<ubo_reflect::Result<Block>>,
+        Surroundings { language, is_vulkan, usage, holder }: Surroundings,
+        is_struct: bool,
+    ) -> Result<Schema, Error> {
         let block = entry.block.as_ref().map_err(Error::of_fault)?;
         let left_to_driver = |why| (OffsetSource::LeftToDriver(why), None);
         let (source, standard) = match (block.layout, block.layout.and_then(Qualifier::standard)) {
@@ -34,9 +56,9 @@ impl Schema {
         let has_instance = instance.is_some_and(|it| *it.trim_start_matches('$') != *entry.name);
         let head = Head {
             language,
-            is_vulkan: shader.is_vulkan,
-            usage: Some(shader.usage.clone()),
-            holder: (language == Language::Wgsl).then(|| shader.holder_of(entry, is_struct)),
+            is_vulkan,
+            usage: Some(usage),
+            holder,
             standard,
             instance: instance.map(String::from),
             has_prefix: has_instance && language != Language::Wgsl,

@@ -137,8 +137,12 @@ impl Skimmer {
     fn pair(&mut self, previous: &Token, token: &Token, (reason, under): Off<'_>) {
         let is_named = previous.kind == Kind::Word;
         if is_named && token.is("{") {
-            let off =
-                SwitchedOff { reason: reason.clone(), is_block: self.since_keyword.is_some() };
+            let off = SwitchedOff {
+                reason: reason.clone(),
+                is_block: self.since_keyword.is_some(),
+                at: previous.at.clone(),
+                open_macros: Vec::new(),
+            };
             if self.found.declared.get(&previous.text).is_none_or(|it| off.is_block && !it.is_block)
             {
                 self.found.declared.insert(previous.text.clone(), off);

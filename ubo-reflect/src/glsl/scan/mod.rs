@@ -134,7 +134,11 @@ pub(super) fn read(
         }
     }
     pass_directives(usize::MAX, Some(""), &mut scanner.scope.import_note);
-    let Scanner { scope, blocks, structs, constants, guesses, findings, .. } = scanner;
+    let Scanner { mut scope, blocks, structs, constants, guesses, findings, .. } = scanner;
+    for (name, off) in scope.switched_off.iter_mut().filter(|(_, off)| off.is_block) {
+        let basis = output.off_text.bases.get(name);
+        off.open_macros = basis.map_or(Vec::new(), |basis| guesses.open_macros(basis));
+    }
     let shader = Shader {
         structs,
         constants,

@@ -1,0 +1,217 @@
+//! The first rule of pairing: a struct with `shader` belongs to its blocks in those files. In go
+//! such structs, and out come their pairs. Each file is read with the struct's own options, and
+//! once more for each reader that the audit reads that file with.
+
+use std::collections::{HashMap, HashSet};
+use std::format;
+use std::rc::Rc;
+use std::string::String;
+use std::sync::Arc;
+use std::vec::Vec;
+
+use ubo_layout::{BlockKind, Language};
+use ubo_reflect::{Cures, Entry, Options, Wanted};
+
+use super::compare::Comparer;
+use super::items::{FileId, ItemId, Items, Role};
+use super::paths::Paths;
+use super::readings::{Findings, ReadingId, Readings, variant_options};
+use super::scope::Amendments;
+use super::structs::{RustStruct, RustStructs, StructId};
+
+/// What the files that structs name have to say.
+#[derive(Default)]
+pub(super) struct NamedFiles {
+    /// The pairs that the derives check while compiling, and their variants.
+    pub pairs: Vec<(StructId, ItemId)>,
+    /// Whatever else in those files has one of the struct's names.
+    pub namesakes: Vec<(StructId, ItemId)>,
+    /// The blocks that are in a pair, or that hold a struct which is.
+    pub blocks: Vec<ItemId>,
+    pub amendments: Amendments,
+    /// Each struct whose file no longer gives it a block, and why.
+    pub faults: Vec<(StructId, String)>,
+}
+
+/// `audited` are the readings that the user asked for.
+pub(super) fn read_named_files(
+    structs: &RustStructs,
+    audited: &[ReadingId],
+    paths: &Paths,
+    comparer: &Comparer<'_>,
+    readings: &mut Readings,
+) -> NamedFiles {
+    let mut audited_by_file: HashMap<FileId, Vec<(ReadingId, Rc<Options>)>> = HashMap::new();
+    for &id in audited {
+        let variant = readings[id].options.clone().map(|options| (id, options));
+        audited_by_file.entry(readings[id].file).or_default().extend(variant);
+    }
+    let mut pairer =
+        Pairer { structs, comparer, indexes: HashMap::new(), found: Default::default() };
+    for (id, own) in structs.iter() {
+        let Some(files) = own.registration.map(|it| it.shaders) else { continue };
+        for path in files.paths {
+            let options = Rc::new(paths.shown_options(own.package_dir(), &files.reading_options()));
+            let path = paths.shown(own.package_dir(), path);
+            let reading = readings.read(&path, &options, Cures::MACROS);
+            if pairer.pair(id, reading, readings).is_none() && !own.is_generated() {
+                pairer.found.faults.push((id, why_missing(own, reading, readings)));
+            }
+            for (asked, reader) in
+                audited_by_file.get(&readings[reading].file).into_iter().flatten()
+            {
+                let variant = Rc::new(variant_options(&options, reader));
+                let variant = readings.read(&path, &variant, Cures::LIBRARY);
+                let blocks = pairer.pair(id, variant, readings).unwrap_or_default();
+                pairer.amend(*asked, variant, blocks, readings);
+            }
+        }
+    }
+    pairer.found
+}
+
+/// The struct compiled, so the file must have changed since, or a new one hides an include.
+fn why_missing(own: &RustStruct, reading: ReadingId, readings: &Readings) -> String {
+    let (name, path) = (own.checked.name, &readings[reading].path);
+    match &readings[reading].outcome {
+        Err(why) => format!("`{}` names {path}, which cannot be read: {why}", own.rust_name),
+        Ok(_) => format!(
+            "`{}` names {path}, which no longer has a block `{name}`. A new file may hide one of \
+             its includes: touch the Rust file, and the compiler will say more",
+            own.rust_name
+        ),
+    }
+}
+
+struct Pairer<'a> {
+    structs: &'a RustStructs,
+    comparer: &'a Comparer<'a>,
+    /// Thousands of structs may name one file, so none of them searches it.
+    indexes: HashMap<ReadingId, NameIndex>,
+    found: NamedFiles,
+}
+
+impl Pairer<'_> {
+    /// Pairs a struct in one reading. Gives the blocks that are involved, or `None` if the reading
+    /// has nothing for the struct.
+    fn pair(&mut self, id: StructId, reading: ReadingId, all: &Readings) -> Option<Vec<ItemId>> {
+        let (own, items) = (&self.structs[id], &all.items);
+        let findings = all[reading].outcome.as_ref().ok()?;
+        let index = self.indexes.entry(reading).or_insert_with(|| NameIndex::new(findings, items));
+        let candidates = index.candidates(own.wanted());
+        let (mut chosen, is_choice) = choose(own, &candidates, items)?;
+        // As while compiling, a struct needs to fit only one of several blocks of push constants.
+        // `include_blocks!` writes one struct for each of several blocks of one name.
+        if is_choice || own.is_generated() {
+            let fits = |&item: &ItemId| self.comparer.fits(id, &items[item]);
+            if chosen.iter().any(fits) { chosen.retain(fits) } else { chosen.truncate(1) }
+        }
+        let blocks = chosen.iter().filter_map(|item| index.holders.get(item));
+        let blocks: Vec<ItemId> = blocks.flatten().copied().collect();
+        self.found.blocks.extend(&blocks);
+        self.found.pairs.extend(chosen.into_iter().map(|item| (id, item)));
+        self.found.namesakes.extend(candidates.into_iter().map(|item| (id, item)));
+        Some(blocks)
+    }
+
+    /// Has `blocks`, from the reading `variant`, take the place of their like in `asked`.
+    fn amend(&mut self, asked: ReadingId, variant: ReadingId, blocks: Vec<ItemId>, all: &Readings) {
+        if variant == asked {
+            return;
+        }
+        let amendments = &mut self.found.amendments;
+        if all[asked].outcome.is_err() && all[variant].outcome.is_ok() {
+            amendments.stand_ins.entry(asked).or_insert(variant);
+        }
+        let replacements = blocks.into_iter().map(|block| (block, variant));
+        amendments.blocks.entry(asked).or_default().extend(replacements);
+    }
+}
+
+/// Picks among `candidates` as `Shader::search` does. The flag says whether the struct has to fit
+/// only one of them.
+fn choose(own: &RustStruct, candidates: &[ItemId], items: &Items) -> Option<(Vec<ItemId>, bool)> {
+    let find = |role: Role, wanted: Wanted<'_>| {
+        let ids: Vec<ItemId> =
+            candidates.iter().copied().filter(|&id| items[id].role == role).collect();
+        let entries: Vec<Entry<()>> = ids.iter().map(|&id| items[id].entry.clone()).collect();
+        let found = ubo_reflect::find(&entries, wanted)?;
+        Some((found.hits.iter().map(|hit| ids[hit.index]).collect::<Vec<_>>(), found.is_choice))
+    };
+    let wanted = own.wanted();
+    let as_struct = Wanted { kind: None, binding: None, ..wanted };
+    let nested = find(Role::Nested, as_struct);
+    if own.is_glsl_struct() {
+        return nested
+            .or_else(|| find(Role::Declared, as_struct))
+            .or_else(|| find(Role::Block, wanted));
+    }
+    let Some((mut chosen, is_choice)) = find(Role::Block, wanted) else {
+        let has_offsets = |(ids, _): &(Vec<ItemId>, bool)| items[ids[0]].language == Language::Wgsl;
+        return nested.or_else(|| find(Role::Declared, as_struct).filter(has_offsets));
+    };
+    // A struct that has a block of its own still needs the stride of each array of it.
+    let names_a_struct = |&block: &ItemId| {
+        let (entry, language) = (&items[block].entry, items[block].language);
+        entry.is_pointee || wanted.names_struct_of(entry, language)
+    };
+    if !is_choice && chosen.iter().any(names_a_struct) {
+        let has_stride = |&id: &ItemId| items[id].is_element() && !items[id].is_left_to_driver();
+        chosen.extend(nested.into_iter().flat_map(|(ids, _)| ids).filter(has_stride));
+    }
+    Some((chosen, is_choice))
+}
+
+/// The items of one reading, by all that can find them.
+#[derive(Default)]
+struct NameIndex {
+    by_name: HashMap<Arc<str>, Vec<ItemId>>,
+    /// The blocks that a struct can find without their names.
+    nameless: Vec<ItemId>,
+    push_constants: Vec<ItemId>,
+    /// For each item, the blocks that it is or lies in.
+    holders: HashMap<ItemId, Vec<ItemId>>,
+}
+
+impl NameIndex {
+    fn new(findings: &Findings, items: &Items) -> NameIndex {
+        let mut index = NameIndex::default();
+        for &block in &findings.blocks {
+            let entry = &items[block].entry;
+            index.nameless.extend(entry.is_nameless.then_some(block));
+            index.push_constants.extend((entry.kind == BlockKind::PushConstant).then_some(block));
+            items.descend([block], |item| {
+                let holders = index.holders.entry(item).or_default();
+                let (is_new, is_new_here) = (holders.is_empty(), holders.last() != Some(&block));
+                holders.extend(is_new_here.then_some(block));
+                if is_new {
+                    index.add_names(item, items);
+                }
+                is_new_here
+            });
+        }
+        findings.declared.iter().for_each(|&item| index.add_names(item, items));
+        index
+    }
+
+    fn add_names(&mut self, item: ItemId, items: &Items) {
+        for name in items[item].names() {
+            self.by_name.entry(name.clone()).or_default().push(item);
+        }
+    }
+
+    /// Each item that `wanted` might find, once.
+    fn candidates(&self, wanted: Wanted<'_>) -> Vec<ItemId> {
+        let named = wanted.stems().filter_map(|name| self.by_name.get(name));
+        let nameless = wanted.binding.map(|_| &self.nameless);
+        let pushed = (wanted.kind == Some(BlockKind::PushConstant)).then_some(&self.push_constants);
+        let mut seen = HashSet::new();
+        named
+            .chain(nameless)
+            .chain(pushed)
+            .flatten()
+            .copied()
+            .filter(|&id| seen.insert(id))
+            .collect()
+    }
+}

@@ -1,0 +1,195 @@
+//! Writes what to paste so that a struct becomes the partner of an item: an attribute for the
+//! struct, or where no attribute could say it, a call for the audit.
+
+use std::collections::HashMap;
+use std::format;
+use std::path::Path;
+use std::string::String;
+use std::vec::Vec;
+
+use ubo_layout::{BlockKind, Language, SourceLanguage, is_identifier};
+use ubo_reflect::Options;
+
+use super::faults::grouped;
+use super::items::{Item, ItemId, Role};
+use super::pairing::claim;
+use super::readings::Reading;
+use super::structs::{RustStruct, StructId};
+use super::survey::Survey;
+
+/// With more files than this, a name alone is the better attribute, if it is enough.
+const MOST_FILES: usize = 3;
+
+pub(super) struct Paster<'a> {
+    survey: Survey<'a>,
+    /// The items in scope, by each of their names.
+    namesakes: HashMap<&'a str, Vec<ItemId>>,
+    /// How many structs go by each name.
+    bearers: HashMap<&'a str, usize>,
+}
+
+impl<'a> Paster<'a> {
+    pub fn new(survey: Survey<'a>) -> Paster<'a> {
+        let mut paster = Paster { survey, namesakes: HashMap::new(), bearers: HashMap::new() };
+        for &id in &survey.scope.items {
+            let names = survey.items[id].names();
+            names.for_each(|name| paster.namesakes.entry(name).or_default().push(id));
+        }
+        for (_, own) in survey.structs.iter().filter(|(_, own)| own.goes_by_name()) {
+            *paster.bearers.entry(own.checked.name).or_default() += 1;
+        }
+        paster
+    }
+
+    /// What pairs the struct with `copies`, which have one name and one layout.
+    pub fn for_struct(&self, id: StructId, copies: &[ItemId]) -> String {
+        let (own, item) = (&self.survey.structs[id], &self.survey.items[copies[0]]);
+        let with = || format!(".with::<{}>({:?})", own.rust_name, item.entry.label());
+        if own.registration.is_none() || !own.is_own || own.is_generated() {
+            return with();
+        }
+        let is_paired = !self.survey.pairs.items_of(id).is_empty();
+        let has_name = own.checked.name != own.rust_name;
+        let mut options = match claim(own, item) {
+            Some(_) => Vec::new(),
+            None => naming(item, Some(own), is_paired || has_name),
+        };
+        let is_name_enough =
+            own.goes_by_name() && !options.is_empty() && self.finds_only_fits(id, item);
+        let files =
+            self.files(copies).filter(|_| !item.is_left_to_driver() || own.checked.is_packed);
+        match files {
+            // `shader` would take the struct away from the blocks that its name has found.
+            _ if own.goes_by_name() && is_paired && !is_name_enough => return with(),
+            _ if is_name_enough && is_paired => {}
+            Some((files, reader))
+                if is_name_enough
+                    && (files.len() > MOST_FILES || *reader != Options::default()) => {}
+            Some((files, reader)) => {
+                let given = own.registration.map(|it| it.shaders.reading_options());
+                options.extend(self.reading(
+                    &files,
+                    reader,
+                    &given.unwrap_or_default(),
+                    item,
+                    own.package_dir(),
+                ));
+            }
+            None if is_name_enough => {}
+            None => return with(),
+        }
+        format!("#[ubo({})]", options.join(", "))
+    }
+
+    /// The attribute that pairs a struct which is yet to be derived with `copies`.
+    pub fn for_new_struct(&self, copies: &[ItemId]) -> String {
+        let item = &self.survey.items[copies[0]];
+        let mut options = naming(item, None, false);
+        let is_taken = self.bearers.contains_key(&*item.entry.name);
+        let is_worth_naming = |(files, reader): &(Vec<&str>, &Options)| {
+            is_taken || files.len() <= MOST_FILES && **reader == Options::default()
+        };
+        let files =
+            self.files(copies).filter(is_worth_naming).filter(|_| !item.is_left_to_driver());
+        if let Some((files, reader)) = files {
+            let package = &self.survey.paths.working_dir;
+            options.extend(self.reading(&files, reader, &Options::default(), item, package));
+        }
+        format!("#[ubo({})]", options.join(", "))
+    }
+
+    /// Whether no other struct goes by the name of `item`, and the struct fits all that has it.
+    fn finds_only_fits(&self, id: StructId, item: &Item) -> bool {
+        let Survey { items, comparer, pairs, .. } = self.survey;
+        let name = &*item.entry.name;
+        let is_harmless = |&other: &ItemId| {
+            let has_offsets =
+                items[other].role != Role::Declared || item.language == Language::Wgsl;
+            let is_free = pairs.structs_of(other).is_empty();
+            !has_offsets || !is_free || comparer.fits(id, &items[other])
+        };
+        !self.bearers.contains_key(name)
+            && self.namesakes.get(name).is_some_and(|all| all.iter().all(is_harmless))
+    }
+
+    /// A file for each declaration among `copies`, and the options that the first was read with.
+    /// `None` if they are in no file.
+    fn files(&self, copies: &[ItemId]) -> Option<(Vec<&'a str>, &'a Options)> {
+        let survey = self.survey;
+        let reader = survey.reading_of(copies[0])?.options.as_ref()?;
+        let by_declaration = grouped(copies.iter().map(|&id| (&survey.items[id].members_site, id)));
+        let readings = by_declaration.into_iter().filter_map(|(_, ids)| survey.reading_of(ids[0]));
+        let alike = readings.filter(|it| it.options.as_ref() == Some(reader));
+        let paths = grouped(alike.map(|Reading { path, .. }| (&**path, ())));
+        Some((paths.into_iter().map(|(path, _)| path).collect(), reader))
+    }
+
+    /// The options that read `files` as `reader` did, but for those that a struct has `given`
+    /// already, and those that mean nothing in the language of `item`.
+    fn reading(
+        &self,
+        files: &[&str],
+        reader: &Options,
+        given: &Options,
+        item: &Item,
+        package: &Path,
+    ) -> Vec<String> {
+        let path = |shown: &str| format!("{:?}", self.survey.paths.written(package, shown));
+        let paths = |all: &[String]| all.iter().map(|it| path(it)).collect();
+        let mut options: Vec<String> =
+            files.iter().map(|it| format!("shader = {}", path(it))).collect();
+        let (is_text, is_wgsl) =
+            (item.language != Language::SpirV, item.language == Language::Wgsl);
+        let packages = reader.packages.iter().map(|(name, it)| format!("{name} = {}", path(it)));
+        let lists: [(&str, bool, Vec<String>); 5] = [
+            ("defines", given.defines.is_empty(), reader.defines.iter().map(define).collect()),
+            ("undefined", given.undefined.is_empty(), reader.undefined.clone()),
+            ("include_dirs", given.include_dirs.is_empty(), paths(&reader.include_dirs)),
+            ("prelude", given.preludes.is_empty(), paths(&reader.preludes)),
+            ("packages", given.packages.is_empty() && is_wgsl, packages.collect()),
+        ];
+        for (key, is_wanted, values) in lists {
+            if is_text && is_wanted && !values.is_empty() {
+                options.push(format!("{key}({})", values.join(", ")));
+            }
+        }
+        let flags = [
+            ("c_preprocessor", is_wgsl && reader.c_preprocessor && !given.c_preprocessor),
+            ("vulkan", !is_wgsl && reader.is_vulkan && !given.is_vulkan),
+        ];
+        options.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key.into()));
+        let language = reader.compiled_from.filter(|_| !is_text && given.compiled_from.is_none());
+        options.extend(language.map(|language| match language {
+            SourceLanguage::Hlsl => "compiled_from = \"hlsl\"".into(),
+            SourceLanguage::Slang => "compiled_from = \"slang\"".into(),
+            _ => "compiled_from = \"glsl\"".into(),
+        }));
+        options
+    }
+}
+
+/// The options by which a struct finds `item`. If the struct `keeps_name`, the item's is an alias.
+fn naming(item: &Item, own: Option<&RustStruct>, keeps_name: bool) -> Vec<String> {
+    let entry = &item.entry;
+    match (item.names().next(), entry.set.zip(entry.binding)) {
+        (Some(name), _) if keeps_name || !is_identifier(name) => {
+            [format!("alias = {name:?}")].into()
+        }
+        (Some(name), _) => [format!("name = {name:?}")].into(),
+        (None, Some((set, binding))) => {
+            [format!("set = {set}"), format!("binding = {binding}")].into()
+        }
+        (None, None) => {
+            let has_option =
+                own.is_some_and(|it| it.checked.options.kind == BlockKind::PushConstant);
+            (!has_option).then(|| "push_constant".into()).into_iter().collect()
+        }
+    }
+}
+
+fn define((name, value): &(String, String)) -> String {
+    match value.parse::<u32>() {
+        Ok(number) if *value == format!("{number}") => format!("{name} = {number}"),
+        _ => format!("{name} = {value:?}"),
+    }
+}

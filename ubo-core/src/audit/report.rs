@@ -1,0 +1,133 @@
+//! What an audit that passes gives back. In go the pairs and the standing of each block, and out
+//! comes a text that lists what was proved, and all that was not.
+
+use std::collections::HashSet;
+use std::string::String;
+use std::vec::Vec;
+use std::{fmt, format};
+
+use ubo_layout::{OwnField, Type};
+
+use super::faults::{counted, grouped};
+use super::items::ItemId;
+use super::standing::Standings;
+use super::survey::Survey;
+
+/// What an [`Audit`](crate::Audit) has proved. Needs the feature `audit`.
+///
+/// `Display` prints each struct with its block, then whatever was not checked, and the totals.
+/// `Debug` prints the same text.
+#[derive(Clone)]
+pub struct AuditReport {
+    text: String,
+    proved: usize,
+    skipped: usize,
+}
+
+impl AuditReport {
+    /// How many blocks have a struct. A block that many files include counts once for each layout
+    /// that it has. One that needs no struct, such as an array of floats, does not count.
+    pub fn proved(&self) -> usize {
+        self.proved
+    }
+
+    /// How many blocks [`skip`](crate::Audit::skip) has excused by name, in whole or in part.
+    pub fn skipped(&self) -> usize {
+        self.skipped
+    }
+
+    /// `left_out` are the files and folders that `skip` named.
+    pub(super) fn new(survey: Survey<'_>, standings: &Standings<'_>, left_out: &[String]) -> Self {
+        let Standings { covered, plain, skipped, .. } = standings;
+        let blocks = |ids: &[ItemId]| ids.iter().map(|&id| survey.describe(id)).collect();
+        let sections: [(&str, Vec<String>); 7] = [
+            ("Proved", pairs(survey)),
+            ("Plain values and arrays, which need no struct", blocks(plain)),
+            ("Skipped", [blocks(skipped), skipped_structs(survey)].concat()),
+            ("Left out", left_out.into()),
+            ("Fields with `unchecked`", unchecked_fields(survey)),
+            ("Switched off wherever they were read", switched_off(survey)),
+            ("Imports that were not followed", skipped_imports(survey)),
+        ];
+        let mut text = String::new();
+        for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+            text += &format!("{title}:\n  {}\n\n", lines.join("\n  "));
+        }
+        let (proved, skipped, plain) = (covered.len(), skipped.len(), plain.len());
+        let all = counted(proved + skipped + plain, ["block", "blocks"]);
+        text += &format!("{all}: {proved} proved, {skipped} skipped, {plain} in need of no struct");
+        AuditReport { text, proved, skipped }
+    }
+}
+
+fn pairs(survey: Survey<'_>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (id, own) in survey.structs.iter() {
+        let items = survey.pairs.items_of(id).iter();
+        for (_, layouts) in grouped(items.map(|&item| (&survey.items[item].site, item))) {
+            lines.push(format!("{} matches {}", own.title(), survey.describe(layouts[0])));
+            let variants = grouped(layouts.iter().map(|&it| (survey.items[it].members_hash(), ())));
+            if let (Some(line), count @ 2..) = (lines.last_mut(), variants.len()) {
+                *line += &format!(", in {count} layouts");
+            }
+        }
+    }
+    lines
+}
+
+/// After a pass, each of the package's structs that nothing checks was named in `skip`.
+fn skipped_structs(survey: Survey<'_>) -> Vec<String> {
+    let structs = survey.structs.iter().filter(|(_, own)| own.is_own && own.goes_by_name());
+    structs.filter(|&(id, _)| !survey.pairs.accounts_for(id)).map(|(_, own)| own.title()).collect()
+}
+
+fn unchecked_fields(survey: Survey<'_>) -> Vec<String> {
+    let is_unchecked = |own: &OwnField| own.flags & OwnField::UNCHECKED != 0;
+    let mut lines = Vec::new();
+    for (_, own) in survey.structs.iter().filter(|&(id, _)| survey.pairs.accounts_for(id)) {
+        // A field's struct that is registered has lines of its own, with its own place.
+        let registered = own.fields.iter().map(|&field| survey.structs[field].checked.ty.name());
+        let mut visited: HashSet<&str> = registered.collect();
+        let mut pending: Vec<&Type> = Vec::from([own.checked.ty.innermost()]);
+        pending.retain(|ty| own.registration.is_some() || !visited.contains(ty.name()));
+        while let Some(ty) = pending.pop() {
+            for field in ty.members() {
+                if field.own.is_some_and(is_unchecked) {
+                    lines.push(format!("`{}::{}` at {}", ty.name(), field.rust_name, own.place));
+                }
+                pending.extend(Some(field.ty.innermost()).filter(|it| visited.insert(it.name())));
+            }
+        }
+    }
+    lines
+}
+
+fn switched_off(survey: Survey<'_>) -> Vec<String> {
+    // WGSL's variable and its type are two names for one block.
+    let by_place = grouped(survey.scope.switched_off.iter().map(|it| ((it.file, it.at.line), it)));
+    let line = |offs: &Vec<&super::readings::OffBlock>| {
+        let names = ubo_layout::quoted_list(offs.iter().map(|off| &*off.name));
+        format!("{names}, {}", offs[0].reason)
+    };
+    by_place.iter().map(|(_, offs)| line(offs)).collect()
+}
+
+fn skipped_imports(survey: Survey<'_>) -> Vec<String> {
+    let readings = survey.scope.shaders.iter().map(|&id| &survey.readings[id]);
+    let notes = readings
+        .filter_map(|it| Some((it.outcome.as_ref().ok()?.skipped_import.as_ref()?, &it.path)));
+    let lines = grouped(notes).into_iter();
+    lines.map(|(note, paths)| format!("{} may have another block{note}", paths[0])).collect()
+}
+
+impl fmt::Display for AuditReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl fmt::Debug for AuditReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

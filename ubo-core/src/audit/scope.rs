@@ -1,0 +1,139 @@
+//! Decides which items an audit has to account for. In go the readings that the user asked for, and
+//! out come their items, less those that no real shader has:
+//!
+//! - A *header* is a file with no entry point that other shaders bring in. Read alone, it lacks
+//!   their macros and types. So where they see one of its blocks, their view is the one that counts.
+//! - Where a struct names a file with options of its own, the block as those options give it
+//!   replaces the block as it is without them.
+//! - A struct that a block holds counts as that block lays it out, and not as it is declared.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::vec::Vec;
+
+use super::items::{FileId, ItemId, Role, Site};
+use super::readings::{Findings, OffBlock, ReadingId, Readings};
+
+/// What the structs' own options change about the readings that the user asked for.
+#[derive(Default)]
+pub(super) struct Amendments {
+    /// For a reading that failed as a whole, one of the same file that did not.
+    pub stand_ins: HashMap<ReadingId, ReadingId>,
+    /// For a reading, blocks that replace its own at the same sites, each with its reading.
+    pub blocks: HashMap<ReadingId, Vec<(ItemId, ReadingId)>>,
+}
+
+pub(super) struct Scope {
+    /// The items to account for, in the order in which they were met.
+    pub items: Vec<ItemId>,
+    /// For each of those items, the reading to name for it. Any other item has `None`.
+    found_in: Vec<Option<ReadingId>>,
+    /// The readings whose faults count. Those of headers do not.
+    pub shaders: Vec<ReadingId>,
+    /// The blocks that no reading has switched on.
+    pub switched_off: Vec<OffBlock>,
+}
+
+impl Scope {
+    pub fn new(audited: &[ReadingId], amendments: &Amendments, readings: &Readings) -> Scope {
+        let items = &readings.items;
+        let actual = |id: &ReadingId| *amendments.stand_ins.get(id).unwrap_or(id);
+        let findings = |id: &ReadingId| readings[actual(id)].outcome.as_ref().ok();
+        let included: HashSet<FileId> =
+            audited.iter().filter_map(findings).flat_map(|it| &it.included).copied().collect();
+        let is_header = |&id: &ReadingId| {
+            included.contains(&readings[id].file) && !readings.has_entry_point(id)
+        };
+        let (headers, shaders): (Vec<ReadingId>, Vec<ReadingId>) =
+            audited.iter().partition(|id| is_header(id));
+
+        let sightings = |id: &ReadingId| {
+            let replacements = amendments.blocks.get(id).map_or(&[][..], Vec::as_slice);
+            sightings(findings(id), actual(id), replacements, readings)
+        };
+        let mut roots: Vec<(ItemId, ReadingId)> = shaders.iter().flat_map(sightings).collect();
+        let seen: HashSet<&Site> = roots.iter().map(|&(item, _)| &items[item].site).collect();
+        let (known, new): (Vec<_>, Vec<_>) = (headers.iter().flat_map(sightings))
+            .partition(|&(item, _)| seen.contains(&items[item].site));
+        roots.extend(new);
+
+        // Files that only include one another are no one's headers.
+        let in_use: HashSet<FileId> =
+            shaders.iter().filter_map(findings).flat_map(|it| &it.included).copied().collect();
+        let lone_headers = headers.iter().filter(|&&id| !in_use.contains(&readings[id].file));
+        let mut scope = Scope {
+            items: Vec::new(),
+            found_in: std::vec![None; items.len()],
+            shaders: shaders.iter().chain(lone_headers).map(actual).collect(),
+            switched_off: Vec::new(),
+        };
+        scope.add_roots(roots, readings);
+        // A header is the better file to name, if it gives the same layout when it is read alone.
+        for (item, header) in known {
+            if scope.has(item) && items[item].site.file == readings[header].file {
+                scope.found_in[item] = Some(header);
+            }
+        }
+        scope.switched_off = scope.never_switched_on(readings);
+        scope
+    }
+
+    pub fn has(&self, item: ItemId) -> bool {
+        self.found_in[item].is_some()
+    }
+
+    pub fn found_in(&self, item: ItemId) -> Option<ReadingId> {
+        self.found_in[item]
+    }
+
+    /// Adds the blocks among `roots` with all inside them, and then the structs that none holds.
+    fn add_roots(&mut self, roots: Vec<(ItemId, ReadingId)>, readings: &Readings) {
+        let items = &readings.items;
+        let (blocks, mut declared): (Vec<_>, Vec<_>) =
+            roots.into_iter().partition(|&(item, _)| items[item].role == Role::Block);
+        // A struct with a run-time array stands for a block, and so holds other structs.
+        declared.sort_by_key(|&(item, _)| items[item].inner.is_empty());
+        let mut held: HashSet<&Site> = HashSet::new();
+        for (root, reading) in blocks.into_iter().chain(declared) {
+            if items[root].role == Role::Declared && held.contains(&items[root].site) {
+                continue;
+            }
+            items.descend([root], |item| {
+                let is_new = !self.has(item);
+                if is_new {
+                    self.items.push(item);
+                    self.found_in[item] = Some(reading);
+                    let is_held = items[item].role != Role::Declared;
+                    held.extend(is_held.then_some(&items[item].members_site));
+                }
+                is_new
+            });
+        }
+    }
+
+    fn never_switched_on(&self, readings: &Readings) -> Vec<OffBlock> {
+        let items = &readings.items;
+        let blocks = self.items.iter().map(|&id| &items[id]).filter(|it| it.role == Role::Block);
+        let mut known: HashSet<(FileId, &Arc<str>)> =
+            blocks.flat_map(|block| block.names().map(|name| (block.site.file, name))).collect();
+        let findings = self.shaders.iter().flat_map(|&id| &readings[id].outcome);
+        let mut all: Vec<&OffBlock> = findings.flat_map(|it| &it.switched_off).collect();
+        // If one shader leaves a block's macro open, it does not help that another settles it.
+        all.sort_by_key(|off| off.open_macros.is_empty());
+        all.into_iter().filter(|off| known.insert((off.file, &off.name))).cloned().collect()
+    }
+}
+
+/// The blocks and declared structs of the reading `id`, each with the reading that has it.
+fn sightings(
+    findings: Option<&Findings>,
+    id: ReadingId,
+    replacements: &[(ItemId, ReadingId)],
+    readings: &Readings,
+) -> Vec<(ItemId, ReadingId)> {
+    let site = |item: ItemId| &readings.items[item].site;
+    let replaced: HashSet<&Site> = replacements.iter().map(|&(item, _)| site(item)).collect();
+    let own = findings.into_iter().flat_map(|it| it.blocks.iter().chain(&it.declared));
+    let kept = own.filter(|&&item| replaced.is_empty() || !replaced.contains(site(item)));
+    kept.map(|&item| (item, id)).chain(replacements.iter().copied()).collect()
+}

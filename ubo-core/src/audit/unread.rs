@@ -1,0 +1,70 @@
+//! The faults for whatever an audit could not read: a whole shader, the rest of one, or a block.
+//! Those with the same message have the same cause, such as one broken include, and are one entry.
+
+use std::format;
+use std::string::{String, ToString};
+use std::vec::Vec;
+
+use ubo_layout::quoted_list;
+
+use super::faults::{FaultKind, Faults, grouped};
+use super::items::{ItemId, Role};
+use super::readings::OffBlock;
+use super::survey::Survey;
+
+/// How many more places an entry names for its one cause.
+const MOST_PLACES: usize = 10;
+
+pub(super) fn add_faults(survey: Survey<'_>, faults: &mut Faults) {
+    let mut unread: Vec<(String, String)> = Vec::new();
+    for reading in survey.scope.shaders.iter().map(|&id| &survey.readings[id]) {
+        match &reading.outcome {
+            Err(why) => unread.push((why.clone(), reading.path.clone())),
+            Ok(findings) => unread.extend(findings.unclosed.iter().map(|brace| {
+                let why =
+                    format!("the `{{` at {brace} never closes, so it may hide blocks: close it");
+                (why, reading.path.clone())
+            })),
+        }
+    }
+    let is_excused = |id: ItemId| {
+        let item = &survey.items[id];
+        let is_needed = item.role == Role::Block && survey.scope.has(id);
+        survey.pairs.structs_of(id).is_empty() && (!is_needed || survey.is_named_in_skip(id))
+    };
+    for id in 0..survey.items.len() {
+        if let Some(why) = survey.items[id].schema().err().filter(|_| !is_excused(id)) {
+            unread.push((why.into(), survey.items[id].entry.at.to_string()));
+        }
+    }
+    for (why, places) in grouped(unread) {
+        let places: Vec<String> =
+            grouped(places.into_iter().map(|it| (it, ()))).into_iter().map(|it| it.0).collect();
+        let mut entry = format!("{}: {why}", places[0]);
+        for place in places[1..].iter().take(MOST_PLACES) {
+            entry += &format!("\n  also {place}");
+        }
+        if let Some(more @ 1..) = places.len().checked_sub(1 + MOST_PLACES) {
+            entry += &format!("\n  and {more} more");
+        }
+        faults.add(FaultKind::Unread, entry);
+    }
+
+    let open = survey.scope.switched_off.iter().filter(|off| !off.open_macros.is_empty());
+    for off in open.filter(|off| !survey.skips.excuses(&off.name)) {
+        faults.add(FaultKind::Unread, never_switched_on(off));
+    }
+}
+
+fn never_switched_on(OffBlock { name, at, reason, open_macros, .. }: &OffBlock) -> String {
+    let macros = quoted_list(open_macros.iter().map(|name| &**name));
+    let first = &open_macros[0];
+    format!(
+        "{at}: the block `{name}` was not read, since it is {reason}, and no reader speaks of \
+         {macros}\n  \
+         - to check it, pass the shader to `read_with` too, with: \
+         ShaderReader::new().define({first:?}, 1)\n  \
+         - if the program never switches it on, read with `undefine({first:?})`, or add: \
+         .skip({name:?})"
+    )
+}
