@@ -101,6 +101,11 @@ impl Item {
         hash_of((self.layout, &self.usage))
     }
 
+    /// The same for two items that are copies of one another: they have one name too.
+    pub fn copy_key(&self) -> (String, u64) {
+        (self.entry.label(), self.likeness())
+    }
+
     /// The same for two items with the same members at the same offsets.
     pub fn members_hash(&self) -> u64 {
         match self.schema() {

@@ -2,12 +2,16 @@
 //! each with each would take minutes in a large project. These guesses only ever lead to advice.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::vec::Vec;
 
-use ubo_layout::{PaddingSign, Word, number_word, spelling};
+use ubo_layout::{PaddingSign, Word, is_letters, number_word, spelling, words};
 
 use super::items::Item;
 use super::structs::RustStruct;
+
+/// How many partners an entry suggests.
+pub(super) const MOST_SUGGESTIONS: usize = 8;
 
 /// How many comparisons all searches of one kind may make, unless that is too few for each.
 const COMPARISONS: usize = 8192;
@@ -18,7 +22,7 @@ const MOST_WITH_ONE_WORD: usize = 64;
 
 /// What a struct or an item can be recognised by.
 pub(super) struct Features {
-    /// The spellings of its members' names, sorted.
+    /// The words of its members' names, sorted, and each once.
     members: Vec<Word>,
     name: Word,
     size: Word,
@@ -40,8 +44,9 @@ impl Features {
 
     fn new<'a>(name: &str, members: impl Iterator<Item = &'a str>, size: usize) -> Features {
         let real = members.filter(|name| PaddingSign::of(name) == PaddingSign::None);
-        let mut members: Vec<Word> = real.map(spelling).collect();
+        let mut members: Vec<Word> = real.flat_map(words).filter(|&it| is_letters(it)).collect();
         members.sort_unstable();
+        members.dedup();
         Features { members, name: spelling(name), size: number_word(size) }
     }
 
@@ -49,7 +54,7 @@ impl Features {
         self.members.iter().copied().chain([self.name, self.size])
     }
 
-    /// The share of member names that the two have in common, in percent.
+    /// The share of the words in their members' names that the two have in common, in percent.
     pub fn overlap(&self, other: &Features) -> usize {
         let common = self.members.iter().filter(|word| other.members.binary_search(word).is_ok());
         100 * common.count() / self.members.len().max(other.members.len()).max(1)
@@ -100,9 +105,46 @@ impl Lookalikes {
     }
 }
 
+/// How much the names of a struct and an item suggest that they belong together. More is nearer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Nearness {
+    /// The sum of the last two fields.
+    total: usize,
+    /// For a tie: how alike the item's file is named to the struct, and to the struct's file.
+    files: usize,
+    /// These two are in percent.
+    names: usize,
+    members: usize,
+}
+
+impl Nearness {
+    /// `overlap` is that of their [`Features`].
+    pub fn new(own: &RustStruct, item: &Item, overlap: usize) -> Nearness {
+        fn stem(place: &str) -> &str {
+            let name = Path::new(place).file_name().and_then(|name| name.to_str()).unwrap_or(place);
+            name.split('.').next().unwrap_or(name)
+        }
+        let names =
+            item.names().map(|name| name_likeness(own.checked.name, name)).max().unwrap_or(0);
+        let file = stem(&item.entry.at.file);
+        let files = name_likeness(own.rust_name, file) + name_likeness(stem(&own.place), file);
+        Nearness { total: names + overlap, files, names, members: overlap }
+    }
+
+    /// Whether they have the same name, or any word of their members' names in common.
+    pub fn has_common_words(self) -> bool {
+        self.names == 100 || self.members > 0
+    }
+
+    /// Whether they are alike enough to be named together even if they do not fit.
+    pub fn is_likely(self) -> bool {
+        self.members >= 50
+    }
+}
+
 /// How alike two names are, in percent: the share of pairs of neighbouring letters that both have.
 /// Case and punctuation do not count.
-pub(super) fn name_likeness(a: &str, b: &str) -> usize {
+fn name_likeness(a: &str, b: &str) -> usize {
     let [ours, theirs] = [a, b].map(|name| {
         let letters = name.chars().filter(|letter| letter.is_alphanumeric()).take(64);
         let letters: Vec<char> = [' '].into_iter().chain(letters).chain([' ']).collect();

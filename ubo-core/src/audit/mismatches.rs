@@ -7,8 +7,10 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::faults::{FaultKind, Faults, grouped};
-use super::items::{Item, ItemId, Role, hash_of};
+use super::items::{Item, ItemId, hash_of};
 use super::pairing::claim;
+use super::paste::Paster;
+use super::standing::Standings;
 use super::structs::StructId;
 use super::survey::Survey;
 use crate::schema::{MemberInfo, Schema};
@@ -18,8 +20,12 @@ type Pair = (StructId, ItemId);
 /// A struct, and a hash of what it differs from.
 type Cause = (StructId, u64);
 
-/// `blocks` are those that the audit accounts for.
-pub(super) fn add_faults(survey: Survey<'_>, blocks: &[ItemId], faults: &mut Faults) {
+pub(super) fn add_faults(
+    survey: Survey<'_>,
+    paster: &Paster<'_>,
+    standings: &Standings<'_>,
+    faults: &mut Faults,
+) {
     let Survey { structs, items, pairs, comparer, .. } = survey;
     let all =
         structs.iter().flat_map(|(own, _)| pairs.items_of(own).iter().map(move |&it| (own, it)));
@@ -47,9 +53,9 @@ pub(super) fn add_faults(survey: Survey<'_>, blocks: &[ItemId], faults: &mut Fau
         (culprit.map_or((own, hash), |it| cause(survey, it)), Failure { own, items, culprit })
     });
     for (_, failures) in grouped(entries) {
-        faults.add(FaultKind::Mismatch, entry(survey, &failures));
+        faults.add(FaultKind::Mismatch, entry(survey, paster, &failures));
     }
-    add_unportable(survey, &right, blocks, faults);
+    add_unportable(survey, &right, &[&standings.covered[..], &standings.plain].concat(), faults);
 }
 
 /// A struct, and items that it differs from in one way.
@@ -90,7 +96,7 @@ fn innermost_culprit(survey: Survey<'_>, (own, item): Pair) -> Option<Pair> {
     culprit
 }
 
-fn entry(survey: Survey<'_>, failures: &[Failure]) -> String {
+fn entry(survey: Survey<'_>, paster: &Paster<'_>, failures: &[Failure]) -> String {
     let direct = failures.iter().find(|failure| failure.culprit.is_none());
     let (id, item) = match direct {
         Some(failure) => (failure.own, failure.items[0]),
@@ -103,20 +109,21 @@ fn entry(survey: Survey<'_>, failures: &[Failure]) -> String {
     let rust_name = if is_renamed { format!("for `{}`, ", own.rust_name) } else { String::new() };
     let mut entry = format!("{}: {rust_name}{difference}", own.place);
 
-    let circumstances = survey.circumstances(item);
-    if !circumstances.is_empty() {
-        entry += &format!("\n  This is the shader's layout as it was met{circumstances}.");
-    }
     if survey.items[item].is_left_to_driver() && !own.checked.is_packed {
         entry += "\n  - in an audit, pass a linked program that has this very block to `blocks`";
     }
-    let fits_another = || {
-        let mut others = survey.pairs.items_of(id).iter();
-        others.any(|&other| survey.comparer.fits(id, &survey.items[other]))
-    };
-    if own.goes_by_name() && fits_another() {
-        entry += "\n  - it matches elsewhere, so if only the name is the same, list the struct's own \
-                  files in `#[ubo(shader = \"...\")]`";
+    let mut matches = Vec::from(if own.goes_by_name() { survey.pairs.items_of(id) } else { &[] });
+    matches.retain(|&other| survey.comparer.fits(id, &survey.items[other]));
+    // Another variant of the same declaration is no other block.
+    matches.retain(|&other| survey.items[other].members_site != survey.items[item].members_site);
+    if let Some(paste) = paster.for_own_files(id, &matches) {
+        entry += &format!(
+            "\n  - if only its name is the same, keep the struct to the blocks that it matches:\n      {paste}"
+        );
+    }
+    let circumstances = survey.circumstances(item);
+    if !circumstances.is_empty() {
+        entry += &format!("\n  in {}{circumstances}", survey.describe(item));
     }
     entry.extend(direct.map(|failure| survey.list("also", &failure.items[1..])));
     for failure in failures.iter().filter(|failure| failure.culprit.is_some()) {
@@ -153,7 +160,7 @@ fn declarations(block: &Schema) -> impl Iterator<Item = (&str, u32, usize, bool)
 }
 
 /// The faults for WGSL that one of wgpu's back ends would misread or refuse. `right` are the pairs
-/// that match.
+/// that match, and `blocks` those that lack no struct.
 fn add_unportable(survey: Survey<'_>, right: &[Pair], blocks: &[ItemId], faults: &mut Faults) {
     let Survey { items, pairs, comparer, .. } = survey;
     let of_pair = |&(own, id): &Pair| Some((comparer.unportable(&items[id], Some(own))?, id));
@@ -161,7 +168,6 @@ fn add_unportable(survey: Survey<'_>, right: &[Pair], blocks: &[ItemId], faults:
     let refused: HashSet<ItemId> = refusals.iter().map(|&(_, id)| id).collect();
     // A block that is an array or a plain value has limits too, though no struct stands for it.
     for &id in blocks.iter().filter(|&&id| survey.coverage().writers(id).next().is_none()) {
-        debug_assert!(items[id].role == Role::Block);
         let elements = || items[id].inner.iter().map(|&(_, element)| element);
         if elements().all(|element| !refused.contains(&element)) {
             let writer = elements().flat_map(|element| pairs.structs_of(element)).next().copied();

@@ -8,9 +8,9 @@
 //!    `structs` give the Rust side.
 //! 2. **Pair,** by names alone: `named_files` for structs with `shader`, and `pairing` for the rest.
 //!    `coverage` tells when a block has all the structs that it needs.
-//! 3. **Judge.** `standing` sorts the blocks. `unread`, `mismatches` and `unpaired` write the
-//!    `faults`, with the help of `compare`, `lookalikes` and `paste`. If there are none, `report`
-//!    lists what was proved.
+//! 3. **Judge.** `standing` sorts the blocks. `unread`, `mismatches`, `lone_structs` and
+//!    `lone_blocks` write the `faults`, with the help of `compare`, `lookalikes` and `paste`. If
+//!    there are none, `report` lists what was proved.
 
 #![forbid(unsafe_code)]
 
@@ -18,6 +18,8 @@ mod compare;
 mod coverage;
 mod faults;
 mod items;
+mod lone_blocks;
+mod lone_structs;
 mod lookalikes;
 mod mismatches;
 mod named_files;
@@ -34,7 +36,6 @@ mod skips;
 mod standing;
 mod structs;
 mod survey;
-mod unpaired;
 mod unread;
 mod walk;
 

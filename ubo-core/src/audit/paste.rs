@@ -81,6 +81,14 @@ impl<'a> Paster<'a> {
         format!("#[ubo({})]", options.join(", "))
     }
 
+    /// The attribute that keeps a struct with no `shader` to `items`, if a few files have them all.
+    pub fn for_own_files(&self, id: StructId, items: &[ItemId]) -> Option<String> {
+        let (own, item) = (&self.survey.structs[id], &self.survey.items[*items.first()?]);
+        let (files, reader) = self.files(items).filter(|(files, _)| files.len() <= MOST_FILES)?;
+        let options = self.reading(&files, reader, &Options::default(), item, own.package_dir());
+        own.is_own.then(|| format!("#[ubo({})]", options.join(", ")))
+    }
+
     /// The attribute that pairs a struct which is yet to be derived with `copies`.
     pub fn for_new_struct(&self, copies: &[ItemId]) -> String {
         let item = &self.survey.items[copies[0]];

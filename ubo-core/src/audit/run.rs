@@ -15,6 +15,7 @@ use super::faults::{FaultKind, Faults};
 use super::items::Role;
 use super::named_files::read_named_files;
 use super::pairing::{Pairing, pair};
+use super::paste::Paster;
 use super::paths::Paths;
 use super::readings::{ReadingId, Readings};
 use super::registry::Registration;
@@ -25,7 +26,7 @@ use super::standing::Standings;
 use super::structs::{Given, RustStructs, is_of_running_package};
 use super::survey::Survey;
 use super::walk::walk;
-use super::{mismatches, unpaired, unread};
+use super::{lone_blocks, lone_structs, mismatches, unread};
 use crate::error::Error;
 use crate::shaders::ShaderBlocks;
 
@@ -78,12 +79,10 @@ pub(super) fn run(
     let survey = Survey { structs, readings, items, scope, pairs, comparer, skips, paths };
     let standings = Standings::new(survey, &named.blocks);
     unread::add_faults(survey, &mut faults);
-    mismatches::add_faults(
-        survey,
-        &[&standings.covered[..], &standings.plain].concat(),
-        &mut faults,
-    );
-    unpaired::add_faults(survey, &standings, rivals, &mut faults);
+    let paster = &Paster::new(survey);
+    mismatches::add_faults(survey, paster, &standings, &mut faults);
+    let mentioned = lone_structs::add_faults(survey, paster, &standings, rivals, &mut faults);
+    lone_blocks::add_faults(survey, paster, &standings, &mentioned, &mut faults);
     add_unused_calls(survey, &mut faults);
     faults.into_result()?;
     Ok(AuditReport::new(survey, &standings, &left_out))

@@ -66,7 +66,8 @@ impl<'a> Survey<'a> {
             *count <= MOST_VARIABLES
         };
         let listed: Vec<ItemId> = items.iter().filter(is_listed).copied().collect();
-        let line = |&id: &ItemId| format!("\n  {lead} {}", self.describe(id));
+        let line =
+            |&id: &ItemId| format!("\n  {lead} {}{}", self.describe(id), self.circumstances(id));
         let mut lines: String = listed.iter().map(line).collect();
         if listed.len() < items.len() {
             lines +=

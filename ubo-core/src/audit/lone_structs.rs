@@ -1,0 +1,222 @@
+//! The faults for structs that have no block, and for those that share a name. Each entry says what
+//! to paste for each block that the struct fits, the nearest first.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::format;
+use std::string::String;
+use std::vec::Vec;
+
+use ubo_layout::Language;
+
+use super::faults::{FaultKind, Faults, grouped};
+use super::items::{ItemId, Role};
+use super::lookalikes::{Features, Lookalikes, MOST_SUGGESTIONS, Nearness};
+use super::pairing::claim;
+use super::paste::Paster;
+use super::standing::Standings;
+use super::structs::StructId;
+use super::survey::Survey;
+
+/// `rivals` are the groups of structs that share a name. Gives the items that are some struct's
+/// first choice. Those need no entry of their own, since one attribute mends both faults.
+pub(super) fn add_faults(
+    survey: Survey<'_>,
+    paster: &Paster<'_>,
+    standings: &Standings<'_>,
+    rivals: &[Vec<StructId>],
+    faults: &mut Faults,
+) -> HashSet<ItemId> {
+    let orphans = orphans(survey, rivals);
+    let searches = orphans.len() + rivals.iter().map(Vec::len).sum::<usize>();
+    if searches == 0 {
+        return HashSet::new();
+    }
+    let needed: HashSet<ItemId> = standings.needs.iter().map(|&(item, _)| item).collect();
+    // A struct that does not fit may have come by its block through a common name.
+    let is_misfit = |id: ItemId| {
+        let paired = survey.pairs.structs_of(id);
+        !paired.is_empty()
+            && !paired.iter().any(|&own| survey.comparer.fits(own, &survey.items[id]))
+    };
+    let all = survey.scope.items.iter().copied();
+    let (open, settled): (Vec<_>, Vec<_>) =
+        all.partition(|id| needed.contains(id) || is_misfit(*id));
+    let mut adviser = Adviser {
+        survey,
+        paster,
+        open: Shelf::new(survey, open, searches),
+        settled: Shelf::new(survey, settled, searches),
+        needed,
+        fields: survey.structs.iter().flat_map(|(_, own)| &own.fields).copied().collect(),
+        first_choices: HashSet::new(),
+    };
+    for group in rivals {
+        faults.add(FaultKind::Rivals, adviser.rivals(group));
+    }
+    for (own, fields) in &orphans {
+        faults.add(FaultKind::StructWithoutBlock, adviser.orphan(*own, fields));
+    }
+    adviser.first_choices
+}
+
+/// The running package's structs that nothing checks, each with those among its fields. A field's
+/// struct needs nothing once the outer one has a block.
+fn orphans(survey: Survey<'_>, rivals: &[Vec<StructId>]) -> Vec<(StructId, Vec<StructId>)> {
+    let Survey { structs, pairs, skips, .. } = survey;
+    let rivals: HashSet<StructId> = rivals.iter().flatten().copied().collect();
+    let mut all = Vec::new();
+    for (id, own) in structs.iter() {
+        if !pairs.items_of(id).is_empty() || own.registration.is_none() || rivals.contains(&id) {
+            continue;
+        }
+        // Both names are asked for, since that counts as their use.
+        let is_excused = skips.excuses(own.rust_name) | skips.excuses(own.checked.name);
+        // A struct with `shader` that has no block is a fault of the file that it names.
+        if !is_excused && own.is_own && own.goes_by_name() && !pairs.is_held(id) {
+            all.push(id);
+        }
+    }
+    let is_orphan: HashSet<&StructId> = all.iter().collect();
+    let held: HashSet<&StructId> =
+        all.iter().chain(&rivals).flat_map(|&id| &structs[id].fields).collect();
+    let outermost = all.iter().filter(|id| !held.contains(id)).map(|&id| {
+        (id, structs[id].fields.iter().copied().filter(|field| is_orphan.contains(field)).collect())
+    });
+    outermost.collect()
+}
+
+/// Items that a struct might be meant for, with the copies of each together.
+struct Shelf {
+    copies: Vec<Vec<ItemId>>,
+    lookalikes: Lookalikes,
+}
+
+/// An item that a struct might be meant for, with its copies.
+struct Choice {
+    copies: Vec<ItemId>,
+    nearness: Nearness,
+    fits: bool,
+}
+
+impl Shelf {
+    fn new(survey: Survey<'_>, mut all: Vec<ItemId>, searches: usize) -> Shelf {
+        all.retain(|&id| match survey.items[id].role {
+            Role::Block => true,
+            Role::Nested => survey.items[id].is_element(),
+            Role::Declared => survey.items[id].language == Language::Wgsl,
+        });
+        let groups = grouped(all.into_iter().map(|id| (survey.items[id].copy_key(), id)));
+        let copies: Vec<Vec<ItemId>> = groups.into_iter().map(|(_, copies)| copies).collect();
+        let features = copies.iter().map(|copies| Features::of_item(&survey.items[copies[0]]));
+        Shelf { lookalikes: Lookalikes::new(features.collect(), searches), copies }
+    }
+
+    /// What is most like the struct, the nearest first. With `is_split`, each declaration among the
+    /// copies of an item is a choice of its own.
+    fn choices(&self, survey: Survey<'_>, id: StructId, is_split: bool) -> Vec<Choice> {
+        let (own, features) = (&survey.structs[id], Features::of_struct(&survey.structs[id]));
+        let mut choices = Vec::new();
+        for index in self.lookalikes.of(&features) {
+            let site = |item: ItemId| is_split.then_some(&survey.items[item].members_site);
+            let overlap = features.overlap(self.lookalikes.features(index));
+            for (_, copies) in grouped(self.copies[index].iter().map(|&item| (site(item), item))) {
+                let item = &survey.items[copies[0]];
+                let nearness = Nearness::new(own, item, overlap);
+                choices.push(Choice { copies, nearness, fits: survey.comparer.fits(id, item) });
+            }
+        }
+        choices.sort_by_key(|choice| Reverse(choice.nearness));
+        choices
+    }
+}
+
+struct Adviser<'a> {
+    survey: Survey<'a>,
+    paster: &'a Paster<'a>,
+    /// The items that have no struct, or none that fits, and all others.
+    open: Shelf,
+    settled: Shelf,
+    /// The items that would have an entry for lacking a struct.
+    needed: HashSet<ItemId>,
+    /// The structs that are a field of any other.
+    fields: HashSet<StructId>,
+    first_choices: HashSet<ItemId>,
+}
+
+impl Adviser<'_> {
+    fn rivals(&mut self, group: &[StructId]) -> String {
+        let structs = self.survey.structs;
+        let first = &structs[group[0]];
+        let mut entry = format!(
+            "{}: {} structs go by the name `{}`, so each needs `shader` to say which blocks are its \
+             own",
+            first.place,
+            group.len(),
+            first.checked.name
+        );
+        for &id in group {
+            let advice = self.advice(id, true).replace('\n', "\n  ");
+            entry += &format!("\n  {}{advice}", structs[id].title());
+        }
+        entry
+    }
+
+    fn orphan(&mut self, id: StructId, fields: &[StructId]) -> String {
+        let structs = self.survey.structs;
+        let own = &structs[id];
+        let mut entry = format!("{}: `{}` has no block", own.place, own.rust_name);
+        for &field in fields {
+            entry += &format!("\n  nor has its field's struct {}", structs[field].title());
+        }
+        entry + &self.advice(id, false)
+    }
+
+    /// The lines that say what to do about one struct. Rivals may be meant for different copies of
+    /// one block, so a struct that `is_rival` gets a line for each copy.
+    fn advice(&mut self, id: StructId, is_rival: bool) -> String {
+        let (survey, own) = (self.survey, &self.survey.structs[id]);
+        let (mut fitting, misfits): (Vec<Choice>, Vec<Choice>) =
+            self.open.choices(survey, id, is_rival).into_iter().partition(|choice| choice.fits);
+        if fitting.is_empty() {
+            fitting = self.settled.choices(survey, id, is_rival);
+            fitting.retain(|choice| choice.fits && choice.nearness.has_common_words());
+        }
+        let has_name = |choice: &Choice| claim(own, &survey.items[choice.copies[0]]).is_some();
+        if is_rival && fitting.iter().any(has_name) {
+            fitting.retain(has_name);
+        } else if is_rival && self.fields.contains(&id) {
+            return "\n  - it is a field of another struct, and fits no block of its name, so it needs \
+                    nothing once the others have `shader`"
+                .into();
+        }
+
+        let mut advice = String::new();
+        for Choice { copies, .. } in fitting.iter().take(MOST_SUGGESTIONS) {
+            let state = if self.needed.contains(&copies[0]) { ", which has no struct" } else { "" };
+            let (item, paste) = (survey.describe(copies[0]), self.paster.for_struct(id, copies));
+            advice += &format!("\n  - if it is for {item}{state}, add:\n      {paste}");
+            advice += &survey.list("  That is also for", &copies[1..]);
+        }
+        if let Some(more @ 1..) = fitting.len().checked_sub(MOST_SUGGESTIONS) {
+            advice += &format!("\n  - it fits {more} more");
+        }
+        // Bytes can fit by chance. Only names make it likely that the struct's block was found.
+        if let Some(best) = fitting.first().filter(|best| best.nearness.has_common_words()) {
+            self.first_choices.extend(&best.copies);
+            return advice;
+        }
+        if let Some(Choice { copies, .. }) = misfits.iter().find(|it| it.nearness.is_likely()) {
+            let (item, paste) = (survey.describe(copies[0]), self.paster.for_struct(id, copies));
+            advice += &format!(
+                "\n  - it is much like {item}, but does not fit that. To see how they differ, \
+                 add:\n      {paste}"
+            );
+        } else {
+            advice += "\n  - if its shader was not read, pass that to `read` or `blocks`";
+        }
+        let skip =
+            if is_rival { String::new() } else { format!(", or add: .skip({:?})", own.rust_name) };
+        advice + "\n  - if no block reads it, remove its derive" + &skip
+    }
+}
