@@ -2,7 +2,7 @@
 //! message: a line that counts them, and then an entry for each, sorted by kind. An entry starts
 //! with its place, as a compiler's message does.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::format;
 use std::hash::Hash;
 use std::string::String;
@@ -28,7 +28,7 @@ impl FaultKind {
     fn nouns(self) -> [&'static str; 2] {
         match self {
             FaultKind::NoStructs => ["program with no struct"; 2],
-            FaultKind::Unread => ["thing that cannot be read", "things that cannot be read"],
+            FaultKind::Unread => ["problem with reading", "problems with reading"],
             FaultKind::Mismatch => ["mismatch", "mismatches"],
             FaultKind::Rivals => ["name that structs share", "names that structs share"],
             FaultKind::StructWithoutBlock => ["struct with no block", "structs with no block"],
@@ -94,4 +94,11 @@ pub(super) fn grouped<K: Hash + Eq + Clone, V>(
         groups[position].1.push(value);
     }
     groups
+}
+
+/// Keeps the first of each value.
+pub(super) fn without_repeats<T: Clone + Eq + Hash>(mut all: Vec<T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    all.retain(|value| seen.insert(value.clone()));
+    all
 }

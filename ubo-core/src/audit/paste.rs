@@ -10,7 +10,7 @@ use std::vec::Vec;
 use ubo_layout::{BlockKind, Language, SourceLanguage, is_identifier};
 use ubo_reflect::Options;
 
-use super::faults::grouped;
+use super::faults::{grouped, without_repeats};
 use super::items::{Item, ItemId, Role};
 use super::pairing::claim;
 use super::readings::Reading;
@@ -128,8 +128,7 @@ impl<'a> Paster<'a> {
         let by_declaration = grouped(copies.iter().map(|&id| (&survey.items[id].members_site, id)));
         let readings = by_declaration.into_iter().filter_map(|(_, ids)| survey.reading_of(ids[0]));
         let alike = readings.filter(|it| it.options.as_ref() == Some(reader));
-        let paths = grouped(alike.map(|Reading { path, .. }| (&**path, ())));
-        Some((paths.into_iter().map(|(path, _)| path).collect(), reader))
+        Some((without_repeats(alike.map(|Reading { path, .. }| &**path).collect()), reader))
     }
 
     /// The options that read `files` as `reader` did, but for those that a struct has `given`

@@ -1,7 +1,6 @@
 //! The steps of `Audit::run`, in their order. In go the calls that were made and the registered
 //! structs, and out comes a report or the error that lists every fault.
 
-use std::collections::HashSet;
 use std::format;
 use std::rc::Rc;
 use std::string::String;
@@ -11,7 +10,7 @@ use ubo_layout::{Backends, nearest};
 use ubo_reflect::{Cures, Options};
 
 use super::compare::Comparer;
-use super::faults::{FaultKind, Faults};
+use super::faults::{FaultKind, Faults, without_repeats};
 use super::items::Role;
 use super::named_files::read_named_files;
 use super::pairing::{Pairing, pair};
@@ -122,12 +121,6 @@ fn read_sources(
     };
     let left_out = without_repeats(left_out).into_iter().filter(|path| !is_read(path)).collect();
     (without_repeats(audited), left_out)
-}
-
-fn without_repeats<T: Clone + Eq + std::hash::Hash>(mut all: Vec<T>) -> Vec<T> {
-    let mut seen = HashSet::new();
-    all.retain(|value| seen.insert(value.clone()));
-    all
 }
 
 /// A `with` or a `skip` that does nothing is most likely misspelled, or left over.

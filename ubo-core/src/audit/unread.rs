@@ -1,5 +1,6 @@
 //! The faults for whatever an audit could not read: a whole shader, the rest of one, or a block.
-//! Those with the same message have the same cause, such as one broken include, and are one entry.
+//! Those with the same cure most likely have one cause, such as a folder of includes that the reader
+//! was not told of, so they are one entry.
 
 use std::format;
 use std::string::{String, ToString};
@@ -7,13 +8,13 @@ use std::vec::Vec;
 
 use ubo_layout::quoted_list;
 
-use super::faults::{FaultKind, Faults, grouped};
+use super::faults::{FaultKind, Faults, grouped, without_repeats};
 use super::items::{ItemId, Role};
 use super::readings::OffBlock;
 use super::survey::Survey;
 
 /// How many more places an entry names for its one cause.
-const MOST_PLACES: usize = 10;
+const MOST_PLACES: usize = 30;
 
 pub(super) fn add_faults(survey: Survey<'_>, faults: &mut Faults) {
     let mut unread: Vec<(String, String)> = Vec::new();
@@ -37,14 +38,16 @@ pub(super) fn add_faults(survey: Survey<'_>, faults: &mut Faults) {
             unread.push((why.into(), survey.items[id].entry.at.to_string()));
         }
     }
-    for (why, places) in grouped(unread) {
-        let places: Vec<String> =
-            grouped(places.into_iter().map(|it| (it, ()))).into_iter().map(|it| it.0).collect();
-        let mut entry = format!("{}: {why}", places[0]);
-        for place in places[1..].iter().take(MOST_PLACES) {
-            entry += &format!("\n  also {place}");
+    let unread = without_repeats(unread);
+    for (_, alike) in grouped(unread.iter().map(|fault| (cause_and_cure(&fault.0).1, fault))) {
+        let (first, first_place) = alike[0];
+        let mut entry = format!("{first_place}: {first}");
+        for (why, place) in alike[1..].iter().take(MOST_PLACES) {
+            let cause =
+                if why == first { String::new() } else { format!(": {}", cause_and_cure(why).0) };
+            entry += &format!("\n  also {place}{cause}");
         }
-        if let Some(more @ 1..) = places.len().checked_sub(1 + MOST_PLACES) {
+        if let Some(more @ 1..) = alike.len().checked_sub(1 + MOST_PLACES) {
             entry += &format!("\n  and {more} more");
         }
         faults.add(FaultKind::Unread, entry);
@@ -54,6 +57,12 @@ pub(super) fn add_faults(survey: Survey<'_>, faults: &mut Faults) {
     for off in open.filter(|off| !survey.skips.excuses(&off.name)) {
         faults.add(FaultKind::Unread, never_switched_on(off));
     }
+}
+
+/// Splits a reader's message, which gives its cause, a colon, and then a sentence with its cure.
+fn cause_and_cure(message: &str) -> (&str, &str) {
+    let Some((cause, rest)) = message.split_once(": ") else { return (message, message) };
+    (cause, rest.split_once(". ").map_or(rest, |(cure, _)| cure))
 }
 
 fn never_switched_on(OffBlock { name, at, reason, open_macros, .. }: &OffBlock) -> String {
