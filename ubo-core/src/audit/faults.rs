@@ -10,6 +10,15 @@ use std::vec::Vec;
 
 use crate::error::{Error, ErrorKind};
 
+/// What would be in too many entries is said once, if any entry has the text before it.
+const FOOTNOTES: [(&str, &str); 2] = [
+    (
+        "`ShaderReader::",
+        "To use a `ShaderReader`, call `.read_with(&reader, path)` for `.read(path)`.",
+    ),
+    ("#[ubo(", "Under `cfg_attr(test, derive(...))`, write `#[cfg_attr(test, ubo(...))]`."),
+];
+
 /// In the order of the message. What kept the audit from reading comes first, since it may be the
 /// cause of all the rest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,9 +68,10 @@ impl Faults {
         });
         let mut message = format!("the audit found {}.", joined(counts.collect()));
         all.iter().for_each(|(_, entry)| message.extend(["\n\n", entry]));
-        if message.contains("#[ubo(") {
-            message += "\n\nWhere the derive is under `cfg_attr(test, ...)`, an attribute needs that \
-                        too: `#[cfg_attr(test, ubo(...))]`.";
+        for (sign, footnote) in FOOTNOTES {
+            if all.iter().any(|(_, entry)| entry.contains(sign)) {
+                message.extend(["\n\n", footnote]);
+            }
         }
         Err(Error::new(ErrorKind::Mismatch, message))
     }

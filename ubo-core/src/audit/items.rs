@@ -75,6 +75,8 @@ pub(super) struct Items {
     all: Vec<Item>,
     /// An item that cannot be read has the hash of its error in place of that of its layout.
     ids: HashMap<(Site, Role, u64), ItemId>,
+    /// How many items each declaration has given in each role.
+    layout_counts: HashMap<(Site, Role), usize>,
     file_ids: HashMap<String, FileId>,
     /// The same by each spelling of a path, which spares asking the disk again.
     spellings: HashMap<Arc<str>, FileId>,
@@ -154,6 +156,11 @@ impl Index<ItemId> for Items {
 impl Items {
     pub fn len(&self) -> usize {
         self.all.len()
+    }
+
+    /// Whether some reading has found another layout for the item's declaration, or none.
+    pub fn has_variants(&self, id: ItemId) -> bool {
+        self.layout_counts.get(&(self[id].site.clone(), self[id].role)).is_some_and(|&it| it > 1)
     }
 
     /// `name` is the one name of a file, or of a source that is none.
@@ -258,6 +265,7 @@ impl Items {
             return id;
         }
 
+        *self.layout_counts.entry((site.clone(), role)).or_default() += 1;
         let entry = Entry { at: labelled(&entry.at, from), ..entry.clone() };
         let members_site = match &block {
             Ok(block) if around.language == Language::Wgsl && !block.is_bare => {

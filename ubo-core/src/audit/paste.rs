@@ -106,15 +106,18 @@ impl<'a> Paster<'a> {
         format!("#[ubo({})]", options.join(", "))
     }
 
-    /// Whether no other struct goes by the name of `item`, and the struct fits all that has it.
+    /// Whether no other struct goes by the name of `item`, and that name would lead the struct to
+    /// nothing else that it does not fit.
     fn finds_only_fits(&self, id: StructId, item: &Item) -> bool {
-        let Survey { items, comparer, pairs, .. } = self.survey;
+        let Survey { structs, items, comparer, pairs, .. } = self.survey;
         let name = &*item.entry.name;
         let is_harmless = |&other: &ItemId| {
             let has_offsets =
                 items[other].role != Role::Declared || item.language == Language::Wgsl;
-            let is_free = pairs.structs_of(other).is_empty();
-            !has_offsets || !is_free || comparer.fits(id, &items[other])
+            let names_files = |&own: &StructId| !structs[own].shaders().is_empty();
+            let is_taken = pairs.structs_of(other).iter().any(names_files);
+            let is_copy = items[other].members_hash() == item.members_hash();
+            !has_offsets || is_taken || is_copy || comparer.fits(id, &items[other])
         };
         !self.bearers.contains_key(name)
             && self.namesakes.get(name).is_some_and(|all| all.iter().all(is_harmless))

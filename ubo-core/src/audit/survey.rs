@@ -49,10 +49,11 @@ impl<'a> Survey<'a> {
         format!("the {} at {}", self.items[id].title(), self.items[id].entry.at)
     }
 
-    /// As in " (read through lit.frag, with `LIGHTS = 8`)", or nothing if the item is in a file that
-    /// was read alone and with no macros.
+    /// As in " (read through lit.frag, with `LIGHTS = 8`)", if that tells the item from others of
+    /// the same declaration.
     pub fn circumstances(self, id: ItemId) -> String {
-        let told = self.reading_of(id).and_then(|it| it.circumstances(self.items[id].site.file));
+        let reading = self.reading_of(id).filter(|_| self.items.has_variants(id));
+        let told = reading.and_then(|reading| reading.circumstances(self.items[id].site.file));
         told.map_or(String::new(), |told| format!(" (read {told})"))
     }
 

@@ -43,9 +43,11 @@ pub(super) fn add_faults(survey: Survey<'_>, faults: &mut Faults) {
         let (first, first_place) = alike[0];
         let mut entry = format!("{first_place}: {first}");
         for (why, place) in alike[1..].iter().take(MOST_PLACES) {
-            let cause =
-                if why == first { String::new() } else { format!(": {}", cause_and_cure(why).0) };
-            entry += &format!("\n  also {place}{cause}");
+            entry += &match cause_and_cure(why).0 {
+                _ if why == first => format!("\n  also {place}"),
+                cause if cause.contains(place) => format!("\n  also: {cause}"),
+                cause => format!("\n  also {place}: {cause}"),
+            };
         }
         if let Some(more @ 1..) = alike.len().checked_sub(1 + MOST_PLACES) {
             entry += &format!("\n  and {more} more");

@@ -7,7 +7,7 @@ use std::{format, vec};
 use ubo_layout::{Api, Backends, BlockKind, Language, Options, Place, Rules, Shape, Type, shown};
 use ubo_reflect::{Counterpart, Declaration, Declared, OutlineTables, Record, Spacing};
 
-use super::column::Column;
+use super::column::{Column, rust_type};
 use super::description::{OffsetSource, Schema};
 use super::side_by_side::{Mark, side_by_side};
 use crate::check::{ByteComparison, Packing, SwapSlot};
@@ -116,7 +116,12 @@ impl Schema {
             };
             let mark = byte.map_or(Mark::Size, Mark::Offset);
             let table = side_by_side(&self.columns(comparison), mark);
-            Err(self.list_differences(rust.name(), &table, &[difference.text.as_str().into()], 1))
+            Err(self.list_differences(
+                &rust_type(rust),
+                &table,
+                &[difference.text.as_str().into()],
+                1,
+            ))
         })?
     }
 

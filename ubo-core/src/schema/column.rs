@@ -56,7 +56,8 @@ impl Prefix {
 
     fn cell(&self, name: &str, shader_name: &str, ty: &str) -> Cell {
         Cell {
-            text: shown(&format!("{}{name}: {ty}", self.shown)),
+            // A type that is checked by itself, such as an array, has no name.
+            text: shown(format!("{}{name}: {ty}", self.shown).trim_start_matches(": ")),
             path: [&self.path, name].concat(),
             shader_path: [&self.shader_path, shader_name].concat(),
             offset: None,
@@ -104,7 +105,7 @@ impl Column {
         let mut column = Column { title: "Rust", cells: Vec::new(), size: None };
         match ty.kind {
             Kind::Struct { .. } => column.add_fields(ty, start, &Prefix::default()),
-            _ => column.add_field("self", ty, start, &Prefix::default()),
+            _ => column.add_field("", ty, start, &Prefix::default()),
         }
         column
     }
@@ -182,7 +183,7 @@ fn spacing(at: At<'_>) -> String {
 }
 
 /// A math crate's type is spelled as an array, since its name is not known.
-fn rust_type(ty: &Type) -> String {
+pub(super) fn rust_type(ty: &Type) -> String {
     let array = |element: String, len: usize| format!("[{element}; {len}]");
     match ty.kind {
         Kind::Array(element, len) => array(rust_type(element), len.declared().unwrap_or(0)),
