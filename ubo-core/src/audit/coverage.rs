@@ -143,7 +143,6 @@ pub(super) fn needs_no_struct(block: &Item) -> bool {
     let Ok(schema) = block.schema() else { return false };
     let [only] = &schema.record().members[..] else { return false };
     match only.ty {
-        _ if schema.root().offset > 0 => false,
         Declared::Basic(..) => block.language != Language::Wgsl || schema.head().is_bare,
         Declared::Array(..) => {
             !block.is_left_to_driver() && dense_size(schema.root().member(0)).is_some()

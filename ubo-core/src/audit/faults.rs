@@ -63,7 +63,7 @@ impl Faults {
         }
         all.sort_by_key(|(kind, _)| *kind);
         let counts = all.chunk_by(|a, b| a.0 == b.0).map(|alike| match alike[0].0 {
-            FaultKind::NoStructs => "no struct".into(),
+            FaultKind::NoStructs => "no derive at all".into(),
             kind => counted(alike.len(), kind.nouns()),
         });
         let mut message = format!("the audit found {}.", joined(counts.collect()));

@@ -2,6 +2,7 @@
 //! comes one table of *items*. A declaration that many files include is one item for each layout
 //! that it has, so all later work is done once for it.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Index;
@@ -10,11 +11,11 @@ use std::string::{String, ToString};
 use std::sync::Arc;
 use std::vec::Vec;
 
-use ubo_layout::{BlockKind, Language, Qualifier};
+use ubo_layout::{BlockKind, Language, Place, Qualifier, Shape};
 use ubo_reflect::{Block, Cures, Entry, Holder, Location, Shader, Usage};
 
 use crate::error::Error;
-use crate::schema::{Head, OffsetSource, Schema, Surroundings};
+use crate::schema::{Head, OffsetSource, Record, Schema, Surroundings};
 
 pub(super) type ItemId = usize;
 
@@ -53,6 +54,8 @@ pub(super) struct Item {
     schema: Result<Schema, String>,
     /// A hash of all in `schema` that a comparison looks at.
     layout: u64,
+    /// Most audits that pass never ask for it.
+    members_hash: OnceCell<u64>,
     /// The members that look like padding, but that any shader with this item uses.
     pub usage: Usage,
     /// The item for each member that is a struct or an array of structs, by the member's index.
@@ -86,6 +89,21 @@ pub(super) fn hash_of(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
+/// Hashes the names and the types of the members of `record`, and where `place` has them.
+fn hash_members(record: &Record, place: &Place) -> u64 {
+    let each = record.members.iter().zip(&place.inner).map(|(member, mut place)| {
+        let (offset, mut levels) = (place.offset, Vec::new());
+        while let Shape::Even { count, stride, .. } = place.shape {
+            levels.push((count, stride));
+            place = place.member(0);
+        }
+        let basic = member.ty.innermost().as_basic().map(|it| (it, place.shape.strides(it)));
+        let inner = member.inner_record().map(|inner| hash_members(inner, place));
+        (&member.name, offset, levels, basic, inner)
+    });
+    hash_of((place.offset, each.collect::<Vec<_>>()))
+}
+
 impl Item {
     /// The error is why it cannot be read.
     pub fn schema(&self) -> Result<&Schema, &str> {
@@ -103,17 +121,18 @@ impl Item {
         hash_of((self.layout, &self.usage))
     }
 
-    /// The same for two items that are copies of one another: they have one name too.
-    pub fn copy_key(&self) -> (String, u64) {
-        (self.entry.label(), self.likeness())
+    /// The same for two items that are copies of one another, such as a block in a text and in the
+    /// module that was compiled from it.
+    pub fn copy_key(&self) -> (String, bool, u64) {
+        (self.entry.label(), self.role == Role::Block, self.members_hash())
     }
 
-    /// The same for two items with the same members at the same offsets.
+    /// The same for two items with the same members at the same offsets, in any language.
     pub fn members_hash(&self) -> u64 {
-        match self.schema() {
-            Ok(schema) if !self.is_from_driver() => schema.record().fingerprint(),
-            _ => self.layout,
-        }
+        *self.members_hash.get_or_init(|| match self.schema() {
+            Ok(schema) => hash_members(schema.record(), schema.root()),
+            Err(why) => hash_of(why),
+        })
     }
 
     pub fn is_from_driver(&self) -> bool {
@@ -232,6 +251,7 @@ impl Items {
             site,
             // A driver may lay one declaration out anew for each program.
             layout: hash_of(self.all.len()),
+            members_hash: OnceCell::new(),
             usage: Usage::default(),
             inner: Vec::new(),
         });
@@ -290,6 +310,7 @@ impl Items {
             members_site,
             schema,
             layout,
+            members_hash: OnceCell::new(),
             usage: Usage::clone(&around.usage),
             inner: Vec::new(),
         });

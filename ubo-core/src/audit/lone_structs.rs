@@ -11,15 +11,15 @@ use ubo_layout::Language;
 
 use super::faults::{FaultKind, Faults, grouped};
 use super::items::{ItemId, Role};
-use super::lookalikes::{Features, Lookalikes, MOST_SUGGESTIONS, Nearness};
+use super::lookalikes::{Features, Lookalikes, MOST_SUGGESTIONS, Nearness, file_stem};
 use super::pairing::claim;
 use super::paste::Paster;
 use super::standing::Standings;
 use super::structs::StructId;
 use super::survey::Survey;
 
-/// `rivals` are the groups of structs that share a name. Gives the items that are some struct's
-/// first choice. Those need no entry of their own, since one attribute mends both faults.
+/// `rivals` are the groups of structs that share a name. Gives the items that an entry names as a
+/// struct's likely block. Those need no entry of their own, since one attribute mends both faults.
 pub(super) fn add_faults(
     survey: Survey<'_>,
     paster: &Paster<'_>,
@@ -49,7 +49,7 @@ pub(super) fn add_faults(
         settled: Shelf::new(survey, settled, searches),
         needed,
         fields: survey.structs.iter().flat_map(|(_, own)| &own.fields).copied().collect(),
-        first_choices: HashSet::new(),
+        mentioned: HashSet::new(),
     };
     for group in rivals {
         faults.add(FaultKind::Rivals, adviser.rivals(group));
@@ -57,7 +57,7 @@ pub(super) fn add_faults(
     for (own, fields) in &orphans {
         faults.add(FaultKind::StructWithoutBlock, adviser.orphan(*own, fields));
     }
-    adviser.first_choices
+    adviser.mentioned
 }
 
 /// The running package's structs that nothing checks, each with those among its fields. A field's
@@ -112,18 +112,22 @@ impl Shelf {
         Shelf { lookalikes: Lookalikes::new(features.collect(), searches), copies }
     }
 
-    /// What is most like the struct, the nearest first. With `is_split`, each declaration among the
-    /// copies of an item is a choice of its own.
+    /// What is most like the struct, the nearest first. With `is_split`, the copies of an item are one
+    /// choice only if their files have one stem, as `sky.frag` and `sky.frag.spv` do.
     fn choices(&self, survey: Survey<'_>, id: StructId, is_split: bool) -> Vec<Choice> {
         let (own, features) = (&survey.structs[id], Features::of_struct(&survey.structs[id]));
         let mut choices = Vec::new();
         for index in self.lookalikes.of(&features) {
-            let site = |item: ItemId| is_split.then_some(&survey.items[item].members_site);
+            let file = |item: ItemId| {
+                let schema = survey.items[item].schema().ok().filter(|_| is_split);
+                schema.map(|schema| file_stem(&schema.record().at.file))
+            };
             let overlap = features.overlap(self.lookalikes.features(index));
-            for (_, copies) in grouped(self.copies[index].iter().map(|&item| (site(item), item))) {
+            for (_, copies) in grouped(self.copies[index].iter().map(|&item| (file(item), item))) {
                 let item = &survey.items[copies[0]];
                 let nearness = Nearness::new(own, item, overlap);
-                choices.push(Choice { copies, nearness, fits: survey.comparer.fits(id, item) });
+                let fits = copies.iter().all(|&copy| survey.comparer.fits(id, &survey.items[copy]));
+                choices.push(Choice { copies, nearness, fits });
             }
         }
         choices.sort_by_key(|choice| Reverse(choice.nearness));
@@ -141,7 +145,7 @@ struct Adviser<'a> {
     needed: HashSet<ItemId>,
     /// The structs that are a field of any other.
     fields: HashSet<StructId>,
-    first_choices: HashSet<ItemId>,
+    mentioned: HashSet<ItemId>,
 }
 
 impl Adviser<'_> {
@@ -172,6 +176,22 @@ impl Adviser<'_> {
         entry + &self.advice(id, false)
     }
 
+    /// Makes one choice of all that have one name, where that name alone would pair them. Copies of
+    /// a block in two languages, say, are different items but take one attribute.
+    fn merged_by_name(&self, id: StructId, fitting: Vec<Choice>) -> Vec<Choice> {
+        let item = |choice: &Choice| &self.survey.items[choice.copies[0]];
+        let mut merged = Vec::new();
+        for (_, mut alike) in grouped(fitting.into_iter().map(|it| (item(&it).entry.label(), it))) {
+            if self.paster.is_name_enough(id, item(&alike[0])) {
+                let others: Vec<ItemId> = alike.drain(1..).flat_map(|other| other.copies).collect();
+                alike[0].copies.extend(others);
+            }
+            merged.extend(alike);
+        }
+        merged.sort_by_key(|choice| Reverse(choice.nearness));
+        merged
+    }
+
     /// The lines that say what to do about one struct. Rivals may be meant for different copies of
     /// one block, so a struct that `is_rival` gets a line for each copy.
     fn advice(&mut self, id: StructId, is_rival: bool) -> String {
@@ -190,6 +210,9 @@ impl Adviser<'_> {
                     nothing once the others have `shader`"
                 .into();
         }
+        if !is_rival {
+            fitting = self.merged_by_name(id, fitting);
+        }
 
         let mut advice = String::new();
         for Choice { copies, .. } in fitting.iter().take(MOST_SUGGESTIONS) {
@@ -201,9 +224,11 @@ impl Adviser<'_> {
         if let Some(more @ 1..) = fitting.len().checked_sub(MOST_SUGGESTIONS) {
             advice += &format!("\n  - it fits {more} more");
         }
+        let likely = fitting.iter().take(MOST_SUGGESTIONS).filter(|it| it.nearness.is_likely());
+        self.mentioned.extend(likely.flat_map(|choice| &choice.copies));
         // Bytes can fit by chance. Only names make it likely that the struct's block was found.
         if let Some(best) = fitting.first().filter(|best| best.nearness.has_common_words()) {
-            self.first_choices.extend(&best.copies);
+            self.mentioned.extend(&best.copies);
             return advice;
         }
         if let Some(Choice { copies, .. }) = misfits.iter().find(|it| it.nearness.is_likely()) {

@@ -120,14 +120,10 @@ pub(super) struct Nearness {
 impl Nearness {
     /// `overlap` is that of their [`Features`].
     pub fn new(own: &RustStruct, item: &Item, overlap: usize) -> Nearness {
-        fn stem(place: &str) -> &str {
-            let name = Path::new(place).file_name().and_then(|name| name.to_str()).unwrap_or(place);
-            name.split('.').next().unwrap_or(name)
-        }
         let names =
             item.names().map(|name| name_likeness(own.checked.name, name)).max().unwrap_or(0);
-        let file = stem(&item.entry.at.file);
-        let files = name_likeness(own.rust_name, file) + name_likeness(stem(&own.place), file);
+        let file = file_stem(&item.entry.at.file);
+        let files = name_likeness(own.rust_name, file) + name_likeness(file_stem(&own.place), file);
         Nearness { total: names + overlap, files, names, members: overlap }
     }
 
@@ -140,6 +136,12 @@ impl Nearness {
     pub fn is_likely(self) -> bool {
         self.members >= 50
     }
+}
+
+/// The name of the file at `place`, up to its first dot.
+pub(super) fn file_stem(place: &str) -> &str {
+    let name = Path::new(place).file_name().and_then(|name| name.to_str()).unwrap_or(place);
+    name.split('.').next().unwrap_or(name)
 }
 
 /// How alike two names are, in percent: the share of pairs of neighbouring letters that both have.

@@ -7,7 +7,7 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::faults::{FaultKind, Faults, grouped};
-use super::items::{Item, ItemId, hash_of};
+use super::items::{Item, ItemId};
 use super::pairing::claim;
 use super::paste::Paster;
 use super::standing::Standings;
@@ -17,7 +17,7 @@ use crate::schema::{MemberInfo, Schema};
 
 type Pair = (StructId, ItemId);
 
-/// A struct, and a hash of what it differs from.
+/// A struct, and the hash of the members that it differs from.
 type Cause = (StructId, u64);
 
 pub(super) fn add_faults(
@@ -67,12 +67,7 @@ struct Failure {
 }
 
 fn cause(survey: Survey<'_>, (own, id): Pair) -> Cause {
-    let item = &survey.items[id];
-    if !item.is_from_driver() {
-        return (own, item.members_hash());
-    }
-    // Only the first line of the error names the program.
-    (own, hash_of(survey.comparer.difference(own, item).split_once('\n').map(|(_, rest)| rest)))
+    (own, survey.items[id].members_hash())
 }
 
 /// A field's struct that differs from the struct of its name inside the item. A struct's fields are

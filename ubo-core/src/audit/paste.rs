@@ -18,7 +18,10 @@ use super::structs::{RustStruct, StructId};
 use super::survey::Survey;
 
 /// With more files than this, a name alone is the better attribute, if it is enough.
-const MOST_FILES: usize = 3;
+const MOST_FILES: usize = 2;
+
+/// No list of more files than this is offered, where that is only one of several cures.
+const MOST_OWN_FILES: usize = 4;
 
 pub(super) struct Paster<'a> {
     survey: Survey<'a>,
@@ -41,7 +44,7 @@ impl<'a> Paster<'a> {
         paster
     }
 
-    /// What pairs the struct with `copies`, which have one name and one layout.
+    /// What pairs the struct with `copies`, which have one name.
     pub fn for_struct(&self, id: StructId, copies: &[ItemId]) -> String {
         let (own, item) = (&self.survey.structs[id], &self.survey.items[copies[0]]);
         let with = || format!(".with::<{}>({:?})", own.rust_name, item.entry.label());
@@ -55,7 +58,7 @@ impl<'a> Paster<'a> {
             None => naming(item, Some(own), is_paired || has_name),
         };
         let is_name_enough =
-            own.goes_by_name() && !options.is_empty() && self.finds_only_fits(id, item);
+            own.goes_by_name() && !options.is_empty() && self.is_name_enough(id, item);
         let files =
             self.files(copies).filter(|_| !item.is_left_to_driver() || own.checked.is_packed);
         match files {
@@ -71,7 +74,7 @@ impl<'a> Paster<'a> {
                     &files,
                     reader,
                     &given.unwrap_or_default(),
-                    item,
+                    copies,
                     own.package_dir(),
                 ));
             }
@@ -83,9 +86,10 @@ impl<'a> Paster<'a> {
 
     /// The attribute that keeps a struct with no `shader` to `items`, if a few files have them all.
     pub fn for_own_files(&self, id: StructId, items: &[ItemId]) -> Option<String> {
-        let (own, item) = (&self.survey.structs[id], &self.survey.items[*items.first()?]);
-        let (files, reader) = self.files(items).filter(|(files, _)| files.len() <= MOST_FILES)?;
-        let options = self.reading(&files, reader, &Options::default(), item, own.package_dir());
+        let own = &self.survey.structs[id];
+        let (files, reader) =
+            self.files(items).filter(|(files, _)| files.len() <= MOST_OWN_FILES)?;
+        let options = self.reading(&files, reader, &Options::default(), items, own.package_dir());
         own.is_own.then(|| format!("#[ubo({})]", options.join(", ")))
     }
 
@@ -93,6 +97,12 @@ impl<'a> Paster<'a> {
     pub fn for_new_struct(&self, copies: &[ItemId]) -> String {
         let item = &self.survey.items[copies[0]];
         let mut options = naming(item, None, false);
+        // Push constants that start late are pushed as a range.
+        let start = item.schema().map_or(0, |schema| schema.root().offset);
+        if item.entry.kind == BlockKind::PushConstant && start > 0 {
+            options.retain(|option| option != "push_constant");
+            options.push(format!("push_constant, offset = {start}"));
+        }
         let is_taken = self.bearers.contains_key(&*item.entry.name);
         let is_worth_naming = |(files, reader): &(Vec<&str>, &Options)| {
             is_taken || files.len() <= MOST_FILES && **reader == Options::default()
@@ -101,14 +111,14 @@ impl<'a> Paster<'a> {
             self.files(copies).filter(is_worth_naming).filter(|_| !item.is_left_to_driver());
         if let Some((files, reader)) = files {
             let package = &self.survey.paths.working_dir;
-            options.extend(self.reading(&files, reader, &Options::default(), item, package));
+            options.extend(self.reading(&files, reader, &Options::default(), copies, package));
         }
         format!("#[ubo({})]", options.join(", "))
     }
 
     /// Whether no other struct goes by the name of `item`, and that name would lead the struct to
     /// nothing else that it does not fit.
-    fn finds_only_fits(&self, id: StructId, item: &Item) -> bool {
+    pub fn is_name_enough(&self, id: StructId, item: &Item) -> bool {
         let Survey { structs, items, comparer, pairs, .. } = self.survey;
         let name = &*item.entry.name;
         let is_harmless = |&other: &ItemId| {
@@ -127,7 +137,7 @@ impl<'a> Paster<'a> {
     /// `None` if they are in no file.
     fn files(&self, copies: &[ItemId]) -> Option<(Vec<&'a str>, &'a Options)> {
         let survey = self.survey;
-        let reader = survey.reading_of(copies[0])?.options.as_ref()?;
+        let reader = survey.reading_of(*copies.first()?)?.options.as_ref()?;
         let by_declaration = grouped(copies.iter().map(|&id| (&survey.items[id].members_site, id)));
         let readings = by_declaration.into_iter().filter_map(|(_, ids)| survey.reading_of(ids[0]));
         let alike = readings.filter(|it| it.options.as_ref() == Some(reader));
@@ -135,40 +145,40 @@ impl<'a> Paster<'a> {
     }
 
     /// The options that read `files` as `reader` did, but for those that a struct has `given`
-    /// already, and those that mean nothing in the language of `item`.
+    /// already, and those that mean nothing in the languages of `items`.
     fn reading(
         &self,
         files: &[&str],
         reader: &Options,
         given: &Options,
-        item: &Item,
+        items: &[ItemId],
         package: &Path,
     ) -> Vec<String> {
         let path = |shown: &str| format!("{:?}", self.survey.paths.written(package, shown));
         let paths = |all: &[String]| all.iter().map(|it| path(it)).collect();
         let mut options: Vec<String> =
             files.iter().map(|it| format!("shader = {}", path(it))).collect();
-        let (is_text, is_wgsl) =
-            (item.language != Language::SpirV, item.language == Language::Wgsl);
+        let has = |language| items.iter().any(|&id| self.survey.items[id].language == language);
+        let [has_glsl, has_wgsl, has_module] = Language::ALL.map(has);
         let packages = reader.packages.iter().map(|(name, it)| format!("{name} = {}", path(it)));
         let lists: [(&str, bool, Vec<String>); 5] = [
             ("defines", given.defines.is_empty(), reader.defines.iter().map(define).collect()),
             ("undefined", given.undefined.is_empty(), reader.undefined.clone()),
             ("include_dirs", given.include_dirs.is_empty(), paths(&reader.include_dirs)),
             ("prelude", given.preludes.is_empty(), paths(&reader.preludes)),
-            ("packages", given.packages.is_empty() && is_wgsl, packages.collect()),
+            ("packages", given.packages.is_empty() && has_wgsl, packages.collect()),
         ];
         for (key, is_wanted, values) in lists {
-            if is_text && is_wanted && !values.is_empty() {
+            if (has_glsl || has_wgsl) && is_wanted && !values.is_empty() {
                 options.push(format!("{key}({})", values.join(", ")));
             }
         }
         let flags = [
-            ("c_preprocessor", is_wgsl && reader.c_preprocessor && !given.c_preprocessor),
-            ("vulkan", !is_wgsl && reader.is_vulkan && !given.is_vulkan),
+            ("c_preprocessor", has_wgsl && reader.c_preprocessor && !given.c_preprocessor),
+            ("vulkan", (has_glsl || has_module) && reader.is_vulkan && !given.is_vulkan),
         ];
         options.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key.into()));
-        let language = reader.compiled_from.filter(|_| !is_text && given.compiled_from.is_none());
+        let language = reader.compiled_from.filter(|_| has_module && given.compiled_from.is_none());
         options.extend(language.map(|language| match language {
             SourceLanguage::Hlsl => "compiled_from = \"hlsl\"".into(),
             SourceLanguage::Slang => "compiled_from = \"slang\"".into(),

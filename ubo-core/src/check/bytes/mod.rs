@@ -118,7 +118,14 @@ impl<'a> ByteComparison<'a> {
         let offset = if subject.value.depth > 0 { subject.value.start } else { mistake.offset };
         let last = self.rust.members().len().saturating_sub(1);
         let field = shader::smaller(whole.value.fields().after(offset).index(), last);
-        let byte = if let Flaw::WrongSize = first.flaw { None } else { Some(mistake.offset) };
+        let byte = match (first.flaw, report.member_elsewhere()) {
+            (Flaw::WrongSize, _) => None,
+            // A field that comes too late has left its member's bytes to something else.
+            (_, Some(member)) if report.unequal_arrays().is_none() => {
+                Some(shader::smaller(member.start, mistake.offset))
+            }
+            _ => Some(mistake.offset),
+        };
         Some((Difference { field, text: report.text }, byte))
     }
 
