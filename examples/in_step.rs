@@ -25,3 +25,10 @@ fn main() -> Result<(), ubo_core::Error> {
     );
     Ok(())
 }
+
+/// This needs no GPU.
+#[test]
+fn structs_match_shaders() -> Result<(), ubo_core::Error> {
+    let audit = ubo_core::Audit::new().read("examples/shaders/fog.frag");
+    audit.run().map(|report| println!("{report}"))
+}

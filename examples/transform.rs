@@ -116,3 +116,10 @@ fn from_words(words: &[u32]) -> TransformBlock {
         projection_matrix: from_fn(|column| from_fn(|row| float(7 + 4 * column + row))),
     }
 }
+
+/// This needs no GPU.
+#[test]
+fn structs_match_shaders() -> Result<(), ubo_core::Error> {
+    let blocks = ubo_core::ShaderBlocks::from_glsl(&format!("layout(std140) {SHADER}"))?;
+    ubo_core::Audit::new().blocks("SHADER", blocks).run().map(|report| println!("{report}"))
+}

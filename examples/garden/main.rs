@@ -178,15 +178,12 @@ fn pose(index: u8, time: f32) -> Vec<Mat4> {
 
 /// This needs no GPU.
 #[test]
-fn every_variant_has_the_blocks_of_these_structs() -> Result<(), ubo_core::Error> {
-    let drawing = VARIANTS
-        .iter()
-        .flat_map(|variant| ["VERTEX", "FRAGMENT"].map(|stage| source(stage, variant)));
-    for text in drawing.chain([source("COMPUTE", &[])]) {
-        Frame::check_source(&text)?;
-        Skin::check_source(&text)?;
-        Material::check_source(&text)?;
-        Swarm::check_source(&text)?;
+fn structs_match_shaders() -> Result<(), ubo_core::Error> {
+    let drawing = VARIANTS.iter().flat_map(|&variant| [("VERTEX", variant), ("FRAGMENT", variant)]);
+    let mut audit = ubo_core::Audit::new();
+    for (stage, variant) in drawing.chain([("COMPUTE", &[][..])]) {
+        let blocks = ubo_core::ShaderBlocks::from_glsl(&source(stage, variant))?;
+        audit = audit.blocks(format!("{stage} {variant:?}"), blocks);
     }
-    Ok(())
+    audit.run().map(|report| println!("{report}"))
 }

@@ -12,3 +12,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Ok(scene.draw(&context.gl, picture::ASPECT, 0.0)?)
     })
 }
+
+/// This needs no GPU.
+#[test]
+fn structs_match_shaders() -> Result<(), ubo_core::Error> {
+    ubo_core::Audit::new().read("examples/scene/shaders").run().map(|report| println!("{report}"))
+}

@@ -4,6 +4,8 @@
 
 #[doc = include_str!("../../README.md")]
 mod readme {}
+#[doc = include_str!("../../docs/audit.md")]
+mod audit {}
 #[doc = include_str!("../../docs/checking.md")]
 mod checking {}
 #[doc = include_str!("../../docs/types.md")]

@@ -220,6 +220,8 @@ pub fn derive_glsl_struct(input: TokenStream) -> TokenStream {
 /// | `rename = "uScale"`, on a field | The name that it is compared by. That name also decides whether it is padding. |
 /// | `like = [f32; 4]`, on a field | A type of the same size that stands for the field's. |
 ///
+/// With the feature `audit`, `Audit` finds the struct's blocks in a whole folder, with no `shader`.
+///
 /// Under `#[cfg_attr(test, derive(...))]`, each `ubo(...)` needs `cfg_attr` too. It may sit beside
 /// another crate's derive, but not beside `UniformBlock`, `StorageBlock` or `GlslStruct`.
 #[proc_macro_derive(MatchesShader, attributes(ubo))]

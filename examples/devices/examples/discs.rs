@@ -199,3 +199,10 @@ fn draw(
     );
     gpu.finish(encoder, buffer)
 }
+
+/// This needs no GPU.
+#[test]
+fn structs_match_shaders() -> Result<(), ubo_core::Error> {
+    let audit = ubo_core::Audit::new().read("examples/shaders/discs.wgsl");
+    audit.run().map(|report| println!("{report}"))
+}

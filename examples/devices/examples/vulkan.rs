@@ -63,3 +63,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     Ok(())
 }
+
+/// This needs no GPU.
+#[test]
+fn structs_match_shaders() -> Result<(), ubo_core::Error> {
+    let audit = ubo_core::Audit::new().read("examples/shaders/place.spv");
+    audit.run().map(|report| println!("{report}"))
+}

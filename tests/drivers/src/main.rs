@@ -19,6 +19,7 @@
 //!   `GALLIUM_DRIVER=virpipe` for the tests. The filter is `::gpu::`.
 
 mod allocations;
+mod audit;
 mod bindings;
 mod buffers;
 mod context;
@@ -51,6 +52,7 @@ fn main() -> std::process::ExitCode {
     sequences::add(&mut suite);
     valgrind::add(&mut suite);
     if !cfg!(feature = "few-shapes") {
+        audit::add(&mut suite);
         bindings::add(&mut suite);
         buffers::add(&mut suite);
         dynamic::add(&mut suite);

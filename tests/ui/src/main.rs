@@ -33,6 +33,10 @@ fn each_mistake_is_one_error_that_names_the_cure() {
     }
     fs::copy("../shaders/spirv/forms.hlsl.spv", shaders.join("hlsl.spv")).unwrap();
 
+    // The case from docs/audit.md finds its shader through this variable.
+    // SAFETY: this is the program's only test, so no other thread reads the environment.
+    unsafe { std::env::set_var("SHADERS", &shaders) };
+
     let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
     let version = Command::new(rustc).arg("--version").output().unwrap().stdout;
     if version.starts_with(WORDED_BY.as_bytes()) {

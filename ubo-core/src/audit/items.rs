@@ -127,10 +127,14 @@ impl Item {
         (self.entry.label(), self.role == Role::Block, self.members_hash())
     }
 
-    /// The same for two items with the same members at the same offsets, in any language.
+    /// The same for two items with the same members at the same offsets, in any language. A block
+    /// that only wraps a struct counts as that struct.
     pub fn members_hash(&self) -> u64 {
         *self.members_hash.get_or_init(|| match self.schema() {
-            Ok(schema) => hash_members(schema.record(), schema.root()),
+            Ok(schema) => match schema.record().wrapped() {
+                Some((_, inner)) => hash_members(inner, schema.root().member(0)),
+                None => hash_members(schema.record(), schema.root()),
+            },
             Err(why) => hash_of(why),
         })
     }

@@ -14,7 +14,7 @@ use super::structs::RustStruct;
 pub(super) const MOST_SUGGESTIONS: usize = 8;
 
 /// How many comparisons all searches of one kind may make, unless that is too few for each.
-const COMPARISONS: usize = 8192;
+const COMPARISONS: usize = 4096;
 const FEWEST_CANDIDATES: usize = 8;
 
 /// A word that more things have than this says little, so the later ones do not get a point for it.

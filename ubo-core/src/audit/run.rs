@@ -144,7 +144,8 @@ fn add_unused_calls(survey: Survey<'_>, faults: &mut Faults) {
         );
     }
     // `skip` may name a struct that no block holds, or one in a block that no struct covers.
-    for id in survey.coverage().exposed(scope) {
+    let has_unused = skips.unused().next().is_some();
+    for id in has_unused.then(|| survey.coverage().exposed(scope)).unwrap_or_default() {
         if items[id].role != Role::Block && pairs.structs_of(id).is_empty() {
             survey.is_named_in_skip(id);
         }

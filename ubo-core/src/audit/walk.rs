@@ -8,6 +8,7 @@ use std::path::Path;
 use std::string::String;
 use std::vec::Vec;
 
+use ubo_reflect::Disk;
 use walkdir::{DirEntry, WalkDir};
 
 use super::paths::{Paths, text};
@@ -34,6 +35,8 @@ pub(super) fn walk(start: &str, paths: &Paths, skips: &Skips<'_>) -> Walk {
     let whole = paths.root.join(start);
     let mut found = Walk::default();
     match whole.metadata() {
+        // A shown path keeps only a variable that is not set, and the reader explains that.
+        _ if Disk::variable(start).is_some() => found.shaders.push(start.into()),
         Ok(metadata) if metadata.is_dir() => walk_folder(start, &whole, skips, &mut found),
         Ok(_) => found.shaders.push(start.into()),
         Err(error) => {

@@ -3,6 +3,7 @@
 
 #![cfg(target_family = "wasm")]
 
+mod audit;
 mod loss;
 
 use glow::HasContext;

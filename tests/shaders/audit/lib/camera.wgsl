@@ -1,0 +1,1 @@
+struct Camera { view: mat4x4f, eye: vec3f }

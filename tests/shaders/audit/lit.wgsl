@@ -1,0 +1,3 @@
+#include "lib/camera.wgsl"
+@group(0) @binding(0) var<uniform> camera: Camera;
+@fragment fn shade() {}

@@ -1,0 +1,3 @@
+#include "lib/camera.wgsl"
+@group(0) @binding(0) var<uniform> from_light: Camera;
+@vertex fn place() {}
