@@ -58,6 +58,34 @@ fn a_wrong_size_is_marked_in_the_last_line() {
     );
 }
 
+#[test]
+fn the_mark_is_where_the_two_first_part() {
+    #[repr(C)]
+    #[derive(MatchesShader)]
+    struct Lamp {
+        color: [f32; 4],
+    }
+    #[repr(C)]
+    #[derive(MatchesShader)]
+    struct Room {
+        lamps: [Lamp; 4],
+        count: u32,
+        _pad: u32,
+        first: u32,
+        _end: u32,
+    }
+    let marked = |members: &str| {
+        let text =
+            format!("struct Lamp {{ vec4 color; }}; layout(std140) uniform Room {{ {members} }};");
+        let error = glsl(&text).check::<Room>().unwrap_err().to_string();
+        let line = error.lines().find(|line| line.starts_with("    >")).unwrap();
+        line.split_whitespace().skip(1).take(2).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(marked("Lamp lamps[8]; uint count; uint pad; uint first;"), "0 lamps:");
+    assert_eq!(marked("Lamp lamps[2]; uint count; uint pad; uint first;"), "0 lamps:");
+    assert_eq!(marked("Lamp lamps[4]; uint count; uint first;"), "68 _pad:");
+}
+
 #[derive(GlslStruct)]
 struct Light {
     power: f32,

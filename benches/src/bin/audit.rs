@@ -1,8 +1,9 @@
 //! What `Audit` costs in a debug build: beside reading each file once with `ShaderReader`, and as
 //! the project grows.
 //!
-//! It writes a project at each size, with a program that does either job and prints its time and its
-//! peak of heap memory. The shaders have hardly any code, which is the worst case for the audit.
+//! It writes a project at each size, with a program that does either job and prints its time and
+//! its peak of heap memory. The shaders have hardly any code, which is the worst case for the
+//! audit.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -131,7 +132,8 @@ impl Project {
             };
             let option = if names_files { format!("#[ubo({file})]") } else { String::new() };
             format!(
-                "#[repr(C)] #[derive(ubo_core::MatchesShader)] {option} struct Block{index} {{ {fields}}}\n"
+                "#[repr(C)] #[derive(ubo_core::MatchesShader)] {option} \
+                 struct Block{index} {{ {fields}}}\n"
             )
         };
         let structs: String = (0..STRUCTS * scale).map(item).collect();

@@ -11,10 +11,15 @@ use std::vec::Vec;
 use crate::error::{Error, ErrorKind};
 
 /// What would be in too many entries is said once, if any entry has the text before it.
-const FOOTNOTES: [(&str, &str); 2] = [
+const FOOTNOTES: [(&str, &str); 3] = [
     (
         "`ShaderReader::",
         "To use a `ShaderReader`, call `.read_with(&reader, path)` for `.read(path)`.",
+    ),
+    (
+        "has no derive yet",
+        "For a generic struct or a plain array, no attribute helps: add \
+         `.with::<Type>(\"Block\")`.",
     ),
     ("#[ubo(", "Under `cfg_attr(test, derive(...))`, write `#[cfg_attr(test, ubo(...))]`."),
 ];
@@ -53,6 +58,10 @@ pub(super) struct Faults(Vec<(FaultKind, String)>);
 impl Faults {
     pub fn add(&mut self, kind: FaultKind, entry: String) {
         self.0.push((kind, entry));
+    }
+
+    pub fn has(&self, kind: FaultKind) -> bool {
+        self.0.iter().any(|(own, _)| *own == kind)
     }
 
     /// Fails if there is any fault.

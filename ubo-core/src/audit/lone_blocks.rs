@@ -98,7 +98,11 @@ fn advice(survey: Survey<'_>, paster: &Paster<'_>, copies: &[ItemId], all: &Look
         advice +=
             &format!("\n  - {own} has its name, so this may be a stale copy:\n    {difference}");
     }
-    let (paste, label) = (paster.for_new_struct(copies), item.entry.label());
+    // To skip a name that a struct has would excuse the stale copies of that struct's block too.
+    let is_borne = misfits.iter().chain(&fitting).any(has_name);
+    let instance = item.entry.instance.as_deref().filter(|_| is_borne);
+    let label = instance.map_or(item.entry.label(), String::from);
+    let paste = paster.for_new_struct(copies);
     advice += &format!(
         "\n  - if its struct has no derive yet, derive `MatchesShader`, and add:\n      {paste}"
     );
@@ -120,8 +124,8 @@ fn partly_covered(survey: Survey<'_>, block: ItemId, gaps: &[Gap<'_>]) -> String
     let writer = survey.coverage().writers(block).next().expect("a struct covers a part");
     entry += &match writer.is_range() {
         true => format!(
-            "\n  - add it to a range such as {}, or derive `MatchesShader` for another, with:\n      \
-             #[ubo(push_constant, offset = {offset}, name = {:?})]",
+            "\n  - add it to a range such as {}, or derive `MatchesShader` for another, \
+             with:\n      #[ubo(push_constant, offset = {offset}, name = {:?})]",
             writer.title(),
             item.entry.label()
         ),

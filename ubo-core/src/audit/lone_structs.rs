@@ -48,6 +48,7 @@ pub(super) fn add_faults(
         open: Shelf::new(survey, open, searches),
         settled: Shelf::new(survey, settled, searches),
         needed,
+        has_unread: faults.has(FaultKind::Unread),
         fields: survey.structs.iter().flat_map(|(_, own)| &own.fields).copied().collect(),
         mentioned: HashSet::new(),
     };
@@ -112,8 +113,8 @@ impl Shelf {
         Shelf { lookalikes: Lookalikes::new(features.collect(), searches), copies }
     }
 
-    /// What is most like the struct, the nearest first. With `is_split`, the copies of an item are one
-    /// choice only if their files have one stem, as `sky.frag` and `sky.frag.spv` do.
+    /// What is most like the struct, the nearest first. With `is_split`, the copies of an item are
+    /// one choice only if their files have one stem, as `sky.frag` and `sky.frag.spv` do.
     fn choices(&self, survey: Survey<'_>, id: StructId, is_split: bool) -> Vec<Choice> {
         let (own, features) = (&survey.structs[id], Features::of_struct(&survey.structs[id]));
         let mut choices = Vec::new();
@@ -143,6 +144,8 @@ struct Adviser<'a> {
     settled: Shelf,
     /// The items that would have an entry for lacking a struct.
     needed: HashSet<ItemId>,
+    /// Whether some shader or block could not be read.
+    has_unread: bool,
     /// The structs that are a field of any other.
     fields: HashSet<StructId>,
     mentioned: HashSet<ItemId>,
@@ -153,8 +156,8 @@ impl Adviser<'_> {
         let structs = self.survey.structs;
         let first = &structs[group[0]];
         let mut entry = format!(
-            "{}: {} structs go by the name `{}`, so each needs `shader` to say which blocks are its \
-             own",
+            "{}: {} structs go by the name `{}`, so each needs `shader` to say which blocks are \
+             its own",
             first.place,
             group.len(),
             first.checked.name
@@ -206,8 +209,8 @@ impl Adviser<'_> {
         if is_rival && fitting.iter().any(has_name) {
             fitting.retain(has_name);
         } else if is_rival && self.fields.contains(&id) {
-            return "\n  - it is a field of another struct, and fits no block of its name, so it needs \
-                    nothing once the others have `shader`"
+            return "\n  - it is a field of another struct, and fits no block of its name, so it \
+                    needs nothing once the others have `shader`"
                 .into();
         }
         if !is_rival {
@@ -224,6 +227,10 @@ impl Adviser<'_> {
         if let Some(more @ 1..) = fitting.len().checked_sub(MOST_SUGGESTIONS) {
             advice += &format!("\n  - it fits {more} more");
         }
+        if is_rival && fitting.len() > 1 {
+            advice +=
+                "\n  - if it is for several, paste one, and add only the `shader` of the others";
+        }
         let likely = fitting.iter().take(MOST_SUGGESTIONS).filter(|it| it.nearness.is_likely());
         self.mentioned.extend(likely.flat_map(|choice| &choice.copies));
         // Bytes can fit by chance. Only names make it likely that the struct's block was found.
@@ -237,6 +244,8 @@ impl Adviser<'_> {
                 "\n  - it is much like {item}, but does not fit that. To see how they differ, \
                  add:\n      {paste}"
             );
+        } else if self.has_unread {
+            return advice + "\n  - its block may be in what could not be read, so mend that first";
         } else {
             advice += "\n  - if its shader was not read, pass that to `read` or `blocks`";
         }

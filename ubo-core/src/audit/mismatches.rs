@@ -113,7 +113,8 @@ fn entry(survey: Survey<'_>, paster: &Paster<'_>, failures: &[Failure]) -> Strin
     matches.retain(|&other| survey.items[other].members_site != survey.items[item].members_site);
     if let Some(paste) = paster.for_own_files(id, &matches) {
         entry += &format!(
-            "\n  - if only its name is the same, keep the struct to the blocks that it matches:\n      {paste}"
+            "\n  - if only its name is the same, keep the struct to the blocks that it \
+             matches:\n      {paste}"
         );
     }
     let circumstances = survey.circumstances(item);

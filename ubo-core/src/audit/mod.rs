@@ -6,8 +6,8 @@
 //! 1. **Read.** `walk` finds the files and `readings` reads them into `items`: the blocks and
 //!    structs of all shaders, each once. `scope` keeps those that a real shader has. `registry` and
 //!    `structs` give the Rust side.
-//! 2. **Pair,** by names alone: `named_files` for structs with `shader`, and `pairing` for the rest.
-//!    `coverage` tells when a block has all the structs that it needs.
+//! 2. **Pair,** by names alone: `named_files` for structs with `shader`, and `pairing` for the
+//!    rest. `coverage` tells when a block has all the structs that it needs.
 //! 3. **Judge.** `standing` sorts the blocks. `unread`, `mismatches`, `lone_structs` and
 //!    `lone_blocks` write the `faults`, with the help of `compare`, `lookalikes` and `paste`. If
 //!    there are none, `report` lists what was proved.
@@ -84,14 +84,14 @@ use structs::Given;
 ///
 /// 1. A struct with `#[ubo(shader = "...")]` has its blocks in those files, which are read with its
 ///    own options. It also has a block elsewhere whose members come from the very same declaration.
-/// 2. Any other struct has every remaining block and struct of its name or `alias`, in every file. A
-///    block with no name goes by `set` and `binding`. A struct that is a field of another is checked
-///    as a part of that one.
+/// 2. Any other struct has every remaining block and struct of its name or `alias`, in every file.
+///    A block with no name goes by `set` and `binding`. A struct that is a field of another is
+///    checked as a part of that one.
 /// 3. Where two such structs ask for one block, both need `shader`.
 ///
 /// Each member of a block needs a struct: the block's own, a range of push constants, or for an
-/// array, the struct of its elements. A block that is only a scalar, a vector, a matrix, or an array
-/// of those with no gaps, needs none, unless WGSL wraps that one value in a struct.
+/// array, the struct of its elements. A block that is only a scalar, a vector, a matrix, or an
+/// array of those with no gaps, needs none, unless WGSL wraps that one value in a struct.
 #[derive(Clone, Default)]
 #[must_use = "nothing is checked until `run`"]
 pub struct Audit(Calls);
@@ -116,8 +116,8 @@ impl Audit {
     /// variable, as in `$OUT_DIR`.
     ///
     /// In a folder, a shader is a file that ends in `.wgsl`, `.wesl`, `.spv`, `.spirv`, `.glsl`,
-    /// `.vs`, `.fs`, or one of GLSL's stages, such as `.vert` or `.rgen`. Links are followed. Hidden
-    /// folders and `target` are passed over.
+    /// `.vs`, `.fs`, or one of GLSL's stages, such as `.vert` or `.rgen`. Links are followed.
+    /// Hidden folders and `target` are passed over.
     ///
     /// A file with no entry point that other shaders include is checked as they see it, so it need
     /// not make sense alone.
@@ -126,8 +126,8 @@ impl Audit {
     }
 
     /// [`read`](Self::read), with the macros, folders and preludes of `reader`. To check several
-    /// variants, read one path with several readers. For a struct that names one of these files, its
-    /// own options fill in whatever `reader` does not say.
+    /// variants, read one path with several readers. For a struct that names one of these files,
+    /// its own options fill in whatever `reader` does not say.
     ///
     /// ```no_run
     /// use ubo_core::{Audit, ShaderReader};

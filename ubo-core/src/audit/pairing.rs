@@ -21,7 +21,8 @@ use super::structs::{RustStruct, RustStructs, StructId};
 
 pub(super) struct Pairing {
     pub pairs: Pairs,
-    /// Groups of structs that have one name and no `shader`, so that nothing tells whose an item is.
+    /// Groups of structs that have one name and no `shader`, so that nothing tells whose an item
+    /// is.
     pub rivals: Vec<Vec<StructId>>,
 }
 

@@ -57,6 +57,7 @@ impl<'a> Paster<'a> {
             Some(_) => Vec::new(),
             None => naming(item, Some(own), is_paired || has_name),
         };
+        add_range(item, Some(own), &mut options);
         let is_name_enough =
             own.goes_by_name() && !options.is_empty() && self.is_name_enough(id, item);
         let files =
@@ -84,11 +85,16 @@ impl<'a> Paster<'a> {
         format!("#[ubo({})]", options.join(", "))
     }
 
-    /// The attribute that keeps a struct with no `shader` to `items`, if a few files have them all.
+    /// The attribute that keeps a struct with no `shader` to `items`, if a few files have them all,
+    /// and one reader has read those.
     pub fn for_own_files(&self, id: StructId, items: &[ItemId]) -> Option<String> {
         let own = &self.survey.structs[id];
         let (files, reader) =
             self.files(items).filter(|(files, _)| files.len() <= MOST_OWN_FILES)?;
+        let has_reader = |&item: &ItemId| {
+            self.survey.reading_of(item).is_some_and(|it| it.options.as_deref() == Some(reader))
+        };
+        items.iter().all(has_reader).then_some(())?;
         let options = self.reading(&files, reader, &Options::default(), items, own.package_dir());
         own.is_own.then(|| format!("#[ubo({})]", options.join(", ")))
     }
@@ -97,12 +103,7 @@ impl<'a> Paster<'a> {
     pub fn for_new_struct(&self, copies: &[ItemId]) -> String {
         let item = &self.survey.items[copies[0]];
         let mut options = naming(item, None, false);
-        // Push constants that start late are pushed as a range.
-        let start = item.schema().map_or(0, |schema| schema.root().offset);
-        if item.entry.kind == BlockKind::PushConstant && start > 0 {
-            options.retain(|option| option != "push_constant");
-            options.push(format!("push_constant, offset = {start}"));
-        }
+        add_range(item, None, &mut options);
         let is_taken = self.bearers.contains_key(&*item.entry.name);
         let is_worth_naming = |(files, reader): &(Vec<&str>, &Options)| {
             is_taken || files.len() <= MOST_FILES && **reader == Options::default()
@@ -205,6 +206,20 @@ fn naming(item: &Item, own: Option<&RustStruct>, keeps_name: bool) -> Vec<String
             (!has_option).then(|| "push_constant".into()).into_iter().collect()
         }
     }
+}
+
+/// Push constants that start late are pushed as a range, which a struct's own memory has to say.
+fn add_range(item: &Item, own: Option<&RustStruct>, options: &mut Vec<String>) {
+    let start = item.schema().map_or(0, |schema| schema.root().offset);
+    let lacks_range = own.is_none_or(|own| !own.checked.is_packed && !own.is_range());
+    if item.entry.kind != BlockKind::PushConstant || start == 0 || !lacks_range {
+        return;
+    }
+    let says_kind = own.is_some_and(|own| own.checked.options.kind == BlockKind::PushConstant);
+    if !says_kind && options.iter().all(|option| option != "push_constant") {
+        options.push("push_constant".into());
+    }
+    options.push(format!("offset = {start}"));
 }
 
 fn define((name, value): &(String, String)) -> String {

@@ -10,6 +10,7 @@ use ubo_layout::{OwnField, Type};
 
 use super::faults::{counted, grouped};
 use super::items::ItemId;
+use super::readings::OffBlock;
 use super::standing::Standings;
 use super::survey::Survey;
 
@@ -24,6 +25,14 @@ pub struct AuditReport {
     skipped: usize,
 }
 
+/// The files and folders that lie in a folder which was read, and were not read themselves.
+pub(super) struct UnreadPaths {
+    /// `skip` named these.
+    pub left_out: Vec<String>,
+    /// These look like shaders, but have none of the extensions that `read` takes.
+    pub passed_over: Vec<String>,
+}
+
 impl AuditReport {
     /// How many blocks have a struct. A block that many files include counts once for each layout
     /// that it has. One that needs no struct, such as an array of floats, does not count.
@@ -36,15 +45,18 @@ impl AuditReport {
         self.skipped
     }
 
-    /// `left_out` are the files and folders that `skip` named.
-    pub(super) fn new(survey: Survey<'_>, standings: &Standings<'_>, left_out: &[String]) -> Self {
+    pub(super) fn new(survey: Survey<'_>, standings: &Standings<'_>, paths: UnreadPaths) -> Self {
         let Standings { covered, plain, skipped, .. } = standings;
         let blocks = |ids: &[ItemId]| ids.iter().map(|&id| survey.describe(id)).collect();
-        let sections: [(&str, Vec<String>); 7] = [
+        let sections: [(&str, Vec<String>); 8] = [
             ("Proved", pairs(survey)),
             ("Plain values and arrays, which need no struct", blocks(plain)),
             ("Skipped", [blocks(skipped), skipped_structs(survey)].concat()),
-            ("Left out", left_out.into()),
+            ("Left out", paths.left_out),
+            (
+                "Not read, since no `read` names them and their extensions are not known",
+                paths.passed_over,
+            ),
             ("Fields with `unchecked`", unchecked_fields(survey)),
             ("Switched off wherever they were read", switched_off(survey)),
             ("Imports that were not followed", skipped_imports(survey)),
@@ -55,7 +67,7 @@ impl AuditReport {
         }
         let (proved, skipped, plain) = (covered.len(), skipped.len(), plain.len());
         let all = counted(proved + skipped + plain, ["block", "blocks"]);
-        text += &format!("{all}: {proved} proved, {skipped} skipped, {plain} in need of no struct");
+        text += &format!("{all}: {proved} proved, {skipped} skipped, {plain} plain");
         AuditReport { text, proved, skipped }
     }
 }
@@ -105,7 +117,7 @@ fn unchecked_fields(survey: Survey<'_>) -> Vec<String> {
 fn switched_off(survey: Survey<'_>) -> Vec<String> {
     // WGSL's variable and its type are two names for one block.
     let by_place = grouped(survey.scope.switched_off.iter().map(|it| ((it.file, it.at.line), it)));
-    let line = |offs: &Vec<&super::readings::OffBlock>| {
+    let line = |offs: &Vec<&OffBlock>| {
         let names = ubo_layout::quoted_list(offs.iter().map(|off| &*off.name));
         format!("{names}, {}", offs[0].reason)
     };

@@ -1,7 +1,9 @@
 //! The steps of `Audit::run`, in their order. In go the calls that were made and the registered
 //! structs, and out comes a report or the error that lists every fault.
 
+use std::collections::HashSet;
 use std::format;
+use std::path::Path;
 use std::rc::Rc;
 use std::string::String;
 use std::vec::Vec;
@@ -18,7 +20,7 @@ use super::paste::Paster;
 use super::paths::Paths;
 use super::readings::{ReadingId, Readings};
 use super::registry::Registration;
-use super::report::AuditReport;
+use super::report::{AuditReport, UnreadPaths};
 use super::scope::Scope;
 use super::skips::Skips;
 use super::standing::Standings;
@@ -66,7 +68,7 @@ pub(super) fn run(
     }
 
     let mut readings = Readings::new(paths);
-    let (audited, left_out) = read_sources(calls, paths, skips, &mut readings, &mut faults);
+    let (audited, unread_paths) = read_sources(calls, paths, skips, &mut readings, &mut faults);
     let named = read_named_files(structs, &audited, paths, comparer, &mut readings);
     for (own, why) in &named.faults {
         faults.add(FaultKind::Unread, format!("{}: {why}", structs[*own].place));
@@ -84,18 +86,19 @@ pub(super) fn run(
     lone_blocks::add_faults(survey, paster, &standings, &mentioned, &mut faults);
     add_unused_calls(survey, &mut faults);
     faults.into_result()?;
-    Ok(AuditReport::new(survey, &standings, &left_out))
+    Ok(AuditReport::new(survey, &standings, unread_paths))
 }
 
-/// Gives the readings, each once, and the files and folders that were left out.
+/// Gives the readings, each once, and the paths that were not read.
 fn read_sources(
     calls: &Calls,
     paths: &Paths,
     skips: &Skips<'_>,
     readings: &mut Readings,
     faults: &mut Faults,
-) -> (Vec<ReadingId>, Vec<String>) {
-    let (mut audited, mut left_out, mut obstacles) = (Vec::new(), Vec::new(), Vec::new());
+) -> (Vec<ReadingId>, UnreadPaths) {
+    let (mut audited, mut obstacles) = (Vec::new(), Vec::new());
+    let (mut left_out, mut passed_over) = (Vec::new(), Vec::new());
     for source in &calls.sources {
         match source {
             ShaderSource::Blocks(label, blocks) => {
@@ -107,6 +110,7 @@ fn read_sources(
                 let each = found.shaders.iter();
                 audited.extend(each.map(|path| readings.read(path, &options, Cures::LIBRARY)));
                 left_out.extend(found.left_out);
+                passed_over.extend(found.passed_over);
                 obstacles.extend(found.obstacles);
             }
         }
@@ -114,13 +118,14 @@ fn read_sources(
     for (path, why) in without_repeats(obstacles) {
         faults.add(FaultKind::Unread, format!("{path}: {why}"));
     }
-    // Another call may have read a folder that this one left out, with a reader of its own.
-    let is_read = |path: &String| {
-        let mut read = audited.iter().map(|&id| std::path::Path::new(&readings[id].path));
-        read.any(|file| file.starts_with(path))
-    };
-    let left_out = without_repeats(left_out).into_iter().filter(|path| !is_read(path)).collect();
-    (without_repeats(audited), left_out)
+    // Another call may have read what one left out, with a reader of its own.
+    let read: HashSet<&Path> =
+        audited.iter().flat_map(|&id| Path::new(&readings[id].path).ancestors()).collect();
+    let [left_out, passed_over] = [left_out, passed_over].map(|mut paths| {
+        paths.retain(|path| !read.contains(Path::new(path)));
+        without_repeats(paths)
+    });
+    (without_repeats(audited), UnreadPaths { left_out, passed_over })
 }
 
 /// A `with` or a `skip` that does nothing is most likely misspelled, or left over.
@@ -130,7 +135,7 @@ fn add_unused_calls(survey: Survey<'_>, faults: &mut Faults) {
     let names = || item_names().chain(structs.iter().map(|(_, own)| own.rust_name));
     let why = |name: &str| match nearest(name, names()) {
         _ if names().any(|other| other == name) => {
-            "all that has this name has a partner already, so remove the call".into()
+            "everything of this name is paired already, so remove the call".into()
         }
         Some(near) => format!("nothing has this name. Did you mean {near:?}?"),
         None => String::from("nothing that was read has this name, so remove the call"),
@@ -144,11 +149,10 @@ fn add_unused_calls(survey: Survey<'_>, faults: &mut Faults) {
         );
     }
     // `skip` may name a struct that no block holds, or one in a block that no struct covers.
-    let has_unused = skips.unused().next().is_some();
-    for id in has_unused.then(|| survey.coverage().exposed(scope)).unwrap_or_default() {
-        if items[id].role != Role::Block && pairs.structs_of(id).is_empty() {
-            survey.is_named_in_skip(id);
-        }
+    if skips.unused().next().is_some() {
+        let mut exposed = survey.coverage().exposed(scope);
+        exposed.retain(|&id| items[id].role != Role::Block && pairs.structs_of(id).is_empty());
+        exposed.into_iter().for_each(|id| _ = survey.is_named_in_skip(id));
     }
     for (name, is_on_disk) in skips.unused() {
         let why = match is_on_disk {
@@ -158,6 +162,6 @@ fn add_unused_calls(survey: Survey<'_>, faults: &mut Faults) {
             }
             false => why(name),
         };
-        faults.add(FaultKind::UnusedCall, format!("`skip({name:?})` matches nothing: {why}"));
+        faults.add(FaultKind::UnusedCall, format!("`skip({name:?})` excuses nothing: {why}"));
     }
 }

@@ -2,7 +2,8 @@
 //! out come their items, less those that no real shader has:
 //!
 //! - A *header* is a file with no entry point that other shaders bring in. Read alone, it lacks
-//!   their macros and types. So where they see one of its blocks, their view is the one that counts.
+//!   their macros and types. So where they see one of its blocks, their view is the one that
+//!   counts.
 //! - Where a struct names a file with options of its own, the block as those options give it
 //!   replaces the block as it is without them.
 //! - A struct that a block holds counts as that block lays it out, and not as it is declared.

@@ -1,10 +1,14 @@
 //! Sorts the blocks of an audit by how they stand: with a struct, in need of none, excused by
 //! `skip`, or lacking one. For the last it tells what exactly a new struct would have to be for.
 
+use std::collections::HashMap;
 use std::vec::Vec;
+
+use ubo_layout::spelling;
 
 use super::coverage::{Gap, needs_no_struct};
 use super::items::{ItemId, Role};
+use super::structs::StructId;
 use super::survey::Survey;
 
 #[derive(Default)]
@@ -19,6 +23,8 @@ pub(super) struct Standings<'a> {
     /// The blocks that have a struct for a part, with the other members that are no arrays of
     /// structs.
     pub partly_covered: Vec<(ItemId, Vec<Gap<'a>>)>,
+    /// The structs that have `shader`, by each of their names.
+    with_shader: HashMap<&'static str, Vec<StructId>>,
 }
 
 impl<'a> Standings<'a> {
@@ -27,6 +33,11 @@ impl<'a> Standings<'a> {
     pub fn new(survey: Survey<'a>, named: &[ItemId]) -> Standings<'a> {
         let Survey { items, scope, .. } = survey;
         let mut standings = Standings::default();
+        for (id, own) in survey.structs.iter().filter(|(_, own)| !own.shaders().is_empty()) {
+            own.wanted()
+                .names()
+                .for_each(|name| standings.with_shader.entry(name).or_default().push(id));
+        }
         for &block in scope.items.iter().filter(|&&id| items[id].role == Role::Block) {
             standings.add(survey, block);
         }
@@ -37,6 +48,21 @@ impl<'a> Standings<'a> {
             .covered
             .extend(outside.into_iter().filter(|&id| survey.coverage().is_covered(id)));
         standings
+    }
+
+    /// Whether a block that needs no struct has the name of one with `shader`, and a member that
+    /// is named as one of its fields, but fits no such struct.
+    fn is_stale_copy(&self, survey: Survey<'_>, block: ItemId) -> bool {
+        let item = &survey.items[block];
+        let members = item.schema().map_or(&[][..], |schema| &schema.record().members);
+        let has_member = |&&id: &&StructId| {
+            let fields = survey.structs[id].checked.ty.members();
+            let is_field = |name| fields.iter().any(|field| spelling(field.name) == spelling(name));
+            members.iter().any(|member| is_field(&member.name))
+        };
+        let namesakes = item.names().filter_map(|name| self.with_shader.get(&**name)).flatten();
+        let originals: Vec<&StructId> = namesakes.filter(has_member).collect();
+        !originals.is_empty() && !originals.iter().any(|&&id| survey.comparer.fits(id, item))
     }
 
     fn add(&mut self, survey: Survey<'a>, block: ItemId) {
@@ -54,6 +80,7 @@ impl<'a> Standings<'a> {
             return match is_plain {
                 false => self.covered.push(block),
                 true if survey.is_named_in_skip(block) => self.skipped.push(block),
+                true if self.is_stale_copy(survey, block) => self.needs.push((block, block)),
                 true => self.plain.push(block),
             };
         }

@@ -1,6 +1,6 @@
 //! The faults for whatever an audit could not read: a whole shader, the rest of one, or a block.
-//! Those with the same cure most likely have one cause, such as a folder of includes that the reader
-//! was not told of, so they are one entry.
+//! Those with the same cure most likely have one cause, such as a folder of includes that the
+//! reader was not told of, so they are one entry.
 
 use std::format;
 use std::string::{String, ToString};
@@ -41,7 +41,11 @@ pub(super) fn add_faults(survey: Survey<'_>, faults: &mut Faults) {
     let unread = without_repeats(unread);
     for (_, alike) in grouped(unread.iter().map(|fault| (cause_and_cure(&fault.0).1, fault))) {
         let (first, first_place) = alike[0];
-        let mut entry = format!("{first_place}: {first}");
+        let mut entry = if first.starts_with(first_place) {
+            first.clone()
+        } else {
+            format!("{first_place}: {first}")
+        };
         for (why, place) in alike[1..].iter().take(MOST_PLACES) {
             entry += &match cause_and_cure(why).0 {
                 _ if why == first => format!("\n  also {place}"),
@@ -71,11 +75,11 @@ fn never_switched_on(OffBlock { name, at, reason, open_macros, .. }: &OffBlock) 
     let macros = quoted_list(open_macros.iter().map(|name| &**name));
     let first = &open_macros[0];
     format!(
-        "{at}: the block `{name}` was not read, since it is {reason}, and no reader speaks of \
-         {macros}\n  \
-         - to check it, pass the shader to `read_with` too, with: \
-         ShaderReader::new().define({first:?}, 1)\n  \
-         - if the program never switches it on, read with `undefine({first:?})`, or add: \
-         .skip({name:?})"
+        "{at}: the block `{name}` was not read, since it is {reason}, and no reader of that file \
+         defines or undefines {macros}\n  \
+         - to check it, call `read_with` once more, with this added to your reader: \
+         .define({first:?}, 1)\n  \
+         - if the program never switches it on, add `.undefine({first:?})` to your reader, or to \
+         the audit: .skip({name:?})"
     )
 }

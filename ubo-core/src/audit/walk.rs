@@ -20,12 +20,18 @@ const EXTENSIONS: [&str; 21] = [
     "tese", "mesh", "task", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall",
 ];
 
+/// Other extensions that shaders often have. Such a file is not read, but the report names it.
+const OTHER_EXTENSIONS: [&str; 12] =
+    ["vsh", "fsh", "gsh", "csh", "glslv", "glslf", "vp", "fp", "shader", "hlsl", "slang", "metal"];
+
 /// All paths in here are shown ones.
 #[derive(Default)]
 pub(super) struct Walk {
     pub shaders: Vec<String>,
     /// The files and folders that `skip` named.
     pub left_out: Vec<String>,
+    /// The files that have one of [`OTHER_EXTENSIONS`].
+    pub passed_over: Vec<String>,
     /// Each path that could not be followed, and why.
     pub obstacles: Vec<(String, String)>,
 }
@@ -94,6 +100,8 @@ fn walk_folder(start: &str, whole: &Path, skips: &Skips<'_>, found: &mut Walk) {
             }
         } else if !is_left_out && is_shader(entry.path()) {
             found.shaders.push(shown(entry.path()));
+        } else if !is_left_out && has_extension(entry.path(), &OTHER_EXTENSIONS) {
+            found.passed_over.push(shown(entry.path()));
         }
     }
 }
@@ -122,6 +130,10 @@ fn is_shader(path: &Path) -> bool {
     // macOS keeps a file's metadata in `._name`, and Emacs locks a file with the link `.#name`.
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let is_sidecar = name.starts_with(b"._") || name.starts_with(b".#");
+    !is_sidecar && has_extension(path, &EXTENSIONS)
+}
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
     let extension = path.extension().unwrap_or_default();
-    !is_sidecar && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    known.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -1,5 +1,5 @@
-//! The table in the error for a mismatch. In go a Rust type and a shader's block, and out come their
-//! members in two columns, in the order of their offsets, with `>` at the first difference:
+//! The table in the error for a mismatch. In go a Rust type and a shader's block, and out come
+//! their members in two columns, in the order of their offsets, with `>` at the first difference:
 //!
 //! ```text
 //!       offset  Rust             shader

@@ -129,10 +129,7 @@ mod plain_blocks {
             |path, text| project.write("a.wgsl", "").write("a.frag", "").write(path, text).audit();
         for (path, text) in plain {
             let report = project.passes(only(path, text), 1, 0);
-            assert!(
-                report.ends_with("2 blocks: 1 proved, 0 skipped, 1 in need of no struct"),
-                "{report}"
-            );
+            assert!(report.ends_with("2 blocks: 1 proved, 0 skipped, 1 plain"), "{report}");
         }
         for (path, text) in not_plain {
             project.fails(only(path, text), "1 block with no struct", &[path]);

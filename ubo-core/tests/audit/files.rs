@@ -22,7 +22,7 @@ fn a_folder_is_searched_by_extension() {
     let others =
         [".git/a.frag", "target/a.frag", "deep/target/a.frag", "a.txt", "a.hlsl", "._a.frag"];
     others.iter().for_each(|path| _ = project.write(path, STALE));
-    project.passes(project.audit(), shaders.len(), 0);
+    assert!(project.passes(project.audit(), shaders.len(), 0).contains("not known:\n  a.hlsl\n\n"));
     project.passes(
         project.audit().read(project.path("deep")).read(project.path("./a.vs")),
         shaders.len(),
@@ -58,10 +58,10 @@ fn what_cannot_be_read_is_an_entry_and_the_rest_is_checked() {
         "empty: there is no shader in this folder",
         "huge.frag: ",
         "size limit",
-        "junk.spv: ",
+        "junk.spv is text",
         "open.frag: ",
         "never closes",
-        "utf16.frag: ",
+        "utf16.frag starts",
         "UTF-8",
         "a.hlsl: ",
         "HLSL",

@@ -81,6 +81,17 @@ mod own_options {
     }
 
     #[test]
+    fn a_copy_that_would_need_no_struct_is_still_stale() {
+        let project = Project::named(module_path!(), "plain");
+        let audit = |member: &str| {
+            project.write("a.frag", format!("layout(std140) uniform Taps {{ {member}; }};")).audit()
+        };
+        project.passes(audit("vec4 weights[4]"), 1, 0);
+        project.fails(audit("vec4 weights[5]"), "1 block with no struct", &["stale copy"]);
+        project.passes(audit("mat4 something_else"), 1, 0);
+    }
+
+    #[test]
     fn fill_in_what_a_reader_leaves_open() {
         let project = Project::new(module_path!());
         let with = |reader: ShaderReader| Audit::new().read_with(&reader, fixture("taps.frag"));

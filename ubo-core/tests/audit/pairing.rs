@@ -271,7 +271,8 @@ mod other_names {
         let files = [
             (
                 "wrapper.frag",
-                "struct Light { vec4 color; uvec4 kind; }; layout(std140) uniform Key { Light key; };",
+                "struct Light { vec4 color; uvec4 kind; }; \
+                 layout(std140) uniform Key { Light key; };",
             ),
             ("instance.frag", "layout(std140) uniform Sun { vec4 color; uvec4 kind; } sun;"),
             ("unused.wgsl", "struct Light { color: vec4f, kind: vec4u }"),

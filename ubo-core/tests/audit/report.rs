@@ -36,7 +36,9 @@ fn project(name: &str) -> Project {
         "room.wgsl",
         shader("struct Room { lights: array<Light, 2> }  var<uniform> room: Room;"),
     );
-    project.write("sky.wgsl", shader("struct Sky { tint: vec4f, sun: Light }  var<uniform> sky: Sky;\nvar<storage> stars: array<vec4f>;"));
+    let sky = "struct Sky { tint: vec4f, sun: Light }  var<uniform> sky: Sky;
+        var<storage> stars: array<vec4f>;";
+    project.write("sky.wgsl", shader(sky));
     project
 }
 
@@ -55,7 +57,7 @@ Plain values and arrays, which need no struct:
 Fields with `unchecked`:
   `Light::id` at {light}
 
-3 blocks: 2 proved, 0 skipped, 1 in need of no struct"
+3 blocks: 2 proved, 0 skipped, 1 plain"
     );
     assert_eq!(project.passes(project.audit(), 2, 0), expected);
 }

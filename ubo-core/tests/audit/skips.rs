@@ -27,7 +27,10 @@ fn project(name: &str) -> Project {
 #[test]
 fn a_name_excuses_blocks_and_structs_with_no_partner() {
     let project = project("names");
-    project.write("a.wgsl", "struct Reservoir { w: f32, m: u32 }\nvar<storage> all: array<Reservoir>;\nvar<uniform> broken: Missing;");
+    let text = "struct Reservoir { w: f32, m: u32 }
+        var<storage> all: array<Reservoir>;
+        var<uniform> broken: Missing;";
+    project.write("a.wgsl", text);
     let audit = || project.audit().skip("Reservoir").skip("broken");
     project.fails(
         audit(),
@@ -42,7 +45,7 @@ fn a_name_excuses_blocks_and_structs_with_no_partner() {
 fn a_name_never_hides_a_pair() {
     let project = project("pair");
     let audit = || project.audit().skip("HostOnly").skip("Fog");
-    project.fails(audit(), "1 call that does nothing", &["has a partner already"]);
+    project.fails(audit(), "1 call that does nothing", &["is paired already"]);
     project.write("stale.wgsl", FOG.replace("f32", "u32"));
     project.fails(audit(), "1 mismatch and 1 call that does nothing", &["stale.wgsl:2"]);
     project.write("stale.wgsl", FOG.replace("f32", "Missing"));

@@ -118,12 +118,17 @@ impl<'a> ByteComparison<'a> {
         let offset = if subject.value.depth > 0 { subject.value.start } else { mistake.offset };
         let last = self.rust.members().len().saturating_sub(1);
         let field = shader::smaller(whole.value.fields().after(offset).index(), last);
-        let byte = match (first.flaw, report.member_elsewhere()) {
-            (Flaw::WrongSize, _) => None,
+        let byte = match (first.flaw, report.unequal_arrays(), report.member_elsewhere()) {
+            (Flaw::WrongSize, ..) => None,
+            // The first elements of two such arrays may well agree, so this is the second.
+            (_, Some((array, member)), _) => match (array.as_array(), member.stride()) {
+                (Some((_, _, ours)), Some(theirs)) => {
+                    Some(array.start + shader::smaller(ours, theirs))
+                }
+                _ => Some(mistake.offset),
+            },
             // A field that comes too late has left its member's bytes to something else.
-            (_, Some(member)) if report.unequal_arrays().is_none() => {
-                Some(shader::smaller(member.start, mistake.offset))
-            }
+            (_, _, Some(member)) => Some(shader::smaller(member.start, mistake.offset)),
             _ => Some(mistake.offset),
         };
         Some((Difference { field, text: report.text }, byte))
