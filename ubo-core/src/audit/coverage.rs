@@ -53,22 +53,17 @@ impl<'a> Coverage<'a> {
             return Vec::new();
         }
         let has_header = self.writers(block).any(|own| !own.is_range());
-        let mut gaps = Vec::new();
-        self.each_member(
-            Some(item),
-            schema.record(),
-            At::root(schema.root()),
-            &mut |gap, place| {
-                let is_covered = covered.iter().any(|bytes| bytes.contains(&gap.offset))
-                    || gap
-                        .element
-                        .is_some_and(|element| !self.pairs.structs_of(element).is_empty())
-                    || item.usage.is_padding(&gap.member.name)
-                    || has_header && dense_size(place).is_some();
-                gaps.extend((!is_covered).then_some(gap));
-            },
-        );
-        gaps
+        let mut members = self.members(item, schema);
+        // A block whose members all look like padding must not pass for that alone.
+        if !members.iter().all(|(gap, _)| item.usage.is_padding(&gap.member.name)) {
+            members.retain(|(gap, _)| !item.usage.is_padding(&gap.member.name));
+        }
+        let is_covered = |(gap, place): &(Gap, &Place)| {
+            covered.iter().any(|bytes| bytes.contains(&gap.offset))
+                || gap.element.is_some_and(|element| !self.pairs.structs_of(element).is_empty())
+                || has_header && dense_size(place).is_some()
+        };
+        members.into_iter().filter(|member| !is_covered(member)).map(|(gap, _)| gap).collect()
     }
 
     /// The items that no struct vouches for as part of a block: the blocks that are not covered,
@@ -88,27 +83,27 @@ impl<'a> Coverage<'a> {
     pub fn reads_from(self, block: ItemId, own: &RustStruct) -> bool {
         let item = &self.items[block];
         let Ok(schema) = item.schema() else { return true };
-        let (range, mut reads) = (bytes_of(own, schema), false);
-        self.each_member(
-            Some(item),
-            schema.record(),
-            At::root(schema.root()),
-            &mut |gap, place| {
-                let overlaps = gap.offset < range.end && range.start < gap.offset + place.len;
-                reads |= overlaps && !item.usage.is_padding(&gap.member.name);
-            },
-        );
-        reads
+        let range = bytes_of(own, schema);
+        self.members(item, schema).iter().any(|(gap, place)| {
+            let overlaps = gap.offset < range.end && range.start < gap.offset + place.len;
+            overlaps && !item.usage.is_padding(&gap.member.name)
+        })
     }
 
-    /// Calls `visit` for each member of `record`, as if it were a gap. A driver names no structs,
-    /// so inside its blocks there is no `item`.
-    fn each_member(
+    /// Each member of `block`, as if it were a gap, with its place.
+    fn members(self, block: &'a Item, schema: &'a Schema) -> Vec<(Gap<'a>, &'a Place)> {
+        let mut members = Vec::new();
+        self.add_members(Some(block), schema.record(), At::root(schema.root()), &mut members);
+        members
+    }
+
+    /// `item` is that of `record`. A driver names no structs, so inside its blocks there is none.
+    fn add_members(
         self,
         item: Option<&'a Item>,
         record: &'a Record,
         at: At<'a>,
-        visit: &mut impl FnMut(Gap<'a>, &Place),
+        members: &mut Vec<(Gap<'a>, &'a Place)>,
     ) {
         let mut inner = item.into_iter().flat_map(|item| &item.inner).peekable();
         for (index, member) in record.members.iter().enumerate() {
@@ -117,9 +112,12 @@ impl<'a> Coverage<'a> {
             match &member.ty {
                 _ if at.place.is_absent() => {}
                 Declared::Struct(record) => {
-                    self.each_member(nested.map(|id| &self.items[id]), record, at, visit);
+                    self.add_members(nested.map(|id| &self.items[id]), record, at, members);
                 }
-                _ => visit(Gap { member, offset: at.offset, element: nested }, at.place),
+                _ => {
+                    let element = nested.filter(|&id| self.items[id].names().next().is_some());
+                    members.push((Gap { member, offset: at.offset, element }, at.place));
+                }
             }
         }
     }

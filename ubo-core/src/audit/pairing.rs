@@ -21,8 +21,7 @@ use super::structs::{RustStruct, RustStructs, StructId};
 
 pub(super) struct Pairing {
     pub pairs: Pairs,
-    /// Groups of structs that have one name and no `shader`, so that nothing tells whose an item
-    /// is.
+    /// Groups of structs that claim one item by the same name, and have no `shader` to settle it.
     pub rivals: Vec<Vec<StructId>>,
 }
 
@@ -213,39 +212,47 @@ impl<'a> Matchmaker<'a> {
         }
     }
 
-    /// Pairs `item` with the first kind of struct that claims it, in the order of the lists below.
+    /// Pairs an item that a block needs with the first of these that claims it:
+    ///
+    /// 1. a struct with `shader` that has the item in its own files, or has the same declaration
+    /// 2. a struct that goes by name
+    /// 3. a struct with `shader` that has another layout of that declaration, which will most
+    ///    likely be a mismatch
+    /// 4. a struct that `include_blocks!` wrote from another file
     fn grant_to_anyone(&mut self, id: ItemId) {
         let item = &self.items[id];
         let can_have =
-            |&own: &StructId| claim(&self.structs[own], item).is_some() && self.suits(own, id);
-        // The struct that a variable or a wrapper holds may be one that another file shares.
+            |own: &StructId| claim(&self.structs[*own], item).is_some() && self.suits(*own, id);
+        let (same_layout, other_layout) = self.takers_of_declaration(item);
+        let in_own_files = self.fallbacks.get(&id).into_iter().flatten().copied();
+        let mut chosen: Vec<StructId> = in_own_files.chain(same_layout).filter(can_have).collect();
+        if chosen.is_empty() {
+            let by_name = self.claimants(id, |_, _| true);
+            if !by_name.is_empty() {
+                return self.grant(id, by_name);
+            }
+            chosen.extend(other_layout.into_iter().filter(can_have));
+        }
+        if chosen.is_empty() {
+            let claimants = self.claims[id].iter().map(|&(own, _)| own);
+            chosen.extend(claimants.filter(|&own| self.structs[own].is_generated()).find(can_have));
+        }
+        chosen.into_iter().for_each(|own| self.pairs.add(own, id, self.structs));
+    }
+
+    /// The structs with `shader` that stand for the declaration of the item's members, or of the
+    /// struct that it wraps: those that met the item's layout there, and those that met another.
+    fn takers_of_declaration(&self, item: &Item) -> (Vec<StructId>, Vec<StructId>) {
         let wraps = item.schema().is_ok_and(|schema| schema.record().wrapped().is_some());
         let wrapped = item.inner.first().filter(|_| wraps).map(|&(_, inner)| &self.items[inner]);
-        let takers = |same_layout: bool| -> Vec<StructId> {
-            let each = [item].into_iter().chain(wrapped).flat_map(|shared| {
-                let takers = self.taken.get(&shared.members_site).into_iter().flatten();
-                takers
-                    .filter(move |(_, members)| (*members == shared.members_hash()) == same_layout)
-            });
-            each.map(|&(own, _)| own).filter(can_have).collect()
-        };
-        let in_own_files = self.fallbacks.get(&id).into_iter().flatten().copied();
-        let generated = self.claims[id].iter().map(|&(own, _)| own);
-        let generated = generated.filter(|&own| self.structs[own].is_generated()).filter(can_have);
-        let lists = [
-            (in_own_files.filter(can_have).collect(), false),
-            (takers(true), false),
-            (self.claimants(id, |_, _| true), true),
-            (takers(false), false),
-            (generated.take(1).collect(), false),
-        ];
-        match lists.into_iter().find(|(list, _)| !list.is_empty()) {
-            Some((claimants, true)) => self.grant(id, claimants),
-            Some((all, false)) => {
-                all.into_iter().for_each(|own| self.pairs.add(own, id, self.structs))
+        let (mut same_layout, mut other_layout) = (Vec::new(), Vec::new());
+        for shared in [item].into_iter().chain(wrapped) {
+            for &(own, members) in self.taken.get(&shared.members_site).into_iter().flatten() {
+                let is_same = members == shared.members_hash();
+                if is_same { same_layout.push(own) } else { other_layout.push(own) }
             }
-            None => {}
         }
+        (same_layout, other_layout)
     }
 
     /// A struct is compared with every other item of its name, though no block needs that. A field
@@ -255,22 +262,18 @@ impl<'a> Matchmaker<'a> {
         let exposed = self.coverage().exposed(self.scope);
         for &id in &self.scope.items {
             let item = &self.items[id];
-            let has_struct = !self.pairs.structs_of(id).is_empty();
-            if self.taken.contains_key(&item.members_site)
-                || item.role == Role::Nested && has_struct
-            {
+            let partners = self.pairs.structs_of(id);
+            // A block that only wraps a struct may have a partner for each of its two names.
+            let is_settled = self.taken.contains_key(&item.members_site)
+                || item.role == Role::Nested && !partners.is_empty()
+                || partners.iter().any(|&other| !self.structs[other].goes_by_name());
+            if is_settled {
                 continue;
             }
             let claimants = self.claimants(id, |own, key| {
                 let is_spared = self.pairs.is_held(own) && !exposed.contains(&id);
-                let is_named_elsewhere = self
-                    .pairs
-                    .structs_of(id)
-                    .iter()
-                    .any(|&other| !self.structs[other].goes_by_name());
                 !is_direct(key, item)
                     && !is_spared
-                    && !is_named_elsewhere
                     && has_comparable_offsets(&self.structs[own], item)
             });
             self.grant(id, claimants);

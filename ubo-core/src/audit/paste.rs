@@ -124,7 +124,7 @@ impl<'a> Paster<'a> {
         let name = &*item.entry.name;
         let is_harmless = |&other: &ItemId| {
             let has_offsets =
-                items[other].role != Role::Declared || item.language == Language::Wgsl;
+                items[other].role != Role::Declared || items[other].language == Language::Wgsl;
             let names_files = |&own: &StructId| !structs[own].shaders().is_empty();
             let is_taken = pairs.structs_of(other).iter().any(names_files);
             let is_copy = items[other].members_hash() == item.members_hash();

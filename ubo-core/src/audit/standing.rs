@@ -76,7 +76,7 @@ impl<'a> Standings<'a> {
         }
         let mut gaps = coverage.gaps(block);
         if gaps.is_empty() {
-            let is_plain = !has_writer && (needs_no_struct(item) || item.inner.is_empty());
+            let is_plain = !has_writer && needs_no_struct(item);
             return match is_plain {
                 false => self.covered.push(block),
                 true if survey.is_named_in_skip(block) => self.skipped.push(block),

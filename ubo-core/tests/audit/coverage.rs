@@ -124,6 +124,7 @@ mod plain_blocks {
             ("a.frag", "layout(std140) uniform X { float x[8]; };"),
             ("a.frag", "layout(std140) uniform X { vec4 x; vec4 y; };"),
             ("a.frag", "uniform X { vec4 x[8]; };"),
+            ("a.frag", "layout(std140) uniform X { mat4 _View; mat4 _Proj; };"),
         ];
         let only =
             |path, text| project.write("a.wgsl", "").write("a.frag", "").write(path, text).audit();
