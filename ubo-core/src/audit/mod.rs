@@ -59,7 +59,9 @@ use structs::Given;
 /// struct has a block. Needs the feature `audit`, and that of each language that it reads.
 ///
 /// Each struct that derives `MatchesShader`, `UniformBlock`, `StorageBlock` or `GlslStruct` takes
-/// part, private ones too, unless it has type or const parameters.
+/// part, private ones too, unless it has type or const parameters. The crate `inventory` collects
+/// them, and its code allows the lint `non_upper_case_globals`, so `deny` that and do not `forbid`
+/// it.
 ///
 /// ```
 /// use ubo_core::{Audit, MatchesShader, ShaderBlocks};
