@@ -4,6 +4,10 @@
 
 #![doc(hidden)]
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    all(feature = "reader", not(any(feature = "glsl", feature = "spirv", feature = "wgsl"))),
+    allow(dead_code, unused_variables, reason = "an audit of GL programs reads no language")
+)]
 
 // Each module imports only those above it. tests/architecture.rs checks that.
 mod fault;

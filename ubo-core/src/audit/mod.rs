@@ -55,6 +55,8 @@ pub use report::AuditReport;
 use run::{Calls, ShaderSource};
 use structs::Given;
 
+// rustdoc puts doctests into one program, whose structs an audit would all see. `standalone_crate`
+// keeps an example out of that.
 /// Proves, in one test, that every block in your shaders has a struct that is right, and that every
 /// struct has a block. Needs the feature `audit`, and that of each language that it reads.
 ///
@@ -63,7 +65,7 @@ use structs::Given;
 /// them, and its code allows the lint `non_upper_case_globals`, so `deny` that and do not `forbid`
 /// it.
 ///
-/// ```
+/// ```standalone_crate
 /// use ubo_core::{Audit, MatchesShader, ShaderBlocks};
 ///
 /// #[repr(C)]
@@ -162,7 +164,7 @@ impl Audit {
     /// take part by itself, such as a generic struct or an array. It also gives a struct that has
     /// `shader` a block that is in no file.
     ///
-    /// ```
+    /// ```standalone_crate
     /// use ubo_core::{Audit, ShaderBlocks};
     ///
     /// let blocks = ShaderBlocks::from_glsl("layout(std140) uniform Taps { float weights[8]; };")?;

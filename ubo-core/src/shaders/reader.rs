@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::string::{String, ToString};
 use std::sync::Arc;
-use std::vec::Vec;
 
 use ubo_layout::SourceLanguage;
 use ubo_reflect::{Constant, Disk, Options, Shader};
@@ -167,6 +166,7 @@ impl ShaderReader {
         self.read_bytes(ubo_layout::Language::SpirV, module)
     }
 
+    #[cfg(any(feature = "glsl", feature = "spirv", feature = "wgsl"))]
     fn read_bytes(
         &self,
         language: ubo_layout::Language,
@@ -176,7 +176,7 @@ impl ShaderReader {
             ubo_reflect::read_bytes(&mut Disk::default(), language, bytes, options)
         };
         self.blocks(read(bytes, &self.0), || {
-            let bytes = Vec::from(bytes);
+            let bytes = bytes.to_vec();
             move |options: &Options| read(&bytes, options)
         })
     }
