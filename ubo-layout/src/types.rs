@@ -387,6 +387,11 @@ impl Member {
     pub const LEFTOVER_PADDING: &str =
         "delete it, since ubo adds all padding. If it is no padding, ";
 
+    /// Whether the field says `#[ubo(unchecked)]`.
+    pub const fn is_unchecked(&self) -> bool {
+        matches!(self.own, Some(own) if own.flags & OwnField::UNCHECKED != 0)
+    }
+
     #[track_caller]
     pub const fn new(rust_name: &'static str, ty: &'static Type, rust_offset: usize) -> Member {
         let mut level = ty;

@@ -54,7 +54,7 @@ pub(super) struct Item {
     schema: Result<Schema, String>,
     /// A hash of all in `schema` that a comparison looks at.
     layout: u64,
-    /// Most audits that pass never ask for it.
+    /// Worked out on demand, since most nested structs have no pair and never need it.
     members_hash: OnceCell<u64>,
     /// The members that look like padding, but that any shader with this item uses.
     pub usage: Usage,

@@ -6,6 +6,7 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
+use super::copies;
 use super::faults::{FaultKind, Faults, grouped};
 use super::items::{Item, ItemId};
 use super::pairing::claim;
@@ -55,6 +56,7 @@ pub(super) fn add_faults(
     for (_, failures) in grouped(entries) {
         faults.add(FaultKind::Mismatch, entry(survey, paster, &failures));
     }
+    copies::add_faults(survey, &right, faults);
     add_unportable(survey, &right, &[&standings.covered[..], &standings.plain].concat(), faults);
 }
 

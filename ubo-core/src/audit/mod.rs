@@ -8,13 +8,14 @@
 //!    `structs` give the Rust side.
 //! 2. **Pair,** by names alone: `named_files` for structs with `shader`, and `pairing` for the
 //!    rest. `coverage` tells when a block has all the structs that it needs.
-//! 3. **Judge.** `standing` sorts the blocks. `unread`, `mismatches`, `lone_structs` and
+//! 3. **Judge.** `standing` sorts the blocks. `unread`, `mismatches`, `copies`, `lone_structs` and
 //!    `lone_blocks` write the `faults`, with the help of `compare`, `lookalikes` and `paste`. If
 //!    there are none, `report` lists what was proved.
 
 #![forbid(unsafe_code)]
 
 mod compare;
+mod copies;
 mod coverage;
 mod faults;
 mod items;

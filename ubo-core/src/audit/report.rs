@@ -6,7 +6,7 @@ use std::string::String;
 use std::vec::Vec;
 use std::{fmt, format};
 
-use ubo_layout::{OwnField, Type};
+use ubo_layout::Type;
 
 use super::faults::{counted, grouped};
 use super::items::ItemId;
@@ -94,7 +94,6 @@ fn skipped_structs(survey: Survey<'_>) -> Vec<String> {
 }
 
 fn unchecked_fields(survey: Survey<'_>) -> Vec<String> {
-    let is_unchecked = |own: &OwnField| own.flags & OwnField::UNCHECKED != 0;
     let mut lines = Vec::new();
     for (_, own) in survey.structs.iter().filter(|&(id, _)| survey.pairs.accounts_for(id)) {
         // A field's struct that is registered has lines of its own, with its own place.
@@ -104,7 +103,7 @@ fn unchecked_fields(survey: Survey<'_>) -> Vec<String> {
         pending.retain(|ty| own.registration.is_some() || !visited.contains(ty.name()));
         while let Some(ty) = pending.pop() {
             for field in ty.members() {
-                if field.own.is_some_and(is_unchecked) {
+                if field.is_unchecked() {
                     lines.push(format!("`{}::{}` at {}", ty.name(), field.rust_name, own.place));
                 }
                 pending.extend(Some(field.ty.innermost()).filter(|it| visited.insert(it.name())));

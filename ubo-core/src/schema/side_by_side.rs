@@ -73,6 +73,15 @@ pub(super) fn side_by_side(columns: &[Column; 2], mark: Mark<'_>) -> String {
     table
 }
 
+#[cfg(feature = "audit")]
+impl super::Schema {
+    /// The table of this block, titled "here", and `other`, with the mark at the byte `offset`.
+    pub(crate) fn beside(&self, other: &Self, offset: usize) -> String {
+        let titled = |title, block| Column { title, ..Column::of_schema(block) };
+        side_by_side(&[titled("here", self), titled("there", other)], Mark::Offset(offset))
+    }
+}
+
 fn offset_of(line: &Line<'_>) -> Option<usize> {
     line.iter().flatten().find_map(|cell| cell.offset)
 }
