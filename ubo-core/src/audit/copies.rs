@@ -1,7 +1,7 @@
 //! The faults for blocks that each match their struct, but contradict one another. One field may
 //! cover several members, as `rows: [[f32; 4]; 2]` covers `top` and `bottom`, and Rust then says
-//! nothing of their order. Another copy of the block does. In go the pairs that match, and out comes
-//! an entry for each layout that has such a member in another place.
+//! nothing of their order. Another copy of the block does. In go the pairs that match, and out
+//! comes an entry for each layout that has such a member in another place.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -74,8 +74,9 @@ fn entry(survey: Survey<'_>, own: &RustStruct, copies: &[ItemId], found: &Contra
     };
     format!(
         "{at}: the {title}{circumstances} has `{path}` at offset {offset}, but {other}\
-         {other_circumstances} has it at {other_offset}:{table}\n  {own} fills both from `{field}`, \
-         which can have only one order\n  - give both blocks the same members in the same order\n  \
+         {other_circumstances} has it at {other_offset}:{table}\n  \
+         {own} fills both from `{field}`, which can have only one order\n  \
+         - give both blocks the same members in the same order\n  \
          - if both are meant as they are, put `#[ubo(unchecked)]` on `{field}`{copies}",
         at = block.entry.at,
         title = block.title(),
