@@ -10,7 +10,7 @@ use ubo_layout::{Backends, BlockKind};
 use super::items::{Item, Role};
 use super::structs::{RustStruct, RustStructs, StructId};
 use crate::error::Error;
-use crate::schema::{CheckedType, Host, Record, Schema, match_fields};
+use crate::schema::{CheckedType, Host, OutlinedBlock, Record, Schema, match_fields};
 
 pub(super) struct Comparer<'a> {
     structs: &'a RustStructs,
@@ -18,23 +18,33 @@ pub(super) struct Comparer<'a> {
     backends: Backends,
     /// Whether a struct fits the items of one likeness.
     verdicts: RefCell<HashMap<(StructId, u64), bool>>,
+    /// By likeness too. The search for suggestions compares one item with many structs.
+    outlines: RefCell<HashMap<u64, Option<OutlinedBlock>>>,
 }
 
 impl<'a> Comparer<'a> {
     pub fn new(structs: &'a RustStructs, backends: Backends) -> Comparer<'a> {
-        Comparer { structs, backends, verdicts: RefCell::default() }
+        Comparer { structs, backends, verdicts: RefCell::default(), outlines: RefCell::default() }
     }
 
     /// Whether the struct has the bytes that `item` reads.
     pub fn fits(&self, id: StructId, item: &Item) -> bool {
         let own = &self.structs[id];
-        let CheckedType { ty, options, is_packed, .. } = &own.checked;
-        let compare = || match item.schema_to_compare() {
-            Ok(schema) if *is_packed || item.is_from_driver() => check(own, item, &schema).is_ok(),
-            Ok(schema) => has_right_kind(own, item) && schema.has_own_bytes(ty, options),
-            Err(_) => false,
+        let compare = || {
+            if own.checked.is_packed || item.is_from_driver() {
+                item.schema_to_compare().is_ok_and(|schema| check(own, item, &schema).is_ok())
+            } else {
+                has_right_kind(own, item) && self.own_memory_fits(&own.checked, item)
+            }
         };
         *self.verdicts.borrow_mut().entry((id, item.likeness())).or_insert_with(compare)
+    }
+
+    fn own_memory_fits(&self, checked: &CheckedType, item: &Item) -> bool {
+        let make = || OutlinedBlock::new(item.schema_to_compare().ok()?);
+        let mut outlines = self.outlines.borrow_mut();
+        let block = outlines.entry(item.likeness()).or_insert_with(make);
+        block.as_ref().is_some_and(|block| block.matches(checked.ty, &checked.options))
     }
 
     /// Says how a struct that does not [fit](Self::fits) differs from `item`.

@@ -93,15 +93,6 @@ impl Schema {
         )
     }
 
-    /// Whether [`check_own_bytes`](Self::check_own_bytes) passes. It puts no mistake into words.
-    #[cfg(feature = "audit")]
-    pub(crate) fn has_own_bytes(&self, ty: &'static Type, options: &Options) -> bool {
-        let passes = |schema: Schema| {
-            schema.with_comparison(ty, None, options, |comparison, slots| comparison.passes(slots))
-        };
-        self.clone().usable().and_then(passes).unwrap_or(false)
-    }
-
     /// Calls `then` if there is no difference.
     fn compare_bytes<R>(
         &self,
@@ -110,7 +101,8 @@ impl Schema {
         options: &Options,
         then: impl FnOnce(&ByteComparison<'_>) -> R,
     ) -> Result<R, Error> {
-        self.with_comparison(rust, packing, options, |comparison, slots| {
+        let tables = self.outline(packing).map_err(|why| self.mismatch(rust.name(), why))?;
+        self.with_comparison(&tables, rust, packing, options, |comparison, slots| {
             let Some((difference, byte)) = comparison.difference_and_byte(slots) else {
                 return Ok(then(comparison));
             };
@@ -122,17 +114,11 @@ impl Schema {
                 &[difference.text.as_str().into()],
                 1,
             ))
-        })?
+        })
     }
 
-    /// Sets up the comparison of `rust` with this block, and the slots that it works in.
-    fn with_comparison<R>(
-        &self,
-        rust: &'static Type,
-        packing: Option<Packing>,
-        options: &Options,
-        run: impl FnOnce(&ByteComparison<'_>, &mut [SwapSlot]) -> R,
-    ) -> Result<R, Error> {
+    /// This block's side of a comparison. The error says why its bytes cannot be compared.
+    fn outline(&self, packing: Option<Packing>) -> Result<OutlineTables, String> {
         let head = self.head();
         let is_table = head.source != OffsetSource::Shader;
         let spaced = is_table.then(|| spaced(self.record(), self.root(), self.root().offset));
@@ -140,7 +126,21 @@ impl Schema {
             (spaced.as_ref().unwrap_or(self.record()), head.usage.clone().unwrap_or_default());
         let counterpart = packing.map_or(Counterpart::OwnMemory(&usage), |_| Counterpart::Packed);
         let tables = OutlineTables::new(record, head.is_bare, head.language, counterpart);
-        tables.check_order().map_err(|difference| self.mismatch(rust.name(), difference))?;
+        tables.check_order()?;
+        Ok(tables)
+    }
+
+    /// Sets up the comparison of `rust` with this block, and the slots that it works in. `tables`
+    /// is the block's [`outline`](Self::outline) for the same `packing`.
+    fn with_comparison<R>(
+        &self,
+        tables: &OutlineTables,
+        rust: &'static Type,
+        packing: Option<Packing>,
+        options: &Options,
+        run: impl FnOnce(&ByteComparison<'_>, &mut [SwapSlot]) -> R,
+    ) -> R {
+        let head = self.head();
         let api = Api::of(head.language, head.is_vulkan);
         let comparison = ByteComparison {
             rust,
@@ -158,7 +158,7 @@ impl Schema {
             stride: head.element_stride,
         };
         let members = tables.nodes.len() + rust.members().len();
-        Ok(run(&comparison, &mut vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members]))
+        run(&comparison, &mut vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members])
     }
 
     /// The two sides of `comparison`, for a table.
@@ -179,6 +179,31 @@ impl Schema {
             (None, None) => stride.or(Some(needed.max(self.root().offset + self.root().len))),
         };
         [ours.sized(size), Column { size: their_size, ..Column::of_schema(self) }]
+    }
+}
+
+/// A block that is ready to be compared with the own memory of many structs. Making its outline
+/// takes far longer than one comparison.
+#[cfg(feature = "audit")]
+pub(crate) struct OutlinedBlock {
+    schema: Schema,
+    tables: OutlineTables,
+}
+
+#[cfg(feature = "audit")]
+impl OutlinedBlock {
+    /// `None` if no struct's own memory can match `schema`.
+    pub fn new(schema: Schema) -> Option<OutlinedBlock> {
+        let schema = schema.usable().ok()?;
+        let tables = schema.outline(None).ok()?;
+        Some(OutlinedBlock { schema, tables })
+    }
+
+    /// Whether [`Schema::check_own_bytes`] passes. It puts no mistake into words.
+    pub fn matches(&self, ty: &'static Type, options: &Options) -> bool {
+        self.schema.with_comparison(&self.tables, ty, None, options, |comparison, slots| {
+            comparison.passes(slots)
+        })
     }
 }
 

@@ -23,6 +23,8 @@ mod side_by_side;
 mod sources;
 
 pub(crate) use binding::check_binding;
+#[cfg(feature = "audit")]
+pub(crate) use bytes::OutlinedBlock;
 pub use bytes::check_description;
 pub(crate) use catalog::Catalog;
 pub(crate) use checked_type::CheckedType;
