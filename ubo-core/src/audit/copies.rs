@@ -96,7 +96,7 @@ fn leaves(block: &Item) -> Vec<Leaf> {
     let (record, root) = (schema.record(), At::root(schema.root()));
     // Copies may call the member that only wraps their struct, or an array of it, by any name.
     let wrapped = match &record.members[..] {
-        [only] => only.inner_record().map(|inner| (&**inner, first_element(root.member(0)))),
+        [only] => only.inner_record().map(|inner| (&**inner, root.member(0).first_element())),
         _ => None,
     };
     let (record, at) = wrapped.unwrap_or((record, root));
@@ -107,7 +107,7 @@ fn leaves(block: &Item) -> Vec<Leaf> {
 
 fn add_leaves(block: &Item, record: &Record, at: At<'_>, prefix: &str, leaves: &mut Vec<Leaf>) {
     for (index, member) in record.members.iter().enumerate() {
-        let at = first_element(at.member(index));
+        let at = at.member(index).first_element();
         if at.place.is_absent() || member.is_nameless || block.usage.is_padding(&member.name) {
             continue;
         }
@@ -117,14 +117,6 @@ fn add_leaves(block: &Item, record: &Record, at: At<'_>, prefix: &str, leaves: &
             None => leaves.push(Leaf { path, offset: at.offset }),
         }
     }
-}
-
-/// Goes through every level of an array. Any other value stays as it is.
-fn first_element(mut at: At<'_>) -> At<'_> {
-    while at.place.count().is_some() {
-        at = at.element(0);
-    }
-    at
 }
 
 /// The start and the name of the innermost field of `own` that has the block's byte `offset`.

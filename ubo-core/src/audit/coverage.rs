@@ -36,11 +36,15 @@ impl<'a> Coverage<'a> {
         paired.filter(|own| !own.is_glsl_struct())
     }
 
+    pub fn has_writer(self, block: ItemId) -> bool {
+        self.writers(block).next().is_some()
+    }
+
     /// A block that cannot be read is covered if a struct stands for it.
     pub fn is_covered(self, block: ItemId) -> bool {
         match self.items[block].schema() {
             Ok(_) => self.gaps(block).is_empty(),
-            Err(_) => self.writers(block).next().is_some(),
+            Err(_) => self.has_writer(block),
         }
     }
 

@@ -148,6 +148,11 @@ impl Item {
         self.schema().is_ok_and(|it| matches!(it.head().source, OffsetSource::LeftToDriver(_)))
     }
 
+    /// Whether it is a struct that no rules lay out. GLSL's get their offsets only from a block.
+    pub fn lacks_offsets(&self) -> bool {
+        self.role == Role::Declared && self.language != Language::Wgsl
+    }
+
     /// Whether it is a struct that an array holds.
     pub fn is_element(&self) -> bool {
         self.role == Role::Nested

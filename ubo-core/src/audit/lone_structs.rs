@@ -7,8 +7,6 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use ubo_layout::Language;
-
 use super::faults::{FaultKind, Faults, grouped};
 use super::items::{ItemId, Role};
 use super::lookalikes::{Features, Lookalikes, MOST_SUGGESTIONS, Nearness, file_stem};
@@ -105,7 +103,7 @@ impl Shelf {
         all.retain(|&id| match survey.items[id].role {
             Role::Block => true,
             Role::Nested => survey.items[id].is_element(),
-            Role::Declared => survey.items[id].language == Language::Wgsl,
+            Role::Declared => !survey.items[id].lacks_offsets(),
         });
         let groups = grouped(all.into_iter().map(|id| (survey.items[id].copy_key(), id)));
         let copies: Vec<Vec<ItemId>> = groups.into_iter().map(|(_, copies)| copies).collect();

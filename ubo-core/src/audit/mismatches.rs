@@ -165,7 +165,7 @@ fn add_unportable(survey: Survey<'_>, right: &[Pair], blocks: &[ItemId], faults:
     let mut refusals: Vec<(String, ItemId)> = right.iter().filter_map(of_pair).collect();
     let refused: HashSet<ItemId> = refusals.iter().map(|&(_, id)| id).collect();
     // A block that is an array or a plain value has limits too, though no struct stands for it.
-    for &id in blocks.iter().filter(|&&id| survey.coverage().writers(id).next().is_none()) {
+    for &id in blocks.iter().filter(|&&id| !survey.coverage().has_writer(id)) {
         let elements = || items[id].inner.iter().map(|&(_, element)| element);
         if elements().all(|element| !refused.contains(&element)) {
             let writer = elements().flat_map(|element| pairs.structs_of(element)).next().copied();

@@ -9,7 +9,7 @@ use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use ubo_layout::{BlockKind, Language};
+use ubo_layout::BlockKind;
 use ubo_reflect::{Cures, Entry, Options, Wanted};
 
 use super::compare::Comparer;
@@ -147,7 +147,7 @@ fn choose(own: &RustStruct, candidates: &[ItemId], items: &Items) -> Option<(Vec
             .or_else(|| find(Role::Block, wanted));
     }
     let Some((mut chosen, is_choice)) = find(Role::Block, wanted) else {
-        let has_offsets = |(ids, _): &(Vec<ItemId>, bool)| items[ids[0]].language == Language::Wgsl;
+        let has_offsets = |(ids, _): &(Vec<ItemId>, bool)| !items[ids[0]].lacks_offsets();
         return nested.or_else(|| find(Role::Declared, as_struct).filter(has_offsets));
     };
     // A struct that has a block of its own still needs the stride of each array of it.

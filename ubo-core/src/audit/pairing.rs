@@ -49,7 +49,7 @@ pub(super) fn claim(own: &RustStruct, item: &Item) -> Option<Key> {
         Role::Block => !own.is_glsl_struct(),
         _ if wanted.kind == Some(BlockKind::PushConstant) => false,
         Role::Nested => true,
-        Role::Declared => own.is_glsl_struct() || item.language == Language::Wgsl,
+        Role::Declared => own.is_glsl_struct() || !item.lacks_offsets(),
     };
     let by_binding = (item.role == Role::Block && wanted.binds(&item.entry)).then_some(Key::Own);
     wanted.rank_of(&item.entry).map(|(rank, _)| rank.key).or(by_binding).filter(|_| is_possible)
@@ -155,7 +155,7 @@ impl<'a> Matchmaker<'a> {
     /// of push constants share a block.
     fn blocks_by_name(&mut self) {
         for block in self.blocks() {
-            let is_free = self.coverage().writers(block).next().is_none();
+            let is_free = !self.coverage().has_writer(block);
             let has_room = self.coverage().writers(block).all(RustStruct::is_range)
                 && !self.coverage().is_covered(block);
             let claimants = self.claimants(block, |own, key| {
@@ -176,12 +176,9 @@ impl<'a> Matchmaker<'a> {
         for &id in self.scope.items.iter().filter(|_| !by_name.is_empty()) {
             let item = &self.items[id];
             let has_struct = match item.role {
-                Role::Block => {
-                    self.coverage().writers(id).next().is_some() && self.coverage().is_covered(id)
-                }
+                Role::Block => self.coverage().has_writer(id) && self.coverage().is_covered(id),
                 Role::Nested | Role::Declared => !self.pairs.structs_of(id).is_empty(),
             };
-            let has_offsets = item.role != Role::Declared || item.language == Language::Wgsl;
             let is_in_round = |name: &str| {
                 item.entry.key_of(name).is_some_and(|key| is_direct(key, item) != is_last_round)
             };
@@ -192,7 +189,7 @@ impl<'a> Matchmaker<'a> {
             let given = names.filter_map(|name| by_name.get(name)).flatten().copied();
             let is_read = |&own: &StructId| !self.structs[own].is_range() || self.suits(own, id);
             let given: Vec<StructId> = given.filter(is_read).collect();
-            if !has_struct && has_offsets {
+            if !has_struct && !item.lacks_offsets() {
                 given.into_iter().for_each(|own| self.pairs.add(own, id, self.structs));
             }
         }

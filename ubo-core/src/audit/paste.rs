@@ -11,7 +11,7 @@ use ubo_layout::{BlockKind, Language, SourceLanguage, is_identifier};
 use ubo_reflect::Options;
 
 use super::faults::{grouped, without_repeats};
-use super::items::{Item, ItemId, Role};
+use super::items::{Item, ItemId};
 use super::pairing::claim;
 use super::readings::Reading;
 use super::structs::{RustStruct, StructId};
@@ -123,12 +123,10 @@ impl<'a> Paster<'a> {
         let Survey { structs, items, comparer, pairs, .. } = self.survey;
         let name = &*item.entry.name;
         let is_harmless = |&other: &ItemId| {
-            let has_offsets =
-                items[other].role != Role::Declared || items[other].language == Language::Wgsl;
             let names_files = |&own: &StructId| !structs[own].shaders().is_empty();
             let is_taken = pairs.structs_of(other).iter().any(names_files);
             let is_copy = items[other].members_hash() == item.members_hash();
-            !has_offsets || is_taken || is_copy || comparer.fits(id, &items[other])
+            items[other].lacks_offsets() || is_taken || is_copy || comparer.fits(id, &items[other])
         };
         !self.bearers.contains_key(name)
             && self.namesakes.get(name).is_some_and(|all| all.iter().all(is_harmless))

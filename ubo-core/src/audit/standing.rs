@@ -67,7 +67,7 @@ impl<'a> Standings<'a> {
 
     fn add(&mut self, survey: Survey<'a>, block: ItemId) {
         let (item, coverage) = (&survey.items[block], survey.coverage());
-        let has_writer = coverage.writers(block).next().is_some();
+        let has_writer = coverage.has_writer(block);
         if item.schema().is_err() {
             // `unread.rs` reports all that are not excused.
             return self

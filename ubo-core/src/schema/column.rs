@@ -132,7 +132,7 @@ impl Column {
                 });
             }
             if let Some(inner) = inner {
-                let first = at.map(|at| (0..levels).fold(at, |array, _| array.element(0)));
+                let first = at.map(At::first_element);
                 self.add_members(inner, first, language, &outer.inside(name, &member.name, levels));
             }
         }
@@ -168,11 +168,7 @@ impl Column {
 /// What the name of a member's type does not tell about its bytes, as in ", stride 16".
 fn spacing(at: At<'_>) -> String {
     let mut text = at.stride().map_or(String::new(), |stride| format!(", stride {stride}"));
-    let mut element = at.place;
-    while element.count().is_some() {
-        element = element.member(0);
-    }
-    if let Shape::Strided { basic, columns, scalars } = element.shape {
+    if let Shape::Strided { basic, columns, scalars } = at.first_element().place.shape {
         if scalars != basic.scalar.size() {
             text += &format!(", rows {scalars} apart");
         } else if columns != basic.column_size() {

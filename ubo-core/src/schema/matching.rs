@@ -116,8 +116,7 @@ pub(crate) fn match_value(
         matcher.start = path.len();
         matcher.members(fields, members, false, "", &path);
         matcher.finish(Host::new(&fields.name, fields, false), || {
-            let element = (0..levels).fold(At { place, offset: 0 }, |array, _| array.element(0));
-            Column::of_body(schema, members, element)
+            Column::of_body(schema, members, At { place, offset: 0 }.first_element())
         })?;
     }
     Ok(transfer(ours, theirs, place))

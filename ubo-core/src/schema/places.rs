@@ -25,6 +25,14 @@ impl<'a> At<'a> {
         At { place, offset: self.offset + start + place.offset }
     }
 
+    /// The first element, through every level of an array. Any other value stays as it is.
+    pub fn first_element(mut self) -> At<'a> {
+        while self.place.count().is_some() {
+            self = self.element(0);
+        }
+        self
+    }
+
     /// The bytes between an array's elements, if they are evenly spaced.
     pub fn stride(self) -> Option<usize> {
         if let Shape::Even { stride, .. } = self.place.shape { Some(stride) } else { None }
