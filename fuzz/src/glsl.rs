@@ -7,7 +7,7 @@ mod reading;
 
 use ubo_core::{GlslStruct, Layout, StorageBlock, UniformBlock};
 use ubo_layout::Language;
-use ubo_reflect::{Files, Input, Options};
+use ubo_reflect::{Files, Input, ReadOptions};
 
 /// The input, cut at form feeds into the files `a`, `b`, `c` and so on.
 struct Pieces<'a>(Vec<&'a [u8]>);
@@ -74,11 +74,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     through_text!(&String::from_utf8_lossy(input), Scene, Items);
 
     let mut files = Pieces(input.split(|&byte| byte == b'\x0C').collect());
-    let options = Options {
+    let options = ReadOptions {
         defines: vec![("N".into(), "4".into()), ("Q".into(), "Q".into())],
         undefined: vec!["U".into()],
         preludes: files.get("c").map(|_| "c".into()).into_iter().collect(),
-        ..Options::default()
+        ..ReadOptions::default()
     };
     let shader = ubo_reflect::read(Language::Glsl, &mut files, Input::File("a"), &options);
     reading::check(Language::Glsl, shader);

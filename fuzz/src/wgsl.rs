@@ -6,7 +6,7 @@ mod reading;
 
 use ubo_core::{DynamicBlock, ShaderBlocks};
 use ubo_layout::Language;
-use ubo_reflect::{Files, Input, Options};
+use ubo_reflect::{Files, Input, ReadOptions};
 
 /// The input, cut at form feeds into the files `a.wgsl`, `b.wgsl`, `c.wgsl` and so on.
 struct Pieces<'a>(Vec<&'a [u8]>);
@@ -45,12 +45,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 
     let mut files = Pieces(input.split(|&byte| byte == b'\x0C').collect());
-    let options = Options {
+    let options = ReadOptions {
         defines: vec![("N".into(), "4".into()), ("Q".into(), "Q".into())],
         undefined: vec!["U".into()],
         preludes: files.get("e.wgsl").map(|_| "e.wgsl".into()).into_iter().collect(),
         packages: vec![("p".into(), String::new())],
-        ..Options::default()
+        ..ReadOptions::default()
     };
     let shader = ubo_reflect::read(Language::Wgsl, &mut files, Input::File("a.wgsl"), &options);
     reading::check(Language::Wgsl, shader);

@@ -124,7 +124,7 @@ pub mod __private {
     #[cfg(feature = "std")]
     pub use crate::schema::check_description;
     pub use ubo_layout::{
-        ANY_LENGTH, Backends, BlockKind, Kind, Language, Length, Member, Options, Origin, Outline,
-        OwnField, Qualifier, Rules, Type, nodes_of,
+        ANY_LENGTH, Backends, BlockKind, Kind, Language, Length, Member, Origin, Outline, OwnField,
+        Qualifier, Rules, StructOptions, Type, nodes_of,
     };
 }

@@ -115,7 +115,7 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
 
             #[automatically_derived]
             impl #parameters __ubo::Checked #refused for #target {
-                const __UBO_SUBJECT: (&'static __ubo::Type, __ubo::Options) =
+                const __UBO_SUBJECT: (&'static __ubo::Type, __ubo::StructOptions) =
                     (<Self as __ubo::OwnBytes>::__UBO_BYTES, #block_options);
                 const __UBO_NAME: &'static __ubo::str = #name;
             }
@@ -258,5 +258,5 @@ fn block_options(options: &Options) -> TokenStream {
         offset.as_ref().map(|Given { value, .. }| quote!(offset: __ubo::Some(#value),)),
         (backends > 0).then(|| quote!(backends: __ubo::Backends::ALL[#backends],)),
     ];
-    quote!(__ubo::Options { #(#given)* ..__ubo::Options::DEFAULT })
+    quote!(__ubo::StructOptions { #(#given)* ..__ubo::StructOptions::DEFAULT })
 }

@@ -26,10 +26,10 @@ pub fn packed_struct(input: &Input, mut checks: ShaderChecks) -> ShaderChecks {
         // A `GlslStruct` keeps no options for run time.
         Role::Struct => {
             let (aliases, backends) = (&input.options.aliases, input.options.backends as usize);
-            let options = quote!(__ubo::Options {
+            let options = quote!(__ubo::StructOptions {
                 aliases: &[#(#aliases),*],
                 backends: __ubo::Backends::ALL[#backends],
-                ..__ubo::Options::DEFAULT
+                ..__ubo::StructOptions::DEFAULT
             });
             (quote!(GlslStruct), options)
         }

@@ -32,7 +32,7 @@ mod types;
 mod words;
 
 pub use backends::Misreading;
-pub use options::{Backends, BlockKind, Language, Options, Qualifier, SourceLanguage};
+pub use options::{Backends, BlockKind, Language, Qualifier, SourceLanguage, StructOptions};
 pub use outline::{Column, Form, Node, Outline, vocabulary_entry};
 pub use place::{Place, Shape};
 

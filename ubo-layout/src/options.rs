@@ -173,7 +173,7 @@ pub enum Backends {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct StructOptions {
     pub kind: BlockKind,
     pub layout: Qualifier,
     pub instance: Option<&'static str>,
@@ -188,9 +188,9 @@ pub struct Options {
     pub backends: Backends,
 }
 
-impl Options {
+impl StructOptions {
     /// Those of a uniform block with no attribute.
-    pub const DEFAULT: Options = Options {
+    pub const DEFAULT: StructOptions = StructOptions {
         kind: BlockKind::Uniform,
         layout: Qualifier::Std140,
         instance: None,

@@ -12,7 +12,7 @@ use crate::tree::Record;
 
 /// It derefs to its body.
 #[derive(Clone, Debug)]
-pub struct Block {
+pub struct DeclaredBlock {
     pub body: Arc<Record>,
     /// What the text says, or for a module, the constant layout that fits it best. `None` if there
     /// is none, which in OpenGL means `shared`.
@@ -32,7 +32,7 @@ pub struct Block {
     pub stride: Option<usize>,
 }
 
-impl std::ops::Deref for Block {
+impl std::ops::Deref for DeclaredBlock {
     type Target = Record;
 
     fn deref(&self) -> &Record {
@@ -40,13 +40,13 @@ impl std::ops::Deref for Block {
     }
 }
 
-impl Block {
+impl DeclaredBlock {
     /// `body` is placed. Its members get an `offset` wherever a Rust field would need one.
     pub(crate) fn new(
         mut body: Record,
         kind: BlockKind,
         layout: Option<Qualifier>,
-    ) -> Result<Block> {
+    ) -> Result<DeclaredBlock> {
         let standard = layout.and_then(Qualifier::standard);
         let rust_end = standard.and_then(|standard| add_offsets(&mut body, standard));
         let end = rust_end.unwrap_or(0).max(body.totals.span);
@@ -66,7 +66,7 @@ impl Block {
             .unwrap_or(Standard::Std140)
             .block_sizes(kind == BlockKind::PushConstant, members);
         body.check_size(size.max(min_size))?;
-        Ok(Block {
+        Ok(DeclaredBlock {
             body: Arc::new(body),
             layout,
             has_vulkan_default: false,
@@ -84,10 +84,10 @@ impl Block {
         body: Arc<Record>,
         layout: Option<Qualifier>,
         stride: Option<usize>,
-    ) -> Block {
+    ) -> DeclaredBlock {
         let size = stride.unwrap_or(body.extent().size).max(body.totals.span);
         let standard = layout.and_then(Qualifier::standard);
-        Block {
+        DeclaredBlock {
             is_constant: standard.is_some_and(|standard| body.obeys(standard).is_some()),
             body,
             layout,
@@ -106,7 +106,7 @@ impl Block {
         body: Record,
         kind: BlockKind,
         stride: Option<usize>,
-    ) -> Result<Block> {
+    ) -> Result<DeclaredBlock> {
         let candidates = match kind {
             BlockKind::Uniform => [Standard::Std140, Standard::Std430, Standard::Scalar],
             _ => [Standard::Std430, Standard::Std140, Standard::Scalar],
@@ -119,13 +119,16 @@ impl Block {
         // A Rust struct can have gaps before its fields, but none after them to fill a stride.
         let with_gaps = || first(&|it| stride.is_none() && offsets(&body, it).is_some());
         let standard = exact.or_else(with_gaps);
-        Ok(Block { stride, ..Block::new(body, kind, standard.map(Standard::qualifier))? })
+        Ok(DeclaredBlock {
+            stride,
+            ..DeclaredBlock::new(body, kind, standard.map(Standard::qualifier))?
+        })
     }
 
     /// Gives a block that an address leads to the `size` that the shader steps such addresses by.
     #[cfg(any(feature = "glsl", feature = "spirv"))]
-    pub(crate) fn behind_pointer(self, size: usize) -> Block {
-        if self.has_tail() { self } else { Block { size, min_size: size, ..self } }
+    pub(crate) fn behind_pointer(self, size: usize) -> DeclaredBlock {
+        if self.has_tail() { self } else { DeclaredBlock { size, min_size: size, ..self } }
     }
 
     /// The size of its type, if it is WGSL's. ubo pads that to whole words.
@@ -142,9 +145,14 @@ impl Block {
     }
 }
 
-impl Entry<Result<Block>> {
+impl Entry<Result<DeclaredBlock>> {
     /// With the names that the block's own records give it, and no instance or binding.
-    pub(crate) fn new(name: Arc<str>, kind: BlockKind, at: Location, block: Result<Block>) -> Self {
+    pub(crate) fn new(
+        name: Arc<str>,
+        kind: BlockKind,
+        at: Location,
+        block: Result<DeclaredBlock>,
+    ) -> Self {
         let mut keys = Vec::new();
         if let Ok(block) = &block {
             let mut plain = vec![&block.plain_name];

@@ -8,7 +8,7 @@ pub type Result<T> = std::result::Result<T, Fault>;
 
 /// Why a shader or a block cannot be read or found. It is cheap to clone.
 #[derive(Clone)]
-pub struct Fault(Arc<dyn Cause>);
+pub struct Fault(Arc<dyn FaultCause>);
 
 /// What ubo-core's `ErrorKind` is chosen by.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ pub enum FaultKind {
 }
 
 /// An enum that [`faults!`] declares.
-pub trait Cause: Send + Sync + 'static {
+pub trait FaultCause: Send + Sync + 'static {
     fn kind(&self) -> FaultKind;
 
     /// Writes the cause, its place and the cure.
@@ -87,7 +87,7 @@ impl Fault {
 
     /// The message, with the cures that this caller has.
     pub fn worded<'a>(&'a self, cures: &'a Cures) -> impl fmt::Display + 'a {
-        struct Worded<'a>(&'a dyn Cause, &'a Cures);
+        struct Worded<'a>(&'a dyn FaultCause, &'a Cures);
         impl fmt::Display for Worded<'_> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 self.0.word(f, self.1)
@@ -97,7 +97,7 @@ impl Fault {
     }
 }
 
-impl<C: Cause> From<C> for Fault {
+impl<C: FaultCause> From<C> for Fault {
     fn from(cause: C) -> Fault {
         Fault(Arc::new(cause))
     }
@@ -128,7 +128,7 @@ macro_rules! faults {
             $($(#[doc = $doc])* $variant { $($($field: $ty),*)? }),+
         }
 
-        impl $crate::fault::Cause for $name {
+        impl $crate::fault::FaultCause for $name {
             fn kind(&self) -> $crate::fault::FaultKind {
                 use $crate::fault::FaultKind;
                 match self {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::{env, fs};
 
 use crate::fault::{Cures, Result, faults};
-use crate::options::Options;
+use crate::options::ReadOptions;
 
 /// The limit on the bytes of a shader's text and the files that it brings in, together.
 pub const SOURCE_BYTES: usize = 4 << 20;
@@ -83,7 +83,7 @@ impl Disk {
     }
 
     /// Fails if `path`, or a path among `options`, starts with a variable that is not set.
-    pub fn check_variables(&self, path: &str, options: &Options) -> Result<()> {
+    pub fn check_variables(&self, path: &str, options: &ReadOptions) -> Result<()> {
         options
             .paths()
             .map(String::as_str)
@@ -155,7 +155,7 @@ impl dyn Files + '_ {
 
 /// A file that was found.
 #[derive(Clone, Debug, Default)]
-pub struct Found {
+pub struct FoundFile {
     /// The path as it was written, for messages.
     pub shown: String,
     /// The file's one name.
@@ -174,12 +174,12 @@ impl<'a> Loader<'a> {
     pub fn start(
         files: &'a mut dyn Files,
         input: Input<'_>,
-        options: &Options,
-    ) -> Result<(Loader<'a>, Found, String)> {
+        options: &ReadOptions,
+    ) -> Result<(Loader<'a>, FoundFile, String)> {
         let opens_files = matches!(input, Input::File(_)) || options.paths().next().is_some();
         let mut loader = Loader { files: opens_files.then_some(files), bytes: 0 };
         let (found, text) = match input {
-            Input::Bytes(bytes) => (Found::default(), loader.decode("", bytes)?),
+            Input::Bytes(bytes) => (FoundFile::default(), loader.decode("", bytes)?),
             Input::File(path) => {
                 let found = loader.require(path)?;
                 let text = loader.load(&found)?;
@@ -190,22 +190,22 @@ impl<'a> Loader<'a> {
     }
 
     /// Locates a file that has to be there, such as a prelude.
-    pub fn require(&self, path: &str) -> Result<Found> {
+    pub fn require(&self, path: &str) -> Result<FoundFile> {
         Ok(self.locate(path).ok_or_else(|| FileError::Missing { path: path.into() })?)
     }
 
-    pub fn locate(&self, path: &str) -> Option<Found> {
-        Some(Found { file: self.files.as_ref()?.locate(path)?, shown: path.replace('\\', "/") })
+    pub fn locate(&self, path: &str) -> Option<FoundFile> {
+        Some(FoundFile { file: self.files.as_ref()?.locate(path)?, shown: path.replace('\\', "/") })
     }
 
     /// The file `name` in the first of `folders` that has it.
-    pub fn find(&self, name: &str, folders: &[&str]) -> Option<Found> {
+    pub fn find(&self, name: &str, folders: &[&str]) -> Option<FoundFile> {
         // Engines write "/lib/a.glsl" for a file under one of their own folders.
         let name = name.trim_start_matches("./").trim_start_matches('/');
         folders.iter().find_map(|folder| self.locate(&join(folder, name)))
     }
 
-    pub fn load(&mut self, Found { shown, file }: &Found) -> Result<String> {
+    pub fn load(&mut self, FoundFile { shown, file }: &FoundFile) -> Result<String> {
         let files =
             self.files.as_mut().ok_or_else(|| FileError::Missing { path: shown.clone() })?;
         let bytes = files.load(file, SOURCE_BYTES - self.bytes + 1);

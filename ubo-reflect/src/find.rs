@@ -73,7 +73,7 @@ pub struct Hit {
     pub element: Option<usize>,
 }
 
-pub struct Found<T> {
+pub struct Selection<T> {
     /// There is at least one.
     pub hits: Vec<T>,
     /// Whether a struct has to fit only one of them. Otherwise stages repeat one block, and it has
@@ -82,8 +82,8 @@ pub struct Found<T> {
 }
 
 /// Looks by name, then among the push constants, then among the nameless blocks.
-pub fn find<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<Found<Hit>> {
-    let all = |hits: Vec<Hit>| (!hits.is_empty()).then_some(Found { hits, is_choice: false });
+pub fn find<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<Selection<Hit>> {
+    let all = |hits: Vec<Hit>| (!hits.is_empty()).then_some(Selection { hits, is_choice: false });
     let select = |test: &dyn Fn(&Entry<B>) -> bool| {
         let indices = (0..entries.len()).filter(|&index| test(&entries[index]));
         all(indices.map(|index| Hit { index, element: None }).collect())
@@ -93,7 +93,7 @@ pub fn find<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<Found<Hit>> {
         return Some(found);
     }
     if wanted.kind == Some(BlockKind::PushConstant) {
-        return select(&has_kind).map(|found| Found { is_choice: true, ..found });
+        return select(&has_kind).map(|found| Selection { is_choice: true, ..found });
     }
     select(&|entry| has_kind(entry) && wanted.binds(entry))
 }

@@ -55,7 +55,7 @@ mod read;
 
 pub use entry::{Entry, Key};
 pub use fault::{Cures, Fault, FaultKind, Result};
-pub use find::{Found, Hit, Rank, Wanted, find, not_found, several_push_constants};
+pub use find::{Hit, Rank, Selection, Wanted, find, not_found, several_push_constants};
 pub use location::Location;
 pub use outline::{Counterpart, OutlineTables};
 pub use portability::Holder;
@@ -64,9 +64,9 @@ pub use usage::Usage;
 pub use wrapper::{Body, bodies};
 #[cfg(feature = "reader")]
 pub use {
-    block::Block,
+    block::DeclaredBlock,
     files::{Disk, Files, ImportPaths, Input},
-    options::{Constant, Options},
+    options::{Constant, ReadOptions},
     read::{language_of, read, read_bytes, read_file, read_path},
     search::Search,
     shader::{Shader, SwitchedOff},

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ubo_layout::SourceLanguage;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Options {
+pub struct ReadOptions {
     /// Macros that come before the first line, each with its value.
     pub defines: Vec<(String, String)>,
     /// Names that the host does not define.
@@ -22,7 +22,7 @@ pub struct Options {
     pub specialized: Vec<(Constant, u32)>,
 }
 
-impl Options {
+impl ReadOptions {
     /// Each path among the options.
     pub fn paths(&self) -> impl Iterator<Item = &String> {
         let packages = self.packages.iter().map(|(_, folder)| folder);

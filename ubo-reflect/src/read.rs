@@ -4,7 +4,7 @@ use ubo_layout::Language;
 
 use crate::fault::{Result, faults};
 use crate::files::{Disk, Files, Input};
-use crate::options::Options;
+use crate::options::ReadOptions;
 use crate::shader::Shader;
 
 /// The language of the file at `path`: that of its extension, but SPIR-V if it starts as compiled
@@ -17,13 +17,13 @@ pub fn language_of(files: &dyn Files, path: &str) -> Option<Language> {
 }
 
 /// Reads the file at `path`, in the language that [`language_of`] gives.
-pub fn read_file(disk: &mut Disk, path: &str, options: &Options) -> Result<Shader> {
+pub fn read_file(disk: &mut Disk, path: &str, options: &ReadOptions) -> Result<Shader> {
     disk.check_variables(path, options)?;
     read_path(disk, path, options)
 }
 
 /// [`read_file`] from any `files`.
-pub fn read_path(files: &mut dyn Files, path: &str, options: &Options) -> Result<Shader> {
+pub fn read_path(files: &mut dyn Files, path: &str, options: &ReadOptions) -> Result<Shader> {
     let language =
         language_of(files, path).ok_or_else(|| Unread::NotCompiled { path: path.into() })?;
     read(language, files, Input::File(path), options)
@@ -34,7 +34,7 @@ pub fn read_bytes(
     disk: &mut Disk,
     language: Language,
     bytes: &[u8],
-    options: &Options,
+    options: &ReadOptions,
 ) -> Result<Shader> {
     disk.check_variables("", options)?;
     read(language, disk, Input::Bytes(bytes), options)
@@ -44,7 +44,7 @@ pub fn read(
     language: Language,
     files: &mut dyn Files,
     input: Input<'_>,
-    options: &Options,
+    options: &ReadOptions,
 ) -> Result<Shader> {
     match language {
         #[cfg(feature = "glsl")]

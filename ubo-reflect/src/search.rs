@@ -5,20 +5,20 @@ use std::sync::Arc;
 
 use ubo_layout::{BlockKind, Language, quoted_list, shown};
 
-use crate::block::Block;
+use crate::block::DeclaredBlock;
 use crate::entry::{Entry, Key};
 use crate::fault::{Cures, Fault, FaultKind, Result, faults};
-use crate::find::{Found, Hit, Wanted, find, not_found, wrong_kind};
+use crate::find::{Hit, Selection, Wanted, find, not_found, wrong_kind};
 use crate::location::Location;
 use crate::portability::Holder;
 use crate::shader::Shader;
 use crate::tree::{Declaration, Record};
 
-type Read = Entry<Result<Block>>;
+type Read = Entry<Result<DeclaredBlock>>;
 
 pub enum Search {
     /// Indices into the shader's `blocks`.
-    Blocks(Found<Hit>),
+    Blocks(Selection<Hit>),
     /// A struct, once for each way in which the shader lays it out. There is at least one.
     Struct(Vec<Read>),
 }
@@ -173,9 +173,9 @@ impl Shader {
     }
 
     /// Fails if a binding has found different nameless blocks in different sets.
-    fn check_sets(&self, found: &Found<Hit>) -> Result<()> {
+    fn check_sets(&self, found: &Selection<Hit>) -> Result<()> {
         let entries = || found.hits.iter().map(|hit| &self.blocks[hit.index]);
-        let outline = |entry: &Read| entry.block.as_ref().ok().map(Block::fingerprint);
+        let outline = |entry: &Read| entry.block.as_ref().ok().map(DeclaredBlock::fingerprint);
         let first = &self.blocks[found.hits[0].index];
         let other =
             entries().find(|entry| entry.set != first.set && outline(entry) != outline(first));
@@ -250,19 +250,22 @@ impl Wanted<'_> {
     }
 }
 
-impl Block {
+impl DeclaredBlock {
     /// The struct that `member` is, or is an array of, as this block lays it out. The member may
     /// lie at any depth.
     pub fn struct_of(&self, member: &Declaration) -> Option<Read> {
         let stride = member.spacing.strides.last().copied();
-        let used = Block::of_struct(member.inner_record()?.clone(), self.layout, stride);
-        Some(Entry::of_struct(Block { has_vulkan_default: self.has_vulkan_default, ..used }))
+        let used = DeclaredBlock::of_struct(member.inner_record()?.clone(), self.layout, stride);
+        Some(Entry::of_struct(DeclaredBlock {
+            has_vulkan_default: self.has_vulkan_default,
+            ..used
+        }))
     }
 }
 
 impl Read {
     /// A struct, which only its own name finds.
-    pub(crate) fn of_struct(block: Block) -> Read {
+    pub(crate) fn of_struct(block: DeclaredBlock) -> Read {
         let (name, at) = (block.name.clone(), block.at.clone());
         let keys = block.plain_name.iter().map(|name| (Key::Plain, name.clone()));
         Entry { keys: keys.collect(), ..Entry::named(name, BlockKind::Storage, at, Ok(block)) }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ubo_layout::Language;
 
-use crate::block::Block;
+use crate::block::DeclaredBlock;
 use crate::entry::Entry;
 use crate::fault::{Fault, Result, faults};
 use crate::location::Location;
@@ -23,10 +23,10 @@ pub struct Shader {
     /// Whether WGSL says `requires uniform_buffer_standard_layout`.
     pub lifts_uniform_constraints: bool,
     /// A block that is in doubt is an error here, and so is one that a doubt may hide.
-    pub blocks: Vec<Entry<Result<Block>>>,
+    pub blocks: Vec<Entry<Result<DeclaredBlock>>>,
     /// The structs that a text declares, whether a block uses them or not, each made by
-    /// `Block::of_struct`. Only WGSL's have offsets.
-    pub structs: Vec<Entry<Result<Block>>>,
+    /// `DeclaredBlock::of_struct`. Only WGSL's have offsets.
+    pub structs: Vec<Entry<Result<DeclaredBlock>>>,
     pub usage: Arc<Usage>,
     pub switched_off: BTreeMap<Arc<str>, SwitchedOff>,
     /// A brace that hid the rest of the text.
@@ -53,7 +53,7 @@ impl Shader {
     pub(crate) fn new(
         path: Arc<str>,
         language: Language,
-        blocks: Vec<Entry<Result<Block>>>,
+        blocks: Vec<Entry<Result<DeclaredBlock>>>,
     ) -> Shader {
         Shader {
             path,

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use ubo_layout::{BlockKind, Language, Place, Qualifier, Shape};
-use ubo_reflect::{Block, Cures, Entry, Holder, Location, Shader, Usage};
+use ubo_reflect::{Cures, DeclaredBlock, Entry, Holder, Location, Shader, Usage};
 
 use crate::error::Error;
 use crate::schema::{Head, OffsetSource, Record, Schema, Surroundings};
@@ -273,7 +273,7 @@ impl Items {
 
     fn add(
         &mut self,
-        entry: &Entry<ubo_reflect::Result<Block>>,
+        entry: &Entry<ubo_reflect::Result<DeclaredBlock>>,
         site: Site,
         role: Role,
         around: &Surroundings,
@@ -333,7 +333,7 @@ impl Items {
 
     fn add_nested(
         &mut self,
-        block: &Block,
+        block: &DeclaredBlock,
         around: &Surroundings,
         from: Provenance<'_>,
     ) -> Vec<(usize, ItemId)> {
@@ -377,7 +377,7 @@ impl Items {
 
 fn surroundings(
     shader: &Shader,
-    entry: &Entry<ubo_reflect::Result<Block>>,
+    entry: &Entry<ubo_reflect::Result<DeclaredBlock>>,
     holder: Holder,
 ) -> Surroundings {
     // Without the names of other things, most shaders have the same usage of a block.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use ubo_layout::BlockKind;
-use ubo_reflect::{Cures, Entry, Options, Wanted};
+use ubo_reflect::{Cures, Entry, ReadOptions, Wanted};
 
 use super::compare::Comparer;
 use super::items::{FileId, ItemId, Items, Role};
@@ -41,7 +41,7 @@ pub(super) fn read_named_files(
     comparer: &Comparer<'_>,
     readings: &mut Readings,
 ) -> NamedFiles {
-    let mut audited_by_file: HashMap<FileId, Vec<(ReadingId, Rc<Options>)>> = HashMap::new();
+    let mut audited_by_file: HashMap<FileId, Vec<(ReadingId, Rc<ReadOptions>)>> = HashMap::new();
     for &id in audited {
         let variant = readings[id].options.clone().map(|options| (id, options));
         audited_by_file.entry(readings[id].file).or_default().extend(variant);

@@ -8,7 +8,7 @@ use std::string::String;
 use std::vec::Vec;
 
 use ubo_layout::{BlockKind, Language, SourceLanguage, is_identifier};
-use ubo_reflect::Options;
+use ubo_reflect::ReadOptions;
 
 use super::faults::{grouped, without_repeats};
 use super::items::{Item, ItemId};
@@ -68,7 +68,7 @@ impl<'a> Paster<'a> {
             _ if is_name_enough && is_paired => {}
             Some((files, reader))
                 if is_name_enough
-                    && (files.len() > MOST_FILES || *reader != Options::default()) => {}
+                    && (files.len() > MOST_FILES || *reader != ReadOptions::default()) => {}
             Some((files, reader)) => {
                 let given = own.registration.map(|it| it.shaders.reading_options());
                 options.extend(self.reading(
@@ -95,7 +95,8 @@ impl<'a> Paster<'a> {
             self.survey.reading_of(item).is_some_and(|it| it.options.as_deref() == Some(reader))
         };
         items.iter().all(has_reader).then_some(())?;
-        let options = self.reading(&files, reader, &Options::default(), items, own.package_dir());
+        let options =
+            self.reading(&files, reader, &ReadOptions::default(), items, own.package_dir());
         own.is_own.then(|| format!("#[ubo({})]", options.join(", ")))
     }
 
@@ -105,14 +106,14 @@ impl<'a> Paster<'a> {
         let mut options = naming(item, None, false);
         add_range(item, None, &mut options);
         let is_taken = self.bearers.contains_key(&*item.entry.name);
-        let is_worth_naming = |(files, reader): &(Vec<&str>, &Options)| {
-            is_taken || files.len() <= MOST_FILES && **reader == Options::default()
+        let is_worth_naming = |(files, reader): &(Vec<&str>, &ReadOptions)| {
+            is_taken || files.len() <= MOST_FILES && **reader == ReadOptions::default()
         };
         let files =
             self.files(copies).filter(is_worth_naming).filter(|_| !item.is_left_to_driver());
         if let Some((files, reader)) = files {
             let package = &self.survey.paths.working_dir;
-            options.extend(self.reading(&files, reader, &Options::default(), copies, package));
+            options.extend(self.reading(&files, reader, &ReadOptions::default(), copies, package));
         }
         format!("#[ubo({})]", options.join(", "))
     }
@@ -134,7 +135,7 @@ impl<'a> Paster<'a> {
 
     /// A file for each declaration among `copies`, and the options that the first was read with.
     /// `None` if they are in no file.
-    fn files(&self, copies: &[ItemId]) -> Option<(Vec<&'a str>, &'a Options)> {
+    fn files(&self, copies: &[ItemId]) -> Option<(Vec<&'a str>, &'a ReadOptions)> {
         let survey = self.survey;
         let reader = survey.reading_of(*copies.first()?)?.options.as_ref()?;
         let by_declaration = grouped(copies.iter().map(|&id| (&survey.items[id].members_site, id)));
@@ -148,8 +149,8 @@ impl<'a> Paster<'a> {
     fn reading(
         &self,
         files: &[&str],
-        reader: &Options,
-        given: &Options,
+        reader: &ReadOptions,
+        given: &ReadOptions,
         items: &[ItemId],
         package: &Path,
     ) -> Vec<String> {

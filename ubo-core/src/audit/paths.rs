@@ -7,7 +7,7 @@ use std::env;
 use std::path::{Component, Path, PathBuf};
 use std::string::String;
 
-use ubo_reflect::{Disk, Options};
+use ubo_reflect::{Disk, ReadOptions};
 
 use super::registry::Registration;
 
@@ -60,7 +60,7 @@ impl Paths {
     }
 
     /// `options` with each path in its shown form.
-    pub fn shown_options(&self, start: &Path, options: &Options) -> Options {
+    pub fn shown_options(&self, start: &Path, options: &ReadOptions) -> ReadOptions {
         let mut options = options.clone();
         let packages = options.packages.iter_mut().map(|(_, folder)| folder);
         for path in options.include_dirs.iter_mut().chain(&mut options.preludes).chain(packages) {

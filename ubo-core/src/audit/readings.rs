@@ -10,7 +10,7 @@ use std::string::{String, ToString};
 use std::sync::Arc;
 use std::vec::Vec;
 
-use ubo_reflect::{Cures, Disk, FaultKind, Location, Options, Shader};
+use ubo_reflect::{Cures, Disk, FaultKind, Location, ReadOptions, Shader};
 
 use super::items::{FileId, ItemId, Items, Provenance, labelled};
 use super::paths::Paths;
@@ -24,7 +24,7 @@ pub(super) struct Reading {
     pub path: String,
     pub file: FileId,
     /// What it was read with. `None` if the user read it.
-    pub options: Option<Rc<Options>>,
+    pub options: Option<Rc<ReadOptions>>,
     /// The error is why nothing of the shader can be read.
     pub outcome: Result<Findings, String>,
 }
@@ -59,7 +59,7 @@ pub(super) struct OffBlock {
 pub(super) struct Readings {
     pub items: Items,
     all: Vec<Reading>,
-    ids: HashMap<(FileId, Rc<Options>), ReadingId>,
+    ids: HashMap<(FileId, Rc<ReadOptions>), ReadingId>,
     disk: Disk,
 }
 
@@ -78,7 +78,7 @@ impl Readings {
     }
 
     /// `path` and those in `options` are shown paths. An error names the options of `cures`.
-    pub fn read(&mut self, path: &str, options: &Rc<Options>, cures: &Cures) -> ReadingId {
+    pub fn read(&mut self, path: &str, options: &Rc<ReadOptions>, cures: &Cures) -> ReadingId {
         let root = self.disk.root.clone();
         let from = Provenance { root: &root, label: "", cures };
         let file = self.items.file_at(&path.into(), from);
@@ -165,7 +165,7 @@ impl Reading {
     }
 }
 
-fn settings(options: &Options) -> impl Iterator<Item = String> {
+fn settings(options: &ReadOptions) -> impl Iterator<Item = String> {
     let defines = options.defines.iter();
     let defines = defines.map(|(name, value)| format!("`{name} = {}`", ubo_layout::shown(value)));
     defines.chain(options.undefined.iter().map(|name| format!("no `{name}`")))
@@ -173,7 +173,7 @@ fn settings(options: &Options) -> impl Iterator<Item = String> {
 
 /// The options for one variant of a file that a struct names. The `reader`'s win, and the struct's
 /// `own` fill in whatever it says nothing about.
-pub(super) fn variant_options(own: &Options, reader: &Options) -> Options {
+pub(super) fn variant_options(own: &ReadOptions, reader: &ReadOptions) -> ReadOptions {
     let is_open = |name: &String| {
         !reader.undefined.contains(name) && reader.defines.iter().all(|(other, _)| other != name)
     };

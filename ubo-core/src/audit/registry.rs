@@ -6,7 +6,7 @@
 use std::string::String;
 use std::vec::Vec;
 
-use ubo_layout::{Options, SourceLanguage, Type};
+use ubo_layout::{SourceLanguage, StructOptions, Type};
 use ubo_reflect::Constant;
 
 /// One struct that has one of the four derives, and no type or const parameters.
@@ -22,7 +22,7 @@ pub struct Registration {
     pub derive: Derive,
     /// The name that finds its block.
     pub name: &'static str,
-    pub subject: (&'static Type, Options),
+    pub subject: (&'static Type, StructOptions),
     pub shaders: &'static ShaderFiles,
 }
 
@@ -69,11 +69,11 @@ impl ShaderFiles {
     };
 
     /// The options as a reader takes them.
-    pub(super) fn reading_options(&self) -> ubo_reflect::Options {
+    pub(super) fn reading_options(&self) -> ubo_reflect::ReadOptions {
         let texts = |all: &[&str]| all.iter().map(|&text| String::from(text)).collect();
         let pairs = |all: &[(&str, &str)]| all.iter().map(|&(a, b)| (a.into(), b.into())).collect();
         let specialized = self.specialized.iter();
-        ubo_reflect::Options {
+        ubo_reflect::ReadOptions {
             defines: pairs(self.defines),
             undefined: texts(self.undefined),
             include_dirs: texts(self.include_dirs),

@@ -9,7 +9,7 @@ use std::string::String;
 use std::vec::Vec;
 
 use ubo_layout::{Backends, nearest};
-use ubo_reflect::{Cures, Options};
+use ubo_reflect::{Cures, ReadOptions};
 
 use super::compare::Comparer;
 use super::faults::{FaultKind, Faults, without_repeats};
@@ -49,7 +49,7 @@ pub(super) struct Calls {
 #[derive(Clone)]
 pub(super) enum ShaderSource {
     /// A file or a folder, from the working directory.
-    Path(String, Options),
+    Path(String, ReadOptions),
     /// With its label.
     Blocks(String, ShaderBlocks),
 }

@@ -35,8 +35,11 @@ macro_rules! own_bytes {
 
         #[diagnostic::do_not_recommend]
         impl $crate::__private::Checked for $ty {
-            const __UBO_SUBJECT: (&'static ::ubo_layout::Type, ::ubo_layout::Options) =
-                (<$ty as $crate::describe::OwnBytes>::__UBO_BYTES, ::ubo_layout::Options::DEFAULT);
+            const __UBO_SUBJECT: (&'static ::ubo_layout::Type, ::ubo_layout::StructOptions) =
+                (
+                    <$ty as $crate::describe::OwnBytes>::__UBO_BYTES,
+                    ::ubo_layout::StructOptions::DEFAULT,
+                );
             const __UBO_NAME: &'static str = "";
         }
     )+};

@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 
-use ubo_layout::{Options, Type};
+use ubo_layout::{StructOptions, Type};
 
 use crate::describe::OwnBytes;
 use crate::pack::{Derived, type_of};
@@ -20,7 +20,7 @@ use crate::schema::CheckedType;
     note = "derive one of them on your struct"
 )]
 pub trait Checked<const REFUSED: bool = false> {
-    const __UBO_SUBJECT: (&'static Type, Options);
+    const __UBO_SUBJECT: (&'static Type, StructOptions);
     /// The name that finds its block. Only a struct has one.
     const __UBO_NAME: &'static str = Self::__UBO_SUBJECT.0.name();
     /// Whether ubo packs it. Otherwise its bytes are its own memory.
@@ -37,13 +37,14 @@ impl CheckedType {
 
 #[diagnostic::do_not_recommend]
 impl<T: Derived> Checked for T {
-    const __UBO_SUBJECT: (&'static Type, Options) = (type_of::<T>(), T::__UBO_OPTIONS);
+    const __UBO_SUBJECT: (&'static Type, StructOptions) = (type_of::<T>(), T::__UBO_OPTIONS);
     const __UBO_PACKS: bool = true;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: OwnBytes, const N: usize> Checked for [T; N] {
-    const __UBO_SUBJECT: (&'static Type, Options) = (Self::__UBO_BYTES, Options::DEFAULT);
+    const __UBO_SUBJECT: (&'static Type, StructOptions) =
+        (Self::__UBO_BYTES, StructOptions::DEFAULT);
     const __UBO_NAME: &'static str = "";
 }
 

@@ -1,6 +1,6 @@
 //! What the derives implement beside [`Pack`], and what they call to describe a struct.
 
-use ubo_layout::{Memory, Options, Type};
+use ubo_layout::{Memory, StructOptions, Type};
 
 use super::pass::ConstantRules;
 use super::visit::Pack;
@@ -27,7 +27,7 @@ pub unsafe trait Derived<const REFUSED: bool = false>:
     where
         Self: 'a;
     #[doc(hidden)]
-    const __UBO_OPTIONS: Options = Options::DEFAULT;
+    const __UBO_OPTIONS: StructOptions = StructOptions::DEFAULT;
     /// Whether the struct has the option `layout`, `push_constant` or `shader`.
     #[doc(hidden)]
     const __UBO_STATES_LAYOUT: bool = false;

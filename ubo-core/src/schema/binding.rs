@@ -4,7 +4,7 @@ use std::format;
 
 use super::{OffsetSource, Schema};
 use crate::error::{Error, ErrorKind};
-use ubo_layout::Options;
+use ubo_layout::StructOptions;
 
 /// Fails unless the block `name`, which reads the point `theirs`, can be one for a struct that says
 /// `binding = ours`. GL starts every block at 0, so there nothing has chosen another point.
@@ -23,7 +23,11 @@ pub(crate) fn check_binding(name: &str, ours: u32, theirs: u32, bypass: &str) ->
 impl Schema {
     /// [`check_binding`], if this is a driver's table of the block that the struct `name` stands
     /// for. Each later block of an array has a point of its own.
-    pub(crate) fn check_own_binding(&self, name: &str, options: &Options) -> Result<(), Error> {
+    pub(crate) fn check_own_binding(
+        &self,
+        name: &str,
+        options: &StructOptions,
+    ) -> Result<(), Error> {
         let block = self.name().strip_suffix("[0]").unwrap_or(self.name());
         let is_own = block == name || options.aliases.contains(&block);
         match (options.binding, self.binding(), &self.head().source) {

@@ -4,7 +4,9 @@ use std::string::{String, ToString};
 use std::sync::Arc;
 use std::{format, vec};
 
-use ubo_layout::{Api, Backends, BlockKind, Language, Options, Place, Rules, Shape, Type, shown};
+use ubo_layout::{
+    Api, Backends, BlockKind, Language, Place, Rules, Shape, StructOptions, Type, shown,
+};
 use ubo_reflect::{Counterpart, Declaration, Declared, OutlineTables, Record, Spacing};
 
 use super::column::{Column, rust_type};
@@ -16,7 +18,7 @@ use crate::error::Error;
 /// What `Schema::check` does for a struct with the derive `MatchesShader` that `ty` describes. It
 /// is public for tests that make up more structs than they could compile.
 pub fn check_description(schema: &Schema, ty: &'static Type) -> Result<(), Error> {
-    schema.check_own_bytes(ty, &Options::DEFAULT)
+    schema.check_own_bytes(ty, &StructOptions::DEFAULT)
 }
 
 impl Schema {
@@ -24,7 +26,7 @@ impl Schema {
     pub(crate) fn check_own_bytes(
         &self,
         ty: &'static Type,
-        options: &Options,
+        options: &StructOptions,
     ) -> Result<(), Error> {
         if let OffsetSource::LeftToDriver(why) = &self.head().source {
             let difference = format!("the block {why}, {}", Language::LEFT_TO_DRIVER);
@@ -38,7 +40,7 @@ impl Schema {
         &self,
         ty: &'static Type,
         rules: Rules,
-        options: &Options,
+        options: &StructOptions,
     ) -> Result<(), Error> {
         match self.head().source {
             // No constant stride is right there, and `Elements` cannot be meant for it.
@@ -75,7 +77,7 @@ impl Schema {
         rules: Rules,
         allow_inactive: bool,
     ) -> Result<Place, Error> {
-        let options = Options { allow_inactive, ..Options::DEFAULT };
+        let options = StructOptions { allow_inactive, ..StructOptions::DEFAULT };
         self.compare_bytes(
             ty,
             Some(Packing { rules, other_layout: "", has_own_block: false }),
@@ -98,7 +100,7 @@ impl Schema {
         &self,
         rust: &'static Type,
         packing: Option<Packing>,
-        options: &Options,
+        options: &StructOptions,
         then: impl FnOnce(&ByteComparison<'_>) -> R,
     ) -> Result<R, Error> {
         let tables = self.outline(packing).map_err(|why| self.mismatch(rust.name(), why))?;
@@ -137,7 +139,7 @@ impl Schema {
         tables: &OutlineTables,
         rust: &'static Type,
         packing: Option<Packing>,
-        options: &Options,
+        options: &StructOptions,
         run: impl FnOnce(&ByteComparison<'_>, &mut [SwapSlot]) -> R,
     ) -> R {
         let head = self.head();
@@ -200,7 +202,7 @@ impl OutlinedBlock {
     }
 
     /// Whether [`Schema::check_own_bytes`] passes. It puts no mistake into words.
-    pub fn matches(&self, ty: &'static Type, options: &Options) -> bool {
+    pub fn matches(&self, ty: &'static Type, options: &StructOptions) -> bool {
         self.schema.with_comparison(&self.tables, ty, None, options, |comparison, slots| {
             comparison.passes(slots)
         })

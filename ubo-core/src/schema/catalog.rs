@@ -4,7 +4,7 @@ use std::format;
 use std::vec::Vec;
 
 use ubo_layout::{BlockKind, quoted_list};
-use ubo_reflect::{Entry, Found, Hit, Key, Location, Wanted};
+use ubo_reflect::{Entry, Hit, Key, Location, Selection, Wanted};
 
 use super::description::{Head, Schema};
 use crate::error::{Error, ErrorKind};
@@ -66,7 +66,7 @@ impl Catalog {
     }
 
     /// The blocks that are `wanted`, or failing that, the struct. They may not be usable.
-    pub fn find(&self, wanted: Wanted<'_>) -> Result<Found<Schema>, Error> {
+    pub fn find(&self, wanted: Wanted<'_>) -> Result<Selection<Schema>, Error> {
         let found = match self {
             Catalog::Program { entries, note } => {
                 ubo_reflect::find(entries, wanted).ok_or_else(|| {
@@ -80,11 +80,14 @@ impl Catalog {
                 ubo_reflect::Search::Blocks(found) => found,
                 ubo_reflect::Search::Struct(uses) => {
                     let hits = uses.iter().map(|used| Schema::of_entry(used, shader, true));
-                    return Ok(Found { hits: hits.collect::<Result<_, _>>()?, is_choice: false });
+                    return Ok(Selection {
+                        hits: hits.collect::<Result<_, _>>()?,
+                        is_choice: false,
+                    });
                 }
             },
         };
-        Ok(Found { hits: self.schemas(found.hits)?, is_choice: found.is_choice })
+        Ok(Selection { hits: self.schemas(found.hits)?, is_choice: found.is_choice })
     }
 
     /// The struct that is `wanted` as the element of an array, if its name found a block first.

@@ -5,7 +5,7 @@
 use std::format;
 use std::string::String;
 
-use ubo_layout::{BlockKind, Language, Options, Place, Rules, Standard, Type};
+use ubo_layout::{BlockKind, Language, Place, Rules, Standard, StructOptions, Type};
 use ubo_reflect::Wanted;
 
 use super::Record;
@@ -22,7 +22,7 @@ pub(crate) struct CheckedType {
     /// The name that finds its block. It is empty unless the type is a struct.
     pub name: &'static str,
     pub ty: &'static Type,
-    pub options: Options,
+    pub options: StructOptions,
     /// Whether ubo packs it. Otherwise the shader reads the type's own memory.
     pub is_packed: bool,
 }

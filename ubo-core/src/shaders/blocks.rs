@@ -11,7 +11,7 @@ use crate::layout::{Checked, Layout};
 use crate::pack::{Derived, type_of};
 use crate::schema::{Catalog, CheckedType, Record, Schema};
 use ubo_layout::quoted_list;
-use ubo_reflect::{Found, Hit, Wanted};
+use ubo_reflect::{Hit, Selection, Wanted};
 
 /// The blocks of one program or shader: a [`Schema`] for each, and a [`Layout`] for each that has a
 /// struct.
@@ -57,11 +57,11 @@ pub struct ShaderBlocks {
 #[derive(Clone)]
 pub(super) struct Source {
     pub reading: Arc<Reading>,
-    pub options: ubo_reflect::Options,
+    pub options: ubo_reflect::ReadOptions,
 }
 
 #[cfg(feature = "__reader")]
-type Reading = dyn Fn(&ubo_reflect::Options) -> ubo_reflect::Result<ubo_reflect::Shader>
+type Reading = dyn Fn(&ubo_reflect::ReadOptions) -> ubo_reflect::Result<ubo_reflect::Shader>
     + Send
     + Sync
     + RefUnwindSafe;
@@ -157,7 +157,7 @@ impl ShaderBlocks {
 
     fn check_type(&self, checked: &CheckedType) -> Result<(), Error> {
         let wanted = checked.wanted(None);
-        let Found { hits, is_choice } = self.catalog.find(wanted)?;
+        let Selection { hits, is_choice } = self.catalog.find(wanted)?;
         if !is_choice {
             distinct(&hits).try_for_each(|block| block.check_type(checked))?;
             let elements = self.catalog.elements_beside(wanted)?;
@@ -237,7 +237,7 @@ fn the_one(mut found: Vec<Schema>) -> Result<Schema, Error> {
 
 /// The layout of the first block that was found, if its bytes are right for the others too.
 fn common_layout<T: Derived>(
-    Found { mut hits, is_choice }: Found<Schema>,
+    Selection { mut hits, is_choice }: Selection<Schema>,
 ) -> Result<Layout<T>, Error> {
     let fits = |schema: &Schema| Layout::<T>::from_schema(schema).is_ok();
     if is_choice && hits.iter().any(fits) {

@@ -5,7 +5,7 @@ use std::string::{String, ToString};
 use std::sync::Arc;
 
 use ubo_layout::SourceLanguage;
-use ubo_reflect::{Constant, Disk, Options, Shader};
+use ubo_reflect::{Constant, Disk, ReadOptions, Shader};
 
 use super::blocks::{ShaderBlocks, Source};
 use crate::error::Error;
@@ -33,7 +33,7 @@ use crate::schema::Catalog;
 /// whole cannot be read. A fault in one block is an error only for those who ask for that block.
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct ShaderReader(pub(crate) Options);
+pub struct ShaderReader(pub(crate) ReadOptions);
 
 fn text(path: impl AsRef<Path>) -> String {
     path.as_ref().to_string_lossy().into()
@@ -123,7 +123,9 @@ impl ShaderReader {
         let path = text(path);
         let shader = ubo_reflect::read_file(&mut Disk::default(), &path, &self.0);
         self.blocks(shader, || {
-            move |options: &Options| ubo_reflect::read_file(&mut Disk::default(), &path, options)
+            move |options: &ReadOptions| {
+                ubo_reflect::read_file(&mut Disk::default(), &path, options)
+            }
         })
     }
 
@@ -172,12 +174,12 @@ impl ShaderReader {
         language: ubo_layout::Language,
         bytes: &[u8],
     ) -> Result<ShaderBlocks, Error> {
-        let read = move |bytes: &[u8], options: &Options| {
+        let read = move |bytes: &[u8], options: &ReadOptions| {
             ubo_reflect::read_bytes(&mut Disk::default(), language, bytes, options)
         };
         self.blocks(read(bytes, &self.0), || {
             let bytes = bytes.to_vec();
-            move |options: &Options| read(&bytes, options)
+            move |options: &ReadOptions| read(&bytes, options)
         })
     }
 
@@ -188,7 +190,7 @@ impl ShaderReader {
         again: impl FnOnce() -> F,
     ) -> Result<ShaderBlocks, Error>
     where
-        F: Fn(&Options) -> ubo_reflect::Result<Shader>,
+        F: Fn(&ReadOptions) -> ubo_reflect::Result<Shader>,
         F: Send + Sync + std::panic::RefUnwindSafe + 'static,
     {
         let shader = shader.map_err(Error::of_fault)?;

@@ -180,7 +180,7 @@ impl<'a> Expander<'a> {
         let states_layout = self.input.states_layout();
         let refusal = options.why_not_constant.iter();
         quote! {
-            const __UBO_OPTIONS: __ubo::Options = __ubo::Options {
+            const __UBO_OPTIONS: __ubo::StructOptions = __ubo::StructOptions {
                 kind: __ubo::BlockKind::#kind,
                 layout: __ubo::Qualifier::ALL[#layout],
                 instance: #instance,

@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use ubo_layout::{BlockKind, node_table};
-use ubo_reflect::{Block, Entry, OutlineTables};
+use ubo_reflect::{DeclaredBlock, Entry, OutlineTables};
 
 use crate::attr::Options;
 
@@ -23,7 +23,7 @@ pub struct Host<'a> {
 /// A `ByteComparison` of `host` with `entry`, which has these `tables` and takes `needed` bytes.
 pub fn byte_comparison(
     Host { rust, packing, options }: Host,
-    entry: &Entry<Block>,
+    entry: &Entry<DeclaredBlock>,
     tables: &OutlineTables,
     needed: usize,
 ) -> TokenStream {

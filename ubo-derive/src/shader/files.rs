@@ -61,9 +61,9 @@ pub fn read_all(
     files
 }
 
-fn reading_options(given: &Options) -> ubo_reflect::Options {
+fn reading_options(given: &Options) -> ubo_reflect::ReadOptions {
     let specialized = given.specialized.iter().flat_map(|given| &given.value);
-    ubo_reflect::Options {
+    ubo_reflect::ReadOptions {
         defines: given.defines.clone(),
         undefined: given.undefined.iter().map(ToString::to_string).collect(),
         include_dirs: given.include_dirs.clone(),

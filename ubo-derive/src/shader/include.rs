@@ -8,7 +8,7 @@ use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::{LitStr, Path, Token};
 use ubo_layout::{Backends, Basic, BlockKind, Language, Qualifier, Scalar};
-use ubo_reflect::{Block, Declaration, Declared, Entry, Location, Record};
+use ubo_reflect::{Declaration, Declared, DeclaredBlock, Entry, Location, Record};
 
 use super::program::{self, Picked};
 use super::rust_names::{Namespace, TypeNames, as_identifier, plain_doc};
@@ -286,7 +286,7 @@ impl Writer<'_> {
 }
 
 /// Why no Rust struct has the bytes of `block`, unless that is since a GL driver picks them.
-fn why_not_constant(name: &str, block: &Block, language: Language) -> Option<String> {
+fn why_not_constant(name: &str, block: &DeclaredBlock, language: Language) -> Option<String> {
     let is_left_to_driver =
         language == Language::Glsl && !block.layout.is_some_and(Qualifier::is_fixed);
     let cure = "write it through the layout that `ShaderBlocks::layout` gives";

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::io;
 use std::sync::{Arc, Mutex};
 
-use ubo_reflect::{Disk, Files, Options, Result, Shader};
+use ubo_reflect::{Disk, Files, ReadOptions, Result, Shader};
 
 const MOST_KEPT: usize = 8;
 
@@ -29,7 +29,7 @@ enum Answer {
 }
 
 /// [`ubo_reflect::read_file`], which notes in `disk` what it has loaded either way.
-pub fn read_file(disk: &mut Disk, path: &str, options: &Options) -> Result<Arc<Shader>> {
+pub fn read_file(disk: &mut Disk, path: &str, options: &ReadOptions) -> Result<Arc<Shader>> {
     disk.check_variables(path, options)?;
     let request = format!("{:?}", (&disk.root, path, options));
     let readings = || READINGS.lock().expect("nothing panics while the list is locked");

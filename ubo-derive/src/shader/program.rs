@@ -6,17 +6,17 @@ use std::sync::Arc;
 use proc_macro2::Ident;
 use syn::LitStr;
 use ubo_layout::{BlockKind, Language, quoted_list};
-use ubo_reflect::{Block, Declaration, Entry, Location, Record, Shader};
+use ubo_reflect::{Declaration, DeclaredBlock, Entry, Location, Record, Shader};
 
 use super::files::message;
 use crate::errors::Errors;
 
-type Read = Entry<ubo_reflect::Result<Block>>;
+type Read = Entry<ubo_reflect::Result<DeclaredBlock>>;
 
 pub struct Picked<'a> {
     pub path: &'a LitStr,
     pub declared: &'a Read,
-    pub block: &'a Block,
+    pub block: &'a DeclaredBlock,
     /// From whichever file gives one.
     pub binding: Option<u32>,
     pub instance: Option<&'a str>,

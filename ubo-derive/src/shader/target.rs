@@ -7,7 +7,7 @@ use quote::quote_spanned;
 use syn::Expr;
 use syn::spanned::Spanned;
 use ubo_layout::{BlockKind, Language};
-use ubo_reflect::{Block, Entry, Result, Search, Shader, Wanted};
+use ubo_reflect::{DeclaredBlock, Entry, Result, Search, Shader, Wanted};
 
 use crate::attr::Options;
 use crate::written;
@@ -23,7 +23,7 @@ pub enum Sought {
 
 /// A block or a struct that was found.
 pub struct Target {
-    pub entry: Entry<Block>,
+    pub entry: Entry<DeclaredBlock>,
     pub is_struct: bool,
     /// Whether this is the element of an array, and the Rust struct has a block of its own too.
     pub is_beside_block: bool,
@@ -98,7 +98,7 @@ pub fn find(
 
 /// One of `variables` must have the struct's `set` and `binding`, as far as both sides give them.
 fn check_binding(
-    variables: &[&Entry<Result<Block>>],
+    variables: &[&Entry<Result<DeclaredBlock>>],
     options: &Options,
     own_options: &TokenStream,
 ) -> TokenStream {

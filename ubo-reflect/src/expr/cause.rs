@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 /// It is worded to follow "since". The reader adds the place and the cure.
 #[derive(Clone, Debug)]
-pub(crate) enum Cause {
+pub(crate) enum ExprCause {
     /// An operation with no result, such as `1 / 0`.
     Undefined(Arc<str>),
     /// A number, and the type that cannot hold it.
@@ -25,21 +25,23 @@ pub(crate) enum Cause {
     Opaque(Arc<str>),
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for ExprCause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Cause::Undefined(operation) => write!(f, "`{operation}` is undefined"),
-            Cause::OutOfRange(value, ty) => write!(f, "{value} does not fit {ty}"),
-            Cause::NotEvaluated(name) => write!(f, "ubo does not evaluate this `{name}(...)`"),
-            Cause::TooFewComponents(name) => write!(f, "`{name}(...)` has too few components"),
-            Cause::NoNumber => f.write_str("an array or a struct stands where a number should"),
-            Cause::NoInteger(value) => write!(f, "`{value:?}` is no integer"),
-            Cause::VectorForInteger => f.write_str("a vector stands where an integer should"),
-            Cause::NoElements => f.write_str("only an array, a vector or a matrix has elements"),
-            Cause::Index(index) => write!(f, "index {index} is out of range"),
-            Cause::NoField(name) => write!(f, "there is no `.{name}` to select"),
-            Cause::TooDeep(limit) => write!(f, "it nests past the limit of {limit}"),
-            Cause::Opaque(reason) => f.write_str(reason),
+            ExprCause::Undefined(operation) => write!(f, "`{operation}` is undefined"),
+            ExprCause::OutOfRange(value, ty) => write!(f, "{value} does not fit {ty}"),
+            ExprCause::NotEvaluated(name) => write!(f, "ubo does not evaluate this `{name}(...)`"),
+            ExprCause::TooFewComponents(name) => write!(f, "`{name}(...)` has too few components"),
+            ExprCause::NoNumber => f.write_str("an array or a struct stands where a number should"),
+            ExprCause::NoInteger(value) => write!(f, "`{value:?}` is no integer"),
+            ExprCause::VectorForInteger => f.write_str("a vector stands where an integer should"),
+            ExprCause::NoElements => {
+                f.write_str("only an array, a vector or a matrix has elements")
+            }
+            ExprCause::Index(index) => write!(f, "index {index} is out of range"),
+            ExprCause::NoField(name) => write!(f, "there is no `.{name}` to select"),
+            ExprCause::TooDeep(limit) => write!(f, "it nests past the limit of {limit}"),
+            ExprCause::Opaque(reason) => f.write_str(reason),
         }
     }
 }

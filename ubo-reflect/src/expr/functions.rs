@@ -1,12 +1,17 @@
 //! The built-in functions, by their names in GLSL. Only those are here whose results every compiler
 //! agrees on.
 
-use super::cause::Cause;
-use super::number::{Number, Type};
-use super::value::Value;
+use super::cause::ExprCause;
+use super::number::{Number, NumberType};
+use super::value::ExprValue;
 
 /// The constructor `name` of a scalar or a vector, which has `len` components of `ty`.
-pub(crate) fn vector(name: &str, ty: Type, len: u8, arguments: &[Value]) -> Result<Value, Cause> {
+pub(crate) fn vector(
+    name: &str,
+    ty: NumberType,
+    len: u8,
+    arguments: &[ExprValue],
+) -> Result<ExprValue, ExprCause> {
     let mut numbers = Vec::new();
     for argument in arguments {
         numbers.extend(argument.numbers()?.iter().map(|number| number.cast(ty)));
@@ -14,21 +19,25 @@ pub(crate) fn vector(name: &str, ty: Type, len: u8, arguments: &[Value]) -> Resu
     if let [all] = numbers[..] {
         numbers.resize(len.into(), all);
     }
-    numbers.get(..len.into()).map(Value::of).ok_or_else(|| Cause::TooFewComponents(name.into()))
+    numbers
+        .get(..len.into())
+        .map(ExprValue::of)
+        .ok_or_else(|| ExprCause::TooFewComponents(name.into()))
 }
 
-pub(crate) fn call(name: &str, arguments: &[Value]) -> Result<Value, Cause> {
-    Value::componentwise(arguments, &|numbers| {
-        let result = numbers.iter().map(|number| number.ty()).reduce(Type::common).and_then(|ty| {
-            let numbers: Vec<Number> = numbers.iter().map(|number| number.cast(ty)).collect();
-            let exact = (!ty.is_float()).then(|| of_integers(name, &numbers, ty));
-            exact.flatten().or_else(|| of_floats(name, &numbers, ty))
-        });
-        result.ok_or_else(|| Cause::NotEvaluated(name.into()))
+pub(crate) fn call(name: &str, arguments: &[ExprValue]) -> Result<ExprValue, ExprCause> {
+    ExprValue::componentwise(arguments, &|numbers| {
+        let result =
+            numbers.iter().map(|number| number.ty()).reduce(NumberType::common).and_then(|ty| {
+                let numbers: Vec<Number> = numbers.iter().map(|number| number.cast(ty)).collect();
+                let exact = (!ty.is_float()).then(|| of_integers(name, &numbers, ty));
+                exact.flatten().or_else(|| of_floats(name, &numbers, ty))
+            });
+        result.ok_or_else(|| ExprCause::NotEvaluated(name.into()))
     })
 }
 
-fn of_integers(name: &str, numbers: &[Number], ty: Type) -> Option<Number> {
+fn of_integers(name: &str, numbers: &[Number], ty: NumberType) -> Option<Number> {
     let values: Vec<i128> = numbers.iter().map(|number| number.whole()).collect();
     let bits = values[0] & ((1 << ty.bits()) - 1);
     let (value, ty) = match (name, &values[..]) {
@@ -37,15 +46,15 @@ fn of_integers(name: &str, numbers: &[Number], ty: Type) -> Option<Number> {
         ("min", &[x, y]) => (x.min(y), ty),
         ("max", &[x, y]) => (x.max(y), ty),
         ("clamp", &[x, low, high]) => (x.max(low).min(high), ty),
-        ("bitCount", [_]) => (bits.count_ones().into(), Type::INT),
-        ("findLSB", [_]) if bits != 0 => (bits.trailing_zeros().into(), Type::INT),
-        ("findMSB", &[x]) => (x.checked_ilog2()?.into(), Type::INT),
+        ("bitCount", [_]) => (bits.count_ones().into(), NumberType::INT),
+        ("findLSB", [_]) if bits != 0 => (bits.trailing_zeros().into(), NumberType::INT),
+        ("findMSB", &[x]) => (x.checked_ilog2()?.into(), NumberType::INT),
         _ => return None,
     };
     Some(Number::new(value, ty))
 }
 
-fn of_floats(name: &str, numbers: &[Number], ty: Type) -> Option<Number> {
+fn of_floats(name: &str, numbers: &[Number], ty: NumberType) -> Option<Number> {
     let values: Vec<f64> = numbers.iter().map(|number| number.real()).collect();
     let power = |base: f64, exponent: f64| {
         (exponent.fract() == 0.0 && (0.0..64.0).contains(&exponent))
@@ -73,6 +82,7 @@ fn of_floats(name: &str, numbers: &[Number], ty: Type) -> Option<Number> {
         ("sqrt", &[x]) => Some((x as u64).isqrt() as f64).filter(|root| root * root == x)?,
         _ => return None,
     };
-    let least = if ty == Type::AbstractInt { Type::AbstractFloat } else { Type::FLOAT };
+    let least =
+        if ty == NumberType::AbstractInt { NumberType::AbstractFloat } else { NumberType::FLOAT };
     Some(Number::Float(value, if ty.is_float() { ty } else { least }))
 }

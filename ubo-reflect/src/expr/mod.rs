@@ -12,8 +12,8 @@ mod number;
 mod parser;
 mod value;
 
-pub(crate) use cause::Cause;
+pub(crate) use cause::ExprCause;
 pub(crate) use functions::{call, vector};
-pub(crate) use number::{Number, Type};
-pub(crate) use parser::{Context, Parser};
-pub(crate) use value::Value;
+pub(crate) use number::{Number, NumberType};
+pub(crate) use parser::{ExprContext, Parser};
+pub(crate) use value::ExprValue;

@@ -3,7 +3,7 @@
 use ubo_layout::Scalar;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Type {
+pub(crate) enum NumberType {
     /// WGSL's integer with no suffix. It has 64 bits, and converts to any other number.
     AbstractInt,
     /// WGSL's float with no suffix.
@@ -11,32 +11,32 @@ pub(crate) enum Type {
     Of(Scalar),
 }
 
-impl Type {
-    pub const BOOL: Type = Type::Of(Scalar::Bool);
-    pub const INT: Type = Type::Of(Scalar::Int);
-    pub const UINT: Type = Type::Of(Scalar::Uint);
-    pub const FLOAT: Type = Type::Of(Scalar::Float);
+impl NumberType {
+    pub const BOOL: NumberType = NumberType::Of(Scalar::Bool);
+    pub const INT: NumberType = NumberType::Of(Scalar::Int);
+    pub const UINT: NumberType = NumberType::Of(Scalar::Uint);
+    pub const FLOAT: NumberType = NumberType::Of(Scalar::Float);
 
     pub fn is_float(self) -> bool {
         use Scalar::{Double, Float, Float16};
-        matches!(self, Type::AbstractFloat | Type::Of(Float16 | Float | Double))
+        matches!(self, NumberType::AbstractFloat | NumberType::Of(Float16 | Float | Double))
     }
 
     fn is_unsigned(self) -> bool {
         use Scalar::{Uint, Uint8, Uint16, Uint64};
-        matches!(self, Type::Of(Uint8 | Uint16 | Uint | Uint64))
+        matches!(self, NumberType::Of(Uint8 | Uint16 | Uint | Uint64))
     }
 
     pub fn bits(self) -> u32 {
-        if let Type::Of(scalar) = self { 8 * scalar.size() as u32 } else { 64 }
+        if let NumberType::Of(scalar) = self { 8 * scalar.size() as u32 } else { 64 }
     }
 
     /// The type that an operator converts both operands to: a float before an integer, a concrete
     /// type before an abstract one, then the wider, then the unsigned.
-    pub fn common(self, other: Type) -> Type {
-        let rank = |ty: Type| {
-            let is_concrete = matches!(ty, Type::Of(_));
-            (ty != Type::BOOL, ty.is_float(), is_concrete, ty.bits(), ty.is_unsigned())
+    pub fn common(self, other: NumberType) -> NumberType {
+        let rank = |ty: NumberType| {
+            let is_concrete = matches!(ty, NumberType::Of(_));
+            (ty != NumberType::BOOL, ty.is_float(), is_concrete, ty.bits(), ty.is_unsigned())
         };
         if self == other || rank(self) > rank(other) { self } else { other }
     }
@@ -45,30 +45,30 @@ impl Type {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Number {
     /// Always in the range of its type. A `bool` is 0 or 1.
-    Integer(i128, Type),
+    Integer(i128, NumberType),
     /// In double precision, whatever its type. Each reader rounds as its language does.
-    Float(f64, Type),
+    Float(f64, NumberType),
 }
 
 impl From<bool> for Number {
     fn from(value: bool) -> Number {
-        Number::Integer(value.into(), Type::BOOL)
+        Number::Integer(value.into(), NumberType::BOOL)
     }
 }
 
 impl Number {
     /// `value` as a `ty`. An integer type keeps the low bits.
-    pub fn new(value: i128, ty: Type) -> Number {
+    pub fn new(value: i128, ty: NumberType) -> Number {
         let spare = 128 - ty.bits();
         match ty {
-            Type::BOOL => (value != 0).into(),
+            NumberType::BOOL => (value != 0).into(),
             _ if ty.is_float() => Number::Float(value as f64, ty),
             _ if ty.is_unsigned() => Number::Integer(value & ((1 << ty.bits()) - 1), ty),
             _ => Number::Integer(value << spare >> spare, ty),
         }
     }
 
-    pub fn ty(self) -> Type {
+    pub fn ty(self) -> NumberType {
         let (Number::Integer(_, ty) | Number::Float(_, ty)) = self;
         ty
     }
@@ -100,9 +100,9 @@ impl Number {
         }
     }
 
-    pub fn cast(self, ty: Type) -> Number {
+    pub fn cast(self, ty: NumberType) -> Number {
         match ty {
-            Type::BOOL => self.is_true().into(),
+            NumberType::BOOL => self.is_true().into(),
             _ if ty.is_float() => Number::Float(self.real(), ty),
             _ => Number::new(self.whole(), ty),
         }
@@ -154,15 +154,16 @@ impl Number {
                 let exact = of_integers(left.whole(), operator, right.whole())?;
                 let result = Number::new(exact, arithmetic(ty));
                 // Only concrete integers wrap.
-                return (ty != Type::AbstractInt || result.whole() == exact).then_some(result);
+                return (ty != NumberType::AbstractInt || result.whole() == exact)
+                    .then_some(result);
             }
         })
     }
 }
 
 /// `#if` does arithmetic on truth values, as on `int`s.
-fn arithmetic(ty: Type) -> Type {
-    if ty == Type::BOOL { Type::INT } else { ty }
+fn arithmetic(ty: NumberType) -> NumberType {
+    if ty == NumberType::BOOL { NumberType::INT } else { ty }
 }
 
 fn of_floats(x: f64, operator: &str, y: f64) -> Option<f64> {

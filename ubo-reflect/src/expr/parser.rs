@@ -1,13 +1,13 @@
 //! The grammar of expressions, which is C's. WGSL forbids some mixes of operators, and agrees on
 //! the rest.
 
-use super::cause::Cause;
-use super::number::{Number, Type};
-use super::value::Value;
+use super::cause::ExprCause;
+use super::number::{Number, NumberType};
+use super::value::ExprValue;
 
 /// Where the parser is, inside one expression.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Context {
+pub(crate) struct ExprContext {
     depth: usize,
     /// Whether the operand's value does not matter, so that dividing by zero is no error.
     pub is_dead: bool,
@@ -36,12 +36,12 @@ pub(crate) fn precedence(operator: &str) -> Option<usize> {
 /// Evaluates as it parses. The recursive methods are kept small, since the deepest nesting has to
 /// fit a stack of 1 MiB in a debug build.
 pub(crate) trait Parser<'a>: Sized {
-    type Error: From<Cause>;
+    type Error: From<ExprCause>;
 
     /// The limit on parentheses and operators inside one another.
     const NESTING: usize;
 
-    fn context(&mut self) -> &mut Context;
+    fn context(&mut self) -> &mut ExprContext;
 
     /// The next token, which is empty at the end.
     fn peek(&self) -> &'a str;
@@ -52,29 +52,34 @@ pub(crate) trait Parser<'a>: Sized {
     fn unexpected(&self) -> Self::Error;
 
     /// Reads a literal, a name or a call.
-    fn operand(&mut self) -> Result<Value, Self::Error>;
+    fn operand(&mut self) -> Result<ExprValue, Self::Error>;
 
     /// Sees each value on the way, and rounds it as the language does.
-    fn fold(&self, value: Value) -> Result<Value, Self::Error>;
+    fn fold(&self, value: ExprValue) -> Result<ExprValue, Self::Error>;
 
     /// Applies a binary operator. [`Parser::operate`] does what the languages share.
-    fn apply(&mut self, operator: &str, operands: [Value; 2]) -> Result<Value, Self::Error>;
+    fn apply(&mut self, operator: &str, operands: [ExprValue; 2])
+    -> Result<ExprValue, Self::Error>;
 
-    fn operate(&mut self, operator: &str, operands: &[Value; 2]) -> Result<Value, Cause> {
+    fn operate(
+        &mut self,
+        operator: &str,
+        operands: &[ExprValue; 2],
+    ) -> Result<ExprValue, ExprCause> {
         let is_dead = self.context().is_dead;
-        Value::componentwise(operands, &|pair| {
+        ExprValue::componentwise(operands, &|pair| {
             let result = pair[0].binary(operator, pair[1]).or(is_dead.then_some(pair[0]));
             let (left, right) = (pair[0].real(), pair[1].real());
-            result.ok_or_else(|| Cause::Undefined(format!("{left} {operator} {right}").into()))
+            result.ok_or_else(|| ExprCause::Undefined(format!("{left} {operator} {right}").into()))
         })
     }
 
-    fn expression(&mut self) -> Result<Value, Self::Error> {
+    fn expression(&mut self) -> Result<ExprValue, Self::Error> {
         let condition = self.binary(0)?;
         if self.eat("?") { self.choice(&condition) } else { Ok(condition) }
     }
 
-    fn choice(&mut self, condition: &Value) -> Result<Value, Self::Error> {
+    fn choice(&mut self, condition: &ExprValue) -> Result<ExprValue, Self::Error> {
         let holds = condition.integer()? != 0;
         let yes = self.nested(holds, Self::expression)?;
         self.expect(":")?;
@@ -84,12 +89,12 @@ pub(crate) trait Parser<'a>: Sized {
         Ok(if let Some(ty) = common { chosen.cast(ty) } else { chosen })
     }
 
-    fn binary(&mut self, loosest: usize) -> Result<Value, Self::Error> {
+    fn binary(&mut self, loosest: usize) -> Result<ExprValue, Self::Error> {
         let first = self.unary()?;
         self.operators(first, loosest)
     }
 
-    fn operators(&mut self, mut left: Value, loosest: usize) -> Result<Value, Self::Error> {
+    fn operators(&mut self, mut left: ExprValue, loosest: usize) -> Result<ExprValue, Self::Error> {
         while let Some(level) = precedence(self.peek()).filter(|&level| level >= loosest) {
             let operator = self.peek();
             if self.context().is_in_template && operator.starts_with('>') {
@@ -104,7 +109,7 @@ pub(crate) trait Parser<'a>: Sized {
         Ok(left)
     }
 
-    fn unary(&mut self) -> Result<Value, Self::Error> {
+    fn unary(&mut self) -> Result<ExprValue, Self::Error> {
         let value = match self.peek().as_bytes() {
             b"+" | b"-" | b"~" | b"!" => return self.prefixed(),
             b"(" => self.enclosed(")"),
@@ -113,31 +118,31 @@ pub(crate) trait Parser<'a>: Sized {
         self.postfix(value?)
     }
 
-    fn prefixed(&mut self) -> Result<Value, Self::Error> {
+    fn prefixed(&mut self) -> Result<ExprValue, Self::Error> {
         let operator = self.peek();
         self.advance();
         match self.nested(true, Self::unary)? {
-            opaque @ Value::Opaque(..) => Ok(opaque),
-            operand => Ok(Value::componentwise(&[operand], &|number| {
-                number[0].unary(operator).ok_or(Cause::NoInteger(number[0].real()))
+            opaque @ ExprValue::Opaque(..) => Ok(opaque),
+            operand => Ok(ExprValue::componentwise(&[operand], &|number| {
+                number[0].unary(operator).ok_or(ExprCause::NoInteger(number[0].real()))
             })?),
         }
     }
 
     /// Reads an opening bracket, an expression and `close`.
-    fn enclosed(&mut self, close: &str) -> Result<Value, Self::Error> {
+    fn enclosed(&mut self, close: &str) -> Result<ExprValue, Self::Error> {
         self.advance();
         let value = self.nested(true, Self::bracketed)?;
         self.expect(close).map(|()| value)
     }
 
-    fn bracketed(&mut self) -> Result<Value, Self::Error> {
+    fn bracketed(&mut self) -> Result<ExprValue, Self::Error> {
         self.context().is_in_template = false;
         self.expression()
     }
 
     /// Reads what follows the `(` of a call.
-    fn arguments(&mut self) -> Result<Vec<Value>, Self::Error> {
+    fn arguments(&mut self) -> Result<Vec<ExprValue>, Self::Error> {
         let mut arguments = Vec::new();
         while self.peek() != ")" {
             arguments.push(self.nested(true, Self::bracketed)?);
@@ -148,7 +153,7 @@ pub(crate) trait Parser<'a>: Sized {
         self.expect(")").map(|()| arguments)
     }
 
-    fn postfix(&mut self, mut value: Value) -> Result<Value, Self::Error> {
+    fn postfix(&mut self, mut value: ExprValue) -> Result<ExprValue, Self::Error> {
         loop {
             value = self.fold(value)?;
             value = match self.peek().as_bytes() {
@@ -159,12 +164,12 @@ pub(crate) trait Parser<'a>: Sized {
         }
     }
 
-    fn indexed(&mut self, value: &Value) -> Result<Value, Self::Error> {
+    fn indexed(&mut self, value: &ExprValue) -> Result<ExprValue, Self::Error> {
         Ok(value.index(self.enclosed("]")?.integer()?)?)
     }
 
     /// Reads a `.` and what follows it: components, a field, or GLSL's `length()`.
-    fn selected(&mut self, value: &Value) -> Result<Value, Self::Error> {
+    fn selected(&mut self, value: &ExprValue) -> Result<ExprValue, Self::Error> {
         self.advance();
         let name = self.peek();
         if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
@@ -173,7 +178,7 @@ pub(crate) trait Parser<'a>: Sized {
         self.advance();
         if name == "length" && self.eat("(") {
             self.expect(")")?;
-            return Ok(Value::Number(Number::new(value.length()? as i128, Type::INT)));
+            return Ok(ExprValue::Number(Number::new(value.length()? as i128, NumberType::INT)));
         }
         Ok(value.select(name)?)
     }
@@ -186,10 +191,10 @@ pub(crate) trait Parser<'a>: Sized {
     ) -> Result<T, Self::Error> {
         let outer = *self.context();
         if outer.depth == Self::NESTING {
-            return Err(Cause::TooDeep(Self::NESTING).into());
+            return Err(ExprCause::TooDeep(Self::NESTING).into());
         }
         let is_dead = outer.is_dead || !matters;
-        *self.context() = Context { depth: outer.depth + 1, is_dead, ..outer };
+        *self.context() = ExprContext { depth: outer.depth + 1, is_dead, ..outer };
         let value = parse(self);
         *self.context() = outer;
         value

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::limits;
-use crate::expr::Cause;
+use crate::expr::ExprCause;
 use crate::fault::{Cures, Fault, faults};
 use crate::location::Location;
 use crate::prelude::*;
@@ -216,7 +216,7 @@ fn cure_for_value(is_from_host: bool, Cures { defines, values_are_text, .. }: &C
 
 /// Why an expression has no value. It is worded to follow "since".
 pub(super) enum NoValue {
-    Shared(Cause),
+    Shared(ExprCause),
     EndsEarly,
     Unexpected(String),
     TooWide(Arc<str>),
@@ -226,8 +226,8 @@ pub(super) enum NoValue {
     NoFunction(Arc<str>),
 }
 
-impl From<Cause> for Box<NoValue> {
-    fn from(cause: Cause) -> Box<NoValue> {
+impl From<ExprCause> for Box<NoValue> {
+    fn from(cause: ExprCause) -> Box<NoValue> {
         Box::new(NoValue::Shared(cause))
     }
 }

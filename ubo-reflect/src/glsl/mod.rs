@@ -11,8 +11,12 @@ mod limits;
 mod preprocess;
 mod scan;
 
-use crate::{Files, Input, Options, Result, Shader};
+use crate::{Files, Input, ReadOptions, Result, Shader};
 
-pub(crate) fn read(files: &mut dyn Files, input: Input<'_>, options: &Options) -> Result<Shader> {
+pub(crate) fn read(
+    files: &mut dyn Files,
+    input: Input<'_>,
+    options: &ReadOptions,
+) -> Result<Shader> {
     doubts::read(&mut preprocess::Sources::new(files, input, options)?)
 }

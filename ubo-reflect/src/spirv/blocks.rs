@@ -12,9 +12,9 @@ use super::pointers::{self, Uses};
 use super::types::Types;
 use crate::limits::TYPE_NESTING;
 use crate::prelude::*;
-use crate::{Block, Declaration, Declared, Entry, Key, Record, Result};
+use crate::{Declaration, Declared, DeclaredBlock, Entry, Key, Record, Result};
 
-pub(crate) fn list(types: &Types<'_>) -> Vec<Entry<Result<Block>>> {
+pub(crate) fn list(types: &Types<'_>) -> Vec<Entry<Result<DeclaredBlock>>> {
     let module = types.module;
     let mut lister = Lister { types, blocks: HashMap::new(), listed: BTreeSet::new() };
     let mut entries: Vec<_> =
@@ -52,7 +52,7 @@ pub(crate) fn list(types: &Types<'_>) -> Vec<Entry<Result<Block>>> {
 struct Lister<'a> {
     types: &'a Types<'a>,
     /// Many variables may share one type.
-    blocks: HashMap<(u32, BlockKind), Result<Block>>,
+    blocks: HashMap<(u32, BlockKind), Result<DeclaredBlock>>,
     /// The types that have an entry, or whose variables are no buffers.
     listed: BTreeSet<u32>,
 }
@@ -70,7 +70,7 @@ impl Lister<'_> {
         }
     }
 
-    fn variable(&mut self, variable: &Variable) -> Option<Entry<Result<Block>>> {
+    fn variable(&mut self, variable: &Variable) -> Option<Entry<Result<DeclaredBlock>>> {
         let Types { module, constants, .. } = *self.types;
         let mut ty = variable.ty.or_else(|| Some(module.pointer(variable.pointer)?.1))?;
         let mut elements = None;
@@ -113,32 +113,33 @@ impl Lister<'_> {
     }
 
     /// The block of a variable called `name`, whose one member is called so too.
-    fn bare(&self, only: &Declaration, name: Arc<str>, kind: BlockKind) -> Result<Block> {
+    fn bare(&self, only: &Declaration, name: Arc<str>, kind: BlockKind) -> Result<DeclaredBlock> {
         let member = Declaration { name: name.clone(), is_nameless: false, ..only.clone() };
-        let block = Block::with_best_layout(self.types.placed(name, vec![member])?, kind, None)?;
-        Ok(Block { is_bare: true, ..block })
+        let block =
+            DeclaredBlock::with_best_layout(self.types.placed(name, vec![member])?, kind, None)?;
+        Ok(DeclaredBlock { is_bare: true, ..block })
     }
 
-    fn entry(&mut self, ty: u32, kind: BlockKind) -> Entry<Result<Block>> {
+    fn entry(&mut self, ty: u32, kind: BlockKind) -> Entry<Result<DeclaredBlock>> {
         let types = self.types;
         let block = self.blocks.entry((ty, kind)).or_insert_with(|| {
             let body = body(types, ty, kind)?;
             if body.has_tail() && kind != BlockKind::Storage {
                 return Err(Unreadable::OpenUniform { name: body.name, at: body.at }.into());
             }
-            Block::with_best_layout(body, kind, None)
+            DeclaredBlock::with_best_layout(body, kind, None)
         });
         Entry::new(types.name(ty), kind, types.at.clone(), block.clone())
     }
 
-    fn pointee(&self, ty: u32, uses: &Uses) -> Entry<Result<Block>> {
+    fn pointee(&self, ty: u32, uses: &Uses) -> Entry<Result<DeclaredBlock>> {
         let (types, kind) = (self.types, BlockKind::Storage);
         let block = body(types, ty, kind).and_then(|body| {
             let span = body.totals.span;
             let stride = uses.stride(span).filter(|&stride| !body.has_tail() && stride >= span);
             let size = stride.unwrap_or(uses.least_stride(span));
             body.check_size(size)?;
-            Ok(Block::with_best_layout(body, kind, stride)?.behind_pointer(size))
+            Ok(DeclaredBlock::with_best_layout(body, kind, stride)?.behind_pointer(size))
         });
         Entry { is_pointee: true, ..Entry::new(types.name(ty), kind, types.at.clone(), block) }
     }

@@ -3,7 +3,7 @@
 use super::codes::op;
 use super::module::{Module, integer};
 use crate::Constant;
-use crate::expr::{Number, Type};
+use crate::expr::{Number, NumberType};
 use crate::prelude::*;
 
 /// A scalar, or one component of a vector.
@@ -40,7 +40,7 @@ impl<'a> Constants<'a> {
                 }
                 continue;
             };
-            let (ty, len) = (Type::Of(scalar), usize::from(len));
+            let (ty, len) = (NumberType::Of(scalar), usize::from(len));
             let literal = |default: u64| {
                 let given = own.as_ref().and_then(|own| own.value_in(specialized));
                 let number = Some(Number::new(given.map_or(default, u64::from).into(), ty));
@@ -83,7 +83,13 @@ impl<'a> Constants<'a> {
     }
 
     /// The result has `len` components of type `ty`.
-    fn evaluate(&self, opcode: u32, operands: &[u32], ty: Type, len: usize) -> Option<Vec<Value>> {
+    fn evaluate(
+        &self,
+        opcode: u32,
+        operands: &[u32],
+        ty: NumberType,
+        len: usize,
+    ) -> Option<Vec<Value>> {
         match (opcode, operands) {
             (op::COMPOSITE_EXTRACT, [composite, indices @ ..]) => {
                 let (mut id, mut indices) = (*composite, indices);
@@ -108,7 +114,13 @@ impl<'a> Constants<'a> {
     }
 
     /// One component of an operation's result. A scalar operand serves for all components.
-    fn component(&self, opcode: u32, operands: &[u32], ty: Type, index: usize) -> Option<Value> {
+    fn component(
+        &self,
+        opcode: u32,
+        operands: &[u32],
+        ty: NumberType,
+        index: usize,
+    ) -> Option<Value> {
         const SELECT: u32 = 169;
         let each = operands.iter().take(4).map(|id| {
             let vector = self.vectors.get(id)?;
@@ -124,7 +136,7 @@ impl<'a> Constants<'a> {
                 // The opcode says whether an operand is signed, whatever its type says.
                 let operand = |value: &Value| {
                     let number = value.number?;
-                    Some(number.cast(Type::Of(integer(number.ty().bits(), is_signed)?)))
+                    Some(number.cast(NumberType::Of(integer(number.ty().bits(), is_signed)?)))
                 };
                 operand(first).and_then(|left| match rest {
                     [right] => binary(left, operator, operand(right)?),

@@ -18,9 +18,13 @@ mod usage;
 
 use ubo_layout::Language;
 
-use crate::{Files, Input, Location, Options, Result, Shader};
+use crate::{Files, Input, Location, ReadOptions, Result, Shader};
 
-pub(crate) fn read(files: &mut dyn Files, input: Input<'_>, options: &Options) -> Result<Shader> {
+pub(crate) fn read(
+    files: &mut dyn Files,
+    input: Input<'_>,
+    options: &ReadOptions,
+) -> Result<Shader> {
     let loaded;
     let (path, bytes) = match input {
         Input::File(path) => {

@@ -9,7 +9,7 @@ use super::errors::Unreadable;
 use super::module::Module;
 use crate::limits::TYPE_NESTING;
 use crate::prelude::*;
-use crate::{Block, Declaration, Declared, Entry, Handle, Location, Record, Result};
+use crate::{Declaration, Declared, DeclaredBlock, Entry, Handle, Location, Record, Result};
 
 pub(crate) struct Types<'a> {
     pub module: &'a Module<'a>,
@@ -57,13 +57,13 @@ impl<'a> Types<'a> {
     }
 
     /// The author's structs that have offsets, other than blocks.
-    pub fn named_structs(&self) -> Vec<Entry<Result<Block>>> {
+    pub fn named_structs(&self) -> Vec<Entry<Result<DeclaredBlock>>> {
         let each = self.structs.iter().filter_map(|(&id, record)| {
             self.module.decorations(id, Some(0)).offset?;
             let is_block = self.module.decorations(id, None).is_block;
             let name = Some(self.name(id)).filter(|name| !is_block && !name.is_empty())?;
             (!self.dialect.is_wrapper(&name)).then(|| match record.clone() {
-                Ok(record) => Entry::of_struct(Block::of_struct(record, None, None)),
+                Ok(record) => Entry::of_struct(DeclaredBlock::of_struct(record, None, None)),
                 Err(fault) => {
                     Entry::named(name, ubo_layout::BlockKind::Storage, self.at.clone(), Err(fault))
                 }

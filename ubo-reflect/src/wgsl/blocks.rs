@@ -15,14 +15,14 @@ use super::outline::{Item, Kind};
 use super::predeclared::type_named;
 use super::tokens::{Token, is_name};
 use super::types::{Ty, structure};
-use crate::block::Block;
+use crate::block::DeclaredBlock;
 use crate::entry::{Entry, Key};
 use crate::fault::{Fault, Result};
 use crate::location::Location;
 use crate::shader::Shader;
 use crate::tree::{Declaration, Record};
 
-type Read = Entry<Result<Block>>;
+type Read = Entry<Result<DeclaredBlock>>;
 
 pub(super) struct Reader<'a> {
     names: Names<'a>,
@@ -31,7 +31,7 @@ pub(super) struct Reader<'a> {
     /// For each item, whether its reading has begun.
     is_started: Vec<bool>,
     /// By struct and kind, since many variables may share one large struct.
-    blocks: HashMap<(*const Record, u8), Result<Block>>,
+    blocks: HashMap<(*const Record, u8), Result<DeclaredBlock>>,
 }
 
 impl<'a> Reader<'a> {
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
         let record = ty.and_then(|ty| ty.as_element().expect("what agrees with a struct is one"));
         let block = record.map(|record| {
             let stride = Some(record.extent().size);
-            Block::of_struct(record, Some(Qualifier::Wgsl), stride)
+            DeclaredBlock::of_struct(record, Some(Qualifier::Wgsl), stride)
         });
         let keys = plain_name(name.text).map(|plain| (Key::Plain, plain)).into_iter().collect();
         let at = self.names.modules.text.at(&name);
@@ -179,12 +179,20 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn block(&mut self, ty: Ty, kind: BlockKind, name: &Arc<str>, at: &Location) -> Result<Block> {
+    fn block(
+        &mut self,
+        ty: Ty,
+        kind: BlockKind,
+        name: &Arc<str>,
+        at: &Location,
+    ) -> Result<DeclaredBlock> {
         let layout = Some(Qualifier::Wgsl);
         let block = match ty.declared.as_record() {
             Some(record) => {
                 let known = self.blocks.entry((Arc::as_ptr(record), kind as u8));
-                known.or_insert_with(|| Block::new(Record::clone(record), kind, layout)).clone()?
+                known
+                    .or_insert_with(|| DeclaredBlock::new(Record::clone(record), kind, layout))
+                    .clone()?
             }
             None if ty.declared.innermost().as_basic().is_some_and(Basic::is_bool) => {
                 return Err(Error::NotShareable { name: shown(name), at: at.clone() }.into());
@@ -194,7 +202,8 @@ impl<'a> Reader<'a> {
                 let member = Declaration::new(name.clone(), ty.declared.clone());
                 let member = Declaration { at: at.clone(), plain_name: plain_name(name), ..member };
                 let (body, _) = structure(name, at.clone(), vec![(member, ty.in_naga)], false)?;
-                let mut block = Block { is_bare: true, ..Block::new(body, kind, layout)? };
+                let mut block =
+                    DeclaredBlock { is_bare: true, ..DeclaredBlock::new(body, kind, layout)? };
                 if ty.declared.as_basic().is_some_and(|basic| !basic.is_matrix()) {
                     block.size = round_up(block.totals.span, 4);
                     block.min_size = block.size;

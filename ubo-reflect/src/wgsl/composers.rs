@@ -10,7 +10,7 @@ use ubo_layout::shown;
 
 use super::dialects::Quirk;
 use super::errors::Error;
-use crate::block::Block;
+use crate::block::DeclaredBlock;
 use crate::entry::Entry;
 use crate::fault::{FaultKind, Result};
 use crate::location::Location;
@@ -50,10 +50,14 @@ pub(super) fn refuse_differences(shader: &mut Shader, by_naga_oil: &Shader, sign
     compare(&mut shader.structs, &by_naga_oil.structs, &quirks);
 }
 
-fn compare(ours: &mut [Entry<Result<Block>>], theirs: &[Entry<Result<Block>>], quirks: &Arc<str>) {
+fn compare(
+    ours: &mut [Entry<Result<DeclaredBlock>>],
+    theirs: &[Entry<Result<DeclaredBlock>>],
+    quirks: &Arc<str>,
+) {
     let key = |entry: &Entry<_>| entry.instance.clone().unwrap_or_else(|| entry.name.clone());
     // Of two errors only the kinds are compared, since either one refuses the block.
-    let outline = |entry: &Entry<Result<Block>>| match &entry.block {
+    let outline = |entry: &Entry<Result<DeclaredBlock>>| match &entry.block {
         Ok(block) => Ok((block.fingerprint(), entry.kind, entry.elements)),
         Err(fault) => Err(fault.kind()),
     };

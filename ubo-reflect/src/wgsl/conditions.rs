@@ -7,10 +7,10 @@ use ubo_layout::{quoted_list, shown};
 use super::errors::{Error, limits};
 use super::predeclared::literal;
 use super::tokens::{Token, is_name};
-use crate::expr::{Cause, Context, Number, Parser, Type, Value};
+use crate::expr::{ExprCause, ExprContext, ExprValue, Number, NumberType, Parser};
 use crate::fault::Fault;
 use crate::location::Location;
-use crate::options::Options;
+use crate::options::ReadOptions;
 
 #[derive(Clone)]
 pub(super) enum Truth {
@@ -67,7 +67,7 @@ pub(super) struct Settings<'a> {
 }
 
 impl<'a> Settings<'a> {
-    pub fn new(options: &'a Options, is_final: bool) -> Settings<'a> {
+    pub fn new(options: &'a ReadOptions, is_final: bool) -> Settings<'a> {
         let undefined = options.undefined.iter().map(|name| (&**name, Setting::Undefined));
         let defined = options.defines.iter().map(|(name, value)| (&**name, Setting::Value(value)));
         Settings { names: undefined.chain(defined).collect(), changes: Vec::new(), is_final }
@@ -156,7 +156,7 @@ impl<'a> Settings<'a> {
 struct Condition<'s, 'a> {
     settings: &'s Settings<'a>,
     tokens: &'s [Token<'a>],
-    context: Context,
+    context: ExprContext,
     has_flags: bool,
     is_final: bool,
     unknown: Vec<&'a str>,
@@ -165,10 +165,10 @@ struct Condition<'s, 'a> {
 }
 
 impl<'a> Parser<'a> for Condition<'_, 'a> {
-    type Error = Cause;
+    type Error = ExprCause;
     const NESTING: usize = limits::NESTING;
 
-    fn context(&mut self) -> &mut Context {
+    fn context(&mut self) -> &mut ExprContext {
         &mut self.context
     }
 
@@ -180,11 +180,11 @@ impl<'a> Parser<'a> for Condition<'_, 'a> {
         self.tokens = self.tokens.get(1..).unwrap_or_default();
     }
 
-    fn unexpected(&self) -> Cause {
-        Cause::NoNumber
+    fn unexpected(&self) -> ExprCause {
+        ExprCause::NoNumber
     }
 
-    fn operand(&mut self) -> Result<Value, Cause> {
+    fn operand(&mut self) -> Result<ExprValue, ExprCause> {
         let asks_if_defined = self.eat("defined");
         let is_enclosed = asks_if_defined && self.eat("(");
         let word = self.peek();
@@ -194,7 +194,7 @@ impl<'a> Parser<'a> for Condition<'_, 'a> {
         }
         let number = match (literal(word), self.settings.names.get(word)) {
             (Some(number), _) => number,
-            _ if !is_name(word) => return Err(Cause::NoNumber),
+            _ if !is_name(word) => return Err(ExprCause::NoNumber),
             (_, Some(Setting::Value(value))) if asks_if_defined || value.is_empty() => true.into(),
             (_, Some(Setting::Value(value))) => {
                 let (sign, digits) = value.strip_prefix('-').map_or(("+", *value), |it| ("-", it));
@@ -207,32 +207,37 @@ impl<'a> Parser<'a> for Condition<'_, 'a> {
                     None if self.has_flags || is_name(value) => {
                         let own = Some((word, *value)).filter(|_| !self.context.is_dead);
                         self.unclear = self.unclear.or(own);
-                        return Ok(Value::Opaque([].into(), "".into()));
+                        return Ok(ExprValue::Opaque([].into(), "".into()));
                     }
-                    None => return Err(Cause::NoNumber),
+                    None => return Err(ExprCause::NoNumber),
                 }
             }
             (_, Some(Setting::Undefined)) => false.into(),
             _ if self.is_final => false.into(),
             _ => {
                 self.unknown.extend((!self.context.is_dead).then_some(word));
-                return Ok(Value::Opaque([].into(), "".into()));
+                return Ok(ExprValue::Opaque([].into(), "".into()));
             }
         };
-        let ty = if number.ty().is_float() { Type::AbstractFloat } else { Type::AbstractInt };
-        Ok(Value::Number(Number::cast(number, ty)))
+        let ty = if number.ty().is_float() {
+            NumberType::AbstractFloat
+        } else {
+            NumberType::AbstractInt
+        };
+        Ok(ExprValue::Number(Number::cast(number, ty)))
     }
 
-    fn fold(&self, value: Value) -> Result<Value, Cause> {
+    fn fold(&self, value: ExprValue) -> Result<ExprValue, ExprCause> {
         Ok(value)
     }
 
-    fn apply(&mut self, operator: &str, operands: [Value; 2]) -> Result<Value, Cause> {
-        let decides = |value: &Value| matches!(operator, "&&" | "||") && value.is(operator == "||");
+    fn apply(&mut self, operator: &str, operands: [ExprValue; 2]) -> Result<ExprValue, ExprCause> {
+        let decides =
+            |value: &ExprValue| matches!(operator, "&&" | "||") && value.is(operator == "||");
         if operands.iter().any(decides) {
-            return Ok(Value::Number((operator == "||").into()));
+            return Ok(ExprValue::Number((operator == "||").into()));
         }
-        match operands.iter().find(|value| matches!(value, Value::Opaque(..))) {
+        match operands.iter().find(|value| matches!(value, ExprValue::Opaque(..))) {
             Some(unknown) => Ok(unknown.clone()),
             None => self.operate(operator, &operands),
         }

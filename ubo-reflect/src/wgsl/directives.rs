@@ -18,16 +18,16 @@ use super::store::Store;
 use super::templates::Templates;
 use super::tokens::{Cursor, Token, is_name, is_word, placeholder};
 use crate::fault::{Fault, Result};
-use crate::files::{Found, Loader, include_folders, list_folders};
+use crate::files::{FoundFile, Loader, include_folders, list_folders};
 use crate::location::Location;
-use crate::options::Options;
+use crate::options::ReadOptions;
 use crate::shader::SwitchedOff;
 use crate::usage::Usage;
 
 /// All the text of one shader that has been read so far.
 pub(super) struct Text<'a> {
     pub loader: Loader<'a>,
-    pub options: &'a Options,
+    pub options: &'a ReadOptions,
     pub dialect: Dialect<'a>,
     pub signs: Signs,
     templates: Templates<'a>,
@@ -76,7 +76,7 @@ struct Conditional {
 impl<'a> Text<'a> {
     pub fn new(
         loader: Loader<'a>,
-        options: &'a Options,
+        options: &'a ReadOptions,
         dialect: Dialect<'a>,
         store: &'a Store,
         is_final: bool,
@@ -126,7 +126,7 @@ impl<'a> Text<'a> {
     /// Adds the tokens of a file, and returns its text. With `doubt`, the host may leave it out.
     pub fn add(
         &mut self,
-        found: &Found,
+        found: &FoundFile,
         text: String,
         is_imported: bool,
         doubt: Option<u32>,
@@ -368,7 +368,7 @@ impl<'a> Text<'a> {
     }
 
     /// The file `name`, with or without its extension, for a directive in the file `from`.
-    pub fn find(&self, name: &str, from: &Location) -> Result<Found> {
+    pub fn find(&self, name: &str, from: &Location) -> Result<FoundFile> {
         let folders = include_folders(&from.file, &self.options.include_dirs);
         let names = ["", ".wgsl", ".wesl"].map(|extension| [name, extension].concat());
         let in_folder = |folder| names.iter().find_map(|name| self.loader.find(name, &[folder]));

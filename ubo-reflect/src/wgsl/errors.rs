@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ubo_layout::shown;
 
 use super::tokens::{Token, template};
-use crate::expr::Cause;
+use crate::expr::ExprCause;
 use crate::fault::{Cures, Fault, faults};
 use crate::location::Location;
 
@@ -139,7 +139,7 @@ faults!(
         )]
         Override { name: String, at: Location },
         #[says("cannot work out `{name}` at {at}, since {cause}: write the value as a number")]
-        NoValue { name: String, at: Location, cause: Cause },
+        NoValue { name: String, at: Location, cause: ExprCause },
         #[says("`{name}` at {at} has {what}: make it {cure}")]
         Wrong { name: String, at: Location, what: String, cure: String },
         #[says(

@@ -15,7 +15,7 @@ use super::outline::{Item, Kind};
 use super::predeclared::{self as builtin, Predeclared};
 use super::tokens::{Token, attribute, comment_of, is_name, path_len, placeholder};
 use super::types::{InNaga, Ty, structure};
-use crate::expr::{Cause, Context, Parser, Type, Value};
+use crate::expr::{ExprCause, ExprContext, ExprValue, NumberType, Parser};
 use crate::fault::Fault;
 use crate::limits::TYPE_NESTING;
 use crate::location::Location;
@@ -42,18 +42,18 @@ const VEC2U: Basic = Basic::new(Scalar::Uint, 1, 2);
 #[derive(Clone)]
 pub(super) enum Meaning {
     Type(Ty),
-    Value(Value),
+    Value(ExprValue),
 }
 
 pub(super) enum Stop {
     Fault(Fault),
     /// An expression has no value. The place is added later.
-    Cause(Box<Cause>),
+    ExprCause(Box<ExprCause>),
 }
 
-impl From<Cause> for Stop {
-    fn from(cause: Cause) -> Stop {
-        Stop::Cause(cause.into())
+impl From<ExprCause> for Stop {
+    fn from(cause: ExprCause) -> Stop {
+        Stop::ExprCause(cause.into())
     }
 }
 
@@ -82,7 +82,7 @@ pub(super) struct Evaluator<'s, 'a> {
     taken: usize,
     /// The declaration or member that errors name.
     subject: Token<'a>,
-    context: Context,
+    context: ExprContext,
 }
 
 impl<'s, 'a> Evaluator<'s, 'a> {
@@ -91,7 +91,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         meanings: &'s [Option<crate::Result<Meaning>>],
         item: &Item<'a>,
     ) -> Evaluator<'s, 'a> {
-        let (range, context) = (item.body.clone(), Context::default());
+        let (range, context) = (item.body.clone(), ExprContext::default());
         Evaluator { names, meanings, range, taken: 0, subject: item.name, context }
     }
 
@@ -108,7 +108,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         };
         meaning.map_err(|stop| match stop {
             Stop::Fault(fault) => fault,
-            Stop::Cause(cause) => {
+            Stop::ExprCause(cause) => {
                 let (name, at) = (shown(self.subject.text), self.at(&self.subject));
                 Error::NoValue { name, at, cause: *cause }.into()
             }
@@ -180,7 +180,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         self.expect(";").map(|()| Meaning::Type(ty))
     }
 
-    fn constant(&mut self) -> Result<Value> {
+    fn constant(&mut self) -> Result<ExprValue> {
         let ty = self.eat(":").then(|| self.ty()).transpose()?;
         self.expect("=")?;
         let value = self.expression()?;
@@ -244,7 +244,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
     fn check_not_captured(&self, record: &Record) -> Result<()> {
         let modules = &self.names.modules;
         let basics = record.members.iter().filter_map(|member| member.ty.innermost().as_basic());
-        for scalar in basics.map(|basic| builtin::name_of(Type::Of(basic.scalar))) {
+        for scalar in basics.map(|basic| builtin::name_of(NumberType::Of(basic.scalar))) {
             if let Some(items) = modules.all[0].outline.items.get(scalar) {
                 let declared = self.at(&modules.items[items[0]].name);
                 return Err(self.fail(|name, at| Error::Captured { name, at, scalar, declared }));
@@ -317,7 +317,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         self.expect("(")?;
         let [value] = &self.arguments()?[..] else { return Err(self.unexpected()) };
         let value = value.integer()?;
-        let fits = u32::try_from(value).map_err(|_| Cause::OutOfRange(value as f64, "u32"));
+        let fits = u32::try_from(value).map_err(|_| ExprCause::OutOfRange(value as f64, "u32"));
         Ok(fits? as usize)
     }
 
@@ -431,7 +431,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
     }
 
     /// Reads a call, or nothing more if `head` is a constant.
-    fn value_of(&mut self, head: Head<'a>, name: &'a str) -> Result<Value> {
+    fn value_of(&mut self, head: Head<'a>, name: &'a str) -> Result<ExprValue> {
         let start = self.range.start - 1;
         let ty = match head {
             Head::Declared(Meaning::Value(value)) => return Ok(with_suffix(value, name)?),
@@ -449,7 +449,7 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         let arguments = self.arguments()?;
         let may_estimate = ty.is_none() && self.is_rounded(start);
         if let Some(number) = may_estimate.then(|| builtin::estimate(name, &arguments)).flatten() {
-            return Ok(Value::Number(number));
+            return Ok(ExprValue::Number(number));
         }
         Ok(construct(name, ty.as_ref().map(|ty| &ty.declared), arguments)?)
     }
@@ -459,7 +459,7 @@ impl<'a> Parser<'a> for Evaluator<'_, 'a> {
     type Error = Stop;
     const NESTING: usize = limits::NESTING;
 
-    fn context(&mut self) -> &mut Context {
+    fn context(&mut self) -> &mut ExprContext {
         &mut self.context
     }
 
@@ -485,27 +485,27 @@ impl<'a> Parser<'a> for Evaluator<'_, 'a> {
         )
     }
 
-    fn operand(&mut self) -> Result<Value> {
+    fn operand(&mut self) -> Result<ExprValue> {
         let name = self.peek();
         if let Some(number) = builtin::literal(name) {
             self.advance();
-            return Ok(Value::Number(number));
+            return Ok(ExprValue::Number(number));
         }
         let head = self.head()?;
         self.value_of(head, name)
     }
 
-    fn fold(&self, value: Value) -> Result<Value> {
+    fn fold(&self, value: ExprValue) -> Result<ExprValue> {
         Ok(builtin::each(value, builtin::rounded)?)
     }
 
-    fn apply(&mut self, operator: &str, mut operands: [Value; 2]) -> Result<Value> {
+    fn apply(&mut self, operator: &str, mut operands: [ExprValue; 2]) -> Result<ExprValue> {
         if !matches!(operator, "<<" | ">>") {
             builtin::unify(&mut operands)?;
         }
         let value = self.operate(operator, &operands)?;
         if operator == "%" && value.is_float() && !self.context.is_dead {
-            Value::componentwise(&operands, &|pair| {
+            ExprValue::componentwise(&operands, &|pair| {
                 builtin::check_remainder(pair[0], pair[1]).map(|()| pair[0])
             })?;
         }
@@ -513,7 +513,7 @@ impl<'a> Parser<'a> for Evaluator<'_, 'a> {
             // WGSL refuses a shift that loses bits.
             let back = self.operate(">>", &[value.clone(), operands[1].clone()])?;
             if back.numbers()? != operands[0].numbers()? && !self.context.is_dead {
-                return Err(Cause::Opaque("a shift overflows".into()).into());
+                return Err(ExprCause::Opaque("a shift overflows".into()).into());
             }
         }
         self.fold(value)

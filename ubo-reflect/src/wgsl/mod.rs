@@ -36,10 +36,14 @@ use composers::{Dialect, Signs};
 
 use crate::fault::Result;
 use crate::files::{Files, Input, Loader};
-use crate::options::Options;
+use crate::options::ReadOptions;
 use crate::shader::Shader;
 
-pub(crate) fn read(files: &mut dyn Files, input: Input<'_>, options: &Options) -> Result<Shader> {
+pub(crate) fn read(
+    files: &mut dyn Files,
+    input: Input<'_>,
+    options: &ReadOptions,
+) -> Result<Shader> {
     let (mut shader, signs) = read_as(Dialect::C, files, input, options)?;
     if signs.follows_c || signs.quirks.is_empty() {
         return Ok(shader);
@@ -56,7 +60,7 @@ fn read_as(
     dialect: Dialect<'_>,
     files: &mut dyn Files,
     input: Input<'_>,
-    options: &Options,
+    options: &ReadOptions,
 ) -> Result<(Shader, Signs)> {
     let (loader, found, source) = Loader::start(files, input, options)?;
     let (store, is_final) = (store::Store::default(), matches!(input, Input::Bytes(_)));

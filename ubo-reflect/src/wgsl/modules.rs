@@ -10,7 +10,7 @@ use super::errors::{Error, limits};
 use super::includes::import_path;
 use super::outline::{Item, Outline, outline};
 use crate::fault::Result;
-use crate::files::{Found, ImportPaths, SOURCE_BYTES, folder_of, join, list_folders};
+use crate::files::{FoundFile, ImportPaths, SOURCE_BYTES, folder_of, join, list_folders};
 use crate::location::Location;
 
 pub(super) struct Module<'a> {
@@ -39,7 +39,7 @@ pub(super) struct Modules<'a> {
 }
 
 impl<'a> Modules<'a> {
-    pub fn new(mut text: Text<'a>, found: Found, source: String) -> Result<Modules<'a>> {
+    pub fn new(mut text: Text<'a>, found: FoundFile, source: String) -> Result<Modules<'a>> {
         for path in &text.options.preludes {
             let prelude = text.loader.require(path)?;
             if prelude.file != found.file && text.included.insert((prelude.file.clone(), None)) {
@@ -85,7 +85,7 @@ impl<'a> Modules<'a> {
 
     fn load(
         &mut self,
-        found: &Found,
+        found: &FoundFile,
         package: Option<&'a str>,
         is_for_naga_oil: bool,
     ) -> Result<usize> {
@@ -107,7 +107,7 @@ impl<'a> Modules<'a> {
         from: usize,
         path: &[&str],
         at: &Location,
-    ) -> Result<(Found, Option<&'a str>)> {
+    ) -> Result<(FoundFile, Option<&'a str>)> {
         let Module { path: own, package, .. } = &self.all[from];
         let options = self.text.options;
         let mut roots: Vec<String> = options.include_dirs.clone();
@@ -144,14 +144,14 @@ impl<'a> Modules<'a> {
         Ok((found.ok_or(missing)?, package))
     }
 
-    fn module_file(&self, stem: &str) -> Option<Found> {
+    fn module_file(&self, stem: &str) -> Option<FoundFile> {
         [".wesl", ".wgsl"].iter().find_map(|it| self.text.loader.locate(&[stem, it].concat()))
     }
 
     /// Whether `file` lies under the folder of `package`, or with none, under one of
     /// `include_dirs`. Two paths may be spelled differently, so each end of the file's own is tried
     /// there.
-    fn is_in_a_package(&self, file: &Found, package: Option<&str>) -> bool {
+    fn is_in_a_package(&self, file: &FoundFile, package: Option<&str>) -> bool {
         let own = self.text.options.include_dirs.iter().map(String::as_str);
         let mut roots = own.filter(|_| package.is_none()).chain(package);
         roots.any(|root| {
@@ -168,7 +168,7 @@ impl<'a> Modules<'a> {
         path: &[&str],
         folders: &[String],
         at: &Location,
-    ) -> Result<Found> {
+    ) -> Result<FoundFile> {
         let name = path.join("::");
         for (index, folder) in folders.iter().enumerate() {
             if !self.import_paths.contains_key(folder) {

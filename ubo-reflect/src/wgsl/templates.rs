@@ -6,13 +6,13 @@ use std::collections::HashMap;
 use super::tokens::template;
 use crate::fault::Result;
 use crate::files::Loader;
-use crate::options::Options;
+use crate::options::ReadOptions;
 
 /// The text for each name that the options speak of. An undefined one has none.
 pub(super) struct Templates<'a>(HashMap<&'a str, &'a str>);
 
 impl<'a> Templates<'a> {
-    pub fn new(options: &'a Options) -> Templates<'a> {
+    pub fn new(options: &'a ReadOptions) -> Templates<'a> {
         let undefined = options.undefined.iter().map(|name| (&**name, ""));
         let defined = options.defines.iter().map(|(name, value)| (&**name, &**value));
         Templates(undefined.chain(defined).collect())

@@ -1,6 +1,6 @@
 //! Constant expressions. glslang checks more of them, in tests/drivers.
 
-use ubo_reflect::{Constant, Options};
+use ubo_reflect::{Constant, ReadOptions};
 
 use crate::reading::{assert_refused, describe, read, shader_with, type_after};
 
@@ -69,7 +69,8 @@ fn a_specialized_constant_keeps_its_type() {
         let source =
             format!("layout(constant_id = 7) const {constant}; buffer B {{ int x[{length}]; }};");
         let specialized = vec![(Constant { id: Some(7), name: None }, bits)];
-        let shader = shader_with(&[("a", &source)], &Options { specialized, ..Options::default() });
+        let shader =
+            shader_with(&[("a", &source)], &ReadOptions { specialized, ..ReadOptions::default() });
         assert_eq!(describe(shader, "B"), Ok(format!("int[{expected}] x@1")), "{source}");
     }
 }

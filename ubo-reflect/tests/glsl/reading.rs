@@ -1,7 +1,7 @@
 //! Reads shaders for the tests.
 
 use ubo_layout::Language;
-use ubo_reflect::{Cures, Disk, Fault, Files, Input, Options, Shader, Wanted};
+use ubo_reflect::{Cures, Disk, Fault, Files, Input, ReadOptions, Shader, Wanted};
 
 /// The error is worded for the macros.
 pub type Result<T> = std::result::Result<T, String>;
@@ -24,8 +24,8 @@ pub fn worded(fault: Fault) -> String {
 }
 
 /// Each of `words` is `NAME=value` for `defines`, `!NAME` for `undefined`, or a folder to include.
-pub fn options(words: &str) -> Options {
-    let mut options = Options::default();
+pub fn options(words: &str) -> ReadOptions {
+    let mut options = ReadOptions::default();
     for word in words.split_whitespace() {
         match (word.split_once('='), word.strip_prefix('!')) {
             (Some((name, value)), _) => options.defines.push((name.into(), value.into())),
@@ -66,7 +66,7 @@ pub fn text(source: &str) -> Result<String> {
 }
 
 /// The first of `files` is the shader.
-pub fn shader_with(files: &[(&str, &str)], options: &Options) -> Result<Shader> {
+pub fn shader_with(files: &[(&str, &str)], options: &ReadOptions) -> Result<Shader> {
     let input = Input::File(files[0].0);
     ubo_reflect::read(Language::Glsl, &mut Memory(files), input, options).map_err(worded)
 }

@@ -1,6 +1,6 @@
 //! Array lengths that are constants. The device tests run widths.spv, and read the same defaults.
 
-use ubo_reflect::{Constant, Options, Result};
+use ubo_reflect::{Constant, ReadOptions, Result};
 
 use crate::assembler::Assembler;
 use crate::{assert_refused, bound, file, get, read};
@@ -8,7 +8,7 @@ use crate::{assert_refused, bound, file, get, read};
 /// The length of the array in `block` of widths.spv, with these constants set by their ids.
 fn length(block: &str, values: &[(u32, u32)]) -> Result<usize> {
     let each = values.iter().map(|&(id, value)| (Constant { id: Some(id), name: None }, value));
-    let options = Options { specialized: each.collect(), ..Options::default() };
+    let options = ReadOptions { specialized: each.collect(), ..ReadOptions::default() };
     let block = get(&read(&file("widths.spv"), &options)?, block)?;
     Ok(block.members[0].ty.lengths().next().flatten().unwrap())
 }
@@ -64,7 +64,7 @@ fn evaluate(build: impl FnOnce(&mut Assembler, u32) -> u32) -> Result<usize> {
     let array = module.array(module.float, len, 4);
     let block = module.structure(&[array], 0);
     module.variable(block);
-    let block = bound(&read(&module.bytes(), &Options::default())?, 0)?;
+    let block = bound(&read(&module.bytes(), &ReadOptions::default())?, 0)?;
     Ok(block.members[0].ty.lengths().next().flatten().unwrap())
 }
 

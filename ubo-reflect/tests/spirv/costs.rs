@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ubo_reflect::{Options, Shader};
+use ubo_reflect::{ReadOptions, Shader};
 
 use crate::assembler::Assembler;
 use crate::{assert_refused, bound, read};
@@ -10,7 +10,7 @@ use crate::{assert_refused, bound, read};
 fn read_on_a_small_stack(module: &Assembler) -> Shader {
     let bytes = module.bytes();
     let thread = std::thread::Builder::new().stack_size(128 << 10);
-    thread.spawn(move || read(&bytes, &Options::default())).unwrap().join().unwrap().unwrap()
+    thread.spawn(move || read(&bytes, &ReadOptions::default())).unwrap().join().unwrap().unwrap()
 }
 
 /// `{ a: T, b: T }`, nested `depth` deep.

@@ -1,18 +1,18 @@
 //! A file that is no module, or a damaged one, is an error that names the cause.
 
-use ubo_reflect::{Block, Options, Result};
+use ubo_reflect::{DeclaredBlock, ReadOptions, Result};
 
 use crate::assembler::{MEMBER_DECORATE, OFFSET, STRUCT};
 use crate::{assert_refused, bound, file, members, read};
 
 const MODULE: &str = "matrices.glsl.1.0.spv";
 
-fn first_block(bytes: &[u8]) -> Result<Block> {
-    bound(&read(bytes, &Options::default())?, 0)
+fn first_block(bytes: &[u8]) -> Result<DeclaredBlock> {
+    bound(&read(bytes, &ReadOptions::default())?, 0)
 }
 
 /// The first block, after `edit` has changed the words of each instruction with this opcode.
-fn edited(opcode: u32, edit: fn(&mut Vec<u32>)) -> Result<Block> {
+fn edited(opcode: u32, edit: fn(&mut Vec<u32>)) -> Result<DeclaredBlock> {
     let bytes = file(MODULE);
     let words = bytes.chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap()));
     let words: Vec<u32> = words.collect();
@@ -95,7 +95,7 @@ fn a_data_graph_is_an_entry_point() {
             words.extend(*operands);
         }
         let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-        crate::read(&bytes, &ubo_reflect::Options::default()).map(|shader| shader.blocks.len())
+        crate::read(&bytes, &ubo_reflect::ReadOptions::default()).map(|shader| shader.blocks.len())
     };
     assert_eq!(with(4).unwrap(), 0);
     assert!((1..4).all(|count| with(count).is_err()));

@@ -1,12 +1,12 @@
 //! What a matrix means depends on the source language. The device tests run these modules.
 
 use ubo_layout::SourceLanguage::{self, Glsl, Hlsl, Slang};
-use ubo_reflect::{Options, Shader};
+use ubo_reflect::{ReadOptions, Shader};
 
 use crate::{assert_refused, bound, file, get, members, module, read};
 
 fn compiled_from(language: SourceLanguage, name: &str) -> Shader {
-    let options = Options { compiled_from: Some(language), ..Options::default() };
+    let options = ReadOptions { compiled_from: Some(language), ..ReadOptions::default() };
     read(&file(&format!("{name}.spv")), &options).unwrap()
 }
 

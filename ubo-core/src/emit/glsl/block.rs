@@ -6,7 +6,7 @@ use std::vec::Vec;
 
 use crate::error::{Error, ErrorKind};
 use crate::schema::{Declaration, Record, Schema, lay_out};
-use ubo_layout::{BlockKind, Kind, Member, Options, Place, Qualifier, Rules, Standard, Type};
+use ubo_layout::{BlockKind, Kind, Member, Place, Qualifier, Rules, Standard, StructOptions, Type};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
@@ -34,7 +34,7 @@ fn unsupported<T>(message: String) -> Result<T, Error> {
 }
 
 impl Block {
-    pub fn of_struct(name: &str, ty: &Type, options: Options) -> Result<Block, Error> {
+    pub fn of_struct(name: &str, ty: &Type, options: StructOptions) -> Result<Block, Error> {
         let own = ty.name();
         if options.layout == Qualifier::Wgsl {
             return unsupported(format!(
@@ -63,7 +63,7 @@ impl Block {
                 Placement { offset: field.offset, align: field.align, row_major: axes[1] },
             ))
         });
-        let Options { kind, layout, instance, set, binding, .. } = options;
+        let StructOptions { kind, layout, instance, set, binding, .. } = options;
         Ok(Block {
             name: name.into(),
             kind,

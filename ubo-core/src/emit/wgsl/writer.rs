@@ -7,12 +7,12 @@ use std::vec::Vec;
 
 use super::names;
 use crate::error::{Error, ErrorKind};
-use ubo_layout::{BlockKind, Kind, Language, Options, Qualifier, Scalar, Text, Type};
+use ubo_layout::{BlockKind, Kind, Language, Qualifier, Scalar, StructOptions, Text, Type};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Variable {
     pub ty: &'static Type,
-    pub options: Options,
+    pub options: StructOptions,
     /// What is between `var<` and `>`.
     pub space: &'static str,
     pub group: u32,

@@ -5,7 +5,7 @@ use std::string::String;
 use std::sync::Arc;
 
 use ubo_layout::{Language, Qualifier, Standard};
-use ubo_reflect::{Block, Entry, Holder, Shader, Usage};
+use ubo_reflect::{DeclaredBlock, Entry, Holder, Shader, Usage};
 
 use crate::error::Error;
 use crate::schema::{Head, OffsetSource, Schema, Sizes};
@@ -23,7 +23,7 @@ pub(crate) struct Surroundings {
 impl Schema {
     /// `is_struct` says that `entry` is a struct that the shader has, and no block.
     pub(crate) fn of_entry(
-        entry: &Entry<ubo_reflect::Result<Block>>,
+        entry: &Entry<ubo_reflect::Result<DeclaredBlock>>,
         shader: &Shader,
         is_struct: bool,
     ) -> Result<Schema, Error> {
@@ -35,7 +35,7 @@ impl Schema {
 
     /// [`of_entry`](Self::of_entry), for a caller that no longer has the whole shader.
     pub(crate) fn of_entry_in(
-        entry: &Entry<ubo_reflect::Result<Block>>,
+        entry: &Entry<ubo_reflect::Result<DeclaredBlock>>,
         Surroundings { language, is_vulkan, usage, holder }: Surroundings,
         is_struct: bool,
     ) -> Result<Schema, Error> {

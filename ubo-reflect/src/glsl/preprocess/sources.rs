@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::files::{Found, Loader, include_folders};
+use crate::files::{FoundFile, Loader, include_folders};
 use crate::glsl::lex::{Token, lex};
 use crate::prelude::*;
-use crate::{Files, Input, Location, Options, Result};
+use crate::{Files, Input, Location, ReadOptions, Result};
 
 pub(super) struct Lexed {
     pub lines: Vec<Vec<Token>>,
@@ -25,7 +25,7 @@ pub(super) struct Source {
 }
 
 pub struct Sources<'a> {
-    pub options: &'a Options,
+    pub options: &'a ReadOptions,
     /// Whether the shader is a text as it goes to the compiler, so that the host adds nothing.
     pub(super) is_final: bool,
     /// The preludes, and then the shader.
@@ -35,7 +35,11 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(files: &'a mut dyn Files, input: Input<'_>, options: &'a Options) -> Result<Self> {
+    pub fn new(
+        files: &'a mut dyn Files,
+        input: Input<'_>,
+        options: &'a ReadOptions,
+    ) -> Result<Self> {
         let (loader, found, text) = Loader::start(files, input, options)?;
         let is_final = matches!(input, Input::Bytes(_));
         let mut all = Sources { options, is_final, roots: vec![], loader, lexed: BTreeMap::new() };
@@ -69,7 +73,7 @@ impl<'a> Sources<'a> {
         found.map(|found| self.open(found)).transpose()
     }
 
-    fn open(&mut self, found: Found) -> Result<Source> {
+    fn open(&mut self, found: FoundFile) -> Result<Source> {
         if let Some((file, lexed)) = self.lexed.get_key_value(&*found.file) {
             let shown = found.shown.into();
             return Ok(Source { shown, file: file.clone(), lexed: lexed.clone() });
@@ -78,7 +82,7 @@ impl<'a> Sources<'a> {
         self.add(found, &text)
     }
 
-    fn add(&mut self, found: Found, text: &str) -> Result<Source> {
+    fn add(&mut self, found: FoundFile, text: &str) -> Result<Source> {
         let (shown, file): (Arc<str>, Arc<str>) = (found.shown.into(), found.file.into());
         let (lines, continued) = lex(text, &shown, true)?;
         let with_ended_comments =

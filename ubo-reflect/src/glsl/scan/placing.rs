@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ubo_layout::{BlockKind, Rules, Standard, round_up};
 
 use crate::prelude::*;
-use crate::{Block, Declared, Record, Result};
+use crate::{Declared, DeclaredBlock, Record, Result};
 
 /// Places each struct once for each layout and major axis, however often it is used.
 #[derive(Default)]
@@ -43,14 +43,18 @@ pub(super) fn referenced(
     standard: Standard,
     align: Option<usize>,
     steps: bool,
-) -> Result<Block> {
+) -> Result<DeclaredBlock> {
     let extent = body.extent();
     let last = body.members.iter().max_by_key(|member| member.spacing.offset);
     let last = last.expect("a record has members");
     let end = last.spacing.offset + last.field_extent(standard).map_or(0, |extent| extent.size);
     let stride = round_up(end, align.unwrap_or(if steps { 16 } else { extent.align }));
-    let block = Block::new(body, BlockKind::Storage, Some(standard.qualifier()))?;
+    let block = DeclaredBlock::new(body, BlockKind::Storage, Some(standard.qualifier()))?;
     // No option gives a Rust struct another stride than its layout's.
     let is_constant = block.is_constant && (!steps || stride == standard.rules().stride_of(extent));
-    Ok(Block { is_constant, stride: steps.then_some(stride), ..block.behind_pointer(stride) })
+    Ok(DeclaredBlock {
+        is_constant,
+        stride: steps.then_some(stride),
+        ..block.behind_pointer(stride)
+    })
 }

@@ -8,14 +8,14 @@ use super::placing::{Placer, referenced};
 use super::qualifiers::Qualifiers;
 use super::scope::Scope;
 use super::syntax::{layout_items, skip_qualifiers};
-use crate::expr::{Number, Type, Value};
+use crate::expr::{ExprValue, Number, NumberType};
 use crate::glsl::errors::{NoValue, Unknown, Unreadable};
 use crate::glsl::expr::{self, Declarations};
 use crate::glsl::guess::{Basis, Guess, Guesses};
 use crate::glsl::lex::{Kind, Token};
 use crate::glsl::preprocess::{DEFAULTS, Output, WORK_GROUP_SIZE};
 use crate::prelude::*;
-use crate::{Block, Constant, Declared, Entry, Fault, Handle, Options, Record, Result};
+use crate::{Constant, Declared, DeclaredBlock, Entry, Fault, Handle, ReadOptions, Record, Result};
 
 /// The declarations that one key finds in one reading.
 #[derive(Default)]
@@ -39,11 +39,11 @@ pub fn keys<B>(entry: &Entry<B>) -> impl Iterator<Item = Arc<str>> + use<B> {
 pub(super) struct Scanner<'a> {
     pub scope: Scope,
     pub guesses: Guesses,
-    pub blocks: Vec<Entry<Result<Block>>>,
-    pub structs: Vec<Entry<Result<Block>>>,
+    pub blocks: Vec<Entry<Result<DeclaredBlock>>>,
+    pub structs: Vec<Entry<Result<DeclaredBlock>>>,
     pub constants: Vec<Constant>,
     pub findings: BTreeMap<Arc<str>, Finding>,
-    options: &'a Options,
+    options: &'a ReadOptions,
     /// If the shader is for Vulkan, what may change that.
     vulkan: Option<Basis>,
     steps_references: bool,
@@ -58,7 +58,7 @@ fn has_layout_word(tokens: &[Token], word: &str) -> bool {
 
 impl<'a> Scanner<'a> {
     pub fn new(
-        options: &'a Options,
+        options: &'a ReadOptions,
         vulkan: Option<Basis>,
         output: &mut Output,
         guesses: Guesses,
@@ -109,7 +109,7 @@ impl<'a> Scanner<'a> {
         for entry in self.blocks[blocks..].iter().chain(&self.structs[structs..]) {
             for key in keys(entry) {
                 let finding = self.findings.entry(key).or_default();
-                let fingerprint = entry.block.as_ref().ok().map(Block::fingerprint);
+                let fingerprint = entry.block.as_ref().ok().map(DeclaredBlock::fingerprint);
                 finding.shapes.insert((entry.kind as u8, fingerprint));
                 finding.bindings.insert((entry.set, entry.binding));
                 finding.basis.add(&basis);
@@ -160,8 +160,8 @@ impl<'a> Scanner<'a> {
             let suffix = name.text.strip_prefix("local_size_").unwrap_or_default();
             let axis = ["x", "y", "z"].iter().position(|it| *it == suffix.trim_end_matches("_id"));
             let (Some(axis), Some(value)) = (axis, value) else { continue };
-            let one = Number::new(1, Type::UINT);
-            let known = self.scope.constant(WORK_GROUP_SIZE).unwrap_or(Value::of(&[one; 3]));
+            let one = Number::new(1, NumberType::UINT);
+            let known = self.scope.constant(WORK_GROUP_SIZE).unwrap_or(ExprValue::of(&[one; 3]));
             let mut size = self.scope.evaluate(value);
             if suffix.ends_with("_id") {
                 let constant = Constant { id: self.scope.index(value), name: None };
@@ -170,15 +170,15 @@ impl<'a> Scanner<'a> {
                 let value = constant.value_in(&self.options.specialized);
                 self.constants.push(constant);
                 let Some(value) = value else { continue };
-                size = Ok(Value::Number(Number::new(value.into(), Type::UINT)));
+                size = Ok(ExprValue::Number(Number::new(value.into(), NumberType::UINT)));
             }
-            let with_size = || -> expr::Result<Value> {
+            let with_size = || -> expr::Result<ExprValue> {
                 let mut all = known.numbers()?.to_vec();
                 all.resize(3, one);
-                all[axis] = size?.numbers()?[0].cast(Type::UINT);
-                Ok(Value::of(&all))
+                all[axis] = size?.numbers()?[0].cast(NumberType::UINT);
+                Ok(ExprValue::of(&all))
             };
-            let unknown = |why: Box<NoValue>| Value::Opaque([3].into(), why.to_string().into());
+            let unknown = |why: Box<NoValue>| ExprValue::Opaque([3].into(), why.to_string().into());
             self.scope.add_constant(WORK_GROUP_SIZE.into(), with_size().unwrap_or_else(unknown));
         }
     }
@@ -189,9 +189,9 @@ impl<'a> Scanner<'a> {
         let default = self.scope.constants[&name].clone();
         let value = constant.value_in(&self.options.specialized).map(|bits| match default.ty() {
             Some(ty) if ty.is_float() => Number::Float(f32::from_bits(bits).into(), ty),
-            ty => Number::new(bits.into(), ty.unwrap_or(Type::INT)),
+            ty => Number::new(bits.into(), ty.unwrap_or(NumberType::INT)),
         });
-        self.scope.constants.extend(value.map(|value| (name.clone(), Value::Number(value))));
+        self.scope.constants.extend(value.map(|value| (name.clone(), ExprValue::Number(value))));
         self.scope.specialized.insert(name.clone(), (name, default));
         self.constants.push(constant);
     }
@@ -231,7 +231,7 @@ impl<'a> Scanner<'a> {
         };
         if is_struct {
             let record = members(&self.scope, &Qualifiers::default()).map(Arc::new);
-            let block = record.clone().map(|record| Block::of_struct(record, None, None));
+            let block = record.clone().map(|record| DeclaredBlock::of_struct(record, None, None));
             self.structs.push(Entry::named(name.clone(), kind, at.clone(), block));
             self.scope.types.insert(name.clone(), record.map(Declared::Struct));
             return self.scope.declared.push(name.clone());
@@ -277,7 +277,7 @@ impl<'a> Scanner<'a> {
         kind: BlockKind,
         own: &Qualifiers,
         is_pointee: bool,
-    ) -> Result<Block> {
+    ) -> Result<DeclaredBlock> {
         let default =
             if kind == BlockKind::Uniform { Qualifier::Std140 } else { Qualifier::Std430 };
         let vulkan = self.vulkan.as_ref().filter(|_| own.layout.is_none());
@@ -291,9 +291,9 @@ impl<'a> Scanner<'a> {
         let body = self.placer.place(body, standard.rules(), self.vulkan.is_some())?;
         let block = match is_pointee && !body.has_tail() {
             true => referenced(body, standard, own.reference_align, self.steps_references),
-            false => Block::new(body, kind, layout),
+            false => DeclaredBlock::new(body, kind, layout),
         };
-        Ok(Block { has_vulkan_default: vulkan.is_some(), layout, ..block? })
+        Ok(DeclaredBlock { has_vulkan_default: vulkan.is_some(), layout, ..block? })
     }
 
     /// A block's qualifiers, on top of the defaults. Push constants take no default layout.

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::syntax::skip_qualifiers;
 use super::types;
-use crate::expr::{Number, Value};
+use crate::expr::{ExprValue, Number};
 use crate::glsl::errors::{NoValue, Unreadable};
 use crate::glsl::expr::{self, Declarations, Names, construct, convert, evaluate};
 use crate::glsl::guess::Basis;
@@ -15,10 +15,10 @@ use crate::{Declaration, Declared, Fault, Location, Result, SwitchedOff, limits}
 /// A declaration that failed keeps its error for whoever uses it.
 #[derive(Default)]
 pub(super) struct Scope {
-    pub constants: BTreeMap<Arc<str>, Value>,
+    pub constants: BTreeMap<Arc<str>, ExprValue>,
     /// For each constant that depends on a specialization constant: that one's name, and its own
     /// value under the defaults.
-    pub specialized: BTreeMap<Arc<str>, (Arc<str>, Value)>,
+    pub specialized: BTreeMap<Arc<str>, (Arc<str>, ExprValue)>,
     uses_defaults: Cell<bool>,
     /// Structs, and the names of `buffer_reference` blocks.
     pub types: BTreeMap<Arc<str>, Result<Declared>>,
@@ -43,13 +43,13 @@ impl Declarations for Scope {
         self.types.get(name).cloned().or_else(|| types::built_in(name).map(Ok))
     }
 
-    fn constant(&self, name: &str) -> Option<Value> {
+    fn constant(&self, name: &str) -> Option<ExprValue> {
         self.note_use(name);
         let default = self.specialized.get(name).filter(|_| self.uses_defaults.get());
         default.map(|(_, value)| value).or(self.constants.get(name)).cloned()
     }
 
-    fn fold(&self, value: Value) -> Value {
+    fn fold(&self, value: ExprValue) -> ExprValue {
         self.met_float.set(self.met_float.get() || value.is_float());
         if self.is_single_precision { value.map(&Number::single) } else { value }
     }
@@ -68,12 +68,12 @@ impl Scope {
         }
     }
 
-    pub fn add_constant(&mut self, name: Arc<str>, value: Value) {
+    pub fn add_constant(&mut self, name: Arc<str>, value: ExprValue) {
         self.declared.push(name.clone());
         self.constants.insert(name, value);
     }
 
-    pub fn evaluate(&self, tokens: &[Token]) -> expr::Result<Value> {
+    pub fn evaluate(&self, tokens: &[Token]) -> expr::Result<ExprValue> {
         self.met_float.set(false);
         let value = evaluate(tokens, Names::Constants(self))?;
         if self.met_float.get() && value.numbers().is_ok() && !value.is_float() {
@@ -200,7 +200,7 @@ impl Scope {
         base: &Declared,
         levels: usize,
         depth: usize,
-    ) -> expr::Result<Value> {
+    ) -> expr::Result<ExprValue> {
         let is_list =
             tokens.first().is_some_and(|open| open.is("{")) && depth <= limits::TYPE_NESTING;
         let Some(items) = items(tokens).filter(|_| is_list) else {
@@ -214,7 +214,7 @@ impl Scope {
             _ => self.initializer(item, base, levels.saturating_sub(1), depth + 1),
         });
         let items = items.collect::<expr::Result<Vec<_>>>()?;
-        if levels == 0 { construct(base, items) } else { Ok(Value::composite(items, [])?) }
+        if levels == 0 { construct(base, items) } else { Ok(ExprValue::composite(items, [])?) }
     }
 
     /// A block's members are variables too, whose lengths later blocks may use.
@@ -225,7 +225,7 @@ impl Scope {
             opaque(&lengths, Some(member.ty.innermost()), &NoValue::NoConstant(member.name.clone()))
         });
         match instance {
-            Some(instance) => Value::composite(values.collect(), names)
+            Some(instance) => ExprValue::composite(values.collect(), names)
                 .into_iter()
                 .for_each(|block| self.add_constant(instance.clone(), block)),
             None => names.zip(values).for_each(|(name, value)| self.add_constant(name, value)),
@@ -234,14 +234,14 @@ impl Scope {
 }
 
 /// A value of which only the lengths are known.
-fn opaque(lengths: &[Option<usize>], base: Option<&Declared>, cause: &NoValue) -> Value {
+fn opaque(lengths: &[Option<usize>], base: Option<&Declared>, cause: &NoValue) -> ExprValue {
     let inner = match base {
         Some(Declared::Basic(basic, _)) => [basic.columns, basic.rows],
         _ => [1, 1],
     };
     let inner = inner.into_iter().filter(|&len| len > 1).map(|len| Some(len.into()));
     let lengths = lengths.iter().copied().chain(inner).map_while(|len| len);
-    Value::Opaque(lengths.collect(), cause.to_string().into())
+    ExprValue::Opaque(lengths.collect(), cause.to_string().into())
 }
 
 /// The items of `{ a, b }` or of `float[](a, b)`.
