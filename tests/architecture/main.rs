@@ -26,7 +26,7 @@ const LAYERS: &[&[&str]] = &[
 
 /// The code of each module of `package`.
 fn sources(package: &str) -> BTreeMap<Module, String> {
-    let root = Path::new(package).join("src");
+    let root = Path::new("../..").join(package).join("src");
     let mut pending = vec![root.clone()];
     let mut sources = BTreeMap::new();
     while let Some(path) = pending.pop() {

@@ -26,7 +26,7 @@ pub struct Fade {
 
 #[repr(C)]
 #[derive(MatchesShader)]
-#[ubo(shader = "../../examples/shaders/sky.wgsl")]
+#[ubo(shader = "../../tests/docs/shaders/sky.wgsl")]
 pub struct Sky {
     pub sun: [f32; 3],
     _pad: u32,

@@ -1,6 +1,6 @@
 //! The scene in an eframe paint callback, with a slider that uploads one member.
 
-#[path = "../../../scene/renderer.rs"]
+#[path = "../../../opengl/scene/renderer.rs"]
 mod renderer;
 
 use std::sync::{Arc, Mutex};

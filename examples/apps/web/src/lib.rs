@@ -2,7 +2,7 @@
 
 #![cfg(target_family = "wasm")]
 
-#[path = "../../../scene/renderer.rs"]
+#[path = "../../../opengl/scene/renderer.rs"]
 mod renderer;
 
 use wasm_bindgen::prelude::*;

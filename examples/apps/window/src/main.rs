@@ -1,6 +1,6 @@
 //! The scene in a window, with glutin and winit.
 
-#[path = "../../../scene/renderer.rs"]
+#[path = "../../../opengl/scene/renderer.rs"]
 mod renderer;
 
 use std::error::Error;

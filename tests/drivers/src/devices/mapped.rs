@@ -128,7 +128,7 @@ fn vulkan_reads_a_slice_from_its_mapping() {
     vertices.write_into(buffer.mapping()).unwrap();
     let placement = Placement { rotation: Mat3::IDENTITY, origin: Vec3::ONE, scale: 2.0 };
     let dispatch = Dispatch {
-        module: include_bytes!("../../../../examples/devices/examples/shaders/place.spv"),
+        module: include_bytes!("../../../../examples/wgpu-and-vulkan/shaders/place.spv"),
         storage: &[&buffer],
         push_offset: 16,
         push_bytes: &placement.to_fixed()[16..],

@@ -1,4 +1,5 @@
-//! Push constants and a scalar vertex buffer on ash: `cargo run -p devices --example vulkan`.
+//! Push constants and a scalar vertex buffer on ash:
+//! `cargo run -p wgpu-and-vulkan --example vulkan`.
 //! Both structs are compared with the SPIR-V module when this compiles.
 
 use devices::{Dispatch, Vulkan};
@@ -13,13 +14,13 @@ struct Vertex {
 }
 
 #[derive(StorageBlock)]
-#[ubo(layout = "scalar", shader = "examples/shaders/place.spv")]
+#[ubo(layout = "scalar", shader = "shaders/place.spv")]
 struct Mesh {
     vertices: Vec<Vertex>,
 }
 
 #[derive(UniformBlock)]
-#[ubo(push_constant, shader = "examples/shaders/place.spv")]
+#[ubo(push_constant, shader = "shaders/place.spv")]
 struct Placement {
     #[ubo(offset = 16)]
     rotation: Mat3,
@@ -67,6 +68,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 /// This needs no GPU.
 #[test]
 fn structs_match_shaders() -> Result<(), ubo_core::Error> {
-    let audit = ubo_core::Audit::new().read("examples/shaders/place.spv");
+    let audit = ubo_core::Audit::new().read("shaders/place.spv");
     audit.run().map(|report| println!("{report}"))
 }

@@ -1,7 +1,7 @@
 //! Skinned stalks under a changing number of lights, and fireflies that a compute shader moves.
-//! It needs OpenGL 4.3, and writes a PNG: `cargo run --example garden [FILE]`.
+//! It needs OpenGL 4.3, and writes a PNG: `cargo run -p opengl --example garden [FILE]`.
 
-#[path = "../picture/mod.rs"]
+#[path = "../../support/picture.rs"]
 mod picture;
 
 use std::error::Error;

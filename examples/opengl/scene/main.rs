@@ -1,6 +1,6 @@
-//! Draws the scene with no window, and writes a PNG: `cargo run --example scene [FILE]`.
+//! Draws the scene with no window, and writes a PNG: `cargo run -p opengl --example scene [FILE]`.
 
-#[path = "../picture/mod.rs"]
+#[path = "../../support/picture.rs"]
 mod picture;
 mod renderer;
 
@@ -16,5 +16,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 /// This needs no GPU.
 #[test]
 fn structs_match_shaders() -> Result<(), ubo_core::Error> {
-    ubo_core::Audit::new().read("examples/scene/shaders").run().map(|report| println!("{report}"))
+    ubo_core::Audit::new().read("scene/shaders").run().map(|report| println!("{report}"))
 }

@@ -1,4 +1,5 @@
-//! A short report on this machine's GL driver, to send to us: `cargo run --example report`.
+//! A short report on this machine's GL driver, to send to us:
+//! `cargo run -p opengl --example report`.
 //! It runs the driver tests too, which takes some minutes the first time.
 
 use std::error::Error;

@@ -1,4 +1,4 @@
-//! Draws with wgpu into a PNG: `cargo run -p devices --example discs [FILE]`.
+//! Draws with wgpu into a PNG: `cargo run -p wgpu-and-vulkan --example discs [FILE]`.
 //! Each struct is compared with the shader when this compiles.
 
 use std::error::Error;
@@ -9,14 +9,14 @@ use ubo_core::{Block, BlockBatch, GlslStruct, Layout, StorageBlock, UniformBlock
 use wgpu::BufferBindingType::{Storage, Uniform};
 
 #[derive(UniformBlock)]
-#[ubo(layout = "wgsl", shader = "examples/shaders/discs.wgsl")]
+#[ubo(layout = "wgsl", shader = "shaders/discs.wgsl")]
 struct Camera {
     view: Mat3,
     exposure: f32,
 }
 
 #[derive(UniformBlock)]
-#[ubo(layout = "wgsl", shader = "examples/shaders/discs.wgsl")]
+#[ubo(layout = "wgsl", shader = "shaders/discs.wgsl")]
 struct Disc {
     center: Vec2,
     radius: f32,
@@ -30,7 +30,7 @@ struct Lamp {
 }
 
 #[derive(StorageBlock)]
-#[ubo(layout = "wgsl", shader = "examples/shaders/discs.wgsl")]
+#[ubo(layout = "wgsl", shader = "shaders/discs.wgsl")]
 struct Lamps {
     ambient: f32,
     lamps: Vec<Lamp>,
@@ -203,6 +203,6 @@ fn draw(
 /// This needs no GPU.
 #[test]
 fn structs_match_shaders() -> Result<(), ubo_core::Error> {
-    let audit = ubo_core::Audit::new().read("examples/shaders/discs.wgsl");
+    let audit = ubo_core::Audit::new().read("shaders/discs.wgsl");
     audit.run().map(|report| println!("{report}"))
 }

@@ -1,4 +1,5 @@
-//! Prints the table of each block in some shader files: `cargo run --example inspect -- FILE...`.
+//! Prints the table of each block in some shader files:
+//! `cargo run -p opengl --example inspect -- FILE...`.
 //!
 //! With no option, GLSL files whose names give a stage are linked on the local driver as one
 //! program. Every other file is read as the macros read it. Run it with no file to see the options.

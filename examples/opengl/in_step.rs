@@ -1,11 +1,11 @@
 //! Three ways to keep a shader and a struct in step, none of which needs a GPU. Change a type in
-//! shaders/fog.frag, and `cargo check --example in_step` fails.
+//! shaders/fog.frag, and `cargo check -p opengl --example in_step` fails.
 
 use ubo_core::{Glsl, GlslVersion, Layout, UniformBlock};
 
 /// Written by hand, and compared with the shader while compiling.
 #[derive(UniformBlock)]
-#[ubo(shader = "examples/shaders/fog.frag", rename_all = "camelCase")]
+#[ubo(shader = "shaders/fog.frag", rename_all = "camelCase")]
 struct Fog {
     fog_color: glam::Vec3,
     density: f32,
@@ -13,7 +13,7 @@ struct Fog {
 
 /// Generated from the shader.
 mod generated {
-    ubo_core::include_blocks!("examples/shaders/fog.frag", defines(MAX_LIGHTS = 2));
+    ubo_core::include_blocks!("shaders/fog.frag", defines(MAX_LIGHTS = 2));
 }
 
 fn main() -> Result<(), ubo_core::Error> {
@@ -29,6 +29,6 @@ fn main() -> Result<(), ubo_core::Error> {
 /// This needs no GPU.
 #[test]
 fn structs_match_shaders() -> Result<(), ubo_core::Error> {
-    let audit = ubo_core::Audit::new().read("examples/shaders/fog.frag");
+    let audit = ubo_core::Audit::new().read("shaders/fog.frag");
     audit.run().map(|report| println!("{report}"))
 }
