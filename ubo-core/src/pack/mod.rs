@@ -121,74 +121,40 @@
 
 #![allow(missing_docs, reason = "public for generated code only")]
 
+// It comes first, since the others use the macros of its `bytes.rs`.
 #[macro_use]
-mod bytes;
+mod walk;
 
-mod arrays;
-mod as_glsl;
-mod convert;
-mod cursor;
-mod derived;
-mod destination;
-mod elements;
+mod bounds;
 mod entry;
-#[cfg(feature = "std")]
-mod fetch;
-mod field;
-#[cfg(feature = "std")]
-mod fits;
-mod flat;
-mod group;
+mod fast;
 mod impls;
-mod leaf;
-mod lists;
-mod load;
-#[cfg(feature = "std")]
-mod located;
-mod math;
-#[cfg(feature = "std")]
-mod part;
-mod pass;
-mod path;
-mod plan;
-mod pointers;
-mod route;
-mod run;
-mod shuffle;
-mod size;
-mod slots;
-mod state;
-mod store;
-#[cfg(feature = "std")]
-mod table;
+mod paths;
 #[cfg(all(test, feature = "std"))]
 mod tests;
-mod verbatim;
-mod visit;
-mod wide;
 
-pub use as_glsl::{AsGlsl, GlslType};
-pub use cursor::Cursor;
-pub use derived::{Derived, DerivedBlock, memory_of, offset_in, type_of};
-pub use destination::Destination;
-pub(crate) use elements::{elements_size, write_elements};
-pub use entry::to_array;
-pub(crate) use entry::{fixed_size, read_fixed, write_fixed};
-pub use field::Field;
-pub(crate) use impls::IsArray;
-pub use pass::{ConstantRules, Pass, ScalarRules, Std140Rules, Std430Rules, WgslRules};
-pub use path::path;
-pub use slots::{Slot, member_slots};
-pub use visit::{Pack, members_are_read};
+pub use entry::destination::Destination;
+pub(crate) use entry::elements::{elements_size, write_elements};
+pub use entry::fixed::to_array;
+pub(crate) use entry::fixed::{fixed_size, read_fixed, write_fixed};
+pub use impls::as_glsl::{AsGlsl, GlslType};
+pub(crate) use impls::primitives::IsArray;
+pub use paths::field::Field;
+pub use paths::path::path;
+pub use walk::cursor::Cursor;
+pub use walk::derived::{Derived, DerivedBlock, memory_of, offset_in, type_of};
+pub use walk::pass::{ConstantRules, Pass, ScalarRules, Std140Rules, Std430Rules, WgslRules};
+pub use walk::slots::{Slot, member_slots};
+pub use walk::visit::{Pack, members_are_read};
 #[cfg(feature = "std")]
 pub(crate) use {
-    elements::{elements_to_vec, read_elements},
-    entry::{Measured, to_vec},
-    part::{Count, Part},
-    table::Table,
+    entry::elements::{elements_to_vec, read_elements},
+    entry::fixed::{Measured, to_vec},
+    entry::part::{Count, Part},
+    entry::table::Table,
 };
 #[cfg(feature = "std")]
 pub use {
-    fetch::Fetch,
-    located::{Located, LocatedArray},
+    entry::fetch::Fetch,
+    entry::located::{Located, LocatedArray},
 };

@@ -4,13 +4,13 @@
 use std::panic::catch_unwind;
 use std::vec;
 
-use super::cursor::Cursor;
-use super::located::{Located, LocatedArray};
-use super::pass::{ByRules, ByTable, Pass, Read, Std140Rules, Write};
-use super::route::{Route, follow};
-use super::slots::Slot;
-use super::table::Checked;
-use super::visit::Pack;
+use super::entry::located::{Located, LocatedArray};
+use super::entry::table::Checked;
+use super::paths::route::{Route, follow};
+use super::walk::cursor::Cursor;
+use super::walk::pass::{ByRules, ByTable, Pass, Read, Std140Rules, Write};
+use super::walk::slots::Slot;
+use super::walk::visit::Pack;
 use crate::describe::{Array, Natural};
 use ubo_layout::{
     Basic, Kind, Length, MAX_SIZE, Member, Origin, Place, Rules, Scalar, Shape, Standard, Type,
@@ -23,7 +23,7 @@ const MEMBERS: &[Member] = &[
     Member::new("tail", &Type::glsl(Kind::Array(ELEMENT, Length::RunTime)), 0),
 ];
 const BLOCK: &Type =
-    &Type::structure("B", MEMBERS, &[], Origin::Converted, super::derived::memory_of::<()>());
+    &Type::structure("B", MEMBERS, &[], Origin::Converted, super::walk::derived::memory_of::<()>());
 
 fn even(count: usize, stride: usize, constant: Option<Standard>) -> Shape {
     Shape::Even { count, stride, constant }

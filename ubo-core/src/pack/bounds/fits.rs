@@ -1,0 +1,52 @@
+//! The check that Fit rests on.
+
+#![forbid(unsafe_code)]
+
+use ubo_layout::{Kind, Length, MAX_SIZE, Place, Shape, Type};
+
+/// Whether `place` has the shape of `ty`, and all that a visit touches there lies within `capacity`
+/// bytes of its parent's start. The elements of a run-time array each stay within their stride.
+pub(in crate::pack) fn fits(place: &Place, ty: &Type, capacity: usize) -> bool {
+    let Place { offset, len, padded_len, shape, ref inner } = *place;
+    if offset > capacity || padded_len > capacity - offset || len > padded_len {
+        return false;
+    }
+    match (shape, ty.kind) {
+        (Shape::Absent, _) => inner.is_empty(),
+        (Shape::Vector(own) | Shape::Strided { basic: own, .. }, Kind::Basic(basic)) => {
+            own == basic && shape.span(basic) <= padded_len
+        }
+        (Shape::Struct, Kind::Struct { members, .. }) => {
+            inner.len() == members.len()
+                && inner
+                    .iter()
+                    .zip(members)
+                    .all(|(place, member)| fits(place, member.ty, padded_len))
+        }
+        (Shape::Uneven, Kind::Array(element, Length::Exactly(len) | Length::UpTo(len))) => {
+            inner.len() <= len && inner.iter().all(|place| fits(place, element, padded_len))
+        }
+        (Shape::Even { count, stride, constant }, Kind::Array(element, len)) => {
+            let last_capacity = match len.declared() {
+                Some(len) if (1..=len).contains(&count) => {
+                    padded_len.checked_sub(stride.saturating_mul(count - 1))
+                }
+                None if count == usize::MAX && (1..=MAX_SIZE).contains(&stride) => Some(stride),
+                _ => None,
+            };
+            let ([first @ Place { offset: 0, .. }], Some(last_capacity)) =
+                (&inner[..], last_capacity)
+            else {
+                return false;
+            };
+            // Constant code never looks at the element's place, so it would write an absent one
+            // too.
+            !first.is_absent()
+                && fits(first, element, last_capacity)
+                && constant.is_none_or(|standard| {
+                    standard.rules().stride(element) == stride && stride <= last_capacity
+                })
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,239 @@
+//! The safe ways into the kernel for a whole block under constant rules.
+
+use core::mem::MaybeUninit;
+
+use ubo_layout::Place;
+
+use super::destination::Destination;
+use crate::error::Error;
+use crate::pack::bounds::size::BlockSize;
+use crate::pack::fast::wide;
+use crate::pack::walk::cursor::Cursor;
+use crate::pack::walk::derived::{Derived, type_of};
+use crate::pack::walk::pass::{ByRules, ConstantRules, Measure, OPTIMISES, Pass, Read, Write};
+use crate::pack::walk::slots::Slot;
+use crate::pack::walk::state::VisitState;
+use crate::pack::walk::verbatim::VerbatimBytes;
+use crate::pack::walk::visit::visit_struct;
+
+/// A value whose lists all fit.
+pub(crate) struct Measured<'a, T: ?Sized> {
+    pub(in crate::pack) value: &'a T,
+    pub(in crate::pack) tail_len: usize,
+    pub(in crate::pack) verbatim: Option<VerbatimBytes>,
+}
+
+impl<'a, T: Derived> Measured<'a, T> {
+    /// Fails if a list is longer than its `max`.
+    #[inline(always)]
+    fn new(value: &'a T) -> Result<Self, Error> {
+        Measured::by::<Measure>(value, &[])
+    }
+
+    /// Measures `value` in the pass `P`. Under a table, `places` has the block's place.
+    #[inline(always)]
+    pub(in crate::pack) fn by<P: Pass>(value: &'a T, places: &[Place]) -> Result<Self, Error> {
+        const { assert!(P::MEASURES) };
+        if const { !type_of::<T>().has_lists() } {
+            return Ok(Measured { value, tail_len: 0, verbatim: None });
+        }
+        let state = VisitState::default();
+        let at = Cursor { places, ..Cursor::without_bytes(&state) };
+        let pointer = core::ptr::from_ref(value).cast_mut();
+        // SAFETY: V1: the value is borrowed. Entry: measuring needs no bytes.
+        unsafe { visit_struct::<T, T::__UboAs, P>(pointer, &at, &Slot::here(0)) };
+        state.outcome("")?;
+        let tail_len = if const { type_of::<T>().has_tail() } { state.list_len.get() } else { 0 };
+        Ok(Measured { value, tail_len, verbatim: state.verbatim.get() })
+    }
+}
+
+impl<T: ?Sized> Measured<'_, T> {
+    /// The length of the run-time array; 0 if there is none.
+    #[inline]
+    pub fn tail_len(&self) -> usize {
+        self.tail_len
+    }
+}
+
+/// The bytes that `value` takes under `R`.
+#[inline]
+pub(crate) fn fixed_size<T: Derived, R: ConstantRules>(value: &T) -> Result<usize, Error> {
+    let tail_len = Measured::new(value)?.tail_len;
+    Ok(const { BlockSize::by_rules(type_of::<T>(), R::RULES) }.padded(tail_len))
+}
+
+/// Writes every one of the first [`fixed_size`] bytes of `out`.
+#[inline(always)]
+pub(crate) fn write_fixed<T: Derived, R: ConstantRules>(
+    value: &T,
+    mut out: impl Destination,
+) -> Result<(), Error> {
+    let bytes = out.__ubo_bytes();
+    if let Some(write) = only_if!(type_of::<T>().has_lists(), write_with_lists::<T, R>(_, _)) {
+        // SAFETY: `out` is not used again.
+        return unsafe { write(value, bytes) };
+    }
+    // With no list there is no state, and nothing can fail once the length is checked.
+    let slot = const { &Slot::here(R::RULES.block_size(type_of::<T>())) };
+    if bytes.len() < slot.capacity {
+        return Err(Error::short_slice(type_of::<T>(), slot.capacity, bytes.len()));
+    }
+    let (value, bytes) = (&raw const *value as *mut T, bytes as *mut u8);
+    let at = Cursor { bytes, end: add!(bytes, slot.capacity), places: &[], state: None };
+    // SAFETY: V1: the value is borrowed. Entry: `out` has the slot, and there is no run-time array.
+    unsafe { visit_struct::<T, T::__UboAs, ByRules<Write, R>>(value, &at, slot) };
+    Ok(())
+}
+
+/// # Safety
+///
+/// `bytes` are those of a [`Destination`] that is still borrowed.
+#[inline(always)]
+unsafe fn write_with_lists<T: Derived, R: ConstantRules>(
+    value: &T,
+    bytes: *mut [u8],
+) -> Result<(), Error> {
+    // SAFETY: nothing else reaches a destination's bytes, and they may be uninitialised.
+    let out = unsafe { &mut *(bytes as *mut [MaybeUninit<u8>]) };
+    write_measured::<T, R>(&Measured::new(value)?, out)
+}
+
+/// Writes every byte of `out` up to the padded size for the length that was measured.
+#[inline(always)]
+fn write_measured<T: Derived, R: ConstantRules>(
+    &Measured { value, tail_len, .. }: &Measured<'_, T>,
+    mut out: impl Destination,
+) -> Result<(), Error> {
+    let size = const { &BlockSize::by_rules(type_of::<T>(), R::RULES) };
+    let (bytes, needed) = (out.__ubo_bytes(), size.padded(tail_len));
+    if bytes.len() < needed {
+        return Err(Error::short_slice(type_of::<T>(), needed, bytes.len()));
+    }
+    let state = VisitState { tail_len, ..VisitState::default() };
+    let at = Cursor::new(bytes.cast(), needed, Some(&state));
+    let (value, slot) = (&raw const *value as *mut T, &Slot::here(size.head));
+    // SAFETY: V1: the value is borrowed. Entry: `needed` covers the slot, the `tail_len` elements
+    // after it, and the padding after those.
+    unsafe {
+        visit_struct::<T, T::__UboAs, ByRules<Write, R>>(value, &at, slot);
+        zero!(at.bytes, size.unpadded(tail_len), needed);
+    }
+    state.outcome("")
+}
+
+/// The bytes of `value` under `R`, in a new vector.
+#[cfg(feature = "std")]
+#[inline]
+pub(crate) fn to_vec<T: Derived, R: ConstantRules>(value: &T) -> Result<std::vec::Vec<u8>, Error> {
+    let value = Measured::new(value)?;
+    let size = const { BlockSize::by_rules(type_of::<T>(), R::RULES) }.padded(value.tail_len);
+    let mut bytes = std::vec::Vec::with_capacity(size);
+    write_measured::<T, R>(&value, bytes.spare_capacity_mut())?;
+    // SAFETY: Tiling: the write has filled the padded size for the length that was measured.
+    unsafe { bytes.set_len(size) };
+    Ok(bytes)
+}
+
+/// The bytes of `value` under `R`, as an array of exactly their size.
+#[inline(always)]
+#[track_caller]
+pub fn to_array<T: Derived, R: ConstantRules, const N: usize>(value: &T, _: R) -> [u8; N] {
+    const {
+        let () = T::__UBO_FITS;
+        assert!(R::RULES.block_size(type_of::<T>()) == N && !type_of::<T>().has_tail());
+    }
+    let mut bytes = [MaybeUninit::<u8>::uninit(); N];
+    if let Err(error) = write_fixed::<T, R>(value, &mut bytes) {
+        panic!("{error}");
+    }
+    // SAFETY: Tiling: the block takes `N` bytes, and the write has filled every one.
+    unsafe { core::ptr::read((&raw const bytes).cast()) }
+}
+
+/// Reads a block under `R`. A run-time array takes as many elements as fit.
+#[inline(always)]
+pub(crate) fn read_fixed<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
+    // Through a pointer, LLVM inlines the call and not rustc, which would forget that `bytes` are
+    // apart from the result. A large array would be copied twice then.
+    (const { read_by_rules::<T, R> as fn(&[u8]) -> _ })(bytes)
+}
+
+#[inline]
+fn read_by_rules<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
+    let size = const { &BlockSize::by_rules(type_of::<T>(), R::RULES) };
+    let Some(tail_len) = size.len_in(bytes) else {
+        return Err(Error::short_slice(type_of::<T>(), size.head, bytes.len()));
+    };
+    let state = VisitState { tail_len, ..VisitState::default() };
+    let at = Cursor::new(bytes.as_ptr().cast_mut(), size.unpadded(tail_len), Some(&state));
+    // SAFETY: V1: both builders give memory for a value. Entry: the head and `tail_len` elements
+    // lie inside `bytes`. Ownership: the visit initialises the value or fails.
+    unsafe {
+        let read = |value| read_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(size.head));
+        match const { wide::is_few_moves::<ByRules<Read, R>>(type_of::<T>()) } {
+            // Inlined, these moves can go straight to where the caller takes the value from `Ok`.
+            true => build(read),
+            false => build_block(read),
+        }
+    }
+}
+
+/// # Safety
+///
+/// V1 to V4, in a pass that reads. The cursor has a state.
+#[inline(always)]
+pub(in crate::pack) unsafe fn read_block<T: Derived, P: Pass>(
+    value: *mut T,
+    at: &Cursor<'_>,
+    slot: &Slot,
+) -> Result<(), Error> {
+    // SAFETY: `Derived` says that `T` is a struct under this marker, and this function requires V1
+    // to V4 for the same value, slot and pass.
+    unsafe { visit_struct::<T, T::__UboAs, P>(value, at, slot) };
+    if const { type_of::<T>().is_plain_data() } { Ok(()) } else { at.state().outcome("") }
+}
+
+/// [`build`] for a block. Where one call builds a value and nothing comes between that and its
+/// move, the optimiser has it built right in the caller's place. That saves a large block a copy.
+///
+/// # Safety
+///
+/// 1. If `read` returns `Ok`, it has initialised the value.
+/// 2. If `T` is plain data, `read` returns `Ok`.
+#[inline(always)]
+pub(in crate::pack) unsafe fn build_block<T: Derived>(
+    read: impl FnOnce(*mut T) -> Result<(), Error>,
+) -> Result<T, Error> {
+    #[inline(never)]
+    fn fill<T>(value: &mut MaybeUninit<T>, read: impl FnOnce(*mut T) -> Result<(), Error>) {
+        _ = read(value.as_mut_ptr());
+    }
+    if const { !OPTIMISES || size_of::<T>() <= 128 || !type_of::<T>().is_plain_data() } {
+        // SAFETY: by 1.
+        return unsafe { build(read) };
+    }
+    let mut value = MaybeUninit::uninit();
+    fill(&mut value, read);
+    // SAFETY: by 2 and 1.
+    Ok(unsafe { value.assume_init() })
+}
+
+/// Has `read` build a value in place. A debug build keeps each temporary on the stack, so this has
+/// just one beside the value.
+///
+/// # Safety
+///
+/// If `read` returns `Ok`, it has initialised the value.
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(debug_assertions, inline)]
+pub(in crate::pack) unsafe fn build<T>(
+    read: impl FnOnce(*mut T) -> Result<(), Error>,
+) -> Result<T, Error> {
+    let mut value = MaybeUninit::<T>::uninit();
+    match read(value.as_mut_ptr()) {
+        // SAFETY: `read` returned `Ok`, so it has initialised the value.
+        Ok(()) => Ok(unsafe { core::ptr::read(value.as_ptr()) }),
+        Err(error) => Err(error),
+    }
+}

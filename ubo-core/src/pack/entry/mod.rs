@@ -1,0 +1,13 @@
+//! The ways in: the safe functions that check lengths and then start a visit.
+
+pub(super) mod destination;
+pub(super) mod elements;
+#[cfg(feature = "std")]
+pub(super) mod fetch;
+pub(super) mod fixed;
+#[cfg(feature = "std")]
+pub(super) mod located;
+#[cfg(feature = "std")]
+pub(super) mod part;
+#[cfg(feature = "std")]
+pub(super) mod table;

@@ -1,0 +1,370 @@
+//! The checked table of places, and the safe ways into the kernel for a whole block under one.
+
+use core::marker::PhantomData;
+use core::ops::Range;
+use std::vec::Vec;
+
+use ubo_layout::{Kind, Length, MAX_SIZE, Place, Rules, Shape, Standard, Type};
+
+use super::destination::Destination;
+use super::fixed::{Measured, build_block, read_block};
+use crate::error::Error;
+use crate::pack::bounds::fits::fits;
+use crate::pack::bounds::run::Filling;
+use crate::pack::bounds::size::{BlockSize, Padding};
+use crate::pack::paths::route::Parent;
+use crate::pack::walk::cursor::Cursor;
+use crate::pack::walk::derived::{Derived, Invariant, type_of};
+use crate::pack::walk::pass::{
+    ByRules, ByTable, ConstantRules, Measure, Measuring, Read, ScalarRules, Std140Rules,
+    Std430Rules, WgslRules, Write,
+};
+use crate::pack::walk::slots::Slot;
+use crate::pack::walk::state::VisitState;
+use crate::pack::walk::visit::visit_struct;
+
+/// Where a program keeps the block `T`. Only [`Table::new`] makes one, and its places never change.
+#[repr(transparent)]
+pub(crate) struct Table<T> {
+    pub(in crate::pack) checked: Checked,
+    block: Invariant<T>,
+}
+
+#[derive(Clone)]
+pub(in crate::pack) struct Checked {
+    pub root: Place,
+    size: BlockSize,
+    /// The standard that the elements of the run-time array obey, if any.
+    tail_standard: Option<Standard>,
+    /// A standard that gives this very table, so that the constant code can do all the work.
+    standard: Option<Standard>,
+    /// The bytes of the head that a write zeros first. See Cover in `mod.rs`.
+    gaps: Vec<Range<usize>>,
+}
+
+impl<T> Clone for Table<T> {
+    fn clone(&self) -> Self {
+        Table { checked: self.checked.clone(), block: PhantomData }
+    }
+}
+
+impl<T> Table<T> {
+    pub fn root(&self) -> &Place {
+        &self.checked.root
+    }
+
+    /// The bytes before the run-time array, or all bytes if there is none.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.checked.size.head
+    }
+
+    #[inline]
+    pub fn stride(&self) -> Option<usize> {
+        self.checked.size.stride
+    }
+
+    #[inline]
+    pub fn size_for(&self, tail_len: usize) -> usize {
+        self.checked.size.padded(tail_len)
+    }
+}
+
+/// Whether `T` gets constant code for `standard`. Each one makes its build longer, so a block that
+/// is for GL gets both of GL's, and any other only its own.
+const fn has_code_for<T: Derived>(standard: Standard) -> bool {
+    match T::__UBO_OPTIONS.layout.standard() {
+        _ if type_of::<T>().has_open_lists() => false,
+        Some(own @ (Standard::Scalar | Standard::Wgsl)) => own as u8 == standard as u8,
+        _ => matches!(standard, Standard::Std140 | Standard::Std430),
+    }
+}
+
+/// Runs `$constant` with `$rules` as the type of the standard that the table obeys, or else
+/// `$other`.
+macro_rules! by_standard {
+    ($table:expr, $rules:ident => $constant:expr, $other:expr) => {
+        by_standard!(
+            $table, $rules => $constant, $other;
+            Std140 Std140Rules, Std430 Std430Rules, Scalar ScalarRules, Wgsl WgslRules
+        )
+    };
+    ($table:expr, $rules:ident => $constant:expr, $other:expr; $($standard:ident $ty:ty),+) => {
+        $(if const { has_code_for::<T>(Standard::$standard) }
+            && matches!($table.checked.standard, Some(Standard::$standard))
+        {
+            type $rules = $ty;
+            $constant
+        } else)+ {
+            $other
+        }
+    };
+}
+
+impl<T: Derived> Table<T> {
+    /// `None` unless `root` is a place for `T` that lies within `size` bytes.
+    pub fn new(root: Place, size: usize) -> Option<Self> {
+        let checked = Checked::new(type_of::<T>(), root, size, has_code_for::<T>)?;
+        Some(Table { checked, block: PhantomData })
+    }
+
+    /// Has a write pad a run-time array that has a count, to `min_size` and to a multiple of 4.
+    pub fn pad_for_wgpu(&mut self, min_size: usize) {
+        let count = self.stride().and(self.tail_counts().next());
+        self.checked.size.padding = count.map(|count_offset| Padding { min_size, count_offset });
+    }
+
+    /// The offsets of the counts of the run-time array.
+    pub fn tail_counts(&self) -> impl Iterator<Item = usize> {
+        let (members, place) = (type_of::<T>().members(), self.root());
+        let block = Parent { members, place, start: place.offset, index: members.len() - 1 };
+        block.counts().filter(|_| type_of::<T>().has_tail())
+    }
+
+    /// Fails if a list is longer than its `max`, or with `max = _`, than its array here.
+    #[inline(always)]
+    pub fn measure<'a>(&self, value: &'a T) -> Result<Measured<'a, T>, Error> {
+        if const { type_of::<T>().has_open_lists() } {
+            Measured::by::<ByTable<Measuring>>(value, core::slice::from_ref(self.root()))
+        } else {
+            Measured::by::<Measure>(value, &[])
+        }
+    }
+
+    /// The bytes that `value` takes.
+    #[inline(always)]
+    pub fn size_of(&self, value: &Measured<'_, T>) -> usize {
+        if const { type_of::<T>().has_tail() } {
+            self.size_for(value.tail_len)
+        } else {
+            self.size()
+        }
+    }
+
+    /// How many elements of the run-time array `size` bytes can hold. Fails if they hold no block.
+    #[inline]
+    pub fn capacity(&self, size: usize) -> Result<usize, Error> {
+        let short = || Error::short_slice(type_of::<T>(), self.size(), size);
+        self.checked.size.capacity(size).ok_or_else(short)
+    }
+
+    /// The length of the run-time array in `block`: its capacity, less any padding.
+    #[inline]
+    pub fn len_in(&self, block: &[u8]) -> Result<usize, Error> {
+        let short = || Error::short_slice(type_of::<T>(), self.size(), block.len());
+        self.checked.size.len_in(block).ok_or_else(short)
+    }
+
+    /// Writes every one of the first [`size_of`](Self::size_of) bytes of `out`.
+    #[inline(always)]
+    pub fn write(&self, value: &Measured<'_, T>, out: impl Destination) -> Result<(), Error> {
+        self.write_with(value, false, None, out).map(drop)
+    }
+
+    /// Does what [`write`](Self::write) does, but does not zero the unused elements of lists again.
+    /// `longest_list` is what the last call left there, or `None` if `out` has changed since.
+    #[inline(always)]
+    pub fn rewrite(
+        &self,
+        value: &Measured<'_, T>,
+        out: &mut [u8],
+        longest_list: &mut Option<usize>,
+    ) -> Result<(), Error> {
+        // A run-time array may grow over bytes that the last call did not write.
+        let zeros_from = longest_list.take().filter(|_| const { !type_of::<T>().has_tail() });
+        *longest_list = Some(self.write_with(value, false, zeros_from, out)?);
+        Ok(())
+    }
+
+    /// The bytes from the run-time array's start to the block's end, if the user's own memory holds
+    /// them as they are.
+    pub fn verbatim_tail<'a>(&self, value: &Measured<'a, T>) -> Option<&'a [u8]> {
+        // SAFETY: a `Measured` borrows its value for `'a`.
+        let bytes = unsafe { value.verbatim?.under(self.checked.tail_standard) }?;
+        (self.size() + bytes.len() == self.size_of(value)).then_some(bytes)
+    }
+
+    /// Writes the first [`size`](Self::size) bytes, which is all but the run-time array's elements.
+    pub fn write_head(&self, value: &Measured<'_, T>, out: &mut [u8]) -> Result<(), Error> {
+        self.write_with(value, true, None, out).map(drop)
+    }
+
+    /// Gives the length of the longest list. `out` is initialised if there is a `zeros_from`.
+    #[inline(always)]
+    fn write_with(
+        &self,
+        value: &Measured<'_, T>,
+        skips_tail: bool,
+        zeros_from: Option<usize>,
+        mut out: impl Destination,
+    ) -> Result<usize, Error> {
+        let needed = if skips_tail { self.size() } else { self.size_of(value) };
+        let bytes = out.__ubo_bytes();
+        if bytes.len() < needed {
+            return Err(Error::short_slice(type_of::<T>(), needed, bytes.len()));
+        }
+        let tail_len = value.tail_len;
+        let value = &raw const *value.value as *mut T;
+        let state = const { type_of::<T>().has_lists() }.then(|| VisitState {
+            tail_len,
+            skips_tail,
+            zeros_from,
+            ..VisitState::default()
+        });
+        let at = Cursor::new(bytes as *mut u8, needed, state.as_ref());
+        // SAFETY: V1: the value is borrowed. Entry: `needed` covers the head, each element that is
+        // written, and the padding. A standard is only kept if it gives that stride, and that
+        // head as the block's own size or as its buffer's. Cover: the rest of a buffer is zeroed.
+        unsafe {
+            by_standard!(
+                self,
+                R => {
+                    let slot = const { &Slot::here(R::RULES.unchecked_block_size(type_of::<T>())) };
+                    visit_struct::<T, T::__UboAs, ByRules<Write, R>>(value, &at, slot);
+                    if const { R::RULES.has_padded_buffer(type_of::<T>()) } {
+                        checked_zero!(at, at.bytes, slot.capacity, needed);
+                    }
+                },
+                self.write_by_table(value, at.bytes, needed, at.state)
+            );
+            if const { type_of::<T>().has_tail() } {
+                zero!(at.bytes, self.checked.size.unpadded(tail_len), needed);
+            }
+        }
+        state.map_or(Ok(0), |state| state.outcome("").map(|()| state.longest_list.get()))
+    }
+
+    /// # Safety
+    ///
+    /// 1. `value` is valid as a shared reference.
+    /// 2. `bytes` has `needed` writable bytes: the head, and the elements that the state writes.
+    #[inline(never)]
+    unsafe fn write_by_table(
+        &self,
+        value: *mut T,
+        bytes: *mut u8,
+        needed: usize,
+        state: Option<&VisitState>,
+    ) {
+        let (checked, head) = (&self.checked, self.size());
+        let at = Cursor {
+            places: core::slice::from_ref(&checked.root),
+            ..Cursor::new(bytes, needed, state)
+        };
+        let usual = const { Rules::STD140.unchecked_block_size(type_of::<T>()) };
+        if takes_two_constant_clears(head, usual) {
+            // SAFETY: by 2, since `usual - ROW <= head` and `ROW <= head` put both inside the head.
+            // Cover: the second starts at or before `usual - ROW`, so they zero all of it.
+            unsafe {
+                checked_zero!(at, bytes, 0, usual - ROW);
+                checked_zero!(at, add!(bytes, head - ROW), 0, ROW);
+            }
+        } else {
+            for gap in &checked.gaps {
+                // SAFETY: by 2, since a gap lies inside the head.
+                unsafe { checked_zero!(at, bytes, gap.start, gap.end) };
+            }
+        }
+        if const { type_of::<T>().has_tail() } && Filling::of(checked.tail_standard).is_none() {
+            // SAFETY: by 2, `bytes` reaches to `needed`.
+            unsafe { checked_zero!(at, bytes, head, needed) };
+        }
+        let slot = const { &Slot::here(0) };
+        // SAFETY: V1 by 1. Fit: the place was checked for `T`, and by 2 its bytes are there.
+        unsafe { visit_struct::<T, T::__UboAs, ByTable<Write>>(value, &at, slot) }
+    }
+
+    /// Reads a block. A run-time array takes as many elements as fit.
+    pub fn read(&self, bytes: &[u8]) -> Result<T, Error> {
+        let state = match self.len_in(bytes) {
+            Ok(tail_len) => VisitState { tail_len, ..VisitState::default() },
+            Err(error) => return Err(error),
+        };
+        let places = core::slice::from_ref(self.root());
+        let len = self.checked.size.unpadded(state.tail_len);
+        let at = Cursor { places, ..Cursor::new(bytes.as_ptr().cast_mut(), len, Some(&state)) };
+        let slot = Slot::here(self.size());
+        // SAFETY: V1: `build_block` gives memory for a value. Entry: the head and `tail_len`
+        // elements lie inside `bytes`, and a standard is only kept if it gives that stride, and no
+        // more than that head. Ownership: the visit initialises the value or fails.
+        unsafe {
+            build_block(|value| {
+                by_standard!(
+                    self,
+                    R => read_block::<T, ByRules<Read, R>>(value, &at, &slot),
+                    read_block::<T, ByTable<Read>>(value, &at, &slot)
+                )
+            })
+        }
+    }
+}
+
+impl Checked {
+    pub(in crate::pack) fn new(
+        ty: &Type,
+        root: Place,
+        size: usize,
+        has_code_for: fn(Standard) -> bool,
+    ) -> Option<Checked> {
+        if size > MAX_SIZE || !fits(&root, ty, size) {
+            return None;
+        }
+        let tail =
+            if ty.has_tail() { root.member(ty.members().len() - 1) } else { Place::absent() };
+        let (stride, tail_standard) = match tail.shape {
+            Shape::Even { stride, constant, .. } if root.offset + tail.offset == size => {
+                (Some(stride), constant)
+            }
+            Shape::Absent => (None, None),
+            _ => return None,
+        };
+        let all = [Standard::Std140, Standard::Std430, Standard::Scalar, Standard::Wgsl];
+        let standard =
+            all.into_iter().filter(|standard| has_code_for(*standard)).find(|standard| {
+                let rules = standard.rules();
+                [rules.unchecked_block_size(ty), rules.buffer_size(ty)].contains(&size)
+                    && rules.tail_stride(ty) == stride
+                    && Place::by_rules(ty, rules) == root
+            });
+        let gaps = gaps(ty, &root, size);
+        let size = BlockSize { head: size, stride, padding: None };
+        Some(Checked { root, size, tail_standard, standard, gaps })
+    }
+}
+
+/// The bytes of a `vec4`, which one store zeros.
+const ROW: usize = 16;
+/// The most bytes that the compiler zeros without a call.
+const LONGEST_INLINE_CLEAR: usize = 256;
+
+/// Whether a head of `head` bytes is zeroed by two clears of constant lengths, which spare a call:
+/// one of `usual - ROW` bytes at its start, and one of a `ROW` at its end. `usual` is the block's
+/// size under std140, and a driver's is seldom more than a row below that.
+#[inline(always)]
+fn takes_two_constant_clears(head: usize, usual: usize) -> bool {
+    (2 * ROW..=LONGEST_INLINE_CLEAR).contains(&usual) && (usual - ROW..=usual).contains(&head)
+}
+
+/// All bytes below `size`, less those of the block's own arrays that have a [`Filling`]. A list may
+/// be shorter than its array, so only an array of exactly its length counts.
+fn gaps(ty: &Type, root: &Place, size: usize) -> Vec<Range<usize>> {
+    let filled = root.inner.iter().zip(ty.members()).filter_map(|(place, member)| {
+        let (Shape::Even { count, stride, constant }, Kind::Array(_, Length::Exactly(_))) =
+            (place.shape, member.ty.kind)
+        else {
+            return None;
+        };
+        let (start, len) = (root.offset + place.offset, count * stride);
+        // Skipping a short array would cost more than zeroing it.
+        Filling::of(constant).filter(|_| len >= LONGEST_INLINE_CLEAR).map(|_| (start, start + len))
+    });
+    let mut filled: Vec<_> = filled.collect();
+    filled.sort_unstable();
+    let mut gaps = Vec::new();
+    let mut next = 0;
+    for (start, end) in filled.into_iter().chain([(size, size)]) {
+        gaps.extend((next < start).then_some(next..start));
+        next = next.max(end);
+    }
+    gaps
+}

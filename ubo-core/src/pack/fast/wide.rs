@@ -1,0 +1,139 @@
+//! Runs the constant code for many bytes in a function of its own, which is compiled for AVX2.
+//! `memcpy` picks the widest stores that the processor has, and a default build has only SSE2's.
+
+#![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
+
+use core::mem::MaybeUninit;
+use core::ptr::copy_nonoverlapping;
+use core::sync::atomic::{Ordering, compiler_fence};
+
+use crate::pack::walk::bytes::Register;
+use crate::pack::walk::pass::{OPTIMISES, Pass};
+use ubo_layout::{Kind, Length, Rules, Type};
+
+/// Fewer bytes than this do not repay a call.
+const LEAST_BYTES: usize = 512;
+
+/// The longest copy that the compiler writes out. A longer one calls `memcpy`.
+const LONGEST_INLINE_COPY: usize = 256;
+
+/// Whether the code of `P` gets a second copy, for AVX2.
+pub(in crate::pack) const fn applies<P: Pass>() -> bool {
+    OPTIMISES
+        && cfg!(all(target_arch = "x86_64", feature = "std"))
+        && !(P::MEASURES || P::BY_TABLE || P::IS_WIDE)
+}
+
+/// Whether the code for the struct `ty` as a whole gets one.
+pub(in crate::pack) const fn applies_to_struct<P: Pass>(ty: &Type) -> bool {
+    applies::<P>()
+        && !ty.has_tail()
+        && !ty.has_open_lists()
+        && P::RULES.unchecked_block_size(ty) >= LEAST_BYTES
+        && !is_few_moves::<P>(ty)
+}
+
+/// Whether the struct `ty` takes only calls of `memcpy`, and moves that fit the registers.
+pub(in crate::pack) const fn is_few_moves<P: Pass>(ty: &Type) -> bool {
+    let size = P::RULES.unchecked_block_size(ty);
+    size.saturating_sub(by_memcpy(ty, P::RULES, P::READS)) <= LONGEST_INLINE_COPY
+}
+
+/// How many bytes of `ty` are in arrays that one call of `memcpy` moves.
+const fn by_memcpy(ty: &Type, rules: Rules, to_read: bool) -> usize {
+    match ty.kind {
+        Kind::Array(_, Length::Exactly(_))
+            if ty.memory.size > LONGEST_INLINE_COPY && rules.is_verbatim(ty, to_read) =>
+        {
+            ty.memory.size
+        }
+        Kind::Struct { mut members, .. } => {
+            let mut bytes = 0;
+            while let [member, rest @ ..] = members {
+                bytes += by_memcpy(member.ty, rules.inside(member), to_read);
+                members = rest;
+            }
+            bytes
+        }
+        _ => 0,
+    }
+}
+
+/// If it pays, calls `visit` with the addresses of `value` and `bytes`. Says whether it did.
+///
+/// # Safety
+///
+/// The side that `P` stores to is valid to write, and until `visit` returns, it is reached only
+/// through the address that `visit` gets.
+#[inline(always)]
+pub(in crate::pack) unsafe fn try_visit<P: Pass>(
+    value: *mut [u8],
+    bytes: *mut [u8],
+    visit: impl FnOnce(*mut u8, *mut u8),
+) -> bool {
+    if bytes.len() < LEAST_BYTES || !has_avx2() {
+        return false;
+    }
+    let (from, to) = if const { P::WRITES } { (value, bytes) } else { (bytes, value) };
+    // SAFETY: `to` is writable, and nothing else reaches it meanwhile. `has_avx2` holds.
+    unsafe { run::<P>(from.cast(), &mut *(to as *mut [MaybeUninit<u8>]), visit) };
+    true
+}
+
+#[inline(always)]
+fn has_avx2() -> bool {
+    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    return std::is_x86_feature_detected!("avx2");
+    #[cfg(not(all(target_arch = "x86_64", feature = "std")))]
+    false
+}
+
+/// `to` is a reference, which tells the optimiser that the two sides are apart.
+///
+/// # Safety
+///
+/// The processor has AVX2.
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+#[inline]
+unsafe fn run<P: Pass>(
+    from: *mut u8,
+    to: &mut [MaybeUninit<u8>],
+    visit: impl FnOnce(*mut u8, *mut u8),
+) {
+    let to = to.as_mut_ptr().cast();
+    if const { P::WRITES } { visit(from, to) } else { visit(to, from) }
+}
+
+/// Copies `len` bytes. In a wide pass it stores at rising addresses. The compiler's own stores
+/// fall, which takes twice the time on Intel processors once an array leaves the first cache.
+///
+/// # Safety
+///
+/// `from` has `len` initialised bytes, and `to` has `len` writable ones apart from those.
+#[inline(always)]
+pub(in crate::pack) unsafe fn copy<P: Pass>(from: *const u8, to: *mut u8, len: usize) {
+    let mut done = 0;
+    // SAFETY: both sides have `len` bytes, and each piece lies within those.
+    unsafe {
+        if const { P::IS_WIDE } && len <= LONGEST_INLINE_COPY {
+            while len - done > 32 {
+                copy!(32, add!(from, done), add!(to, done));
+                // It emits no instruction, and keeps the pieces from being joined again.
+                compiler_fence(Ordering::Release);
+                done += 32;
+            }
+            // One store that overlaps the last is quicker than several short ones.
+            if done != 0 {
+                done = len - (len - done).next_power_of_two();
+            }
+        } else if const { OPTIMISES && P::READS && !P::IS_WIDE } && len > LONGEST_INLINE_COPY {
+            // With a register at each end, the optimiser treats the middle as a variable of its
+            // own. It can then copy that once, to wherever the value is moved afterwards.
+            for end in [0, len - 16] {
+                put!(Register, add!(to, end), add!(from, end).cast::<Register>().read_unaligned());
+            }
+            return copy_nonoverlapping(add!(from, 16), add!(to, 16), len - 32);
+        }
+        copy_nonoverlapping(add!(from, done), add!(to, done), len - done);
+    }
+}

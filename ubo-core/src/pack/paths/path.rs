@@ -1,0 +1,119 @@
+//! How `field!` builds a [`Field`]. Each step checks what Route rests on.
+
+#![forbid(unsafe_code)]
+
+use core::marker::PhantomData;
+use core::ops::Bound;
+
+use super::field::Field;
+use super::route::Route;
+use crate::describe::{InBlock, Index};
+use crate::pack::walk::derived::{Derived, Invariant};
+use crate::pack::walk::visit::Pack;
+use ubo_layout::{Kind, Type};
+
+/// A path under construction: it has reached a `V`, which is packed as `As` says.
+pub struct Path<T, V, As>(Route, Invariant<(T, V, As)>);
+
+/// The path to a whole block.
+#[inline]
+pub const fn path<T: Derived>() -> Path<T, T, T::__UboAs> {
+    Path(Route::START, PhantomData)
+}
+
+impl<T, V: Pack<As>, As> Path<T, V, As> {
+    /// Enters the field whose name has the hash `KEY`. The function is never called: it gives the
+    /// field's type and marker, and has the compiler check the name.
+    #[inline]
+    pub const fn member<const KEY: u64, F: Pack<M::As>, M: InBlock>(
+        mut self,
+        _: fn(&V) -> (&F, PhantomData<M>),
+    ) -> Path<T, F, M::As>
+    where
+        V: Enter<As>,
+    {
+        let (index, count, name) = const { find(V::__UBO_TYPE, KEY, F::__UBO_TYPE) };
+        self.0.name = name;
+        self.0.step(index, count);
+        Path(self.0, PhantomData)
+    }
+
+    #[inline]
+    pub const fn index<E: Pack<Inner>, Inner>(mut self, index: usize) -> Path<T, E, Inner>
+    where
+        V: Index<As, Element = E, As = Inner>,
+    {
+        match const { length(V::__UBO_TYPE, E::__UBO_TYPE) } {
+            Some(len) => self.0.step(index, len),
+            None => (self.0.tail_index, self.0.steps) = (index, self.0.steps + 1),
+        }
+        Path(self.0, PhantomData)
+    }
+
+    #[inline]
+    pub const fn range<E: Pack<Inner>, Inner>(
+        mut self,
+        start: usize,
+        end: Bound<usize>,
+    ) -> Field<T, [E]>
+    where
+        V: Index<As, Element = E, As = Inner>,
+    {
+        const { length(V::__UBO_TYPE, E::__UBO_TYPE) };
+        let end = match end {
+            Bound::Excluded(end) => Some(end),
+            Bound::Included(last) => Some(last.saturating_add(1)),
+            Bound::Unbounded => None,
+        };
+        self.0.range = Some((start, end));
+        Field::<T, [E]>::range::<Inner>(self.0)
+    }
+
+    #[inline]
+    pub const fn finish(self) -> Field<T, V> {
+        Field::one::<As>(self.0)
+    }
+}
+
+/// The index of a member of `parent`, the number of members, and the member's name. It must have
+/// the shape `expected`: `Deref` can lead the compiler to a field of another struct.
+const fn find(parent: &Type, key: u64, expected: &Type) -> (usize, usize, &'static str) {
+    const RECORD: usize = 12;
+    if let Kind::Struct { members, keys, .. } = parent.kind {
+        let mut low = 0;
+        let mut high = keys.len() / RECORD;
+        while low < high {
+            let middle = (low + high) / 2;
+            let (hash, rest) = keys.split_at(middle * RECORD).1.split_first_chunk().unwrap();
+            let hash = u64::from_le_bytes(*hash);
+            let index = u32::from_le_bytes(*rest.first_chunk().unwrap());
+            if hash == key && members[index as usize].ty.has_shape_of(expected) {
+                return (index as usize, members.len(), members[index as usize].rust_name);
+            }
+            if hash < key { low = middle + 1 } else { high = middle }
+        }
+    }
+    panic!("`field!` names a field that is reached through `Deref`: name one of the block's own")
+}
+
+/// How many elements, columns or scalars `parent` has. Each must have the shape `expected`.
+const fn length(parent: &Type, expected: &Type) -> Option<usize> {
+    match parent.kind {
+        Kind::Array(element, len) if element.has_shape_of(expected) => len.declared(),
+        Kind::Basic(basic) if Type::glsl(Kind::Basic(basic.indexed().0)).has_shape_of(expected) => {
+            Some(basic.indexed().1)
+        }
+        _ => panic!("`field!` cannot index this type"),
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`field!` cannot enter `{Self}`",
+    label = "set as a whole",
+    note = "a path enters derived structs, Rust arrays and lists, but no math type and no \
+            converted type: end it here"
+)]
+pub trait Enter<As> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Derived> Enter<T::__UboAs> for T {}

@@ -1,0 +1,59 @@
+//! What one visit of a whole block or part has to remember.
+
+use core::cell::Cell;
+
+use super::verbatim::VerbatimBytes;
+use crate::error::{Cause, Error, Refusal};
+
+#[derive(Default)]
+pub(in crate::pack) struct VisitState {
+    /// How many elements of a run-time array the bytes can hold.
+    pub tail_len: usize,
+    /// Whether those elements are left out, because they are uploaded from where they are.
+    pub skips_tail: bool,
+    /// Whether a write under a table must leave padding alone.
+    pub keeps_padding: bool,
+    /// If set, the bytes are initialised, and each list's elements from this index on are zeros.
+    pub zeros_from: Option<usize>,
+    /// The length of the longest list that was written.
+    pub longest_list: Cell<usize>,
+    /// The length of the list that was measured or written last, for its count.
+    pub list_len: Cell<usize>,
+    /// The count that was just read, for the list that is read next.
+    pub count: Cell<Option<i32>>,
+    /// The memory of the run-time array that was measured.
+    pub verbatim: Cell<Option<VerbatimBytes>>,
+    /// Of the struct that is being read, the last member that was entered and left. If the read
+    /// stops there, exactly the members before it are initialised.
+    pub last_member: Cell<usize>,
+    /// Once this is set, a read builds nothing more that would need dropping.
+    pub refusal: Cell<Option<Refusal>>,
+}
+
+impl VisitState {
+    #[inline(always)]
+    pub fn has_failed(&self) -> bool {
+        self.refusal.get().is_some()
+    }
+
+    /// With no `field`, the innermost one around the failure gives its name.
+    #[cold]
+    pub fn refuse(&self, field: &'static str, cause: Cause) {
+        self.refusal.set(Some(Refusal { field, cause }));
+    }
+
+    /// Call this on leaving each value that a failure may lie in.
+    #[inline(always)]
+    pub fn name_failure(&self, name: &'static str) {
+        if let Some(Refusal { field: "", cause }) = self.refusal.get() {
+            self.refuse(name, cause);
+        }
+    }
+
+    /// `name` is for a failure that lies in no field.
+    #[inline]
+    pub fn outcome(&self, name: &'static str) -> Result<(), Error> {
+        self.name_failure(name);
+        self.refusal.get().map_or(Ok(()), |refusal| Err(refusal.into_error()))
+    }
+}
