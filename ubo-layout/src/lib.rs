@@ -28,6 +28,8 @@ mod standard;
 #[cfg(feature = "std")]
 mod suggestions;
 mod text;
+#[cfg(feature = "std")]
+mod type_tree;
 mod types;
 mod words;
 
@@ -54,5 +56,6 @@ pub use {
     numbers::number_table,
     outline::vocabulary,
     suggestions::{nearest, quoted_list, shown},
+    type_tree::{TypeLayer, TypeTree},
     words::{PaddingSign, words},
 };

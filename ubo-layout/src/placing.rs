@@ -3,7 +3,7 @@
 use core::ops::Range;
 use std::vec::Vec;
 
-use crate::{Extent, Kind, Place, Rules, Shape, Standard, Type};
+use crate::{Kind, Place, Shape, Standard, Type};
 
 impl Place {
     pub fn basic(offset: usize, shape: Shape) -> Place {
@@ -57,32 +57,6 @@ impl Place {
                 Place::even(elements.swap_remove(0), Some(count), stride)
             }
             None => Place::around(elements, Shape::Uneven),
-        }
-    }
-
-    /// Where `rules` put a value of `ty`.
-    pub fn by_rules(ty: &Type, rules: Rules) -> Place {
-        Place::with_extent(ty, rules).0
-    }
-
-    fn with_extent(ty: &Type, rules: Rules) -> (Place, Extent) {
-        match ty.kind {
-            Kind::Basic(basic) => {
-                (Place::basic(0, Shape::by_rules(basic, rules)), rules.basic(basic))
-            }
-            Kind::Array(element, len) => {
-                let (first, extent) = Place::with_extent(element, rules);
-                let array = Place::even(first, len.declared(), rules.stride_of(extent));
-                (array, rules.array(extent, len.declared().unwrap_or(0)))
-            }
-            Kind::Struct { members, .. } => {
-                let mut placer = rules.placer();
-                let each = members.iter().map(|member| {
-                    let (place, extent) = Place::with_extent(member.ty, rules.inside(member));
-                    Place { offset: placer.place_member(extent, member), ..place }
-                });
-                (Place::structure(each.collect()), placer.finish())
-            }
         }
     }
 

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ubo_layout::{
-    ANY_LENGTH, Basic, Extent, Kind, Language, Member, Place, Scalar, Shape, Text, Type,
+    ANY_LENGTH, Basic, Extent, Kind, Language, Member, Place, Scalar, Shape, Text, Type, TypeLayer,
+    TypeTree,
 };
 
 use crate::location::Location;
@@ -404,5 +405,22 @@ impl Declared {
             }
             _ => false,
         }
+    }
+}
+
+impl TypeTree for Declared {
+    fn outer_layer(&self) -> Option<TypeLayer<'_, Declared>> {
+        Some(match self {
+            Declared::Unknown(_) => return None,
+            Declared::Basic(basic, _) => TypeLayer::Basic(*basic),
+            Declared::Array(element, len) => TypeLayer::Array(&**element, *len),
+            Declared::Struct(record) => TypeLayer::Struct { member_count: record.members.len() },
+        })
+    }
+
+    /// No option applies, even if a Rust field is behind the member: the rules alone place it.
+    fn member_at(&self, index: usize) -> (&Declared, Option<&Member>) {
+        let record = self.as_record().expect("only a struct has members");
+        (&record.members[index].ty, None)
     }
 }

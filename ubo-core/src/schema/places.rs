@@ -51,25 +51,5 @@ impl<'a> At<'a> {
 /// Where `rules` put a value of `ty`, unless it holds an unknown type. A matrix is row-major if
 /// `rules` say so, or if it is in `axes`, which is absent or another place for `ty`.
 pub(crate) fn lay_out(ty: &Declared, axes: &Place, rules: Rules) -> Option<(Place, Extent)> {
-    Some(match ty {
-        Declared::Unknown(_) => return None,
-        &Declared::Basic(basic, _) => {
-            let row_major = rules.row_major || axes.shape.strides(basic).1 != basic.scalar.size();
-            let rules = Rules { row_major, ..rules };
-            (Place::basic(0, Shape::by_rules(basic, rules)), rules.basic(basic))
-        }
-        Declared::Array(element, len) => {
-            let (first, extent) = lay_out(element, axes.member(0), rules)?;
-            let array = Place::even(first, *len, rules.stride_of(extent));
-            (array, rules.array(extent, len.unwrap_or(0)))
-        }
-        Declared::Struct(record) => {
-            let mut placer = rules.placer();
-            let each = record.members.iter().enumerate().map(|(index, member)| {
-                let (place, extent) = lay_out(&member.ty, axes.member(index), rules)?;
-                Some(Place { offset: placer.place(extent, None, 1), ..place })
-            });
-            (Place::structure(each.collect::<Option<_>>()?), placer.finish())
-        }
-    })
+    Place::lay_out(ty, axes, rules)
 }
