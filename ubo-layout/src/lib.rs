@@ -13,6 +13,7 @@ extern crate std;
 
 mod api;
 mod backends;
+mod glsl_names;
 mod names;
 mod node_table;
 mod numbers;
@@ -39,6 +40,7 @@ pub use outline::{Column, Form, Node, Outline, vocabulary_entry};
 pub use place::{Place, Shape};
 
 pub use api::Api;
+pub use glsl_names::{glsl_dimensions, is_opaque_type, opaque_shape};
 pub use names::{is_identifier, is_padding, same_text};
 pub use node_table::nodes_of;
 pub use numbers::number_at;

@@ -1,5 +1,7 @@
 //! GLSL's scalars, and the vectors and matrices that are made of them.
 
+use crate::glsl_dimensions;
+
 /// The bytes of one scalar in a block.
 #[derive(Clone, Copy)]
 pub enum Width {
@@ -118,6 +120,16 @@ impl Scalar {
         self.facts().rust_name
     }
 
+    /// The Rust type as a user's code has to write it, which for `f16` names its crate.
+    pub const fn rust_path(self) -> &'static str {
+        if matches!(self, Scalar::Float16) { "half::f16" } else { self.rust_name() }
+    }
+
+    /// The scalar that has this one's bytes in a block. Only a `bool` differs: it is a `uint`.
+    pub const fn as_stored(self) -> Scalar {
+        if matches!(self, Scalar::Bool) { Scalar::Uint } else { self }
+    }
+
     /// Whether a field of this scalar needs the option `narrow`.
     pub const fn is_narrow(self) -> bool {
         matches!(self, Scalar::Int8 | Scalar::Uint8 | Scalar::Int16 | Scalar::Uint16)
@@ -164,16 +176,11 @@ impl Basic {
             (scalar, word, &vec2[..vec2.len() - "vec2".len()])
         });
         usual.chain(SIZED).find_map(|(scalar, word, prefix)| {
-            let (columns, rows) = match *name.strip_prefix(prefix).unwrap_or("").as_bytes() {
-                _ if name == word => (b'1', b'1'),
-                [b'v', b'e', b'c', rows @ b'2'..=b'4'] => (b'1', rows),
-                [b'm', b'a', b't', size @ b'2'..=b'4'] => (size, size),
-                [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] => {
-                    (columns, rows)
-                }
-                _ => return None,
+            let (columns, rows) = match name == word {
+                true => (1, 1),
+                false => glsl_dimensions(name.strip_prefix(prefix)?)?,
             };
-            let basic = Basic::new(scalar, columns - b'0', rows - b'0');
+            let basic = Basic::new(scalar, columns, rows);
             (!basic.is_matrix() || scalar.has_matrices()).then_some(basic)
         })
     }

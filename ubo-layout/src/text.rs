@@ -1,6 +1,6 @@
 //! Wording that compile errors and run-time errors share. `format!` is not available in constants.
 
-use crate::{ANY_LENGTH, Basic, Kind, Language, Length, Scalar, Type};
+use crate::{ANY_LENGTH, Basic, Kind, Language, Length, Type};
 
 /// Text of bounded length. What does not fit is left off.
 pub struct Text {
@@ -59,19 +59,21 @@ impl Text {
             (Language::Wgsl, Kind::Basic(basic)) => return self.wgsl_basic(basic),
             (Language::Wgsl, Kind::Array(element, len)) => {
                 self.push(&["array<"]).type_name(element, language);
-                return self.length(", ", len).push(&[">"]);
+                return self.array_length(", ", len.declared()).push(&[">"]);
             }
             _ => self.push(&[ty.name()]),
         };
         while let Kind::Array(element, len) = ty.kind {
-            self.push(&["["]).length("", len).push(&["]"]);
+            self.push(&["["]).array_length("", len.declared()).push(&["]"]);
             ty = element;
         }
         self
     }
 
-    const fn length(&mut self, separator: &str, len: Length) -> &mut Text {
-        match len.declared() {
+    /// Adds `separator` and an array's length as a shader's type has it. A run-time length adds
+    /// nothing, and that of a list with `max = _` is `_`.
+    pub const fn array_length(&mut self, separator: &str, len: Option<usize>) -> &mut Text {
+        match len {
             None => self,
             Some(ANY_LENGTH) => self.push(&[separator, "_"]),
             Some(len) => self.push(&[separator]).number(len),
@@ -80,13 +82,30 @@ impl Text {
 
     /// WGSL names its scalars as Rust does, and stores a `bool` as a `u32`.
     pub const fn wgsl_basic(&mut self, Basic { scalar, columns, rows }: Basic) -> &mut Text {
-        let scalar = if matches!(scalar, Scalar::Bool) { "u32" } else { scalar.rust_name() };
+        let scalar = scalar.as_stored().rust_name();
         match (columns, rows) {
             (1, 1) => return self.push(&[scalar]),
             (1, _) => self.push(&["vec"]),
             _ => self.push(&["mat"]).number(columns as usize).push(&["x"]),
         };
         self.number(rows as usize).push(&["<", scalar, ">"])
+    }
+
+    /// Adds the Rust array for a vector or a matrix of the Rust type `scalar`, as in
+    /// `[[f32; 3]; 2]` for 2 columns of 3 rows. A count of 1 adds no array.
+    pub const fn rust_basic(&mut self, scalar: &str, columns: usize, rows: usize) -> &mut Text {
+        if columns > 1 {
+            self.push(&["["]);
+        }
+        if rows > 1 {
+            self.push(&["[", scalar, "; "]).number(rows).push(&["]"]);
+        } else {
+            self.push(&[scalar]);
+        }
+        if columns > 1 {
+            self.push(&["; "]).number(columns).push(&["]"]);
+        }
+        self
     }
 
     /// Says how to declare a field that is now `current`, so that it matches a shader's array
@@ -125,31 +144,28 @@ impl Text {
         .push(&[", or change the shader"])
     }
 
-    const fn rust_type(&mut self, lengths: &[Option<usize>], basic: Option<Basic>, current: &Type) {
-        let (len, inner, basic) = match (lengths, basic) {
-            ([len, inner @ ..], _) => (*len, inner, basic),
-            (_, Some(basic @ Basic { columns: 2.., .. })) => {
-                (Some(basic.columns as usize), lengths, Some(Basic { columns: 1, ..basic }))
+    /// Adds the Rust type for arrays of `lengths` around `basic`. With no `basic` the element is a
+    /// struct, which keeps the name of `current` if that is a struct too.
+    const fn rust_type(
+        &mut self,
+        lengths: &[Option<usize>],
+        basic: Option<Basic>,
+        current: &Type,
+    ) -> &mut Text {
+        match (lengths, basic, current.kind) {
+            ([Some(len), inner @ ..], ..) => {
+                self.push(&["["]).rust_type(inner, basic, current);
+                self.push(&["; "]).number(*len).push(&["]"])
             }
-            (_, Some(basic @ Basic { rows: 2.., .. })) => {
-                (Some(basic.rows as usize), lengths, Some(Basic { rows: 1, ..basic }))
+            ([None, inner @ ..], ..) => {
+                self.push(&["Vec<"]).rust_type(inner, basic, current).push(&[">"])
             }
-            _ => {
-                self.push(&[match (basic, current.kind) {
-                    (Some(Basic { scalar: Scalar::Float16, .. }), _) => "half::f16",
-                    (Some(basic), _) => basic.scalar.rust_name(),
-                    (None, Kind::Struct { name, .. }) => name,
-                    (None, _) => "YourGlslStruct",
-                }]);
-                return;
+            ([], Some(Basic { scalar, columns, rows }), _) => {
+                self.rust_basic(scalar.rust_path(), columns as usize, rows as usize)
             }
-        };
-        self.push(&[if len.is_some() { "[" } else { "Vec<" }]);
-        self.rust_type(inner, basic, current);
-        match len {
-            Some(len) => self.push(&["; "]).number(len).push(&["]"]),
-            None => self.push(&[">"]),
-        };
+            ([], None, Kind::Struct { name, .. }) => self.push(&[name]),
+            ([], None, _) => self.push(&["YourGlslStruct"]),
+        }
     }
 
     /// Fails the constant that is being evaluated, at the place that called for the check.

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use ubo_layout::{Basic, Scalar, snake_case};
+use ubo_layout::{Basic, Text, snake_case};
 
 use crate::tree::{Declaration, Declared, Record};
 use crate::usage::{Reality, Usage};
@@ -151,17 +151,18 @@ fn basic_type(
     member: &Declaration,
     stride: Option<usize>,
 ) -> Option<(String, usize)> {
-    let scalar = match basic.scalar {
-        Scalar::Bool => "u32",
-        Scalar::Float16 => "half::f16",
-        other => other.rust_name(),
+    let (count, len) = vectors(basic, member);
+    let scalar_size = basic.scalar.size();
+    let vector_size = match count {
+        1 => stride.unwrap_or(len * scalar_size),
+        _ => member.spacing.matrix_stride,
     };
-    let (width, (count, len)) = (basic.scalar.size(), vectors(basic, member));
-    let size = if count > 1 { member.spacing.matrix_stride } else { stride.unwrap_or(len * width) };
-    let vector = match size / width {
-        1 => scalar.into(),
-        own if own == len || own == 4 => format!("[{scalar}; {own}]"),
-        _ => return None,
-    };
-    Some((if count > 1 { format!("[{vector}; {count}]") } else { vector }, count * size))
+    let padded_len = vector_size / scalar_size;
+    if ![1, len, 4].contains(&padded_len) {
+        return None;
+    }
+
+    let mut text = Text::new();
+    text.rust_basic(basic.scalar.as_stored().rust_path(), count, padded_len);
+    Some((text.as_str().into(), count * vector_size))
 }

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ubo_layout::{
-    ANY_LENGTH, Basic, Extent, Kind, Language, Member, Place, Scalar, Shape, Text, Type, TypeLayer,
-    TypeTree,
+    Basic, Extent, Kind, Language, Member, Place, Scalar, Shape, Text, Type, TypeLayer, TypeTree,
 };
 
 use crate::location::Location;
@@ -353,10 +352,9 @@ impl Declared {
 
     /// As in `vec3[4]`, or `array<vec3<f32>, 4>`.
     pub fn name(&self, language: Language) -> String {
-        let number = |len: Option<usize>, separator: &str| match len {
-            None => String::new(),
-            Some(ANY_LENGTH) => format!("{separator}_"),
-            Some(len) => format!("{separator}{len}"),
+        // A `Text` cuts what is too long for it, so only the short pieces go through one.
+        let number = |len: Option<usize>, separator: &str| {
+            String::from(Text::new().array_length(separator, len).as_str())
         };
         match (self, language) {
             (Declared::Array(element, len), Language::Wgsl) => {

@@ -6,7 +6,7 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use ubo_layout::{Kind, Language, Place, Shape, Type, shown};
+use ubo_layout::{Basic, Kind, Language, Place, Shape, Text, Type, shown};
 
 use super::description::{OffsetSource, Schema};
 use super::places::At;
@@ -180,12 +180,12 @@ fn spacing(at: At<'_>) -> String {
 
 /// A math crate's type is spelled as an array, since its name is not known.
 pub(super) fn rust_type(ty: &Type) -> String {
-    let array = |element: String, len: usize| format!("[{element}; {len}]");
     match ty.kind {
-        Kind::Array(element, len) => array(rust_type(element), len.declared().unwrap_or(0)),
-        Kind::Basic(basic) => {
-            let lengths = [basic.rows, basic.columns].into_iter().filter(|&len| len > 1);
-            lengths.map(usize::from).fold(basic.scalar.rust_name().into(), array)
+        Kind::Array(element, len) => {
+            format!("[{}; {}]", rust_type(element), len.declared().unwrap_or(0))
+        }
+        Kind::Basic(Basic { scalar, columns, rows }) => {
+            Text::new().rust_basic(scalar.rust_name(), columns.into(), rows.into()).as_str().into()
         }
         Kind::Struct { name: "", .. } => format!("({} bytes)", ty.memory.size),
         Kind::Struct { name, .. } => name.into(),

@@ -1,5 +1,7 @@
 //! Which names GLSL lets a program declare.
 
+use ubo_layout::{glsl_dimensions, is_opaque_type, opaque_shape};
+
 /// Keywords and reserved words of any version of GLSL or GLSL ES, apart from type names. One list
 /// serves all versions, so that a block which compiles today still does after a version bump.
 const RESERVED: &str = "active asm atomic_uint attribute bool break buffer case cast centroid \
@@ -67,22 +69,13 @@ fn is_vulkan_word(name: &str) -> bool {
         })
 }
 
+/// Whether `name` is a vector, a matrix, a sampler or an image of core GLSL, or is reserved as one.
+/// `fvec2`, `hvec2` and `sampler3DRect` are only reserved: no shader has such a type.
 fn is_type_name(name: &str) -> bool {
-    let after = |prefixes: &[&str], stem: &str| {
-        prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)?.strip_prefix(stem))
+    let dimensions_after = |prefixes: &[&str]| {
+        prefixes.iter().find_map(|prefix| glsl_dimensions(name.strip_prefix(prefix)?))
     };
-    let opaque = |stem| {
-        after(&["", "i", "u"], stem).is_some_and(|shape| {
-            let shape = shape.strip_suffix("Shadow").unwrap_or(shape);
-            let shape = shape.strip_suffix("Array").unwrap_or(shape);
-            matches!(shape, "1D" | "2D" | "3D" | "Cube" | "2DRect" | "3DRect" | "2DMS" | "Buffer")
-        })
-    };
-    matches!(after(&["", "b", "d", "f", "h", "i", "u"], "vec"), Some("2" | "3" | "4"))
-        || matches!(
-            after(&["", "d"], "mat").map(str::as_bytes),
-            Some([b'2'..=b'4'] | [b'2'..=b'4', b'x', b'2'..=b'4'])
-        )
-        || opaque("sampler")
-        || opaque("image")
+    let is_vector = matches!(dimensions_after(&["", "b", "d", "f", "h", "i", "u"]), Some((1, _)));
+    let is_matrix = matches!(dimensions_after(&["", "d"]), Some((2.., _)));
+    is_vector || is_matrix || is_opaque_type(name) || opaque_shape(name) == Some("3DRect")
 }

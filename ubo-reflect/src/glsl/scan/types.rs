@@ -1,11 +1,11 @@
 //! The names of GLSL's built-in types.
 
-use ubo_layout::Basic;
+use ubo_layout::{Basic, is_opaque_type};
 
 use crate::{Declared, Handle};
 
 pub(super) fn built_in(name: &str) -> Option<Declared> {
-    let opaque = || is_opaque(name).then(|| Declared::handle(Handle::Named(name.into())));
+    let opaque = || is_opaque_type(name).then(|| Declared::handle(Handle::Named(name.into())));
     Basic::from_name(name).map(Declared::basic).or_else(opaque)
 }
 
@@ -14,14 +14,4 @@ pub(super) fn is_exotic(name: &str) -> bool {
     let vector = name.strip_suffix(['2', '3', '4']).and_then(|name| name.strip_suffix("vec"));
     matches!(name, "bfloat16_t" | "floate5m2_t" | "floate4m3_t")
         || matches!(vector, Some("bf16" | "fe5m2" | "fe4m3"))
-}
-
-fn is_opaque(name: &str) -> bool {
-    let name =
-        name.strip_prefix(['i', 'u']).filter(|rest| !rest.starts_with("mage")).unwrap_or(name);
-    name.strip_prefix("sampler").or(name.strip_prefix("image")).is_some_and(|shape| {
-        let shape = shape.strip_suffix("Shadow").unwrap_or(shape);
-        let shape = shape.strip_suffix("Array").unwrap_or(shape);
-        matches!(shape, "1D" | "2D" | "3D" | "Cube" | "2DRect" | "2DMS" | "Buffer")
-    })
 }
