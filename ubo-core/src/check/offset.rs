@@ -2,27 +2,35 @@
 
 use ubo_layout::{Rules, Text, Type, round_up};
 
-/// For each of the block's `N` members, where the one before it ends. Working these out once keeps
-/// the checks of all members linear.
-pub const fn ends<const N: usize>(block: &Type, rules: Rules) -> [usize; N] {
-    let mut ends = [0; N];
+/// Where one of a block's own members starts.
+#[derive(Clone, Copy)]
+pub struct MemberStart {
+    pub(super) offset: usize,
+    /// Where the member before it ends, or 0 for the first. Padding lies between this and `offset`.
+    previous_end: usize,
+}
+
+/// The start of each of the block's `N` members under `rules`. Each member is checked by a constant
+/// of its own, so working these out once keeps the checks of all members linear.
+pub const fn member_starts<const N: usize>(block: &Type, rules: Rules) -> [MemberStart; N] {
+    let mut starts = [MemberStart { offset: 0, previous_end: 0 }; N];
     let mut placer = rules.placer();
     let mut index = 0;
     while index < N {
-        ends[index] = placer.end;
-        placer.next(&block.members()[index]);
+        starts[index].previous_end = placer.end;
+        starts[index].offset = placer.next(&block.members()[index]);
         index += 1;
     }
-    ends
+    starts
 }
 
 /// Fails if the `offset` of the block's member `index` is one that GLSL refuses.
 #[track_caller]
-pub const fn check_offset(block: &Type, ends: &[usize], index: usize, rules: Rules) {
+pub const fn check_offset(block: &Type, starts: &[MemberStart], index: usize, rules: Rules) {
     let members = block.members();
     let member = &members[index];
     let Some(offset) = member.offset else { return };
-    let end = ends[index];
+    let end = starts[index].previous_end;
     let align = rules.inside(member).extent(member.ty).align;
     if offset >= end && offset % align == 0 {
         return;

@@ -5,35 +5,31 @@
 
 use ubo_layout::{Extent, Kind, Language, Member, Rules, Text, Type, round_up};
 
+use super::offset::MemberStart;
+
 const RULES: Rules = Rules::WGSL;
 
 /// Follows each cure that puts `@size` or `@align` in the shader.
 const UNLESS_IMPORTED: &str =
     " (in a struct that naga_oil imports, which loses that, add padding members to both instead)";
 
-/// Where each of the block's `N` members starts. Working these out once keeps the checks linear.
-pub const fn wgsl_offsets<const N: usize>(block: &Type) -> [usize; N] {
-    let mut offsets = [0; N];
-    let mut placer = RULES.placer();
-    let mut index = 0;
-    while index < N {
-        offsets[index] = placer.next(&block.members()[index]);
-        index += 1;
-    }
-    offsets
-}
-
 /// Fails at the first thing in the block's member `index` that WGSL refuses.
 #[track_caller]
-pub const fn check_wgsl_member(block: &Type, offsets: &[usize], index: usize, is_uniform: bool) {
+pub const fn check_wgsl_member(
+    block: &Type,
+    starts: &[MemberStart],
+    index: usize,
+    is_uniform: bool,
+) {
     let member = &block.members()[index];
     let path = Path { member, outer: None };
     let extent = check_type(member.ty, is_uniform, &path);
     check_options(&path, extent);
     if is_uniform {
-        check_uniform_start(&path, offsets[index], None);
-        if index + 1 < offsets.len() {
-            check_uniform_end(&path, extent, offsets[index + 1] - offsets[index]);
+        let offset = starts[index].offset;
+        check_uniform_start(&path, offset, None);
+        if index + 1 < starts.len() {
+            check_uniform_end(&path, extent, starts[index + 1].offset - offset);
         }
     }
 }

@@ -43,16 +43,16 @@ impl Expander<'_> {
         }
         // Only here can a generic block's offsets be checked, once its parameters are known.
         let ty = quote!(__ubo_type);
-        let mut checks = self.offset_checks(&ty, &quote!(&__ubo_ends));
-        let ends = self.ends(&ty);
-        let ends = (!checks.is_empty()).then(|| quote!(let __ubo_ends = #ends;));
+        let mut checks = self.offset_checks(&ty, &quote!(&__ubo_starts));
+        let starts = self.member_starts(&ty);
+        let starts = (!checks.is_empty()).then(|| quote!(let __ubo_starts = #starts;));
         checks.extend(self.padding_checks(&ty));
         checks.extend(self.backends_check(&ty));
         if input.layout.is_fixed() {
             let rules = rules(input);
             checks.push(quote!(__ubo::check_inner_padding(#ty, #rules)));
         }
-        quote!({ let #ty = const { #description }; #ends #(#checks;)* #ty })
+        quote!({ let #ty = const { #description }; #starts #(#checks;)* #ty })
     }
 
     fn member(&self, index: usize) -> TokenStream {
@@ -108,27 +108,24 @@ impl Expander<'_> {
         quote!(WriteOnly(#name))
     }
 
-    fn ends(&self, description: &TokenStream) -> TokenStream {
+    fn member_starts(&self, description: &TokenStream) -> TokenStream {
         let count = self.input.fields.len();
         let rules = rules(self.input);
-        match self.input.layout {
-            Qualifier::Wgsl => quote!(__ubo::wgsl_offsets::<#count>(#description)),
-            _ => quote!(__ubo::ends::<#count>(#description, #rules)),
-        }
+        quote!(__ubo::member_starts::<#count>(#description, #rules))
     }
 
-    fn offset_checks(&self, ty: &TokenStream, ends: &TokenStream) -> Vec<TokenStream> {
+    fn offset_checks(&self, ty: &TokenStream, starts: &TokenStream) -> Vec<TokenStream> {
         let is_uniform = self.input.kind() == BlockKind::Uniform
             && !self.input.options.lifts_uniform_constraints;
         let checks = self.input.fields.iter().enumerate().filter_map(|(index, field)| {
             if self.input.layout == Qualifier::Wgsl {
                 return Some(quote_spanned! {field.ident.span()=>
-                    __ubo::check_wgsl_member(#ty, #ends, #index, #is_uniform)
+                    __ubo::check_wgsl_member(#ty, #starts, #index, #is_uniform)
                 });
             }
             let key = &field.options.offset.as_ref()?.key;
             let rules = rules(self.input);
-            Some(quote_spanned!(key.span()=> __ubo::check_offset(#ty, #ends, #index, #rules)))
+            Some(quote_spanned!(key.span()=> __ubo::check_offset(#ty, #starts, #index, #rules)))
         });
         checks.collect()
     }
@@ -174,10 +171,10 @@ impl Expander<'_> {
             true => quote!(type __UboBytes = [__ubo::u8; __ubo::array_size::<#ty>()];),
             false => quote!(const _: &__ubo::Type = #description;),
         };
-        let mut checks = self.offset_checks(&description, &quote!(__UBO_ENDS));
+        let mut checks = self.offset_checks(&description, &quote!(__UBO_STARTS));
         if !checks.is_empty() {
-            let ends = self.ends(&description);
-            items.extend(quote!(const __UBO_ENDS: &[__ubo::usize] = &#ends;));
+            let starts = self.member_starts(&description);
+            items.extend(quote!(const __UBO_STARTS: &[__ubo::MemberStart] = &#starts;));
         }
         checks.extend(self.padding_checks(&description));
         checks.extend(self.backends_check(&description));
