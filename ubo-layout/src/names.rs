@@ -1,4 +1,8 @@
-//! What names say, and when two are the same.
+//! Small tests and conversions on the names of fields and members.
+//!
+//! The `const fn`s here also run while a user's crate compiles, where `str`'s own methods are
+//! mostly unavailable, so they loop over bytes. `words.rs` has the finer splitting of names that
+//! the comparison by bytes needs.
 
 /// `==` on text, for constants.
 pub const fn same_text(a: &str, b: &str) -> bool {
@@ -20,13 +24,14 @@ pub fn is_identifier(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// Whether one of the words of `name`, less any digits, is `pad`, `padding`, `unused` or
-/// `reserved`. Underscores and digits part words, and so does a capital after a small letter.
+/// Whether one of the words of `name` is `pad`, `padding`, `unused` or `reserved`, in any case.
+/// Underscores and digits separate words, and so does a capital after a small letter. So `_pad0`
+/// and `lightPadding` say padding, but `paddle` does not.
 pub const fn is_padding(name: &str) -> bool {
     let mut rest = name.as_bytes();
     while !rest.is_empty() {
         let mut len = 1;
-        while len < rest.len() && is_in_word(rest[len - 1], rest[len]) {
+        while len < rest.len() && continues_word(rest[len - 1], rest[len]) {
             len += 1;
         }
         let word;
@@ -42,12 +47,14 @@ pub const fn is_padding(name: &str) -> bool {
     false
 }
 
-const fn is_in_word(previous: u8, next: u8) -> bool {
+/// Whether `next` belongs to the same word as the byte before it.
+const fn continues_word(previous: u8, next: u8) -> bool {
     previous.is_ascii_alphabetic()
         && next.is_ascii_alphabetic()
         && !(previous.is_ascii_lowercase() && next.is_ascii_uppercase())
 }
 
+/// Whether `word` is `lowercase`, ignoring case.
 const fn is_word(word: &[u8], lowercase: &str) -> bool {
     let lowercase = lowercase.as_bytes();
     if word.len() != lowercase.len() {
@@ -60,17 +67,18 @@ const fn is_word(word: &[u8], lowercase: &str) -> bool {
     index == word.len()
 }
 
-/// `GPUCameraData` is `gpu_camera_data`, and `texture2D` is `texture2d`.
+/// An ASCII `name` in snake_case: `GPUCameraData` is `gpu_camera_data`, and `texture2D` is
+/// `texture2d`.
 #[cfg(feature = "std")]
 pub fn snake_case(name: &str) -> std::string::String {
     let bytes = name.as_bytes();
     let mut snake = std::string::String::new();
     for (index, byte) in bytes.iter().enumerate() {
         let previous = index.checked_sub(1).map_or(b'_', |previous| bytes[previous]);
-        let starts_word = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
+        let is_before_lowercase = bytes.get(index + 1).is_some_and(u8::is_ascii_lowercase);
         if byte.is_ascii_uppercase()
             && previous != b'_'
-            && (previous.is_ascii_lowercase() || starts_word)
+            && (previous.is_ascii_lowercase() || is_before_lowercase)
         {
             snake.push('_');
         }

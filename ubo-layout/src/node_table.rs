@@ -1,20 +1,38 @@
-//! A list of nodes as a table of numbers, for a macro to write as one literal.
+//! Encodes the [`Node`]s of an outline as bytes, and decodes them in a constant.
+//!
+//! A macro writes the bytes as one literal, which compiles much faster than an expression for each
+//! node. A node takes six `u64`s. The first is its `spelling`, and each of the others is a pair of
+//! 32-bit halves, since no block has sizes that need more:
+//!
+//! | number | low half | high half |
+//! | --- | --- | --- |
+//! | 1 | `words.0` | `words.1` |
+//! | 2 | `offset` | `span` |
+//! | 3 | `line` | the form's tag, above one bit for `needs_namesake` |
+//! | 4 | the form's first number | its second |
+//! | 5 | its third | 0 |
+//!
+//! A basic type's three numbers are the type (a byte each for its scalar, columns and rows) and its
+//! two strides. An array's are its element, length and stride, and a struct's are its first member
+//! and how many it has.
 
 use crate::{Basic, Form, Node, Scalar, number_at};
 
-/// A node is its spelling, and then pairs of 32-bit halves. No block has sizes that need more.
 const NUMBERS_PER_NODE: usize = 6;
-/// The half that stands for a run-time length, or for the span of what has one.
+/// The high half that stands for `usize::MAX`: a run-time length, or the span of a node that has
+/// one.
 const ENDLESS: u32 = u32::MAX;
 
+// The tag of each variant of `Form`.
 const BASIC: u8 = 0;
 const ARRAY: u8 = 1;
 const STRUCT: u8 = 2;
 
+/// The bytes that [`nodes_of`] turns back into `nodes`.
 #[cfg(feature = "std")]
 pub fn node_table(nodes: &[Node]) -> std::vec::Vec<u8> {
-    let half = |number: usize| u32::try_from(number).unwrap_or(ENDLESS) as u64;
-    let pair = |low: usize, high: usize| half(low) | half(high) << 32;
+    let narrow = |number: usize| u32::try_from(number).unwrap_or(ENDLESS) as u64;
+    let pair = |low: usize, high: usize| narrow(low) | narrow(high) << 32;
     let numbers = nodes.iter().flat_map(|node| -> [u64; NUMBERS_PER_NODE] {
         let (form, first, second, third) = match node.form {
             Form::Basic(Basic { scalar, columns, rows }, (between_columns, between_scalars)) => {
@@ -39,20 +57,23 @@ pub fn node_table(nodes: &[Node]) -> std::vec::Vec<u8> {
     crate::number_table(&numbers.collect::<std::vec::Vec<_>>())
 }
 
-/// The `N` nodes that `node_table` wrote.
+/// The `N` nodes that `node_table` wrote to `table`.
 pub const fn nodes_of<const N: usize>(table: &[u8]) -> [Node; N] {
+    /// The low and the high half of the number at `index`.
     const fn halves(table: &[u8], index: usize) -> (usize, usize) {
         let number = number_at(table, index);
         let high = (number >> 32) as u32;
         (number as u32 as usize, if high == ENDLESS { usize::MAX } else { high as usize })
     }
 
-    let (mut nodes, mut index) = ([Node::unnamed(0, Form::Struct { first: 0, len: 0 }); N], 0);
+    let mut nodes = [Node::unnamed(0, Form::Struct { first: 0, len: 0 }); N];
+    let mut index = 0;
     while index < N {
         let at = index * NUMBERS_PER_NODE;
         let (spelling, words) = (number_at(table, at), halves(table, at + 1));
         let ((offset, span), (line, flags)) = (halves(table, at + 2), halves(table, at + 3));
         let ((first, second), (third, _)) = (halves(table, at + 4), halves(table, at + 5));
+
         let form = match (flags >> 1) as u8 {
             BASIC => {
                 let (scalar, columns, rows) =

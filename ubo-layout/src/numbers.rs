@@ -1,8 +1,10 @@
-//! Lists of numbers as bytes. A macro writes each as one literal, which costs rustc far less after
-//! every edit than an expression for each number would.
+//! Stores a list of `u64`s as little-endian bytes, and reads one back in a constant.
+//!
+//! A macro writes such a table as one byte-string literal. After every edit that costs rustc far
+//! less than an expression for each number would.
 
-/// Number `index` of a table. `from_le_bytes` would be several calls, and calls are what makes a
-/// constant slow.
+/// The number at `index` in a table that `number_table` made. The shifts are written out because
+/// `from_le_bytes` would take several calls, and calls are what makes a constant slow.
 pub const fn number_at(table: &[u8], index: usize) -> u64 {
     let at = 8 * index;
     table[at] as u64
@@ -15,6 +17,7 @@ pub const fn number_at(table: &[u8], index: usize) -> u64 {
         | (table[at + 7] as u64) << 56
 }
 
+/// The bytes of `numbers`, eight for each.
 #[cfg(feature = "std")]
 pub fn number_table(numbers: &[u64]) -> std::vec::Vec<u8> {
     let mut table = std::vec::Vec::with_capacity(8 * numbers.len());

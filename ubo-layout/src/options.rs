@@ -1,4 +1,9 @@
-//! What a block's `#[ubo(...)]` says about it as a whole.
+//! What a struct's `#[ubo(...)]` says about its block as a whole: the kind of block, its layout,
+//! its names and its binding.
+//!
+//! The derive writes these as a constant [`StructOptions`], and ubo-core reads that. The shader
+//! readers describe a block with the same enums, so that the two sides can be compared. A few
+//! sentences that the errors of several crates share are here too.
 
 use crate::{Basic, Scalar, Standard};
 
@@ -15,7 +20,7 @@ pub enum BlockKind {
 }
 
 impl BlockKind {
-    /// The word that declares such a block.
+    /// The GLSL keyword that declares such a block.
     pub const fn keyword(self) -> &'static str {
         match self {
             BlockKind::Uniform | BlockKind::PushConstant => "uniform",
@@ -32,7 +37,7 @@ impl BlockKind {
         }
     }
 
-    /// How a struct becomes such a block.
+    /// Tells a user how to make a struct such a block.
     pub const fn advice(self) -> &'static str {
         match self {
             BlockKind::Uniform => "derive `UniformBlock`",
@@ -42,7 +47,8 @@ impl BlockKind {
     }
 }
 
-/// What a block was read from. It decides how a type is spelled, and what a `bool` is.
+/// The language that a block was read from. It decides how messages spell a type, and which members
+/// a Rust `bool` can stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Glsl,
@@ -51,41 +57,50 @@ pub enum Language {
 }
 
 impl Language {
-    /// Each is at the index that `as usize` gives.
+    /// Every variant, each at the index that `as usize` gives.
     pub const ALL: [Language; 3] = [Language::Glsl, Language::Wgsl, Language::SpirV];
 
-    /// Follows the path of a file for which [`of_path`](Self::of_path) gives `None`.
+    /// The error for a file for which [`of_path`](Self::of_path) gives `None`. The file's path goes
+    /// before it.
     pub const NOT_COMPILED: &str = "is HLSL or Slang, which ubo reads only as SPIR-V: compile it, \
         and name the module, as in \"$OUT_DIR/shader.spv\"";
 
-    /// The cure for a field that a module with nameless members lacks, where those go by order.
+    /// What an error advises when a SPIR-V module's members have no names, so that they are matched
+    /// in order, and the struct has more fields than the module has members.
     pub const COUNTS_DIFFER: &str = "members with no names are matched in order here, so give the \
         struct one field for each, or a constant `layout`, or compile the shader with names";
 
-    /// Follows the reason why a block of GLSL has no offsets for `MatchesShader` to compare.
+    /// Ends the error for a GLSL block that has no offsets for `MatchesShader` to compare. The
+    /// reason, such as "`Fog` says `layout(shared)`,", goes before it.
     pub const LEFT_TO_DRIVER: &str = "so only a driver knows its offsets: write `layout(std140)` \
         in the shader, or `check` the struct against `ShaderBlocks::query`. If the shader is for \
         Vulkan, add the option `vulkan`";
 
-    /// The language of a file, by its extension. GLSL has too many to list.
+    /// The language of a file, by its extension, or `None` for HLSL and Slang. GLSL has too many
+    /// extensions to list, so any other file counts as GLSL.
     pub fn of_path(path: &str) -> Option<Language> {
         let extension = path.rsplit('.').next().unwrap_or_default();
-        let is = |known: &[&str]| known.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        match () {
-            _ if is(&["hlsl", "hlsli", "slang"]) => None,
-            _ if is(&["wgsl", "wesl"]) => Some(Language::Wgsl),
-            _ if is(&["spv", "spirv"]) => Some(Language::SpirV),
-            _ => Some(Language::Glsl),
+        let is_one_of =
+            |known: &[&str]| known.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        if is_one_of(&["hlsl", "hlsli", "slang"]) {
+            None
+        } else if is_one_of(&["wgsl", "wesl"]) {
+            Some(Language::Wgsl)
+        } else if is_one_of(&["spv", "spirv"]) {
+            Some(Language::SpirV)
+        } else {
+            Some(Language::Glsl)
         }
     }
 
-    /// The feature of ubo-core that reads it.
+    /// The feature of ubo-core that reads this language.
     pub const fn feature(self) -> &'static str {
         ["glsl", "wgsl", "spirv"][self as usize]
     }
 
-    /// Whether a Rust value of `ours` is what a shader reads as `theirs`. Only GLSL stores a
-    /// `bool`.
+    /// Whether a Rust value of type `ours` is what a shader reads as `theirs`. Only GLSL has a
+    /// `bool` in blocks, so elsewhere a Rust `bool` also matches the integer that stands in for
+    /// one.
     pub const fn matches(self, ours: Basic, theirs: Basic) -> bool {
         let holds_bool = matches!(
             (self, theirs.scalar),
@@ -107,7 +122,8 @@ pub enum SourceLanguage {
     Slang,
 }
 
-/// The value of a block's option `layout`.
+/// The value of a block's option `layout`: one of the constant layouts of [`Standard`], or `shared`
+/// or `packed`, under which the GL driver picks the offsets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Qualifier {
     Std140,
@@ -125,12 +141,14 @@ impl Standard {
 }
 
 impl Qualifier {
-    /// Each is at the index that `as usize` gives, and those of [`Standard::ALL`] come first.
+    /// Every variant, each at the index that `as usize` gives. The constant layouts come first, in
+    /// the order of [`Standard::ALL`].
     pub const ALL: [Qualifier; 6] = {
         use Qualifier::*;
         [Std140, Std430, Scalar, Wgsl, Shared, Packed]
     };
 
+    /// The qualifier that `layout = "word"` names.
     pub fn from_word(word: &str) -> Option<Qualifier> {
         Qualifier::ALL.into_iter().find(|qualifier| qualifier.word() == word)
     }
@@ -140,7 +158,7 @@ impl Qualifier {
         self.standard().is_some()
     }
 
-    /// `None` where the driver picks the offsets.
+    /// The constant layout that this names, or `None` if the driver picks the offsets.
     pub const fn standard(self) -> Option<Standard> {
         match self {
             Qualifier::Std140 => Some(Standard::Std140),
@@ -151,6 +169,7 @@ impl Qualifier {
         }
     }
 
+    /// The qualifier as it is written in `layout = "..."`.
     pub const fn word(self) -> &'static str {
         match (self.standard(), self) {
             (Some(standard), _) => standard.word(),
@@ -160,7 +179,7 @@ impl Qualifier {
     }
 }
 
-/// The option `backends`.
+/// The option `backends`: which of wgpu's back ends a WGSL block has to work on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Backends {
     /// The block has to be read alike by every back end that takes it.
@@ -172,24 +191,27 @@ pub enum Backends {
     All,
 }
 
+/// The options of a struct that ubo-core needs to find and check its block.
 #[derive(Clone, Copy, Debug)]
 pub struct StructOptions {
     pub kind: BlockKind,
     pub layout: Qualifier,
+    /// The block's instance name in generated declarations.
     pub instance: Option<&'static str>,
-    /// More names that find the block.
+    /// More names that find the block, beside the struct's own.
     pub aliases: &'static [&'static str],
     pub set: Option<u32>,
     pub binding: Option<u32>,
-    /// Whether a program may lack parts of the block.
+    /// Whether a program may lack some fields, or the last elements of an array.
     pub allow_inactive: bool,
-    /// Where the range of push constants starts that a `MatchesShader` struct is, if it is one.
+    /// For a `MatchesShader` struct that is one range of the push constants: the offset at which
+    /// that range starts.
     pub offset: Option<usize>,
     pub backends: Backends,
 }
 
 impl StructOptions {
-    /// Those of a uniform block with no attribute.
+    /// The options of a uniform block with no attribute.
     pub const DEFAULT: StructOptions = StructOptions {
         kind: BlockKind::Uniform,
         layout: Qualifier::Std140,

@@ -1,52 +1,64 @@
-//! Where a shader keeps each scalar of a block, and what it calls it, as flat tables. The macros
-//! write them as constants, and a program builds them at run time, so that one check serves both.
+//! An *outline*: a shader's block as flat tables that a `const fn` can walk. It says where each
+//! scalar lies, and what each member is called.
+//!
+//! A constant cannot allocate, so the tree of members is a list of [`Node`]s that refer to each
+//! other by index. A constant is slow too, so names are already split into hashed words (see
+//! `words.rs`). ubo-reflect builds the tables. The macros write them out as constants, and a
+//! program can build them at run time, so one comparison in ubo-core serves both.
 
 use crate::{Basic, Word, number_at};
 
-/// A block or a struct of a shader. For a struct's own memory, the members that are surely padding
-/// are left out.
+/// A block or a struct of a shader. If it is to be compared with a Rust struct's own memory, the
+/// members that are surely padding are left out.
 #[derive(Clone, Copy)]
 pub struct Outline<'a> {
-    /// The block itself is last. A struct's members are listed once, however often it is used.
+    /// The block's own node is last. A struct's members are listed once, however often the struct
+    /// is used.
     pub nodes: &'a [Node],
-    /// The `words` of all names, one name after another, in little-endian bytes.
+    /// The hashed words of all names, one name after another, as a `number_table`.
     pub words: &'a [u8],
-    /// For each struct, the words, phrases and spellings of all that is inside it, as a hash table
-    /// that `vocabulary` makes.
+    /// A hash table that counts, for each struct, the members at any depth inside it that have a
+    /// given word, phrase or spelling. [`count`](Outline::count) reads it.
     pub vocabulary: &'a [u8],
-    /// The [`Column`]s of each node, with a tab after each.
+    /// The text that errors need: the [`Column`]s of each node, with a tab after each.
     pub wording: &'a str,
 }
 
 /// A member, an array's element, or the block itself.
 #[derive(Clone, Copy)]
 pub struct Node {
-    /// The `spelling` of a member whose name counts, or else 0. If a driver has
-    /// dropped elements of an array, the others are members, and this is the word for their index.
+    /// The [`spelling`](crate::spelling) of the member's name, or 0 if its name does not count. If
+    /// a driver has dropped some elements of an array, each of the others is a member, and this is
+    /// the word for its index.
     pub spelling: Word,
-    /// Where its name starts among the outline's words, and how many it has there. A name that has
-    /// any ends with its phrase once more, without a prefix that all its neighbours have too.
+    /// The index in [`Outline::words`] at which the name's entries start, and how many there are.
+    /// They are what the function `words` gives. If there are any, one more follows: the name's
+    /// phrase again, but without a first word that all members of its struct share.
     pub words: (usize, usize),
-    /// Where its columns start in the outline's wording.
+    /// The byte of [`Outline::wording`] at which the node's columns start.
     pub line: usize,
-    /// Whether this member is padding, except under a field of its name.
+    /// Whether this member counts as padding unless a Rust field has its name.
     pub needs_namesake: bool,
-    /// From the start of its struct.
+    /// The bytes from the start of its struct.
     pub offset: usize,
-    /// The bytes up to the end of its last scalar. With a run-time array inside, `usize::MAX`.
+    /// The bytes from its start to the end of its last scalar, or `usize::MAX` if a run-time array
+    /// is inside.
     pub span: usize,
     pub form: Form,
 }
 
 impl Node {
+    /// A node at offset 0, with no name and no text of its own.
     pub const fn unnamed(span: usize, form: Form) -> Node {
         Node { spelling: 0, words: (0, 0), line: 0, needs_namesake: false, offset: 0, span, form }
     }
 }
 
+/// What kind of type a [`Node`] has, and where the nodes inside it are.
 #[derive(Clone, Copy)]
 pub enum Form {
-    /// With the bytes between its columns, and between the scalars of one column.
+    /// A scalar, a vector or a matrix, with the bytes between its columns, and then the bytes
+    /// between the scalars of one column.
     Basic(Basic, (usize, usize)),
     /// The element is the node at index `element`. `None` is a run-time length.
     Array { element: usize, len: Option<usize>, stride: usize },
@@ -54,60 +66,69 @@ pub enum Form {
     Struct { first: usize, len: usize },
 }
 
-/// The text of a node. A column that its comparison does not need is empty.
+/// One of the texts that [`Outline::wording`] has for each node. A column that the comparison in
+/// hand does not need is empty.
 #[derive(Clone, Copy)]
 pub enum Column {
     /// The member's name, or nothing if a module gives it none.
     Name,
-    /// The name as its author wrote it, if a composer has changed it.
+    /// The name as its author wrote it, if a shader composer such as naga_oil has changed it.
     PlainName,
-    /// As in "`sun: vec3<f32>` at sky.wgsl:4".
+    /// The member as errors show it, as in "`sun: vec3<f32>` at sky.wgsl:4".
     Label,
-    /// The specialization constant that a length inside depends on.
+    /// The specialization constant that an array's length in this member depends on.
     SpecializedBy,
 
-    /// For a struct that ubo packs: the type as the shader spells it.
+    // These three are for a struct that ubo packs.
+    /// The type as the shader spells it.
     Type,
-    /// The file and the line.
+    /// The file and the line of the member.
     Location,
-    /// The options that would move a packed field to its offset.
+    /// The options that would move a field to this member's offset.
     Options,
 
-    /// For a struct's own memory: a Rust name for the member's field.
+    // These three are for a struct's own memory, under `MatchesShader`.
+    /// A Rust name for the member's field.
     Field,
-    /// A Rust type that has its bytes. For an array, that of one element. It is empty if no plain
-    /// type has them.
+    /// A Rust type that has the member's bytes, or for an array, those of one element. It is empty
+    /// if no plain type has them.
     RustType,
-    /// The structs that the Rust type needs.
+    /// The definitions of the structs that `RustType` names.
     Definitions,
 }
 
-/// The low bits of a vocabulary's entry count the members that have the word.
+/// The low byte of a vocabulary's entry counts the members that have the word. The other bits are
+/// its key.
 const COUNT: u64 = 0xFF;
 
-/// Says that `count` members inside the struct whose members start at node `first` have `word`.
+/// 2^64 divided by the golden ratio. It is odd, so each struct's index times this is another mask.
+const GOLDEN_RATIO: u128 = 0x9E37_79B9_7F4A_7C15;
+
+/// The vocabulary's entry which says that `count` members inside one struct have `word`. The struct
+/// is the one whose members start at node `first`.
 pub const fn vocabulary_entry(first: usize, word: Word, count: u64) -> u64 {
-    // The shift keeps the bits that tell a word's kind. An odd number gives each struct a mask.
-    let key = word << 8 ^ (first as u128 * 0x9E37_79B9_7F4A_7C15) as u64;
+    // The shift makes room for the count, and keeps the low bits, which tell a word's kind.
+    let key = word << 8 ^ (first as u128 * GOLDEN_RATIO) as u64;
     key & !COUNT | if count < COUNT { count } else { COUNT }
 }
 
-/// A hash table of `entries`, in little-endian bytes. An entry is in the first free slot from its
-/// own on, and at least half of the slots are 0.
+/// A hash table of `entries`, as a `number_table`. Each entry is in the first free bucket from the
+/// one that its key picks. An empty bucket is 0, and over half are empty, so every search ends.
 #[cfg(feature = "std")]
 pub fn vocabulary(entries: &[u64]) -> std::vec::Vec<u8> {
-    let mut slots = std::vec![0; 2 * entries.len() + 1];
+    let mut buckets = std::vec![0; 2 * entries.len() + 1];
     for &entry in entries {
-        let mut index = ((entry >> 8) % slots.len() as u64) as usize;
-        while slots[index] != 0 {
-            index = (index + 1) % slots.len();
+        let mut index = ((entry >> 8) % buckets.len() as u64) as usize;
+        while buckets[index] != 0 {
+            index = (index + 1) % buckets.len();
         }
-        slots[index] = entry;
+        buckets[index] = entry;
     }
-    crate::number_table(&slots)
+    crate::number_table(&buckets)
 }
 
 impl<'a> Outline<'a> {
+    /// The entry at `index` of [`words`](Outline::words).
     pub const fn word(&self, index: usize) -> Word {
         number_at(self.words, index)
     }
@@ -116,26 +137,27 @@ impl<'a> Outline<'a> {
     pub const fn count(&self, holder: &Node, word: Word) -> u64 {
         let Form::Struct { first, .. } = holder.form else { return 0 };
         let sought = vocabulary_entry(first, word, 0);
-        let slots = self.vocabulary.len() / 8;
-        let mut index = ((sought >> 8) % slots as u64) as usize;
+        let buckets = self.vocabulary.len() / 8;
+        let mut index = ((sought >> 8) % buckets as u64) as usize;
         loop {
             match number_at(self.vocabulary, index) {
                 0 => return 0,
                 entry if entry & !COUNT == sought => return entry & COUNT,
-                _ => index = (index + 1) % slots,
+                _ => index = (index + 1) % buckets,
             }
         }
     }
 
-    /// One column of node `index`.
+    /// The text that node `index` has in `column`.
     pub const fn says(&self, index: usize, column: Column) -> &'a str {
         let Node { line, .. } = self.nodes[index];
         let mut rest = self.wording.as_bytes().split_at(line).1;
-        let mut tabs = column as usize;
-        while let (1.., [byte, others @ ..]) = (tabs, rest) {
-            tabs -= (*byte == b'\t') as usize;
+        let mut tabs_to_skip = column as usize;
+        while let (1.., [byte, others @ ..]) = (tabs_to_skip, rest) {
+            tabs_to_skip -= (*byte == b'\t') as usize;
             rest = others;
         }
+
         let mut len = 0;
         while rest[len] != b'\t' {
             len += 1;

@@ -1,25 +1,35 @@
-//! Where one program keeps a value: a tree that has the shape of the value's type.
+//! A table of offsets: where one program keeps each value of a block.
+//!
+//! The table is a tree of [`Place`]s that has the shape of the block's type. It can hold what no
+//! rule gives, such as a GL driver's `shared` layout, with unused members missing. For
+//! `{ float a; vec2 b[3]; }` under std140, the root is a `Struct` with two places inside: a
+//! `Vector` at offset 0, and an `Even` array at offset 16, whose stride is 16.
+//!
+//! This file has what a write needs to read a table. `placing.rs` builds tables.
 
 use crate::{Basic, Rules, Standard};
 
 #[cfg(feature = "std")]
-type Places = std::vec::Vec<Place>;
+type InnerPlaces = std::vec::Vec<Place>;
 /// Without `std` there are no tables, but the code that walks them still has to compile.
 #[cfg(not(feature = "std"))]
-type Places = &'static [Place];
+type InnerPlaces = &'static [Place];
 
+/// Where one value lies in a block's bytes, and where the values inside it do.
 #[derive(Clone, Debug)]
 pub struct Place {
     /// Bytes from the start of the struct, array or block that holds the value.
     pub offset: usize,
-    /// Bytes from the value's first scalar to the end of its last. A run-time array has none.
+    /// Bytes from the value's first scalar to the end of its last. For a run-time array, 0.
     pub len: usize,
-    /// `len`, and the padding after it that a write may fill.
+    /// `len`, plus the padding after the value that a write may fill.
     pub padded_len: usize,
     pub shape: Shape,
-    pub inner: Places,
+    /// The places of a struct's members or an array's elements, as `shape` says.
+    pub inner: InnerPlaces,
 }
 
+/// How the value at a [`Place`] is arranged.
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)] // A plain tag is the quickest to test, and a write tests one for each member.
 pub enum Shape {
@@ -27,19 +37,23 @@ pub enum Shape {
     Absent,
     /// A scalar, or a vector with no gaps.
     Vector(Basic),
-    /// A matrix, or a column of one. Scalar `r` of column `c` is at `c * columns + r * scalars`.
+    /// A matrix, or a column of a row-major one. `columns` and `scalars` are strides in bytes:
+    /// scalar `r` of column `c` is at `c * columns + r * scalars`.
     Strided { basic: Basic, columns: usize, scalars: usize },
-    /// `inner` has a place for each member.
+    /// A struct or a block. `inner` has a place for each member.
     Struct,
-    /// `inner` has the place of element 0, and the others follow it. A run-time array's `count` is
-    /// `usize::MAX`. With `constant`, the elements obey that standard, and own their padding.
+    /// An array of evenly spaced elements. `inner` has the place of element 0, and element `i` is
+    /// `i * stride` bytes after it. A run-time array's `count` is `usize::MAX`. If there is a
+    /// `constant`, the elements obey that standard, and each may fill its whole stride.
     Even { count: usize, stride: usize, constant: Option<Standard> },
-    /// `inner` has a place for each element, up to the last that is active.
+    /// An array whose elements a driver has placed one by one. `inner` has a place for each
+    /// element, up to the last that is active.
     Uneven,
 }
 
 impl Shape {
-    /// `matrix_stride` is between columns, or between rows if `row_major`.
+    /// The shape of a scalar, a vector or a matrix. `matrix_stride` is the bytes between a matrix's
+    /// columns, or between its rows if it is `row_major`.
     pub const fn of(basic: Basic, matrix_stride: usize, row_major: bool) -> Shape {
         match (basic.is_matrix(), row_major) {
             (false, _) => Shape::Vector(basic),
@@ -52,6 +66,7 @@ impl Shape {
         }
     }
 
+    /// The shape that `rules` give to `basic`.
     pub const fn by_rules(basic: Basic, rules: Rules) -> Shape {
         Shape::of(basic, rules.matrix_stride(basic), rules.row_major)
     }
@@ -71,7 +86,8 @@ impl Shape {
         }
     }
 
-    /// The bytes between the columns of a matrix or the scalars of a vector, and the shape of one.
+    /// What indexing `basic` steps through: the bytes between the columns of a matrix or the
+    /// scalars of a vector, and the shape of one of them.
     pub const fn indexed(self, basic: Basic) -> (usize, Shape) {
         let (columns, scalars) = self.strides(basic);
         let (element, _) = basic.indexed();
@@ -97,12 +113,13 @@ impl Place {
     /// A place with none inside it.
     pub const fn leaf(offset: usize, len: usize, shape: Shape) -> Place {
         #[cfg(feature = "std")]
-        let inner = Places::new();
+        let inner = InnerPlaces::new();
         #[cfg(not(feature = "std"))]
         let inner = &[];
         Place { offset, len, padded_len: len, shape, inner }
     }
 
+    /// [`Place::ABSENT`], for a caller that needs a lasting reference.
     pub const fn absent() -> &'static Place {
         static ABSENT: Place = Place::ABSENT;
         &ABSENT
@@ -112,13 +129,14 @@ impl Place {
         matches!(self.shape, Shape::Absent)
     }
 
-    /// The place of a struct's member.
+    /// The place of a struct's member. It is absent if there is no such member.
     #[inline]
     pub fn member(&self, index: usize) -> &Place {
         self.inner.get(index).unwrap_or(Place::absent())
     }
 
-    /// The place of an array's element, and what its offset counts from within the array.
+    /// The place of an array's element, and the byte of the array that its `offset` counts from.
+    /// The place is absent if the program lacks the element.
     #[inline]
     pub fn element(&self, index: usize) -> (&Place, usize) {
         match self.shape {
@@ -130,6 +148,7 @@ impl Place {
         }
     }
 
+    /// Whether this is the run-time array that ends a storage block.
     pub const fn is_tail(&self) -> bool {
         matches!(self.shape, Shape::Even { count: usize::MAX, .. })
     }

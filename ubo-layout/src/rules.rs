@@ -1,11 +1,19 @@
-//! The layout rules: std140 and std430 (OpenGL 4.6, section 7.6.2.2; GLSL 4.60, section 4.4.5),
-//! scalar (`GL_EXT_scalar_block_layout`) and WGSL's (its section "Memory Layout").
+//! The layout rules: given a [`Type`], they give its size, its alignment and its members' offsets.
 //!
-//! Sizes saturate, so one that is too large stays too large. `block_size` refuses it.
+//! Each member starts at the next multiple of its alignment. A scalar of `N` bytes is aligned to
+//! `N`, a vector of two to `2N`, and a vector of three or four to `4N`. So in
+//! `{ float a; vec3 b; float c; }` the offsets are 0, 16 and 28. The layouts differ like this:
+//!
+//! - std430 and WGSL align an array or a struct as its most aligned element or member.
+//! - std140 raises that alignment to at least 16, so `float[2]` takes 32 bytes.
+//! - scalar aligns everything as its scalars, and ends nothing in padding.
+//!
+//! The sources are OpenGL 4.6, section 7.6.2.2; GLSL 4.60, section 4.4.5;
+//! `GL_EXT_scalar_block_layout`; and WGSL's section "Memory Layout".
+//!
+//! Sizes saturate, so one that is too large stays too large, and `block_size` refuses it.
 
-use crate::{
-    Basic, BlockSizes, Kind, Length, MAX_SIZE, Member, Origin, Placed, Standard, Type, round_up,
-};
+use crate::{Basic, BlockSizes, Kind, Length, MAX_SIZE, Member, Placed, Standard, Type, round_up};
 
 impl Standard {
     /// The rules at the start of a block.
@@ -13,7 +21,7 @@ impl Standard {
         Rules { standard: self, row_major: false }
     }
 
-    /// The least alignment of an array or a struct.
+    /// The least alignment of an array or a struct. std140 rounds it up to that of a `vec4`.
     const fn least_alignment(self) -> usize {
         match self {
             Standard::Std140 => 16,
@@ -26,6 +34,7 @@ impl Standard {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     pub standard: Standard,
+    /// Whether a matrix here is stored row by row.
     pub row_major: bool,
 }
 
@@ -46,7 +55,7 @@ impl Rules {
         matches!(self.standard, Standard::Scalar)
     }
 
-    /// The rules inside `member`.
+    /// The rules inside `member`, which may set a major axis of its own.
     pub const fn inside(self, member: &Member) -> Rules {
         match member.row_major {
             Some(row_major) => Rules { row_major, ..self },
@@ -54,6 +63,7 @@ impl Rules {
         }
     }
 
+    /// The size and alignment of `ty`. A run-time array counts as empty.
     pub const fn extent(self, ty: &Type) -> Extent {
         match ty.kind {
             Kind::Basic(basic) => self.basic(basic),
@@ -65,7 +75,8 @@ impl Rules {
         }
     }
 
-    /// A matrix is stored as an array of its columns, or of its rows.
+    /// The size and alignment of a scalar, a vector or a matrix. A matrix is stored as an array of
+    /// its columns, or of its rows if it is row-major.
     pub const fn basic(self, basic: Basic) -> Extent {
         let (count, len) = self.vectors(basic);
         let scalar = basic.scalar.size();
@@ -97,6 +108,8 @@ impl Rules {
         self.stride_of(self.basic(Basic { columns: 1, ..basic }))
     }
 
+    /// The size and alignment of an array of `len` elements. The size is `len * stride`, except
+    /// under the scalar layout, where the last element has no padding after it.
     pub const fn array(self, element: Extent, len: usize) -> Extent {
         let stride = self.stride_of(element);
         let size = match len {
@@ -111,6 +124,7 @@ impl Rules {
         if element.align < least { least } else { element.align }
     }
 
+    /// Bytes between an array's elements: their size, rounded up to the array's alignment.
     pub const fn stride_of(self, element: Extent) -> usize {
         round_up(element.size, self.array_alignment(element))
     }
@@ -125,6 +139,7 @@ impl Rules {
         self.is_scalar() && self.stride(element) != self.extent(element).size
     }
 
+    /// A placer for a struct or a block, before its first member.
     pub const fn placer(self) -> Placer {
         Placer { rules: self, end: 0, align: self.standard.least_alignment() }
     }
@@ -144,12 +159,14 @@ impl Rules {
         self.after(ty.members()).end
     }
 
-    /// The size of the struct `ty` as a block, with no element in a run-time array.
+    /// The size of the struct `ty` as a block, with no element in a run-time array. It lacks the
+    /// checks of `block_size`.
     pub const fn unchecked_block_size(self, ty: &Type) -> usize {
         self.after(ty.members()).block_size(ty)
     }
 
-    /// The size of the struct `ty` as a block. One that is too large, or open, fails to compile.
+    /// The size of the struct `ty` as a block. It panics, which in a constant is a compile error,
+    /// if the block is too large or has a list with `max = _`.
     #[track_caller]
     pub const fn block_size(self, ty: &Type) -> usize {
         assert!(
@@ -167,7 +184,7 @@ impl Rules {
         size
     }
 
-    /// The size of a buffer for the block `ty`.
+    /// The size of a buffer for the block `ty`, which may be more than the block's own bytes.
     pub const fn buffer_size(self, ty: &Type) -> usize {
         self.after(ty.members()).sizes(ty).buffer
     }
@@ -177,56 +194,19 @@ impl Rules {
         self.buffer_size(ty) > self.unchecked_block_size(ty)
     }
 
-    /// The least size of a binding: one element in a run-time array, and in WGSL the padding after
-    /// it.
+    /// The least size of a binding for the block `ty`. It holds one element of a run-time array,
+    /// and in WGSL the padding after that element too.
     pub const fn min_size(self, ty: &Type) -> usize {
         self.after(ty.members()).sizes(ty).binding
     }
 
-    /// The stride of the run-time array that the block `ty` ends with.
+    /// The stride of the run-time array that ends the block `ty`, if one does.
     pub const fn tail_stride(self, ty: &Type) -> Option<usize> {
         let [.., last] = ty.members() else { return None };
         match last.ty.kind {
             Kind::Array(element, Length::RunTime) => Some(self.inside(last).stride(element)),
             _ => None,
         }
-    }
-
-    /// Whether the Rust value's bytes are its packed bytes, with no padding on either side.
-    /// `to_read` asks too whether any such bytes are a Rust value.
-    pub const fn is_verbatim(self, ty: &Type, to_read: bool) -> bool {
-        let is_direct = match ty.origin {
-            Origin::Primitive | Origin::Direct => true,
-            Origin::WithSkipped | Origin::WriteOnly(_) => !to_read,
-            Origin::Converted => false,
-        };
-        if !is_direct || ty.memory.size != self.extent(ty).size {
-            return false;
-        }
-        match ty.kind {
-            Kind::Basic(basic) => !(basic.is_bool() || self.row_major && basic.is_matrix()),
-            Kind::Array(element, _) => self.is_verbatim(element, to_read),
-            Kind::Struct { mut members, .. } => {
-                let mut placer = self.placer();
-                while let [member, rest @ ..] = members {
-                    let end = placer.end;
-                    if placer.next(member) != end
-                        || member.rust_offset != end
-                        || placer.end - end != member.ty.memory.size
-                        || !self.inside(member).is_verbatim(member.ty, to_read)
-                    {
-                        return false;
-                    }
-                    members = rest;
-                }
-                placer.end == ty.memory.size
-            }
-        }
-    }
-
-    /// Whether the memory of a Rust slice of `element` is its packed bytes, as in `is_verbatim`.
-    pub const fn slice_is_verbatim(self, element: &Type, to_read: bool) -> bool {
-        self.is_verbatim(element, to_read) && self.stride(element) == element.memory.size
     }
 }
 
@@ -236,6 +216,7 @@ pub struct Placer {
     rules: Rules,
     /// The first byte after the last member placed.
     pub end: usize,
+    /// The alignment of the struct, as far as the members placed so far decide it.
     align: usize,
 }
 
@@ -245,13 +226,13 @@ impl Placer {
         self.place_member(self.rules.inside(member).extent(member.ty), member)
     }
 
-    /// Places `member`, whose type takes `extent`.
+    /// Places `member`, whose type takes `extent`, and returns its offset.
     pub const fn place_member(&mut self, extent: Extent, member: &Member) -> usize {
         self.place_field(extent, member.offset, member.align, member.size)
     }
 
-    /// Places a value of `extent` that has these options. An `align` of 1 and a `size` of 0 do
-    /// nothing.
+    /// Places a value of `extent` that has these options, and returns its offset. An `align` of 1
+    /// and a `size` of 0 do nothing.
     pub const fn place_field(
         &mut self,
         mut extent: Extent,
@@ -262,13 +243,18 @@ impl Placer {
         if size > extent.size {
             extent.size = size;
         }
+        // WGSL's `@align` raises the alignment of the struct too. GLSL's only moves the member.
         if align > extent.align && matches!(self.rules.standard, Standard::Wgsl) {
             extent.align = align;
         }
         self.place(extent, offset, align)
     }
 
-    /// An `offset` that overlaps moves up, so that a wrong one is reported once and harms nothing.
+    /// Places a value of `extent` at `offset`, or else after the last member, rounded up to its own
+    /// alignment and to `align`. Returns where the value starts.
+    ///
+    /// An `offset` that overlaps the last member moves up, so that a wrong one is reported once and
+    /// harms nothing.
     pub const fn place(&mut self, extent: Extent, offset: Option<usize>, align: usize) -> usize {
         let start = match offset {
             Some(offset) if offset > self.end => offset,
@@ -282,7 +268,7 @@ impl Placer {
         offset
     }
 
-    /// The extent of the members as a struct.
+    /// The size and alignment of the members as a struct, with the padding at its end.
     pub const fn finish(self) -> Extent {
         let size = if self.rules.is_scalar() { self.end } else { round_up(self.end, self.align) };
         Extent { size, align: self.align }
@@ -294,13 +280,15 @@ impl Placer {
     }
 
     const fn sizes(mut self, ty: &Type) -> BlockSizes {
+        // A WGSL variable that is no struct has no struct's padding at its end.
         if matches!(ty.kind, Kind::Struct { is_bare: true, .. }) && !ty.has_tail() {
             self.align = 1;
         }
         self.block_sizes(ty.is_push_constant(), self.rules.tail_stride(ty))
     }
 
-    /// The sizes of the members as a block that ends in a run-time array if it has a `tail_stride`.
+    /// The sizes of the members as a block. `tail_stride` is the stride of its run-time array, if
+    /// any.
     pub const fn block_sizes(
         self,
         is_push_constant: bool,

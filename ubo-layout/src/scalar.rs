@@ -1,4 +1,9 @@
 //! GLSL's scalars, and the vectors and matrices that are made of them.
+//!
+//! One table gives each scalar's size, its Rust type, and the GLSL name and GL constant (such as
+//! `GL_FLOAT_VEC3`, 0x8B51) of each of its vectors and matrices. A [`Basic`] is a scalar with a
+//! number of columns and rows: `mat2x3` is `Float`, 2 and 3. It converts to and from those names
+//! and constants.
 
 use crate::glsl_dimensions;
 
@@ -12,17 +17,19 @@ pub enum Width {
 }
 
 /// A type's name in GLSL, and GL's constant for it.
-type Spelling = (&'static str, u32);
+type GlSpelling = (&'static str, u32);
 
-struct Facts {
+/// One scalar's row of the table below.
+struct ScalarFacts {
     width: Width,
     rust_name: &'static str,
     /// The scalar itself, then its vectors.
-    vectors: [Spelling; 4],
-    /// By number of columns, then of rows, each from 2.
-    matrices: Option<[[Spelling; 3]; 3]>,
+    vectors: [GlSpelling; 4],
+    /// The matrices, if the scalar has any, at `[columns - 2][rows - 2]`.
+    matrices: Option<[[GlSpelling; 3]; 3]>,
 }
 
+/// Declares [`Scalar`] and its [`ScalarFacts`] from one table.
 macro_rules! scalars {
     ($($scalar:ident: $rust:ty, $width:ident, $vectors:expr, $matrices:expr;)+) => {
         /// A GLSL scalar type.
@@ -32,13 +39,13 @@ macro_rules! scalars {
         }
 
         impl Scalar {
-            /// Each is at the index that `as usize` gives.
+            /// Every variant, each at the index that `as usize` gives.
             pub const ALL: &[Scalar] = &[$(Scalar::$scalar),+];
 
-            const fn facts(self) -> &'static Facts {
+            const fn facts(self) -> &'static ScalarFacts {
                 match self {
                     $(Scalar::$scalar => const {
-                        &Facts {
+                        &ScalarFacts {
                             width: Width::$width,
                             rust_name: stringify!($rust),
                             vectors: $vectors,
@@ -93,13 +100,13 @@ scalars! {
 
 /// GL's constants for samplers and images. In a block, each is a bindless handle of 64 bits.
 const HANDLES: [core::ops::RangeInclusive<u32>; 7] = [
-    0x8B5D..=0x8B64,
-    0x8D66..=0x8D66,
-    0x8DC0..=0x8DC5,
-    0x8DC9..=0x8DD8,
-    0x900C..=0x900F,
-    0x904C..=0x906C,
-    0x9108..=0x910D,
+    0x8B5D..=0x8B64, // GL_SAMPLER_1D to GL_SAMPLER_2D_RECT_SHADOW
+    0x8D66..=0x8D66, // GL_SAMPLER_EXTERNAL_OES
+    0x8DC0..=0x8DC5, // GL_SAMPLER_1D_ARRAY to GL_SAMPLER_CUBE_SHADOW
+    0x8DC9..=0x8DD8, // GL_INT_SAMPLER_1D to GL_UNSIGNED_INT_SAMPLER_BUFFER
+    0x900C..=0x900F, // GL_SAMPLER_CUBE_MAP_ARRAY to GL_UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY
+    0x904C..=0x906C, // GL_IMAGE_1D to GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY
+    0x9108..=0x910D, // GL_SAMPLER_2D_MULTISAMPLE to GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY
 ];
 
 impl Scalar {
@@ -107,11 +114,12 @@ impl Scalar {
         self.facts().width
     }
 
-    /// Bytes in a block.
+    /// The scalar's bytes in a block, where a `bool` takes 4.
     pub const fn size(self) -> usize {
         self.facts().width as usize
     }
 
+    /// The scalar's bytes in Rust, where a `bool` takes 1.
     pub const fn rust_size(self) -> usize {
         if matches!(self, Scalar::Bool) { 1 } else { self.size() }
     }
@@ -157,14 +165,17 @@ impl Basic {
     fn all() -> impl Iterator<Item = Basic> {
         Scalar::ALL.iter().flat_map(|&scalar| {
             let vectors = (1..=4).map(move |rows| Basic::new(scalar, 1, rows));
-            let matrices =
-                (0..9).map(move |index| Basic::new(scalar, index / 3 + 2, index % 3 + 2));
+            let matrices = (2..=4).flat_map(move |columns| {
+                (2..=4).map(move |rows| Basic::new(scalar, columns, rows))
+            });
             vectors.chain(matrices.filter(move |_| scalar.has_matrices()))
         })
     }
 
     /// The type that GLSL calls `name`, in any of its spellings.
     pub fn from_name(name: &str) -> Option<Basic> {
+        // `GL_EXT_shader_explicit_arithmetic_types` gives these scalars a second name, and a second
+        // prefix for their vectors and matrices.
         const SIZED: [(Scalar, &str, &str); 4] = [
             (Scalar::Float, "float32_t", "f32"),
             (Scalar::Double, "float64_t", "f64"),
@@ -172,11 +183,11 @@ impl Basic {
             (Scalar::Uint, "uint32_t", "u32"),
         ];
         let usual = Scalar::ALL.iter().map(|&scalar| {
-            let [(word, _), (vec2, _), ..] = scalar.facts().vectors;
-            (scalar, word, &vec2[..vec2.len() - "vec2".len()])
+            let [(scalar_name, _), (vec2, _), ..] = scalar.facts().vectors;
+            (scalar, scalar_name, &vec2[..vec2.len() - "vec2".len()])
         });
-        usual.chain(SIZED).find_map(|(scalar, word, prefix)| {
-            let (columns, rows) = match name == word {
+        usual.chain(SIZED).find_map(|(scalar, scalar_name, prefix)| {
+            let (columns, rows) = match name == scalar_name {
                 true => (1, 1),
                 false => glsl_dimensions(name.strip_prefix(prefix)?)?,
             };
@@ -185,7 +196,8 @@ impl Basic {
         })
     }
 
-    /// `None` for a type that no Rust type stands for.
+    /// The type that GL's constant `gl_type` stands for, or `None` if no Rust type has its bytes. A
+    /// sampler or an image is a `uint64_t`.
     pub fn from_gl_type(gl_type: u32) -> Option<Basic> {
         if Basic::is_handle(gl_type) {
             return Some(Basic { scalar: Scalar::Uint64, columns: 1, rows: 1 });
@@ -193,11 +205,12 @@ impl Basic {
         Basic::all().find(|basic| basic.gl_type() == gl_type)
     }
 
+    /// Whether `gl_type` is a sampler or an image.
     pub fn is_handle(gl_type: u32) -> bool {
         HANDLES.iter().any(|handles| handles.contains(&gl_type))
     }
 
-    const fn spelling(self) -> Spelling {
+    const fn spelling(self) -> GlSpelling {
         let facts = self.scalar.facts();
         let columns = self.columns as usize;
         let rows = self.rows as usize;
@@ -212,6 +225,7 @@ impl Basic {
         self.spelling().0
     }
 
+    /// GL's constant for the type.
     pub const fn gl_type(self) -> u32 {
         self.spelling().1
     }
@@ -234,7 +248,7 @@ impl Basic {
         self.columns as usize * self.rows as usize * self.scalar.rust_size()
     }
 
-    /// What indexing gives, a column or a scalar, and how many of those there are.
+    /// What indexing this type gives, a matrix's column or a vector's scalar, and how many it has.
     pub const fn indexed(self) -> (Basic, usize) {
         match self.is_matrix() {
             true => (Basic { columns: 1, ..self }, self.columns as usize),

@@ -1,16 +1,20 @@
-//! The sizes of a whole block. Structs, readers and builders all place the members themselves, and
-//! then ask here. In an array a block has the stride of any struct, which is `Rules::stride`.
+//! The sizes of a whole block, from where its members end.
+//!
+//! Structs, shader readers and builders each place the members themselves, and then all ask here,
+//! so that they agree. A block has several sizes, since APIs round differently: a std430 block of
+//! one `float` has 4 bytes of its own, but gets a buffer of 16. In an array, a block has the stride
+//! of any struct, which is `Rules::stride`.
 
 use crate::{Standard, round_up};
 
-/// What a block takes. With a run-time array, `own` and `buffer` are the offset of that array.
+/// The sizes of a block. With a run-time array, `own` and `buffer` are that array's offset.
 #[derive(Clone, Copy, Debug)]
 pub struct BlockSizes {
-    /// Its own bytes, as `to_fixed` gives them.
+    /// The block's own bytes, as `to_fixed` gives them.
     pub own: usize,
     /// The bytes that ubo writes to a buffer.
     pub buffer: usize,
-    /// The least size of a binding, which has one element in a run-time array.
+    /// The least size of a binding, which must hold one element of a run-time array.
     pub binding: usize,
 }
 
@@ -19,7 +23,7 @@ pub struct BlockSizes {
 pub struct Placed {
     /// Where the last member ends. A run-time array ends where it starts.
     pub end: usize,
-    /// The largest alignment among them.
+    /// The largest alignment among the members.
     pub align: usize,
     /// The stride of the run-time array, if there is one.
     pub tail_stride: Option<usize>,
@@ -31,19 +35,21 @@ const GL_UNIT: usize = 16;
 pub const WORD: usize = 4;
 
 impl Standard {
+    /// The sizes of a block with these `members`, under this layout.
     pub const fn block_sizes(self, is_push_constant: bool, members: Placed) -> BlockSizes {
         let Placed { end, align, tail_stride } = members;
         let as_struct = round_up(end, align);
         if let Some(tail_stride) = tail_stride {
-            // The length of the array follows from the size, so nothing may be added to that.
+            // A shader takes the array's length from the buffer's size, so no padding may be added.
             let with_one = end.saturating_add(tail_stride);
             let binding = round_up(with_one, if let Standard::Wgsl = self { align } else { 1 });
             return BlockSizes { own: end, buffer: end, binding };
         }
+
         let own = match self {
             Standard::Wgsl => round_up(as_struct, WORD),
             _ if is_push_constant => round_up(end, WORD),
-            // Doubles can make this less than the size as a struct.
+            // This is less than the size as a struct if a `dvec3` or `dvec4` aligns that to 32.
             Standard::Std140 => round_up(end, GL_UNIT),
             Standard::Std430 => as_struct,
             Standard::Scalar => end,

@@ -1,46 +1,60 @@
-//! Names in messages: which one was meant, and which there are.
+//! Puts names into error messages: lists them, shortens them, and guesses which one a misspelled
+//! name means.
+//!
+//! Names come from shaders and users, so there may be any number of them, of any length. Each
+//! function here has a bound, which keeps a message short and quick to make.
 
 use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-/// Up to 32 names, as in "`a`, `b` and 5 more".
+/// How many names a list shows.
+const MOST_LISTED: usize = 32;
+/// How many characters of a user's text a message shows.
+const MOST_SHOWN: usize = 200;
+/// How many candidates [`nearest`] tries, and how many bytes of each name it compares.
+const MOST_CANDIDATES: usize = 1024;
+const MOST_COMPARED: usize = 64;
+/// A shorter name than this is found inside too many others to suggest one.
+const SHORTEST_ABBREVIATION: usize = 3;
+
+/// Lists `names`, as in "`a`, `b` and 5 more".
 pub fn quoted_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    let more = names.len().saturating_sub(32);
-    let list =
-        names.take(32).map(|name| format!("`{}`", shown(name))).collect::<Vec<_>>().join(", ");
+    let more = names.len().saturating_sub(MOST_LISTED);
+    let quoted = names.take(MOST_LISTED).map(|name| format!("`{}`", shown(name)));
+    let list = quoted.collect::<Vec<_>>().join(", ");
     if more == 0 { list } else { format!("{list} and {more} more") }
 }
 
-/// A user's text, short and on one line.
+/// A user's text, cut short and escaped so that it stays on one line.
 pub fn shown(text: &str) -> String {
-    let start: String = text.chars().take(200).flat_map(char::escape_debug).collect();
-    if text.chars().nth(200).is_some() { start + "..." } else { start }
+    let start: String = text.chars().take(MOST_SHOWN).flat_map(char::escape_debug).collect();
+    if text.chars().nth(MOST_SHOWN).is_some() { start + "..." } else { start }
 }
 
 /// The candidate that `name` most likely misspells. Case and underscores do not count.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |name: &str| -> Vec<u8> {
-        name.bytes()
-            .filter(|&byte| byte != b'_')
-            .take(64)
-            .map(|byte| byte.to_ascii_lowercase())
-            .collect()
+    let normalized = |name: &str| -> Vec<u8> {
+        let letters = name.bytes().filter(|&byte| byte != b'_').take(MOST_COMPARED);
+        letters.map(|byte| byte.to_ascii_lowercase()).collect()
     };
-    let name = plain(name);
-    // The bounds keep a block with many or long names from taking long.
-    let scored = candidates.take(1024).filter_map(|candidate| {
-        let other = plain(candidate);
+    let name = normalized(name);
+    let scored = candidates.take(MOST_CANDIDATES).filter_map(|candidate| {
+        let other = normalized(candidate);
         let distance = edit_distance(&name, &other);
         let short = name.len().min(other.len());
         let long = name.len().max(other.len());
-        let contained = short >= 3 && distance == long - short;
-        (distance <= long.div_ceil(3) && distance < long || contained)
-            .then_some((distance, candidate))
+        // At most a third of the letters differ, rounded up, and not all of them.
+        let is_misspelling = distance <= long.div_ceil(3) && distance < long;
+        // Only leaving letters out turns the longer name into the shorter.
+        let is_abbreviation = short >= SHORTEST_ABBREVIATION && distance == long - short;
+        (is_misspelling || is_abbreviation).then_some((distance, candidate))
     });
     scored.min().map(|(_, candidate)| candidate)
 }
 
+/// The Levenshtein distance: how many bytes must be added, removed or replaced to turn `a` into
+/// `b`. Only one row of the usual table is kept.
 fn edit_distance(a: &[u8], b: &[u8]) -> usize {
     let mut row: Vec<usize> = (0..=b.len()).collect();
     for (i, x) in a.iter().enumerate() {

@@ -1,10 +1,18 @@
-//! Wording that compile errors and run-time errors share. `format!` is not available in constants.
+//! Builds error messages in a `const fn`, where `format!` is not available.
+//!
+//! A [`Text`] is a buffer of fixed size, with methods that append strings, numbers and the names of
+//! types. A check that runs while compiling ends with [`Text::fail`], which makes the text a
+//! compile error. Run-time errors use the same methods, so both have the same wording.
 
 use crate::{ANY_LENGTH, Basic, Kind, Language, Length, Type};
 
-/// Text of bounded length. What does not fit is left off.
+/// The most bytes that a [`Text`] holds.
+const CAPACITY: usize = 4096;
+
+/// Text of bounded length. A piece that does not fit is left off whole, so the text stays UTF-8.
 pub struct Text {
-    bytes: [u8; 4096],
+    bytes: [u8; CAPACITY],
+    /// How many of the bytes are in use.
     pub len: usize,
 }
 
@@ -16,7 +24,7 @@ impl Default for Text {
 
 impl Text {
     pub const fn new() -> Text {
-        Text { bytes: [0; 4096], len: 0 }
+        Text { bytes: [0; CAPACITY], len: 0 }
     }
 
     /// How many more bytes fit.
@@ -31,21 +39,23 @@ impl Text {
         }
     }
 
-    pub const fn push(&mut self, parts: &[&str]) -> &mut Text {
-        let mut part = 0;
-        while part < parts.len() {
-            let bytes = parts[part].as_bytes();
+    /// Appends each of `pieces` that fits.
+    pub const fn push(&mut self, pieces: &[&str]) -> &mut Text {
+        let mut piece = 0;
+        while piece < pieces.len() {
+            let bytes = pieces[piece].as_bytes();
             let mut index = 0;
             while index < bytes.len() && bytes.len() - index <= self.bytes.len() - self.len {
                 self.bytes[self.len] = bytes[index];
                 self.len = self.len + 1;
                 index += 1;
             }
-            part += 1;
+            piece += 1;
         }
         self
     }
 
+    /// Appends `number` in decimal.
     pub const fn number(&mut self, number: usize) -> &mut Text {
         if number >= 10 {
             self.number(number / 10);
@@ -53,7 +63,7 @@ impl Text {
         self.push(&[["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"][number % 10]])
     }
 
-    /// As in `float[2][3]`, or `array<vec3<f32>, 2>`.
+    /// Appends `ty` as `language` spells it, as in `float[2][3]` or `array<vec3<f32>, 2>`.
     pub const fn type_name(&mut self, mut ty: &Type, language: Language) -> &mut Text {
         match (language, ty.kind) {
             (Language::Wgsl, Kind::Basic(basic)) => return self.wgsl_basic(basic),
@@ -80,7 +90,8 @@ impl Text {
         }
     }
 
-    /// WGSL names its scalars as Rust does, and stores a `bool` as a `u32`.
+    /// Appends WGSL's name for a basic type. WGSL names its scalars as Rust does, and a `bool` is
+    /// stored as a `u32`.
     pub const fn wgsl_basic(&mut self, Basic { scalar, columns, rows }: Basic) -> &mut Text {
         let scalar = scalar.as_stored().rust_name();
         match (columns, rows) {
@@ -108,8 +119,9 @@ impl Text {
         self
     }
 
-    /// Says how to declare a field that is now `current`, so that it matches a shader's array
-    /// `lengths` (outermost first) of `basic`, or else of a struct.
+    /// Appends the edit that makes a field of the type `current` match a shader's member. The
+    /// member has arrays of `lengths`, outermost first, around `basic`, or around a struct if that
+    /// is `None`.
     pub const fn cure(
         &mut self,
         current: &Type,
@@ -121,6 +133,7 @@ impl Text {
                 return self.push(&["use `max = "]).number(*len).push(&["`, or change the shader"]);
             }
         }
+
         self.push(&["declare the field as `"]);
         self.rust_type(lengths, basic, current.innermost());
         self.push(&["`"]);
@@ -128,10 +141,13 @@ impl Text {
         if basic.scalar.is_narrow() {
             self.push(&[" with `#[ubo(narrow)]`"]);
         }
-        let combines = !basic.is_matrix() && (basic.rows == 1 || basic.scalar.has_matrices());
+
+        // Rust's `[T; 2]` to `[T; 4]` of a scalar make a vector, and of a vector a matrix. So a
+        // shader's array of such a length needs the option `array`.
+        let would_combine = !basic.is_matrix() && (basic.rows == 1 || basic.scalar.has_matrices());
         match lengths {
-            [Some(2..=4)] if combines => self.push(&[" with `#[ubo(array)]`"]),
-            [.., Some(2..=4)] if combines => {
+            [Some(2..=4)] if would_combine => self.push(&[" with `#[ubo(array)]`"]),
+            [.., Some(2..=4)] if would_combine => {
                 self.push(&[" with `#[ubo(array = "]).number(lengths.len()).push(&[")]`"])
             }
             [] if basic.rows > 1
@@ -168,7 +184,7 @@ impl Text {
         }
     }
 
-    /// Fails the constant that is being evaluated, at the place that called for the check.
+    /// Fails the constant that is being evaluated with this text, at the caller of the check.
     #[track_caller]
     pub const fn fail(&self) -> ! {
         panic!("{}", self.as_str())

@@ -1,8 +1,16 @@
-//! A Rust type, described in GLSL's terms. Everything else in the crate reads this description.
+//! Describes a Rust type in a shader's terms.
+//!
+//! Each type that can be in a block has one constant [`Type`]: a tree of scalars, vectors,
+//! matrices, arrays and structs. `[f32; 3]` is described as a `vec3`, and a derived struct as a
+//! list of [`Member`]s. A description has the Rust side's sizes and offsets, but none of the
+//! block's: `rules.rs` works those out from it.
+//!
+//! The derive builds descriptions with the methods here, in `holds.rs` and in `member.rs`.
 
-use crate::{Basic, Word};
+use crate::{Basic, OwnField};
 
-/// GL gives sizes and offsets as 32-bit signed integers.
+/// The largest size of a block. GL gives sizes and offsets as 32-bit signed integers, and this is
+/// the largest multiple of 16 among those.
 pub const MAX_SIZE: usize = i32::MAX as usize & !15;
 
 /// The `max` of a list with `max = _`. No array that fits a block is longer.
@@ -11,36 +19,29 @@ pub const ANY_LENGTH: usize = MAX_SIZE;
 /// The shape of a GLSL type.
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
+    /// A scalar, a vector or a matrix.
     Basic(Basic),
+    /// The element, and the length.
     Array(&'static Type, Length),
     Struct {
         name: &'static str,
         members: &'static [Member],
-        /// Lets `field!` find a member quickly. For each one, sorted: eight bytes of a hash of its
-        /// Rust name, then four of its index, both little-endian.
+        /// Lets `field!` find a member by binary search. Each member has 12 bytes here: 8 of a hash
+        /// of its Rust name, and then 4 of its index, both little-endian. They are sorted by hash.
         keys: &'static [u8],
         holds: Holds,
         is_push_constant: bool,
-        /// Whether it stands for a WGSL variable that is no struct, and so has no padding at its
-        /// end.
+        /// Whether the struct stands for a WGSL variable that is no struct, such as
+        /// `var<uniform> tint: vec3f`, and so has no padding at its end.
         is_bare: bool,
     },
 }
 
-/// What is anywhere inside a type. A struct works it out once, which keeps constants quick to
-/// evaluate.
+/// Flags for what is anywhere inside a struct. `holds.rs` sets and reads them.
 #[derive(Clone, Copy, Debug)]
-pub struct Holds(u8);
+pub struct Holds(pub(crate) u8);
 
-impl Holds {
-    const LISTS: u8 = 1;
-    const OPEN_LISTS: u8 = 2;
-    const SIZES: u8 = 4;
-    /// A read may fail or call the user's code, or what it makes needs dropping.
-    const DELICATE: u8 = 8;
-    const PADDING: u8 = 16;
-}
-
+/// The length of an array.
 #[derive(Clone, Copy, Debug)]
 pub enum Length {
     Exactly(usize),
@@ -63,15 +64,17 @@ impl Length {
 /// How the Rust value holds its GLSL value.
 #[derive(Clone, Copy, Debug)]
 pub enum Origin {
-    /// A Rust scalar, or a vector written as an array: two to four make a vector or a matrix.
+    /// The value is a Rust scalar, or a vector written as an array. A Rust array of two to four of
+    /// these is a vector or a matrix.
     Primitive,
-    /// In its own memory, as the description says.
+    /// The value holds it in its own memory, as the description says.
     Direct,
     /// As `Direct`, but the struct has skipped fields too, so bytes alone do not make one.
     WithSkipped,
-    /// As `Direct`, but the struct is never read. Errors name this field.
+    /// As `Direct`, but the struct has `write_only`, so it is never read. The text is the field
+    /// that the error for a read names.
     WriteOnly(&'static str),
-    /// Only a conversion or a pointer leads to it.
+    /// Only a conversion or a pointer leads from the value to what is packed.
     Converted,
 }
 
@@ -92,45 +95,7 @@ pub struct Type {
 }
 
 impl Type {
-    /// A derived struct that is not WGSL's.
-    #[track_caller]
-    pub const fn block(
-        name: &'static str,
-        members: &'static [Member],
-        keys: &'static [u8],
-        origin: Origin,
-        memory: Memory,
-    ) -> Type {
-        let ty = Type::structure(name, members, keys, origin, memory);
-        assert!(
-            !ty.has_sizes(),
-            "a struct in this block has a field with `size`, which only WGSL has: put \
-         `#[ubo(layout = \"wgsl\")]` on the block, or add a padding field instead"
-        );
-        ty
-    }
-
-    /// Any derived struct.
-    pub const fn structure(
-        name: &'static str,
-        members: &'static [Member],
-        keys: &'static [u8],
-        origin: Origin,
-        memory: Memory,
-    ) -> Type {
-        let mut flags = 0;
-        let mut rest = members;
-        while let [member, others @ ..] = rest {
-            flags |= member.ty.flags() | if member.size > 0 { Holds::SIZES } else { 0 };
-            flags |= if member.is_padding { Holds::PADDING } else { 0 };
-            rest = others;
-        }
-        let holds = Holds(flags);
-        let kind =
-            Kind::Struct { name, members, keys, holds, is_push_constant: false, is_bare: false };
-        Type { kind, origin, memory }
-    }
-
+    /// Marks a struct as push constants, whose size is rounded differently.
     pub const fn push_constant(mut self) -> Type {
         if let Kind::Struct { is_push_constant, .. } = &mut self.kind {
             *is_push_constant = true;
@@ -138,17 +103,10 @@ impl Type {
         self
     }
 
+    /// Marks a struct as a WGSL variable that is no struct.
     pub const fn bare(mut self) -> Type {
         if let Kind::Struct { is_bare, .. } = &mut self.kind {
             *is_bare = true;
-        }
-        self
-    }
-
-    /// For a struct that is compared with a shader, which tells padding from real members.
-    pub const fn names_a_shader(mut self) -> Type {
-        if let Kind::Struct { holds, .. } = &mut self.kind {
-            holds.0 &= !Holds::PADDING;
         }
         self
     }
@@ -157,12 +115,14 @@ impl Type {
         matches!(self.kind, Kind::Struct { is_push_constant: true, .. })
     }
 
-    /// A type with no Rust side.
+    /// A type with no Rust value behind it, whose `kind` alone means something.
     pub const fn glsl(kind: Kind) -> Type {
         Type { kind, origin: Origin::Converted, memory: Memory { size: 0, drop: None } }
     }
 
-    /// What `[self; len]` is when no option says otherwise.
+    /// What `[self; len]` is when no option says otherwise. Two to four scalars are a vector, and
+    /// two to four such vectors are a matrix if GLSL has matrices of that scalar. Anything else is
+    /// an array.
     pub const fn in_rust_array(&'static self, len: usize) -> (Kind, Origin) {
         match (self.kind, self.origin, len) {
             (Kind::Basic(Basic { scalar, rows: 1, .. }), Origin::Primitive, 2..=4) => {
@@ -252,54 +212,8 @@ impl Type {
         matches!(self.members(), [.., last] if last.ty.is_tail())
     }
 
-    /// Whether a list or a run-time array is anywhere inside, so that lengths need checking.
-    pub const fn has_lists(&self) -> bool {
-        self.holds(Holds::LISTS)
-    }
-
-    /// Whether a list with `max = _` is anywhere inside.
-    pub const fn has_open_lists(&self) -> bool {
-        self.holds(Holds::OPEN_LISTS)
-    }
-
-    /// Whether a field with WGSL's `size` is anywhere inside.
-    pub const fn has_sizes(&self) -> bool {
-        self.holds(Holds::SIZES)
-    }
-
-    /// Whether a member that [`is_padding`](Member::is_padding) is anywhere inside, and no shader
-    /// vouches for it.
-    pub const fn has_padding_fields(&self) -> bool {
-        self.holds(Holds::PADDING)
-    }
-
-    /// Whether a read only moves scalars: it cannot fail or panic, and makes nothing that needs
-    /// dropping.
-    pub const fn is_plain_data(&self) -> bool {
-        !self.holds(Holds::DELICATE)
-    }
-
-    const fn holds(&self, flag: u8) -> bool {
-        self.flags() & flag != 0
-    }
-
-    const fn flags(&self) -> u8 {
-        let own = match (self.origin, self.memory.drop) {
-            (Origin::Primitive | Origin::Direct, None) => 0,
-            _ => Holds::DELICATE,
-        };
-        own | match self.kind {
-            Kind::Basic(_) => 0,
-            Kind::Array(element, Length::Exactly(_)) => element.flags(),
-            Kind::Array(element, Length::UpTo(ANY_LENGTH)) => {
-                element.flags() | Holds::LISTS | Holds::OPEN_LISTS
-            }
-            Kind::Array(element, _) => element.flags() | Holds::LISTS,
-            Kind::Struct { holds, .. } => holds.0,
-        }
-    }
-
-    /// Whether any rules and any table give the two the same places. Names do not count.
+    /// Whether the two types have the same offsets under any rules, and fit the same tables of
+    /// offsets. Names do not count.
     pub const fn has_shape_of(&self, other: &Type) -> bool {
         const fn same(a: Option<usize>, b: Option<usize>) -> bool {
             matches!((a, b), (None, None)) || matches!((a, b), (Some(a), Some(b)) if a == b)
@@ -332,129 +246,27 @@ impl Type {
     }
 }
 
-/// A member of a struct or block.
+/// A field of a Rust struct, as a member of the shader's struct or block.
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
+    /// The member's name in the shader.
     pub name: &'static str,
     pub rust_name: &'static str,
     pub ty: &'static Type,
+    /// Where the field starts in the Rust struct's memory.
     pub rust_offset: usize,
-    /// `None` inherits the major axis.
+    /// The major axis of the matrices inside. `None` inherits it from the struct around.
     pub row_major: Option<bool>,
+    /// The option `offset`.
     pub offset: Option<usize>,
+    /// The option `align`, or 1.
     pub align: usize,
-
-    /// WGSL's `@size`, or 0.
+    /// The option `size`, which is WGSL's `@size`, or 0.
     pub size: usize,
-    /// If this is a count, the index of the member whose length it holds.
+    /// If the field has `len_of`, the index of the list whose length it holds.
     pub len_of: Option<usize>,
-    /// Whether the field is padding by its words, and has no `rename`.
+    /// Whether the field's name has a padding word, and no `rename` says that it is a real member.
     pub is_padding: bool,
     /// `None` unless the struct derives `MatchesShader`.
     pub own: Option<&'static OwnField>,
-}
-
-/// What `MatchesShader` knows of a field, beside its type and its offset.
-#[derive(Clone, Copy, Debug)]
-pub struct OwnField {
-    /// The `spelling` and the `words` of its name, the latter
-    /// as a `number_table`.
-    pub spelling: Word,
-    pub words: &'static [u8],
-    /// The alignment of its type.
-    pub align: usize,
-    /// The constants below, joined with `|`.
-    pub flags: u8,
-}
-
-impl OwnField {
-    /// Its name has a padding word, or starts with `_`.
-    pub const NAMED_LIKE_PADDING: u8 = 1;
-    pub const UNCHECKED: u8 = 2;
-    pub const ALLOWS_INACTIVE: u8 = 4;
-    /// Its struct has `allow_inactive`, which reaches the fields of nested structs too.
-    pub const STRUCT_ALLOWS_INACTIVE: u8 = 8;
-    /// It is written with the type of the field before it, and neither has an option.
-    pub const REPEATS_TYPE: u8 = 16;
-
-    pub const fn of<T>(spelling: Word, words: &'static [u8], flags: u8) -> OwnField {
-        OwnField { spelling, words, align: align_of::<T>(), flags }
-    }
-}
-
-impl Member {
-    /// The first cure for a field named like padding that the shader has no member for.
-    pub const LEFTOVER_PADDING: &str =
-        "delete it, since ubo adds all padding. If it is no padding, ";
-
-    /// Whether the field says `#[ubo(unchecked)]`.
-    pub const fn is_unchecked(&self) -> bool {
-        matches!(self.own, Some(own) if own.flags & OwnField::UNCHECKED != 0)
-    }
-
-    #[track_caller]
-    pub const fn new(rust_name: &'static str, ty: &'static Type, rust_offset: usize) -> Member {
-        let mut level = ty;
-        while let Kind::Array(element, len) = level.kind {
-            if let Length::Exactly(0) | Length::UpTo(0) = len {
-                panic!(
-                    "GLSL has no arrays of length 0: give this one an element, or add \
-                     `#[ubo(skip)]`"
-                );
-            }
-            level = element;
-        }
-        assert!(
-            !level.has_tail(),
-            "this block ends in a run-time array, so it cannot be a member: give that array a `max`"
-        );
-        Member {
-            name: rust_name,
-            rust_name,
-            ty,
-            rust_offset,
-            row_major: None,
-            offset: None,
-            align: 1,
-            len_of: None,
-            size: 0,
-            is_padding: false,
-            own: None,
-        }
-    }
-
-    pub const fn rename(self, name: &'static str) -> Member {
-        Member { name, ..self }
-    }
-
-    pub const fn padding(self) -> Member {
-        Member { is_padding: true, ..self }
-    }
-
-    pub const fn row_major(self, row_major: bool) -> Member {
-        Member { row_major: Some(row_major), ..self }
-    }
-
-    pub const fn offset(self, offset: usize) -> Member {
-        Member { offset: Some(offset), ..self }
-    }
-
-    pub const fn align(self, align: usize) -> Member {
-        Member { align, ..self }
-    }
-
-    /// Only the compiler knows whether an alias that ends a storage block is a `Vec`.
-    #[track_caller]
-    pub const fn len_of(self, index: usize, list: &Type) -> Member {
-        assert!(
-            matches!(list.kind, Kind::Array(_, Length::UpTo(_) | Length::RunTime)),
-            "`len_of` names a field that is no list: name one that has `max`, or the `Vec` that \
-             ends a storage block"
-        );
-        Member { len_of: Some(index), ..self }
-    }
-
-    pub const fn size(self, size: usize) -> Member {
-        Member { size, ..self }
-    }
 }

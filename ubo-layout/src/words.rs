@@ -1,11 +1,18 @@
-//! Turns a name into numbers, so that a constant can compare two names without a loop over text.
+//! Turns names into numbers, so that a constant can compare two names without a loop over text.
 //!
-//! Each number is a hash, whose two lowest bits say what it stands for. The macros split each name
-//! once, and so does a program that reads a shader at run time.
+//! `MatchesShader` judges by their names whether a field lies on the right member. The macros split
+//! each name once, and so does a program that reads a shader at run time. Each number is a hash,
+//! whose two lowest bits say which of these it stands for:
+//!
+//! - *letters*: one word of a name, such as the `light` of `light2_color`;
+//! - a *number*: the `2` of that name, or an index into an array;
+//! - a *phrase*: several words in their order;
+//! - a *spelling*: a whole name, less its case and its underscores.
 
 /// The hash of a word, or of several.
 pub type Word = u64;
 
+/// The bits of a [`Word`] that hold one of the four kinds below.
 const KIND: Word = 0b11;
 const LETTERS: Word = 0;
 const NUMBER: Word = 1;
@@ -27,29 +34,34 @@ pub const fn number_word(number: usize) -> Word {
     hash(&(number as u64).to_le_bytes(), NUMBER)
 }
 
-/// A *phrase* is a hash of all the words of a name in their order, and is 0 if there are none. Its
-/// low byte has its kind and the number of its words, and the rest is the hash.
+/// A phrase's low byte has its kind in 2 bits, and the number of its words in 6. The bits above are
+/// the hash. The phrase of no words is 0.
 const HASH_BITS: u32 = Word::BITS - 8;
-const MOST_WORDS: Word = 63;
+/// The mask for a phrase's number of words, once the kind is shifted out.
+const WORD_COUNT: Word = 0b11_1111;
+/// How many bits each later word rotates a phrase's hash by. It has no factor in common with
+/// `HASH_BITS`, so every position in a phrase gets another rotation.
+const BITS_PER_WORD: u32 = 5;
 
 /// The phrase of a name that is just `word`.
 pub const fn phrase_of(word: Word) -> Word {
     word & !0xFF | 1 << 2 | PHRASE
 }
 
-/// The phrase of two names in a row, so `light` and `dir` give that of `light_dir`.
+/// The phrase of two names, one after the other: `light` and `dir` give that of `light_dir`.
 pub const fn join_phrases(a: Word, b: Word) -> Word {
     if a == 0 || b == 0 {
         return a | b;
     }
-    let (a_words, b_words) = (a >> 2 & MOST_WORDS, b >> 2 & MOST_WORDS);
-    // Each later word turns the hash by a step that has no factor in common with its width.
-    let (hash, turn) = (a >> 8, (5 * b_words as u32) % HASH_BITS);
+    let (a_words, b_words) = (a >> 2 & WORD_COUNT, b >> 2 & WORD_COUNT);
+    // Rotating `a` by the length of `b` makes the order count, but not where a name was split.
+    let (hash, turn) = (a >> 8, (BITS_PER_WORD * b_words as u32) % HASH_BITS);
     let turned = hash << turn | hash >> (HASH_BITS - turn);
     (turned ^ b >> 8) << 8 | ((a_words + b_words) % HASH_BITS as Word) << 2 | PHRASE
 }
 
-/// The same for names that differ only in case and underscores, and 0 if nothing else is left.
+/// A hash of `name` that ignores case and underscores, so `lightDir` and `light_dir` have the same.
+/// It is 0 if the name has nothing but underscores.
 pub const fn spelling(name: &str) -> Word {
     let (mut rest, mut state) = (name.as_bytes(), FNV_START);
     while let [byte, others @ ..] = rest {
@@ -61,6 +73,7 @@ pub const fn spelling(name: &str) -> Word {
     if state == FNV_START { 0 } else { finish(state, SPELLING) }
 }
 
+// The offset basis and the prime of the 64-bit hash FNV-1a.
 const FNV_START: u64 = 0xCBF2_9CE4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01B3;
 
@@ -73,16 +86,17 @@ const fn hash(mut bytes: &[u8], kind: Word) -> Word {
     finish(state, kind)
 }
 
-/// FNV's hashes of similar words have similar bits, which would cancel in a phrase. SplitMix64's
-/// last step spreads them.
+/// Makes a [`Word`] of `kind` from an FNV hash. FNV gives similar words similar bits, which would
+/// cancel in a phrase, so SplitMix64's last step spreads them first.
 const fn finish(mut state: u64, kind: Word) -> Word {
     state = (state ^ (state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     state = (state ^ (state >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     (state ^ (state >> 31)) & !KIND | kind
 }
 
-/// The phrase of `name`, then each of its words in order, and then each pair of neighbours, which
-/// tells `clip_from_view` from `view_from_clip`. A name with no words gives nothing.
+/// The phrase of `name`, then each of its words in order, and then a phrase for each pair of
+/// neighbouring words. The pairs tell `clip_from_view` from `view_from_clip`. A name with no words
+/// gives nothing.
 #[cfg(feature = "std")]
 pub fn words(name: &str) -> std::vec::Vec<Word> {
     use std::vec::Vec;
@@ -102,41 +116,43 @@ pub fn words(name: &str) -> std::vec::Vec<Word> {
         .collect()
 }
 
-/// `uHDRLight2_dir` is `HDR`, `Light`, `2` and `dir`. The `u` that marks a uniform is no word.
+/// The words of `name`: `uHDRLight2_dir` has `HDR`, `Light`, `2` and `dir`. A first `u`, which by
+/// custom marks a uniform, is no word.
 #[cfg(feature = "std")]
 fn split(name: &str) -> std::vec::Vec<&str> {
     let letters: std::vec::Vec<(usize, char)> = name.char_indices().collect();
-    let mut parts = std::vec::Vec::new();
+    let mut pieces = std::vec::Vec::new();
     let mut start = 0;
     for (index, &(at, letter)) in letters.iter().enumerate().skip(1) {
         let previous = letters[index - 1].1;
         let is_before_small = letters.get(index + 1).is_some_and(|(_, next)| next.is_lowercase());
-        let starts_part = !(letter.is_alphanumeric() && previous.is_alphanumeric())
+        let starts_piece = !(letter.is_alphanumeric() && previous.is_alphanumeric())
             || letter.is_numeric() != previous.is_numeric()
             || letter.is_uppercase() && (previous.is_lowercase() || is_before_small);
-        if starts_part {
-            parts.push(&name[start..at]);
+        if starts_piece {
+            pieces.push(&name[start..at]);
             start = at;
         }
     }
-    parts.push(&name[start..]);
-    parts.retain(|part| part.starts_with(char::is_alphanumeric));
-    if let ["u", _, ..] = parts[..] {
-        parts.remove(0);
+    pieces.push(&name[start..]);
+    pieces.retain(|piece| piece.starts_with(char::is_alphanumeric));
+    if let ["u", _, ..] = pieces[..] {
+        pieces.remove(0);
     }
-    parts
+    pieces
 }
 
-/// What a name says about being padding.
+/// How strongly a name says that its field or member is padding.
 #[cfg(feature = "std")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PaddingSign {
     None,
-    /// It starts with `_`, as `_tail` does.
+    /// The name starts with `_`, as `_tail` does.
     Underscore,
-    /// It has a padding word among others, as `pad_h` does.
+    /// The name has a padding word among other words, as `pad_h` does.
     Word,
-    /// It has only padding words and numbers, or both other signs: `pad0`, `_webgl2_padding`.
+    /// The name has only padding words and numbers, as `pad0` does, or it has both other signs, as
+    /// `_webgl2_padding` does.
     Certain,
 }
 
@@ -144,8 +160,8 @@ pub enum PaddingSign {
 impl PaddingSign {
     pub fn of(name: &str) -> PaddingSign {
         let says_nothing_else = || {
-            let is_number = |part: &str| part.starts_with(char::is_numeric);
-            split(name).into_iter().all(|part| is_number(part) || crate::is_padding(part))
+            let is_number = |piece: &str| piece.starts_with(char::is_numeric);
+            split(name).into_iter().all(|piece| is_number(piece) || crate::is_padding(piece))
         };
         match (crate::is_padding(name), name.starts_with('_')) {
             (false, false) => PaddingSign::None,
