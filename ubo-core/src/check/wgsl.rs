@@ -1,7 +1,13 @@
-//! Checks a block with `layout = "wgsl"` against what WGSL allows.
+//! Checks, while compiling, that WGSL can declare a block that has `layout = "wgsl"`.
 //!
-//! wgpu's GL back end ignores `@size` and `@align`, and reads a uniform as std140. So each cure
-//! here puts members only where std140 does.
+//! The derive writes a constant for each field, which calls [`check_wgsl_member`]. That looks at
+//! the field and at everything inside it. It refuses options that WGSL lacks or would reject. In a
+//! uniform it also applies WGSL's "Address Space Layout Constraints": an array's stride, and the
+//! offset of a struct or an array, must be multiples of 16. WGSL does not pad to meet those, but
+//! rejects the shader, so `array<f32, 4>` cannot be in a uniform.
+//!
+//! wgpu's GL back end ignores `@size` and `@align`, and reads a uniform as std140. So each edit
+//! that an error offers here puts members only where std140 does.
 
 use ubo_layout::{Extent, Kind, Language, Member, Rules, Text, Type, round_up};
 
@@ -9,11 +15,15 @@ use super::offset::MemberStart;
 
 const RULES: Rules = Rules::WGSL;
 
+/// What a uniform's array strides, and the offsets of its structs and arrays, are multiples of.
+const UNIFORM_ALIGN: usize = 16;
+
 /// Follows each cure that puts `@size` or `@align` in the shader.
 const UNLESS_IMPORTED: &str =
     " (in a struct that naga_oil imports, which loses that, add padding members to both instead)";
 
-/// Fails at the first thing in the block's member `index` that WGSL refuses.
+/// Fails at the first thing in the block's member `index` that WGSL refuses. `starts` has the
+/// offsets of all the block's members.
 #[track_caller]
 pub const fn check_wgsl_member(
     block: &Type,
@@ -22,7 +32,7 @@ pub const fn check_wgsl_member(
     is_uniform: bool,
 ) {
     let member = &block.members()[index];
-    let path = Path { member, outer: None };
+    let path = MemberChain { member, outer: None };
     let extent = check_type(member.ty, is_uniform, &path);
     check_options(&path, extent);
     if is_uniform {
@@ -34,14 +44,14 @@ pub const fn check_wgsl_member(
     }
 }
 
-/// A member, and the members that it is inside.
-struct Path<'a> {
+/// A member, linked to the members that it is inside, so that an error can name them all.
+struct MemberChain<'a> {
     member: &'a Member,
-    outer: Option<&'a Path<'a>>,
+    outer: Option<&'a MemberChain<'a>>,
 }
 
-impl Path<'_> {
-    /// As in "`scene.lights` (`array<Light, 4>`)".
+impl MemberChain<'_> {
+    /// The start of an error about the member, as in "`scene.lights` (`array<Light, 4>`) ".
     const fn subject(&self) -> Text {
         let mut text = Text::new();
         self.write(text.push(&["`"]));
@@ -49,6 +59,7 @@ impl Path<'_> {
         text
     }
 
+    /// Appends the fields' names, outermost first, with dots between them.
     const fn write(&self, text: &mut Text) {
         if let Some(outer) = self.outer {
             outer.write(text);
@@ -61,7 +72,7 @@ impl Path<'_> {
 /// Checks what is inside `ty`, and returns its extent. Each nested member is visited once, since
 /// rustc limits the steps of a constant.
 #[track_caller]
-const fn check_type(ty: &Type, is_uniform: bool, path: &Path<'_>) -> Extent {
+const fn check_type(ty: &Type, is_uniform: bool, path: &MemberChain<'_>) -> Extent {
     let mut members = match ty.kind {
         Kind::Basic(basic) => return RULES.basic(basic),
         Kind::Array(element, len) => {
@@ -73,15 +84,17 @@ const fn check_type(ty: &Type, is_uniform: bool, path: &Path<'_>) -> Extent {
         }
         Kind::Struct { members, .. } => members,
     };
+
     let mut placer = RULES.placer();
+    // The member before, with its offset and its extent.
     let mut previous: Option<(&Member, usize, Extent)> = None;
     while let [member, rest @ ..] = members {
-        let inner = Path { member, outer: Some(path) };
+        let inner = MemberChain { member, outer: Some(path) };
         let extent = check_type(member.ty, is_uniform, &inner);
         let offset = placer.place_member(extent, member);
         check_options(&inner, extent);
         if let (true, Some((member, start, extent))) = (is_uniform, previous) {
-            check_uniform_end(&Path { member, outer: Some(path) }, extent, offset - start);
+            check_uniform_end(&MemberChain { member, outer: Some(path) }, extent, offset - start);
             check_uniform_start(&inner, offset, Some((member.rust_name, start)));
         }
         previous = Some((member, offset, extent));
@@ -90,8 +103,9 @@ const fn check_type(ty: &Type, is_uniform: bool, path: &Path<'_>) -> Extent {
     placer.finish()
 }
 
+/// Fails if WGSL would refuse one of the member's options. `extent` is that of its type.
 #[track_caller]
-const fn check_options(path: &Path<'_>, extent: Extent) {
+const fn check_options(path: &MemberChain<'_>, extent: Extent) {
     let member = path.member;
     if let Some(true) = member.row_major {
         path.subject()
@@ -119,10 +133,11 @@ const fn check_options(path: &Path<'_>, extent: Extent) {
     }
 }
 
-/// The `uniform` address space constrains strides and offsets, and WGSL never pads for that.
+/// Fails unless an array in a uniform has a stride that WGSL allows. An array of arrays is left to
+/// the check of its innermost level.
 #[track_caller]
-const fn check_uniform_stride(path: &Path<'_>, element: &Type, stride: usize) {
-    if stride % 16 != 0 && !matches!(element.kind, Kind::Array(..)) {
+const fn check_uniform_stride(path: &MemberChain<'_>, element: &Type, stride: usize) {
+    if stride % UNIFORM_ALIGN != 0 && !matches!(element.kind, Kind::Array(..)) {
         let mut text = path.subject();
         text.push(&["has elements "])
             .number(stride)
@@ -130,7 +145,7 @@ const fn check_uniform_stride(path: &Path<'_>, element: &Type, stride: usize) {
         match element.members() {
             [.., last] => {
                 let size = if last.size > 0 { last.size } else { RULES.extent(last.ty).size };
-                let padding = round_up(stride, 16) - RULES.unpadded_size(element);
+                let padding = round_up(stride, UNIFORM_ALIGN) - RULES.unpadded_size(element);
                 text.push(&["put `#[ubo(size = "]).number(size + padding).push(&[
                     ")]` on `",
                     element.name(),
@@ -147,17 +162,23 @@ const fn check_uniform_stride(path: &Path<'_>, element: &Type, stride: usize) {
                 .push(&[
                     "use `vec4` elements, or a `GlslStruct` whose one field has `#[ubo(size = ",
                 ])
-                .number(round_up(stride, 16))
+                .number(round_up(stride, UNIFORM_ALIGN))
                 .push(&[")]`"]),
         };
         text.push(&[", or derive `StorageBlock`"]).fail();
     }
 }
 
-/// Inside a `GlslStruct`, `previous` is the field before and its offset.
+/// Fails if a struct or an array in a uniform starts at an `offset` that WGSL refuses. A
+/// `GlslStruct`'s fields cannot take `align`, so there the cure goes on `previous`: the name and
+/// the offset of the field before.
 #[track_caller]
-const fn check_uniform_start(path: &Path<'_>, offset: usize, previous: Option<(&str, usize)>) {
-    if offset % 16 != 0 && path.member.ty.as_basic().is_none() {
+const fn check_uniform_start(
+    path: &MemberChain<'_>,
+    offset: usize,
+    previous: Option<(&str, usize)>,
+) {
+    if offset % UNIFORM_ALIGN != 0 && path.member.ty.as_basic().is_none() {
         let mut text = path.subject();
         text.push(&["is at offset "])
             .number(offset)
@@ -166,7 +187,7 @@ const fn check_uniform_start(path: &Path<'_>, offset: usize, previous: Option<(&
             None => text.push(&["add `#[ubo(align = 16)]`, and `@align(16)` in the shader"]),
             Some((name, start)) => text
                 .push(&["put `#[ubo(size = "])
-                .number(round_up(offset, 16) - start)
+                .number(round_up(offset, UNIFORM_ALIGN) - start)
                 .push(&[")]` on `", name, "`, and that `@size` in the shader"]),
         }
         .push(&[UNLESS_IMPORTED])
@@ -174,10 +195,11 @@ const fn check_uniform_start(path: &Path<'_>, offset: usize, previous: Option<(&
     }
 }
 
-/// The next member starts `distance` bytes after this one does.
+/// Fails if the member after a struct or an array in a uniform starts too soon. It starts
+/// `distance` bytes after this one does, and WGSL wants this one's size, rounded up to 16.
 #[track_caller]
-const fn check_uniform_end(path: &Path<'_>, extent: Extent, distance: usize) {
-    let needed = round_up(extent.size, 16);
+const fn check_uniform_end(path: &MemberChain<'_>, extent: Extent, distance: usize) {
+    let needed = round_up(extent.size, UNIFORM_ALIGN);
     if distance < needed && path.member.ty.as_basic().is_none() {
         path.subject()
             .push(&["needs "])

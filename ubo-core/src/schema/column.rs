@@ -1,6 +1,10 @@
-//! One side of the table in `side_by_side.rs`. In goes a block, a packed struct or a type's own
-//! memory, and out comes a flat list of its members. A nested struct is replaced by its members,
-//! and an array of structs is followed by the members of its first element.
+//! Makes one side of the table that an error shows, in which a struct and a block stand side by
+//! side. `side_by_side.rs` pairs two sides and prints them.
+//!
+//! A side comes from a block, from a struct that ubo packs, or from a Rust type's own memory. Each
+//! gives a flat list of cells, such as `lights[0].color: vec3` at offset 16. A nested struct is
+//! replaced by its members, and an array of structs is followed by the members of its first
+//! element.
 
 use std::format;
 use std::string::String;
@@ -12,48 +16,55 @@ use super::description::{OffsetSource, Schema};
 use super::places::At;
 use super::{Declared, Record};
 
-/// No block has this many members. A Rust type can, since it may nest one struct many times.
+/// A list stops growing past this many cells. No block has so many members, but a Rust type can,
+/// since it may nest one struct many times.
 const MOST_CELLS: usize = 20_000;
 
+/// One side of the table.
 pub(super) struct Column {
+    /// The heading, which says where the offsets come from.
     pub title: &'static str,
     pub cells: Vec<Cell>,
+    /// The bytes of the whole block or struct, if the table is to show them.
     pub size: Option<usize>,
 }
 
-/// One member.
+/// One member or field in a [`Column`].
 pub(super) struct Cell {
-    /// As in "lights[0].color: vec3".
+    /// The name and the type, as in `lights[0].color: vec3`.
     pub text: String,
-    /// The names that lead to it on its own side, with no indices.
+    /// The names that lead to the member on its own side, with no indices, as in `lights.color`.
     pub path: String,
-    /// The same with the names that a shader would have.
+    /// `path`, with the names that a shader would have.
     pub shader_path: String,
+    /// The offset in the block, if this side has offsets.
     pub offset: Option<usize>,
-    /// Where its last scalar ends, if it has an offset.
+    /// Where the last scalar ends: 0 if there is no offset, and `usize::MAX` for a run-time array.
     pub end: usize,
-    /// Whether it is an array of structs, so that more cells follow for its first element.
+    /// Whether this is an array of structs, so that more cells follow for its first element.
     pub has_cells_inside: bool,
 }
 
 /// The names of the members that lead into a struct. Each text is empty, or ends with a dot.
 #[derive(Default)]
-struct Prefix {
+struct CellPrefix {
+    /// What goes before a cell's text. It has a `[0]` for each array level.
     shown: String,
     path: String,
     shader_path: String,
 }
 
-impl Prefix {
-    /// Goes on into the member `name`, whose type has this many array `levels`.
-    fn inside(&self, name: &str, shader_name: &str, levels: usize) -> Prefix {
-        Prefix {
+impl CellPrefix {
+    /// The prefix inside the member `name`, whose type has this many array `levels`.
+    fn inside(&self, name: &str, shader_name: &str, levels: usize) -> CellPrefix {
+        CellPrefix {
             shown: format!("{}{name}{}.", self.shown, "[0]".repeat(levels)),
             path: format!("{}{name}.", self.path),
             shader_path: format!("{}{shader_name}.", self.shader_path),
         }
     }
 
+    /// The cell for the member `name` of the type `ty`, with no offset yet.
     fn cell(&self, name: &str, shader_name: &str, ty: &str) -> Cell {
         Cell {
             // A type that is checked by itself, such as an array, has no name.
@@ -68,6 +79,7 @@ impl Prefix {
 }
 
 impl Column {
+    /// This column, with `size` as the bytes of the whole.
     pub fn sized(self, size: usize) -> Column {
         Column { size: Some(size), ..self }
     }
@@ -77,7 +89,7 @@ impl Column {
         Column::of_body(schema, schema.record(), At::root(schema.root()))
     }
 
-    /// The members of `record`, which is `at` this place inside the block `schema`.
+    /// The members of `record`, which is the block `schema` or a struct in it, and lies at `at`.
     pub fn of_body(schema: &Schema, record: &Record, at: At<'_>) -> Column {
         let (title, at) = match schema.head().source {
             OffsetSource::Driver => ("program", Some(at)),
@@ -86,17 +98,18 @@ impl Column {
             OffsetSource::Rust => ("block", Some(at)),
         };
         let mut column = Column { title, cells: Vec::new(), size: None };
-        column.add_members(record, at, schema.head().language, &Prefix::default());
+        column.add_members(record, at, schema.head().language, &CellPrefix::default());
         column
     }
 
-    /// The `fields` of a struct that ubo packs, or the members of a block with no struct. They have
-    /// no `places` if they are written wherever the other side has them.
+    /// The `fields` of a struct that ubo packs, or the members of a block with no struct. `places`
+    /// is their table of offsets. They have none if they are written wherever the other side has
+    /// them.
     pub fn of_fields(fields: &Record, places: Option<&Place>, language: Language) -> Column {
         let is_rust = fields.members.iter().all(|field| field.rust.is_some());
         let title = if is_rust { "Rust" } else { "schema" };
         let mut column = Column { title, cells: Vec::new(), size: None };
-        column.add_members(fields, places.map(At::root), language, &Prefix::default());
+        column.add_members(fields, places.map(At::root), language, &CellPrefix::default());
         column
     }
 
@@ -104,13 +117,20 @@ impl Column {
     pub fn of_memory(ty: &Type, start: usize) -> Column {
         let mut column = Column { title: "Rust", cells: Vec::new(), size: None };
         match ty.kind {
-            Kind::Struct { .. } => column.add_fields(ty, start, &Prefix::default()),
-            _ => column.add_field("", ty, start, &Prefix::default()),
+            Kind::Struct { .. } => column.add_fields(ty, start, &CellPrefix::default()),
+            _ => column.add_field("", ty, start, &CellPrefix::default()),
         }
         column
     }
 
-    fn add_members(&mut self, record: &Record, at: Option<At>, language: Language, outer: &Prefix) {
+    /// Adds cells for the members of `record`, leaving out those that the program lacks.
+    fn add_members(
+        &mut self,
+        record: &Record,
+        at: Option<At>,
+        language: Language,
+        outer: &CellPrefix,
+    ) {
         for (index, member) in record.members.iter().enumerate() {
             let at = at.map(|at| at.member(index));
             if at.is_some_and(|at| at.place.is_absent()) || self.cells.len() > MOST_CELLS {
@@ -138,7 +158,8 @@ impl Column {
         }
     }
 
-    fn add_fields(&mut self, ty: &Type, start: usize, outer: &Prefix) {
+    /// Adds cells for the fields of the Rust struct `ty` at the offset `start`, if they have bytes.
+    fn add_fields(&mut self, ty: &Type, start: usize, outer: &CellPrefix) {
         for field in ty.members().iter().filter(|field| field.ty.memory.size > 0) {
             if self.cells.len() <= MOST_CELLS {
                 self.add_field(field.rust_name, field.ty, start + field.rust_offset, outer);
@@ -146,7 +167,9 @@ impl Column {
         }
     }
 
-    fn add_field(&mut self, name: &str, ty: &Type, offset: usize, outer: &Prefix) {
+    /// Adds a cell for one Rust field, unless it is a lone struct with fields, and then cells for
+    /// the fields inside it.
+    fn add_field(&mut self, name: &str, ty: &Type, offset: usize, outer: &CellPrefix) {
         let (element, levels) = (ty.innermost(), ty.lengths().count());
         let has_fields = !element.members().is_empty();
         if levels > 0 || !has_fields {
@@ -178,7 +201,8 @@ fn spacing(at: At<'_>) -> String {
     text
 }
 
-/// A math crate's type is spelled as an array, since its name is not known.
+/// Spells the Rust type whose own memory `ty` describes. A math crate's type is spelled as an
+/// array, since its name is not known.
 pub(super) fn rust_type(ty: &Type) -> String {
     match ty.kind {
         Kind::Array(element, len) => {

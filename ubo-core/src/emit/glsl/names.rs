@@ -1,4 +1,8 @@
-//! Which names GLSL lets a program declare.
+//! Says whether GLSL lets a generated declaration use a name, and if not, why.
+//!
+//! A Rust field may well be called `input` or `sample`, which GLSL reserves. The writer of
+//! declarations asks here about each name, so that the user gets a clear error, and not a shader
+//! that some driver refuses. Each reason is worded to follow the name in that error.
 
 use ubo_layout::{glsl_dimensions, is_opaque_type, opaque_shape};
 
@@ -28,6 +32,9 @@ const BUILT_IN_FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh a
     textureSize transpose trunc uaddCarry uintBitsToFloat umulExtended unpackHalf2x16 \
     unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 usubBorrow";
 
+/// GLSL ES allows no longer identifier.
+const LONGEST_NAME: usize = 1024;
+
 /// Why `name` cannot be declared anywhere, if it cannot.
 pub(super) fn objection(name: &str, is_for_vulkan: bool) -> Option<&'static str> {
     if !ubo_layout::is_identifier(name) {
@@ -41,32 +48,37 @@ pub(super) fn objection(name: &str, is_for_vulkan: bool) -> Option<&'static str>
         Some("starts with a reserved prefix")
     } else if name.contains("__") {
         Some("holds `__`, which is reserved")
-    } else if name.len() > 1024 {
+    } else if name.len() > LONGEST_NAME {
         Some("is longer than 1,024 characters")
     } else {
         None
     }
 }
 
-/// Why `name` cannot be declared at global scope, if it cannot.
+/// Why `name` cannot be declared at global scope, if it cannot. `es` is for GLSL ES.
 pub(super) fn global_objection(name: &str, es: bool) -> Option<&'static str> {
     let taken = name == "main" || es && BUILT_IN_FUNCTIONS.split(' ').any(|word| word == name);
     taken.then_some("is the name of a GLSL function")
 }
 
-/// Vulkan's separate textures and samplers, and the types of the extensions that go with it.
+/// Whether `name` is a type that only GLSL for Vulkan, or an extension that goes with it, has.
 fn is_vulkan_word(name: &str) -> bool {
-    let sized = ["8", "16", "32", "64"].iter().filter_map(|bits| name.split_once(bits));
-    let plain = name.strip_prefix(['i', 'u']).unwrap_or(name);
+    let unprefixed = name.strip_prefix(['i', 'u']).unwrap_or(name);
+    // A separate texture has the shapes of a sampler, as in `texture2DArray`.
+    let is_texture = unprefixed
+        .strip_prefix("texture")
+        .is_some_and(|shape| is_type_name(&["sampler", shape].concat()));
+    // Some types have a number of bits in their names, as `uint8_t` and `f16vec3` do.
+    let mut around_bits = ["8", "16", "32", "64"].iter().filter_map(|bits| name.split_once(bits));
+    let is_sized = around_bits.any(|pieces| {
+        matches!(pieces, ("float" | "int" | "uint", "_t"))
+            || matches!(pieces, ("f" | "i" | "u", rest) if is_type_name(rest))
+    });
+
     matches!(name, "sampler" | "samplerShadow")
-        || matches!(plain, "subpassInput" | "subpassInputMS")
-        || plain
-            .strip_prefix("texture")
-            .is_some_and(|shape| is_type_name(&["sampler", shape].concat()))
-        || sized.into_iter().any(|parts| {
-            matches!(parts, ("float" | "int" | "uint", "_t"))
-                || matches!(parts, ("f" | "i" | "u", rest) if is_type_name(rest))
-        })
+        || matches!(unprefixed, "subpassInput" | "subpassInputMS")
+        || is_texture
+        || is_sized
 }
 
 /// Whether `name` is a vector, a matrix, a sampler or an image of core GLSL, or is reserved as one.

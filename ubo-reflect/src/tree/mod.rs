@@ -1,22 +1,32 @@
-//! The one tree of types as a shader declares them. A reader, a driver's report and a Rust struct
-//! each give one.
+//! The tree of types as a shader declares them.
+//!
+//! A reader of GLSL, WGSL or SPIR-V, a driver's report and a Rust struct each give such a tree, so
+//! all later code handles one form. A [`Declared`] is a type, a [`Record`] is a struct or a block,
+//! and a [`Declaration`] is one of its members. `uniform Fog { vec3 color; float steps[4]; }` is a
+//! record of two declarations, the second of which has the type `Array(Basic(float), Some(4))`. A
+//! struct is shared behind an `Arc` wherever it is used.
+//!
+//! This file has the tree and the ways to look into it. `places.rs` turns it into a table of
+//! offsets and compares two trees, and `spelling.rs` spells its types for messages.
+
+mod places;
+mod spelling;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ubo_layout::{
-    Basic, Extent, Kind, Language, Member, Place, Scalar, Shape, Text, Type, TypeLayer, TypeTree,
-};
+use ubo_layout::{Basic, Extent, Kind, Member, Scalar, Standard, Type};
 
 use crate::location::Location;
 
+/// A type in a shader.
 #[derive(Clone, Debug)]
 pub enum Declared {
-    /// A scalar, a vector or a matrix. A handle is stored as a `uint64_t`.
+    /// A scalar, a vector or a matrix. If it is a [`Handle`], it is stored as a `uint64_t`.
     Basic(Basic, Option<Handle>),
-    /// GL's constant for a type that no Rust type stands for.
+    /// A type that a driver reported and that no Rust type stands for, by GL's constant for it.
     Unknown(u32),
-    /// `None` is a run-time length.
+    /// The element, and the length. `None` is a run-time length.
     Array(Arc<Declared>, Option<usize>),
     Struct(Arc<Record>),
 }
@@ -33,15 +43,16 @@ pub enum Handle {
 /// The members of a struct or a block.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    /// Empty if it is not known.
+    /// The name of the struct or block. It is empty if it is not known.
     pub name: Arc<str>,
-    /// The name as its author wrote it, if a composer may have mangled it.
+    /// The name as its author wrote it, if a shader composer such as naga_oil may have mangled it.
     pub plain_name: Option<Arc<str>>,
     /// Whether no author would have written `name`, so that `plain_name` is more than a guess.
     pub is_surely_mangled: bool,
     pub at: Location,
-    /// In the order of the source.
+    /// The members, in the order of the source.
     pub members: Vec<Declaration>,
+    /// The index in `members` for each name and each plain name.
     indices: HashMap<Arc<str>, usize>,
     pub(crate) totals: Totals,
 }
@@ -51,70 +62,79 @@ pub struct Record {
 #[cfg_attr(not(feature = "reader"), expect(dead_code))]
 pub(crate) struct Totals {
     pub weight: Weight,
-    /// The same for two records with the same members.
+    /// A hash that is the same for two records with the same members.
     pub fingerprint: u64,
-    /// A specialization constant that a length inside depends on.
+    /// A specialization constant that the length of an array inside depends on.
     pub specialized_by: Option<Arc<str>>,
-    /// Once it is placed: the bytes up to the end of its last scalar.
+    /// The bytes up to the end of the record's last scalar, once its members have offsets.
     pub span: usize,
-    /// Once it is placed by rules: what it takes under them.
+    /// The record's size and alignment, if layout rules gave its members their offsets.
     pub extent: Extent,
-    /// Once it is placed: what a Rust struct of these fields takes under each standard, if that
-    /// standard gives the fields these offsets.
-    pub obeys: [Option<Extent>; 4],
+    /// For each of [`Standard::ALL`] that would give a Rust struct of these fields these offsets,
+    /// the size and alignment of that struct. It is set once the members have offsets.
+    pub obeys: [Option<Extent>; Standard::ALL.len()],
 }
 
-/// What the limits on a type count.
+/// The measures of a type that the readers set limits on.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(not(feature = "reader"), expect(dead_code))]
 pub(crate) struct Weight {
+    /// The levels of structs and arrays.
     pub nesting: usize,
+    /// The members at any depth. An array counts those of one element.
     pub members: usize,
+    /// The scalars in a value, with one element in a run-time array.
     pub scalars: usize,
 }
 
+/// One member of a [`Record`].
 #[derive(Clone, Debug)]
 pub struct Declaration {
     pub name: Arc<str>,
     /// The name as its author wrote it, if a composer has changed it.
     pub plain_name: Option<Arc<str>>,
-    /// Whether a module gives the member no name, so that `name` is made up.
+    /// Whether a SPIR-V module gives the member no name, so that `name` is made up.
     pub is_nameless: bool,
     pub ty: Declared,
     pub at: Location,
+    /// The member's comment in the shader, which documents a generated field.
     pub comment: Option<Arc<str>>,
-    /// The field, if this comes from a Rust struct.
+    /// The field, if the tree describes a Rust struct.
     pub rust: Option<&'static Member>,
-    /// If a driver has dropped some of its elements: how many are active, and how many there are.
+    /// If a driver has dropped some elements of this array: how many are active, and how many there
+    /// are.
     pub holes: Option<(usize, usize)>,
-    /// The specialization constant that a length depends on.
+    /// The specialization constant that one of the member's array lengths depends on.
     pub specialized_by: Option<Arc<str>>,
-    /// The lengths under the specialization constants' defaults, which decide the offsets.
+    /// For a GLSL member with `specialized_by`: its array lengths under the constants' default
+    /// values. Those lengths decide the offsets, whatever values the constants get.
     pub default_lengths: Option<Vec<Option<usize>>>,
-    /// These four are the options that a Rust field needs to get `spacing` under its block's
-    /// layout.
+    /// This and the next three are the options that a Rust field needs to get `spacing` under its
+    /// block's layout.
     pub row_major: bool,
     pub offset: Option<usize>,
     pub align: Option<usize>,
     pub size: Option<usize>,
-    /// Only a reader sets this. A driver may place each element on its own, which takes a `Place`.
+    /// The member's offset and strides. Only a reader sets this: a driver may place each element on
+    /// its own, which takes a `Place` to describe.
     pub spacing: Spacing,
 }
 
 /// Where a shader's source puts a member's bytes.
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Spacing {
-    /// From the start of its struct.
+    /// The bytes from the start of the member's struct.
     pub offset: usize,
-    /// One for each array level, outermost first.
+    /// The bytes between elements, for each array level, outermost first.
     pub strides: Vec<usize>,
-    /// Between columns, or between rows if `row_major`; 0 if this is no matrix.
+    /// The bytes between a matrix's columns, or its rows if `row_major`. It is 0 for any other
+    /// type.
     pub matrix_stride: usize,
     pub row_major: bool,
 }
 
 impl Declaration {
-    /// With no location, no options and no spacing.
+    /// A member with no location, no options and no spacing.
     pub fn new(name: impl Into<Arc<str>>, ty: Declared) -> Declaration {
         Declaration {
             name: name.into(),
@@ -135,6 +155,7 @@ impl Declaration {
         }
     }
 
+    /// The name of the Rust field, or the member's own if there is no field.
     pub fn rust_name(&self) -> &str {
         self.rust.map_or(&self.name, |field| field.rust_name)
     }
@@ -144,35 +165,9 @@ impl Declaration {
         matches!(self.ty, Declared::Array(_, None))
     }
 
-    /// The struct under all array levels.
+    /// The struct under all array levels, if that type is a struct.
     pub fn inner_record(&self) -> Option<&Arc<Record>> {
         self.ty.innermost().as_record()
-    }
-
-    /// As in `vec3[4] lights`, or `lights: array<vec3<f32>, 4>`.
-    pub fn spelled(&self, language: Language) -> String {
-        match language {
-            Language::Wgsl => format!("{}: {}", self.name, self.ty.name(language)),
-            _ => format!("{} {}", self.ty.name(language), self.name),
-        }
-    }
-
-    /// The member's `spacing`, as a tree of places.
-    fn place(&self) -> Place {
-        let Spacing { offset, ref strides, matrix_stride, row_major } = self.spacing;
-        let mut place = match self.ty.innermost() {
-            Declared::Struct(record) => record.place(),
-            Declared::Basic(basic, _) => {
-                Place::basic(0, Shape::of(*basic, matrix_stride, row_major))
-            }
-            _ => return Place::ABSENT,
-        };
-        let levels: Vec<_> = self.ty.lengths().zip(strides).collect();
-        for (len, &stride) in levels.into_iter().rev() {
-            place = Place::even(place, len, stride);
-        }
-        place.offset += offset;
-        place
     }
 }
 
@@ -186,7 +181,7 @@ impl Record {
         Record { name: name.into(), members, indices, ..Record::default() }
     }
 
-    /// The Rust struct `ty`.
+    /// The record for the Rust struct `ty`. Each member remembers its field.
     pub fn of(ty: &Type) -> Record {
         let each = ty.members().iter().map(|field| Declaration {
             rust: Some(field),
@@ -201,8 +196,9 @@ impl Record {
         self.indices.get(name).copied()
     }
 
-    /// The member for the field `name`. A plain name does not count if another field has the exact
-    /// one.
+    /// The index of the member that the field `name` stands for. A plain name does not count if
+    /// another field has the member's exact name. `is_field` says whether some field has a given
+    /// name.
     pub fn partner_of(&self, name: &str, is_field: impl Fn(&str) -> bool) -> Option<usize> {
         let exact = |index: usize| &*self.members[index].name;
         self.index_of(name).filter(|&index| exact(index) == name || !is_field(exact(index)))
@@ -223,17 +219,18 @@ impl Record {
         self.is_nameless() || inner.any(|record| record.holds_nameless())
     }
 
-    /// The bytes that the rules of a shader's text give it, or 0 if no text has placed it.
+    /// The record's size under the rules of a shader's text, or 0 if it is not from a text.
     pub fn size_in_text(&self) -> usize {
         self.totals.extent.size
     }
 
+    /// Whether the last member is an array of run-time length.
     pub fn has_tail(&self) -> bool {
         self.members.last().is_some_and(Declaration::is_tail)
     }
 
-    /// The member and its struct, if this record only wraps one, as HLSL's `cbuffer b { B b; }`
-    /// does.
+    /// The one member and its struct, if this record holds nothing else, as HLSL's
+    /// `cbuffer b { B b; }` does.
     pub fn wrapped(&self) -> Option<(&Declaration, &Arc<Record>)> {
         match &self.members[..] {
             [only] => Some((only, only.ty.as_record()?)),
@@ -246,26 +243,6 @@ impl Record {
         let mut members: Vec<&Declaration> = self.members.iter().collect();
         members.sort_by_key(|member| member.spacing.offset);
         members
-    }
-
-    /// The members' `spacing`, as a tree of places. It has a node for each use of a nested struct.
-    pub fn place(&self) -> Place {
-        Place::structure(self.members.iter().map(Declaration::place).collect())
-    }
-
-    /// Whether the two have the same members at the same places, in any order.
-    pub fn same(&self, place: &Place, other: &Record, other_place: &Place) -> bool {
-        self.members.len() == other.members.len()
-            && self.members.iter().enumerate().all(|(index, ours)| {
-                let theirs = other.index_of(&ours.name);
-                theirs.is_some_and(|theirs| {
-                    ours.ty.same(
-                        place.member(index),
-                        &other.members[theirs].ty,
-                        other_place.member(theirs),
-                    )
-                })
-            })
     }
 }
 
@@ -295,6 +272,7 @@ impl Declared {
         }
     }
 
+    /// The tree for the Rust type `ty`.
     pub fn of(ty: &Type) -> Declared {
         match ty.kind {
             Kind::Basic(basic) => Declared::basic(basic),
@@ -317,6 +295,7 @@ impl Declared {
         }
     }
 
+    /// An array of this type. `None` is a run-time length.
     pub fn array(self, len: Option<usize>) -> Declared {
         Declared::Array(Arc::new(self), len)
     }
@@ -348,77 +327,5 @@ impl Declared {
             if let Declared::Array(element, len) = ty { Some((element, *len)) } else { None }
         }
         std::iter::successors(level(self), |(element, _)| level(element)).map(|(_, len)| len)
-    }
-
-    /// As in `vec3[4]`, or `array<vec3<f32>, 4>`.
-    pub fn name(&self, language: Language) -> String {
-        // A `Text` cuts what is too long for it, so only the short pieces go through one.
-        let number = |len: Option<usize>, separator: &str| {
-            String::from(Text::new().array_length(separator, len).as_str())
-        };
-        match (self, language) {
-            (Declared::Array(element, len), Language::Wgsl) => {
-                format!("array<{}{}>", element.name(language), number(*len, ", "))
-            }
-            (Declared::Array(..), _) => {
-                self.lengths().fold(self.innermost().name(language), |name, len| {
-                    format!("{name}[{}]", number(len, ""))
-                })
-            }
-            (Declared::Basic(_, Some(Handle::Gl(_))), _) => "handle".into(),
-            (Declared::Basic(_, Some(Handle::Named(name))), _) => name.to_string(),
-            (Declared::Basic(basic, None), Language::Wgsl) => {
-                Text::new().wgsl_basic(*basic).as_str().into()
-            }
-            (Declared::Basic(basic, None), _) => basic.name().into(),
-            (Declared::Unknown(gl_type), _) => format!("GL type {gl_type:#06X}"),
-            (Declared::Struct(record), _) if record.name.is_empty() => "struct".into(),
-            (Declared::Struct(record), _) => record.name.to_string(),
-        }
-    }
-
-    fn same(&self, place: &Place, other: &Declared, other_place: &Place) -> bool {
-        if (place.offset, place.count()) != (other_place.offset, other_place.count()) {
-            return false;
-        }
-        match (self, other) {
-            (Declared::Basic(ours, _), Declared::Basic(theirs, _)) => {
-                ours == theirs && place == other_place
-            }
-            (Declared::Unknown(ours), Declared::Unknown(theirs)) => ours == theirs,
-            (Declared::Struct(ours), Declared::Struct(theirs)) => {
-                ours.same(place, theirs, other_place)
-            }
-            (Declared::Array(ours, len), Declared::Array(theirs, other_len)) => {
-                let same_spacing = match (place.shape, other_place.shape) {
-                    (Shape::Even { count, stride, .. }, Shape::Even { stride: other, .. }) => {
-                        count == 1 || stride == other
-                    }
-                    _ => place.inner.len() == other_place.inner.len(),
-                };
-                let mut pairs = place.inner.iter().zip(&other_place.inner);
-                len == other_len
-                    && same_spacing
-                    && pairs.all(|(place, other_place)| ours.same(place, theirs, other_place))
-            }
-            _ => false,
-        }
-    }
-}
-
-impl TypeTree for Declared {
-    fn outer_layer(&self) -> Option<TypeLayer<'_, Declared>> {
-        Some(match self {
-            Declared::Unknown(_) => return None,
-            Declared::Basic(basic, _) => TypeLayer::Basic(*basic),
-            Declared::Array(element, len) => TypeLayer::Array(&**element, *len),
-            Declared::Struct(record) => TypeLayer::Struct { member_count: record.members.len() },
-        })
-    }
-
-    /// No option applies, even if a Rust field is behind the member: the rules alone place it.
-    fn member_at(&self, index: usize) -> (&Declared, Option<&Member>) {
-        let record = self.as_record().expect("only a struct has members");
-        (&record.members[index].ty, None)
     }
 }
