@@ -1,9 +1,14 @@
-//! `ShaderReader` passes each option on to the reader of each language.
+//! `ShaderReader` passes each option on to the reader of each language, and turns a reader's error
+//! into an `Error` of the right kind. The readers themselves are tested in ubo-reflect.
+
+mod common;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use ubo_core::{Error, ErrorKind, ShaderBlocks, ShaderReader};
+
+use common::assert_error;
 
 /// Writes `files` into a folder called `name`, and returns it.
 fn tree(name: &str, files: &[(&str, &str)]) -> PathBuf {
@@ -24,7 +29,7 @@ fn size(blocks: Result<ShaderBlocks, Error>) -> Result<usize, Error> {
 const VARIABLE: &str = "@group(0) @binding(0) var<uniform> b: B;";
 
 #[test]
-fn a_file_needs_a_word_on_each_condition_and_the_last_word_wins() {
+fn a_file_needs_each_condition_defined_or_undefined_and_the_last_call_wins() {
     let glsl = "layout(std140) uniform B { vec4 a;\n#ifdef FOG\nvec4 fog;\n#endif\n};";
     let wesl = format!("struct B {{ a: vec4f, @if(FOG) fog: vec4f }} {VARIABLE}");
     let oil = format!("struct B {{ a: vec4f,\n#ifdef FOG\nfog: vec4f,\n#endif\n}} {VARIABLE}");
@@ -70,37 +75,27 @@ fn vulkan_makes_a_block_with_no_qualifier_std140() {
 }
 
 #[test]
-fn a_path_may_start_with_a_variable() {
-    let read = |path| ShaderReader::new().read(path);
-    let module = read("$CARGO_MANIFEST_DIR/../tests/shaders/spirv/features.spv").unwrap();
-    assert!(module.iter().count() > 0);
-    for (path, words) in [
-        ("$UBO_UNSET/a.spv", "`UBO_UNSET`, which is not set"),
-        ("gone.wgsl", "gone.wgsl"),
-        ("a.hlsl", "$OUT_DIR"),
-    ] {
-        let error = read(path).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::InvalidSource);
-        assert!(error.to_string().contains(words), "{error}");
-    }
+fn c_preprocessor_settles_a_block_that_naga_oil_would_read_otherwise() {
+    let text = "#ifndef N\n#define N 4\n#endif\nvar<storage> B: array<f32, #{N}>;";
+    let reader = ShaderReader::new().define("N", 2);
+    let cure = ["`ShaderReader::c_preprocessor`"];
+    assert_error(size(reader.read_wgsl(text)), ErrorKind::Unsupported, &cure);
+    assert_eq!(size(reader.c_preprocessor().read_wgsl(text)).unwrap(), 8);
 }
 
 #[test]
-fn a_module_is_known_by_its_first_word() {
-    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("first-word");
-    std::fs::create_dir_all(&folder).unwrap();
-    let module = include_bytes!("../../tests/shaders/spirv/grade.spv");
-    let names = |blocks: ShaderBlocks| -> Vec<String> {
-        blocks.iter().map(|block| block.unwrap().name().into()).collect()
-    };
-    let expected = names(ShaderBlocks::from_spirv(module).unwrap());
-    assert!(!expected.is_empty());
-    let big_endian: Vec<u8> =
-        module.chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
-    for (name, bytes) in
-        [("grade", &module[..]), ("grade.comp", module), ("grade.bin", &big_endian)]
-    {
-        std::fs::write(folder.join(name), bytes).unwrap();
-        assert_eq!(names(ShaderReader::new().read(folder.join(name)).unwrap()), expected, "{name}");
-    }
+fn a_readers_error_keeps_its_kind_and_names_the_methods_that_cure_it() {
+    let read = |text| size(ShaderBlocks::from_wgsl(text));
+    let cure = ["`ShaderReader::define`"];
+    assert_error(read("var<storage> B: array<f32, #{N}>;"), ErrorKind::InvalidSource, &cure);
+    assert_error(read("@if(FOG) var<uniform> B: f32;"), ErrorKind::BlockNotFound, &cure);
+    assert_error(read("fn f() {"), ErrorKind::InvalidSource, &["never closes"]);
+}
+
+#[test]
+fn a_file_is_read_through_a_variable_and_is_an_error_if_it_is_missing() {
+    let read = |path| ShaderReader::new().read(path);
+    let module = read("$CARGO_MANIFEST_DIR/../tests/shaders/spirv/features.spv").unwrap();
+    assert!(module.iter().count() > 0);
+    assert_error(read("gone.wgsl"), ErrorKind::InvalidSource, &["gone.wgsl"]);
 }

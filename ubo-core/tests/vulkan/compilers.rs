@@ -1,4 +1,5 @@
-//! One struct serves the modules of every compiler.
+//! One Rust struct serves the modules of glslang, DXC and Slang, whatever names and wrappers each
+//! compiler makes up, and whatever it means by a row-major matrix.
 
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use ubo_core::ErrorKind::*;
@@ -18,28 +19,12 @@ mod named_by_slang {
 }
 
 #[test]
-fn every_version_and_language_gives_one_block() {
-    let first = module("matrices.glsl.1.0");
+fn a_structured_buffer_has_the_same_schema_from_every_compiler() {
     for name in ["glsl.1.3", "glsl.1.6", "hlsl", "slang"] {
-        let blocks = module(&format!("matrices.{name}"));
-        let types = |blocks: &ShaderBlocks| {
-            Vec::from_iter(
-                blocks.get("Matrices").unwrap().members()[..5]
-                    .iter()
-                    .map(|member| (member.type_name().to_owned(), member.offset, member.row_major)),
-            )
-        };
-        assert_eq!(types(&blocks), types(&first), "{name}");
-        let products = blocks.at(0, 1).unwrap();
+        let products = module(&format!("matrices.{name}")).at(0, 1).unwrap();
         assert_eq!((products.kind(), products.stride()), (BlockKind::Storage, Some(16)));
         products.field::<Vec4>("products[1]").unwrap();
     }
-    // At an odd address.
-    let bytes = [vec![0], file("matrices.glsl.1.0.spv")].concat();
-    assert_eq!(
-        ShaderBlocks::from_spirv(&bytes[1..]).unwrap().at(0, 0).unwrap(),
-        first.at(0, 0).unwrap()
-    );
 }
 
 #[test]

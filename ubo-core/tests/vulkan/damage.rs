@@ -1,8 +1,12 @@
-//! A damaged module never gives a block whose members lie outside it.
+//! A module with random words changed gives an error, or a schema that a `DynamicBlock` can use. It
+//! never gives a block whose members lie outside it.
 
 use ubo_core::{DynamicBlock, ShaderBlocks};
 
 use crate::file;
+
+/// Damage to the header would only get the whole module refused.
+const HEADER_WORDS: usize = 5;
 
 #[test]
 fn a_damaged_module_gives_a_block_that_holds_its_members_or_an_error() {
@@ -11,8 +15,10 @@ fn a_damaged_module_gives_a_block_that_holds_its_members_or_an_error() {
     for name in names.repeat(500) {
         let mut bytes = file(&format!("{name}.spv"));
         for _ in 0..rng.usize(1..4) {
-            let (at, choices) =
-                (4 * rng.usize(5..bytes.len() / 4), [0, rng.u32(..40), rng.u32(..), u32::MAX]);
+            let (at, choices) = (
+                4 * rng.usize(HEADER_WORDS..bytes.len() / 4),
+                [0, rng.u32(..40), rng.u32(..), u32::MAX],
+            );
             bytes[at..at + 4].copy_from_slice(&choices[rng.usize(..4)].to_le_bytes());
         }
         for schema in ShaderBlocks::from_spirv(&bytes)

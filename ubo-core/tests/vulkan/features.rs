@@ -1,4 +1,5 @@
-//! Push constants, scalar layout, narrow types and offsets that fall.
+//! Structs, both generated and written out, for what only Vulkan has: push constants, the scalar
+//! layout, 8-bit and 16-bit types, and offsets that are lower than the member's before.
 
 use glam::Vec4;
 use ubo_core::ErrorKind::*;
@@ -18,20 +19,14 @@ mod from_text {
 }
 
 #[test]
-fn text_and_module_agree() {
+fn structs_from_the_text_and_from_the_module_fit_both() {
     for blocks in both("features") {
         let push = blocks.push_constants().unwrap();
         assert_eq!(
             (push.range(), push.name(), offsets(Ok(push.clone()))),
             (16..48, "Push", vec![16, 36, 40])
         );
-        assert_eq!(offsets(blocks.at(0, 0)), [0, 2, 4, 8, 16, 32, 40]);
-        assert_eq!(offsets(blocks.get("Mesh"))[..8], [0, 8, 12, 16, 24, 44, 48, 60]);
         assert_eq!(blocks.get("Mesh").unwrap().stride(), Some(32));
-        assert_eq!(
-            (offsets(blocks.get("Node")), blocks.get("Node").unwrap().kind()),
-            (vec![0, 8], BlockKind::Storage)
-        );
         macro_rules! check {
             ($($name:ident)+) => {$(
                 blocks.check::<from_module::$name>().unwrap();

@@ -1,4 +1,5 @@
-//! Which block of a module a struct takes, where its name does not tell.
+//! Which block of a module a struct is checked against where its name does not tell: one of several
+//! blocks of push constants, or a nameless block at its set and binding.
 
 use glam::Vec4;
 use ubo_core::ErrorKind::*;

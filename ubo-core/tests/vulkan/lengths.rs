@@ -1,4 +1,5 @@
-//! Array lengths that follow specialization constants.
+//! `ShaderBlocks::specialize` and the macros' option `specialize`, for array lengths that follow
+//! specialization constants.
 
 use glam::Vec3;
 use ubo_core::ErrorKind::*;
@@ -45,10 +46,10 @@ fn a_length_follows_its_constant() {
 }
 
 #[test]
-fn the_text_gives_the_lengths_that_its_module_does() {
+fn specializing_one_constant_keeps_the_value_of_another() {
     for blocks in both("widths") {
         let blocks = blocks.specialize(1, 2).unwrap().specialize(5, 10).unwrap();
         let length = |binding| blocks.at(0, binding).unwrap().members()[0].array_size;
-        assert_eq!([1, 2, 3, 4, 5, 6, 7, 9].map(length), [44, 5, 2, 3, 8, 20, 2, 6]);
+        assert_eq!([5, 6].map(length), [8, 20]);
     }
 }

@@ -1,4 +1,6 @@
-//! Vulkan's GLSL and SPIR-V, with no device. Offsets are the compilers' decorations.
+//! Rust structs and schemas against Vulkan's shaders, as GLSL text and as SPIR-V modules, with no
+//! device. The expected offsets are the decorations that real compilers wrote. The readers
+//! themselves are tested in ubo-reflect.
 
 extern crate glam_034 as glam;
 
@@ -18,11 +20,12 @@ fn file(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/../tests/shaders/spirv/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
+/// The blocks of `name`.spv in tests/shaders/spirv.
 fn module(name: &str) -> ShaderBlocks {
     ShaderBlocks::from_spirv(&file(&format!("{name}.spv"))).unwrap()
 }
 
-/// A shader from its text, and from its module.
+/// The blocks of a shader, read from its text and from its module.
 fn both(name: &str) -> [ShaderBlocks; 2] {
     [
         ShaderBlocks::from_glsl(&String::from_utf8(file(&format!("{name}.comp"))).unwrap())

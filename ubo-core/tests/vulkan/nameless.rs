@@ -1,4 +1,5 @@
-//! Members that a module leaves nameless are compared by offset and scalar type.
+//! A module may leave members nameless. Such members are compared with a struct's fields by their
+//! offsets and scalar types.
 
 use glam::{Mat4, Vec4};
 use ubo_core::ErrorKind::*;

@@ -5,7 +5,7 @@ use ubo_core::ErrorKind::*;
 use ubo_core::*;
 
 use crate::common::assert_error;
-use crate::{both, module};
+use crate::module;
 
 #[test]
 fn a_struct_with_another_stride_is_refused() {
@@ -47,12 +47,4 @@ fn generated_structs_have_the_strides_of_their_pointers() {
     assert_eq!([Tight::FIXED_STRIDE, Usual::FIXED_STRIDE, Odd::FIXED_STRIDE], [4, 16, 20]);
     // No constant layout gives this one, so it is `shared`.
     assert_eq!(module("pointers").layout::<Wide>().unwrap().size(), 64);
-}
-
-#[test]
-fn the_text_gives_the_sizes_that_its_module_does() {
-    for blocks in both("pointers") {
-        let size = |name| blocks.get(name).unwrap().size();
-        assert_eq!(["Tight", "Usual", "Wide", "Odd", "Single"].map(size), [4, 16, 64, 20, 16]);
-    }
 }
