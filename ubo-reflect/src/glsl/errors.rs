@@ -1,4 +1,10 @@
-//! Why GLSL cannot be read, and the cure.
+//! The GLSL reader's errors, each beside its message.
+//!
+//! A message says what is wrong, where, and the cure: the edit that would put it right. Names such
+//! as `{defines}` in a message are filled in only when it is shown, since a macro's user and a
+//! `ShaderReader`'s user spell that option differently (see `crate::fault`).
+//!
+//! [`GlslError`] and [`InDoubt`] are whole messages. The other types are pieces of them.
 
 use std::fmt;
 
@@ -8,9 +14,11 @@ use crate::fault::{Cures, Fault, faults};
 use crate::location::Location;
 use crate::prelude::*;
 
+// Why a shader, or one declaration in it, cannot be read.
 faults!(
     #[cures(cures @ Cures { defines, include_dirs, .. })]
-    pub(super) enum Unreadable {
+    pub(super) enum GlslError {
+        /// A comment, an `#if`, a `layout(` or a body lacks its `end`. `ends` is the verb for that.
         #[says("{what} at {at} never {ends}: add `{end}`")]
         Open { what: String, at: Location, ends: &'static str, end: &'static str },
         #[says("the `#{keyword}` at {at} has no `#if`: remove it")]
@@ -22,6 +30,7 @@ faults!(
              under `#ifndef {name}`"
         )]
         Redefined { name: Arc<str>, at: Location },
+        /// The preprocessor reached the `#error` that is spelled `line`.
         #[says("the shader stops at {at} with `{line}`: pass what it needs in {defines}")]
         Stops { line: String, at: Location },
         #[says(
@@ -87,11 +96,14 @@ faults!(
         OutOfRange { what: &'static str, at: Location, value: i64, least: i64 },
         #[says("the alignment at {at} is {align}: use a power of two")]
         Alignment { at: Location, align: usize },
+        /// `fault` is about something that is missing, and `note` is an [`ImportNote`] that says
+        /// where it may be.
         #[says("{}{}", fault.worded(cures), note.worded(cures))]
         Noted { fault: Fault, note: Fault },
     }
 );
 
+/// Which of the bounds in `limits` a shader has passed.
 pub(super) enum Limit {
     Tokens,
     Includes,
@@ -102,8 +114,9 @@ pub(super) enum Limit {
 }
 
 impl Limit {
+    /// The error for passing this limit at the line `at`.
     pub fn at(self, at: &Location) -> Fault {
-        Unreadable::PastLimit { limit: self, at: at.clone() }.into()
+        GlslError::PastLimit { limit: self, at: at.clone() }.into()
     }
 }
 
@@ -124,6 +137,8 @@ impl fmt::Display for Limit {
     }
 }
 
+// A sentence that is appended to a message about something missing. `list` has the latest imports
+// that were skipped, any of which may have declared that thing.
 faults!(
     #[cures(Cures { include_dirs, .. })]
     pub(super) enum ImportNote {
@@ -138,7 +153,8 @@ faults!(
     }
 );
 
-// Each follows "depends on".
+// What a guess is about, and how the user can settle it. Each message follows "depends on" in an
+// `InDoubt`.
 faults!(
     #[cures(cures @ Cures { defines, undefined, .. })]
     pub(super) enum Unknown {
@@ -192,10 +208,12 @@ faults!(
     }
 );
 
+// The error of a block or struct that rests on a guess.
 faults!(
     #[cures(cures)]
-    pub(super) enum Doubt {
-        /// It is not `is_proven` if there were too many ways to read the shader to try them all.
+    pub(super) enum InDoubt {
+        /// `unknown` is the [`Unknown`] to blame, and `others` are further macros that may matter.
+        /// `is_proven` is false if there were too many ways to read the shader to try them all.
         #[says(
             "`{name}` {} on {}{}{}",
             if *is_proven { "depends" } else { "may depend" },
@@ -207,6 +225,8 @@ faults!(
     }
 );
 
+/// The cure for an expression that has no value. If its text came from one of the host's defines,
+/// the usual mistake is to have written the name of a Rust constant there.
 fn cure_for_value(is_from_host: bool, Cures { defines, values_are_text, .. }: &Cures) -> String {
     match is_from_host {
         true => String::from(*values_are_text),
@@ -216,12 +236,14 @@ fn cure_for_value(is_from_host: bool, Cures { defines, values_are_text, .. }: &C
 
 /// Why an expression has no value. It is worded to follow "since".
 pub(super) enum NoValue {
+    /// A cause that GLSL has in common with WGSL, such as a division by zero.
     Shared(ExprCause),
     EndsEarly,
     Unexpected(String),
+    /// A literal that is malformed, or too large for its type.
     TooWide(Arc<str>),
     NoConstant(Arc<str>),
-    /// A macro of the host's, and a name in its value.
+    /// The value of the host's macro (first) has a name (second) that the shader does not declare.
     FromHost(Arc<str>, Arc<str>),
     NoFunction(Arc<str>),
 }

@@ -1,53 +1,69 @@
-//! What literals and names mean in GLSL's constant expressions: those of `#if`, `const`, array
-//! lengths and layout qualifiers.
+//! Evaluates GLSL's constant expressions: those in `#if`, `const` initializers, array lengths and
+//! layout qualifiers.
+//!
+//! [`evaluate`] takes tokens whose macros are already expanded, and gives a value or the reason why
+//! there is none. The grammar and the operators are in `crate::expr`, which WGSL shares. This file
+//! adds what GLSL's literals, names and constructors mean. The caller says what names stand for:
+//! macros in `#if defined(FOG) && N > 2`, and declarations in `ivec2(N, 4).x + weights.length()`.
 
 use ubo_layout::{Basic, Language, Scalar};
 
 use super::errors::NoValue;
-use super::lex::{Kind, Token, closing, spell};
+use super::lex::{GlslToken, TokenKind, closing, spell};
 use super::limits;
 use crate::Declared;
 use crate::expr::{self, ExprCause, ExprContext, ExprValue, Number, NumberType, Parser};
 
-/// The box keeps the parser's frames small.
-pub(super) type Result<T> = std::result::Result<T, Box<NoValue>>;
+/// How many tokens an error quotes from the point where an expression stops making sense.
+const QUOTED_TOKENS: usize = 3;
+
+/// A value, or why there is none. The error is boxed to keep the recursive parser's stack frames
+/// small.
+pub(super) type OrNoValue<T> = Result<T, Box<NoValue>>;
 
 /// What has been declared before an expression.
 pub(super) trait Declarations {
+    /// The type that `name` stands for, without array levels. It is `None` if `name` is no type,
+    /// and an error for a struct whose declaration could not be read.
     fn base(&self, name: &str) -> Option<crate::Result<Declared>>;
+    /// The value of the constant or variable `name`. Of a variable, only the lengths are known.
     fn constant(&self, name: &str) -> Option<ExprValue>;
-    /// Sees each value on the way, and may round it.
+    /// Is called with each intermediate value, and may round it to single precision.
     fn fold(&self, value: ExprValue) -> ExprValue;
 }
 
-/// Given a name in `#if`, and whether it is the operand of `defined`, tells whether it is 1 or 0.
-/// `None` is an unknown value. It is not called for a name whose value does not matter.
-pub(super) type Lookup<'a> = &'a dyn Fn(&Token, bool) -> Option<bool>;
+/// Gives the value of a name that is left in an `#if` after macros are expanded: `true` for 1,
+/// `false` for 0, or `None` if it is unknown. The second argument says whether the name is the
+/// operand of `defined`. It is not called for a name whose value cannot matter, such as the `B` of
+/// `0 && B`.
+pub(super) type MacroLookup<'a> = &'a dyn Fn(&GlslToken, bool) -> Option<bool>;
 
-/// What names stand for.
+/// What the names in an expression stand for.
 #[derive(Clone, Copy)]
-pub(super) enum Names<'a> {
-    /// In `#if`, where integers have 64 bits if `is_wide`.
-    Macros {
-        lookup: Lookup<'a>,
-        is_wide: bool,
-    },
+pub(super) enum NameSource<'a> {
+    /// The expression is a directive's, so names are macros. Its integers have 64 bits if
+    /// `is_wide`, and otherwise 32.
+    Macros { lookup: MacroLookup<'a>, is_wide: bool },
+    /// The expression is in a declaration, so names are constants, types and built-in functions.
     Constants(&'a dyn Declarations),
 }
 
-pub(super) fn evaluate(tokens: &[Token], names: Names<'_>) -> Result<ExprValue> {
-    let mut parser = Evaluator { rest: tokens, names, context: ExprContext::default() };
+/// The value of `tokens`, all of which must belong to one expression.
+pub(super) fn evaluate(tokens: &[GlslToken], names: NameSource<'_>) -> OrNoValue<ExprValue> {
+    let mut parser = GlslEvaluator { rest: tokens, names, context: ExprContext::default() };
     let value = parser.expression()?;
     if parser.rest.is_empty() { Ok(value) } else { Err(parser.unexpected()) }
 }
 
-struct Evaluator<'a> {
-    rest: &'a [Token],
-    names: Names<'a>,
+/// The state of the shared parser while it works through one GLSL expression.
+struct GlslEvaluator<'a> {
+    /// The tokens that have not been read yet.
+    rest: &'a [GlslToken],
+    names: NameSource<'a>,
     context: ExprContext,
 }
 
-impl<'a> Parser<'a> for Evaluator<'a> {
+impl<'a> Parser<'a> for GlslEvaluator<'a> {
     type Error = Box<NoValue>;
 
     const NESTING: usize = limits::NESTING;
@@ -67,44 +83,46 @@ impl<'a> Parser<'a> for Evaluator<'a> {
     fn unexpected(&self) -> Box<NoValue> {
         Box::new(match self.rest {
             [] => NoValue::EndsEarly,
-            rest => NoValue::Unexpected(spell(&rest[..rest.len().min(3)])),
+            rest => NoValue::Unexpected(spell(&rest[..rest.len().min(QUOTED_TOKENS)])),
         })
     }
 
-    fn operand(&mut self) -> Result<ExprValue> {
-        let Some(token) = self.rest.first().filter(|token| token.kind != Kind::Other) else {
+    fn operand(&mut self) -> OrNoValue<ExprValue> {
+        let Some(token) = self.rest.first().filter(|token| token.kind != TokenKind::Other) else {
             return Err(self.unexpected());
         };
         self.advance();
-        let is_wide = matches!(self.names, Names::Macros { is_wide: true, .. });
+        let is_wide = matches!(self.names, NameSource::Macros { is_wide: true, .. });
         match (token.kind, self.names) {
-            (Kind::Word, Names::Macros { lookup, .. }) => self.macro_name(token, lookup),
-            (Kind::Word, Names::Constants(scope)) => self.name(token, scope),
-            _ => number(&token.text.to_ascii_lowercase(), is_wide)
+            (TokenKind::Word, NameSource::Macros { lookup, .. }) => self.macro_name(token, lookup),
+            (TokenKind::Word, NameSource::Constants(scope)) => self.name(token, scope),
+            _ => parse_number(&token.text.to_ascii_lowercase(), is_wide)
                 .map(ExprValue::Number)
                 .ok_or_else(|| NoValue::TooWide(token.text.clone()).into()),
         }
     }
 
-    fn fold(&self, value: ExprValue) -> Result<ExprValue> {
+    fn fold(&self, value: ExprValue) -> OrNoValue<ExprValue> {
         Ok(match self.names {
-            Names::Constants(scope) => scope.fold(value),
-            Names::Macros { is_wide: true, .. } if !value.is_float() => value.cast(WIDE),
-            Names::Macros { .. } => value,
+            NameSource::Constants(scope) => scope.fold(value),
+            NameSource::Macros { is_wide: true, .. } if !value.is_float() => value.cast(WIDE),
+            NameSource::Macros { .. } => value,
         })
     }
 
-    fn apply(&mut self, operator: &str, operands: [ExprValue; 2]) -> Result<ExprValue> {
+    fn apply(&mut self, operator: &str, operands: [ExprValue; 2]) -> OrNoValue<ExprValue> {
         if let [ExprValue::Opaque(_, why), _] | [_, ExprValue::Opaque(_, why)] = &operands {
-            // One operand can decide these two alone.
+            // An unknown operand makes the result unknown, except that `x || 1` is always true and
+            // `x && 0` is always false.
             let truth = operator == "||";
             let is_decided = (truth || operator == "&&") && operands.iter().any(|it| it.is(truth));
             let unknown = || ExprValue::Opaque([].into(), why.clone());
             return Ok(if is_decided { ExprValue::Number(truth.into()) } else { unknown() });
         }
+
         let value = self.operate(operator, &operands)?;
         let mut truths = value.numbers()?.iter().map(|number| number.is_true());
-        // Vectors are compared as a whole.
+        // GLSL's `==` and `!=` compare vectors as a whole, and give one `bool`.
         self.fold(match operator {
             "==" => ExprValue::Number(truths.all(|truth| truth).into()),
             "!=" => ExprValue::Number(truths.any(|truth| truth).into()),
@@ -113,12 +131,14 @@ impl<'a> Parser<'a> for Evaluator<'a> {
     }
 }
 
-/// The integers of `#if`, for the compilers that work in 64 bits.
+/// The type of the integers in `#if`, for the compilers that work in 64 bits.
 const WIDE: NumberType = NumberType::Of(Scalar::Int64);
 
-impl<'a> Evaluator<'a> {
-    fn name(&mut self, name: &'a Token, scope: &dyn Declarations) -> Result<ExprValue> {
-        // The lengths of an array's constructor add nothing to its arguments.
+impl<'a> GlslEvaluator<'a> {
+    /// The value of the constant `name`, or of the call that starts with it. `name` has just been
+    /// read.
+    fn name(&mut self, name: &'a GlslToken, scope: &dyn Declarations) -> OrNoValue<ExprValue> {
+        // In `float[2](a, b)` the arguments already give the length, so the brackets are skipped.
         let is_array = scope.base(&name.text).is_some() && self.skip_brackets();
         match self.eat("(") {
             true => call(scope, &name.text, is_array, self.arguments()),
@@ -126,6 +146,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Skips any `[...]` groups that come next, and returns whether there was one.
     fn skip_brackets(&mut self) -> bool {
         let before = self.rest.len();
         while self.peek() == "[" {
@@ -134,11 +155,16 @@ impl<'a> Evaluator<'a> {
         self.rest.len() < before
     }
 
-    fn macro_name(&mut self, mut name: &'a Token, lookup: Lookup<'_>) -> Result<ExprValue> {
+    /// The value of `name` in an `#if`. If `name` is `defined`, this reads its operand too.
+    fn macro_name(
+        &mut self,
+        mut name: &'a GlslToken,
+        lookup: MacroLookup<'_>,
+    ) -> OrNoValue<ExprValue> {
         let is_operand = name.is("defined");
         if is_operand {
             let has_parentheses = self.eat("(");
-            let operand = self.rest.first().filter(|operand| operand.kind == Kind::Word);
+            let operand = self.rest.first().filter(|operand| operand.kind == TokenKind::Word);
             name = operand.ok_or_else(|| self.unexpected())?;
             self.advance();
             if has_parentheses {
@@ -151,12 +177,14 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+/// The result of the constructor or built-in function `name`. With `is_array`, `name` is the
+/// element type of an array's constructor.
 fn call(
     scope: &dyn Declarations,
     name: &str,
     is_array: bool,
-    arguments: Result<Vec<ExprValue>>,
-) -> Result<ExprValue> {
+    arguments: OrNoValue<Vec<ExprValue>>,
+) -> OrNoValue<ExprValue> {
     match scope.base(name) {
         Some(Ok(base)) if is_array => {
             let items = arguments?.into_iter().map(|item| convert(&base, item));
@@ -171,8 +199,9 @@ fn call(
     }
 }
 
-/// `base(arguments)`.
-pub(super) fn construct(base: &Declared, arguments: Vec<ExprValue>) -> Result<ExprValue> {
+/// The value of the constructor `base(arguments)`, for a scalar, a vector or a struct. Matrices are
+/// not evaluated.
+pub(super) fn construct(base: &Declared, arguments: Vec<ExprValue>) -> OrNoValue<ExprValue> {
     let name = base.name(Language::Glsl);
     Ok(match *base {
         Declared::Basic(Basic { scalar, columns: 1, rows }, None) => {
@@ -180,15 +209,16 @@ pub(super) fn construct(base: &Declared, arguments: Vec<ExprValue>) -> Result<Ex
         }
         Declared::Struct(ref declared) if declared.members.len() == arguments.len() => {
             let members = declared.members.iter();
-            let fields = members.clone().zip(arguments);
-            let fields = fields.map(|(member, value)| convert(member.ty.innermost(), value));
-            ExprValue::composite(fields.collect(), members.map(|member| member.name.clone()))
+            let values = members.clone().zip(arguments);
+            let values = values.map(|(member, value)| convert(member.ty.innermost(), value));
+            ExprValue::composite(values.collect(), members.map(|member| member.name.clone()))
         }
         _ => Err(ExprCause::NotEvaluated(name.into())),
     }?)
 }
 
-/// `value`, as the type that it is assigned to.
+/// Converts `value` implicitly to the scalar type of `base`, as `const float X = 1;` does. A value
+/// for a struct stays as it is.
 pub(super) fn convert(base: &Declared, value: ExprValue) -> ExprValue {
     if let Declared::Basic(Basic { scalar, .. }, None) = *base {
         value.cast(NumberType::Of(scalar))
@@ -197,7 +227,10 @@ pub(super) fn convert(base: &Declared, value: ExprValue) -> ExprValue {
     }
 }
 
-fn number(text: &str, is_wide: bool) -> Option<Number> {
+/// Parses a literal in lower case, such as `0x1fu`, `017` or `1.5lf`. With `is_wide`, every integer
+/// gets the type [`WIDE`]. Returns `None` if the literal is malformed or has more bits than its
+/// type.
+fn parse_number(text: &str, is_wide: bool) -> Option<Number> {
     let (digits, radix) = match text.strip_prefix("0x") {
         Some(digits) => (digits, 16),
         None if text.contains(['.', 'e']) => {
@@ -206,6 +239,7 @@ fn number(text: &str, is_wide: bool) -> Option<Number> {
         }
         None => (text, if text.starts_with('0') { 8 } else { 10 }),
     };
+
     let (digits, suffix) = digits.split_at(digits.find(['u', 'l', 's']).unwrap_or(digits.len()));
     let ty = NumberType::Of(match suffix {
         "" => Scalar::Int,
@@ -218,10 +252,12 @@ fn number(text: &str, is_wide: bool) -> Option<Number> {
     });
     let ty = if is_wide { WIDE } else { ty };
     let value = i128::from(u64::from_str_radix(digits, radix).ok()?);
+    // Only the bits have to fit: GLSL reads `0xffffffff` as the `int` -1.
     (value >> ty.bits() == 0).then(|| Number::new(value, ty))
 }
 
-fn constant(scope: &dyn Declarations, name: &Token) -> Result<ExprValue> {
+/// The value of a name that is not called: `true`, `false`, or something that `scope` declares.
+fn constant(scope: &dyn Declarations, name: &GlslToken) -> OrNoValue<ExprValue> {
     if name.is_any(&["true", "false"]) {
         return Ok(ExprValue::Number(name.is("true").into()));
     }

@@ -1,47 +1,72 @@
-//! Text to lines of tokens. Any text is accepted but a comment that never ends.
+//! Splits the text of one file into lines of tokens, and has helpers for slices of tokens.
+//!
+//! Lines are kept apart because a directive ends with its line. A line continues after a final `\`
+//! and across a block comment. Comments give no tokens, but their words are attached to a nearby
+//! token, so that they can document a generated Rust field:
+//!
+//! ```glsl
+//! // In metres.          <- kept on `float`
+//! float radius; // > 0   <- kept on `;`
+//! ```
+//!
+//! The only error is a block comment that never ends. Any other character becomes a token, since
+//! text that no block depends on must not stop the reading.
 
-use super::errors::Unreadable;
+use super::errors::GlslError;
 use super::guess::Trace;
 use crate::prelude::*;
 use crate::{Location, Result};
 
+/// The class of a token, as far as its spelling tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
+    /// An identifier or a keyword.
     Word,
     Number,
     /// An operator, a quoted string or a stray character.
     Other,
-    /// Marks the place of a directive that was skipped, which has this index.
+    /// A marker with no text, which the preprocessor leaves where it skipped a directive. The
+    /// number is an index into its list of skipped directives.
     Skipped(u32),
 }
 
+/// One token. The lexer gives its text and position, and the preprocessor fills in `is_inert`,
+/// `from_host` and `trace`.
 #[derive(Clone, Debug)]
-pub(super) struct Token {
-    pub kind: Kind,
+pub(super) struct GlslToken {
+    pub kind: TokenKind,
     pub text: Arc<str>,
     pub at: Location,
+    /// Whether white space or a comment comes directly before the token. That tells `#define F(x)`
+    /// from `#define F (x)`.
     pub after_space: bool,
     /// The comment above this token, or for a `;` or `,` the one after it on its line.
     pub comment: Option<Arc<str>>,
-    /// A macro's name that came out of that macro, and so is never expanded.
-    pub inert: bool,
-    /// The host's macro whose value this is a part of.
+    /// Whether this is a macro's name that came out of that same macro. As in C, such a name is
+    /// never expanded, so `#define N N` does not loop.
+    pub is_inert: bool,
+    /// If the token comes from the value of a macro that the host defines, the name of that macro.
     pub from_host: Option<Arc<str>>,
+    /// The guesses that could change this token.
     pub trace: Trace,
 }
 
-// A reading holds up to three copies of its tokens, which at the limit must fit in 2 GB.
-const _: () = assert!(size_of::<Token>() <= 120);
+// A reading holds up to three copies of its tokens. With `limits::TOKENS` of them, those must fit
+// in 2 GB.
+const _: () = assert!(size_of::<GlslToken>() <= 120);
 
-impl Token {
-    pub fn new(kind: Kind, text: &str, at: &Location) -> Token {
-        Token {
+/// The tokens of a file, line by line. No line is empty.
+pub(super) type TokenLines = Vec<Vec<GlslToken>>;
+
+impl GlslToken {
+    pub fn new(kind: TokenKind, text: &str, at: &Location) -> GlslToken {
+        GlslToken {
             kind,
             text: text.into(),
             at: at.clone(),
             after_space: true,
             comment: None,
-            inert: false,
+            is_inert: false,
             from_host: None,
             trace: Trace::default(),
         }
@@ -56,62 +81,72 @@ impl Token {
     }
 }
 
-/// Tokens as they were written, for messages and file names.
-pub(super) fn spell(tokens: &[Token]) -> String {
+/// Joins `tokens` into text again, with one space wherever the source had any. This is for messages
+/// and file names.
+pub(super) fn spell(tokens: &[GlslToken]) -> String {
     let pieces =
         tokens.iter().flat_map(|token| [if token.after_space { " " } else { "" }, &token.text]);
     pieces.skip(1).collect()
 }
 
-/// The tokens of a macro's value, or of two tokens that are pasted together.
-pub(super) fn lex_piece(text: &str, file: &Arc<str>) -> Result<Vec<Token>> {
+/// Lexes text that is not a whole file, such as a macro's value or two tokens that `##` pastes
+/// together, into one flat list.
+pub(super) fn lex_piece(text: &str, file: &Arc<str>) -> Result<Vec<GlslToken>> {
     Ok(lex(text, file, true)?.0.concat())
 }
 
-/// The lines that have tokens, and the first `//` comment that ends in a `\`. A line goes on after
-/// a final `\` and across a block comment, but such a comment only if `comments_continue`.
+/// Returns the lines of `text` that have tokens, and the location of the first `//` comment that
+/// ends in a `\`.
+///
+/// Compilers differ on whether such a comment takes in the next line. Here it does so only if
+/// `comments_continue`.
 pub(super) fn lex(
     text: &str,
     file: &Arc<str>,
     comments_continue: bool,
-) -> Result<(Vec<Vec<Token>>, Option<Location>)> {
-    let mut continued = None;
-    let (text, splices) = splice(text);
-    let mut splices = splices.iter().copied().peekable();
+) -> Result<(TokenLines, Option<Location>)> {
+    let mut first_continued_comment = None;
+    let (text, joins) = join_continued_lines(text);
+    let mut joins = joins.iter().copied().peekable();
     let mut lines = Vec::new();
-    let mut line = Vec::<Token>::new();
+    let mut line = Vec::<GlslToken>::new();
     let mut at = Location { file: file.clone(), line: 1, is_imported: false };
     let mut start = 0;
     let mut after_space = true;
     let mut line_is_blank = true;
-    let mut above = String::new();
+    let mut comment_above = String::new();
+
     while let Some(first) = text[start..].chars().next() {
-        while splices.next_if(|&splice| splice <= start).is_some() {
+        // Each removed `\` and line break still counts as a line of the file.
+        while joins.next_if(|&join| join <= start).is_some() {
             at.line += 1;
         }
+
+        // A token is added at once. For anything else, `len` is the number of bytes to skip.
         let rest = &text[start..];
         let mut comment = None;
         let len = if first == '\n' {
             at.line += 1;
+            // A comment documents nothing that follows a blank line or a directive.
             if line_is_blank || line.first().is_some_and(|first| first.is("#")) {
-                above.clear();
+                comment_above.clear();
             }
             end_line(&mut line, &mut lines);
             line_is_blank = true;
             1
-        } else if first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{200B}' | '\0' | '\x1A')
-        {
+        } else if is_blank(first) {
             first.len_utf8()
         } else if rest.starts_with("//") {
             let mut len = rest.find('\n').unwrap_or(rest.len());
-            if let Some(splice) = splices
+            // A join inside the comment means that its line ended in a `\`.
+            if let Some(join) = joins
                 .clone()
-                .find(|&splice| splice >= start + 2)
-                .filter(|&splice| splice < start + len)
+                .find(|&join| join >= start + "//".len())
+                .filter(|&join| join < start + len)
             {
-                continued.get_or_insert_with(|| at.clone());
+                first_continued_comment.get_or_insert_with(|| at.clone());
                 if !comments_continue {
-                    len = splice - start;
+                    len = join - start;
                     end_line(&mut line, &mut lines);
                 }
             }
@@ -120,31 +155,34 @@ pub(super) fn lex(
         } else if let Some(body) = rest.strip_prefix("/*") {
             let Some(end) = body.find("*/") else {
                 let what = "the comment".into();
-                return Err(Unreadable::Open { what, at, ends: "ends", end: "*/" }.into());
+                return Err(GlslError::Open { what, at, ends: "ends", end: "*/" }.into());
             };
             at.line += body[..end].matches('\n').count();
             comment = Some(&body[..end]);
-            end + 4
+            "/*".len() + end + "*/".len()
         } else {
-            let (kind, len) = token(rest, first);
-            let comment = (!above.is_empty()).then(|| std::mem::take(&mut above).trim().into());
-            line.push(Token { after_space, comment, ..Token::new(kind, &rest[..len], &at) });
+            let (kind, len) = next_token(rest, first);
+            let comment = (!comment_above.is_empty())
+                .then(|| std::mem::take(&mut comment_above).trim().into());
+            line.push(GlslToken {
+                after_space,
+                comment,
+                ..GlslToken::new(kind, &rest[..len], &at)
+            });
             start += len;
             after_space = false;
             line_is_blank = false;
             continue;
         };
+
         if let Some(comment) = comment {
-            let words = comment
-                .lines()
-                .map(|line| line.trim().trim_start_matches(['/', '*', '!', '<']).trim());
-            let words = words.collect::<Vec<_>>().join(" ");
+            let words = comment_words(comment);
             match line.last_mut() {
                 Some(last) if last.is(";") || last.is(",") => {
                     last.comment = Some(words.trim().into())
                 }
                 Some(_) => {}
-                None => above.extend([" ", &words]),
+                None => comment_above.extend([" ", &words]),
             }
             line_is_blank = false;
         }
@@ -152,56 +190,76 @@ pub(super) fn lex(
         after_space = true;
     }
     end_line(&mut line, &mut lines);
-    Ok((lines, continued))
+    Ok((lines, first_continued_comment))
 }
 
-/// Tokens are large and most lines are short, so a line keeps no spare room.
-fn end_line(line: &mut Vec<Token>, lines: &mut Vec<Vec<Token>>) {
+/// Whether `letter` is white space, or one of the invisible characters that editors leave in files:
+/// a byte-order mark, a zero-width space, a NUL, or the end-of-file mark of DOS.
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{FEFF}' | '\u{200B}' | '\0' | '\x1A')
+}
+
+/// The text of `comment` on one line, without the marks that start its lines, such as `///<`.
+fn comment_words(comment: &str) -> String {
+    let lines =
+        comment.lines().map(|line| line.trim().trim_start_matches(['/', '*', '!', '<']).trim());
+    lines.collect::<Vec<_>>().join(" ")
+}
+
+/// Moves `line` to the end of `lines`, unless it is empty. Tokens are large and most lines are
+/// short, so the line gives up its spare capacity first.
+fn end_line(line: &mut Vec<GlslToken>, lines: &mut TokenLines) {
     if !line.is_empty() {
         line.shrink_to_fit();
         lines.push(std::mem::take(line));
     }
 }
 
-/// Joins continued lines, and gives the places of the joins.
-fn splice(text: &str) -> (String, Vec<usize>) {
+/// Removes each `\` that ends a line, together with the line break. Also returns the byte offset of
+/// each such join in the new text.
+fn join_continued_lines(text: &str) -> (String, Vec<usize>) {
     let mut joined = String::with_capacity(text.len());
-    let mut splices = Vec::new();
+    let mut joins = Vec::new();
     for piece in text.split("\\\n") {
         joined.push_str(piece);
-        splices.push(joined.len());
+        joins.push(joined.len());
     }
-    splices.pop();
-    (joined, splices)
+    joins.pop();
+    (joined, joins)
 }
 
-fn token(rest: &str, first: char) -> (Kind, usize) {
+/// The kind and the length in bytes of the token that `rest` starts with. `first` is its first
+/// character.
+fn next_token(rest: &str, first: char) -> (TokenKind, usize) {
     let bytes = rest.as_bytes();
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
     let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
-    let is_number = |&at: &usize| match bytes[at] {
+    // As in C's preprocessor, a number takes in all letters and points that follow. A sign belongs
+    // to it only in an exponent: `1e+2` is one token, and `0x1e+2` is three.
+    let is_in_number = |&at: &usize| match bytes[at] {
         b'+' | b'-' => matches!(bytes[at - 1], b'e' | b'E') && !is_hex,
         byte => is_word(byte) || byte == b'.',
     };
     match bytes {
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
-            (Kind::Number, (0..bytes.len()).take_while(is_number).count())
+            (TokenKind::Number, (0..bytes.len()).take_while(is_in_number).count())
         }
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-            (Kind::Word, bytes.iter().take_while(|&&byte| is_word(byte)).count())
+            (TokenKind::Word, bytes.iter().take_while(|&&byte| is_word(byte)).count())
         }
+        // A quote that is not closed on its line is a stray character.
         [b'"', ..] => match rest[1..].find(['"', '\n']) {
-            Some(end) if bytes[end + 1] == b'"' => (Kind::Other, end + 2),
-            _ => (Kind::Other, 1),
+            Some(end) if bytes[end + 1] == b'"' => (TokenKind::Other, end + 2),
+            _ => (TokenKind::Other, 1),
         },
-        [b'<' | b'>' | b'=' | b'!', b'=', ..] => (Kind::Other, 2),
-        [a @ (b'<' | b'>' | b'&' | b'|' | b'^' | b'#'), b, ..] if a == b => (Kind::Other, 2),
-        _ => (Kind::Other, first.len_utf8()),
+        [b'<' | b'>' | b'=' | b'!', b'=', ..] => (TokenKind::Other, 2),
+        [a @ (b'<' | b'>' | b'&' | b'|' | b'^' | b'#'), b, ..] if a == b => (TokenKind::Other, 2),
+        _ => (TokenKind::Other, first.len_utf8()),
     }
 }
 
-/// The index of the `close` that matches the first `open`.
-pub(super) fn closing(tokens: &[Token], open: &str, close: &str) -> Option<usize> {
+/// The index of the `close` bracket that matches the first `open` bracket in `tokens`.
+pub(super) fn closing(tokens: &[GlslToken], open: &str, close: &str) -> Option<usize> {
     let mut depth = 0;
     tokens.iter().position(|token| {
         depth += isize::from(token.is(open)) - isize::from(token.is(close));
@@ -209,11 +267,12 @@ pub(super) fn closing(tokens: &[Token], open: &str, close: &str) -> Option<usize
     })
 }
 
-/// Splits at each `separator` that is outside all brackets.
+/// Splits `tokens` at each `separator` that is outside all brackets, so `a, f(b, c)` has two
+/// pieces.
 pub(super) fn split<'a>(
-    tokens: &'a [Token],
+    tokens: &'a [GlslToken],
     separator: &'a str,
-) -> impl Iterator<Item = &'a [Token]> {
+) -> impl Iterator<Item = &'a [GlslToken]> {
     let mut depth = 0;
     tokens.split(move |token| {
         depth += isize::from(token.is_any(&["(", "[", "{"]));

@@ -1,11 +1,16 @@
-//! The form of declarations and their qualifiers, whatever they mean.
+//! Recognises the form of declarations and of their qualifiers, without evaluating anything.
+//!
+//! Each function takes a slice of tokens, and returns pieces of it. For `layout(std140, binding =
+//! N) uniform Sky { ...
+//! };` the *head* is everything before the `{`, and the layout's *items* are `std140` and `binding
+//! = N`.
 
 use crate::Result;
-use crate::glsl::errors::Unreadable;
-use crate::glsl::lex::{Kind, Token, closing, split};
+use crate::glsl::errors::GlslError;
+use crate::glsl::lex::{GlslToken, TokenKind, closing, split};
 
-/// Whether `word` is a qualifier that moves no byte.
-pub(super) fn is_harmless(word: &Token) -> bool {
+/// Whether `word` is a qualifier that a block or a member may have, and that moves no byte.
+pub(super) fn is_harmless(word: &GlslToken) -> bool {
     let scopes = ["", "device", "queuefamily", "workgroup", "subgroup", "shadercall"];
     word.is_any(&["uniform", "buffer", "highp", "mediump", "lowp", "precise", "invariant"])
         || word.is_any(&["readonly", "writeonly", "restrict", "volatile"])
@@ -13,19 +18,23 @@ pub(super) fn is_harmless(word: &Token) -> bool {
         || word.text.strip_suffix("coherent").is_some_and(|scope| scopes.contains(&scope))
 }
 
-/// Whether `word` is a qualifier of variables that are no members.
-fn is_of_variables(word: &Token) -> bool {
+/// Whether `word` is a storage or interpolation qualifier of variables outside uniform and storage
+/// blocks.
+fn is_of_variables(word: &GlslToken) -> bool {
     word.is_any(&["in", "out", "shared", "attribute", "varying"])
         || word.is_any(&["flat", "smooth", "noperspective", "centroid", "sample", "patch"])
 }
 
-/// Passes over an engine's markers on lines of their own, such as `@fs lit` or `VERTEX:`.
-pub(super) fn after_markers(mut tokens: &[Token]) -> &[Token] {
+/// Skips the markers at the start of `tokens`, such as `@fs lit` or `VERTEX:`, with which engines
+/// divide a file. A marker has a line to itself, and starts with punctuation or ends in a colon.
+pub(super) fn after_markers(mut tokens: &[GlslToken]) -> &[GlslToken] {
     while let [first, ..] = tokens {
-        let ends_marker = |token: &Token| token.at != first.at || token.is_any(&[";", "{", "}"]);
+        let ends_marker =
+            |token: &GlslToken| token.at != first.at || token.is_any(&[";", "{", "}"]);
         let (line, rest) =
             tokens.split_at(tokens.iter().position(ends_marker).unwrap_or(tokens.len()));
-        let is_marker = first.kind == Kind::Other || line.last().is_some_and(|last| last.is(":"));
+        let is_marker =
+            first.kind == TokenKind::Other || line.last().is_some_and(|last| last.is(":"));
         if !is_marker || rest.first().is_some_and(|next| next.at == first.at) {
             break;
         }
@@ -34,8 +43,9 @@ pub(super) fn after_markers(mut tokens: &[Token]) -> &[Token] {
     tokens
 }
 
-/// The tokens up to the `;` that ends a declaration, or the `{` that opens its body.
-pub(super) fn head_len(tokens: &[Token]) -> usize {
+/// The number of tokens before the `;` that ends the first declaration, or before the `{` that
+/// opens its body. Braces after a `=` are an initializer, and belong to the head.
+pub(super) fn head_len(tokens: &[GlslToken]) -> usize {
     let mut index = 0;
     while let Some(token) = tokens.get(index).filter(|token| !token.is(";")) {
         if token.is("{") {
@@ -50,20 +60,21 @@ pub(super) fn head_len(tokens: &[Token]) -> usize {
     index
 }
 
-/// The items of the `layout(...)` that starts `tokens`, and what follows it.
-pub(super) fn layout(tokens: &[Token]) -> Option<Result<(&[Token], &[Token])>> {
+/// If `tokens` start with a `layout(...)`, the tokens inside its parentheses and the tokens after
+/// them. It is an error if they never close.
+pub(super) fn layout(tokens: &[GlslToken]) -> Option<Result<(&[GlslToken], &[GlslToken])>> {
     let [word, open, ..] = tokens else { return None };
     (word.is("layout") && open.is("(")).then(|| {
         let Some(close) = closing(tokens, "(", ")") else {
             let (what, at) = ("the `layout(`".into(), word.at.clone());
-            return Err(Unreadable::Open { what, at, ends: "closes", end: ")" }.into());
+            return Err(GlslError::Open { what, at, ends: "closes", end: ")" }.into());
         };
         Ok((&tokens[2..close], &tokens[close + 1..]))
     })
 }
 
 /// What follows the qualifiers that start `tokens`, whatever they say.
-pub(super) fn skip_qualifiers(mut tokens: &[Token]) -> &[Token] {
+pub(super) fn skip_qualifiers(mut tokens: &[GlslToken]) -> &[GlslToken] {
     loop {
         tokens = match (tokens, layout(tokens)) {
             (_, Some(Ok((_, rest)))) => rest,
@@ -74,7 +85,7 @@ pub(super) fn skip_qualifiers(mut tokens: &[Token]) -> &[Token] {
 }
 
 /// Each item of each `layout(...)` in `tokens`, as its name and its value.
-pub(super) fn layout_items(mut tokens: &[Token]) -> Vec<(&Token, Option<&[Token]>)> {
+pub(super) fn layout_items(mut tokens: &[GlslToken]) -> Vec<(&GlslToken, Option<&[GlslToken]>)> {
     let mut found = Vec::new();
     while let [_, next @ ..] = tokens {
         tokens = match layout(tokens) {
@@ -89,7 +100,13 @@ pub(super) fn layout_items(mut tokens: &[Token]) -> Vec<(&Token, Option<&[Token]
     found
 }
 
-pub(super) fn item(tokens: &[Token]) -> Option<(&Token, Option<&[Token]>)> {
+/// Whether a `layout(...)` in `tokens` has an item called `word`, with or without a value.
+pub(super) fn has_layout_word(tokens: &[GlslToken], word: &str) -> bool {
+    layout_items(tokens).iter().any(|(name, _)| name.is(word))
+}
+
+/// Splits one item of a `layout(...)` into its name and, if it has one, the value after the `=`.
+pub(super) fn item(tokens: &[GlslToken]) -> Option<(&GlslToken, Option<&[GlslToken]>)> {
     let (name, rest) = tokens.split_first()?;
     let value = rest.split_first().filter(|(equals, value)| equals.is("=") && !value.is_empty());
     Some((name, value.map(|(_, value)| value)))
