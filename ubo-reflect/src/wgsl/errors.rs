@@ -1,35 +1,42 @@
-//! Why WGSL cannot be read.
+//! The WGSL reader's errors, each beside its message, and the limits that it enforces.
+//!
+//! A message says what is wrong, where, and the cure: the edit that would put it right. Names such
+//! as `{defines}` in a message are filled in only when it is shown, since a macro's user and a
+//! `ShaderReader`'s user spell that option differently (see `crate::fault`).
 
 use std::sync::Arc;
 
 use ubo_layout::shown;
 
-use super::tokens::{Token, template};
+use super::tokens::{WgslToken, template};
 use crate::expr::ExprCause;
 use crate::fault::{Cures, Fault, faults};
 use crate::location::Location;
 
-/// Each is far above real use. They keep a wrong file from hanging or crashing the compiler.
+/// The reader runs inside the Rust compiler, and these limits keep a wrong file from hanging or
+/// crashing it. Each is far above what real shaders use.
 pub(super) mod limits {
-    /// Files that one shader brings in.
+    /// The most files that one shader brings in.
     pub const FILES: usize = 1024;
-    /// Of includes, of imports that name other imports, and the parts of one path.
+    /// The most includes inside one another, imports that lead to other imports, segments in one
+    /// path, and imports of one name.
     pub const IMPORT_DEPTH: usize = 64;
-    /// Names that one module imports.
+    /// The most names that one module imports.
     pub const IMPORTS: usize = 16_384;
-    /// The bytes of a number, or of one part of a path.
+    /// The most bytes in a number, or in one segment of a path.
     pub const WORD: usize = 1024;
-    /// Of parentheses, operators and templates in one expression.
+    /// The deepest nesting of parentheses, operators and template lists in one expression.
     pub const NESTING: usize = 128;
-    /// Files and folders that are looked at for `#define_import_path`.
+    /// The most files and folders that one search for `#define_import_path` looks at.
     pub const LISTED: usize = 65_536;
 }
 
+// Why a shader, or one declaration in it, cannot be read.
 faults!(
     #[cures(
         cures @ Cures { defines, undefined, include_dirs, prelude, packages, c_preprocessor, .. }
     )]
-    pub(super) enum Error {
+    pub(super) enum WgslError {
         #[says("cannot read the WGSL at {at}: {found} does not belong in `{name}`")]
         Syntax { name: String, at: Location, found: String },
         #[says("`{directive}` at {at} has no `{partner}`: add one")]
@@ -75,6 +82,7 @@ faults!(
              follows C, add {c_preprocessor}"
         )]
         ComposersDiffer { name: String, at: Location, quirks: Arc<str> },
+        /// The block has the error `cause` in C's reading, and not in naga_oil's.
         #[says(
             "{}. That is how a preprocessor that follows C reads the shader, and naga_oil does \
              not. {quirks}",
@@ -113,6 +121,7 @@ faults!(
              a folder with its file or its `#define_import_path` to {include_dirs}"
         )]
         NoPackage { path: String, at: Location },
+        /// `is_own` says that the module was sought in the shader's own package.
         #[says(
             "the module `{path}` for {at} is in none of {folders}: correct the path, or the \
              package's folder in {}",
@@ -151,6 +160,8 @@ faults!(
             "`{name}` at {at} has an array with no length, which needs `var<storage>`: give it one"
         )]
         NoLength { name: Arc<str>, at: Location },
+        /// `what` is a size, an offset or a stride. `bytes` has naga's value for it, and then the
+        /// specification's.
         #[kind(Disputed)]
         #[says(
             "compilers disagree: `{name}` at {at} has the {what} {} in naga, but {} by the WGSL \
@@ -165,21 +176,24 @@ faults!(
             bytes: (usize, usize),
             cure: Vec<String>,
         },
+        /// This is appended to a message about something that is missing.
         #[says(". It may be behind an import that was skipped: {}", cause.worded(cures))]
         Skipped { cause: Fault },
+        /// This too is appended to such a message.
         #[kind(NotFound)]
         #[says(". If it is a variable of an imported module, name that module's file")]
         MayBeImported,
     }
 );
 
-impl Error {
-    /// For `user`, a token that stands for the value of `name`, which nothing gives. Only a
-    /// template may be left empty.
-    pub fn no_value(name: &str, user: &Token<'_>, at: Location) -> Error {
+impl WgslError {
+    /// The error for the token `user`, which stands for the value of `name`, when nothing gives
+    /// that value. A template such as `{{NAME}}` has a cure of its own, since only a template may
+    /// be left empty.
+    pub fn no_value(name: &str, user: &WgslToken<'_>, at: Location) -> WgslError {
         match template(user.text) {
-            Some(_) => Error::OpenTemplate { name: shown(name), at },
-            None => Error::NoDefine { name: shown(name), at },
+            Some(_) => WgslError::OpenTemplate { name: shown(name), at },
+            None => WgslError::NoDefine { name: shown(name), at },
         }
     }
 }

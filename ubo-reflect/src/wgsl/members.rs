@@ -1,16 +1,21 @@
-//! Finds which of a struct's members are there, before any of them is read.
+//! Splits the body of a struct into its members, and drops those that WESL's `@if` switches off.
+//!
+//! This comes before any member is read, so that the names in a switched-off member are never
+//! looked up. With `undefined(FOG)`, the struct `{ @if(FOG) fog: Fog, color: vec4f }` has one
+//! member, and `Fog` need not exist.
 
 use std::ops::Range;
 
-use super::conditions::{Chain, Truth};
-use super::directives::Text;
-use super::tokens::{Token, attribute};
+use super::conditions::{BranchChain, Truth};
+use super::text::WgslText;
+use super::tokens::{WgslToken, attribute};
 use crate::fault::Result;
 
-/// The tokens of each member in `body`, with its attributes and its comma, less those that an `@if`
-/// switches off. `body` has the struct's braces. Fails if only the host could tell.
-pub(super) fn present(text: &Text<'_>, body: Range<usize>) -> Result<Vec<Range<usize>>> {
-    let (mut members, mut chain) = (Vec::new(), Chain::default());
+/// The range of tokens of each member that is switched on, including its attributes and its comma.
+/// `body` includes the struct's braces. Fails if only the host could tell whether a member is
+/// there.
+pub(super) fn present(text: &WgslText<'_>, body: Range<usize>) -> Result<Vec<Range<usize>>> {
+    let (mut members, mut chain) = (Vec::new(), BranchChain::default());
     let mut start = body.start + 1;
     while start < body.end && text.tokens[start].text != "}" {
         let (mut rest, mut is_on) = (&text.tokens[start..body.end], true);
@@ -21,10 +26,11 @@ pub(super) fn present(text: &Text<'_>, body: Range<usize>) -> Result<Vec<Range<u
             }
             rest = after;
         }
+
         let member = &rest[..member_len(rest)];
         let end = body.end - rest.len() + member.len();
-        // What is not one name, a colon and a type may hide other members. So it is kept, and
-        // reading it is an error.
+        // Text that is not one name, a colon and a type may hide another member, as after a missing
+        // comma. So it is kept even if it is switched off, and reading it gives the error.
         let is_whole = member.iter().rposition(|token| token.text == ":") == Some(1);
         members.extend((is_on || !is_whole).then_some(start..end));
         start = end;
@@ -32,15 +38,16 @@ pub(super) fn present(text: &Text<'_>, body: Range<usize>) -> Result<Vec<Range<u
     Ok(members)
 }
 
-/// How many of `tokens` come before the struct's closing brace, or up to and with the next comma
-/// outside any brackets.
-fn member_len(tokens: &[Token<'_>]) -> usize {
+/// The number of tokens in the member that starts `tokens`: up to and including the next comma
+/// outside all brackets, or up to the struct's closing brace.
+fn member_len(tokens: &[WgslToken<'_>]) -> usize {
     let (mut parentheses, mut templates) = (0, 0);
     for (index, token) in tokens.iter().enumerate() {
         match token.text {
             "}" => return index,
             "(" | "[" => parentheses += 1,
             ")" | "]" => parentheses -= 1,
+            // Inside parentheses, `<` and `>` may be operators.
             _ if parentheses > 0 => {}
             "<" => templates += 1,
             ">" => templates -= 1,

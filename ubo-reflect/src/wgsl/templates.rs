@@ -1,5 +1,9 @@
-//! Replaces `{{NAME}}` and `${NAME}` in a file's text, as a host does before anything else reads
-//! it.
+//! Replaces `{{NAME}}` and `${NAME}` in a file's text, as a host does with string replacement
+//! before anything else reads the shader.
+//!
+//! With `defines(EXTRA = "glow: f32,")`, the text `struct P { {{EXTRA}} }` becomes
+//! `struct P { glow: f32, }`. With `undefined(EXTRA)`, nothing is left there. These templates have
+//! nothing to do with WGSL's template lists, such as the `<f32>` of `vec3<f32>`.
 
 use std::collections::HashMap;
 
@@ -8,7 +12,7 @@ use crate::fault::Result;
 use crate::files::Loader;
 use crate::options::ReadOptions;
 
-/// The text for each name that the options speak of. An undefined one has none.
+/// The replacement for each name that the options mention. That of an undefined name is empty.
 pub(super) struct Templates<'a>(HashMap<&'a str, &'a str>);
 
 impl<'a> Templates<'a> {
@@ -18,12 +22,15 @@ impl<'a> Templates<'a> {
         Templates(undefined.chain(defined).collect())
     }
 
-    /// `text`, from the file `shown`, with each template of a known name replaced. Any other stays,
-    /// and is an error for a block that depends on it.
+    /// Replaces each template of a known name in `text`, which is from the file `shown`. Any other
+    /// template stays, and becomes an error for a block that depends on it. The replacements count
+    /// against the `loader`'s limit on size.
     pub fn fill(&self, text: String, shown: &str, loader: &mut Loader<'_>) -> Result<String> {
         if self.0.is_empty() || !(text.contains("{{") || text.contains("${")) {
             return Ok(text);
         }
+
+        // `copied` is how many bytes of `text` have been dealt with.
         let (mut filled, mut copied) = (String::new(), 0);
         for (at, _) in text.match_indices(['{', '$']) {
             let found = (at >= copied).then(|| template(&text[at..])).flatten();
@@ -40,8 +47,11 @@ impl<'a> Templates<'a> {
     }
 }
 
-/// Keeps the numbers of the lines after `value`. To WGSL a form feed ends a line too, and so a
-/// comment, but it is not counted. A directive needs a real line.
+/// Makes `value` take up one line, so that messages keep the right numbers for the lines after it.
+///
+/// Each line break becomes a form feed. In WGSL that ends a line too, and so a `//` comment, but
+/// the lexer does not count it. A value with a `#` keeps its line breaks, since a directive needs a
+/// real line.
 fn on_one_line(value: &str) -> String {
     let value = value.replace("\r\n", "\n").replace('\r', "\n");
     if value.contains('#') { value } else { value.replace('\n', "\x0C") }
