@@ -181,8 +181,8 @@ impl Trials<'_, '_> {
             // Queue one trial for each further guess. The host may switch whole declarations on and
             // off, so its names do not count if they only enclose a declaration, or if the first
             // reading has none.
-            let basis = new_error
-                .map_or_else(|| reading.basis_of(key), |new_error| new_error.under.clone());
+            let basis =
+                new_error.map_or_else(|| reading.basis_of(key), |error| error.under.clone());
             let enclosing = reading.guesses.open(&in_trial.under).filter(|it| !it.is_for_host);
             let questions = reading.guesses.open(&basis).chain(enclosing);
             for question in questions.filter(|it| !it.is_for_host || !original.shapes.is_empty()) {

@@ -28,7 +28,7 @@ pub(super) trait Declarations {
     fn base(&self, name: &str) -> Option<crate::Result<Declared>>;
     /// The value of the constant or variable `name`. Of a variable, only the lengths are known.
     fn constant(&self, name: &str) -> Option<ExprValue>;
-    /// Is called with each intermediate value, and may round it to single precision.
+    /// Sees each intermediate value, and may round it to single precision.
     fn fold(&self, value: ExprValue) -> ExprValue;
 }
 

@@ -160,9 +160,8 @@ pub(super) fn list_contents<'a>(
                     // A token with another doubt than the first is under a condition that starts or
                     // ends inside the declaration.
                     let in_other_branch = tokens.iter().find(|token| token.doubt != first.doubt);
-                    let inner_doubt = in_other_branch.and_then(|in_other_branch| {
-                        text.doubt(in_other_branch).or(text.doubt(&first))
-                    });
+                    let inner_doubt =
+                        in_other_branch.and_then(|token| text.doubt(token).or(text.doubt(&first)));
                     let (name, body) = (tokens[name_index], statement.start + name_index + 1..at);
                     contents.items.entry(name.text).or_default().push(items.len());
                     items.push(WgslItem {
@@ -274,11 +273,11 @@ impl<'a> ModuleContents<'a> {
                     path.truncate(prefixes.last().copied().unwrap_or(0));
                 }
                 ("as", name) => alias = Some(name),
-                (previous, part) => {
+                (previous, segment) => {
                     // Early naga_oil has `#import module A, B`, which means `module::{A, B}`.
                     let follows_module = !matches!(previous, "::" | "{" | ",") && !path.is_empty();
                     prefixes.extend(follows_module.then_some(path.len()));
-                    path.push(part);
+                    path.push(segment);
                 }
             }
         }

@@ -128,7 +128,7 @@ impl<'a> NameResolver<'a> {
         let Modules { all, items, prelude_end, .. } = &self.modules;
         let Some(in_shader) = all[ROOT].contents.items.get(name) else { return Ok(None) };
         // WESL's linkers rename neither the shader's own declarations nor a module's uses of WGSL's
-        // names. So an `alias f16 = f32;` in the shader applies to every module.
+        // names. So an `alias f16 = f32;` in the shader applies to WESL modules too.
         let is_captured = is_predeclared && !all[module].is_for_naga_oil;
         match is_captured || in_shader.iter().all(|&item| items[item].body.end <= *prelude_end) {
             true => self.in_module(ROOT, name, token, 0),

@@ -8,7 +8,7 @@
 //! array<f32, #{COUNT}u>   gives   array  <  f32  ,  #{COUNT}u  >
 //! ```
 //!
-//! The loops work on bytes, and avoid iterators, since a procedural macro runs them unoptimised.
+//! The main loops go byte by byte, since a procedural macro runs them unoptimised.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub(super) struct WgslToken<'a> {
     pub line: u32,
     /// An index into the shader's list of files.
     pub file: u32,
-    /// Is set if the token is under an `#if` that cannot be decided, and so may not be there. It is
+    /// `Some` if the token is under an `#if` that cannot be decided, and so may not be there. It is
     /// an index into the shader's list of such doubts.
     pub doubt: Option<u32>,
 }

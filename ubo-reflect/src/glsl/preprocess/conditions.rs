@@ -220,7 +220,7 @@ impl Conditions {
         })
     }
 
-    /// Is told that the text defines `name`, at a line whose enclosing conditions have the
+    /// Notes that the text defines `name`, at a line whose enclosing conditions have the
     /// questions `under`. If one of those is about `name` itself, the definition is an include
     /// guard or a default. That question is then answered, and leaves `under`.
     ///

@@ -45,8 +45,7 @@ pub struct OffText {
 /// Why text is switched off, worded for a message, and the questions that could switch it on.
 type WhyOff<'a> = (&'a Arc<str>, &'a Basis);
 
-/// Is given the switched-off lines one by one, and remembers enough to follow a declaration across
-/// them.
+/// Takes switched-off lines one by one, and remembers enough to follow a declaration across them.
 #[derive(Default)]
 pub(super) struct Skimmer {
     pub found: OffText,
@@ -70,7 +69,7 @@ pub(super) struct Skimmer {
 }
 
 impl Skimmer {
-    /// Is called at each directive, since that may end a branch. Returns whether the switched-off
+    /// Resets the skimmer at a directive, which may end a branch. Returns whether the switched-off
     /// text before it stopped in the middle of a statement.
     pub fn interrupt(&mut self) -> bool {
         // Branches need not balance their braces.
@@ -158,8 +157,7 @@ impl Skimmer {
         Ok(())
     }
 
-    /// Skims tokens that are not a directive: it skips function bodies, and looks at each other
-    /// token together with the one before.
+    /// Looks at each token of `line` together with the one before, except in function bodies.
     fn skim_tokens(&mut self, line: &[GlslToken], off: WhyOff<'_>) {
         let before = self.previous.take();
         let mut previous = before.as_ref();
@@ -203,7 +201,8 @@ impl Skimmer {
 
         // A `;` ends a default if no type and name have followed the keyword, as in
         // `layout(std140) uniform;` or `uniform layout(std140);`.
-        let is_default = self.since_keyword.is_some_and(|count| count < 2 || previous.is(")"));
+        let lacks_type_and_name = |count: usize| count < 2 || previous.is(")");
+        let is_default = self.since_keyword.is_some_and(lacks_type_and_name);
         let name = match &*token.text {
             _ if under.is_empty() => return,
             ";" if is_default => DEFAULTS.into(),

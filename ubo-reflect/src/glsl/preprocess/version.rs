@@ -12,7 +12,7 @@ use crate::glsl::expr::{NameSource, evaluate};
 use crate::glsl::lex::{GlslToken, TokenKind};
 
 impl Preprocessor<'_, '_> {
-    /// Is called at each `#version` of the shader's own file. A file may hold several stages, each
+    /// Follows each `#version` of the shader's own file. A file may hold several stages, each
     /// with its own `#version`. Each stage is compiled alone, so it forgets the macros and includes
     /// of the one before.
     pub(super) fn start_stage(&mut self, line: &[GlslToken]) -> Result<()> {

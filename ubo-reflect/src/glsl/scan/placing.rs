@@ -19,11 +19,11 @@ const DEFAULT_REFERENCE_ALIGN: usize = 16;
 #[derive(Default)]
 pub(super) struct RecordPlacer {
     /// The copies with offsets, by the address of the declared struct and the rules.
-    placed: HashMap<(*const Record, Rules), PlacedRecord>,
+    placed: HashMap<(*const Record, Rules), LaidOutStruct>,
 }
 
 /// A struct that has been laid out under one set of rules.
-struct PlacedRecord {
+struct LaidOutStruct {
     /// The struct as it was declared. Its address is the key, so it is kept alive, or a later
     /// struct might get the same address.
     _declared: Arc<Record>,
@@ -39,7 +39,7 @@ impl RecordPlacer {
             let key = (Arc::as_ptr(inner), rules);
             if !self.placed.contains_key(&key) {
                 let placed = Arc::new(self.place(Record::clone(inner), rules, is_vulkan)?);
-                self.placed.insert(key, PlacedRecord { _declared: inner.clone(), placed });
+                self.placed.insert(key, LaidOutStruct { _declared: inner.clone(), placed });
             }
             let lengths: Vec<_> = member.ty.lengths().collect();
             member.ty = Declared::Struct(self.placed[&key].placed.clone()).arrays(&lengths);
