@@ -1,9 +1,13 @@
-//! Why an expression has no value.
+//! The reasons why a constant expression has no value, such as a division by 0.
+//!
+//! Each is worded as a clause that can follow "since", as in "`1 / 0` is undefined". The evaluator
+//! does not know what the expression was for, so the reader that called it writes the rest of the
+//! message: what needed the value, at which line, and what to do.
 
 use std::fmt;
 use std::sync::Arc;
 
-/// It is worded to follow "since". The reader adds the place and the cure.
+/// Why a constant expression has no value.
 #[derive(Clone, Debug)]
 pub(crate) enum ExprCause {
     /// An operation with no result, such as `1 / 0`.
@@ -12,16 +16,22 @@ pub(crate) enum ExprCause {
     OutOfRange(f64, &'static str),
     /// A function or a constructor that is not evaluated, at least with these arguments.
     NotEvaluated(Arc<str>),
+    /// The constructor of this name has too few components for its vector.
     TooFewComponents(Arc<str>),
+    /// An array or a struct stands where a scalar or a vector should.
     NoNumber,
+    /// This float stands where an integer should.
     NoInteger(f64),
     VectorForInteger,
+    /// Something without elements is indexed, or is asked for its length.
     NoElements,
+    /// This index is out of range.
     Index(i64),
+    /// The name after a `.` is neither a member of the struct nor components of the vector.
     NoField(Arc<str>),
-    /// The limit that the nesting passes.
+    /// The expression, or the value that it builds, nests deeper than this limit.
     TooDeep(usize),
-    /// The reader's own reason why a value is opaque.
+    /// A reason that the reader has worded itself, such as why a value is `ExprValue::Opaque`.
     Opaque(Arc<str>),
 }
 

@@ -1,11 +1,19 @@
-//! The built-in functions, by their names in GLSL. Only those are here whose results every compiler
-//! agrees on.
+//! Evaluates the constructors of scalars and vectors, and the built-in functions. A function's name
+//! in GLSL and its arguments' values go in, and its value comes out.
+//!
+//! A wrong array length would be worse than none, so a function is evaluated only where every
+//! compiler agrees on the result. `sqrt(16.0)` is 4, but `sqrt(2.0)` and `sin(x)` give
+//! [`ExprCause::NotEvaluated`].
 
 use super::cause::ExprCause;
 use super::number::{Number, NumberType};
 use super::value::ExprValue;
 
-/// The constructor `name` of a scalar or a vector, which has `len` components of `ty`.
+/// `pow` and `exp2` are evaluated only for whole exponents from 0 up to, but not including, this.
+const EXPONENT_LIMIT: f64 = 64.0;
+
+/// Evaluates the constructor `name` of a scalar or a vector, which has `len` components of type
+/// `ty`. A single scalar fills all the components, and surplus components are dropped.
 pub(crate) fn vector(
     name: &str,
     ty: NumberType,
@@ -16,8 +24,8 @@ pub(crate) fn vector(
     for argument in arguments {
         numbers.extend(argument.numbers()?.iter().map(|number| number.cast(ty)));
     }
-    if let [all] = numbers[..] {
-        numbers.resize(len.into(), all);
+    if let [only] = numbers[..] {
+        numbers.resize(len.into(), only);
     }
     numbers
         .get(..len.into())
@@ -25,20 +33,25 @@ pub(crate) fn vector(
         .ok_or_else(|| ExprCause::TooFewComponents(name.into()))
 }
 
+/// Evaluates the built-in function `name`, one component at a time.
 pub(crate) fn call(name: &str, arguments: &[ExprValue]) -> Result<ExprValue, ExprCause> {
     ExprValue::componentwise(arguments, &|numbers| {
-        let result =
-            numbers.iter().map(|number| number.ty()).reduce(NumberType::common).and_then(|ty| {
-                let numbers: Vec<Number> = numbers.iter().map(|number| number.cast(ty)).collect();
-                let exact = (!ty.is_float()).then(|| of_integers(name, &numbers, ty));
-                exact.flatten().or_else(|| of_floats(name, &numbers, ty))
-            });
+        let common_type = numbers.iter().map(|number| number.ty()).reduce(NumberType::common);
+        let result = common_type.and_then(|ty| {
+            let numbers: Vec<Number> = numbers.iter().map(|number| number.cast(ty)).collect();
+            // Integers convert to floats for a function that takes only floats, such as `sqrt`.
+            let exact = (!ty.is_float()).then(|| of_integers(name, &numbers, ty));
+            exact.flatten().or_else(|| of_floats(name, &numbers, ty))
+        });
         result.ok_or_else(|| ExprCause::NotEvaluated(name.into()))
     })
 }
 
+/// The function `name` of `numbers`, which are integers of type `ty`. `None` if it is not evaluated
+/// for such arguments.
 fn of_integers(name: &str, numbers: &[Number], ty: NumberType) -> Option<Number> {
     let values: Vec<i128> = numbers.iter().map(|number| number.whole()).collect();
+    // The bits of the first argument in the width of its type, without the sign's extension.
     let bits = values[0] & ((1 << ty.bits()) - 1);
     let (value, ty) = match (name, &values[..]) {
         ("abs", &[x]) => (x.abs(), ty),
@@ -54,11 +67,13 @@ fn of_integers(name: &str, numbers: &[Number], ty: NumberType) -> Option<Number>
     Some(Number::new(value, ty))
 }
 
+/// The function `name` of `numbers`, which have the type `ty`, in floating point. `None` if it is
+/// not evaluated for such arguments.
 fn of_floats(name: &str, numbers: &[Number], ty: NumberType) -> Option<Number> {
     let values: Vec<f64> = numbers.iter().map(|number| number.real()).collect();
     let power = |base: f64, exponent: f64| {
-        (exponent.fract() == 0.0 && (0.0..64.0).contains(&exponent))
-            .then(|| (0..exponent as u32).fold(1.0, |all, _| all * base))
+        (exponent.fract() == 0.0 && (0.0..EXPONENT_LIMIT).contains(&exponent))
+            .then(|| (0..exponent as u32).fold(1.0, |product, _| product * base))
     };
     let value = match (name, &values[..]) {
         ("abs", &[x]) => x.abs(),
@@ -76,13 +91,16 @@ fn of_floats(name: &str, numbers: &[Number], ty: NumberType) -> Option<Number> {
         ("mod", &[x, y]) if y != 0.0 => x - y * (x / y).floor(),
         ("pow", &[x, y]) => power(x, y)?,
         ("exp2", &[x]) => power(2.0, x)?,
+        // These two are evaluated only where the result is a whole number.
         ("log2", &[x]) => {
             (x as u64).checked_ilog2().filter(|log| (1_u64 << log) as f64 == x)?.into()
         }
         ("sqrt", &[x]) => Some((x as u64).isqrt() as f64).filter(|root| root * root == x)?,
         _ => return None,
     };
-    let least =
+
+    // If the arguments are integers, the result has the float type that they convert to.
+    let converted =
         if ty == NumberType::AbstractInt { NumberType::AbstractFloat } else { NumberType::FLOAT };
-    Some(Number::Float(value, if ty.is_float() { ty } else { least }))
+    Some(Number::Float(value, if ty.is_float() { ty } else { converted }))
 }

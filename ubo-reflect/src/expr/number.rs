@@ -1,13 +1,20 @@
-//! Scalar values, and their operators.
+//! The scalars of constant expressions, with their conversions and their operators. An operator is
+//! given as its text, such as `"<<"`.
+//!
+//! Each [`Number`] carries its type in the shader, so that arithmetic wraps as it does there:
+//! `uint8_t(200) + uint8_t(100)` is 44. An integer is held in an `i128`, which has room for every
+//! `int64_t` and every `uint64_t`, and is cut to its type's width after each operation.
 
 use ubo_layout::Scalar;
 
+/// The type of a scalar in a constant expression.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum NumberType {
-    /// WGSL's integer with no suffix. It has 64 bits, and converts to any other number.
+    /// The type of a WGSL integer with no suffix. It has 64 bits, and converts to any other number.
     AbstractInt,
-    /// WGSL's float with no suffix.
+    /// The type of a WGSL float with no suffix, which has 64 bits.
     AbstractFloat,
+    /// A concrete type, which a variable can have.
     Of(Scalar),
 }
 
@@ -28,11 +35,12 @@ impl NumberType {
     }
 
     pub fn bits(self) -> u32 {
-        if let NumberType::Of(scalar) = self { 8 * scalar.size() as u32 } else { 64 }
+        if let NumberType::Of(scalar) = self { 8 * scalar.size() as u32 } else { i64::BITS }
     }
 
-    /// The type that an operator converts both operands to: a float before an integer, a concrete
-    /// type before an abstract one, then the wider, then the unsigned.
+    /// The type that an operator converts both operands to. The first rule that tells them apart
+    /// decides: a number wins over a `bool`, a float over an integer, a concrete type over an
+    /// abstract one, the wider over the narrower, and an unsigned type over a signed one.
     pub fn common(self, other: NumberType) -> NumberType {
         let rank = |ty: NumberType| {
             let is_concrete = matches!(ty, NumberType::Of(_));
@@ -42,11 +50,12 @@ impl NumberType {
     }
 }
 
+/// A scalar value and its type.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Number {
-    /// Always in the range of its type. A `bool` is 0 or 1.
+    /// The value is always in the range of its type. A `bool` is 0 or 1.
     Integer(i128, NumberType),
-    /// In double precision, whatever its type. Each reader rounds as its language does.
+    /// The value has double precision, whatever its type. Each reader rounds as its language does.
     Float(f64, NumberType),
 }
 
@@ -59,12 +68,13 @@ impl From<bool> for Number {
 impl Number {
     /// `value` as a `ty`. An integer type keeps the low bits.
     pub fn new(value: i128, ty: NumberType) -> Number {
-        let spare = 128 - ty.bits();
+        let spare_bits = i128::BITS - ty.bits();
         match ty {
             NumberType::BOOL => (value != 0).into(),
             _ if ty.is_float() => Number::Float(value as f64, ty),
             _ if ty.is_unsigned() => Number::Integer(value & ((1 << ty.bits()) - 1), ty),
-            _ => Number::Integer(value << spare >> spare, ty),
+            // Shifting up and back down copies the type's sign bit into the spare bits.
+            _ => Number::Integer(value << spare_bits >> spare_bits, ty),
         }
     }
 
@@ -73,6 +83,7 @@ impl Number {
         ty
     }
 
+    /// The value as an `f64`, which may round a large integer.
     pub fn real(self) -> f64 {
         match self {
             Number::Integer(value, _) => value as f64,
@@ -100,6 +111,7 @@ impl Number {
         }
     }
 
+    /// The value as a `ty`. A float becomes an integer by rounding towards zero.
     pub fn cast(self, ty: NumberType) -> Number {
         match ty {
             NumberType::BOOL => self.is_true().into(),
@@ -108,26 +120,29 @@ impl Number {
         }
     }
 
-    /// `None` where the operator does not take such a number.
+    /// Applies `!`, `-`, `~` or `+`. `None` for `~` on a float.
     pub fn unary(self, operator: &str) -> Option<Number> {
         Some(match (operator, self) {
             ("!", _) => (!self.is_true()).into(),
             ("-", Number::Float(value, ty)) => Number::Float(-value, ty),
-            ("-", Number::Integer(value, ty)) => Number::new(-value, arithmetic(ty)),
-            ("~", Number::Integer(value, ty)) => Number::new(!value, arithmetic(ty)),
+            ("-", Number::Integer(value, ty)) => Number::new(-value, arithmetic_type(ty)),
+            ("~", Number::Integer(value, ty)) => Number::new(!value, arithmetic_type(ty)),
             ("~", Number::Float(..)) => return None,
             _ => self,
         })
     }
 
-    /// `None` where the result is undefined.
+    /// Applies a binary operator. Except in a shift, both operands are first converted to their
+    /// common type. `None` where the result is undefined, as for a division by 0, a shift by the
+    /// type's width or more, a bitwise operator on floats, or an abstract integer that overflows.
     pub fn binary(self, operator: &str, right: Number) -> Option<Number> {
         if let "<<" | ">>" = operator {
             let Number::Integer(value, ty) = self else { return None };
             let by = Some(right.whole()).filter(|by| (0..ty.bits().into()).contains(by))?;
             let shifted = if operator == "<<" { value << by } else { value >> by };
-            return Some(Number::new(shifted, arithmetic(ty)));
+            return Some(Number::new(shifted, arithmetic_type(ty)));
         }
+
         let ty = self.ty().common(right.ty());
         let (left, right) = (self.cast(ty), right.cast(ty));
         let order = match ty.is_float() {
@@ -152,8 +167,8 @@ impl Number {
             "&" => Number::new(left.whole() & right.whole(), ty),
             _ => {
                 let exact = of_integers(left.whole(), operator, right.whole())?;
-                let result = Number::new(exact, arithmetic(ty));
-                // Only concrete integers wrap.
+                let result = Number::new(exact, arithmetic_type(ty));
+                // A concrete integer wraps, but in WGSL an abstract one must not overflow.
                 return (ty != NumberType::AbstractInt || result.whole() == exact)
                     .then_some(result);
             }
@@ -161,8 +176,9 @@ impl Number {
     }
 }
 
-/// `#if` does arithmetic on truth values, as on `int`s.
-fn arithmetic(ty: NumberType) -> NumberType {
+/// The type of the result of arithmetic on a `ty`. `#if` does arithmetic on truth values as on
+/// `int`s.
+fn arithmetic_type(ty: NumberType) -> NumberType {
     if ty == NumberType::BOOL { NumberType::INT } else { ty }
 }
 

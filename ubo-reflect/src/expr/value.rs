@@ -1,4 +1,11 @@
-//! The values of constant expressions: scalars, vectors, arrays and structs.
+//! The values of constant expressions: scalars, vectors, arrays and structs, with indexing,
+//! selection by `.`, and operations on each component.
+//!
+//! A value that the reader cannot work out need not be an error. It is *opaque*: only its lengths
+//! are known, so that `.length()` of a uniform array still has a value, and it carries the reason
+//! to report if its numbers are ever needed.
+//!
+//! Values share their elements through `Arc`, so a clone is cheap however large the value.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,26 +14,37 @@ use super::cause::ExprCause;
 use super::number::{Number, NumberType};
 use crate::limits::TYPE_NESTING;
 
+/// The most components that a vector has.
+const MAX_COMPONENTS: usize = 4;
+/// The three sets of letters for a vector's components, one set after another.
+const COMPONENT_LETTERS: &str = "xyzwrgbastpq";
+
+/// The value of a constant expression.
 #[derive(Clone, Debug)]
 pub(crate) enum ExprValue {
     Number(Number),
     Vector(Arc<[Number]>),
-    /// An array, or a struct if it has names. An array's numbers are cast to the type as they are
-    /// taken out, so that a cast copies nothing, however large the array.
+    /// An array or a struct. For an array of numbers, the second value is the type that they are
+    /// cast to as they are taken out, so that a cast copies nothing, however large the array.
     Composite(Arc<Composite>, Option<NumberType>),
-    /// Only its lengths are known, outermost first. The text says why.
+    /// A value that is not known. It has the lengths of its array levels, outermost first, and the
+    /// reason why nothing else is known.
     Opaque(Arc<[usize]>, Arc<str>),
 }
 
+/// The elements of an array, or the members of a struct.
 #[derive(Debug)]
 pub(crate) struct Composite {
     items: Vec<ExprValue>,
+    /// The index in `items` of each member of a struct. It is empty for an array.
     names: HashMap<Arc<str>, usize>,
+    /// The levels of arrays and structs in this value, itself included.
     depth: usize,
 }
 
 impl ExprValue {
-    /// An array if there are no `names`.
+    /// A struct whose members have these `names`, or an array if there are no names. Fails if it
+    /// nests too deep.
     pub fn composite(
         items: Vec<ExprValue>,
         names: impl IntoIterator<Item = Arc<str>>,
@@ -39,13 +57,14 @@ impl ExprValue {
         if depth > TYPE_NESTING {
             return Err(ExprCause::TooDeep(TYPE_NESTING));
         }
+
         let names: HashMap<_, _> = names.into_iter().zip(0..items.len()).collect();
         let ty = items.iter().filter_map(ExprValue::ty).reduce(NumberType::common);
         let ty = ty.filter(|_| names.is_empty());
         Ok(ExprValue::Composite(Arc::new(Composite { items, names, depth }), ty))
     }
 
-    /// A scalar if there is just one.
+    /// A vector of `numbers`, or a scalar if there is just one.
     pub fn of(numbers: &[Number]) -> ExprValue {
         if let [number] = *numbers {
             ExprValue::Number(number)
@@ -54,7 +73,8 @@ impl ExprValue {
         }
     }
 
-    /// The type of its numbers, if they have just one.
+    /// The type of the value's numbers. `None` for a struct, an array of structs, or an opaque
+    /// value.
     pub fn ty(&self) -> Option<NumberType> {
         match self {
             ExprValue::Number(number) => Some(number.ty()),
@@ -72,7 +92,7 @@ impl ExprValue {
         }
     }
 
-    /// Applies `function` to the components of a scalar or a vector.
+    /// Applies `function` to the components of a scalar or a vector. Other values stay as they are.
     pub fn map(self, function: &dyn Fn(Number) -> Number) -> ExprValue {
         match self {
             ExprValue::Number(number) => ExprValue::Number(function(number)),
@@ -83,7 +103,7 @@ impl ExprValue {
         }
     }
 
-    /// Whether this is the scalar `truth`.
+    /// Whether this is a scalar that, as a condition, is `truth`.
     pub fn is(&self, truth: bool) -> bool {
         matches!(self, ExprValue::Number(number) if number.is_true() == truth)
     }
@@ -126,7 +146,7 @@ impl ExprValue {
         Ok(ExprValue::of(&components.collect::<Result<Vec<_>, _>>()?))
     }
 
-    /// How many elements or components it has.
+    /// How many elements an array has, or how many components a vector has.
     pub fn length(&self) -> Result<usize, ExprCause> {
         match self {
             ExprValue::Vector(numbers) => Ok(numbers.len()),
@@ -138,6 +158,7 @@ impl ExprValue {
         }
     }
 
+    /// The value of `self[index]`.
     pub fn index(&self, index: i64) -> Result<ExprValue, ExprCause> {
         let len = self.length()?;
         let index =
@@ -152,16 +173,18 @@ impl ExprValue {
         })
     }
 
-    /// A struct's field, or components such as `xy`.
+    /// The value of `self.name`, where `name` is a struct's member, or a vector's components, such
+    /// as `xy`.
     pub fn select(&self, name: &str) -> Result<ExprValue, ExprCause> {
         let missing = || ExprCause::NoField(name.into());
         if let ExprValue::Composite(structure, _) = self {
             return Ok(structure.items[*structure.names.get(name).ok_or_else(missing)?].clone());
         }
         let numbers = self.numbers()?;
-        let component = |letter| numbers.get("xyzwrgbastpq".find(letter)? % 4).copied();
+        let component =
+            |letter| numbers.get(COMPONENT_LETTERS.find(letter)? % MAX_COMPONENTS).copied();
         let picked: Option<Vec<Number>> = name.chars().map(component).collect();
-        let picked = picked.filter(|picked| (1..=4).contains(&picked.len()));
+        let picked = picked.filter(|picked| (1..=MAX_COMPONENTS).contains(&picked.len()));
         picked.map(|picked| ExprValue::of(&picked)).ok_or_else(missing)
     }
 }
