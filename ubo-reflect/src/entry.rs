@@ -1,4 +1,9 @@
-//! One block of a shader or a program, with all that can find it.
+//! One block of a shader or of a linked GL program, with everything that can find it: its names,
+//! its kind and its binding. `find` picks among a list of entries without looking at the blocks.
+//!
+//! A block has several names. `uniform Scene { Camera view; } scene;` is found by `Scene`, by its
+//! instance name `scene`, and since it only wraps a struct, by `Camera` and by `view`. [`Key`]
+//! ranks these ways.
 
 use std::sync::Arc;
 
@@ -6,25 +11,31 @@ use ubo_layout::BlockKind;
 
 use crate::location::Location;
 
-/// `B` is the block itself, or why it cannot be read. That refuses only those who ask for it.
+/// A label is cut after this many characters, since a message may list many labels.
+const MAX_LABEL_CHARS: usize = 256;
+
+/// A block and the ways to find it. `B` is the block itself, usually in a `Result`: a block that
+/// cannot be read is still listed, and is an error only for a caller who asks for it.
 #[derive(Clone, Debug)]
 pub struct Entry<B> {
-    /// Empty if a module gives it none.
+    /// The block's own name. It is empty if a SPIR-V module has no name for the block.
     pub name: Arc<str>,
-    /// Whether a module gives the block itself no name, so that its binding finds it. `name` may
-    /// then be that of its variable, or of the struct that it wraps.
+    /// Whether a SPIR-V module gives the block's type no name, so that its binding may find it.
+    /// `name` may then be that of its variable, or of the struct that it wraps.
     pub is_nameless: bool,
-    /// The name of its instance or variable.
+    /// The block's instance name, or the name of its variable.
     pub instance: Option<Arc<str>>,
-    /// The other names that find it.
+    /// The other names that find the block, each with the way in which it does.
     pub keys: Vec<(Key, Arc<str>)>,
     pub kind: BlockKind,
-    /// Whether the block has no variable, and is reached through an address.
+    /// Whether the block has no variable, and is reached through a buffer address.
     pub is_pointee: bool,
+    /// The descriptor set, which WGSL calls the group.
     pub set: Option<u32>,
-    /// `None` too if only the host knows it.
+    /// `None` if the shader gives no binding, or if it depends on something that only the host (the
+    /// Rust program that compiles the shader) knows.
     pub binding: Option<u32>,
-    /// The length of an array of blocks, which is `usize::MAX` if it is not known.
+    /// The length, if this is an array of blocks. It is `usize::MAX` if the length is not known.
     pub elements: Option<usize>,
     pub at: Location,
     pub block: B,
@@ -33,18 +44,21 @@ pub struct Entry<B> {
 /// The ways in which a name finds a block. An earlier way wins over a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
+    /// The block's own name.
     Own,
+    /// The block's instance name, or the name of its variable.
     Instance,
     /// The name of a struct that the block only wraps.
     WrappedStruct,
     /// The name of the member that holds that struct.
     WrappedMember,
-    /// Any of the names above as its author wrote it, if a composer has mangled it.
+    /// Any of the names above as its author wrote it, if a tool that composes shaders from modules
+    /// has mangled it: `View` for `package_render_View`.
     Plain,
 }
 
 impl<B> Entry<B> {
-    /// With no other names and no binding.
+    /// An entry with no other names and no binding.
     pub fn named(name: Arc<str>, kind: BlockKind, at: Location, block: B) -> Entry<B> {
         Entry {
             is_nameless: name.is_empty(),
@@ -61,7 +75,7 @@ impl<B> Entry<B> {
         }
     }
 
-    /// The same entry for another form of its block.
+    /// A copy of this entry that holds `block` in place of its own.
     pub fn with_block<C>(&self, block: C) -> Entry<C> {
         Entry {
             is_nameless: self.is_nameless,
@@ -75,23 +89,24 @@ impl<B> Entry<B> {
         }
     }
 
-    /// A name that finds the block, or else the call that does.
+    /// What a message calls the block: a name that finds it, or else the call of a method of
+    /// `ShaderBlocks` that does, such as `at(0, 2)`. It is empty if nothing finds the block.
     pub fn label(&self) -> String {
         let others = self.keys.iter().map(|(_, name)| name).chain(&self.instance);
         let name = [&self.name].into_iter().chain(others).find(|name| !name.is_empty());
         match (name, self.set.zip(self.binding)) {
-            (Some(name), _) => name.chars().take(256).collect(),
+            (Some(name), _) => name.chars().take(MAX_LABEL_CHARS).collect(),
             (None, Some((set, binding))) => format!("at({set}, {binding})"),
             (None, None) if self.kind == BlockKind::PushConstant => "push_constants()".into(),
             (None, None) => String::new(),
         }
     }
 
-    /// The best way in which `name` finds this block.
+    /// The best way in which `name` finds this block, if any does. An empty name finds nothing.
     pub fn key_of(&self, name: &str) -> Option<Key> {
         let own = [(Key::Own, Some(&self.name)), (Key::Instance, self.instance.as_ref())];
         let all = own.into_iter().chain(self.keys.iter().map(|(key, name)| (*key, Some(name))));
-        let same = all.filter(|(_, own)| own.is_some_and(|own| **own == *name));
-        same.map(|(key, _)| key).min().filter(|_| !name.is_empty())
+        let matching = all.filter(|(_, own)| own.is_some_and(|own| **own == *name));
+        matching.map(|(key, _)| key).min().filter(|_| !name.is_empty())
     }
 }

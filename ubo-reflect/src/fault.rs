@@ -1,5 +1,11 @@
-//! Errors stay typed until they are worded, since a cure depends on who is asking: the macros have
-//! options, and the library has `ShaderReader`.
+//! The error type of this crate, and the macro that declares its causes.
+//!
+//! Each message offers a *cure*, the edit that makes the error go away, and the cure depends on who
+//! is asking. A user of the macros has to add `defines(...)`, where a user of the library has to
+//! call `ShaderReader::define`. So a [`Fault`] holds its cause as typed data, and becomes text only
+//! in [`Fault::worded`], when the caller says how it spells each option ([`Cures`]).
+//!
+//! Each file declares its own causes with `faults!`, each beside its message.
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,23 +16,24 @@ pub type Result<T> = std::result::Result<T, Fault>;
 #[derive(Clone)]
 pub struct Fault(Arc<dyn FaultCause>);
 
-/// What ubo-core's `ErrorKind` is chosen by.
+/// The class of a fault. ubo-core turns each into one of its `ErrorKind`s.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FaultKind {
     /// The source cannot be read, or does not tell what a block holds.
     Invalid,
     /// The block is well formed, but compilers lay it out differently.
     Disputed,
+    /// The shader has no block or struct of the name, kind or binding that was asked for.
     NotFound,
     /// What the caller asks for does not fit the shader.
     Mismatch,
 }
 
-/// An enum that [`faults!`] declares.
+/// The data behind a [`Fault`]. `faults!` implements this for each enum that it declares.
 pub trait FaultCause: Send + Sync + 'static {
     fn kind(&self) -> FaultKind;
 
-    /// Writes the cause, its place and the cure.
+    /// Writes the message: what is wrong, at which file and line, and the cure.
     fn word(&self, f: &mut fmt::Formatter<'_>, cures: &Cures) -> fmt::Result;
 }
 
@@ -48,6 +55,7 @@ pub struct Cures {
 }
 
 impl Cures {
+    /// The spellings for users of the derives and of `include_blocks!`.
     pub const MACROS: &Cures = &Cures {
         defines: "`defines(...)`",
         undefined: "`undefined(...)`",
@@ -64,6 +72,7 @@ impl Cures {
         root: "the folder of your Cargo.toml",
     };
 
+    /// The spellings for users of `ShaderReader` and `ShaderBlocks`, who read shaders at run time.
     pub const LIBRARY: &Cures = &Cures {
         defines: "`ShaderReader::define` or a `#define` in the text",
         undefined: "`ShaderReader::undefine`",
@@ -85,7 +94,7 @@ impl Fault {
         self.0.kind()
     }
 
-    /// The message, with the cures that this caller has.
+    /// The message, with each option spelled as in `cures`.
     pub fn worded<'a>(&'a self, cures: &'a Cures) -> impl fmt::Display + 'a {
         struct Worded<'a>(&'a dyn FaultCause, &'a Cures);
         impl fmt::Display for Worded<'_> {
@@ -131,6 +140,7 @@ macro_rules! faults {
         impl $crate::fault::FaultCause for $name {
             fn kind(&self) -> $crate::fault::FaultKind {
                 use $crate::fault::FaultKind;
+                // The array starts with the variant's own kind, if the variant states one.
                 match self {
                     $($name::$variant { .. } => [$(FaultKind::$kind,)? FaultKind::Invalid][0]),+
                 }

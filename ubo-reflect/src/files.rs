@@ -1,11 +1,17 @@
-//! The files of a shader: where they come from, how an include finds one, and how they become text.
+//! Finds the files of a shader, and turns their bytes into text.
+//!
+//! The readers never touch the file system. They go through the trait [`Files`], which `Disk`
+//! implements, as do the tests and the fuzzers with files in memory. For one shader, a [`Loader`]
+//! looks for each include in a list of folders, gives its text with uniform line ends, and keeps
+//! the total under [`SOURCE_BYTES`].
+//!
+//! A file has two names: the path as someone wrote it, which messages show, and a canonical name,
+//! which is the same however a path leads to the file.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io;
 use std::rc::Rc;
-use std::{env, fs};
 
 use crate::fault::{Cures, Result, faults};
 use crate::options::ReadOptions;
@@ -13,27 +19,35 @@ use crate::options::ReadOptions;
 /// The limit on the bytes of a shader's text and the files that it brings in, together.
 pub const SOURCE_BYTES: usize = 4 << 20;
 
+/// A file with a NUL among this many first bytes is taken to be no UTF-8 text. UTF-16 has one in
+/// its first characters, and SPIR-V in its version number.
+const SNIFFED_BYTES: usize = 8;
+
 /// What a reader starts from.
 #[derive(Clone, Copy)]
 pub enum Input<'a> {
-    /// A path. The host may define macros that the options do not speak of.
+    /// The path of a file. The host (the Rust program that compiles the shader) may define macros
+    /// that the options do not mention, so a block that depends on such a macro is refused.
     File(&'a str),
-    /// A text or a module as it goes to the compiler. Only the options lead from it to a file.
+    /// A text or a module exactly as it goes to the compiler. No file is opened for it, unless the
+    /// options name a file or a folder.
     Bytes(&'a [u8]),
 }
 
 /// The files under one folder, by the name that naga_oil's `#define_import_path` gives each.
 pub type ImportPaths = HashMap<String, Vec<String>>;
 
-/// The result of each search for [`ImportPaths`], by the folder and whether it went into others.
-type Searches = RefCell<HashMap<(String, bool), Rc<ImportPaths>>>;
+/// A cache of [`ImportPaths`]. The key is the folder that was searched, and whether the search went
+/// into its subfolders.
+pub(crate) type ImportSearches = RefCell<HashMap<(String, bool), Rc<ImportPaths>>>;
 
-/// Where files come from. Paths have `/` between their parts.
+/// Where files come from. Paths use `/` as their separator.
 pub trait Files {
-    /// The one name of the regular file at `path`, if there is one.
+    /// The canonical name of the regular file at `path`, if there is one.
     fn locate(&self, path: &str) -> Option<String>;
 
-    /// At most `limit` bytes of a file that was located.
+    /// At most `limit` bytes of `file`, which is a name that [`Files::locate`] gave. The shader
+    /// depends on each file that is loaded.
     fn load(&mut self, file: &str, limit: usize) -> io::Result<Vec<u8>>;
 
     /// The names in `folder`, each with whether it is a folder itself.
@@ -41,105 +55,16 @@ pub trait Files {
         Vec::new()
     }
 
-    /// At most `limit` bytes of a file that a search passes by, on which the shader does not
-    /// depend.
+    /// At most `limit` bytes of the file at `path`, or none if it cannot be read. Unlike
+    /// [`Files::load`], this does not make the shader depend on the file, so a search can use it.
     fn peek(&self, _path: &str, _limit: usize) -> Vec<u8> {
         Vec::new()
     }
 
-    /// Where to keep searches, so that reading all shaders of a folder searches it only once.
-    fn searches(&self) -> Option<&Searches> {
+    /// A cache that outlives one shader, so that reading all the shaders of a folder searches that
+    /// folder for naga_oil's modules only once.
+    fn searches(&self) -> Option<&ImportSearches> {
         None
-    }
-}
-
-/// The file system. Relative paths start at `root`.
-#[derive(Default)]
-pub struct Disk {
-    pub root: PathBuf,
-    /// The one name of each file that was loaded.
-    pub loaded: Vec<String>,
-    /// Whether a path has led to its file through a symbolic link. Those in the root, or in the
-    /// value of a variable, do not count, since Cargo notices when either changes.
-    pub has_followed_a_link: Cell<bool>,
-    searches: Searches,
-}
-
-impl Disk {
-    pub fn at(root: impl Into<PathBuf>) -> Disk {
-        Disk { root: root.into(), ..Disk::default() }
-    }
-
-    /// The disk as a macro sees it, from the folder of the crate that is being compiled.
-    pub fn of_crate() -> Disk {
-        Disk::at(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default())
-    }
-
-    /// The environment variable that `path` starts with, as in `$OUT_DIR/a.spv`, and the rest.
-    pub fn variable(path: &str) -> Option<(&str, &str)> {
-        let path = path.strip_prefix('$')?;
-        let (name, rest) = path.split_at(path.find(['/', '\\']).unwrap_or(path.len()));
-        Some((name.trim_matches(['{', '}']), rest))
-    }
-
-    /// Fails if `path`, or a path among `options`, starts with a variable that is not set.
-    pub fn check_variables(&self, path: &str, options: &ReadOptions) -> Result<()> {
-        options
-            .paths()
-            .map(String::as_str)
-            .chain([path])
-            .try_for_each(|it| self.resolve(it).map(drop))
-    }
-
-    /// `path` from the root, with its variable filled in.
-    pub fn resolve(&self, path: &str) -> Result<PathBuf> {
-        let Some((name, rest)) = Disk::variable(path) else { return Ok(self.root.join(path)) };
-        let unset = || FileError::UnsetVariable { path: path.into(), name: name.into() };
-        let mut value = env::var_os(name).filter(|value| !value.is_empty()).ok_or_else(unset)?;
-        value.push(rest);
-        Ok(self.root.join(value))
-    }
-}
-
-impl Files for Disk {
-    fn locate(&self, path: &str) -> Option<String> {
-        let file = self.resolve(path).ok().filter(|file| file.is_file())?;
-        let start = Disk::variable(path).and_then(|(name, _)| env::var_os(name));
-        let start = self.root.join(start.unwrap_or_default());
-        if file.ancestors().take_while(|part| !start.starts_with(part)).any(Path::is_symlink) {
-            self.has_followed_a_link.set(true);
-        }
-        Some(file.canonicalize().ok()?.to_string_lossy().into())
-    }
-
-    fn load(&mut self, file: &str, limit: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        fs::File::open(file)?.take(limit as u64).read_to_end(&mut bytes)?;
-        self.loaded.push(file.into());
-        Ok(bytes)
-    }
-
-    fn list(&self, folder: &str) -> Vec<(String, bool)> {
-        let Ok(folder) = self.resolve(folder) else { return Vec::new() };
-        let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
-        let each = entries.filter_map(|entry| {
-            Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?.is_dir()))
-        });
-        each.collect()
-    }
-
-    fn peek(&self, path: &str, limit: usize) -> Vec<u8> {
-        let read = || {
-            let file = self.resolve(path).ok()?;
-            let len = file.metadata().ok().filter(fs::Metadata::is_file)?.len();
-            let mut bytes = vec![0; len.min(limit as u64) as usize];
-            fs::File::open(file).ok()?.read_exact(&mut bytes).ok().map(|()| bytes)
-        };
-        read().unwrap_or_default()
-    }
-
-    fn searches(&self) -> Option<&Searches> {
-        Some(&self.searches)
     }
 }
 
@@ -158,26 +83,28 @@ impl dyn Files + '_ {
 pub struct FoundFile {
     /// The path as it was written, for messages.
     pub shown: String,
-    /// The file's one name.
+    /// The file's canonical name.
     pub file: String,
 }
 
 /// Finds and loads the files of one shader, up to the limit on their size.
 pub struct Loader<'a> {
-    /// `None` for a text whose options name no file or folder.
+    /// `None` if no file may be opened: the input is a text, and the options name no path.
     pub files: Option<&'a mut dyn Files>,
-    bytes: usize,
+    /// The bytes of text so far, which count against [`SOURCE_BYTES`].
+    spent_bytes: usize,
 }
 
 impl<'a> Loader<'a> {
-    /// Gives the text of `input` too, and its file, whose names are empty if it has none.
+    /// Makes the loader for one shader, and gives it with the shader's own file and text. The
+    /// file's names are empty if `input` is no file.
     pub fn start(
         files: &'a mut dyn Files,
         input: Input<'_>,
         options: &ReadOptions,
     ) -> Result<(Loader<'a>, FoundFile, String)> {
         let opens_files = matches!(input, Input::File(_)) || options.paths().next().is_some();
-        let mut loader = Loader { files: opens_files.then_some(files), bytes: 0 };
+        let mut loader = Loader { files: opens_files.then_some(files), spent_bytes: 0 };
         let (found, text) = match input {
             Input::Bytes(bytes) => (FoundFile::default(), loader.decode("", bytes)?),
             Input::File(path) => {
@@ -205,17 +132,20 @@ impl<'a> Loader<'a> {
         folders.iter().find_map(|folder| self.locate(&join(folder, name)))
     }
 
+    /// The text of a file, as [`Loader::decode`] gives it.
     pub fn load(&mut self, FoundFile { shown, file }: &FoundFile) -> Result<String> {
         let files =
             self.files.as_mut().ok_or_else(|| FileError::Missing { path: shown.clone() })?;
-        let bytes = files.load(file, SOURCE_BYTES - self.bytes + 1);
+        // Asking for one byte more than is allowed shows whether the file is too large.
+        let bytes = files.load(file, SOURCE_BYTES - self.spent_bytes + 1);
         let bytes = bytes.map_err(|error| FileError::Unreadable { path: shown.clone(), error })?;
         self.decode(shown, &bytes)
     }
 
-    /// `bytes` as text, with no byte order mark, and with `\n` for every line end.
+    /// `bytes` as text, with no byte order mark, and with `\n` for every line end. They count
+    /// against the size limit. `shown` is the path for messages.
     pub fn decode(&mut self, shown: &str, bytes: &[u8]) -> Result<String> {
-        if bytes.len() > 8 && bytes[..8].contains(&0) {
+        if bytes.len() > SNIFFED_BYTES && bytes[..SNIFFED_BYTES].contains(&0) {
             return Err(FileError::Binary { path: shown.into() }.into());
         }
         self.spend(shown, bytes.len())?;
@@ -227,12 +157,13 @@ impl<'a> Loader<'a> {
         })
     }
 
-    /// Counts `len` more bytes of text, which the file `shown` brings, against the limit.
+    /// Counts `len` more bytes of text against the size limit. If they pass it, the error blames
+    /// the file `shown`.
     pub fn spend(&mut self, shown: &str, len: usize) -> Result<()> {
-        if len > SOURCE_BYTES - self.bytes {
+        if len > SOURCE_BYTES - self.spent_bytes {
             return Err(FileError::TooLarge { path: shown.into() }.into());
         }
-        self.bytes += len;
+        self.spent_bytes += len;
         Ok(())
     }
 }
@@ -242,11 +173,13 @@ pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// The path of `name` in `folder`. An empty folder adds nothing.
 pub fn join(folder: &str, name: &str) -> String {
     [folder, if folder.is_empty() || folder.ends_with('/') { "" } else { "/" }, name].concat()
 }
 
-/// Where an include in the file at `path` is looked for: beside it, and then in `include_dirs`.
+/// The folders in which an include in the file at `path` is looked for: that file's own folder, and
+/// then `include_dirs`.
 pub fn include_folders<'a>(path: &'a str, include_dirs: &'a [String]) -> Vec<&'a str> {
     let others = include_dirs.iter().map(|folder| folder.trim_end_matches('/'));
     [folder_of(path)].into_iter().chain(others).collect()
@@ -261,10 +194,12 @@ pub fn list_folders(folders: &[impl AsRef<str>]) -> String {
     each.collect::<Vec<String>>().join(", ")
 }
 
+/// What a message calls the source at `path`, which is empty for a text that is in no file.
 fn file_or_text(path: &str) -> &str {
     if path.is_empty() { "this text" } else { path }
 }
 
+/// The advice for a path that starts with the environment variable `variable`, which is not set.
 fn how_to_set(variable: &str) -> &'static str {
     match variable {
         "OUT_DIR" => "Cargo sets it only while it builds or runs a crate that has a build.rs",

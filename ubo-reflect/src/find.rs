@@ -1,4 +1,14 @@
-//! The one rule that finds a block, for the macros and for `ShaderBlocks`.
+//! The rule that picks, from the blocks of a shader or a GL program, those that a caller asks for.
+//! The macros and `ShaderBlocks` share it, so a struct means the same block at compile time and at
+//! run time.
+//!
+//! [`find`] takes a list of [`Entry`]s and a [`Wanted`], and tries three things in turn:
+//!
+//! 1. The wanted name and its aliases, against all the names of each block. The best [`Rank`] wins.
+//! 2. For a struct of push constants, every block of push constants, whatever it is called.
+//! 3. Otherwise the blocks that have no name, by the wanted set and binding.
+//!
+//! If nothing is found, [`not_found`] makes an error that lists the blocks.
 
 use std::sync::Arc;
 
@@ -12,30 +22,34 @@ use crate::location::Location;
 #[derive(Clone, Copy)]
 pub struct Wanted<'a> {
     pub name: &'a str,
+    /// Other names to try, in order, where shaders call one block differently.
     pub aliases: &'a [&'a str],
     /// `None` takes a block of any kind.
     pub kind: Option<BlockKind>,
-    /// These two find a block that has no name.
+    /// With `binding`, this finds a block that has no name. `None` takes any set.
     pub set: Option<u32>,
     pub binding: Option<u32>,
 }
 
 impl<'a> Wanted<'a> {
+    /// Asks for a block of any kind by this one name.
     pub fn named(name: &'a str) -> Wanted<'a> {
         Wanted { name, aliases: &[], kind: None, set: None, binding: None }
     }
 
+    /// The name, and then the aliases.
     pub fn names(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         [self.name].into_iter().chain(self.aliases.iter().copied())
     }
 
-    /// Each name that an entry may have if it is wanted. For `Lights[1]`, that is `Lights` too.
+    /// Each name under which a wanted entry may be listed: the [`names`](Self::names), and for one
+    /// such as `Lights[1]`, also `Lights`.
     pub fn stems(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.names().chain(self.names().filter_map(|name| Some(name.split_once('[')?.0)))
     }
 
-    /// The best way in which one of these names finds `entry`, whatever its kind. A name such as
-    /// `Lights[1]` also gives the element of an array of blocks that it means.
+    /// The best way in which one of the wanted names finds `entry`, whatever its kind. For a name
+    /// such as `Lights[1]`, the second value is the index into the array of blocks.
     pub fn rank_of<B>(&self, entry: &Entry<B>) -> Option<(Rank, Option<usize>)> {
         let ranks = self.names().enumerate().filter_map(|(position, name)| {
             let of_element = || {
@@ -57,11 +71,13 @@ impl<'a> Wanted<'a> {
     }
 }
 
-/// How well a name finds a block. The least rank wins, so any exact name wins over a plain one.
+/// How well a name finds a block. The least rank wins, and the fields are compared in order, so any
+/// name that the shader spells exactly wins over one that matches only once it is unmangled.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
+    /// Whether `key` is [`Key::Plain`].
     is_plain: bool,
-    /// Of the name, among the struct's own and its aliases.
+    /// Which of the wanted names matched: 0 for the struct's own, and then its aliases.
     position: usize,
     pub key: Key,
 }
@@ -73,23 +89,27 @@ pub struct Hit {
     pub element: Option<usize>,
 }
 
+/// The blocks that a search found.
 pub struct Selection<T> {
-    /// There is at least one.
+    /// The list is never empty.
     pub hits: Vec<T>,
-    /// Whether a struct has to fit only one of them. Otherwise stages repeat one block, and it has
-    /// to fit them all.
+    /// Whether a struct has to fit only one of the hits, as with blocks of push constants that no
+    /// name tells apart. Otherwise the hits are copies of one block, as several stages have, and
+    /// the struct has to fit them all.
     pub is_choice: bool,
 }
 
-/// Looks by name, then among the push constants, then among the nameless blocks.
+/// Looks for `wanted` by name, then among the push constants, and then among the nameless blocks.
 pub fn find<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<Selection<Hit>> {
-    let all = |hits: Vec<Hit>| (!hits.is_empty()).then_some(Selection { hits, is_choice: false });
+    let all_of =
+        |hits: Vec<Hit>| (!hits.is_empty()).then_some(Selection { hits, is_choice: false });
     let select = |test: &dyn Fn(&Entry<B>) -> bool| {
         let indices = (0..entries.len()).filter(|&index| test(&entries[index]));
-        all(indices.map(|index| Hit { index, element: None }).collect())
+        all_of(indices.map(|index| Hit { index, element: None }).collect())
     };
     let has_kind = |entry: &Entry<B>| wanted.kind.is_none_or(|kind| kind == entry.kind);
-    if let Some(found) = all(by_name(entries, wanted, &has_kind)) {
+
+    if let Some(found) = all_of(by_name(entries, wanted, &has_kind)) {
         return Some(found);
     }
     if wanted.kind == Some(BlockKind::PushConstant) {
@@ -98,7 +118,7 @@ pub fn find<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<Selection<Hit
     select(&|entry| has_kind(entry) && wanted.binds(entry))
 }
 
-/// The entries that the best name finds in the best way.
+/// The entries that pass `has_kind`, and that share the best [`Rank`] among those that do.
 fn by_name<B>(
     entries: &[Entry<B>],
     wanted: Wanted<'_>,
@@ -122,15 +142,19 @@ pub(crate) fn wrong_kind<B>(entries: &[Entry<B>], wanted: Wanted<'_>) -> Option<
         (BlockKind::Uniform, Some(BlockKind::PushConstant)) => "remove `push_constant`",
         _ => kind.advice(),
     };
-    Some(Missing::WrongKind { name: wanted.name.into(), at: at.clone(), kind: *kind, cure }.into())
+    Some(
+        NotSelected::WrongKind { name: wanted.name.into(), at: at.clone(), kind: *kind, cure }
+            .into(),
+    )
 }
 
-/// The error for a struct that has to name one of several blocks of push constants.
+/// The error for the struct `name`, which has to say which of several blocks of push constants it
+/// stands for. `labels` are the names of those blocks.
 pub fn several_push_constants<'a>(
     name: &str,
     labels: impl ExactSizeIterator<Item = &'a str>,
 ) -> Fault {
-    Missing::SeveralPushConstants { name: shown(name), list: quoted_list(labels) }.into()
+    NotSelected::SeveralPushConstants { name: shown(name), list: quoted_list(labels) }.into()
 }
 
 /// Says why [`find`] found nothing in `owner`, which is a path or a phrase such as "the program".
@@ -143,19 +167,22 @@ pub fn not_found<B>(entries: &[Entry<B>], wanted: Wanted<'_>, owner: &str) -> Fa
     let mut labels: Vec<String> = entries.iter().map(Entry::label).collect();
     labels.dedup();
     let list = quoted_list(labels.iter().map(String::as_str));
+
     match nearest(wanted.name, names()) {
-        _ if entries.is_empty() => Missing::NoBlocks { owner, name },
-        _ if wanted.kind == Some(BlockKind::PushConstant) => Missing::PushConstants { owner, list },
-        Some(near) => Missing::Misspelled { owner, name, list, near: shown(near) },
-        None if names().all(str::is_empty) => Missing::Nameless { owner, name, list },
-        None => Missing::Others { owner, name, list },
+        _ if entries.is_empty() => NotSelected::NoBlocks { owner, name },
+        _ if wanted.kind == Some(BlockKind::PushConstant) => {
+            NotSelected::PushConstants { owner, list }
+        }
+        Some(near) => NotSelected::Misspelled { owner, name, list, near: shown(near) },
+        None if names().all(str::is_empty) => NotSelected::Nameless { owner, name, list },
+        None => NotSelected::Others { owner, name, list },
     }
     .into()
 }
 
 faults!(
     #[cures(_)]
-    enum Missing {
+    enum NotSelected {
         #[kind(NotFound)]
         #[says("`{name}`{} is a {}: {cure} instead", at.phrase(), kind.noun())]
         WrongKind { name: Arc<str>, at: Location, kind: BlockKind, cure: &'static str },

@@ -1,18 +1,26 @@
-//! Picks the reader for a shader.
+//! The ways into this crate. Each takes a shader's file or bytes and the [`ReadOptions`], picks the
+//! reader for the shader's language, and gives that reader's [`Shader`].
+//!
+//! An error from here means that the shader as a whole cannot be read. A fault in just one block is
+//! kept in that block's entry.
 
 use ubo_layout::Language;
 
+use crate::disk::Disk;
 use crate::fault::{Result, faults};
-use crate::files::{Disk, Files, Input};
+use crate::files::{Files, Input};
 use crate::options::ReadOptions;
 use crate::shader::Shader;
 
-/// The language of the file at `path`: that of its extension, but SPIR-V if it starts as compiled
-/// code does. `None` for a language that has to be compiled first.
+/// The language of the file at `path`. A file that starts as compiled code does is SPIR-V, and
+/// otherwise its extension decides. `None` for a language that has to be compiled first, such as
+/// HLSL.
 pub fn language_of(files: &dyn Files, path: &str) -> Option<Language> {
-    // SPIR-V's magic number in each byte order, and Direct3D's, for which that reader has a cure.
+    // SPIR-V's magic number in each byte order, and Direct3D's. The SPIR-V reader refuses the last
+    // with an error that says how to compile the shader for Vulkan.
     const COMPILED: [&[u8]; 3] = [b"\x03\x02\x23\x07", b"\x07\x23\x02\x03", b"DXBC"];
-    let is_compiled = COMPILED.contains(&&*files.peek(path, 4));
+    let first_word = files.peek(path, size_of::<u32>());
+    let is_compiled = COMPILED.contains(&&*first_word);
     if is_compiled { Some(Language::SpirV) } else { Language::of_path(path) }
 }
 
@@ -22,10 +30,10 @@ pub fn read_file(disk: &mut Disk, path: &str, options: &ReadOptions) -> Result<S
     read_path(disk, path, options)
 }
 
-/// [`read_file`] from any `files`.
+/// [`read_file`] from any `files`, and with no check of environment variables in paths.
 pub fn read_path(files: &mut dyn Files, path: &str, options: &ReadOptions) -> Result<Shader> {
     let language =
-        language_of(files, path).ok_or_else(|| Unread::NotCompiled { path: path.into() })?;
+        language_of(files, path).ok_or_else(|| NoReader::NotCompiled { path: path.into() })?;
     read(language, files, Input::File(path), options)
 }
 
@@ -40,6 +48,7 @@ pub fn read_bytes(
     read(language, disk, Input::Bytes(bytes), options)
 }
 
+/// Reads `input` as `language`. Fails if the feature for that language is off.
 pub fn read(
     language: Language,
     files: &mut dyn Files,
@@ -54,13 +63,13 @@ pub fn read(
         #[cfg(feature = "spirv")]
         Language::SpirV => crate::spirv::read(files, input, options),
         #[allow(unreachable_patterns, reason = "every reader may be on")]
-        _ => Err(Unread::FeatureOff { feature: language.feature() }.into()),
+        _ => Err(NoReader::FeatureOff { feature: language.feature() }.into()),
     }
 }
 
 faults!(
     #[cures(_)]
-    enum Unread {
+    enum NoReader {
         #[says("{path:?} {}", Language::NOT_COMPILED)]
         NotCompiled { path: String },
         #[kind(Disputed)]

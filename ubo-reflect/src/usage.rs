@@ -1,4 +1,9 @@
-//! Tells the members that are padding from those that a shader reads.
+//! Tells the members that are only padding, and need no Rust field, from those that hold data.
+//!
+//! A member's name is the first sign: `pad0` is surely padding, and `_tail` or `pad_h` may be. The
+//! shader's code is the second: a member that it reads holds data, whatever it is called. Each
+//! reader notes in a [`Usage`] the names of that sort which the code uses, and [`Usage::reality`]
+//! weighs the two signs. Only names are kept, so a use counts for every member of that name.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
@@ -7,26 +12,30 @@ use ubo_layout::PaddingSign;
 
 use crate::tree::Record;
 
-/// What a shader's code shows about members that are named like padding. A driver's table shows
-/// nothing, which is the default.
+/// What a shader's code shows about members that are named like padding. The default shows nothing,
+/// as for a block that a GL driver reported.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Usage {
-    /// Whether a person wrote the names. A compiler starts the names that it makes up with `_`.
+    /// Whether the names come from a text, so that a person wrote them. A compiler starts the names
+    /// that it makes up with `_`, so elsewhere that is no sign of padding.
     is_text: bool,
-    /// The names like padding that the code uses.
+    /// The names that look like padding, and that the code uses.
     used: BTreeSet<Box<str>>,
 }
 
-/// Whether the shader reads a member.
+/// Whether a member holds data or is padding.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reality {
+    /// The member holds data, so a Rust field has to supply it.
     Real,
-    /// It is padding, unless the Rust struct has a field of its name.
+    /// The member is padding, unless the Rust struct has a field of its name.
     NeedsNamesake,
+    /// The member is surely padding.
     Padding,
 }
 
 impl Usage {
+    /// An empty usage for a shader that is read from GLSL or WGSL.
     #[cfg(any(feature = "glsl", feature = "wgsl"))]
     pub(crate) fn of_text() -> Usage {
         Usage { is_text: true, used: BTreeSet::new() }
@@ -40,14 +49,15 @@ impl Usage {
         }
     }
 
-    /// Whether it makes a difference that the code uses `name`.
+    /// Whether `name` looks like padding, so that it makes a difference if the code uses it.
     #[cfg(feature = "reader")]
     pub(crate) fn matters(name: &str) -> bool {
-        // A macro runs this unoptimised on each word of the code. Every padding word has a `d`.
+        // A macro runs this unoptimised on each word of the code. Every word that `is_padding`
+        // knows has a `d`, so that quick test comes first.
         name.starts_with('_') || name.contains(['d', 'D']) && ubo_layout::is_padding(name)
     }
 
-    /// What this says about the members of `record`, at any depth, and about no other name.
+    /// A copy of this usage that has only the names of the members of `record`, at any depth.
     pub fn within(&self, record: &Record) -> Usage {
         let mut within = Usage { is_text: self.is_text, used: BTreeSet::new() };
         let mut pending = if self.used.is_empty() { Vec::new() } else { vec![record] };
@@ -69,11 +79,12 @@ impl Usage {
         self.used.len() > known
     }
 
-    /// Whether a struct needs no field for the member `name`.
+    /// Whether a Rust struct may leave out a field for the member `name`.
     pub fn is_padding(&self, name: &str) -> bool {
         self.reality(name) != Reality::Real
     }
 
+    /// Whether the member `name` holds data, going by its name and by the code's use of it.
     pub(crate) fn reality(&self, name: &str) -> Reality {
         match PaddingSign::of(name) {
             PaddingSign::None => Reality::Real,

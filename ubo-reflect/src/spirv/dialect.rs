@@ -1,45 +1,55 @@
-//! Undoes what glslang, DXC, Slang, naga and rust-gpu add to the block that its author wrote.
+//! Undoes what glslang, DXC, Slang, naga and rust-gpu add to the block that its author wrote, so
+//! that a Rust struct can match the source and not the compiler's output.
+//!
+//! The module's header and its `OpSource` tell the compiler and the source language. Three things
+//! follow from them:
+//!
+//! - Names have affixes. DXC's `type.ConstantBuffer.Scene` and Slang's `Scene_std140` are `Scene`.
+//! - Types have wrappers. Slang puts an array or a matrix into a struct of its own.
+//! - HLSL and Slang swap rows and columns, so their usual matrix is decorated `RowMajor`.
 
 use ubo_layout::{Basic, Scalar, SourceLanguage};
 
-use super::module::Module;
+use super::codes::{generator, header, source_language};
+use super::module::SpirvModule;
 use crate::{Declaration, Declared, Record};
 
+/// Which compiler wrote a module, and from which language.
 #[derive(Clone, Copy)]
-pub(crate) struct Dialect {
-    /// The compiler decides how names and wrappers look.
+pub(crate) struct SpirvDialect {
+    /// Whether Slang compiled the module. The compiler decides how names and wrappers look.
     pub is_slang: bool,
     is_naga: bool,
-    /// The language decides what a matrix means. `None` if nothing tells it.
+    /// The source language, which decides what a matrix means. `None` if neither the module nor the
+    /// caller tells it.
     pub language: Option<SourceLanguage>,
 }
 
-impl Dialect {
-    pub fn new(module: &Module<'_>, compiled_from: Option<SourceLanguage>) -> Dialect {
-        // From Khronos's registry of generators, and from section 3.2.
-        const DXC: u32 = 14;
-        const NAGA: u32 = 28;
-        const SLANG: u32 = 40;
-        const UNKNOWN: u32 = 0;
-        const FROM_HLSL: u32 = 5;
-        const FROM_SLANG: u32 = 11;
-        let generator = module.words[2];
-        let said = match (generator >> 16, module.source_language) {
-            (SLANG, _) | (_, FROM_SLANG) => Some(SourceLanguage::Slang),
-            (DXC, _) | (_, FROM_HLSL) => Some(SourceLanguage::Hlsl),
-            (_, UNKNOWN) => None,
+impl SpirvDialect {
+    /// `compiled_from` overrides the language that the module states, but not its compiler.
+    pub fn new(module: &SpirvModule<'_>, compiled_from: Option<SourceLanguage>) -> SpirvDialect {
+        // The high half of the generator's word is a tool's number, and the low half its version.
+        let generator_word = module.words[header::GENERATOR];
+        let tool = generator_word >> 16;
+        let own_language = match (tool, module.source_language) {
+            (generator::SLANG, _) | (_, source_language::SLANG) => Some(SourceLanguage::Slang),
+            (generator::DXC, _) | (_, source_language::HLSL) => Some(SourceLanguage::Hlsl),
+            (_, source_language::UNKNOWN) => None,
             _ => Some(SourceLanguage::Glsl),
         };
-        Dialect {
-            is_slang: said == Some(SourceLanguage::Slang),
+        SpirvDialect {
+            is_slang: own_language == Some(SourceLanguage::Slang),
             // naga writes its number into the half that is meant for a version.
-            is_naga: generator == NAGA || generator >> 16 == NAGA,
-            language: compiled_from.or(said),
+            is_naga: generator_word == generator::NAGA || tool == generator::NAGA,
+            language: compiled_from.or(own_language),
         }
     }
 
-    /// Gives `member` the matrix that its author wrote, from the one that SPIR-V has. The rows of
-    /// HLSL and Slang are SPIR-V's columns, and their `mul(m, v)` is its `v * m`.
+    /// The type that the author wrote for a member that has this `matrix` in SPIR-V, and is
+    /// decorated `RowMajor` if `is_row_major`. It also sets whether `member` is row-major.
+    ///
+    /// The rows of HLSL and Slang are SPIR-V's columns, and their `mul(m, v)` is its `v * m`, so
+    /// for them the matrix is transposed. Its bytes stay where they are.
     pub fn matrix(self, member: &mut Declaration, matrix: Basic, is_row_major: bool) -> Declared {
         let transposes = self.language.is_some_and(|language| language != SourceLanguage::Glsl);
         member.row_major = is_row_major != transposes;
@@ -61,8 +71,8 @@ impl Dialect {
         ];
         const OF_SLANG: [&str; 6] = ["_std140", "_std430", "_natural", "_scalar", "_default", "_c"];
         let (prefixes, suffixes): (&[&str], &[&str]) = match self {
-            Dialect { is_slang: true, .. } => (&["SLANG_ParameterGroup_"], &OF_SLANG),
-            Dialect { is_naga: true, .. } => (&["std140_"], &[]),
+            SpirvDialect { is_slang: true, .. } => (&["SLANG_ParameterGroup_"], &OF_SLANG),
+            SpirvDialect { is_naga: true, .. } => (&["std140_"], &[]),
             _ => (&OF_DXC, &[]),
         };
         let name = prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
@@ -75,7 +85,9 @@ impl Dialect {
         self.is_slang && (is_made_up || name == "ConstBufferPointer")
     }
 
-    /// If `member` is of one of Slang's wrappers, gives it the type inside.
+    /// If the type of `member`, under any array levels, is one of Slang's wrappers, replaces the
+    /// wrapper by the type inside it. A `_MatrixStorage_` holds an array of vectors, which becomes
+    /// a matrix.
     pub fn unwrap(self, member: &mut Declaration) {
         let wrapper = member.inner_record().filter(|record| self.is_wrapper(&record.name));
         let Some(wrapper) = wrapper.cloned() else { return };
@@ -83,28 +95,32 @@ impl Dialect {
         if data.spacing.offset != 0 {
             return;
         }
-        let inner = match vectors(data).filter(|_| wrapper.name.starts_with("_MatrixStorage_")) {
-            Some((scalar, count, len)) => {
-                // Slang's column-major is SPIR-V's `RowMajor`.
-                let is_row_major = wrapper.name.contains("ColMajor");
-                let (columns, rows) = if is_row_major { (len, count) } else { (count, len) };
-                member.spacing.matrix_stride = data.spacing.strides[0];
-                self.matrix(member, Basic::new(scalar, columns, rows), is_row_major)
-            }
-            None => {
-                member.spacing.strides.extend(&data.spacing.strides);
-                member.spacing.matrix_stride = data.spacing.matrix_stride;
-                (member.row_major, member.spacing.row_major) = (data.row_major, data.row_major);
-                data.ty.clone()
-            }
-        };
+
+        let inner =
+            match matrix_vectors(data).filter(|_| wrapper.name.starts_with("_MatrixStorage_")) {
+                Some((scalar, count, len)) => {
+                    // Slang's column-major is SPIR-V's `RowMajor`.
+                    let is_row_major = wrapper.name.contains("ColMajor");
+                    let (columns, rows) = if is_row_major { (len, count) } else { (count, len) };
+                    member.spacing.matrix_stride = data.spacing.strides[0];
+                    self.matrix(member, Basic::new(scalar, columns, rows), is_row_major)
+                }
+                None => {
+                    member.spacing.strides.extend(&data.spacing.strides);
+                    member.spacing.matrix_stride = data.spacing.matrix_stride;
+                    (member.row_major, member.spacing.row_major) = (data.row_major, data.row_major);
+                    data.ty.clone()
+                }
+            };
+
         member.specialized_by = member.specialized_by.take().or(data.specialized_by.clone());
         member.ty = inner.arrays(&member.ty.lengths().collect::<Vec<_>>());
     }
 }
 
-/// The scalar, the number and the length of the vectors in `member`, if they can form a matrix.
-fn vectors(member: &Declaration) -> Option<(Scalar, u8, u8)> {
+/// If `member` is an array of vectors that can form a matrix: their scalar type, how many vectors
+/// there are, and how many components each has.
+fn matrix_vectors(member: &Declaration) -> Option<(Scalar, u8, u8)> {
     let Declared::Array(element, Some(count @ 2..=4)) = &member.ty else { return None };
     let Basic { scalar, columns: 1, rows: len @ 2.. } = element.as_basic()? else { return None };
     scalar.has_matrices().then_some((scalar, *count as u8, len))
@@ -116,7 +132,8 @@ pub(crate) fn without_namespace(name: &str) -> Option<&str> {
 }
 
 /// Whether the author wrote only a type and a variable, as for HLSL's structured buffer, and the
-/// compiler made up the block around it.
+/// compiler made up the block `body` around it. Such a block has one member, which is nameless or
+/// has one of the compilers' own names. DXC's counter of an append buffer is such a block too.
 pub(crate) fn is_bare(body: &Record) -> bool {
     let [only] = &body.members[..] else { return false };
     let is_made_up = match only.is_nameless {

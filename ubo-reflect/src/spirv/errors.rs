@@ -1,16 +1,22 @@
-//! Why a module, or one of its blocks, cannot be read.
+//! The errors of the SPIR-V reader, each beside its message.
+//!
+//! [`DamagedModule`] refuses a whole file that is no module, or is corrupt or cut short.
+//! [`UnreadableSpirvBlock`] refuses one block or struct, and leaves the module's others readable. A
+//! module has no lines, so `at` names only its file.
 
 use std::sync::Arc;
 
 use crate::Location;
 use crate::fault::faults;
 
+/// The advice for most damage, whose usual cause is a tool that treated the module as text.
 const READ_AGAIN: &str = "compile it again, and read the file as bytes";
+/// Ends the message for something that the specification forbids.
 const INVALID: &str = "so it is no valid SPIR-V: compile the shader again";
 
 faults!(
     #[cures(_)]
-    pub(crate) enum Damaged {
+    pub(crate) enum DamagedModule {
         #[says("{at} is past the size limit of {} MiB: strip it, or split it", limit >> 20)]
         TooLarge { at: Location, limit: usize },
         #[says("{at} is empty: {READ_AGAIN}")]
@@ -48,7 +54,7 @@ faults!(
 
 faults!(
     #[cures(cures)]
-    pub(crate) enum Unreadable {
+    pub(crate) enum UnreadableSpirvBlock {
         #[says(
             "`{name}` in {at} is a matrix marked `RowMajor`, and the module does not say its \
              language. From HLSL or Slang that is a column-major matrix, and from GLSL a row-major \

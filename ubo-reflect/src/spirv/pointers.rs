@@ -1,24 +1,31 @@
-//! Finds how far apart the structs behind an address lie.
+//! Finds the stride of the structs behind buffer addresses: how many bytes the shader adds to an
+//! address to reach the next struct. A Rust struct for such a block has to have that size.
 //!
-//! Slang gives a pointer type an `ArrayStride`. glslang records `buffer_reference_align` nowhere,
-//! and compiles `items[i]` to `Item(uint64_t(items) + i * stride)`, so there the code is read.
+//! Slang states the stride, as the `ArrayStride` of the pointer type. glslang records
+//! `buffer_reference_align` nowhere, and compiles `items[i]` to
+//! `Item(uint64_t(items) + i * stride)`. So the code of the functions is read in one pass, which
+//! follows each address through that pattern and collects the constants that are added to it. The
+//! result is an [`AddressUses`] for each type that an address leads to.
 
 use ubo_layout::round_up;
 
 use super::binary::instructions;
-use super::codes::{class, op};
-use super::constants::Constants;
-use super::module::Module;
+use super::codes::{class, memory_access, op};
+use super::constants::SpirvConstants;
+use super::module::SpirvModule;
 use crate::prelude::*;
+
+/// A greater alignment than 2 to this power is cut, so that it fits a `usize` of 32 bits.
+const MAX_ALIGN_LOG2: u32 = 30;
 
 /// How a module uses the addresses of one type.
 #[derive(Default)]
-pub(crate) struct Uses {
+pub(crate) struct AddressUses {
     /// The pointer type's `ArrayStride`.
     stride: Option<usize>,
-    /// Each `n` of an `address + i * n`.
+    /// Each constant `n` in an `address + i * n`.
     factors: BTreeSet<usize>,
-    /// Each `n` of an `address + n`, which is a multiple of the stride.
+    /// Each constant `n` in an `address + n`. It is a multiple of the stride.
     steps: BTreeSet<usize>,
     /// The largest alignment that a load or a store assumes.
     align: usize,
@@ -26,8 +33,11 @@ pub(crate) struct Uses {
     pub is_cast: bool,
 }
 
-impl Uses {
+impl AddressUses {
     /// The stride of a struct whose last scalar ends at `span`, if the module shows it.
+    ///
+    /// An `ArrayStride` decides. Next comes the least factor that leaves room for the struct. A
+    /// constant step may cover several structs, so it counts only if it is too small for two.
     pub fn stride(&self, span: usize) -> Option<usize> {
         let least = self.least_stride(span);
         let of_factor = self.factors.range(least..).next();
@@ -35,88 +45,101 @@ impl Uses {
         self.stride.or(of_factor.or(of_step).copied())
     }
 
+    /// The least stride that such a struct could have: `span`, rounded up to the alignment.
     pub fn least_stride(&self, span: usize) -> usize {
         round_up(span, self.align.max(1))
     }
 }
 
-/// What a result in a function is known to be. The `u32`s are the types that are pointed to.
+/// What the result of an instruction in a function is known to be. The first `u32` of each variant
+/// is the id of the type that the address leads to.
 #[derive(Clone, Copy)]
-enum Known {
-    /// A pointer to the whole type.
+enum TracedResult {
+    /// A pointer to a whole value of the type.
     Pointer(u32),
-    /// A pointer to a part of the type.
-    Part(u32),
-    /// A pointer as an integer.
+    /// A pointer to a member or an element inside such a value.
+    Inside(u32),
+    /// A pointer that was converted to an integer.
     Address(u32),
-    /// An address plus the result with this id.
+    /// Such an integer, plus or minus the result whose id is the second `u32`.
     Moved(u32, u32),
-    /// An integer times this constant.
+    /// Any integer times this constant.
     Scaled(usize),
 }
 
-/// For each type that an address leads to, how the module uses those addresses.
-pub(crate) fn uses(module: &Module<'_>, constants: &Constants<'_>) -> BTreeMap<u32, Uses> {
-    const ALIGNED: u32 = 2;
-    let (mut pointees, mut all) = (BTreeMap::new(), BTreeMap::<u32, Uses>::new());
+/// By the id of each type that a buffer address leads to: how the module uses those addresses.
+pub(crate) fn uses(
+    module: &SpirvModule<'_>,
+    constants: &SpirvConstants<'_>,
+) -> BTreeMap<u32, AddressUses> {
+    let (mut pointees, mut by_pointee) = (BTreeMap::new(), BTreeMap::<u32, AddressUses>::new());
     for (id, opcode, operands) in module.types() {
-        let (op::TYPE_POINTER, &[class::PHYSICAL, ty]) = (opcode, operands) else { continue };
+        let (op::TYPE_POINTER, &[class::PHYSICAL_STORAGE_BUFFER, ty]) = (opcode, operands) else {
+            continue;
+        };
         let stride = module.decorations(id, None).array_stride.map(|stride| stride as usize);
-        let uses = all.entry(ty).or_default();
+        let uses = by_pointee.entry(ty).or_default();
         uses.stride = uses.stride.or(stride);
         pointees.insert(id, ty);
     }
-    if all.is_empty() {
-        return all;
+    if by_pointee.is_empty() {
+        return by_pointee;
     }
+
     let pointee = |ty: u32| pointees.get(&ty).copied();
-    let mut results: BTreeMap<u32, Known> = BTreeMap::new();
+    let mut results: BTreeMap<u32, TracedResult> = BTreeMap::new();
     for (opcode, operands) in instructions(module.words).skip_while(|it| it.0 != op::FUNCTION) {
-        let known = |id| results.get(&id).copied();
-        let target = |id| match known(id)? {
-            Known::Pointer(ty) | Known::Part(ty) => Some(ty),
+        let traced = |id| results.get(&id).copied();
+        let pointed_type = |id| match traced(id)? {
+            TracedResult::Pointer(ty) | TracedResult::Inside(ty) => Some(ty),
             _ => None,
         };
+
+        // A load or a store through an address states the alignment that it assumes.
         if let (op::LOAD, &[_, _, pointer, access, align, ..])
         | (op::STORE, &[pointer, _, access, align, ..]) = (opcode, operands)
         {
-            if let Some(uses) = target(pointer).filter(|_| access & ALIGNED != 0) {
-                let uses = all.entry(uses).or_default();
-                uses.align = uses.align.max(1 << align.trailing_zeros().min(30));
+            let is_aligned = access & memory_access::ALIGNED != 0;
+            if let Some(ty) = pointed_type(pointer).filter(|_| is_aligned) {
+                let uses = by_pointee.entry(ty).or_default();
+                uses.align = uses.align.max(1 << align.trailing_zeros().min(MAX_ALIGN_LOG2));
             }
         }
+
+        // Each instruction below starts with the type and the id of its result.
         let &[ty, id, ref rest @ ..] = operands else { continue };
         let result = match (opcode, rest) {
             (op::ACCESS_CHAIN | op::IN_BOUNDS_ACCESS_CHAIN, &[base, ..]) => {
-                target(base).map(Known::Part)
+                pointed_type(base).map(TracedResult::Inside)
             }
-            (op::POINTER_TO_INTEGER, &[pointer]) => target(pointer).map(Known::Address),
-            (op::MULTIPLY, &[left, right]) => {
-                constants.count(right).or(constants.count(left)).map(Known::Scaled)
+            (op::CONVERT_PTR_TO_U, &[pointer]) => pointed_type(pointer).map(TracedResult::Address),
+            (op::I_MUL, &[left, right]) => {
+                constants.count(right).or(constants.count(left)).map(TracedResult::Scaled)
             }
-            (op::ADD | op::SUBTRACT, &[left, right]) => match (known(left), known(right)) {
-                (Some(Known::Address(ty)), _) => Some(Known::Moved(ty, right)),
-                (_, Some(Known::Address(ty))) => Some(Known::Moved(ty, left)),
+            (op::I_ADD | op::I_SUB, &[left, right]) => match (traced(left), traced(right)) {
+                (Some(TracedResult::Address(ty)), _) => Some(TracedResult::Moved(ty, right)),
+                (_, Some(TracedResult::Address(ty))) => Some(TracedResult::Moved(ty, left)),
                 _ => None,
             },
-            (op::INTEGER_TO_POINTER | op::BITCAST, &[value]) => pointee(ty).map(|ty| {
-                let uses = all.entry(ty).or_default();
+            (op::CONVERT_U_TO_PTR | op::BITCAST, &[value]) => pointee(ty).map(|ty| {
+                let uses = by_pointee.entry(ty).or_default();
                 uses.is_cast = true;
-                match known(value) {
-                    Some(Known::Moved(from, by)) if from == ty => match known(by) {
-                        Some(Known::Scaled(factor)) => uses.factors.extend([factor]),
+                // An address that was moved, and is cast back to its own type, shows a step.
+                match traced(value) {
+                    Some(TracedResult::Moved(from, by)) if from == ty => match traced(by) {
+                        Some(TracedResult::Scaled(factor)) => uses.factors.extend([factor]),
                         _ => uses.steps.extend(constants.count(by)),
                     },
                     _ => {}
                 }
-                Known::Pointer(ty)
+                TracedResult::Pointer(ty)
             }),
             (opcode, _) if op::MAY_GIVE_POINTERS.contains(&opcode) => {
-                pointee(ty).map(Known::Pointer)
+                pointee(ty).map(TracedResult::Pointer)
             }
             _ => None,
         };
         results.extend(result.map(|result| (id, result)));
     }
-    all
+    by_pointee
 }
