@@ -1,10 +1,15 @@
-//! A frame's values of any uniform blocks in one GL buffer.
+//! [`UniformArena`]: a frame's values of any uniform blocks in one GL buffer.
+//!
+//! `push` packs a value in memory, and gives an [`ArenaSlot`] that holds its range of bytes.
+//! `upload` sends them all, and `bind` binds a slot's range. A slot also holds the number of its
+//! *round*, which is the time from one `clear` of one arena to the next. So a stale slot is an
+//! error, and never binds another value's bytes.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fmt, format};
 
-use super::frame::Frame;
+use super::frame::FrameBatch;
 use crate::derives::UniformBlock;
 use crate::dynamic::DynamicBlock;
 use crate::error::{Error, ErrorKind};
@@ -53,8 +58,9 @@ use ubo_layout::BlockKind;
 ///
 /// It treats GL's state as [`UniformBuffer`](crate::UniformBuffer) does.
 pub struct UniformArena {
-    frame: Frame,
-    /// Tells this frame's slots from those of any other frame or arena.
+    frame: FrameBatch,
+    /// The number of the current round, which tells this frame's slots from those of any other
+    /// frame or arena.
     round: usize,
     /// How many of the batch's bytes GL has.
     uploaded: usize,
@@ -63,12 +69,18 @@ pub struct UniformArena {
 /// One value in a [`UniformArena`], until that is cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ArenaSlot {
+    /// The arena's round when the value was pushed.
     round: usize,
-    /// The start in the low half, and the end in the high one. A struct of two words stays in
-    /// registers, while one of three is copied through memory, which stalls each `push`.
+    /// The value's range in the buffer, with the start in the low half and the end in the high one.
+    /// A struct of two words stays in registers, while one of three is copied through memory, which
+    /// stalls each `push`.
     bytes: u64,
 }
 
+/// How far [`ArenaSlot::bytes`] has the end of its range shifted. GL's offsets fit 32 bits.
+const END_SHIFT: u32 = 32;
+
+/// A number that no round of any arena has had.
 fn new_round() -> usize {
     static ROUNDS: AtomicUsize = AtomicUsize::new(0);
     ROUNDS.fetch_add(1, Ordering::Relaxed)
@@ -76,6 +88,23 @@ fn new_round() -> usize {
 
 impl UniformArena {
     /// Makes an empty arena.
+    ///
+    /// ```
+    /// use ubo_core::{DynamicBlock, Error, UniformArena};
+    ///
+    /// unsafe fn use_once(gl: &glow::Context, material: &DynamicBlock) -> Result<(), Error> {
+    ///     unsafe {
+    ///         let mut arena = UniformArena::new(gl)?;
+    ///         let slot = arena.push_dynamic(material)?;
+    ///         arena.upload(gl)?;
+    ///         arena.bind(gl, 1, slot)?;
+    ///
+    ///         println!("point 1 reads from {:?}", arena.raw(gl));
+    ///         arena.destroy(gl);
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
     ///
     /// # Errors
     ///
@@ -86,8 +115,8 @@ impl UniformArena {
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G) -> Result<UniformArena, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        let frame = unsafe { Frame::new(driver, Limits::query(driver, BlockKind::Uniform)?) }?;
+        // SAFETY: the caller promises that the context is current, and no handle is passed.
+        let frame = unsafe { FrameBatch::new(driver, Limits::query(driver, BlockKind::Uniform)?) }?;
         Ok(UniformArena { frame, round: new_round(), uploaded: 0 })
     }
 
@@ -105,10 +134,11 @@ impl UniformArena {
     ) -> Result<ArenaSlot, Error> {
         self.frame.buffer.limits.check_size(const { type_of::<T>().name() }, layout.size())?;
         let bytes = self.frame.batch.push_for_gl(layout, value)?;
-        Ok(self.slot(bytes))
+        Ok(self.arena_slot(bytes))
     }
 
-    /// Adds a uniform block that has no struct, with no GL call.
+    /// Adds a uniform block that has no struct, with no GL call. See the example of
+    /// [`new`](Self::new).
     ///
     /// # Errors
     ///
@@ -126,12 +156,12 @@ impl UniformArena {
         }
         self.frame.buffer.limits.check_size(schema.name(), schema.size())?;
         let bytes = self.frame.batch.push_bytes(block.bytes(), schema.buffer_size(0))?;
-        Ok(self.slot(bytes))
+        Ok(self.arena_slot(bytes))
     }
 
     #[inline]
-    fn slot(&self, bytes: Range<usize>) -> ArenaSlot {
-        ArenaSlot { round: self.round, bytes: bytes.start as u64 | (bytes.end as u64) << 32 }
+    fn arena_slot(&self, bytes: Range<usize>) -> ArenaSlot {
+        ArenaSlot { round: self.round, bytes: bytes.start as u64 | (bytes.end as u64) << END_SHIFT }
     }
 
     /// Uploads all values at once. They get fresh storage, so draws that were issued before keep
@@ -145,7 +175,7 @@ impl UniformArena {
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn upload<G: GlContext>(&mut self, gl: &G) -> Result<(), Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
         unsafe {
             self.frame.buffer.check_untouched(gl.__ubo_driver())?;
             self.uploaded = 0;
@@ -173,13 +203,15 @@ impl UniformArena {
         binding: u32,
         slot: ArenaSlot,
     ) -> Result<(), Error> {
-        let (start, end) = (slot.bytes as u32 as usize, (slot.bytes >> 32) as usize);
+        let (start, end) = (slot.bytes as u32 as usize, (slot.bytes >> END_SHIFT) as usize);
         let is_uploaded = slot.round == self.round && end <= self.uploaded;
         let range = if is_uploaded { Ok(start..end) } else { Err(self.unusable(slot.round)) };
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises that the context is current and owns the buffer. A range is
+        // passed only if it is of this round and lies in what was uploaded.
         unsafe { self.frame.bind(gl.__ubo_driver(), binding, range) }
     }
 
+    /// The error for a slot of `round` that is not in what was uploaded.
     #[cold]
     fn unusable(&self, round: usize) -> Error {
         let message = match round == self.round {

@@ -1,10 +1,14 @@
-//! A block with no struct in a GL buffer.
+//! [`DynamicBuffer`]: a block that has no Rust struct, with a GL buffer that is kept up to date.
+//!
+//! The `DynamicBlock` holds the bytes, and notes which of them were set. Before a bind, the buffer
+//! asks it what has changed since the last upload, and sends only that. In a storage buffer all
+//! other bytes must be left alone, since a shader may have written them.
 
 use std::{fmt, format};
 
 use crate::dynamic::{DynamicBlock, Unsent, Upload};
 use crate::error::{Error, ErrorKind};
-use crate::gl::{Buffer, Contents, Driver, GlContext, Limits, Usage};
+use crate::gl::{BufferContents, BufferUsage, Driver, GlBuffer, GlContext, Limits};
 use crate::schema::Schema;
 
 /// A [`DynamicBlock`] with a GL buffer. Change the block through [`block_mut`](Self::block_mut),
@@ -24,20 +28,32 @@ use crate::schema::Schema;
 ///         Ok(material)
 ///     }
 /// }
+///
+/// unsafe fn polish(gl: &glow::Context, material: &mut DynamicBuffer) -> Result<(), Error> {
+///     material.block_mut().set("gloss", &1.0_f32)?;
+///     unsafe { material.upload(gl) } // It is bound already.
+/// }
+///
+/// unsafe fn tear_down(gl: &glow::Context, material: DynamicBuffer) {
+///     unsafe {
+///         println!("{:?} held {} bytes", material.raw(gl), material.block().bytes().len());
+///         material.destroy(gl);
+///     }
+/// }
 /// ```
 ///
 /// It treats GL's state as [`UniformBuffer`](crate::UniformBuffer) does.
 pub struct DynamicBuffer {
-    store: Store,
+    store: UploadedBuffer,
     block: DynamicBlock,
 }
 
-/// What GL has.
-struct Store {
-    buffer: Buffer,
-    /// `None` if the buffer holds no upload.
-    last: Option<Upload>,
-    /// The schema that the buffer's label tells of.
+/// The GL buffer, and what was last sent to it.
+struct UploadedBuffer {
+    buffer: GlBuffer,
+    /// The upload that the buffer holds, if any. The block tells what has changed since that one.
+    last_upload: Option<Upload>,
+    /// The schema that the buffer's label describes to `check_bindings`.
     labelled: Option<Schema>,
 }
 
@@ -53,12 +69,18 @@ impl DynamicBuffer {
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G, block: DynamicBlock) -> Result<DynamicBuffer, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the context is current, and the buffer is new.
+        // SAFETY: the caller promises that the context is current, and the buffer is one that it
+        // has just made.
         unsafe {
-            let buffer =
-                Buffer::new(driver, Limits::query(driver, block.schema().kind())?, Usage::Dynamic)?;
-            let mut new =
-                DynamicBuffer { store: Store { buffer, last: None, labelled: None }, block };
+            let buffer = GlBuffer::new(
+                driver,
+                Limits::query(driver, block.schema().kind())?,
+                BufferUsage::Dynamic,
+            )?;
+            let mut new = DynamicBuffer {
+                store: UploadedBuffer { buffer, last_upload: None, labelled: None },
+                block,
+            };
             new.send(driver).inspect_err(|_| new.store.buffer.delete(driver))?;
             Ok(new)
         }
@@ -86,7 +108,7 @@ impl DynamicBuffer {
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn bind<G: GlContext>(&mut self, gl: &G, binding: u32) -> Result<(), Error> {
         self.store.buffer.limits.check_binding(binding)?;
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
         unsafe {
             self.send(gl.__ubo_driver())?;
             self.store.buffer.bind(gl.__ubo_driver(), binding)
@@ -108,15 +130,18 @@ impl DynamicBuffer {
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn upload<G: GlContext>(&mut self, gl: &G) -> Result<(), Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
         unsafe { self.send(gl.__ubo_driver()) }
     }
 
+    /// Uploads what the GL buffer lacks of the block, and labels the buffer anew if the block has
+    /// another schema. It requires what [`upload`](Self::upload) does.
     unsafe fn send(&mut self, driver: &dyn Driver) -> Result<(), Error> {
-        let Store { buffer, last, labelled } = &mut self.store;
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        let UploadedBuffer { buffer, last_upload, labelled } = &mut self.store;
+        // SAFETY: the caller promises that the context is current.
         unsafe { buffer.check_not_lost(driver) }?;
-        let Some(unsent) = self.block.unsent(*last) else { return Ok(()) };
+        let Some(unsent) = self.block.unsent(*last_upload) else { return Ok(()) };
+
         let schema = self.block.schema();
         if schema.kind() != buffer.limits.kind {
             let message = format!(
@@ -129,20 +154,24 @@ impl DynamicBuffer {
         }
         let bytes = self.block.bytes();
         buffer.limits.check_size(schema.name(), bytes.len())?;
-        // SAFETY: the context is current and owns the handles, as this function requires.
+
+        // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
         let outcome = unsafe {
             buffer.check_untouched(driver)?;
             buffer.await_shaders(driver);
             transfer(driver, buffer, &self.block, unsent)
         };
+
         if outcome.is_ok() && !labelled.as_ref().is_some_and(|labelled| labelled.is(schema)) {
-            // SAFETY: the context is current and owns the handles, as this function requires.
-            unsafe { buffer.label(driver, &|| Contents::of_schema(schema)) };
+            // SAFETY: the context is still current, and the buffer exists, since the upload worked.
+            unsafe { buffer.label(driver, &|| BufferContents::of_schema(schema)) };
             *labelled = Some(schema.clone());
         }
+
         match outcome {
-            Ok(()) => *last = Some(self.block.sent()),
-            Err(_) if buffer.size() == 0 => *last = None,
+            Ok(()) => *last_upload = Some(self.block.sent()),
+            // A failed allocation has emptied the buffer, so the next upload sends everything.
+            Err(_) if buffer.size() == 0 => *last_upload = None,
             Err(_) => {}
         }
         outcome
@@ -164,7 +193,8 @@ impl DynamicBuffer {
         program: G::Program,
         binding: u32,
     ) -> Result<(), Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises that the context is current and owns the program. The buffer
+        // is only checked for a loss, which works for any handle.
         unsafe {
             self.store.buffer.check_not_lost(gl.__ubo_driver())?;
             self.block.schema().attach(gl, program, binding)
@@ -174,17 +204,19 @@ impl DynamicBuffer {
     handle_methods!(store);
 }
 
+/// Sends the bytes of `block` that are `unsent`, and gives `buffer` the block's size.
+///
 /// # Safety
 ///
 /// The context is current, and the buffer is its own, neither deleted nor mapped.
 unsafe fn transfer(
     driver: &dyn Driver,
-    buffer: &mut Buffer,
+    buffer: &mut GlBuffer,
     block: &DynamicBlock,
     unsent: Unsent,
 ) -> Result<(), Error> {
     let (bytes, size) = (block.bytes(), block.schema().buffer_size(block.len()));
-    // SAFETY: the context is current and owns the handles, as this function requires.
+    // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
     unsafe {
         match unsent {
             Unsent::Range(range) if buffer.size() == size => {
@@ -196,9 +228,11 @@ unsafe fn transfer(
                     buffer.check_unmapped(driver)?;
                     buffer.resize(driver, size)?;
                 }
-                block.set_parts().for_each(|part| buffer.update(driver, part.start, &bytes[part]));
+                block.set_parts().for_each(|set| buffer.update(driver, set.start, &bytes[set]));
             }
             Unsent::Schema => {
+                // What shaders wrote has to move to the new offsets, so it is read back, and the
+                // block's changes are applied to it in memory.
                 let merged = block.replay(&buffer.download(driver, 0..buffer.size())?)?;
                 buffer.fill(driver, size, merged.bytes(), &[])?;
             }

@@ -1,10 +1,13 @@
-//! The methods that every kind of buffer has.
+//! Macros for the public methods that several buffer types have alike, such as `raw`, `attach` and
+//! `set`. Each is called inside a type's `impl`. They are macros and not a trait so that users need
+//! no import, and find the methods on each type's own page. The examples that use these methods are
+//! on the types.
 
-/// `$inner` is the field of `Self` that has a field `buffer`.
+/// Declares `raw` and `destroy`, which every buffer has. The GL buffer is `self.$inner.buffer`.
 macro_rules! handle_methods {
     ($inner:ident) => {
-        /// The context's own handle of the buffer. A host's `Drop` may delete it instead of calling
-        /// [`destroy`](Self::destroy).
+        /// The buffer's handle, for GL calls of your own. You may delete the buffer through it, as
+        /// in a `Drop` of yours, instead of calling [`destroy`](Self::destroy).
         ///
         /// No other method may be called while you have the buffer mapped, or once you have deleted
         /// it or given it new storage. From this call on, a debug build asks GL about that each
@@ -23,13 +26,13 @@ macro_rules! handle_methods {
         ///
         /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn destroy<G: GlContext>(self, gl: &G) {
-            // SAFETY: the context is current and owns the handles, as this function requires.
+            // SAFETY: the caller promises that the context is current and owns the buffer.
             unsafe { self.$inner.buffer.delete(gl.__ubo_driver()) }
         }
     };
 }
 
-/// For a buffer that has a method `layout`. `$inner` is as above.
+/// Declares `attach`, for a type that has a method `layout`. The GL buffer is `self.$inner.buffer`.
 macro_rules! attach_method {
     ($inner:ident) => {
         /// [`Layout::attach`]: checks the block in `program`, and has it read from the binding
@@ -49,7 +52,8 @@ macro_rules! attach_method {
             program: G::Program,
             binding: u32,
         ) -> Result<(), Error> {
-            // SAFETY: the context is current and owns the handles, as this function requires.
+            // SAFETY: the caller promises that the context is current and owns the program. The
+            // buffer is only checked for a loss, which works for any handle.
             unsafe {
                 self.$inner.buffer.check_not_lost(gl.__ubo_driver())?;
                 self.layout().attach(gl, program, binding)
@@ -58,7 +62,7 @@ macro_rules! attach_method {
     };
 }
 
-/// For a buffer of one value, in its field `single`.
+/// Declares the methods of a buffer that holds one value, in its field `single`.
 macro_rules! single_methods {
     () => {
         /// The layout that the buffer's bytes have.
@@ -83,15 +87,18 @@ macro_rules! single_methods {
             layout: Layout<T>,
             value: &T,
         ) -> Result<(), Error> {
-            // SAFETY: the context is current and owns the handles, as this function requires.
+            // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
             unsafe { self.single.write(gl.__ubo_driver(), Some(layout), value) }
         }
 
-        /// Uploads one part, and no byte of any other. An inactive part is not written.
+        /// Uploads the part of the block that a [`field!`](crate::field) path names, and no other
+        /// byte. If the program's block lacks that part, nothing is written.
         ///
-        /// A part or a range is one GL call, unless another member lies inside it. A whole list
-        /// also gets its count, and zeros after its last element. An element or a range leaves the
-        /// count alone; it can be set too, to any length that the list could have.
+        /// The part takes one GL call, unless another member's bytes lie between its own.
+        ///
+        /// Setting a whole list also writes its count, and zeros after its last element. Setting an
+        /// element or a range leaves the count alone. The count can be set by itself, to any length
+        /// that the list could have.
         ///
         /// # Errors
         ///
@@ -107,12 +114,12 @@ macro_rules! single_methods {
             field: Field<T, V>,
             part: &V,
         ) -> Result<(), Error> {
-            // SAFETY: the context is current and owns the handles, as this function requires.
+            // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
             unsafe { self.single.set(gl.__ubo_driver(), &field, part) }
         }
 
-        /// Reads one part back from GL, and no more. A range gives a `Vec`, and a whole list is cut
-        /// to its count.
+        /// Reads back from GL only the part that a [`field!`](crate::field) path names. A range
+        /// gives a `Vec`, and a whole list is cut to its count.
         ///
         /// # Errors
         ///
@@ -126,7 +133,7 @@ macro_rules! single_methods {
             gl: &G,
             field: Field<T, V>,
         ) -> Result<V::Owned, Error> {
-            // SAFETY: the context is current and owns the handles, as this function requires.
+            // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
             unsafe { self.single.get(gl.__ubo_driver(), &field) }
         }
 
@@ -140,7 +147,7 @@ macro_rules! single_methods {
         ///
         /// The context is current, and the buffer is its own, neither deleted nor mapped.
         pub unsafe fn read<G: GlContext>(&self, gl: &G) -> Result<T, Error> {
-            // SAFETY: the context is current and owns the handles, as this function requires.
+            // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
             unsafe { self.single.read(gl.__ubo_driver()) }
         }
 
@@ -154,7 +161,7 @@ macro_rules! single_methods {
         ///
         /// The context is current, and the buffer is its own, and not deleted.
         pub unsafe fn bind<G: GlContext>(&self, gl: &G, binding: u32) -> Result<(), Error> {
-            // SAFETY: the context is current and owns the handles, as this function requires.
+            // SAFETY: the caller promises a current context, which owns this live buffer.
             unsafe { self.single.buffer.bind(gl.__ubo_driver(), binding) }
         }
 

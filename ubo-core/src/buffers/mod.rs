@@ -1,5 +1,16 @@
-//! GL buffers that hold blocks. Apart from the casts in `lend.rs`, each `unsafe` block here calls
-//! GL, and needs only a current context that owns the handles.
+//! The public buffer types. Each owns a GL buffer, packs values into it, and binds it.
+//!
+//! | type | file | holds | is built on |
+//! | --- | --- | --- | --- |
+//! | `UniformBuffer` | `uniform` | one value of a uniform block | `single` |
+//! | `StorageBuffer` | `storage` | one value of a storage block | `single` |
+//! | `UniformStream` | `stream` | a frame's values of one block | `frame` |
+//! | `UniformArena` | `arena` | a frame's values of any blocks | `frame` |
+//! | `DynamicBuffer` | `dynamic` | a block that has no struct | |
+//!
+//! `handles` has macros for the methods that several of these share, and `lend` changes the
+//! lifetime of a struct that borrows. Apart from the casts in `lend`, each `unsafe` block here only
+//! calls GL, and needs only a current context that owns the handles.
 
 #[macro_use]
 mod handles;

@@ -1,8 +1,11 @@
-//! One value of a storage block in a GL buffer.
+//! [`StorageBuffer`], the public type for one value of a storage block in a GL buffer. Unlike a
+//! uniform buffer, it may end in a run-time array, so its size can change, and shaders may write to
+//! it. The work is done in `single.rs`, and the methods that it has in common with `UniformBuffer`
+//! come from the macros in `handles.rs`.
 
 use std::fmt;
 
-use super::single::Single;
+use super::single::SingleValue;
 use crate::derives::StorageBlock;
 use crate::error::Error;
 use crate::gl::GlContext;
@@ -29,15 +32,32 @@ use ubo_layout::BlockKind;
 ///         buffer.get(gl, field!(Particles, alive)) // Reads four bytes.
 ///     }
 /// }
+///
+/// unsafe fn grow_and_shrink(gl: &glow::Context) -> Result<(), Error> {
+///     let particles = Particles { alive: 2, positions: vec![[1.0; 4]; 2] };
+///     unsafe {
+///         let mut buffer = StorageBuffer::new(gl, &particles)?;
+///         buffer.resize(gl, 4)?;
+///         assert_eq!(buffer.read(gl)?.positions, [[1.0; 4], [1.0; 4], [0.0; 4], [0.0; 4]]);
+///
+///         buffer.write(gl, &particles)?;
+///         assert_eq!(buffer.len(), 2);
+///
+///         println!("{:?} has a stride of {:?}", buffer.raw(gl), buffer.layout().stride());
+///         buffer.destroy(gl);
+///     }
+///     Ok(())
+/// }
 /// ```
 ///
 /// Transfers wait for what shaders have written (`glMemoryBarrier`). Otherwise it treats GL's state
-/// as [`UniformBuffer`](crate::UniformBuffer) does. GL leaves it undefined what a shader sees if
-/// the run-time array is empty, so skip that draw. [`check_bindings`](crate::check_bindings)
-/// reports one.
+/// as [`UniformBuffer`](crate::UniformBuffer) does.
+///
+/// GL leaves it undefined what a shader sees if the run-time array is empty, so skip that draw.
+/// [`check_bindings`](crate::check_bindings) reports such a buffer.
 #[repr(transparent)]
 pub struct StorageBuffer<T> {
-    single: Single<T>,
+    single: SingleValue<T>,
 }
 
 #[expect(clippy::len_without_is_empty, reason = "the length is that of one member")]
@@ -54,12 +74,34 @@ impl<T: StorageBlock> StorageBuffer<T> {
     ///
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G, value: &T) -> Result<Self, Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises that the context is current, which is all that `with_layout`
+        // needs.
         unsafe { Self::with_layout(gl, Layout::fixed(), value) }
     }
 
-    /// Makes a buffer that holds `value` under any layout. That may have come from another kind of
-    /// context, so a `RawGl` can ask for it, and glow can do the rest.
+    /// Makes a buffer that holds `value` under any layout. The layout may have come from another
+    /// kind of context, so a `RawGl` can ask for it, and glow can do the rest.
+    ///
+    /// ```
+    /// use ubo_core::{Error, RawGl, StorageBlock, StorageBuffer};
+    ///
+    /// #[derive(StorageBlock)]
+    /// #[ubo(layout = "shared")]
+    /// struct Samples { values: Vec<f32> }
+    ///
+    /// unsafe fn set_up(gl: &RawGl, program: u32, reloaded: u32) -> Result<(), Error> {
+    ///     let samples = Samples { values: vec![0.5; 64] };
+    ///     unsafe {
+    ///         let layout = Samples::bind_layout(gl, program)?;
+    ///         let mut buffer = StorageBuffer::with_layout(gl, layout, &samples)?;
+    ///         buffer.attach(gl, program, 1)?;
+    ///
+    ///         // A reloaded shader may have other offsets.
+    ///         buffer.set_layout(gl, Samples::bind_layout(gl, reloaded)?, &samples)?;
+    ///         buffer.attach(gl, reloaded, 1)
+    ///     }
+    /// }
+    /// ```
     ///
     /// # Errors
     ///
@@ -74,9 +116,12 @@ impl<T: StorageBlock> StorageBuffer<T> {
         value: &T,
     ) -> Result<Self, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the context is current, and the buffer is new.
+        // SAFETY: the caller promises that the context is current. The closure writes to the buffer
+        // that this context has just made.
         let single = unsafe {
-            Single::new(driver, BlockKind::Storage, layout, |new| new.write(driver, None, value))
+            SingleValue::new(driver, BlockKind::Storage, layout, |new| {
+                new.write(driver, None, value)
+            })
         }?;
         Ok(StorageBuffer { single })
     }
@@ -97,9 +142,10 @@ impl<T: StorageBlock> StorageBuffer<T> {
         len: usize,
     ) -> Result<Self, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the context is current, and the buffer is new.
+        // SAFETY: the caller promises that the context is current. The closure resizes the buffer
+        // that this context has just made.
         let single = unsafe {
-            Single::new(driver, BlockKind::Storage, layout, |new| new.resize(driver, len))
+            SingleValue::new(driver, BlockKind::Storage, layout, |new| new.resize(driver, len))
         }?;
         Ok(StorageBuffer { single })
     }
@@ -125,7 +171,7 @@ impl<T: StorageBlock> StorageBuffer<T> {
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn resize<G: GlContext>(&mut self, gl: &G, len: usize) -> Result<(), Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
         unsafe { self.single.resize(gl.__ubo_driver(), len) }
     }
 
@@ -142,7 +188,7 @@ impl<T: StorageBlock> StorageBuffer<T> {
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn write<G: GlContext>(&mut self, gl: &G, value: &T) -> Result<(), Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
         unsafe { self.single.write(gl.__ubo_driver(), None, value) }
     }
 
@@ -151,7 +197,7 @@ impl<T: StorageBlock> StorageBuffer<T> {
 
 impl<T> fmt::Debug for StorageBuffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Single { buffer, layout, len, .. } = &self.single;
+        let SingleValue { buffer, layout, len, .. } = &self.single;
         f.debug_struct("StorageBuffer")
             .field("size", &buffer.size())
             .field("len", len)

@@ -1,12 +1,16 @@
-//! Many values of a uniform block in one GL buffer, one for each draw.
+//! [`UniformStream`]: a frame's values of one uniform block in one GL buffer, one for each draw.
+//!
+//! All values have one size, so value `i` starts at `i * stride`, where the stride is that size
+//! rounded up to the driver's offset alignment. With a block of 80 bytes and an alignment of 256,
+//! `bind` of value 2 binds the bytes `512..592`.
 
 use std::borrow::Borrow;
 use std::{fmt, format};
 
-use super::frame::Frame;
+use super::frame::FrameBatch;
 use crate::derives::UniformBlock;
 use crate::error::{Error, ErrorKind};
-use crate::gl::{Contents, GlContext, Limits};
+use crate::gl::{BufferContents, GlContext, Limits};
 use crate::layout::Layout;
 use crate::pack::type_of;
 use ubo_layout::{BlockKind, round_up};
@@ -41,18 +45,43 @@ use ubo_layout::{BlockKind, round_up};
 /// It treats GL's state as [`UniformBuffer`](crate::UniformBuffer) does.
 #[repr(C)]
 pub struct UniformStream<T> {
-    frame: Frame,
+    frame: FrameBatch,
     layout: Layout<T>,
     /// The block's size, rounded up to the driver's offset alignment.
     stride: usize,
+    /// The number of values that the GL buffer holds.
     len: usize,
-    /// Whether the label tells of `layout`. Until the next upload, the old bytes may still be
-    /// bound.
+    /// Whether the buffer's label describes `layout`. A new layout gets its label only with the
+    /// next upload, since until then the old bytes may still be bound.
     is_labelled: bool,
 }
 
 impl<T: UniformBlock> UniformStream<T> {
     /// Makes an empty stream.
+    ///
+    /// ```
+    /// use ubo_core::{Error, UniformBlock, UniformStream};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Object { model: [[f32; 4]; 4] }
+    ///
+    /// unsafe fn set_up(gl: &glow::Context, programs: [glow::Program; 2]) -> Result<(), Error> {
+    ///     let [program, reloaded] = programs;
+    ///     unsafe {
+    ///         let mut stream = UniformStream::new(gl, Object::bind_layout(gl, program)?)?;
+    ///         stream.attach(gl, program, 1)?;
+    ///         assert!(stream.is_empty());
+    ///
+    ///         // A reloaded shader may have other offsets.
+    ///         stream.set_layout(gl, Object::bind_layout(gl, reloaded)?)?;
+    ///         stream.attach(gl, reloaded, 1)?;
+    ///
+    ///         println!("{:?} takes values of {} bytes", stream.raw(gl), stream.layout().size());
+    ///         stream.destroy(gl);
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
     ///
     /// # Errors
     ///
@@ -62,14 +91,15 @@ impl<T: UniformBlock> UniformStream<T> {
     ///
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G, layout: Layout<T>) -> Result<Self, Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises that the context is current.
         let limits = unsafe { Limits::query(gl.__ubo_driver(), BlockKind::Uniform) }?;
         let stride = Self::stride(&limits, &layout)?;
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        let frame = unsafe { Frame::new(gl.__ubo_driver(), limits) }?;
+        // SAFETY: the caller promises that the context is current.
+        let frame = unsafe { FrameBatch::new(gl.__ubo_driver(), limits) }?;
         Ok(UniformStream { frame, layout, stride, len: 0, is_labelled: false })
     }
 
+    /// The bytes from one value to the next. Fails if the block is past the driver's size limit.
     fn stride(limits: &Limits, layout: &Layout<T>) -> Result<usize, Error> {
         limits.check_size(type_of::<T>().name(), layout.size())?;
         Ok(round_up(layout.buffer_size(0), limits.offset_alignment))
@@ -96,7 +126,7 @@ impl<T: UniformBlock> UniformStream<T> {
         layout: Layout<T>,
     ) -> Result<(), Error> {
         let (driver, buffer) = (gl.__ubo_driver(), &self.frame.buffer);
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises that the context is current and owns the buffer.
         unsafe { buffer.check_alive(driver) }?;
         self.stride = Self::stride(&buffer.limits, &layout)?;
         self.is_labelled = false;
@@ -132,8 +162,10 @@ impl<T: UniformBlock> UniformStream<T> {
         gl: &G,
         values: impl IntoIterator<Item = impl Borrow<T>>,
     ) -> Result<(), Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises that the context is current and owns the buffer.
         unsafe { self.frame.buffer.check_untouched(gl.__ubo_driver()) }?;
+
+        // All values are packed before GL is touched, so a bad one leaves the last frame as it was.
         let batch = &mut self.frame.batch;
         let values = values.into_iter();
         let mut len = 0;
@@ -143,13 +175,16 @@ impl<T: UniformBlock> UniformStream<T> {
             batch.push_for_gl(&self.layout, value.borrow())?;
             len += 1;
         }
+
+        // If the upload fails, the stream is empty.
         self.len = 0;
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
         unsafe { self.frame.upload(gl.__ubo_driver()) }?;
         self.len = len;
+
         if !std::mem::replace(&mut self.is_labelled, true) {
-            let contents = || Contents::of_layout(&self.layout);
-            // SAFETY: the context is current and owns the handles, as this function requires.
+            let contents = || BufferContents::of_layout(&self.layout);
+            // SAFETY: the context is still current, and the buffer exists, as the caller promises.
             unsafe { self.frame.buffer.label(gl.__ubo_driver(), &contents) };
         }
         Ok(())
@@ -175,7 +210,8 @@ impl<T: UniformBlock> UniformStream<T> {
             true => Ok(index * self.stride..index * self.stride + self.layout.buffer_size(0)),
             false => Err(not_uploaded(index, self.len)),
         };
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises that the context is current and owns the buffer. A range is
+        // passed only for a value of the last upload.
         unsafe { self.frame.bind(gl.__ubo_driver(), binding, range) }
     }
 

@@ -1,8 +1,10 @@
-//! One value of a uniform block in a GL buffer.
+//! [`UniformBuffer`], the public type for one value of a uniform block in a GL buffer. The work is
+//! done in `single.rs`, and the methods that it has in common with `StorageBuffer` come from the
+//! macros in `handles.rs`.
 
 use std::fmt;
 
-use super::single::Single;
+use super::single::SingleValue;
 use crate::derives::UniformBlock;
 use crate::error::Error;
 use crate::gl::GlContext;
@@ -29,21 +31,44 @@ use ubo_layout::BlockKind;
 ///         buffer.write(gl, &Camera { time: 1.0, ..Camera::default() })?;
 ///         buffer.set(gl, field!(Camera, time), &1.5)?;
 ///         assert_eq!(buffer.get(gl, field!(Camera, time))?, 1.5);
+///
+///         buffer.write_mapped(gl, &Camera::default())?;
+///         assert_eq!(buffer.read(gl)?.time, 0.0);
+///
+///         println!("{:?} holds {} bytes", buffer.raw(gl), buffer.layout().size());
 ///         buffer.destroy(gl);
 ///     }
 ///     Ok(())
 /// }
+///
+/// /// A reloaded shader may have other offsets, so ask for them again.
+/// unsafe fn after_reload(
+///     gl: &glow::Context,
+///     program: glow::Program,
+///     buffer: &mut UniformBuffer<Camera>,
+///     camera: &Camera,
+/// ) -> Result<(), Error> {
+///     unsafe {
+///         buffer.set_layout(gl, Camera::bind_layout(gl, program)?, camera)?;
+///         buffer.attach(gl, program, 2)
+///     }
+/// }
 /// ```
 ///
-/// Transfers go through the `COPY_WRITE_BUFFER` target, and leave this buffer bound there. No call
-/// touches the current program, the vertex array, or a binding point that it was not given. A call
-/// that fails changes nothing, unless GL ran out of memory: then the next `write` starts afresh.
-/// Only an allocation queries GL, to learn whether it failed. On the web, each call fails with a
-/// [`Driver`](crate::ErrorKind::Driver) error once the context has been lost. As always in GL,
-/// `bind` also sets the generic `UNIFORM_BUFFER` or `SHADER_STORAGE_BUFFER` target.
+/// # What it does to GL's state
+///
+/// - Transfers go through the `COPY_WRITE_BUFFER` target, and leave this buffer bound there.
+/// - No call touches the current program, the vertex array, or a binding point that it was not
+///   given. As always in GL, `bind` also sets the generic `UNIFORM_BUFFER` or
+///   `SHADER_STORAGE_BUFFER` target.
+/// - A call that fails changes nothing, unless GL ran out of memory: then the next `write` starts
+///   afresh.
+/// - Only an allocation queries GL, to learn whether it failed.
+/// - On the web, each call fails with a [`Driver`](crate::ErrorKind::Driver) error once the context
+///   has been lost.
 #[repr(transparent)]
 pub struct UniformBuffer<T> {
-    single: Single<T>,
+    single: SingleValue<T>,
 }
 
 impl<T: UniformBlock> UniformBuffer<T> {
@@ -59,9 +84,12 @@ impl<T: UniformBlock> UniformBuffer<T> {
     /// The context is current.
     pub unsafe fn new<G: GlContext>(gl: &G, layout: Layout<T>, value: &T) -> Result<Self, Error> {
         let driver = gl.__ubo_driver();
-        // SAFETY: the context is current, and the buffer is new.
+        // SAFETY: the caller promises that the context is current. The closure writes to the buffer
+        // that this context has just made.
         let single = unsafe {
-            Single::new(driver, BlockKind::Uniform, layout, |new| new.write(driver, None, value))
+            SingleValue::new(driver, BlockKind::Uniform, layout, |new| {
+                new.write(driver, None, value)
+            })
         }?;
         Ok(UniformBuffer { single })
     }
@@ -77,7 +105,7 @@ impl<T: UniformBlock> UniformBuffer<T> {
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     #[inline]
     pub unsafe fn write<G: GlContext>(&mut self, gl: &G, value: &T) -> Result<(), Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
         unsafe { self.single.write(gl.__ubo_driver(), None, value) }
     }
 
@@ -95,7 +123,7 @@ impl<T: UniformBlock> UniformBuffer<T> {
     ///
     /// The context is current, and the buffer is its own, neither deleted nor mapped.
     pub unsafe fn write_mapped<G: GlContext>(&mut self, gl: &G, value: &T) -> Result<(), Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
+        // SAFETY: the caller promises a current context, which owns this live, unmapped buffer.
         unsafe { self.single.write_mapped(gl.__ubo_driver(), value) }
     }
 

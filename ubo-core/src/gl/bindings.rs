@@ -1,18 +1,29 @@
-//! Checks what is bound where a program's blocks read.
+//! [`check_bindings`]: checks that each block of a program would read the right buffer in a draw.
+//!
+//! It groups the blocks by the binding point that they read, and asks these questions of each
+//! point. Every bad answer becomes a sentence, and one error lists them all.
+//!
+//! 1. If several blocks read the point, may they share a buffer?
+//! 2. If the buffer there is one of ubo's, has it the layout of a block that reads it? Was it made
+//!    for another block of the program?
+//! 3. Is there a buffer at all, and is its bound range long enough?
 
 use std::collections::BTreeMap;
 use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
-use super::bound::Bound;
-use super::contents::Contents;
+use super::bound::BoundBuffer;
+use super::contents::BufferContents;
 use super::context::GlContext;
-use super::driver::{Handle, IS_WEB};
-use super::program::Program;
+use super::driver::{GlHandle, IS_WEB};
+use super::program::LinkedProgram;
 use crate::error::{Error, ErrorKind};
 use crate::schema::{Report, quoted_list};
 use ubo_layout::BlockKind;
+
+/// The binding point that a block reads after linking, unless the shader gives it another.
+const DEFAULT_POINT: u32 = 0;
 
 /// Checks that each block of `program` has the right buffer to read. Call it before a draw, in a
 /// debug build or a test: it queries GL, which can stall a driver. It changes no state.
@@ -55,16 +66,19 @@ use ubo_layout::BlockKind;
 ///
 /// The context is current, and `program` is its own.
 pub unsafe fn check_bindings<G: GlContext>(gl: &G, program: G::Program) -> Result<(), Error> {
-    // SAFETY: the context is current and owns the handles, as this function requires.
-    unsafe { Program::with_each_kind(gl, program, check_each_kind) }
+    // SAFETY: the caller promises that the context is current and that the program is its own.
+    unsafe { LinkedProgram::with_each_kind(gl, program, check_each_kind) }
 }
 
-fn check_each_kind(kinds: &[&Program<'_>]) -> Result<(), Error> {
+/// `kinds` is one program, as asked about its uniform blocks and perhaps its storage blocks.
+fn check_each_kind(kinds: &[&LinkedProgram<'_>]) -> Result<(), Error> {
     let mut faults = Vec::new();
     for &program in kinds {
-        // Only a message needs the blocks' full names, so a pass leaves any GL error alone.
-        if !(Checker { program, name_of: Program::quiet_name }).faults()?.is_empty() {
-            faults.extend(Checker { program, name_of: Program::block_name }.faults()?);
+        // Asking glow for a block's full name may consume the host's pending GL error. Only a
+        // message needs full names, so they are asked for once there is a fault to report.
+        let quiet_checker = BindingChecker { program, name_of: LinkedProgram::quiet_name };
+        if !quiet_checker.faults()?.is_empty() {
+            faults.extend(BindingChecker { program, name_of: LinkedProgram::block_name }.faults()?);
         }
     }
     if faults.is_empty() {
@@ -74,20 +88,23 @@ fn check_each_kind(kinds: &[&Program<'_>]) -> Result<(), Error> {
     Err(Error::new(ErrorKind::Mismatch, message))
 }
 
-/// Finds the faults of one kind of block. Each is a sentence.
-struct Checker<'a, 'gl> {
-    program: &'a Program<'gl>,
-    name_of: fn(&Program<'gl>, u32) -> Result<String, Error>,
+/// Finds the faults in the bindings of one kind of block. Each fault is a sentence. Blocks are
+/// given by their indices in the program.
+struct BindingChecker<'a, 'gl> {
+    program: &'a LinkedProgram<'gl>,
+    /// How to ask for a block's name: in full, or in the way that leaves GL's errors alone.
+    name_of: fn(&LinkedProgram<'gl>, u32) -> Result<String, Error>,
 }
 
-impl Checker<'_, '_> {
+impl BindingChecker<'_, '_> {
     fn faults(&self) -> Result<Vec<String>, Error> {
-        let mut readers = BTreeMap::<u32, Vec<u32>>::new();
+        let mut blocks_by_point = BTreeMap::<u32, Vec<u32>>::new();
         for block in self.program.blocks() {
-            readers.entry(self.program.binding(block)).or_default().push(block);
+            blocks_by_point.entry(self.program.binding(block)).or_default().push(block);
         }
+
         let mut faults = Vec::new();
-        for (&point, blocks) in &readers {
+        for (&point, blocks) in &blocks_by_point {
             faults.extend(self.sharing_fault(blocks, point)?);
             if !IS_WEB {
                 faults.extend(self.buffer_faults(blocks, point)?);
@@ -104,16 +121,20 @@ impl Checker<'_, '_> {
         self.program.report(block, self.name(block)?)
     }
 
-    /// Describes why `blocks` may not all read `point`. Every block starts at point 0, so sharing
-    /// that is taken for an oversight. Storage blocks may be different views of one buffer.
+    /// Describes why `blocks` may not all read `point`, if they may not. Every block starts at
+    /// point 0, so sharing that one is taken for an oversight. At any other point, uniform blocks
+    /// must have equal members, while storage blocks may be different views of one buffer.
     fn sharing_fault(&self, blocks: &[u32], point: u32) -> Result<Option<String>, Error> {
         let kind = self.program.kind();
-        if blocks.len() == 1 || point != 0 && kind == BlockKind::Storage {
+        let may_differ = point != DEFAULT_POINT && kind == BlockKind::Storage;
+        if blocks.len() == 1 || may_differ {
             return Ok(None);
         }
+
         let reports = blocks.iter().map(|&block| self.report(block));
         let reports = reports.collect::<Result<Vec<_>, _>>()?;
         let are_equal = reports[1..].iter().all(|other| other.has_members_of(&reports[0]));
+
         let names = quoted_list(reports.iter().map(|report| &*report.head.name));
         let (noun, all) = (kind.noun(), if blocks.len() == 2 { "both" } else { "all" });
         let cure = "give each its own, with `attach` or `binding = N`";
@@ -121,7 +142,7 @@ impl Checker<'_, '_> {
             (false, _) => Some(format!(
                 "the {noun}s {names} differ, but {all} read binding point {point}: {cure}"
             )),
-            (true, 0) => Some(format!(
+            (true, DEFAULT_POINT) => Some(format!(
                 "the {noun}s {names} {all} read binding point 0, where every block starts: \
                  {cure}. If they are meant to share a buffer, put them on another point"
             )),
@@ -129,11 +150,12 @@ impl Checker<'_, '_> {
         })
     }
 
-    /// Describes what is wrong with the buffer at `point`, which `blocks` read.
+    /// Describes what is wrong with the buffer at `point`, which `blocks` read. The size is looked
+    /// at only if the buffer is not known to be the wrong one.
     fn buffer_faults(&self, blocks: &[u32], point: u32) -> Result<Vec<String>, Error> {
-        let bound = Bound::at(self.program, point);
+        let bound = BoundBuffer::at(self.program, point);
         let mut problems = Vec::new();
-        if let Some(Bound { buffer, contents: Some(contents), .. }) = &bound {
+        if let Some(BoundBuffer { buffer, contents: Some(contents), .. }) = &bound {
             let problem = match self.layout_problem(blocks, contents)? {
                 None => self.owner_problem(*buffer, contents),
                 problem => problem,
@@ -142,35 +164,46 @@ impl Checker<'_, '_> {
         }
         if problems.is_empty() {
             for &block in blocks {
-                problems.extend(self.size_problem(block, bound.as_ref()).map(|it| (block, it)));
+                let problem = self.size_problem(block, bound.as_ref());
+                problems.extend(problem.map(|problem| (block, problem)));
             }
         }
+
         let noun = self.program.kind().noun();
         let hint = match point {
-            0 => "\n    Each link puts a block at point 0. If it should read another, `attach` it.",
+            DEFAULT_POINT => {
+                "\n    Each link puts a block at point 0. If it should read another, `attach` it."
+            }
             _ => "",
         };
-        let each = problems.into_iter().map(|(block, problem)| {
+        let sentences = problems.into_iter().map(|(block, problem)| {
             let name = self.name(block)?;
             Ok(format!("the {noun} `{name}` reads binding point {point}, {problem}{hint}"))
         });
-        each.collect()
+        sentences.collect()
     }
 
-    /// How `contents` differ from the first of `blocks`, unless they fit one of them.
-    fn layout_problem(&self, blocks: &[u32], contents: &Contents) -> Result<Option<String>, Error> {
+    /// Says how a buffer's `contents` differ from the first of `blocks`, unless they fit one of
+    /// them. Like the two methods below, it gives a clause that follows "reads binding point 2,".
+    fn layout_problem(
+        &self,
+        blocks: &[u32],
+        contents: &BufferContents,
+    ) -> Result<Option<String>, Error> {
         let mut first_error = None;
         for &block in blocks {
             match contents.check(&self.report(block)?, |_| None) {
                 Ok(()) => return Ok(None),
-                // A driver whose table is impossible leaves only the size to go by.
+                // If the driver's offsets are impossible, only the size is left to go by.
                 Err(error) if error.kind() != ErrorKind::Mismatch => return Ok(None),
                 Err(error) => first_error.get_or_insert(error),
             };
         }
+
         let Some(error) = first_error else { return Ok(None) };
         let made_for = &contents.block_name;
-        // The differences from another block would only tempt the user to edit a right struct.
+        // The differences are shown only if the buffer was made for a block of this name. Those
+        // from another block would tempt the user to edit a struct that is right.
         Ok(Some(if stem(made_for) == stem(&self.name(blocks[0])?) {
             format!(
                 "whose buffer was made for `{made_for}` in another program, or in this one \
@@ -186,13 +219,14 @@ impl Checker<'_, '_> {
         }))
     }
 
-    /// Two blocks with equal members can have their buffers swapped. That shows if the program has
-    /// the block that `buffer` was made for, and that block does not read it.
-    fn owner_problem(&self, buffer: Handle, contents: &Contents) -> Option<String> {
+    /// Finds a buffer that has the right layout but is meant for another block, as when two blocks
+    /// with equal members have their buffers swapped. That shows if the program has the block that
+    /// `buffer` was made for, and that block does not read `buffer`.
+    fn owner_problem(&self, buffer: GlHandle, contents: &BufferContents) -> Option<String> {
         let name = &contents.block_name;
         let owners = self.program.blocks_named(stem(name));
         let reads_it = |&owner: &u32| {
-            let bound = Bound::at(self.program, self.program.binding(owner));
+            let bound = BoundBuffer::at(self.program, self.program.binding(owner));
             bound.is_some_and(|bound| bound.buffer == buffer)
         };
         (!owners.is_empty() && !owners.iter().any(reads_it)).then(|| {
@@ -204,8 +238,9 @@ impl Checker<'_, '_> {
         })
     }
 
-    fn size_problem(&self, block: u32, bound: Option<&Bound>) -> Option<String> {
-        let Some(&Bound { start, len, buffer_size, .. }) = bound else {
+    /// Says why the range that is `bound` for `block` is missing, invalid or too short, if it is.
+    fn size_problem(&self, block: u32, bound: Option<&BoundBuffer>) -> Option<String> {
+        let Some(&BoundBuffer { start, len, buffer_size, .. }) = bound else {
             return Some("which has no buffer: `bind` one there".into());
         };
         if let Some(end) = len.map(|len| start + len).filter(|&end| end > buffer_size) {
@@ -214,10 +249,12 @@ impl Checker<'_, '_> {
                  again after the buffer shrinks"
             ));
         }
+
         let len = len.unwrap_or(buffer_size);
         let mut needed = self.program.data_size(block);
         if len < needed as u64 && self.program.kind() == BlockKind::Storage {
-            // Mesa rounds the size up to 16, but padding would lengthen a run-time array.
+            // Mesa rounds the reported size up to 16. A buffer must not be padded to that, since
+            // padding would lengthen a run-time array, so the exact size is enough.
             if let Ok(schema) = self.report(block).and_then(|report| report.schema()) {
                 needed = needed.min(schema.size_for(1));
             }
@@ -231,7 +268,7 @@ impl Checker<'_, '_> {
     }
 }
 
-/// The name of a block, without the index that it has in an array of blocks.
+/// The name of a block without its index in an array of blocks: `Lights` for `Lights[1]`.
 fn stem(name: &str) -> &str {
     name.split('[').next().unwrap_or_default()
 }

@@ -1,27 +1,31 @@
-//! Asks what a binding point holds. A browser does not tell.
+//! Asks GL which buffer, and which range of it, is at a binding point, for `check_bindings`. If the
+//! buffer is one of ubo's, its label also tells what it holds. A browser does not tell what is
+//! bound, so this is not used on the web.
 
 use std::sync::Arc;
 
-use super::contents::Contents;
-use super::driver::Handle;
-use super::program::Program;
+use super::contents::BufferContents;
+use super::driver::GlHandle;
+use super::program::LinkedProgram;
 use super::{labels, names as gl};
 use ubo_layout::BlockKind;
 
 /// A buffer, or a range of one, at a binding point.
-pub(super) struct Bound {
-    pub buffer: Handle,
+pub(super) struct BoundBuffer {
+    pub buffer: GlHandle,
+    /// The offset in the buffer at which the bound range starts.
     pub start: u64,
-    /// `None` if the whole buffer is bound.
+    /// The bytes in the bound range, or `None` if the whole buffer is bound.
     pub len: Option<u64>,
     pub buffer_size: u64,
-    /// `None` unless the buffer has one of our labels.
-    pub contents: Option<Arc<Contents>>,
+    /// What the buffer holds, if it has one of ubo's labels.
+    pub contents: Option<Arc<BufferContents>>,
 }
 
-impl Bound {
-    /// What is at `point` for the kind of block that `program` is asked about, if anything is.
-    pub fn at(program: &Program<'_>, point: u32) -> Option<Bound> {
+impl BoundBuffer {
+    /// What is bound at `point`, if anything is. Uniform and storage blocks have separate sets of
+    /// points, and `program` tells which set is meant.
+    pub fn at(program: &LinkedProgram<'_>, point: u32) -> Option<BoundBuffer> {
         let driver = program.driver;
         let names = match program.kind() {
             BlockKind::Storage => [
@@ -31,17 +35,22 @@ impl Bound {
             ],
             _ => [gl::UNIFORM_BUFFER_BINDING, gl::UNIFORM_BUFFER_START, gl::UNIFORM_BUFFER_SIZE],
         };
-        // A size of 2 GiB or more can come back negative.
+        // GL answers with an `i32`, so a size of 2 GiB or more can come back negative.
         let bytes = |number: i32| u64::from(number as u32);
-        // SAFETY: the context is current while `program` lives, and each buffer is one that it
-        // reports as bound. The label is asked for only once the buffer is known to exist.
+        // SAFETY: the context is current while `program` lives, and each buffer is one that the
+        // context reports as bound. The label is asked for only once the buffer is known to exist.
         unsafe {
             let [buffer, start, len] = names.map(|name| driver.indexed_integer(name, point));
-            let buffer = Handle::from_number(buffer).filter(|&buffer| driver.is_buffer(buffer))?;
-            let selected = Handle::from_number(driver.integer(gl::COPY_WRITE_BUFFER_BINDING));
+            let buffer =
+                GlHandle::from_number(buffer).filter(|&buffer| driver.is_buffer(buffer))?;
+
+            // Asking for the size binds the buffer to `COPY_WRITE_BUFFER`. `check_bindings`
+            // promises to change no state, so the buffer that was there is put back.
+            let selected = GlHandle::from_number(driver.integer(gl::COPY_WRITE_BUFFER_BINDING));
             let buffer_size = bytes(driver.size(buffer));
             driver.select(selected);
-            Some(Bound {
+
+            Some(BoundBuffer {
                 buffer,
                 start: bytes(start),
                 len: (len != 0).then(|| bytes(len)),

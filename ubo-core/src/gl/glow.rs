@@ -1,45 +1,58 @@
-//! [`Driver`] for each version of glow.
+//! Implements [`GlContext`] and [`Driver`] for `glow::Context`.
+//!
+//! Each version of glow has its own types but the same methods, so the macro `adapt!` writes the
+//! impls once for each version that is enabled. Most methods are one call of glow. In a browser, a
+//! few go through `webgl.rs`.
+//!
+//! glow's methods are unsafe because they need a current context that owns the handles, and slices
+//! that are long enough. The caller of a `Driver` method promises both, which is why the calls here
+//! have no `unsafe` blocks of their own.
 
-#![allow(unsafe_op_in_unsafe_fn, reason = "each method passes `Driver`'s one rule on to glow")]
+#![allow(unsafe_op_in_unsafe_fn, reason = "the top of this file argues for each call of glow")]
 
 use std::string::String;
 use std::vec::Vec;
 
-use super::context::{GlContext, Sealed};
-use super::driver::{Driver, Feature, Handle, Resources, Version};
+use super::context::{GlContext, SealedContext};
+use super::driver::{Driver, Feature, GlHandle, Resources, Version};
 use super::names::{
     self, BUFFER_UPDATE_BARRIER_BIT, COPY_READ_BUFFER, COPY_WRITE_BUFFER,
     UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, UNIFORM_BUFFER,
 };
 
+/// Converts between glow's handles and ubo's: `handle!(from glow_handle)` gives a [`GlHandle`], and
+/// `handle!(handle => GlowType)` goes back. In native GL both wrap the object's number.
 #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
 macro_rules! handle {
     (from $handle:expr) => {
-        Handle($handle.0)
+        GlHandle($handle.0)
     };
     ($handle:expr => $native:path) => {
         $native($handle.0)
     };
 }
 
+/// The same conversions on the web, where glow's handles are keys of a `slotmap`.
 #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
 macro_rules! handle {
     (from $handle:expr) => {
-        Handle(slotmap::Key::data(&$handle).as_ffi())
+        GlHandle(slotmap::Key::data(&$handle).as_ffi())
     };
     ($handle:expr => $native:path) => {
         slotmap::KeyData::from_ffi($handle.0).into()
     };
 }
 
-/// GL's own name of a buffer, which only labels need.
-fn number(_buffer: Handle) -> u32 {
+/// The number by which GL knows a buffer. glow's functions for labels take that, and no handle.
+fn number(_buffer: GlHandle) -> u32 {
     #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
     unreachable!("WebGL has no labels");
     #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
     _buffer.0.get()
 }
 
+/// Implements the traits for the crate `$glow`, in a module `$module`, if `$feature` is on.
+/// `knows_khr_names` says whether that version of glow loads functions whose names end in `KHR`.
 macro_rules! adapt {
     ($feature:literal, $module:ident, $glow:ident, knows_khr_names: $knows_khr_names:literal) => {
         #[cfg(feature = $feature)]
@@ -48,15 +61,15 @@ macro_rules! adapt {
 
             use super::*;
 
-            fn program(handle: Handle) -> gl::Program {
+            fn program(handle: GlHandle) -> gl::Program {
                 handle!(handle => gl::NativeProgram)
             }
 
-            fn buffer(handle: Handle) -> gl::Buffer {
+            fn buffer(handle: GlHandle) -> gl::Buffer {
                 handle!(handle => gl::NativeBuffer)
             }
 
-            impl Sealed for Context {}
+            impl SealedContext for Context {}
 
             #[diagnostic::do_not_recommend]
             impl GlContext for Context {
@@ -68,20 +81,20 @@ macro_rules! adapt {
                     self
                 }
 
-                fn __ubo_program(program: gl::Program) -> Option<Handle> {
+                fn __ubo_program(program: gl::Program) -> Option<GlHandle> {
                     Some(handle!(from program))
                 }
 
-                fn __ubo_buffer(handle: Handle) -> gl::Buffer {
+                fn __ubo_buffer(handle: GlHandle) -> gl::Buffer {
                     buffer(handle)
                 }
             }
 
             impl Driver for Context {
                 fn has(&self, feature: Feature) -> bool {
-                    let own = self.version();
-                    let number = (own.major, own.minor);
-                    let version = Version { number, is_es: own.is_embedded };
+                    let reported = self.version();
+                    let number = (reported.major, reported.minor);
+                    let version = Version { number, is_es: reported.is_embedded };
                     // Before OpenGL ES 3.2, the names of the functions for labels end in `KHR`.
                     let can_use_extension =
                         $knows_khr_names || !(version.is_es && matches!(feature, Feature::Labels));
@@ -90,7 +103,8 @@ macro_rules! adapt {
                     })
                 }
 
-                /// glow's `get_program_resource_i32` always gives an empty list.
+                /// glow cannot describe storage blocks, since its `get_program_resource_i32` always
+                /// gives an empty list.
                 fn resources(&self) -> Option<&dyn Resources> {
                     None
                 }
@@ -103,40 +117,53 @@ macro_rules! adapt {
                     self.get_parameter_indexed_i32(name, index)
                 }
 
-                unsafe fn is_linked(&self, handle: Handle) -> Option<bool> {
+                unsafe fn is_linked(&self, handle: GlHandle) -> Option<bool> {
                     let program = program(handle);
                     self.is_program(program).then(|| self.get_program_link_status(program))
                 }
 
-                unsafe fn program_parameter(&self, handle: Handle, name: u32) -> i32 {
+                unsafe fn program_parameter(&self, handle: GlHandle, name: u32) -> i32 {
                     self.get_program_parameter_i32(program(handle), name)
                 }
 
-                unsafe fn uniform_block_index(&self, handle: Handle, name: &str) -> Option<u32> {
+                unsafe fn uniform_block_index(&self, handle: GlHandle, name: &str) -> Option<u32> {
                     self.get_uniform_block_index(program(handle), name)
                 }
 
-                unsafe fn storage_block_index(&self, handle: Handle, name: &str) -> Option<u32> {
+                unsafe fn storage_block_index(&self, handle: GlHandle, name: &str) -> Option<u32> {
                     self.get_shader_storage_block_index(program(handle), name)
                 }
 
                 /// glow's own call panics if the browser gives no name.
                 #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
-                unsafe fn uniform_block_name(&self, handle: Handle, block: u32) -> Option<String> {
+                unsafe fn uniform_block_name(
+                    &self,
+                    handle: GlHandle,
+                    block: u32,
+                ) -> Option<String> {
                     crate::gl::webgl::block_name(|| self.is_program(program(handle)), block)
                 }
 
-                /// glow calls `glGetError` here, which would take a pending error from the host. So
-                /// a call that must fail, and changes nothing, raises that error again.
+                /// glow calls `glGetError` here, which would consume the host's pending error. So
+                /// this takes that error first, and afterwards raises it again with a query that
+                /// must fail in the same way, and changes nothing. Only three kinds of error can be
+                /// raised so.
                 #[cfg(not(all(target_family = "wasm", not(target_os = "emscripten"))))]
-                unsafe fn uniform_block_name(&self, handle: Handle, block: u32) -> Option<String> {
+                unsafe fn uniform_block_name(
+                    &self,
+                    handle: GlHandle,
+                    block: u32,
+                ) -> Option<String> {
                     let (program, pending) = (program(handle), self.get_error());
                     let name = self.get_active_uniform_block_name(program, block);
                     match pending {
+                        // 0 is the name of no parameter.
                         names::INVALID_ENUM => _ = self.get_program_parameter_i32(program, 0),
+                        // No context has this many binding points.
                         names::INVALID_VALUE => {
                             self.get_parameter_indexed_i32(names::UNIFORM_BUFFER_BINDING, u32::MAX);
                         }
+                        // No uniform has this location.
                         names::INVALID_OPERATION => {
                             let nowhere = gl::NativeUniformLocation(i32::MAX as u32);
                             self.get_uniform_i32(program, &nowhere, &mut [0; 32]);
@@ -148,13 +175,14 @@ macro_rules! adapt {
 
                 unsafe fn uniform_block_parameter(
                     &self,
-                    handle: Handle,
+                    handle: GlHandle,
                     block: u32,
                     name: u32,
                     out: &mut [i32],
                 ) {
                     let program = program(handle);
-                    // On the web, a number and a list of one are different things.
+                    // A browser answers with a list for this property and with a number for the
+                    // others, and glow has a method for each.
                     if name == UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES {
                         self.get_active_uniform_block_parameter_i32_slice(
                             program, block, name, out,
@@ -166,7 +194,7 @@ macro_rules! adapt {
 
                 unsafe fn uniforms_parameter(
                     &self,
-                    handle: Handle,
+                    handle: GlHandle,
                     uniforms: &[u32],
                     name: u32,
                 ) -> Option<Vec<i32>> {
@@ -181,45 +209,49 @@ macro_rules! adapt {
                     Some(self.get_active_uniforms_parameter(program, uniforms, name))
                 }
 
-                unsafe fn uniform(&self, handle: Handle, index: u32) -> Option<(String, u32, i32)> {
+                unsafe fn uniform(
+                    &self,
+                    handle: GlHandle,
+                    index: u32,
+                ) -> Option<(String, u32, i32)> {
                     let uniform = self.get_active_uniform(program(handle), index)?;
                     Some((uniform.name, uniform.utype, uniform.size))
                 }
 
-                unsafe fn set_uniform_block_binding(&self, handle: Handle, block: u32, to: u32) {
+                unsafe fn set_uniform_block_binding(&self, handle: GlHandle, block: u32, to: u32) {
                     self.uniform_block_binding(program(handle), block, to);
                 }
 
-                unsafe fn create_buffer(&self) -> Result<Handle, String> {
+                unsafe fn create_buffer(&self) -> Result<GlHandle, String> {
                     HasContext::create_buffer(self).map(|buffer| handle!(from buffer))
                 }
 
-                unsafe fn delete_buffer(&self, handle: Handle) {
+                unsafe fn delete_buffer(&self, handle: GlHandle) {
                     HasContext::delete_buffer(self, buffer(handle));
                 }
 
-                unsafe fn is_buffer(&self, handle: Handle) -> bool {
+                unsafe fn is_buffer(&self, handle: GlHandle) -> bool {
                     HasContext::is_buffer(self, buffer(handle))
                 }
 
                 #[cfg(all(target_family = "wasm", not(target_os = "emscripten")))]
                 unsafe fn witness(
                     &self,
-                    handle: Handle,
-                ) -> Option<std::boxed::Box<dyn crate::gl::driver::Witness>> {
+                    handle: GlHandle,
+                ) -> Option<std::boxed::Box<dyn crate::gl::driver::LossWitness>> {
                     crate::gl::webgl::witness(|| HasContext::is_buffer(self, buffer(handle)))
                 }
 
-                unsafe fn set_label(&self, handle: Handle, label: &str) {
+                unsafe fn set_label(&self, handle: GlHandle, label: &str) {
                     self.object_label(names::BUFFER, number(handle), Some(label));
                 }
 
-                unsafe fn label(&self, handle: Handle) -> String {
+                unsafe fn label(&self, handle: GlHandle) -> String {
                     self.get_object_label(names::BUFFER, number(handle))
                 }
 
                 #[inline]
-                unsafe fn bind_base(&self, target: u32, binding: u32, handle: Handle) {
+                unsafe fn bind_base(&self, target: u32, binding: u32, handle: GlHandle) {
                     self.bind_buffer_base(target, binding, Some(buffer(handle)));
                 }
 
@@ -227,7 +259,7 @@ macro_rules! adapt {
                 unsafe fn bind_uniform_range(
                     &self,
                     binding: u32,
-                    handle: Handle,
+                    handle: GlHandle,
                     offset: usize,
                     len: usize,
                 ) {
@@ -242,13 +274,13 @@ macro_rules! adapt {
                 }
 
                 #[inline]
-                unsafe fn select(&self, handle: Option<Handle>) {
+                unsafe fn select(&self, handle: Option<GlHandle>) {
                     self.bind_buffer(COPY_WRITE_BUFFER, handle.map(buffer));
                 }
 
                 unsafe fn allocate(
                     &self,
-                    handle: Handle,
+                    handle: GlHandle,
                     len: usize,
                     bytes: Option<&[u8]>,
                     usage: u32,
@@ -260,23 +292,23 @@ macro_rules! adapt {
                     }
                 }
 
-                unsafe fn parameter(&self, handle: Handle, name: u32) -> i32 {
+                unsafe fn parameter(&self, handle: GlHandle, name: u32) -> i32 {
                     self.select(Some(handle));
                     self.get_buffer_parameter_i32(COPY_WRITE_BUFFER, name)
                 }
 
                 #[inline]
-                unsafe fn update(&self, handle: Handle, offset: usize, bytes: &[u8]) {
+                unsafe fn update(&self, handle: GlHandle, offset: usize, bytes: &[u8]) {
                     self.select(Some(handle));
                     self.buffer_sub_data_u8_slice(COPY_WRITE_BUFFER, offset as i32, bytes);
                 }
 
-                unsafe fn read(&self, handle: Handle, offset: usize, out: &mut [u8]) {
+                unsafe fn read(&self, handle: GlHandle, offset: usize, out: &mut [u8]) {
                     self.select(Some(handle));
                     self.get_buffer_sub_data(COPY_WRITE_BUFFER, offset as i32, out);
                 }
 
-                unsafe fn copy(&self, handle: Handle, from: Handle, len: usize) {
+                unsafe fn copy(&self, handle: GlHandle, from: GlHandle, len: usize) {
                     self.select(Some(handle));
                     self.bind_buffer(COPY_READ_BUFFER, Some(buffer(from)));
                     let len = len as i32;
@@ -285,7 +317,7 @@ macro_rules! adapt {
 
                 unsafe fn map(
                     &self,
-                    handle: Handle,
+                    handle: GlHandle,
                     offset: usize,
                     len: usize,
                     access: u32,
@@ -294,8 +326,8 @@ macro_rules! adapt {
                     self.map_buffer_range(COPY_WRITE_BUFFER, offset as i32, len as i32, access)
                 }
 
-                /// glow drops the result.
-                unsafe fn unmap(&self, handle: Handle) -> bool {
+                /// glow drops the result of `glUnmapBuffer`, so a loss cannot be seen.
+                unsafe fn unmap(&self, handle: GlHandle) -> bool {
                     self.select(Some(handle));
                     self.unmap_buffer(COPY_WRITE_BUFFER);
                     true

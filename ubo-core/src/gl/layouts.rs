@@ -1,10 +1,15 @@
-//! Layouts from a program, and checks of a layout against one.
+//! The methods of `BlockInfo`, `Layout` and `Schema` that need a linked program. They are here
+//! because the modules of those types know nothing of GL.
+//!
+//! They work in two directions. `query` asks the driver for a block's offsets, and makes a layout
+//! of them. `check` and `attach` take a layout or a schema that exists, and make sure that the
+//! program's block has the same offsets.
 
 use std::vec::Vec;
 
-use super::contents::Contents;
+use super::contents::BufferContents;
 use super::context::GlContext;
-use super::program::Program;
+use super::program::LinkedProgram;
 use crate::error::Error;
 use crate::layout::Layout;
 use crate::pack::{Derived, type_of};
@@ -13,6 +18,19 @@ use ubo_layout::BlockKind;
 
 impl BlockInfo {
     /// Lists every active uniform block of `program`.
+    ///
+    /// ```
+    /// use ubo_core::{BlockInfo, Error};
+    ///
+    /// unsafe fn print_offsets(gl: &glow::Context, program: glow::Program) -> Result<(), Error> {
+    ///     for block in unsafe { BlockInfo::query(gl, program) }? {
+    ///         for member in &block.members {
+    ///             println!("{}: {} is at {}", block.name, member.name, member.offset);
+    ///         }
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
     ///
     /// # Errors
     ///
@@ -25,18 +43,18 @@ impl BlockInfo {
         gl: &G,
         program: G::Program,
     ) -> Result<Vec<BlockInfo>, Error> {
-        let list = |program: &Program<'_>| {
+        let list = |program: &LinkedProgram<'_>| {
             let info = |index| program.uniform_block(index, program.block_name(index)?);
             program.blocks().map(info).collect()
         };
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        unsafe { Program::with(gl, program, BlockKind::Uniform, list) }
+        // SAFETY: the caller promises that the context is current and that the program is its own.
+        unsafe { LinkedProgram::with(gl, program, BlockKind::Uniform, list) }
     }
 }
 
 impl<T: Derived> Layout<T> {
-    /// The layout of the block `name`. With no `name`, the struct's own names find the block, and
-    /// it reads the struct's `binding` afterwards.
+    /// Asks the driver for the layout of the block `name`. With no `name`, the block is found by
+    /// the struct's name or an alias, and is made to read the struct's `binding`, if there is one.
     ///
     /// # Safety
     ///
@@ -46,22 +64,26 @@ impl<T: Derived> Layout<T> {
         program: G::Program,
         name: Option<&str>,
     ) -> Result<Self, Error> {
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        unsafe { Program::with(gl, program, T::__UBO_OPTIONS.kind, |it| Self::found_in(it, name)) }
+        let find = |program: &LinkedProgram<'_>| Self::found_in(program, name);
+        // SAFETY: the caller promises that the context is current and that the program is its own.
+        unsafe { LinkedProgram::with(gl, program, T::__UBO_OPTIONS.kind, find) }
     }
 
-    fn found_in(program: &Program<'_>, name: Option<&str>) -> Result<Self, Error> {
+    /// Does the work of [`query`](Self::query), once the program is known to be linked.
+    fn found_in(program: &LinkedProgram<'_>, name: Option<&str>) -> Result<Self, Error> {
         let fields = Record::of(type_of::<T>());
         let names = name.map_or_else(Self::own_names, |name| std::vec![name]);
         let (index, report) = program.find(&names, &fields)?;
         let mut layout = Self::from_report(&report, &fields)?;
-        let (None, Some(ours)) = (name, T::__UBO_OPTIONS.binding) else { return Ok(layout) };
-        let theirs = program.binding(index);
-        check_binding(layout.name(), ours, theirs, "bind_layout_named")?;
-        if theirs != ours {
-            program.set_binding(index, layout.name(), ours)?;
+
+        // The struct's `binding` is for its own block, and not for one that the caller names.
+        let (None, Some(wanted)) = (name, T::__UBO_OPTIONS.binding) else { return Ok(layout) };
+        let current = program.binding(index);
+        check_binding(layout.name(), wanted, current, "bind_layout_named")?;
+        if current != wanted {
+            program.set_binding(index, layout.name(), wanted)?;
         }
-        layout.about.head.binding = Some(ours);
+        layout.about.head.binding = Some(wanted);
         Ok(layout)
     }
 
@@ -99,20 +121,21 @@ impl<T: Derived> Layout<T> {
     ///
     /// The context is current, and `program` is its own.
     pub unsafe fn check<G: GlContext>(&self, gl: &G, program: G::Program) -> Result<(), Error> {
-        let check = |program: &Program<'_>| {
-            let theirs = program.binding(self.check_in(program)?);
+        let check = |program: &LinkedProgram<'_>| {
+            let current = program.binding(self.check_in(program)?);
             // The struct's `binding` says nothing of a block that is not its own.
             match T::__UBO_OPTIONS.binding.filter(|_| Self::own_names().contains(&self.name())) {
-                Some(ours) => check_binding(self.name(), ours, theirs, "attach"),
+                Some(wanted) => check_binding(self.name(), wanted, current, "attach"),
                 None => Ok(()),
             }
         };
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        unsafe { Program::with(gl, program, T::__UBO_OPTIONS.kind, check) }
+        // SAFETY: the caller promises that the context is current and that the program is its own.
+        unsafe { LinkedProgram::with(gl, program, T::__UBO_OPTIONS.kind, check) }
     }
 
     /// Does what [`check`](Self::check) does, and then has the block read from the binding point
-    /// `binding` (`glUniformBlockBinding` or `glShaderStorageBlockBinding`).
+    /// `binding` (`glUniformBlockBinding` or `glShaderStorageBlockBinding`). The example of `check`
+    /// shows both.
     ///
     /// # Errors
     ///
@@ -130,31 +153,46 @@ impl<T: Derived> Layout<T> {
         program: G::Program,
         binding: u32,
     ) -> Result<(), Error> {
-        let attach = |program: &Program<'_>| {
+        let attach = |program: &LinkedProgram<'_>| {
             program.set_binding(self.check_in(program)?, self.name(), binding)
         };
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        unsafe { Program::with(gl, program, T::__UBO_OPTIONS.kind, attach) }
+        // SAFETY: the caller promises that the context is current and that the program is its own.
+        unsafe { LinkedProgram::with(gl, program, T::__UBO_OPTIONS.kind, attach) }
     }
 
-    /// Gives the block's index.
-    fn check_in(&self, program: &Program<'_>) -> Result<u32, Error> {
-        let contents = Contents::of_layout(self);
+    /// Finds this layout's block in `program`, checks that its offsets are this layout's, and gives
+    /// its index.
+    fn check_in(&self, program: &LinkedProgram<'_>) -> Result<u32, Error> {
+        let contents = BufferContents::of_layout(self);
         // A layout that was found by one of the struct's names serves a block of any of them.
         let mut names = Self::own_names();
         match names.iter().position(|&name| name == self.name()) {
             Some(index) => names.swap(0, index),
             None => names = std::vec![self.name()],
         }
+
         let (index, report) = program.find(&names, &contents.fields)?;
-        contents.check(&report, |theirs| Some(self.cure(theirs)))?;
+        contents.check(&report, |block| Some(self.cure(block)))?;
         Ok(index)
     }
 }
 
 impl Schema {
     /// Checks that the block of this name in `program` has this schema's members at the same
-    /// places, and has it read from the binding point `binding`.
+    /// offsets, and has it read from the binding point `binding`.
+    ///
+    /// ```
+    /// use ubo_core::{Error, ShaderBlocks};
+    ///
+    /// /// Makes sure that one buffer at point 1 can serve the block `Material` of both programs.
+    /// unsafe fn share(gl: &glow::Context, programs: [glow::Program; 2]) -> Result<(), Error> {
+    ///     let schema = unsafe { ShaderBlocks::query(gl, programs[0]) }?.get("Material")?;
+    ///     for program in programs {
+    ///         unsafe { schema.attach(gl, program, 1) }?;
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
     ///
     /// # Errors
     ///
@@ -171,12 +209,12 @@ impl Schema {
     ) -> Result<(), Error> {
         const CURE: &str =
             "take the schema from this program, or declare the block in the same way in each";
-        let attach = |program: &Program<'_>| {
+        let attach = |program: &LinkedProgram<'_>| {
             let (index, report) = program.find(&[self.name()], self.record())?;
-            Contents::of_schema(self).check(&report, |_| Some(CURE.into()))?;
+            BufferContents::of_schema(self).check(&report, |_| Some(CURE.into()))?;
             program.set_binding(index, self.name(), binding)
         };
-        // SAFETY: the context is current and owns the handles, as this function requires.
-        unsafe { Program::with(gl, program, self.kind(), attach) }
+        // SAFETY: the caller promises that the context is current and that the program is its own.
+        unsafe { LinkedProgram::with(gl, program, self.kind(), attach) }
     }
 }

@@ -1,4 +1,9 @@
-//! Checks against the driver's limits, so that no call fails silently in GL.
+//! Asks a context for its limits on one kind of block, and checks sizes and binding points against
+//! them.
+//!
+//! GL reports a call past a limit only through `glGetError`, and otherwise ignores it. Checking
+//! first turns that into an error that names the limit. The limits also show whether the context is
+//! there at all, since a lost one reports no binding points.
 
 use std::format;
 
@@ -11,15 +16,18 @@ use ubo_layout::{BlockKind, MAX_SIZE};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     pub kind: BlockKind,
+    /// The number of binding points, which is at least 1.
     bindings: u32,
+    /// The most bytes that a block may have.
     block_size: usize,
+    /// A range that is bound must start at a multiple of this, which is at least 1.
     pub offset_alignment: usize,
 }
 
 impl Limits {
-    /// Fails if the context has no such blocks.
+    /// Asks the driver for its limits. Fails if the context is lost, or has no blocks of this kind.
     pub unsafe fn query(driver: &dyn Driver, kind: BlockKind) -> Result<Limits, Error> {
-        let (feature, names, lack) = match kind {
+        let (feature, names, unsupported_message) = match kind {
             BlockKind::Uniform => (
                 Feature::UniformBlocks,
                 [
@@ -44,12 +52,14 @@ impl Limits {
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
         };
-        // SAFETY: the context is current, as this function requires.
+
+        // SAFETY: the caller promises that the context is current.
         unsafe { check_not_lost(driver) }?;
-        // SAFETY: the context is current, and knows these names. A limit of 2 GiB or more
-        // can come back negative, which the cast undoes.
-        let answers =
-            driver.has(feature).then(|| names.map(|name| unsafe { driver.integer(name) } as u32));
+
+        // SAFETY: the context is current, and it knows these names because it has the feature.
+        let ask = |name| unsafe { driver.integer(name) };
+        // A limit of 2 GiB or more can come back negative, which the cast undoes.
+        let answers = driver.has(feature).then(|| names.map(|name| ask(name) as u32));
         match answers {
             Some([bindings @ (1..), block_size, offset_alignment]) => Ok(Limits {
                 kind,
@@ -57,7 +67,7 @@ impl Limits {
                 block_size: MAX_SIZE.min(block_size as usize),
                 offset_alignment: offset_alignment.max(1) as usize,
             }),
-            _ => Err(Error::new(ErrorKind::Unsupported, lack)),
+            _ => Err(Error::new(ErrorKind::Unsupported, unsupported_message)),
         }
     }
 
@@ -75,6 +85,7 @@ impl Limits {
         Error::new(ErrorKind::LimitExceeded, message)
     }
 
+    /// Fails if `size` bytes are too many for one block. `block` is the name for the error.
     #[inline]
     pub fn check_size(&self, block: &str, size: usize) -> Result<(), Error> {
         if size <= self.block_size { Ok(()) } else { Err(self.too_large(block, size)) }
@@ -91,9 +102,11 @@ impl Limits {
     }
 }
 
-/// Fails if the context is lost, which then answers every question with 0 or with nothing.
+/// Fails if the context is lost. A lost context answers every question with 0 or with nothing, so
+/// one that should have uniform blocks then reports no binding points for them.
 pub(super) unsafe fn check_not_lost(driver: &dyn Driver) -> Result<(), Error> {
-    // SAFETY: the context is current, and is asked only if it knows the name.
+    // SAFETY: the caller promises that the context is current. It is asked only if it has uniform
+    // blocks, and so knows the name.
     let has_no_points = || unsafe { driver.integer(gl::MAX_UNIFORM_BUFFER_BINDINGS) } == 0;
     if !(driver.has(Feature::UniformBlocks) && has_no_points()) {
         return Ok(());

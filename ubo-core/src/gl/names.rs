@@ -1,4 +1,6 @@
-//! The constants of GL that the crate uses.
+//! The constants of GL that ubo uses, with the specification's names less their `GL_`, in
+//! alphabetical order. They are declared here because glow is optional, and `RawGl` has only
+//! functions. Other files import this module as `gl`, and so write `gl::UNIFORM_BUFFER`.
 
 #![allow(dead_code, reason = "which back ends there are depends on the target and the features")]
 

@@ -1,4 +1,11 @@
-//! Reflection of a linked program.
+//! [`LinkedProgram`]: a safe way to ask a program about its blocks, and to set their binding
+//! points.
+//!
+//! A public function passes the user's context and program to [`LinkedProgram::with`], which checks
+//! that the program is live and linked, and lends a `LinkedProgram` to a closure. Its methods can
+//! then be safe. GL has one set of functions for uniform blocks and another for storage blocks, and
+//! the methods choose between them. A block is given by its index among the program's blocks of its
+//! kind. `members.rs` and `find.rs` add more methods.
 
 use std::format;
 use std::ops::Range;
@@ -6,31 +13,35 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::context::GlContext;
-use super::driver::{Driver, Feature, Handle, Resources};
+use super::driver::{Driver, Feature, GlHandle, Resources};
 use super::limits::{Limits, check_not_lost};
 use super::names as gl;
 use crate::error::{Error, ErrorKind};
-use crate::schema::{BlockInfo, MemberInfo, Repeat, Report};
 use ubo_layout::BlockKind;
 
 /// A linked program of the current context, asked about one kind of block. It lives for one call of
-/// the public API, during which the context is current.
-pub(crate) struct Program<'a> {
+/// the public API, during which the context is current. Each `unsafe` call in its methods relies on
+/// that.
+pub(crate) struct LinkedProgram<'a> {
     pub driver: &'a dyn Driver,
-    handle: Handle,
+    pub(super) handle: GlHandle,
     limits: Limits,
-    /// `Some` if it is asked about storage blocks.
-    resources: Option<&'a dyn Resources>,
+    /// The queries for storage blocks if those are being asked about, and `None` for uniform
+    /// blocks.
+    pub(super) resources: Option<&'a dyn Resources>,
 }
 
-/// GL gives -1 for what does not apply.
-fn count(value: i32) -> usize {
+/// A count, a size or an offset from GL. GL gives -1 for one that does not apply, which becomes 0.
+pub(super) fn count(value: i32) -> usize {
     value.max(0) as usize
 }
 
-impl<'a> Program<'a> {
-    /// Gives `ask` the program. A GL error looks like data, so the program is checked first. A lost
-    /// context does too, so nothing that `ask` finds counts unless the context is still there.
+impl<'a> LinkedProgram<'a> {
+    /// Checks that `program` is live and linked, and calls `ask` with it.
+    ///
+    /// A query that fails gives zeros, which look like real answers. That is why the program is
+    /// checked first. The context may be lost at any time, with the same effect, so what `ask`
+    /// gives counts only if the context is still there afterwards.
     ///
     /// # Safety
     ///
@@ -44,13 +55,14 @@ impl<'a> Program<'a> {
         let driver = gl.__ubo_driver();
         // SAFETY: the context is current and owns the program, as this function requires.
         unsafe {
-            let outcome =
-                Program::of(driver, G::__ubo_program(program), kind).and_then(|it| ask(&it));
+            let outcome = LinkedProgram::of(driver, G::__ubo_program(program), kind)
+                .and_then(|linked| ask(&linked));
             check_not_lost(driver).and(outcome)
         }
     }
 
-    /// [`with`](Self::with), for uniform blocks and then for storage blocks if the context can say.
+    /// Like [`with`](Self::with), but `ask` gets the program once for each kind of block: first for
+    /// uniform blocks, and then for storage blocks if the context can be asked about those.
     ///
     /// # Safety
     ///
@@ -62,22 +74,26 @@ impl<'a> Program<'a> {
     ) -> Result<R, Error> {
         // SAFETY: the context is current and owns the program, as this function requires.
         unsafe {
-            Program::with(gl, program, BlockKind::Uniform, |uniform| {
-                match Program::of(uniform.driver, Some(uniform.handle), BlockKind::Storage) {
-                    Ok(storage) => ask(&[uniform, &storage]),
-                    Err(_) => ask(&[uniform]),
-                }
+            LinkedProgram::with(gl, program, BlockKind::Uniform, |uniform| match LinkedProgram::of(
+                uniform.driver,
+                Some(uniform.handle),
+                BlockKind::Storage,
+            ) {
+                Ok(storage) => ask(&[uniform, &storage]),
+                Err(_) => ask(&[uniform]),
             })
         }
     }
 
+    /// Fails unless the context can be asked about this kind of block, and the program is linked.
     unsafe fn of(
         driver: &'a dyn Driver,
-        handle: Option<Handle>,
+        handle: Option<GlHandle>,
         kind: BlockKind,
     ) -> Result<Self, Error> {
         // SAFETY: the context is current and owns the handles, as this function requires.
         let limits = unsafe { Limits::query(driver, kind) }?;
+
         let resources = match (kind, driver.resources()) {
             (BlockKind::Storage, Some(resources)) => Some(resources),
             (BlockKind::Storage, None) => {
@@ -89,10 +105,11 @@ impl<'a> Program<'a> {
             }
             _ => None,
         };
+
         // SAFETY: the context is current and owns the handles, as this function requires.
         let status = handle.and_then(|handle| Some((handle, unsafe { driver.is_linked(handle) }?)));
         let message = match status {
-            Some((handle, true)) => return Ok(Program { driver, handle, limits, resources }),
+            Some((handle, true)) => return Ok(LinkedProgram { driver, handle, limits, resources }),
             Some((_, false)) => {
                 "the program is not linked: call `link_program`, and read its info log if that \
                  fails"
@@ -118,7 +135,8 @@ impl<'a> Program<'a> {
         0..count(unsafe { resources.count(self.handle, gl::SHADER_STORAGE_BLOCK) }) as u32
     }
 
-    /// Through glow this may take a pending GL error from the host, so ask only when it is needed.
+    /// The block's full name. Through glow this may consume the host's pending GL error, so ask
+    /// only when the name is needed.
     pub fn block_name(&self, index: u32) -> Result<String, Error> {
         // SAFETY: the program is live and linked, and the index is the driver's own.
         unsafe {
@@ -130,7 +148,11 @@ impl<'a> Program<'a> {
     }
 
     /// As much of a block's name as its [`report`](Self::report) needs, with no effect on GL's
-    /// errors. That is the name before its members' names, or nothing if it has no instance name.
+    /// errors.
+    ///
+    /// A report needs the name only to strip it from the members' names. GL calls a member
+    /// `Camera.view` if its block has an instance name, so the name is read off the first member.
+    /// It is empty for a uniform block with no instance name.
     pub fn quiet_name(&self, index: u32) -> Result<String, Error> {
         if self.resources.is_some() {
             return self.block_name(index);
@@ -139,11 +161,13 @@ impl<'a> Program<'a> {
         // SAFETY: the program is live and linked, and the index is the driver's own.
         let member = first.and_then(|first| unsafe { self.driver.uniform(self.handle, first) });
         let stem = member.as_ref().and_then(|(name, ..)| Some(name.split_once('.')?.0));
+        // The text before the dot may be the name of a member that is a struct.
         Ok(stem.filter(|stem| self.blocks_named(stem).contains(&index)).unwrap_or_default().into())
     }
 
-    /// The block called `name`, or each of an array of blocks.
+    /// The indices of the block called `name`, or of each block in an array of that name.
     pub fn blocks_named(&self, name: &str) -> Vec<u32> {
+        // An array of blocks cannot have more elements than the program has blocks.
         let elements = self.blocks().map(|element| format!("{name}[{element}]"));
         let names = [name.into()].into_iter().chain(elements);
         names.filter_map(|name| self.block_index(self.kind(), &name)).collect()
@@ -159,7 +183,7 @@ impl<'a> Program<'a> {
         self.block_property(index, gl::UNIFORM_BLOCK_DATA_SIZE, gl::BUFFER_DATA_SIZE)
     }
 
-    /// GL has two names for each property, one for each kind of block.
+    /// One number about a block. GL has two names for each property, one for each kind of block.
     fn block_property(&self, index: u32, of_uniform: u32, of_storage: u32) -> usize {
         match self.resources {
             Some(_) => self.properties(gl::SHADER_STORAGE_BLOCK, index, &[of_storage], 1)[0],
@@ -167,14 +191,7 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// All that the driver says of a block.
-    pub fn report(&self, index: u32, name: String) -> Result<Report, Error> {
-        match self.resources {
-            Some(resources) => Ok(self.storage_block(resources, index, name)),
-            None => self.uniform_block(index, name).map(Report::uniform),
-        }
-    }
-
+    /// Has a block read from the binding point `binding`. The block's `name` is for the error.
     pub fn set_binding(&self, index: u32, name: &str, binding: u32) -> Result<(), Error> {
         self.limits.check_binding(binding)?;
         let Some(resources) = self.resources else {
@@ -195,6 +212,7 @@ impl<'a> Program<'a> {
         Err(Error::new(ErrorKind::Unsupported, message))
     }
 
+    /// The index of the block called `name`. `kind` may be the kind that is not being asked about.
     pub(super) fn block_index(&self, kind: BlockKind, name: &str) -> Option<u32> {
         let can_ask =
             self.driver.has(Feature::StorageBlocks) && self.driver.has(Feature::ResourceQueries);
@@ -227,11 +245,13 @@ impl<'a> Program<'a> {
             .collect()
     }
 
-    fn indices(&self, of: u32) -> Range<u32> {
+    /// The indices below the count that `glGetProgramiv` gives for `count_name`.
+    fn indices(&self, count_name: u32) -> Range<u32> {
         // SAFETY: the program is live and linked, as `of` has checked.
-        0..count(unsafe { self.driver.program_parameter(self.handle, of) }) as u32
+        0..count(unsafe { self.driver.program_parameter(self.handle, count_name) }) as u32
     }
 
+    /// The property `name` of a uniform block. It must be a property that is one number.
     fn block_number(&self, block: u32, name: u32) -> usize {
         let mut number = [0];
         // SAFETY: the program is live and linked, and callers name only what is one number.
@@ -239,7 +259,8 @@ impl<'a> Program<'a> {
         count(number[0])
     }
 
-    fn uniforms_of(&self, block: u32) -> Vec<u32> {
+    /// The indices of the uniforms that are the members of a uniform block.
+    pub(super) fn uniforms_of(&self, block: u32) -> Vec<u32> {
         let mut uniforms =
             std::vec![0; self.block_number(block, gl::UNIFORM_BLOCK_ACTIVE_UNIFORMS)];
         if !uniforms.is_empty() {
@@ -251,40 +272,15 @@ impl<'a> Program<'a> {
         uniforms
     }
 
-    pub fn uniform_block(&self, index: u32, name: String) -> Result<BlockInfo, Error> {
-        let uniforms = self.uniforms_of(index);
-        let ask = |name| {
-            // SAFETY: the program is live and linked, and the indices are the driver's own.
-            unsafe { self.driver.uniforms_parameter(self.handle, &uniforms, name) }
-                .ok_or_else(no_offsets)
-        };
-        let offsets = ask(gl::UNIFORM_OFFSET)?;
-        let array_strides = ask(gl::UNIFORM_ARRAY_STRIDE)?;
-        let matrix_strides = ask(gl::UNIFORM_MATRIX_STRIDE)?;
-        let row_major = ask(gl::UNIFORM_IS_ROW_MAJOR)?;
-        let members = uniforms.iter().enumerate().filter_map(|(at, &uniform)| {
-            // SAFETY: the program is live and linked, and the index is the driver's own.
-            let (name, gl_type, array_size) = unsafe { self.driver.uniform(self.handle, uniform) }?;
-            Some(MemberInfo {
-                name,
-                gl_type,
-                array_size: count(array_size),
-                offset: count(offsets[at]),
-                array_stride: count(array_strides[at]),
-                matrix_stride: count(matrix_strides[at]),
-                row_major: row_major[at] > 0,
-            })
-        });
-        Ok(self.info(index, name, members.collect()))
-    }
-
-    fn info(&self, index: u32, name: String, members: Vec<MemberInfo>) -> BlockInfo {
-        let (binding, data_size) = (self.binding(index), self.data_size(index));
-        BlockInfo { name, index, binding, data_size, members }
-    }
-
-    /// The `len` numbers that `glGetProgramResourceiv` gives for these properties.
-    fn properties(&self, interface: u32, index: u32, names: &[u32], len: usize) -> Vec<usize> {
+    /// The first `len` numbers that `glGetProgramResourceiv` gives for the properties `names` of a
+    /// storage block or of one of its members.
+    pub(super) fn properties(
+        &self,
+        interface: u32,
+        index: u32,
+        names: &[u32],
+        len: usize,
+    ) -> Vec<usize> {
         let mut answers = std::vec![0; len];
         if let Some(resources) = self.resources {
             // SAFETY: the program is live and linked, and the index is the driver's own.
@@ -292,41 +288,10 @@ impl<'a> Program<'a> {
         }
         answers.into_iter().map(count).collect()
     }
-
-    fn storage_block(&self, resources: &dyn Resources, index: u32, name: String) -> Report {
-        let ask = |name, len| self.properties(gl::SHADER_STORAGE_BLOCK, index, &[name], len);
-        let variables = ask(gl::ACTIVE_VARIABLES, ask(gl::NUM_ACTIVE_VARIABLES, 1)[0]);
-        let each = variables.into_iter().map(|variable| {
-            let names = [
-                gl::TYPE,
-                gl::ARRAY_SIZE,
-                gl::OFFSET,
-                gl::ARRAY_STRIDE,
-                gl::MATRIX_STRIDE,
-                gl::IS_ROW_MAJOR,
-                gl::TOP_LEVEL_ARRAY_SIZE,
-                gl::TOP_LEVEL_ARRAY_STRIDE,
-            ];
-            let answers =
-                self.properties(gl::BUFFER_VARIABLE, variable as u32, &names, names.len());
-            let info = MemberInfo {
-                // SAFETY: the program is live and linked, and the index is the driver's own.
-                name: unsafe { resources.name(self.handle, gl::BUFFER_VARIABLE, variable as u32) },
-                gl_type: answers[0] as u32,
-                array_size: answers[1],
-                offset: answers[2],
-                array_stride: answers[3],
-                matrix_stride: answers[4],
-                row_major: answers[5] > 0,
-            };
-            (info, Repeat { len: Some(answers[6]).filter(|&len| len > 0), stride: answers[7] })
-        });
-        let (members, top_level) = each.unzip();
-        Report::storage(self.info(index, name, members), top_level)
-    }
 }
 
-fn no_offsets() -> Error {
+/// The error for a query that a browser did not answer.
+pub(super) fn no_offsets() -> Error {
     let message = "the browser gave no offsets, since the context is being lost, belongs to \
                    another frame, or is wrapped by a tool: make it in the frame that runs this \
                    code, or use `Layout::from_source`, and set the block's binding yourself";

@@ -1,7 +1,9 @@
-//! Asks a browser what glow cannot ask, or not without a risk of a panic.
+//! Makes the WebGL2 calls that glow lacks on the web, or cannot make without a risk of a panic.
 //!
-//! glow keeps its context, programs and buffers private. But it hands them to the browser's
-//! `isProgram` and `isBuffer`, where a proxy can see them.
+//! Those calls need the JavaScript objects for the context and for a program or a buffer, which
+//! glow keeps private. But glow hands them to the browser's `isProgram` and `isBuffer`. So
+//! [`intercept`] puts a proxy in place of such a method for the length of one call, and keeps what
+//! glow passes to it. Each function here takes a closure that has glow make that call.
 
 use std::boxed::Box;
 use std::cell::{Cell, RefCell};
@@ -15,7 +17,7 @@ use js_sys::wasm_bindgen::closure::Closure;
 use js_sys::wasm_bindgen::{JsCast, JsValue};
 use js_sys::{Array, Function, Object, Proxy, Reflect};
 
-use super::driver::Witness;
+use super::driver::LossWitness;
 use super::names::SYNC_GPU_COMMANDS_COMPLETE;
 
 /// Calls `getActiveUniforms` on the context and the program that `is_program` asks about.
@@ -41,21 +43,23 @@ pub(super) fn block_name(is_program: impl FnOnce() -> bool, block: u32) -> Optio
     ask.call2(&context, &program, &block.into()).ok()?.as_string()
 }
 
-/// A fence that was made along with a buffer. A loss of the context makes both invalid for good.
-/// Chromium answers `isSync` at once, while `isBuffer` waits for its GPU process.
+/// A WebGL sync object that was made along with a buffer. A loss of the context makes both invalid
+/// for good, so the fence can answer for the buffer. That is quicker: Chromium answers `isSync` at
+/// once, while `isBuffer` waits for its GPU process.
 #[derive(Debug)]
 struct Fence {
+    /// The fence's key in `QUESTIONS`.
     id: usize,
 }
 
 std::thread_local! {
-    /// By a fence's id: `isSync`, bound to its context and to that fence. A JavaScript value cannot
-    /// be in the buffer itself, which is `Send`.
+    /// For each fence's id, the function `isSync`, bound to its context and to that fence. These
+    /// are kept here because a buffer is `Send`, and so cannot hold a JavaScript value.
     static QUESTIONS: RefCell<BTreeMap<usize, Function>> = RefCell::default();
 }
 
-/// A witness for the context that `is_buffer` asks.
-pub(super) fn witness(is_buffer: impl FnOnce() -> bool) -> Option<Box<dyn Witness>> {
+/// Makes a fence in the context that `is_buffer` calls `isBuffer` on.
+pub(super) fn witness(is_buffer: impl FnOnce() -> bool) -> Option<Box<dyn LossWitness>> {
     static IDS: AtomicUsize = AtomicUsize::new(0);
     let (context, _) = intercept("isBuffer", is_buffer)?;
     let condition = SYNC_GPU_COMMANDS_COMPLETE.into();
@@ -66,7 +70,7 @@ pub(super) fn witness(is_buffer: impl FnOnce() -> bool) -> Option<Box<dyn Witnes
     Some(Box::new(Fence { id }))
 }
 
-impl Witness for Fence {
+impl LossWitness for Fence {
     fn has_seen_loss(&self) -> bool {
         let answer = QUESTIONS.with_borrow(|all| all.get(&self.id)?.call0(&JsValue::NULL).ok());
         !answer.is_some_and(|is_sync| is_sync.is_truthy())
@@ -74,14 +78,14 @@ impl Witness for Fence {
 }
 
 impl Drop for Fence {
-    /// The browser deletes the fence once nothing refers to it.
+    /// Forgets the fence, which the browser deletes once nothing refers to it.
     fn drop(&mut self) {
         _ = QUESTIONS.try_with(|questions| questions.borrow_mut().remove(&self.id));
     }
 }
 
-/// Returns the context and the object that `ask` gives to the browser's method `name`. The
-/// browser's own method is back in place before any other script can run.
+/// Runs `ask`, which must call the WebGL method `name`, and returns the context and the first
+/// argument of that call. The browser's own method is back before any other script can run.
 fn intercept(name: &str, ask: impl FnOnce() -> bool) -> Option<(JsValue, JsValue)> {
     let class = property(&js_sys::global(), "WebGL2RenderingContext")?;
     let prototype = property(&class, "prototype")?;
@@ -98,6 +102,7 @@ fn intercept(name: &str, ask: impl FnOnce() -> bool) -> Option<(JsValue, JsValue
     );
     let handler = Object::new();
     Reflect::set(&handler, &"apply".into(), trap.as_ref()).ok()?;
+
     install(&Proxy::new(&original, &handler))?;
     ask();
     install(&original)?;

@@ -1,9 +1,16 @@
-//! The functions of GL that [`RawGl`](super::RawGl) calls.
+//! The GL functions that [`RawGl`](super::RawGl) calls, with their C signatures.
+//!
+//! They are in groups that a context has either all of or none of. Each group becomes a struct of
+//! function pointers, whose `load` asks the user's loader for the address of each. In the
+//! signatures, `u32` is `GLenum`, `GLuint` or `GLbitfield`, `i32` is `GLint` or `GLsizei`, `isize`
+//! is `GLintptr` or `GLsizeiptr`, and `u8` is `GLboolean`.
 
 use std::ffi::{CStr, c_char, c_void};
 
-pub(super) type Loader<'a> = dyn FnMut(&CStr) -> *const c_void + 'a;
+/// Gives the address of the GL function with a given name, as `eglGetProcAddress` does.
+pub(super) type AddressLoader<'a> = dyn FnMut(&CStr) -> *const c_void + 'a;
 
+/// Declares a struct of function pointers for each group, and its `load`.
 macro_rules! functions {
     ($(
         $(#[$doc:meta])*
@@ -17,22 +24,24 @@ macro_rules! functions {
         }
 
         impl $group {
-            /// Fails with the name of the first function that has no address.
+            /// Loads the whole group, or fails with the name of the first function that has no
+            /// address.
             ///
             /// # Safety
             ///
             /// The loader gives null, or the address of the function that it is asked for.
-            pub unsafe fn load(loader: &mut Loader<'_>) -> Result<Self, &'static str> {
+            pub unsafe fn load(loader: &mut AddressLoader<'_>) -> Result<Self, &'static str> {
                 Ok($group {$($name: {
                     let name = concat!(stringify!($name), "\0");
                     let name = CStr::from_bytes_until_nul(name.as_bytes()).unwrap_or_default();
                     let address = loader(name);
-                    // Windows gives 1, 2, 3 or -1 for what it lacks.
+                    // Besides null, Windows gives 1, 2, 3 or -1 for a function that it lacks.
                     if matches!(address as isize, -1..=3) {
                         return Err(stringify!($name));
                     }
                     type Function = unsafe extern "system" fn($($argument),*) $(-> $output)?;
-                    // SAFETY: the loader gave this function's address, and this is its signature.
+                    // SAFETY: the caller promises that an address from the loader is that of the
+                    // function with this name, and the specification gives it this signature.
                     unsafe { std::mem::transmute::<*const c_void, Function>(address) }
                 }),+})
             }
@@ -41,15 +50,16 @@ macro_rules! functions {
 }
 
 functions! {
-    /// Every version has these.
+    /// The functions that every version has, which are enough to ask for the version.
     Basics {
         glGetString(u32) -> *const c_char;
         glGetIntegerv(u32, *mut i32);
     }
-    /// From version 3.0 on.
+    /// The way to list extensions from version 3.0 on.
     Indexed {
         glGetStringi(u32, u32) -> *const c_char;
     }
+    /// The functions for uniform blocks and for buffers. There is no `RawGl` without them.
     UniformBlocks {
         glGetIntegeri_v(u32, u32, *mut i32);
         glIsProgram(u32) -> u8;
@@ -73,17 +83,20 @@ functions! {
         glMapBufferRange(u32, isize, isize, u32) -> *mut u8;
         glUnmapBuffer(u32) -> u8;
     }
+    /// What transfers of a storage buffer need.
     StorageBlocks {
         glMemoryBarrier(u32);
     }
-    /// OpenGL ES has none.
+    /// OpenGL ES has storage blocks but lacks this function, so it is a group of its own.
     StorageBinding {
         glShaderStorageBlockBinding(u32, u32, u32);
     }
+    /// The functions for object labels, which `check_bindings` knows a buffer by.
     Labels {
         glObjectLabel(u32, u32, i32, *const c_char);
         glGetObjectLabel(u32, u32, i32, *mut i32, *mut c_char);
     }
+    /// The functions that describe storage blocks.
     ResourceQueries {
         glGetProgramInterfaceiv(u32, u32, u32, *mut i32);
         glGetProgramResourceIndex(u32, u32, *const c_char) -> u32;
