@@ -27,7 +27,8 @@
 #[cfg(feature = "std")]
 extern crate std;
 
-// Each module imports only those above it. tests/architecture checks that.
+// Each module imports only those of the groups above its own, which tests/architecture checks.
+// docs/design.md says what each is for, and so does the first comment of its `mod.rs`.
 mod describe;
 mod error;
 
@@ -84,9 +85,11 @@ pub use {
 #[cfg(all(feature = "std", feature = "__reader"))]
 pub use {shaders::ShaderReader, ubo_layout::SourceLanguage};
 
-/// What generated code needs. Not part of the API: it changes with any release.
+/// The names that the macros' generated code uses. This is not part of the API, and may change with
+/// any release.
 #[doc(hidden)]
 pub mod __private {
+    // Generated code takes even these from here, since the user's crate may shadow their names.
     pub use core::clone::Clone;
     pub use core::default::Default;
     pub use core::marker::PhantomData;
@@ -97,6 +100,7 @@ pub mod __private {
     #[cfg(feature = "std")]
     pub use std::vec::Vec;
 
+    // The procedural macros behind `field!` and `include_blocks!`.
     pub use ubo_derive::{field, include_blocks};
 
     #[cfg(feature = "half")]
@@ -109,6 +113,8 @@ pub mod __private {
         ubo_layout::SourceLanguage,
     };
 
+    // The checks that run while compiling, and the traits and types that describe and pack a
+    // struct.
     pub use crate::check::*;
     pub use crate::describe::{
         Array, BlockOnly, BorrowedList, Convert, Flat, Index, LenOf, List, Marked, Narrow, Natural,

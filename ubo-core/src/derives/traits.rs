@@ -1,4 +1,13 @@
-//! The traits that the derives implement.
+//! The traits [`UniformBlock`], [`StorageBlock`] and [`Std140`], through which users pack a struct
+//! or ask a program for its layout.
+//!
+//! A derive writes no method of these. It implements the hidden trait `Derived`, which describes
+//! the struct, and every method here is a default that is built on that description.
+//!
+//! The std140 and std430 methods use constant offsets, so they refuse to compile where those would
+//! be wrong. One reason is that the struct has another `layout`. The other is that a shader which
+//! the struct names has other offsets: the constant `__UBO_FITS` fails to evaluate then, and
+//! `let () = Self::__UBO_FITS;` makes the compiler evaluate it.
 
 use crate::error::{Error, or_panic};
 #[cfg(feature = "std")]
@@ -8,6 +17,7 @@ use crate::layout::Layout;
 use crate::pack::{self, Derived, type_of};
 use ubo_layout::{BlockKind, Qualifier, Rules};
 
+/// The value of `STD140_SIZE`. It panics, and so fails to compile, if the block has no such size.
 #[track_caller]
 const fn std140_size<T: Derived>() -> usize {
     assert!(
@@ -69,14 +79,19 @@ const fn require_std430<T: Derived>() {
 )]
 pub trait Std140: UniformBlock {}
 
-/// The methods that both kinds of block have.
+/// Declares the methods that both kinds of block have. The arguments only fill in their docs:
+///
+/// - `$derive` is the derive, and `$keyword` is GLSL's word for such a block;
+/// - `$context` and `$program` are the types of a context that can ask about it, and of a program;
+/// - `$limit` is a paragraph on where `bind_layout` works.
 macro_rules! block_methods {
     ($derive:ident, $keyword:literal, $context:literal, $program:literal, $limit:literal) => {
         /// Asks the driver where `program` keeps each member of this block, under any layout.
         /// Call it once after linking, and again after a shader reload.
         ///
-        /// If the struct says `binding = N`, a block that is still at point 0 is moved there, and
-        /// one at any other point is a mismatch.
+        /// If the struct says `binding = 2`, this also has the block read from binding point 2, as
+        /// `attach` would. That needs the block to be at point 0, where every block starts, or at 2
+        /// already. If the shader has chosen any other point, that is a mismatch.
         ///
         #[doc = $limit]
         ///
@@ -112,12 +127,26 @@ macro_rules! block_methods {
             gl: &G,
             program: G::Program,
         ) -> Result<Layout<Self>, Error> {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller promises that the context is current and owns the program.
             unsafe { Layout::query(gl, program, None) }
         }
 
         /// [`bind_layout`](Self::bind_layout) for a block of another name, or for an element of an
         /// array of blocks, such as `"Lights[1]"`. It leaves bindings alone.
+        ///
+        /// ```
+        #[doc = concat!("use ubo_core::{Error, Layout, ", stringify!($derive), "};")]
+        ///
+        #[doc = concat!("#[derive(", stringify!($derive), ")]")]
+        /// #[ubo(layout = "shared")]
+        #[doc = concat!("struct Fog { density: f32 } // ", $keyword, " Haze { float density; };")]
+        ///
+        #[doc = concat!("unsafe fn haze(gl: &", $context, ", program: ", $program, ")")]
+        ///     -> Result<Layout<Fog>, Error>
+        /// {
+        ///     unsafe { Fog::bind_layout_named(gl, program, "Haze") }
+        /// }
+        /// ```
         ///
         /// # Errors
         ///
@@ -132,7 +161,7 @@ macro_rules! block_methods {
             program: G::Program,
             name: &str,
         ) -> Result<Layout<Self>, Error> {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller promises that the context is current and owns the program.
             unsafe { Layout::query(gl, program, Some(name)) }
         }
 
@@ -161,8 +190,9 @@ macro_rules! block_methods {
         ///
         /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound), a
         /// [`Mismatch`](crate::ErrorKind::Mismatch) with line numbers, or
-        /// [`InvalidSource`](crate::ErrorKind::InvalidSource) if the text cannot be read or leaves
-        /// the block in doubt. It opens no file, so `#include "x"` is such an error.
+        /// [`InvalidSource`](crate::ErrorKind::InvalidSource) if the text cannot be read, or if
+        /// the block depends on a macro whose value the text does not settle. It opens no file, so
+        /// `#include "x"` is such an error.
         #[cfg(all(feature = "std", feature = "glsl"))]
         fn check_source(source: &str) -> Result<(), Error> {
             crate::shaders::ShaderBlocks::from_glsl(source)?.check::<Self>()
@@ -170,8 +200,11 @@ macro_rules! block_methods {
     };
 }
 
-/// A struct that mirrors a GLSL uniform block. It is for [deriving](macro@crate::UniformBlock)
-/// only, and its hidden items may change with any release.
+/// A struct that mirrors a GLSL uniform block. [Derive](macro@crate::UniformBlock) this trait, and
+/// do not implement it by hand: its hidden items may change with any release.
+///
+/// If the shader says `layout(std140)`, the std140 methods pack the struct with no GL. Under any
+/// layout, `bind_layout` asks the driver for the offsets.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a uniform block",
     note = "add `#[derive(UniformBlock)]` to your struct. A block has named members, so wrap a \
@@ -212,6 +245,16 @@ pub trait UniformBlock: Derived {
     /// The std140 bytes in a new vector. A struct with no type or const parameters also has
     /// `to_std140()`, which returns an array.
     ///
+    /// ```
+    /// use ubo_core::UniformBlock;
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Fog { density: f32, color: [f32; 3] }
+    ///
+    /// let fog = Fog { density: 0.5, color: [1.0; 3] };
+    /// assert_eq!(fog.to_std140_vec(), fog.to_std140());
+    /// ```
+    ///
     /// # Panics
     ///
     /// If a list is longer than its `max`.
@@ -226,7 +269,7 @@ pub trait UniformBlock: Derived {
     }
 
     /// Reads a value back from std140 bytes. Skipped fields get their `Default`, and a list is cut
-    /// to its count.
+    /// to its count. See the example of [`write_std140`](Self::write_std140).
     ///
     /// # Errors
     ///
@@ -246,10 +289,22 @@ pub trait UniformBlock: Derived {
         "uniform",
         "glow::Context",
         "glow::Program",
-        "It is exact on WebGL2 too."
+        "This works on WebGL2 too, where the offsets are the browser's own answers."
     );
 
     /// Checks that [`write_std140`](Self::write_std140) is right for `program`.
+    ///
+    /// ```
+    /// use ubo_core::{Error, UniformBlock};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Fog { density: f32, color: [f32; 3] }
+    ///
+    /// /// Call this once after linking. It fails if the shader's block is not what Rust writes.
+    /// unsafe fn check(gl: &glow::Context, program: glow::Program) -> Result<(), Error> {
+    ///     unsafe { Fog::check_std140(gl, program) }
+    /// }
+    /// ```
     ///
     /// # Errors
     ///
@@ -264,13 +319,13 @@ pub trait UniformBlock: Derived {
     where
         Self: Std140,
     {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller promises that the context is current and owns the program.
         unsafe { Layout::<Self>::std140().check(gl, program) }
     }
 }
 
-/// A struct that mirrors a GLSL `buffer` block. It is for [deriving](macro@crate::StorageBlock)
-/// only, and its hidden items may change with any release.
+/// A struct that mirrors a GLSL `buffer` block. [Derive](macro@crate::StorageBlock) this trait, and
+/// do not implement it by hand: its hidden items may change with any release.
 ///
 /// The std430 methods are for a shader that says `layout(std430)`. If the struct has another
 /// `layout`, they fail `cargo build`; use a [`Layout`](crate::Layout) then.
@@ -319,7 +374,7 @@ pub trait StorageBlock: Derived {
     }
 
     /// Reads a value back. A run-time array gets as many whole elements as the slice holds, like
-    /// GLSL's `length()`.
+    /// GLSL's `length()`. See the example of [`write_std430`](Self::write_std430).
     ///
     /// # Errors
     ///
