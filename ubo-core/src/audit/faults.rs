@@ -1,6 +1,9 @@
-//! The error of an audit that fails. In go its faults, each already in words, and out comes one
-//! message: a line that counts them, and then an entry for each, sorted by kind. An entry starts
-//! with its place, as a compiler's message does.
+//! Collects the faults of an audit, and makes its one error of them.
+//!
+//! Each fault comes already in words, as an *entry* that starts with a file and a line, as a
+//! compiler's message does. The error has a line that counts the faults, the entries sorted by
+//! kind, and any footnotes. The small helpers for wording and grouping that entries need are here
+//! too.
 
 use std::collections::{HashMap, HashSet};
 use std::format;
@@ -10,7 +13,8 @@ use std::vec::Vec;
 
 use crate::error::{Error, ErrorKind};
 
-/// What would be in too many entries is said once, if any entry has the text before it.
+/// Advice that would be repeated in too many entries. The second text of each pair ends the error,
+/// once, if any entry contains the first.
 const FOOTNOTES: [(&str, &str); 3] = [
     (
         "`ShaderReader::",
@@ -24,44 +28,51 @@ const FOOTNOTES: [(&str, &str); 3] = [
     ("#[ubo(", "Under `cfg_attr(test, derive(...))`, write `#[cfg_attr(test, ubo(...))]`."),
 ];
 
-/// In the order of the message. What kept the audit from reading comes first, since it may be the
-/// cause of all the rest.
+/// The kinds of fault, in the order of the message. What kept the audit from reading comes first,
+/// since it may be the cause of all the rest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum FaultKind {
+pub(super) enum AuditFaultKind {
+    /// No struct in the program has a derive.
     NoStructs,
+    /// A path, a shader or a block cannot be read.
     Unread,
+    /// A pair differs, copies of a block contradict one another, or a back end would misread a
+    /// block.
     Mismatch,
+    /// Several structs ask for one block by the same name.
     Rivals,
     StructWithoutBlock,
     BlockWithoutStruct,
+    /// A `with` or a `skip` does nothing.
     UnusedCall,
 }
 
-impl FaultKind {
+impl AuditFaultKind {
     /// What the first line says of one such fault, and of several.
     fn nouns(self) -> [&'static str; 2] {
         match self {
-            FaultKind::NoStructs => ["program with no struct"; 2],
-            FaultKind::Unread => ["problem with reading", "problems with reading"],
-            FaultKind::Mismatch => ["mismatch", "mismatches"],
-            FaultKind::Rivals => ["name that structs share", "names that structs share"],
-            FaultKind::StructWithoutBlock => ["struct with no block", "structs with no block"],
-            FaultKind::BlockWithoutStruct => ["block with no struct", "blocks with no struct"],
-            FaultKind::UnusedCall => ["call that does nothing", "calls that do nothing"],
+            AuditFaultKind::NoStructs => ["program with no struct"; 2],
+            AuditFaultKind::Unread => ["problem with reading", "problems with reading"],
+            AuditFaultKind::Mismatch => ["mismatch", "mismatches"],
+            AuditFaultKind::Rivals => ["name that structs share", "names that structs share"],
+            AuditFaultKind::StructWithoutBlock => ["struct with no block", "structs with no block"],
+            AuditFaultKind::BlockWithoutStruct => ["block with no struct", "blocks with no struct"],
+            AuditFaultKind::UnusedCall => ["call that does nothing", "calls that do nothing"],
         }
     }
 }
 
+/// The faults so far, each as its kind and its entry.
 #[derive(Default)]
-pub(super) struct Faults(Vec<(FaultKind, String)>);
+pub(super) struct Faults(Vec<(AuditFaultKind, String)>);
 
 impl Faults {
-    pub fn add(&mut self, kind: FaultKind, entry: String) {
+    pub fn add(&mut self, kind: AuditFaultKind, entry: String) {
         self.0.push((kind, entry));
     }
 
-    pub fn has(&self, kind: FaultKind) -> bool {
-        self.0.iter().any(|(own, _)| *own == kind)
+    pub fn has(&self, kind: AuditFaultKind) -> bool {
+        self.0.iter().any(|(added, _)| *added == kind)
     }
 
     /// Fails if there is any fault.
@@ -70,12 +81,14 @@ impl Faults {
         if all.is_empty() {
             return Ok(());
         }
+
         all.sort_by_key(|(kind, _)| *kind);
         let counts = all.chunk_by(|a, b| a.0 == b.0).map(|alike| match alike[0].0 {
-            FaultKind::NoStructs => "no derive at all".into(),
+            AuditFaultKind::NoStructs => "no derive at all".into(),
             kind => counted(alike.len(), kind.nouns()),
         });
         let mut message = format!("the audit found {}.", joined(counts.collect()));
+
         all.iter().for_each(|(_, entry)| message.extend(["\n\n", entry]));
         for (sign, footnote) in FOOTNOTES {
             if all.iter().any(|(_, entry)| entry.contains(sign)) {
@@ -92,9 +105,9 @@ pub(super) fn counted(count: usize, [one, several]: [&str; 2]) -> String {
 }
 
 /// As in "a, b and c".
-pub(super) fn joined(mut parts: Vec<String>) -> String {
-    match parts.pop() {
-        Some(last) if !parts.is_empty() => format!("{} and {last}", parts.join(", ")),
+pub(super) fn joined(mut phrases: Vec<String>) -> String {
+    match phrases.pop() {
+        Some(last) if !phrases.is_empty() => format!("{} and {last}", phrases.join(", ")),
         last => last.unwrap_or_default(),
     }
 }

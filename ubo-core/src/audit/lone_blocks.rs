@@ -1,5 +1,8 @@
-//! The faults for blocks that lack a struct, for all of their members or for some. The copies of a
-//! block share an entry, which says what to paste on each struct that fits it.
+//! Writes the faults for blocks that lack a struct, for all of their members or for some.
+//!
+//! The copies of a block share an entry. It says what to paste on each struct that fits the block,
+//! and warns if the block looks like a stale copy of one that has a struct. It ends with what to do
+//! if the struct has no derive yet, or if only shaders use the block.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -7,17 +10,17 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
+use super::claims::claim;
 use super::coverage::Gap;
-use super::faults::{FaultKind, Faults, grouped};
-use super::items::{ItemId, Role};
+use super::faults::{AuditFaultKind, Faults, grouped};
+use super::item::{ItemId, ItemRole};
 use super::lookalikes::{Features, Lookalikes, MOST_SUGGESTIONS, Nearness};
-use super::pairing::claim;
 use super::paste::Paster;
 use super::standing::Standings;
 use super::structs::StructId;
 use super::survey::Survey;
 
-/// The items that are `mentioned` are in the entry of a struct already.
+/// The items that are `mentioned` get no entry, since the entry of some struct names them already.
 pub(super) fn add_faults(
     survey: Survey<'_>,
     paster: &Paster<'_>,
@@ -26,32 +29,36 @@ pub(super) fn add_faults(
     faults: &mut Faults,
 ) {
     for (block, gaps) in &standings.partly_covered {
-        faults.add(FaultKind::BlockWithoutStruct, partly_covered(survey, *block, gaps));
+        faults.add(AuditFaultKind::BlockWithoutStruct, partly_covered(survey, *block, gaps));
     }
-    let needs = grouped(standings.needs.iter().copied().filter(|it| !mentioned.contains(&it.0)));
+
+    let needs =
+        grouped(standings.needs.iter().copied().filter(|need| !mentioned.contains(&need.0)));
     let groups = grouped(needs.into_iter().map(|need| (survey.items[need.0].copy_key(), need)));
     if groups.is_empty() {
         return;
     }
-    let features = survey.structs.iter().map(|(_, own)| Features::of_struct(own));
+
+    let features = survey.structs.iter().map(|(_, rust_struct)| Features::of_struct(rust_struct));
     let structs = Lookalikes::new(features.collect(), groups.len());
     for (_, group) in groups {
         let copies: Vec<ItemId> = group.iter().map(|(item, _)| *item).collect();
         let holders: Vec<ItemId> = group.iter().flat_map(|(_, blocks)| blocks).copied().collect();
         let entry = heading(survey, &copies, &holders) + &advice(survey, paster, &copies, &structs);
-        faults.add(FaultKind::BlockWithoutStruct, entry);
+        faults.add(AuditFaultKind::BlockWithoutStruct, entry);
     }
 }
 
-/// `copies` are one block or element, and are or lie in the blocks `holders`.
+/// The start of an entry. `copies` are the copies of one block or array element, and `holders` are
+/// the blocks that they are or lie in.
 fn heading(survey: Survey<'_>, copies: &[ItemId], holders: &[ItemId]) -> String {
     let item = &survey.items[copies[0]];
     let (at, title, circumstances) =
         (&item.entry.at, item.title(), survey.circumstances(copies[0]));
     let others = survey.list("also", &copies[1..]);
     match item.role {
-        Role::Block => format!("{at}: the {title}{circumstances} has no struct{others}"),
-        Role::Nested | Role::Declared => format!(
+        ItemRole::Block => format!("{at}: the {title}{circumstances} has no struct{others}"),
+        ItemRole::Nested | ItemRole::Declared => format!(
             "{at}: the {title}{circumstances} has no struct in Rust{others}\n  \
              It is the element of an array in {}.",
             survey.some_of(holders)
@@ -59,6 +66,7 @@ fn heading(survey: Survey<'_>, copies: &[ItemId], holders: &[ItemId]) -> String 
     }
 }
 
+/// The rest of that entry: a line for each possible cure. `all` has the features of every struct.
 fn advice(survey: Survey<'_>, paster: &Paster<'_>, copies: &[ItemId], all: &Lookalikes) -> String {
     let Survey { structs, comparer, pairs, .. } = survey;
     let item = &survey.items[copies[0]];
@@ -67,9 +75,10 @@ fn advice(survey: Survey<'_>, paster: &Paster<'_>, copies: &[ItemId], all: &Look
         |id: StructId| (id, Nearness::new(&structs[id], item, features.overlap(all.features(id))));
     let mut candidates: Vec<(StructId, Nearness)> =
         all.of(&features).into_iter().map(with_nearness).collect();
-    // A struct that has a block is offered another only if more than its bytes speaks for that.
+    // A struct that has a block already is offered for another only if names speak for that too,
+    // since bytes can fit by chance.
     candidates.retain(|&(id, nearness)| {
-        (item.role != Role::Block || !structs[id].is_glsl_struct())
+        (item.role != ItemRole::Block || !structs[id].is_glsl_struct())
             && (nearness.has_common_words() || !pairs.accounts_for(id))
     });
     candidates.sort_by_key(|&(_, nearness)| Reverse(nearness));
@@ -78,12 +87,15 @@ fn advice(survey: Survey<'_>, paster: &Paster<'_>, copies: &[ItemId], all: &Look
 
     let mut advice = String::new();
     for &(id, _) in fitting.iter().take(MOST_SUGGESTIONS) {
-        let (own, paste) = (structs[id].title(), paster.for_struct(id, copies));
-        advice += &format!("\n  - if it is for {own}, add:\n      {paste}");
+        let (title, paste) = (structs[id].title(), paster.for_struct(id, copies));
+        advice += &format!("\n  - if it is for {title}, add:\n      {paste}");
     }
     if let Some(more @ 1..) = fitting.len().checked_sub(MOST_SUGGESTIONS) {
         advice += &format!("\n  - {more} more structs fit it");
     }
+
+    // A struct that names another file, and is much like this block but does not fit it, suggests
+    // that the block is an old copy.
     let is_original = |&&(id, nearness): &&(StructId, Nearness)| {
         !structs[id].shaders().is_empty()
             && nearness.is_likely()
@@ -94,13 +106,15 @@ fn advice(survey: Survey<'_>, paster: &Paster<'_>, copies: &[ItemId], all: &Look
         misfits.iter().find(is_original).filter(|_| !fitting.iter().any(has_name))
     {
         let difference = comparer.difference(id, item).replace('\n', "\n    ");
-        let own = structs[id].title();
+        let title = structs[id].title();
         advice +=
-            &format!("\n  - {own} has its name, so this may be a stale copy:\n    {difference}");
+            &format!("\n  - {title} has its name, so this may be a stale copy:\n    {difference}");
     }
-    // To skip a name that a struct has would excuse the stale copies of that struct's block too.
-    let is_borne = misfits.iter().chain(&fitting).any(has_name);
-    let instance = item.entry.instance.as_deref().filter(|_| is_borne);
+
+    // To skip a name that a struct has would excuse the stale copies of that struct's block too. So
+    // the block's instance name is offered then, if it has one.
+    let a_struct_has_name = misfits.iter().chain(&fitting).any(has_name);
+    let instance = item.entry.instance.as_deref().filter(|_| a_struct_has_name);
     let label = instance.map_or(item.entry.label(), String::from);
     let paste = paster.for_new_struct(copies);
     advice += &format!(

@@ -1,5 +1,9 @@
-//! The faults for structs that have no block, and for those that share a name. Each entry says what
-//! to paste for each block that the struct fits, the nearest first.
+//! Writes the faults for structs that pairing has left without a block.
+//!
+//! An *orphan* is a struct that found no block. *Rivals* are structs that ask for one block by the
+//! same name, so that none of them got it. For each, this file looks for the items (blocks and
+//! structs of shaders) that the struct fits, and its entry says what to paste to pair it with each
+//! of them, the nearest first.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -7,17 +11,18 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::faults::{FaultKind, Faults, grouped};
-use super::items::{ItemId, Role};
+use super::claims::claim;
+use super::faults::{AuditFaultKind, Faults, grouped};
+use super::item::{ItemId, ItemRole};
 use super::lookalikes::{Features, Lookalikes, MOST_SUGGESTIONS, Nearness, file_stem};
-use super::pairing::claim;
 use super::paste::Paster;
 use super::standing::Standings;
 use super::structs::StructId;
 use super::survey::Survey;
 
-/// `rivals` are the groups of structs that share a name. Gives the items that an entry names as a
-/// struct's likely block. Those need no entry of their own, since one attribute mends both faults.
+/// Adds an entry for each group of `rivals` and each orphan. Gives the items that an entry names as
+/// a struct's likely block. Those need no entry of their own, since one attribute mends both
+/// faults.
 pub(super) fn add_faults(
     survey: Survey<'_>,
     paster: &Paster<'_>,
@@ -30,12 +35,14 @@ pub(super) fn add_faults(
     if searches == 0 {
         return HashSet::new();
     }
+
     let needed: HashSet<ItemId> = standings.needs.iter().map(|&(item, _)| item).collect();
-    // A struct that does not fit may have come by its block through a common name.
+    // An item is open to advice too if none of its structs fits it. They may have come by it
+    // through a common name.
     let is_misfit = |id: ItemId| {
         let paired = survey.pairs.structs_of(id);
         !paired.is_empty()
-            && !paired.iter().any(|&own| survey.comparer.fits(own, &survey.items[id]))
+            && !paired.iter().any(|&struct_id| survey.comparer.fits(struct_id, &survey.items[id]))
     };
     let all = survey.scope.items.iter().copied();
     let (open, settled): (Vec<_>, Vec<_>) =
@@ -46,36 +53,47 @@ pub(super) fn add_faults(
         open: Shelf::new(survey, open, searches),
         settled: Shelf::new(survey, settled, searches),
         needed,
-        has_unread: faults.has(FaultKind::Unread),
-        fields: survey.structs.iter().flat_map(|(_, own)| &own.fields).copied().collect(),
+        has_unread: faults.has(AuditFaultKind::Unread),
+        fields: survey
+            .structs
+            .iter()
+            .flat_map(|(_, rust_struct)| &rust_struct.fields)
+            .copied()
+            .collect(),
         mentioned: HashSet::new(),
     };
+
     for group in rivals {
-        faults.add(FaultKind::Rivals, adviser.rivals(group));
+        faults.add(AuditFaultKind::Rivals, adviser.rivals(group));
     }
-    for (own, fields) in &orphans {
-        faults.add(FaultKind::StructWithoutBlock, adviser.orphan(*own, fields));
+    for (struct_id, fields) in &orphans {
+        faults.add(AuditFaultKind::StructWithoutBlock, adviser.orphan(*struct_id, fields));
     }
     adviser.mentioned
 }
 
-/// The running package's structs that nothing checks, each with those among its fields. A field's
-/// struct needs nothing once the outer one has a block.
+/// The running package's structs that nothing checks. Only the outermost are listed, each with the
+/// orphans among its fields, since a field's struct needs nothing once the outer one has a block.
 fn orphans(survey: Survey<'_>, rivals: &[Vec<StructId>]) -> Vec<(StructId, Vec<StructId>)> {
     let Survey { structs, pairs, skips, .. } = survey;
     let rivals: HashSet<StructId> = rivals.iter().flatten().copied().collect();
     let mut all = Vec::new();
-    for (id, own) in structs.iter() {
-        if !pairs.items_of(id).is_empty() || own.registration.is_none() || rivals.contains(&id) {
+    for (id, rust_struct) in structs.iter() {
+        if !pairs.items_of(id).is_empty()
+            || rust_struct.registration.is_none()
+            || rivals.contains(&id)
+        {
             continue;
         }
-        // Both names are asked for, since that counts as their use.
-        let is_excused = skips.excuses(own.rust_name) | skips.excuses(own.checked.name);
+        // `|` asks about both names, where `||` might not, so that each counts as used.
+        let is_excused =
+            skips.excuses(rust_struct.rust_name) | skips.excuses(rust_struct.checked.name);
         // A struct with `shader` that has no block is a fault of the file that it names.
-        if !is_excused && own.is_own && own.goes_by_name() && !pairs.is_held(id) {
+        if !is_excused && rust_struct.is_own && rust_struct.goes_by_name() && !pairs.is_held(id) {
             all.push(id);
         }
     }
+
     let is_orphan: HashSet<&StructId> = all.iter().collect();
     let held: HashSet<&StructId> =
         all.iter().chain(&rivals).flat_map(|&id| &structs[id].fields).collect();
@@ -85,8 +103,9 @@ fn orphans(survey: Survey<'_>, rivals: &[Vec<StructId>]) -> Vec<(StructId, Vec<S
     outermost.collect()
 }
 
-/// Items that a struct might be meant for, with the copies of each together.
+/// Items that a struct might be meant for, to be searched by their features.
 struct Shelf {
+    /// The items, with the copies of each together. The order is that of `lookalikes`.
     copies: Vec<Vec<ItemId>>,
     lookalikes: Lookalikes,
 }
@@ -95,15 +114,18 @@ struct Shelf {
 struct Choice {
     copies: Vec<ItemId>,
     nearness: Nearness,
+    /// Whether the struct fits every copy.
     fits: bool,
 }
 
 impl Shelf {
+    /// Keeps those of `all` that a struct could supply the bytes of. `searches` is how many structs
+    /// will look for a partner.
     fn new(survey: Survey<'_>, mut all: Vec<ItemId>, searches: usize) -> Shelf {
         all.retain(|&id| match survey.items[id].role {
-            Role::Block => true,
-            Role::Nested => survey.items[id].is_element(),
-            Role::Declared => !survey.items[id].lacks_offsets(),
+            ItemRole::Block => true,
+            ItemRole::Nested => survey.items[id].is_element(),
+            ItemRole::Declared => !survey.items[id].lacks_offsets(),
         });
         let groups = grouped(all.into_iter().map(|id| (survey.items[id].copy_key(), id)));
         let copies: Vec<Vec<ItemId>> = groups.into_iter().map(|(_, copies)| copies).collect();
@@ -111,10 +133,12 @@ impl Shelf {
         Shelf { lookalikes: Lookalikes::new(features.collect(), searches), copies }
     }
 
-    /// What is most like the struct, the nearest first. With `is_split`, the copies of an item are
-    /// one choice only if their files have one stem, as `sky.frag` and `sky.frag.spv` do.
+    /// The items that are most like the struct, the nearest first. With `is_split`, the copies of
+    /// an item are one choice only if their files have one stem, as `sky.frag` and `sky.frag.spv`
+    /// do.
     fn choices(&self, survey: Survey<'_>, id: StructId, is_split: bool) -> Vec<Choice> {
-        let (own, features) = (&survey.structs[id], Features::of_struct(&survey.structs[id]));
+        let (rust_struct, features) =
+            (&survey.structs[id], Features::of_struct(&survey.structs[id]));
         let mut choices = Vec::new();
         for index in self.lookalikes.of(&features) {
             let file = |item: ItemId| {
@@ -124,7 +148,7 @@ impl Shelf {
             let overlap = features.overlap(self.lookalikes.features(index));
             for (_, copies) in grouped(self.copies[index].iter().map(|&item| (file(item), item))) {
                 let item = &survey.items[copies[0]];
-                let nearness = Nearness::new(own, item, overlap);
+                let nearness = Nearness::new(rust_struct, item, overlap);
                 let fits = copies.iter().all(|&copy| survey.comparer.fits(id, &survey.items[copy]));
                 choices.push(Choice { copies, nearness, fits });
             }
@@ -134,11 +158,13 @@ impl Shelf {
     }
 }
 
+/// Writes the entries.
 struct Adviser<'a> {
     survey: Survey<'a>,
     paster: &'a Paster<'a>,
-    /// The items that have no struct, or none that fits, and all others.
+    /// The items that have no struct, or none that fits. These are offered first.
     open: Shelf,
+    /// All other items, which are offered only if no open one fits.
     settled: Shelf,
     /// The items that would have an entry for lacking a struct.
     needed: HashSet<ItemId>,
@@ -146,17 +172,19 @@ struct Adviser<'a> {
     has_unread: bool,
     /// The structs that are a field of any other.
     fields: HashSet<StructId>,
+    /// The items that the entries so far have named as a struct's likely block.
     mentioned: HashSet<ItemId>,
 }
 
 impl Adviser<'_> {
+    /// The entry for a group of structs that share a name.
     fn rivals(&mut self, group: &[StructId]) -> String {
         let structs = self.survey.structs;
         let first = &structs[group[0]];
         let mut entry = format!(
             "{}: {} structs go by the name `{}`, so each needs `shader` to say which blocks are \
              its own",
-            first.place,
+            first.location,
             group.len(),
             first.checked.name
         );
@@ -167,10 +195,12 @@ impl Adviser<'_> {
         entry
     }
 
+    /// The entry for a struct that has no block. `fields` are the orphans among its fields.
     fn orphan(&mut self, id: StructId, fields: &[StructId]) -> String {
         let structs = self.survey.structs;
-        let own = &structs[id];
-        let mut entry = format!("{}: `{}` has no block", own.place, own.rust_name);
+        let rust_struct = &structs[id];
+        let mut entry =
+            format!("{}: `{}` has no block", rust_struct.location, rust_struct.rust_name);
         for &field in fields {
             entry += &format!("\n  nor has its field's struct {}", structs[field].title());
         }
@@ -182,7 +212,9 @@ impl Adviser<'_> {
     fn merged_by_name(&self, id: StructId, fitting: Vec<Choice>) -> Vec<Choice> {
         let item = |choice: &Choice| &self.survey.items[choice.copies[0]];
         let mut merged = Vec::new();
-        for (_, mut alike) in grouped(fitting.into_iter().map(|it| (item(&it).entry.label(), it))) {
+        for (_, mut alike) in
+            grouped(fitting.into_iter().map(|choice| (item(&choice).entry.label(), choice)))
+        {
             if self.paster.is_name_enough(id, item(&alike[0])) {
                 let others: Vec<ItemId> = alike.drain(1..).flat_map(|other| other.copies).collect();
                 alike[0].copies.extend(others);
@@ -196,14 +228,17 @@ impl Adviser<'_> {
     /// The lines that say what to do about one struct. Rivals may be meant for different copies of
     /// one block, so a struct that `is_rival` gets a line for each copy.
     fn advice(&mut self, id: StructId, is_rival: bool) -> String {
-        let (survey, own) = (self.survey, &self.survey.structs[id]);
+        let (survey, rust_struct) = (self.survey, &self.survey.structs[id]);
         let (mut fitting, misfits): (Vec<Choice>, Vec<Choice>) =
             self.open.choices(survey, id, is_rival).into_iter().partition(|choice| choice.fits);
         if fitting.is_empty() {
             fitting = self.settled.choices(survey, id, is_rival);
             fitting.retain(|choice| choice.fits && choice.nearness.has_common_words());
         }
-        let has_name = |choice: &Choice| claim(own, &survey.items[choice.copies[0]]).is_some();
+
+        // A rival is most likely meant for one of the blocks whose name it has.
+        let has_name =
+            |choice: &Choice| claim(rust_struct, &survey.items[choice.copies[0]]).is_some();
         if is_rival && fitting.iter().any(has_name) {
             fitting.retain(has_name);
         } else if is_rival && self.fields.contains(&id) {
@@ -229,14 +264,20 @@ impl Adviser<'_> {
             advice +=
                 "\n  - if it is for several, paste one, and add only the `shader` of the others";
         }
-        let likely = fitting.iter().take(MOST_SUGGESTIONS).filter(|it| it.nearness.is_likely());
+
+        let likely =
+            fitting.iter().take(MOST_SUGGESTIONS).filter(|choice| choice.nearness.is_likely());
         self.mentioned.extend(likely.flat_map(|choice| &choice.copies));
         // Bytes can fit by chance. Only names make it likely that the struct's block was found.
         if let Some(best) = fitting.first().filter(|best| best.nearness.has_common_words()) {
             self.mentioned.extend(&best.copies);
             return advice;
         }
-        if let Some(Choice { copies, .. }) = misfits.iter().find(|it| it.nearness.is_likely()) {
+
+        // No block that fits is convincing, so the other causes are offered.
+        if let Some(Choice { copies, .. }) =
+            misfits.iter().find(|choice| choice.nearness.is_likely())
+        {
             let (item, paste) = (survey.describe(copies[0]), self.paster.for_struct(id, copies));
             advice += &format!(
                 "\n  - it is much like {item}, but does not fit that. To see how they differ, \
@@ -247,8 +288,11 @@ impl Adviser<'_> {
         } else {
             advice += "\n  - if its shader was not read, pass that to `read` or `blocks`";
         }
-        let skip =
-            if is_rival { String::new() } else { format!(", or add: .skip({:?})", own.rust_name) };
+        let skip = if is_rival {
+            String::new()
+        } else {
+            format!(", or add: .skip({:?})", rust_struct.rust_name)
+        };
         advice + "\n  - if no block reads it, remove its derive" + &skip
     }
 }

@@ -1,5 +1,9 @@
-//! Picks the few structs or items that are worth comparing with one that has no partner. Comparing
-//! each with each would take minutes in a large project. These guesses only ever lead to advice.
+//! Guesses which partner a lone struct or item (a block or a struct of a shader) was meant for. The
+//! guesses only ever lead to advice, and never to a pair.
+//!
+//! Comparing each struct with each item would take minutes in a large project. So [`Lookalikes`]
+//! picks a few candidates by their [`Features`]: the words in their members' names, their own names
+//! and their sizes. [`Nearness`] then ranks the candidates for the message.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -7,20 +11,31 @@ use std::vec::Vec;
 
 use ubo_layout::{PaddingSign, Word, is_letters, number_word, spelling, words};
 
-use super::items::Item;
+use super::item::ShaderItem;
 use super::structs::RustStruct;
 
 /// How many partners an entry suggests.
 pub(super) const MOST_SUGGESTIONS: usize = 8;
 
-/// How many comparisons all searches of one kind may make, unless that is too few for each.
+/// How many comparisons all searches of one kind may make together.
 const COMPARISONS: usize = 4096;
+
+/// How many candidates each search may have even where that is more than its share of those.
 const FEWEST_CANDIDATES: usize = 8;
 
-/// A word that more things have than this says little, so the later ones do not get a point for it.
+/// The share of common words in their members' names, in percent, from which a struct and an item
+/// are likely to belong together.
+const LIKELY_OVERLAP: usize = 50;
+
+/// How many letters of a name count for its likeness to another.
+const MOST_NAME_LETTERS: usize = 64;
+
+/// A word that more things have than this says little. Only this many of them get points for it,
+/// which bounds the time of a search.
 const MOST_WITH_ONE_WORD: usize = 64;
 
-/// What a struct or an item can be recognised by.
+/// What a struct or an item can be recognised by. Each feature is a `Word`, which is a hash, so
+/// that one index serves for all of them.
 pub(super) struct Features {
     /// The words of its members' names, sorted, and each once.
     members: Vec<Word>,
@@ -29,13 +44,14 @@ pub(super) struct Features {
 }
 
 impl Features {
-    pub fn of_struct(own: &RustStruct) -> Features {
-        let ty = own.checked.ty;
-        let size = own.checked.constant_rules().map_or(ty.memory.size, |rules| rules.stride(ty));
-        Features::new(own.checked.name, ty.members().iter().map(|field| field.name), size)
+    pub fn of_struct(rust_struct: &RustStruct) -> Features {
+        let ty = rust_struct.checked.ty;
+        let size =
+            rust_struct.checked.constant_rules().map_or(ty.memory.size, |rules| rules.stride(ty));
+        Features::new(rust_struct.checked.name, ty.members().iter().map(|field| field.name), size)
     }
 
-    pub fn of_item(item: &Item) -> Features {
+    pub fn of_item(item: &ShaderItem) -> Features {
         let Ok(schema) = item.schema() else { return Features::new("", [].into_iter(), 0) };
         let record = schema.record().wrapped().map_or(schema.record(), |(_, inner)| inner);
         let members = record.members.iter().map(|member| &*member.name);
@@ -44,7 +60,8 @@ impl Features {
 
     fn new<'a>(name: &str, members: impl Iterator<Item = &'a str>, size: usize) -> Features {
         let real = members.filter(|name| PaddingSign::of(name) == PaddingSign::None);
-        let mut members: Vec<Word> = real.flat_map(words).filter(|&it| is_letters(it)).collect();
+        let mut members: Vec<Word> =
+            real.flat_map(words).filter(|&word| is_letters(word)).collect();
         members.sort_unstable();
         members.dedup();
         Features { members, name: spelling(name), size: number_word(size) }
@@ -61,15 +78,17 @@ impl Features {
     }
 }
 
-/// A list of things, to be searched by their features.
+/// A list of structs or of items, to be searched by their features.
 pub(super) struct Lookalikes {
     features: Vec<Features>,
+    /// The indices of the things that have each word.
     by_word: HashMap<Word, Vec<usize>>,
+    /// How many things one search gives at most.
     candidates: usize,
 }
 
 impl Lookalikes {
-    /// `searches` is how many there will be.
+    /// `searches` is how many searches there will be, which share [`COMPARISONS`] between them.
     pub fn new(features: Vec<Features>, searches: usize) -> Lookalikes {
         let mut by_word: HashMap<Word, Vec<usize>> = HashMap::new();
         for (index, each) in features.iter().enumerate() {
@@ -89,6 +108,7 @@ impl Lookalikes {
         if self.features.len() <= self.candidates {
             return (0..self.features.len()).collect();
         }
+
         let mut scores: HashMap<usize, usize> = HashMap::new();
         for alike in sought.words().filter_map(|word| self.by_word.get(&word)) {
             // The rarer a word is, the more it tells.
@@ -97,6 +117,7 @@ impl Lookalikes {
                 *scores.entry(index).or_default() += points;
             }
         }
+
         let mut best: Vec<usize> = scores.keys().copied().collect();
         best.sort_by_cached_key(|index| (std::cmp::Reverse(scores[index]), *index));
         best.truncate(self.candidates);
@@ -105,25 +126,31 @@ impl Lookalikes {
     }
 }
 
-/// How much the names of a struct and an item suggest that they belong together. More is nearer.
+/// How much the names of a struct and an item suggest that they belong together. More is nearer,
+/// and the fields are compared in their order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Nearness {
-    /// The sum of the last two fields.
+    /// The sum of `names` and `members`.
     total: usize,
     /// For a tie: how alike the item's file is named to the struct, and to the struct's file.
     files: usize,
-    /// These two are in percent.
+    /// How alike the struct's name is to the nearest of the item's, in percent.
     names: usize,
+    /// The [overlap](Features::overlap) of their members' names, in percent.
     members: usize,
 }
 
 impl Nearness {
     /// `overlap` is that of their [`Features`].
-    pub fn new(own: &RustStruct, item: &Item, overlap: usize) -> Nearness {
-        let names =
-            item.names().map(|name| name_likeness(own.checked.name, name)).max().unwrap_or(0);
+    pub fn new(rust_struct: &RustStruct, item: &ShaderItem, overlap: usize) -> Nearness {
+        let names = item
+            .names()
+            .map(|name| name_likeness(rust_struct.checked.name, name))
+            .max()
+            .unwrap_or(0);
         let file = file_stem(&item.entry.at.file);
-        let files = name_likeness(own.rust_name, file) + name_likeness(file_stem(&own.place), file);
+        let files = name_likeness(rust_struct.rust_name, file)
+            + name_likeness(file_stem(&rust_struct.location), file);
         Nearness { total: names + overlap, files, names, members: overlap }
     }
 
@@ -134,13 +161,13 @@ impl Nearness {
 
     /// Whether they are alike enough to be named together even if they do not fit.
     pub fn is_likely(self) -> bool {
-        self.members >= 50
+        self.members >= LIKELY_OVERLAP
     }
 }
 
-/// The name of the file at `place`, up to its first dot.
-pub(super) fn file_stem(place: &str) -> &str {
-    let name = Path::new(place).file_name().and_then(|name| name.to_str()).unwrap_or(place);
+/// The name of the file at `location`, up to its first dot: `sky` for `shaders/sky.frag.spv`.
+pub(super) fn file_stem(location: &str) -> &str {
+    let name = Path::new(location).file_name().and_then(|name| name.to_str()).unwrap_or(location);
     name.split('.').next().unwrap_or(name)
 }
 
@@ -148,14 +175,18 @@ pub(super) fn file_stem(place: &str) -> &str {
 /// Case and punctuation do not count.
 fn name_likeness(a: &str, b: &str) -> usize {
     let [ours, theirs] = [a, b].map(|name| {
-        let letters = name.chars().filter(|letter| letter.is_alphanumeric()).take(64);
+        let letters =
+            name.chars().filter(|letter| letter.is_alphanumeric()).take(MOST_NAME_LETTERS);
         let letters: Vec<char> = [' '].into_iter().chain(letters).chain([' ']).collect();
-        let pairs = letters.windows(2).map(|it| [it[0], it[1]].map(|it| it.to_ascii_lowercase()));
+        let pairs = letters
+            .windows(2)
+            .map(|pair| [pair[0], pair[1]].map(|letter| letter.to_ascii_lowercase()));
         let mut pairs: Vec<[char; 2]> = pairs.collect();
         pairs.sort_unstable();
         pairs.dedup();
         pairs
     });
     let common = ours.iter().filter(|pair| theirs.binary_search(pair).is_ok()).count();
+    // This is the Dice coefficient, 2 * common / (ours + theirs), times 100.
     200 * common / (ours.len() + theirs.len())
 }

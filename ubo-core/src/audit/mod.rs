@@ -1,23 +1,29 @@
-//! `Audit`: proves that every block of a renderer has a struct that is right.
+//! [`Audit`]: proves that every block of a renderer has a struct that is right.
 //!
-//! In go paths, blocks that were read elsewhere, and the structs that the derives have registered.
-//! Out comes a report, or one error that lists every fault. `run` has the steps:
+//! It takes paths of shaders, blocks that were read elsewhere, and the structs that the derives
+//! have registered. It gives a report, or one error that lists every *fault*, which is anything
+//! that keeps the proof from holding. This file has the public type, and `run` has the steps:
 //!
-//! 1. **Read.** `walk` finds the files and `readings` reads them into `items`: the blocks and
-//!    structs of all shaders, each once. `scope` keeps those that a real shader has. `registry` and
-//!    `structs` give the Rust side.
-//! 2. **Pair,** by names alone: `named_files` for structs with `shader`, and `pairing` for the
-//!    rest. `coverage` tells when a block has all the structs that it needs.
-//! 3. **Judge.** `standing` sorts the blocks. `unread`, `mismatches`, `copies`, `lone_structs` and
-//!    `lone_blocks` write the `faults`, with the help of `compare`, `lookalikes` and `paste`. If
-//!    there are none, `report` lists what was proved.
+//! 1. **Read.** `walk` finds the files, and `readings` reads them. Each block and each struct of a
+//!    shader is an *item* (`item`), and `items` keeps each of them once. `scope` picks the items
+//!    that a real shader has. `registry` and `structs` give the Rust side. `paths` and `skips` make
+//!    sense of the user's paths and of the calls of `skip`.
+//! 2. **Pair,** by names alone. `named_files` pairs the structs that have the option `shader`, and
+//!    `pairing` the rest, by their `claims`. The result is `pairs`. `coverage` tells when a block
+//!    has all the structs that it needs.
+//! 3. **Judge.** `survey` bundles all that is known by now, and `standing` sorts the blocks.
+//!    `unread`, `mismatches`, `copies`, `lone_structs` and `lone_blocks` write the `faults`, with
+//!    the help of `compare`, `lookalikes` and `paste`. If there are none, `report` lists what was
+//!    proved.
 
 #![forbid(unsafe_code)]
 
+mod claims;
 mod compare;
 mod copies;
 mod coverage;
 mod faults;
+mod item;
 mod items;
 mod lone_blocks;
 mod lone_structs;
@@ -54,7 +60,7 @@ use crate::shaders::{ShaderBlocks, ShaderReader};
 pub use registry::{Derive, Registration, ShaderFiles};
 pub use report::AuditReport;
 use run::{Calls, ShaderSource};
-use structs::Given;
+use structs::GivenType;
 
 // rustdoc puts doctests into one program, whose structs an audit would all see. `standalone_crate`
 // keeps an example out of that.
@@ -63,8 +69,8 @@ use structs::Given;
 ///
 /// Each struct that derives `MatchesShader`, `UniformBlock`, `StorageBlock` or `GlslStruct` takes
 /// part, private ones too, unless it has type or const parameters. The crate `inventory` collects
-/// them, and its code allows the lint `non_upper_case_globals`, so `deny` that and do not `forbid`
-/// it.
+/// them. Its generated code allows the lint `non_upper_case_globals`, so your crate may `deny` that
+/// lint, but not `forbid` it.
 ///
 /// ```standalone_crate
 /// use ubo_core::{Audit, MatchesShader, ShaderBlocks};
@@ -91,12 +97,15 @@ use structs::Given;
 ///    own options. It also has a block elsewhere whose members come from the very same declaration.
 /// 2. Any other struct has every remaining block and struct of its name or `alias`, in every file.
 ///    A block with no name goes by `set` and `binding`. A struct that is a field of another is
-///    checked as a part of that one.
+///    checked along with that one.
 /// 3. Where two such structs ask for one block, both need `shader`.
 ///
-/// Each member of a block needs a struct: the block's own, a range of push constants, or for an
-/// array, the struct of its elements. A block that is only a scalar, a vector, a matrix, or an
-/// array of those with no gaps, needs none, unless WGSL wraps that one value in a struct.
+/// Each member of a block must be covered by a struct. That can be the struct for the whole block,
+/// one for a range of push constants, or for an array, the struct of its elements.
+///
+/// A block that is only a scalar, a vector or a matrix, such as `uniform Model { mat4 model; }`,
+/// needs no struct, unless WGSL wraps that one value in a struct. Nor does a block that is an array
+/// of such values with no gaps.
 #[derive(Clone, Default)]
 #[must_use = "nothing is checked until `run`"]
 pub struct Audit(Calls);
@@ -126,6 +135,16 @@ impl Audit {
     ///
     /// A file with no entry point that other shaders include is checked as they see it, so it need
     /// not make sense alone.
+    ///
+    /// ```
+    /// use ubo_core::{Audit, Error};
+    ///
+    /// fn structs_match_shaders() -> Result<(), Error> {
+    ///     let report = Audit::new().read("shaders").read("$OUT_DIR/sky.frag.spv").run()?;
+    ///     println!("{report}");
+    ///     Ok(())
+    /// }
+    /// ```
     pub fn read(self, path: impl AsRef<Path>) -> Audit {
         self.read_with(&ShaderReader::new(), path)
     }
@@ -134,17 +153,18 @@ impl Audit {
     /// variants, read one path with several readers. For a struct that names one of these files,
     /// its own options fill in whatever `reader` does not say.
     ///
-    /// ```no_run
-    /// use ubo_core::{Audit, ShaderReader};
+    /// ```
+    /// use ubo_core::{Audit, AuditReport, Error, ShaderReader};
     ///
     /// const MAX_LIGHTS: usize = 8;
     ///
-    /// let reader = ShaderReader::new().define("MAX_LIGHTS", MAX_LIGHTS);
-    /// Audit::new()
-    ///     .read_with(&reader.clone().define("FOG", true), "shaders")
-    ///     .read_with(&reader.undefine("FOG"), "shaders")
-    ///     .run()?;
-    /// # Ok::<(), ubo_core::Error>(())
+    /// fn audit_with_and_without_fog() -> Result<AuditReport, Error> {
+    ///     let reader = ShaderReader::new().define("MAX_LIGHTS", MAX_LIGHTS);
+    ///     Audit::new()
+    ///         .read_with(&reader.clone().define("FOG", true), "shaders")
+    ///         .read_with(&reader.undefine("FOG"), "shaders")
+    ///         .run()
+    /// }
     /// ```
     pub fn read_with(mut self, reader: &ShaderReader, path: impl AsRef<Path>) -> Audit {
         self.0.sources.push(ShaderSource::Path(paths::text(path.as_ref()), reader.0.clone()));
@@ -176,7 +196,7 @@ impl Audit {
     /// ```
     #[track_caller]
     pub fn with<T: Checked>(mut self, name: impl Into<String>) -> Audit {
-        self.0.given.push(Given {
+        self.0.given.push(GivenType {
             name: name.into(),
             checked: CheckedType::of::<T>(),
             type_name: std::any::type_name::<T>(),
@@ -185,11 +205,31 @@ impl Audit {
         self
     }
 
-    /// Leaves out a file or a folder inside one that is read, by its path. Or it excuses the blocks
-    /// and structs of this name that have no partner, such as those that only shaders use.
+    /// Lets something go unchecked. `name` is one of two things:
+    ///
+    /// - The path of a file or a folder inside one that is read, which is then left out.
+    /// - The name of blocks or structs that may lack a partner, such as those that only shaders
+    ///   use.
     ///
     /// A pair is compared whatever is skipped, and so is a path that has a `read` of its own. A
     /// `skip` that excuses nothing is an error.
+    ///
+    /// ```standalone_crate
+    /// use ubo_core::{Audit, MatchesShader, ShaderBlocks};
+    ///
+    /// #[repr(C)]
+    /// #[derive(MatchesShader)]
+    /// struct Fog { color: [f32; 3], density: f32 }
+    ///
+    /// let text = "layout(std140) uniform Fog { vec3 color; float density; };
+    ///             layout(std430) buffer Scratch { uint count; float total; };";
+    /// let audit = Audit::new().blocks("fog", ShaderBlocks::from_glsl(text)?);
+    /// assert!(audit.clone().run().is_err()); // `Scratch` has no struct.
+    ///
+    /// let report = audit.skip("Scratch").run()?;
+    /// assert_eq!((report.proved(), report.skipped()), (1, 1));
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn skip(mut self, name: impl AsRef<Path>) -> Audit {
         self.0.skips.push(paths::text(name.as_ref()));
         self
@@ -198,6 +238,15 @@ impl Audit {
     /// Sets the option `backends` for each WGSL block whose struct does not give it. By default, a
     /// block that wgpu's OpenGL back end would misread is an error. A struct that has `shader` or
     /// `layout = "wgsl"` is checked while compiling too, where only its own option counts.
+    ///
+    /// ```
+    /// use ubo_core::{Audit, WgpuBackends};
+    ///
+    /// /// The audit of a renderer that never runs on OpenGL or WebGL2.
+    /// fn audit() -> Audit {
+    ///     Audit::new().read("shaders").backends(WgpuBackends::Primary)
+    /// }
+    /// ```
     pub fn backends(mut self, backends: WgpuBackends) -> Audit {
         self.0.backends = match backends {
             WgpuBackends::Primary => Backends::Primary,
@@ -210,24 +259,27 @@ impl Audit {
     ///
     /// # Errors
     ///
-    /// One [`Mismatch`](crate::ErrorKind::Mismatch) that lists every fault, each with its place and
-    /// its cure:
+    /// One [`Mismatch`](crate::ErrorKind::Mismatch) that lists every fault, each with where it is
+    /// and how to mend it:
     ///
     /// - a path, a shader or a block that cannot be read
     /// - a pair that differs
     /// - a block that has no struct, or a struct of the running package that has no block
     /// - a `with` or a `skip` that does nothing
-    /// - that the program has no struct at all
+    /// - a program in which no struct has any of the derives
     pub fn run(self) -> Result<AuditReport, Error> {
         run::run(&self.0, &registry::registered())
     }
 }
 
 /// [`Audit::run`] for the structs that are declared in `module`, and no others. It is public for
-/// our own tests, which keep many projects in one program.
+/// ubo's own tests, which keep many projects in one program.
 pub fn run_audit_in_module(audit: Audit, module: &str) -> Result<AuditReport, Error> {
-    let is_inside = |it: &&Registration| {
-        it.module.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+    let is_inside = |registration: &&Registration| {
+        registration
+            .module
+            .strip_prefix(module)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
     };
     let registered: Vec<&Registration> =
         registry::registered().into_iter().filter(is_inside).collect();

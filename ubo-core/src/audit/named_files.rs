@@ -1,6 +1,10 @@
-//! The first rule of pairing: a struct with `shader` belongs to its blocks in those files. In go
-//! such structs, and out come their pairs. Each file is read with the struct's own options, and
-//! once more for each reader that the audit reads that file with.
+//! The first rule of pairing: a struct with the option `shader` belongs to its blocks in the files
+//! that it names.
+//!
+//! Each such file is read with the struct's own options, as its derive read it while compiling. If
+//! the audit reads that file too, it is read once more for each of the audit's readers, with both
+//! sets of options together. Such a reading is a *variant*, and the struct is paired with its block
+//! in each.
 
 use std::collections::{HashMap, HashSet};
 use std::format;
@@ -12,14 +16,15 @@ use std::vec::Vec;
 use ubo_layout::BlockKind;
 use ubo_reflect::{Cures, Entry, ReadOptions, Wanted};
 
-use super::compare::Comparer;
-use super::items::{FileId, ItemId, Items, Role};
-use super::paths::Paths;
-use super::readings::{Findings, ReadingId, Readings, variant_options};
+use super::compare::PairComparer;
+use super::item::{FileId, ItemId, ItemRole};
+use super::items::ShaderItems;
+use super::paths::AuditPaths;
+use super::readings::{Findings, ReadingId, ShaderReadings, variant_options};
 use super::scope::Amendments;
 use super::structs::{RustStruct, RustStructs, StructId};
 
-/// What the files that structs name have to say.
+/// What was found in the files that structs name.
 #[derive(Default)]
 pub(super) struct NamedFiles {
     /// The pairs that the derives check while compiling, and their variants.
@@ -28,35 +33,42 @@ pub(super) struct NamedFiles {
     pub namesakes: Vec<(StructId, ItemId)>,
     /// The blocks that are in a pair, or that hold a struct which is.
     pub blocks: Vec<ItemId>,
+    /// How the variants change the readings that the user asked for.
     pub amendments: Amendments,
     /// Each struct whose file no longer gives it a block, and why.
     pub faults: Vec<(StructId, String)>,
 }
 
-/// `audited` are the readings that the user asked for.
+/// Reads the files that structs name, and pairs those structs. `audited` are the readings that the
+/// user asked for.
 pub(super) fn read_named_files(
     structs: &RustStructs,
     audited: &[ReadingId],
-    paths: &Paths,
-    comparer: &Comparer<'_>,
-    readings: &mut Readings,
+    paths: &AuditPaths,
+    comparer: &PairComparer<'_>,
+    readings: &mut ShaderReadings,
 ) -> NamedFiles {
     let mut audited_by_file: HashMap<FileId, Vec<(ReadingId, Rc<ReadOptions>)>> = HashMap::new();
     for &id in audited {
         let variant = readings[id].options.clone().map(|options| (id, options));
         audited_by_file.entry(readings[id].file).or_default().extend(variant);
     }
+
     let mut pairer =
         Pairer { structs, comparer, indexes: HashMap::new(), found: Default::default() };
-    for (id, own) in structs.iter() {
-        let Some(files) = own.registration.map(|it| it.shaders) else { continue };
+    for (id, rust_struct) in structs.iter() {
+        let Some(files) = rust_struct.registration.map(|registration| registration.shaders) else {
+            continue;
+        };
         for path in files.paths {
-            let options = Rc::new(paths.shown_options(own.package_dir(), &files.reading_options()));
-            let path = paths.shown(own.package_dir(), path);
+            let options =
+                Rc::new(paths.shown_options(rust_struct.package_dir(), &files.reading_options()));
+            let path = paths.shown(rust_struct.package_dir(), path);
             let reading = readings.read(&path, &options, Cures::MACROS);
-            if pairer.pair(id, reading, readings).is_none() && !own.is_generated() {
-                pairer.found.faults.push((id, why_missing(own, reading, readings)));
+            if pairer.pair(id, reading, readings).is_none() && !rust_struct.is_generated() {
+                pairer.found.faults.push((id, why_missing(rust_struct, reading, readings)));
             }
+
             for (asked, reader) in
                 audited_by_file.get(&readings[reading].file).into_iter().flatten()
             {
@@ -70,23 +82,28 @@ pub(super) fn read_named_files(
     pairer.found
 }
 
-/// The struct compiled, so the file must have changed since, or a new one hides an include.
-fn why_missing(own: &RustStruct, reading: ReadingId, readings: &Readings) -> String {
-    let (name, path) = (own.checked.name, &readings[reading].path);
+/// Says why a struct has no block in the file that it names. The struct compiled, so the file must
+/// have changed since, or a new file hides one of its includes.
+fn why_missing(rust_struct: &RustStruct, reading: ReadingId, readings: &ShaderReadings) -> String {
+    let (name, path) = (rust_struct.checked.name, &readings[reading].path);
     match &readings[reading].outcome {
-        Err(why) => format!("`{}` names {path}, which cannot be read: {why}", own.rust_name),
+        Err(why) => {
+            format!("`{}` names {path}, which cannot be read: {why}", rust_struct.rust_name)
+        }
         Ok(_) => format!(
             "`{}` names {path}, which no longer has a block `{name}`. A new file may hide one of \
              its includes: touch the Rust file, and the compiler will say more",
-            own.rust_name
+            rust_struct.rust_name
         ),
     }
 }
 
+/// Pairs structs in one reading at a time, and gathers the results in `found`.
 struct Pairer<'a> {
     structs: &'a RustStructs,
-    comparer: &'a Comparer<'a>,
-    /// Thousands of structs may name one file, so none of them searches it.
+    comparer: &'a PairComparer<'a>,
+    /// An index of each reading. Thousands of structs may name one file, too many for each to
+    /// search it.
     indexes: HashMap<ReadingId, NameIndex>,
     found: NamedFiles,
 }
@@ -94,18 +111,26 @@ struct Pairer<'a> {
 impl Pairer<'_> {
     /// Pairs a struct in one reading. Gives the blocks that are involved, or `None` if the reading
     /// has nothing for the struct.
-    fn pair(&mut self, id: StructId, reading: ReadingId, all: &Readings) -> Option<Vec<ItemId>> {
-        let (own, items) = (&self.structs[id], &all.items);
+    fn pair(
+        &mut self,
+        id: StructId,
+        reading: ReadingId,
+        all: &ShaderReadings,
+    ) -> Option<Vec<ItemId>> {
+        let (rust_struct, items) = (&self.structs[id], &all.items);
         let findings = all[reading].outcome.as_ref().ok()?;
         let index = self.indexes.entry(reading).or_insert_with(|| NameIndex::new(findings, items));
-        let candidates = index.candidates(own.wanted());
-        let (mut chosen, is_choice) = choose(own, &candidates, items)?;
+        let candidates = index.candidates(rust_struct.wanted());
+        let (mut chosen, is_choice) = choose(rust_struct, &candidates, items)?;
+
         // As while compiling, a struct needs to fit only one of several blocks of push constants.
-        // `include_blocks!` writes one struct for each of several blocks of one name.
-        if is_choice || own.is_generated() {
+        // The same goes for a generated struct, since `include_blocks!` writes one for each of
+        // several blocks of one name. If it fits none, the first is kept for the error.
+        if is_choice || rust_struct.is_generated() {
             let fits = |&item: &ItemId| self.comparer.fits(id, &items[item]);
             if chosen.iter().any(fits) { chosen.retain(fits) } else { chosen.truncate(1) }
         }
+
         let blocks = chosen.iter().filter_map(|item| index.holders.get(item));
         let blocks: Vec<ItemId> = blocks.flatten().copied().collect();
         self.found.blocks.extend(&blocks);
@@ -114,8 +139,15 @@ impl Pairer<'_> {
         Some(blocks)
     }
 
-    /// Has `blocks`, from the reading `variant`, take the place of their like in `asked`.
-    fn amend(&mut self, asked: ReadingId, variant: ReadingId, blocks: Vec<ItemId>, all: &Readings) {
+    /// Has `blocks`, from the reading `variant`, replace the blocks of the same declarations in the
+    /// reading `asked`. If `asked` failed as a whole, `variant` stands in for it.
+    fn amend(
+        &mut self,
+        asked: ReadingId,
+        variant: ReadingId,
+        blocks: Vec<ItemId>,
+        all: &ShaderReadings,
+    ) {
         if variant == asked {
             return;
         }
@@ -128,28 +160,35 @@ impl Pairer<'_> {
     }
 }
 
-/// Picks among `candidates` as `Shader::search` does. The flag says whether the struct has to fit
-/// only one of them.
-fn choose(own: &RustStruct, candidates: &[ItemId], items: &Items) -> Option<(Vec<ItemId>, bool)> {
-    let find = |role: Role, wanted: Wanted<'_>| {
+/// Picks the struct's items among `candidates`, by the rule that the derives use
+/// (`Shader::search`). The flag says whether the struct has to fit only one of them.
+fn choose(
+    rust_struct: &RustStruct,
+    candidates: &[ItemId],
+    items: &ShaderItems,
+) -> Option<(Vec<ItemId>, bool)> {
+    let find = |role: ItemRole, wanted: Wanted<'_>| {
         let ids: Vec<ItemId> =
             candidates.iter().copied().filter(|&id| items[id].role == role).collect();
         let entries: Vec<Entry<()>> = ids.iter().map(|&id| items[id].entry.clone()).collect();
         let found = ubo_reflect::find(&entries, wanted)?;
         Some((found.hits.iter().map(|hit| ids[hit.index]).collect::<Vec<_>>(), found.is_choice))
     };
-    let wanted = own.wanted();
+
+    let wanted = rust_struct.wanted();
     let as_struct = Wanted { kind: None, binding: None, ..wanted };
-    let nested = find(Role::Nested, as_struct);
-    if own.is_glsl_struct() {
+    let nested = find(ItemRole::Nested, as_struct);
+    if rust_struct.is_glsl_struct() {
         return nested
-            .or_else(|| find(Role::Declared, as_struct))
-            .or_else(|| find(Role::Block, wanted));
+            .or_else(|| find(ItemRole::Declared, as_struct))
+            .or_else(|| find(ItemRole::Block, wanted));
     }
-    let Some((mut chosen, is_choice)) = find(Role::Block, wanted) else {
+
+    let Some((mut chosen, is_choice)) = find(ItemRole::Block, wanted) else {
         let has_offsets = |(ids, _): &(Vec<ItemId>, bool)| !items[ids[0]].lacks_offsets();
-        return nested.or_else(|| find(Role::Declared, as_struct).filter(has_offsets));
+        return nested.or_else(|| find(ItemRole::Declared, as_struct).filter(has_offsets));
     };
+
     // A struct that has a block of its own still needs the stride of each array of it.
     let names_a_struct = |&block: &ItemId| {
         let (entry, language) = (&items[block].entry, items[block].language);
@@ -162,19 +201,20 @@ fn choose(own: &RustStruct, candidates: &[ItemId], items: &Items) -> Option<(Vec
     Some((chosen, is_choice))
 }
 
-/// The items of one reading, by all that can find them.
+/// The items of one reading, by everything that a struct can find them by.
 #[derive(Default)]
 struct NameIndex {
     by_name: HashMap<Arc<str>, Vec<ItemId>>,
-    /// The blocks that a struct can find without their names.
+    /// The blocks that have no names, which a struct can find by their bindings.
     nameless: Vec<ItemId>,
+    /// The blocks of push constants, which a struct can find by their kind alone.
     push_constants: Vec<ItemId>,
     /// For each item, the blocks that it is or lies in.
     holders: HashMap<ItemId, Vec<ItemId>>,
 }
 
 impl NameIndex {
-    fn new(findings: &Findings, items: &Items) -> NameIndex {
+    fn new(findings: &Findings, items: &ShaderItems) -> NameIndex {
         let mut index = NameIndex::default();
         for &block in &findings.blocks {
             let entry = &items[block].entry;
@@ -194,7 +234,7 @@ impl NameIndex {
         index
     }
 
-    fn add_names(&mut self, item: ItemId, items: &Items) {
+    fn add_names(&mut self, item: ItemId, items: &ShaderItems) {
         for name in items[item].names() {
             self.by_name.entry(name.clone()).or_default().push(item);
         }

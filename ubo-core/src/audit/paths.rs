@@ -1,7 +1,12 @@
-//! Keeps the three kinds of path in an audit apart. In come paths from the working directory (those
-//! in the test) and from a Cargo.toml (those in attributes). Out come *shown* paths, which start at
-//! the workspace's root. The compiler's own messages do too, so an editor follows both alike. A
-//! path that was given as absolute stays so.
+//! Converts between the three kinds of path in an audit.
+//!
+//! Paths in the test start at the working directory, and paths in attributes start at a Cargo.toml.
+//! Both are turned into *shown* paths, which start at the workspace's root, and which the audit
+//! works with and prints. The compiler's own messages start there too, so an editor follows both
+//! alike. A path that was given as absolute stays so.
+//!
+//! For a package in `game/`, the attribute's `shaders/sky.wgsl` is shown as
+//! `game/shaders/sky.wgsl`.
 
 use std::env;
 use std::path::{Component, Path, PathBuf};
@@ -11,27 +16,29 @@ use ubo_reflect::{Disk, ReadOptions};
 
 use super::registry::Registration;
 
-pub(super) struct Paths {
+/// The folders at which an audit's paths start.
+pub(super) struct AuditPaths {
     /// Where shown paths start.
     pub root: PathBuf,
     pub working_dir: PathBuf,
 }
 
-impl Paths {
-    /// `own` are the structs of the running package. `file!()` starts at the workspace's root, so
-    /// that root is the folder above the package from which such a file exists.
-    pub fn new<'a>(mut own: impl Iterator<Item = &'a Registration>) -> Paths {
+impl AuditPaths {
+    /// Finds the workspace's root from the `registrations` of the running package's structs.
+    /// `file!()` starts at that root, so it is the folder, at or above the package, from which such
+    /// a file exists. If there is none, the working directory serves.
+    pub fn new<'a>(mut registrations: impl Iterator<Item = &'a Registration>) -> AuditPaths {
         let working_dir = env::current_dir().unwrap_or_default();
-        let root = own.find_map(|it| {
-            let file = Some(Path::new(it.file)).filter(|file| file.is_relative())?;
-            let package = Path::new(it.manifest_dir?);
+        let root = registrations.find_map(|registration| {
+            let file = Some(Path::new(registration.file)).filter(|file| file.is_relative())?;
+            let package = Path::new(registration.manifest_dir?);
             let holds_file = |folder: &&Path| {
                 let file = folder.join(file);
                 file.starts_with(package) && file.is_file()
             };
             package.ancestors().find(holds_file)
         });
-        Paths { root: root.map_or(working_dir.clone(), Into::into), working_dir }
+        AuditPaths { root: root.map_or(working_dir.clone(), Into::into), working_dir }
     }
 
     /// The shown form of `path`, which starts at the folder `start`.
@@ -41,17 +48,20 @@ impl Paths {
         if path.is_absolute() {
             return text(&path);
         }
+
         let mut whole = PathBuf::from(start);
-        for part in path.components() {
-            match part {
+        for component in path.components() {
+            match component {
                 Component::CurDir => {}
-                // After a link, `..` leads to the folder around the link's target.
+                // After a link, `..` leads to the folder around the link's target, so there it has
+                // to stay in the path.
                 Component::ParentDir if whole.file_name().is_some() && !whole.is_symlink() => {
                     whole.pop();
                 }
-                _ => whole.push(part),
+                _ => whole.push(component),
             }
         }
+
         match whole.strip_prefix(&self.root) {
             Ok(inside) if inside.as_os_str().is_empty() => ".".into(),
             Ok(inside) => text(inside),
@@ -69,13 +79,15 @@ impl Paths {
         options
     }
 
-    /// The `shown` path as it is written in a package whose Cargo.toml is in `package`.
+    /// The `shown` path as an attribute would write it, in a package whose Cargo.toml is in the
+    /// folder `package`.
     pub fn written(&self, package: &Path, shown: &str) -> String {
         let whole = self.root.join(shown);
         let built = env::var_os("OUT_DIR").and_then(|folder| whole.strip_prefix(folder).ok());
         if let Some(built) = built {
             return text(&Path::new("$OUT_DIR").join(built));
         }
+
         let mut climbed = PathBuf::new();
         for folder in package.ancestors().take_while(|folder| folder.starts_with(&self.root)) {
             match whole.strip_prefix(folder).map(|inside| climbed.join(inside)) {
@@ -88,7 +100,7 @@ impl Paths {
     }
 }
 
-/// The readers take paths with `/` between their parts.
+/// `path` as a string with `/` for its separator, which is how the readers take it.
 pub(super) fn text(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -1,5 +1,9 @@
-//! Reads shaders. In go a file and options, or a source that the user has read already, and out
-//! comes a *reading*: the list of that shader's items. No file is read twice with the same options.
+//! Reads the shaders of an audit.
+//!
+//! A *reading* is one shader as one set of options (macros, include folders and so on) gives it:
+//! the list of its items, or the reason why it cannot be read. It is made from a file, or from a
+//! source that the user has read already. Many structs may name one file, so readings are kept, and
+//! no file is read twice with the same options.
 
 use std::collections::HashMap;
 use std::format;
@@ -12,20 +16,23 @@ use std::vec::Vec;
 
 use ubo_reflect::{Cures, Disk, FaultKind, Location, ReadOptions, Shader};
 
-use super::items::{FileId, ItemId, Items, Provenance, labelled};
-use super::paths::Paths;
+use super::item::{FileId, ItemId};
+use super::items::{Provenance, ShaderItems, labelled};
+use super::paths::AuditPaths;
 use crate::schema::Catalog;
 use crate::shaders::ShaderBlocks;
 
+/// An index into [`ShaderReadings`].
 pub(super) type ReadingId = usize;
 
-pub(super) struct Reading {
-    /// The shown path of its file, or the label of a source that is none.
+/// One shader, as it was read with one set of options.
+pub(super) struct ShaderReading {
+    /// The shown path of its file, or the label of a source that is in no file.
     pub path: String,
     pub file: FileId,
-    /// What it was read with. `None` if the user read it.
+    /// The options that it was read with, or `None` if the user read it.
     pub options: Option<Rc<ReadOptions>>,
-    /// The error is why nothing of the shader can be read.
+    /// What the shader holds, or why nothing of it can be read.
     pub outcome: Result<Findings, String>,
 }
 
@@ -40,7 +47,8 @@ pub(super) struct Findings {
     pub included: Vec<FileId>,
     /// A brace that never closes, and so hides the rest of the text.
     pub unclosed: Option<Location>,
-    /// A sentence about an import that was not followed, which starts with a full stop.
+    /// A sentence about an import that was not followed. It starts with a full stop, since it is
+    /// appended to another.
     pub skipped_import: Option<String>,
 }
 
@@ -50,34 +58,38 @@ pub(super) struct OffBlock {
     pub name: Arc<str>,
     pub file: FileId,
     pub at: Location,
-    /// Follows "is", as in "under `#if FOG` at a.frag:3".
+    /// Why the block is off, as words that follow "is": "under `#if FOG` at a.frag:3".
     pub reason: Arc<str>,
     /// The macros that could switch it on, and that no option settles.
     pub open_macros: Vec<Arc<str>>,
 }
 
-pub(super) struct Readings {
-    pub items: Items,
-    all: Vec<Reading>,
+/// All readings of an audit, and the one table of items that they point into.
+pub(super) struct ShaderReadings {
+    pub items: ShaderItems,
+    all: Vec<ShaderReading>,
+    /// The reading of each file with each set of options.
     ids: HashMap<(FileId, Rc<ReadOptions>), ReadingId>,
     disk: Disk,
 }
 
-impl Index<ReadingId> for Readings {
-    type Output = Reading;
+impl Index<ReadingId> for ShaderReadings {
+    type Output = ShaderReading;
 
-    fn index(&self, id: ReadingId) -> &Reading {
+    fn index(&self, id: ReadingId) -> &ShaderReading {
         &self.all[id]
     }
 }
 
-impl Readings {
-    pub fn new(paths: &Paths) -> Readings {
+impl ShaderReadings {
+    pub fn new(paths: &AuditPaths) -> ShaderReadings {
         let (items, all, ids) = Default::default();
-        Readings { items, all, ids, disk: Disk::at(&paths.root) }
+        ShaderReadings { items, all, ids, disk: Disk::at(&paths.root) }
     }
 
-    /// `path` and those in `options` are shown paths. An error names the options of `cures`.
+    /// Reads a file, unless it was read with these options before. `path` and the paths in
+    /// `options` are shown paths. `cures` says whose options an error should offer: an attribute's,
+    /// or a `ShaderReader`'s.
     pub fn read(&mut self, path: &str, options: &Rc<ReadOptions>, cures: &Cures) -> ReadingId {
         let root = self.disk.root.clone();
         let from = Provenance { root: &root, label: "", cures };
@@ -87,6 +99,7 @@ impl Readings {
         if id < next {
             return id;
         }
+
         let shader = ubo_reflect::read_file(&mut self.disk, path, options);
         let loaded = std::mem::take(&mut self.disk.loaded);
         let outcome = match shader {
@@ -97,7 +110,12 @@ impl Readings {
             }
             Err(fault) => Err(fault.worded(cures).to_string()),
         };
-        self.all.push(Reading { path: path.into(), file, options: Some(options.clone()), outcome });
+        self.all.push(ShaderReading {
+            path: path.into(),
+            file,
+            options: Some(options.clone()),
+            outcome,
+        });
         id
     }
 
@@ -109,20 +127,28 @@ impl Readings {
             Catalog::Shader(shader) => self.findings(shader, from),
             Catalog::Program { entries, .. } => {
                 let each = entries.iter().enumerate();
-                let each = each.map(|(index, it)| self.items.add_program_block(it, index, from));
+                let each =
+                    each.map(|(index, entry)| self.items.add_program_block(entry, index, from));
                 Findings { blocks: each.collect(), ..Findings::default() }
             }
         };
         let file = self.items.file_at(&"".into(), from);
-        self.all.push(Reading { path: label.into(), file, options: None, outcome: Ok(findings) });
+        self.all.push(ShaderReading {
+            path: label.into(),
+            file,
+            options: None,
+            outcome: Ok(findings),
+        });
         self.all.len() - 1
     }
 
+    /// Adds the blocks and structs of `shader` to the items, and lists them.
     fn findings(&mut self, shader: &Shader, from: Provenance<'_>) -> Findings {
         let items = &mut self.items;
         let blocks = (0..shader.blocks.len()).map(|at| items.add_block(shader, at, from)).collect();
         let declared = (0..shader.structs.len()).map(|at| items.add_declared(shader, at, from));
         let declared = declared.collect();
+
         let switched_off = shader.switched_off.iter().filter(|(_, off)| off.is_block);
         let switched_off = switched_off.map(|(name, off)| OffBlock {
             name: name.clone(),
@@ -131,7 +157,8 @@ impl Readings {
             reason: off.reason.clone(),
             open_macros: off.open_macros.clone(),
         });
-        // The other kind is only a hint that a name may be in a module.
+
+        // A fault of the kind `NotFound` is only a hint that a name may be in some module.
         let skipped = shader.skipped.iter().find(|fault| fault.kind() != FaultKind::NotFound);
         Findings {
             blocks,
@@ -143,8 +170,8 @@ impl Readings {
         }
     }
 
-    /// Whether the text of a file could be compiled by itself. A word in a comment counts too,
-    /// which at worst has the file checked once more.
+    /// Whether the file has an entry point, and so could be compiled by itself. This only looks for
+    /// words, so one in a comment counts too, which at worst has the file checked once more.
     pub fn has_entry_point(&self, id: ReadingId) -> bool {
         const SIGNS: [&str; 5] = ["main", "@vertex", "@fragment", "@compute", "@mesh"];
         let bytes = std::fs::read(self.disk.root.join(&self[id].path)).unwrap_or_default();
@@ -153,45 +180,49 @@ impl Readings {
     }
 }
 
-impl Reading {
-    /// How this reading came upon something that is declared in `file`, if that needs saying. It
-    /// is as in "through lit.frag, with `LIGHTS = 8`".
+impl ShaderReading {
+    /// How this reading came upon something that is declared in `file`, as in "through lit.frag,
+    /// with `LIGHTS = 8`". Gives `None` if it read that very file with no macros.
     pub fn circumstances(&self, file: FileId) -> Option<String> {
         let through = (self.file != file).then(|| format!("through {}", self.path));
-        let settings: Vec<String> = self.options.iter().flat_map(|it| settings(it)).collect();
+        let settings: Vec<String> =
+            self.options.iter().flat_map(|options| settings(options)).collect();
         let with = (!settings.is_empty()).then(|| format!("with {}", settings.join(", ")));
-        let parts: Vec<String> = through.into_iter().chain(with).collect();
-        (!parts.is_empty()).then(|| parts.join(", "))
+        let clauses: Vec<String> = through.into_iter().chain(with).collect();
+        (!clauses.is_empty()).then(|| clauses.join(", "))
     }
 }
 
+/// A phrase for each macro that `options` define or undefine.
 fn settings(options: &ReadOptions) -> impl Iterator<Item = String> {
     let defines = options.defines.iter();
     let defines = defines.map(|(name, value)| format!("`{name} = {}`", ubo_layout::shown(value)));
     defines.chain(options.undefined.iter().map(|name| format!("no `{name}`")))
 }
 
-/// The options for one variant of a file that a struct names. The `reader`'s win, and the struct's
-/// `own` fill in whatever it says nothing about.
-pub(super) fn variant_options(own: &ReadOptions, reader: &ReadOptions) -> ReadOptions {
+/// The options for one variant of a file that a struct names. Those of the audit's `reader` win,
+/// and those `of_struct` fill in whatever the reader says nothing about.
+pub(super) fn variant_options(of_struct: &ReadOptions, reader: &ReadOptions) -> ReadOptions {
     let is_open = |name: &String| {
         !reader.undefined.contains(name) && reader.defines.iter().all(|(other, _)| other != name)
     };
     let mut options = reader.clone();
-    options.defines.extend(own.defines.iter().filter(|(name, _)| is_open(name)).cloned());
-    options.undefined.extend(own.undefined.iter().filter(|name| is_open(name)).cloned());
-    let folders = own.include_dirs.iter().filter(|folder| !reader.include_dirs.contains(folder));
+    options.defines.extend(of_struct.defines.iter().filter(|(name, _)| is_open(name)).cloned());
+    options.undefined.extend(of_struct.undefined.iter().filter(|name| is_open(name)).cloned());
+
+    let folders =
+        of_struct.include_dirs.iter().filter(|folder| !reader.include_dirs.contains(folder));
     options.include_dirs.extend(folders.cloned());
-    // Of two packages of one name, the later counts.
-    let packages = own.packages.iter().filter(|package| !reader.packages.contains(package));
+    // Of two packages of one name the later counts, so the struct's go first.
+    let packages = of_struct.packages.iter().filter(|package| !reader.packages.contains(package));
     options.packages.splice(..0, packages.cloned());
     // Two sets of preludes would most likely declare the same things twice.
     if reader.preludes.is_empty() {
-        options.preludes.clone_from(&own.preludes);
+        options.preludes.clone_from(&of_struct.preludes);
     }
-    options.c_preprocessor |= own.c_preprocessor;
-    options.is_vulkan |= own.is_vulkan;
-    options.compiled_from = reader.compiled_from.or(own.compiled_from);
-    options.specialized.clone_from(&own.specialized);
+    options.c_preprocessor |= of_struct.c_preprocessor;
+    options.is_vulkan |= of_struct.is_vulkan;
+    options.compiled_from = reader.compiled_from.or(of_struct.compiled_from);
+    options.specialized.clone_from(&of_struct.specialized);
     options
 }

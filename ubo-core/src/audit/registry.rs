@@ -1,5 +1,8 @@
-//! The list of structs that the derives fill. Each derive writes a [`Registration`], which the
-//! crate `inventory` links into the program. ubo-derive's `register.rs` is the other end.
+//! The list of all structs in the program that have one of ubo's derives.
+//!
+//! With the feature `audit`, each derive writes a [`Registration`], which is all constants, and the
+//! crate `inventory` links those into one list. ubo-derive's `register.rs` writes them, so the two
+//! files must change together.
 
 #![allow(missing_docs, reason = "public for generated code only")]
 
@@ -12,22 +15,26 @@ use ubo_reflect::Constant;
 /// One struct that has one of the four derives, and no type or const parameters.
 pub struct Registration {
     pub rust_name: &'static str,
+    /// As `module_path!()` gives it.
     pub module: &'static str,
     /// As `file!()` gives it, which for a member of the workspace is from the workspace's root.
     pub file: &'static str,
     pub line: u32,
-    /// These two are `None` in a crate that Cargo did not build.
+    /// The name of the struct's package, or `None` in a crate that Cargo did not build.
     pub package: Option<&'static str>,
+    /// The folder of that package's Cargo.toml, or `None` likewise.
     pub manifest_dir: Option<&'static str>,
     pub derive: Derive,
-    /// The name that finds its block.
+    /// The name that finds its block: the option `name`, or else the struct's own.
     pub name: &'static str,
+    /// The description of the struct's fields, and its `#[ubo(...)]` options.
     pub subject: (&'static Type, StructOptions),
     pub shaders: &'static ShaderFiles,
 }
 
 inventory::collect!(Registration);
 
+/// Which derive has registered a struct.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Derive {
     MatchesShader,
@@ -36,7 +43,8 @@ pub enum Derive {
     GlslStruct,
 }
 
-/// The option `shader` of a struct, and the options for reading those files.
+/// The option `shader` of a struct, and the options for reading those files. From `defines` on, the
+/// fields are those of `ubo_reflect::ReadOptions`, in a form that a constant can hold.
 pub struct ShaderFiles {
     /// Each starts at the struct's Cargo.toml, unless it is absolute.
     pub paths: &'static [&'static str],
@@ -54,6 +62,7 @@ pub struct ShaderFiles {
 }
 
 impl ShaderFiles {
+    /// The value for a struct that names no shader.
     pub const NONE: ShaderFiles = ShaderFiles {
         paths: &[],
         is_generated: false,
@@ -87,10 +96,10 @@ impl ShaderFiles {
     }
 }
 
-/// Every struct in the program, in the order of the source. The linker's order may change from one
-/// build to the next.
+/// Every struct in the program, in the order of the source. They are sorted because the linker's
+/// order may change from one build to the next.
 pub(super) fn registered() -> Vec<&'static Registration> {
     let mut all: Vec<&Registration> = inventory::iter::<Registration>.into_iter().collect();
-    all.sort_by_key(|it| (it.file, it.line, it.module, it.rust_name));
+    all.sort_by_key(|entry| (entry.file, entry.line, entry.module, entry.rust_name));
     all
 }

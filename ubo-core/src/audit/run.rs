@@ -1,5 +1,9 @@
-//! The steps of `Audit::run`, in their order. In go the calls that were made and the registered
-//! structs, and out comes a report or the error that lists every fault.
+//! Runs an audit: the steps that `mod.rs` lists, in their order.
+//!
+//! [`run`] takes the calls that were made on an `Audit` and the registered structs. It gives a
+//! report, or the error that lists every fault. No step stops at a fault, so that one run tells of
+//! them all. The faults for a `with` or a `skip` that did nothing are found here too, since only
+//! the end of a run shows that.
 
 use std::collections::HashSet;
 use std::format;
@@ -11,26 +15,27 @@ use std::vec::Vec;
 use ubo_layout::{Backends, nearest};
 use ubo_reflect::{Cures, ReadOptions};
 
-use super::compare::Comparer;
-use super::faults::{FaultKind, Faults, without_repeats};
-use super::items::Role;
+use super::compare::PairComparer;
+use super::faults::{AuditFaultKind, Faults, without_repeats};
+use super::item::ItemRole;
 use super::named_files::read_named_files;
-use super::pairing::{Pairing, pair};
+use super::pairing::{PairingOutcome, pair};
 use super::paste::Paster;
-use super::paths::Paths;
-use super::readings::{ReadingId, Readings};
+use super::paths::AuditPaths;
+use super::readings::{ReadingId, ShaderReadings};
 use super::registry::Registration;
 use super::report::{AuditReport, UnreadPaths};
-use super::scope::Scope;
+use super::scope::AuditScope;
 use super::skips::Skips;
 use super::standing::Standings;
-use super::structs::{Given, RustStructs, is_of_running_package};
+use super::structs::{GivenType, RustStructs, is_of_running_package};
 use super::survey::Survey;
 use super::walk::walk;
 use super::{lone_blocks, lone_structs, mismatches, unread};
 use crate::error::Error;
 use crate::shaders::ShaderBlocks;
 
+/// The fault for a program in which nothing is registered, with its likely causes.
 const NO_STRUCTS: &str = "No struct in this program has one of ubo's derives. A struct under \
     `cfg_attr(test, derive(...))` has it only in its own crate's unit tests: not in tests/, in \
     examples/, in a doctest or in another crate. Put this test beside the structs, under src/, or \
@@ -40,17 +45,20 @@ const NO_STRUCTS: &str = "No struct in this program has one of ubo's derives. A 
 /// The calls that were made on an `Audit`.
 #[derive(Clone, Default)]
 pub(super) struct Calls {
+    /// From `read`, `read_with` and `blocks`.
     pub sources: Vec<ShaderSource>,
-    pub given: Vec<Given>,
+    /// From `with`.
+    pub given: Vec<GivenType>,
     pub skips: Vec<String>,
     pub backends: Backends,
 }
 
+/// One call that adds shaders to an audit.
 #[derive(Clone)]
 pub(super) enum ShaderSource {
-    /// A file or a folder, from the working directory.
+    /// A file or a folder, from the working directory, and the options to read it with.
     Path(String, ReadOptions),
-    /// With its label.
+    /// A label for messages, and blocks that the user has read already.
     Blocks(String, ShaderBlocks),
 }
 
@@ -58,25 +66,28 @@ pub(super) fn run(
     calls: &Calls,
     registered: &[&'static Registration],
 ) -> Result<AuditReport, Error> {
-    let paths = &Paths::new(registered.iter().copied().filter(|it| is_of_running_package(it)));
+    let paths =
+        &AuditPaths::new(registered.iter().copied().filter(|entry| is_of_running_package(entry)));
     let skips = &Skips::new(&calls.skips, paths);
     let structs = &RustStructs::new(registered, &calls.given);
-    let comparer = &Comparer::new(structs, calls.backends);
+    let comparer = &PairComparer::new(structs, calls.backends);
     let mut faults = Faults::default();
     if structs.len() == 0 {
-        faults.add(FaultKind::NoStructs, NO_STRUCTS.into());
+        faults.add(AuditFaultKind::NoStructs, NO_STRUCTS.into());
     }
 
-    let mut readings = Readings::new(paths);
+    // Read the shaders, and pair their items with the structs.
+    let mut readings = ShaderReadings::new(paths);
     let (audited, unread_paths) = read_sources(calls, paths, skips, &mut readings, &mut faults);
     let named = read_named_files(structs, &audited, paths, comparer, &mut readings);
-    for (own, why) in &named.faults {
-        faults.add(FaultKind::Unread, format!("{}: {why}", structs[*own].place));
+    for (struct_id, why) in &named.faults {
+        faults.add(AuditFaultKind::Unread, format!("{}: {why}", structs[*struct_id].location));
     }
     let (readings, items) = (&readings, &readings.items);
-    let scope = &Scope::new(&audited, &named.amendments, readings);
-    let Pairing { pairs, rivals } = &pair(structs, items, scope, &named);
+    let scope = &AuditScope::new(&audited, &named.amendments, readings);
+    let PairingOutcome { pairs, rivals } = &pair(structs, items, scope, &named);
 
+    // Judge the pairs, and whatever has no partner.
     let survey = Survey { structs, readings, items, scope, pairs, comparer, skips, paths };
     let standings = Standings::new(survey, &named.blocks);
     unread::add_faults(survey, &mut faults);
@@ -85,16 +96,18 @@ pub(super) fn run(
     let mentioned = lone_structs::add_faults(survey, paster, &standings, rivals, &mut faults);
     lone_blocks::add_faults(survey, paster, &standings, &mentioned, &mut faults);
     add_unused_calls(survey, &mut faults);
+
     faults.into_result()?;
     Ok(AuditReport::new(survey, &standings, unread_paths))
 }
 
-/// Gives the readings, each once, and the paths that were not read.
+/// Reads all that the calls name. Gives the readings, each once, and the paths that were not read.
+/// A path that cannot be followed is added to `faults`.
 fn read_sources(
     calls: &Calls,
-    paths: &Paths,
+    paths: &AuditPaths,
     skips: &Skips<'_>,
-    readings: &mut Readings,
+    readings: &mut ShaderReadings,
     faults: &mut Faults,
 ) -> (Vec<ReadingId>, UnreadPaths) {
     let (mut audited, mut obstacles) = (Vec::new(), Vec::new());
@@ -115,9 +128,11 @@ fn read_sources(
             }
         }
     }
+
     for (path, why) in without_repeats(obstacles) {
-        faults.add(FaultKind::Unread, format!("{path}: {why}"));
+        faults.add(AuditFaultKind::Unread, format!("{path}: {why}"));
     }
+
     // Another call may have read what one left out, with a reader of its own.
     let read: HashSet<&Path> =
         audited.iter().flat_map(|&id| Path::new(&readings[id].path).ancestors()).collect();
@@ -128,40 +143,46 @@ fn read_sources(
     (without_repeats(audited), UnreadPaths { left_out, passed_over })
 }
 
-/// A `with` or a `skip` that does nothing is most likely misspelled, or left over.
+/// Adds a fault for each `with` or `skip` that did nothing. Such a call is most likely misspelled,
+/// or left over.
 fn add_unused_calls(survey: Survey<'_>, faults: &mut Faults) {
     let Survey { structs, items, scope, pairs, skips, .. } = survey;
     let item_names = || scope.items.iter().flat_map(|&id| items[id].names()).map(|name| &**name);
-    let names = || item_names().chain(structs.iter().map(|(_, own)| own.rust_name));
-    let why = |name: &str| match nearest(name, names()) {
+    let names = || item_names().chain(structs.iter().map(|(_, rust_struct)| rust_struct.rust_name));
+    let why_unused = |name: &str| match nearest(name, names()) {
         _ if names().any(|other| other == name) => {
             "everything of this name is paired already, so remove the call".into()
         }
         Some(near) => format!("nothing has this name. Did you mean {near:?}?"),
         None => String::from("nothing that was read has this name, so remove the call"),
     };
+
     for (name, id) in structs.given.iter().filter(|(_, id)| pairs.items_of(*id).is_empty()) {
-        let own = &structs[*id];
-        let call = format!("`with::<{}>({name:?})`", own.rust_name);
+        let rust_struct = &structs[*id];
+        let call = format!("`with::<{}>({name:?})`", rust_struct.rust_name);
         faults.add(
-            FaultKind::UnusedCall,
-            format!("{}: {call} finds no block: {}", own.place, why(name)),
+            AuditFaultKind::UnusedCall,
+            format!("{}: {call} finds no block: {}", rust_struct.location, why_unused(name)),
         );
     }
-    // `skip` may name a struct that no block holds, or one in a block that no struct covers.
+
+    // A `skip` may rightly name a shader's struct that no block holds, or one in a block that no
+    // Rust struct covers. No earlier step asks about those, so their names are counted as used
+    // here.
     if skips.unused().next().is_some() {
         let mut exposed = survey.coverage().exposed(scope);
-        exposed.retain(|&id| items[id].role != Role::Block && pairs.structs_of(id).is_empty());
+        exposed.retain(|&id| items[id].role != ItemRole::Block && pairs.structs_of(id).is_empty());
         exposed.into_iter().for_each(|id| _ = survey.is_named_in_skip(id));
     }
+
     for (name, is_on_disk) in skips.unused() {
         let why = match is_on_disk {
             true => "this path is in no folder that is read, so remove the call".into(),
             false if name.contains(['/', '.']) => {
                 "there is no such file or folder. Write the path as for `read`".into()
             }
-            false => why(name),
+            false => why_unused(name),
         };
-        faults.add(FaultKind::UnusedCall, format!("`skip({name:?})` excuses nothing: {why}"));
+        faults.add(AuditFaultKind::UnusedCall, format!("`skip({name:?})` excuses nothing: {why}"));
     }
 }

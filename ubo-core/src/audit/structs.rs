@@ -1,5 +1,8 @@
-//! The Rust side of an audit. In go the registered structs and the types of `Audit::with`, and out
-//! comes one list of them that knows which struct is a field of which.
+//! The Rust side of an audit: one list of the structs that are to be paired.
+//!
+//! It holds the structs that the derives have registered, and then the *given* types, which are
+//! those that were passed to `Audit::with`. The list also knows which struct is a field of which,
+//! since a field's struct is checked along with the outer one, and needs no block of its own.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Index;
@@ -12,27 +15,31 @@ use std::{env, format};
 use ubo_layout::{Kind, Type};
 use ubo_reflect::Wanted;
 
-use super::items::hash_of;
+use super::item::hash_of;
 use super::registry::{Derive, Registration};
 use crate::schema::CheckedType;
 
+/// An index into [`RustStructs`].
 pub(super) type StructId = usize;
 
 /// A call of `Audit::with`.
 #[derive(Clone)]
-pub(super) struct Given {
+pub(super) struct GivenType {
+    /// The name of the blocks that the type is for.
     pub name: String,
     pub checked: CheckedType,
     pub type_name: &'static str,
     pub call: &'static Location<'static>,
 }
 
+/// A registered struct, or a given type.
 pub(super) struct RustStruct {
+    /// The description that is compared with a shader.
     pub checked: CheckedType,
     pub rust_name: &'static str,
     /// Where it is declared, as in "src/sky.rs:12". For a given type, that is the call of `with`.
-    pub place: String,
-    /// `None` for a given type.
+    pub location: String,
+    /// What its derive registered, or `None` for a given type.
     pub registration: Option<&'static Registration>,
     /// Whether it is declared in the package whose program is running.
     pub is_own: bool,
@@ -40,37 +47,42 @@ pub(super) struct RustStruct {
     pub fields: Vec<StructId>,
 }
 
+/// All structs of an audit.
 pub(super) struct RustStructs {
     all: Vec<RustStruct>,
-    /// The name and the id of each given type.
+    /// For each given type, the name of the blocks that it is for, and its id.
     pub given: Vec<(String, StructId)>,
 }
 
-/// Cargo tells a test or a program its package. Without that, every struct counts as its own.
+/// Whether a struct is declared in the package whose test or program is running, as Cargo's
+/// environment tells. Outside Cargo, every struct counts as being so.
 pub(super) fn is_of_running_package(registration: &Registration) -> bool {
     env::var("CARGO_PKG_NAME").ok().zip(registration.package).is_none_or(|(a, b)| a == b)
 }
 
 impl RustStruct {
+    /// The names, the kind and the binding by which the struct looks for its block. A `GlslStruct`
+    /// may be in a block of any kind.
     pub fn wanted(&self) -> Wanted<'static> {
         let wanted = self.checked.wanted(None);
         if self.is_glsl_struct() { Wanted { kind: None, ..wanted } } else { wanted }
     }
 
     pub fn is_glsl_struct(&self) -> bool {
-        self.registration.is_some_and(|it| it.derive == Derive::GlslStruct)
+        self.registration.is_some_and(|registration| registration.derive == Derive::GlslStruct)
     }
 
     /// The files that it names in `shader`, or that `include_blocks!` wrote it from.
     pub fn shaders(&self) -> &'static [&'static str] {
-        self.registration.map_or(&[], |it| it.shaders.paths)
+        self.registration.map_or(&[], |registration| registration.shaders.paths)
     }
 
+    /// Whether `include_blocks!` wrote it.
     pub fn is_generated(&self) -> bool {
-        self.registration.is_some_and(|it| it.shaders.is_generated)
+        self.registration.is_some_and(|registration| registration.shaders.is_generated)
     }
 
-    /// Whether only its names say which blocks are its own.
+    /// Whether only its names say which blocks are its own, since it names no shader file.
     pub fn goes_by_name(&self) -> bool {
         self.registration.is_some() && self.shaders().is_empty()
     }
@@ -82,12 +94,16 @@ impl RustStruct {
 
     /// The folder of its Cargo.toml.
     pub fn package_dir(&self) -> &'static Path {
-        Path::new(self.registration.and_then(|it| it.manifest_dir).unwrap_or_default())
+        Path::new(
+            self.registration
+                .and_then(|registration| registration.manifest_dir)
+                .unwrap_or_default(),
+        )
     }
 
-    /// As in "`Sky` at src/sky.rs:12".
+    /// Its name and its location, as in "`Sky` at src/sky.rs:12".
     pub fn title(&self) -> String {
-        format!("`{}` at {}", self.rust_name, self.place)
+        format!("`{}` at {}", self.rust_name, self.location)
     }
 }
 
@@ -100,7 +116,7 @@ impl Index<StructId> for RustStructs {
 }
 
 impl RustStructs {
-    pub fn new(registered: &[&'static Registration], given: &[Given]) -> RustStructs {
+    pub fn new(registered: &[&'static Registration], given: &[GivenType]) -> RustStructs {
         let of_registered = registered.iter().map(|&registration| {
             let Registration { rust_name, file, line, name, subject: (ty, options), .. } =
                 *registration;
@@ -108,7 +124,7 @@ impl RustStructs {
             RustStruct {
                 checked: CheckedType { name, ty, options, is_packed },
                 rust_name,
-                place: format!("{file}:{line}"),
+                location: format!("{file}:{line}"),
                 registration: Some(registration),
                 is_own: is_of_running_package(registration),
                 fields: Vec::new(),
@@ -117,7 +133,7 @@ impl RustStructs {
         let of_given = given.iter().map(|given| RustStruct {
             checked: given.checked,
             rust_name: given.type_name,
-            place: format!("{}:{}", given.call.file(), given.call.line()),
+            location: format!("{}:{}", given.call.file(), given.call.line()),
             registration: None,
             is_own: true,
             fields: Vec::new(),
@@ -138,13 +154,15 @@ impl RustStructs {
 }
 
 /// Fills in each struct's `fields`. A constant has no address of its own, so a field's type is
-/// known by its name and its contents. A given type holds itself, if it is registered too.
+/// matched with a registered struct by a hash of its name and its contents. A given type that is
+/// registered too counts as holding that registered struct.
 fn link_fields(all: &mut [RustStruct]) {
     let mut hashes = TypeHashes::default();
     let mut by_hash: HashMap<u64, Vec<StructId>> = HashMap::new();
-    for (id, each) in all.iter().enumerate().filter(|(_, it)| it.registration.is_some()) {
+    for (id, each) in all.iter().enumerate().filter(|(_, each)| each.registration.is_some()) {
         by_hash.entry(hashes.of(each.checked.ty)).or_default().push(id);
     }
+
     for each in all {
         let ty = each.checked.ty;
         let mut pending: Vec<&Type> = match each.registration {
@@ -161,7 +179,8 @@ fn link_fields(all: &mut [RustStruct]) {
     }
 }
 
-/// Remembers each struct's hash, since a type may hold one struct very many times.
+/// Hashes types. It remembers the hash of each struct by the address of its description, since a
+/// type may hold one struct very many times.
 #[derive(Default)]
 struct TypeHashes(HashMap<*const Type, u64>);
 
@@ -174,7 +193,8 @@ impl TypeHashes {
                 if let Some(&known) = self.0.get(&std::ptr::from_ref(ty)) {
                     return known;
                 }
-                let fields = members.iter().map(|it| (it.rust_name, it.name, self.of(it.ty)));
+                let fields =
+                    members.iter().map(|field| (field.rust_name, field.name, self.of(field.ty)));
                 let hash = hash_of((name, fields.collect::<Vec<_>>()));
                 self.0.insert(ty, hash);
                 hash

@@ -1,6 +1,8 @@
-//! Finds the shaders that a path of `Audit::read` stands for. In goes a file or a folder, and out
-//! come the files in the order of their names, and whatever kept the walk from a part of the
-//! folder.
+//! Finds the shader files that a path of `Audit::read` stands for.
+//!
+//! A file stands for itself. A folder stands for all files under it that have a shader's extension,
+//! in the order of their names. The walk also notes what it did not take and where it could not go,
+//! so that an audit never passes over a shader in silence.
 
 use std::collections::HashSet;
 use std::format;
@@ -11,10 +13,11 @@ use std::vec::Vec;
 use ubo_reflect::Disk;
 use walkdir::{DirEntry, WalkDir};
 
-use super::paths::{Paths, text};
+use super::paths::{AuditPaths, text};
 use super::skips::Skips;
 
-/// The rest are the names of stages that glslang knows.
+/// The extensions of the files that are read. From `vert` on, they are the names of stages that
+/// glslang knows.
 const EXTENSIONS: [&str; 21] = [
     "wgsl", "wesl", "spv", "spirv", "glsl", "vs", "fs", "vert", "frag", "comp", "geom", "tesc",
     "tese", "mesh", "task", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall",
@@ -24,9 +27,9 @@ const EXTENSIONS: [&str; 21] = [
 const OTHER_EXTENSIONS: [&str; 12] =
     ["vsh", "fsh", "gsh", "csh", "glslv", "glslf", "vp", "fp", "shader", "hlsl", "slang", "metal"];
 
-/// All paths in here are shown ones.
+/// What a walk has found. Each path is a shown path (see `paths.rs`).
 #[derive(Default)]
-pub(super) struct Walk {
+pub(super) struct WalkedFiles {
     pub shaders: Vec<String>,
     /// The files and folders that `skip` named.
     pub left_out: Vec<String>,
@@ -36,12 +39,14 @@ pub(super) struct Walk {
     pub obstacles: Vec<(String, String)>,
 }
 
-/// `start` is a shown path. A file is taken whatever its extension.
-pub(super) fn walk(start: &str, paths: &Paths, skips: &Skips<'_>) -> Walk {
+/// Finds the shaders at the shown path `start`. If that is a file, it is taken whatever its
+/// extension.
+pub(super) fn walk(start: &str, paths: &AuditPaths, skips: &Skips<'_>) -> WalkedFiles {
     let whole = paths.root.join(start);
-    let mut found = Walk::default();
+    let mut found = WalkedFiles::default();
     match whole.metadata() {
-        // A shown path keeps only a variable that is not set, and the reader explains that.
+        // A shown path has an environment variable in it only if that is not set. The path is
+        // passed to the reader all the same, whose error explains that.
         _ if Disk::variable(start).is_some() => found.shaders.push(start.into()),
         Ok(metadata) if metadata.is_dir() => walk_folder(start, &whole, skips, &mut found),
         Ok(_) => found.shaders.push(start.into()),
@@ -51,6 +56,7 @@ pub(super) fn walk(start: &str, paths: &Paths, skips: &Skips<'_>) -> Walk {
             found.obstacles.push((start.into(), why));
         }
     }
+
     if found.shaders.is_empty() && found.obstacles.is_empty() {
         let why = match found.left_out.is_empty() {
             true => format!(
@@ -67,12 +73,14 @@ pub(super) fn walk(start: &str, paths: &Paths, skips: &Skips<'_>) -> Walk {
     found
 }
 
-fn walk_folder(start: &str, whole: &Path, skips: &Skips<'_>, found: &mut Walk) {
+/// Adds all that is under one folder to `found`. `start` is the folder's shown path, and `whole` is
+/// its path on the disk.
+fn walk_folder(start: &str, whole: &Path, skips: &Skips<'_>, found: &mut WalkedFiles) {
     let shown = |path: &Path| {
         let inside = path.strip_prefix(whole).unwrap_or(path);
         text(&if start == "." { inside.into() } else { Path::new(start).join(inside) })
     };
-    // Links can lead to one folder in more ways than there are files.
+    // Links can lead to one folder in a great many ways, so only the first link to it is followed.
     let mut linked_folders = HashSet::new();
     let walker = WalkDir::new(whole).follow_links(true).sort_by_file_name().min_depth(1);
     let mut entries = walker.into_iter();
@@ -89,6 +97,7 @@ fn walk_folder(start: &str, whole: &Path, skips: &Skips<'_>, found: &mut Walk) {
                 continue;
             }
         };
+
         let is_left_out = skips.leaves_out(entry.path());
         found.left_out.extend(is_left_out.then(|| shown(entry.path())));
         if entry.file_type().is_dir() {
@@ -106,7 +115,8 @@ fn walk_folder(start: &str, whole: &Path, skips: &Skips<'_>, found: &mut Walk) {
     }
 }
 
-/// Why the walk could not go on at `path`, unless no shader that it wants can be there.
+/// Says why the walk could not go on at `path`. Gives `None` if no shader that the walk wants can
+/// be there.
 fn obstacle(error: &walkdir::Error, path: &Path, is_start: bool) -> Option<String> {
     let may_be_folder = path.is_dir() || path.extension().is_none();
     let matters = is_start || is_shader(path) || may_be_folder && !is_ignored_folder(path);
@@ -121,6 +131,7 @@ fn obstacle(error: &walkdir::Error, path: &Path, is_start: bool) -> Option<Strin
     })
 }
 
+/// Whether `path` is Cargo's `target`, or a hidden folder such as `.git`.
 fn is_ignored_folder(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     name == "target" || name.as_encoded_bytes().starts_with(b".")
