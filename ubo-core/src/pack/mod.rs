@@ -149,7 +149,8 @@ pub use walk::visit::{Pack, members_are_read};
 #[cfg(feature = "std")]
 pub(crate) use {
     entry::elements::{elements_to_vec, read_elements},
-    entry::fixed::{Measured, to_vec},
+    entry::fixed::to_vec,
+    entry::measured::Measured,
     entry::part::{Count, Part},
     entry::table::Table,
 };

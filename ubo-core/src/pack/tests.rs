@@ -4,17 +4,18 @@
 use std::panic::catch_unwind;
 use std::vec;
 
+use ubo_layout::{
+    Basic, Kind, Length, MAX_SIZE, Member, Origin, Place, Rules, Scalar, Shape, Standard, Type,
+};
+
+use super::bounds::checked::CheckedTable;
 use super::entry::located::{Located, LocatedArray};
-use super::entry::table::Checked;
 use super::paths::route::{Route, follow};
 use super::walk::cursor::Cursor;
 use super::walk::pass::{ByRules, ByTable, Pass, Read, Std140Rules, Write};
 use super::walk::slots::Slot;
 use super::walk::visit::Pack;
 use crate::describe::{Array, Natural};
-use ubo_layout::{
-    Basic, Kind, Length, MAX_SIZE, Member, Origin, Place, Rules, Scalar, Shape, Standard, Type,
-};
 
 const MATRIX: Basic = Basic::new(Scalar::Float, 4, 4);
 const ELEMENT: &Type = &Type::glsl(Kind::Basic(MATRIX));
@@ -71,15 +72,15 @@ fn a_place_that_does_not_fit_its_type_is_refused() {
         },
     ];
     let good = Place::by_rules(BLOCK, Rules::STD430);
-    assert!(Checked::new(BLOCK, good.clone(), 128, |_| true).is_some());
+    assert!(CheckedTable::new(BLOCK, good.clone(), 128, |_| true).is_some());
     for (index, mistake) in mistakes.into_iter().enumerate() {
         let mut root = good.clone();
         mistake(&mut root);
-        assert!(Checked::new(BLOCK, root, 128, |_| true).is_none(), "mistake {index}");
+        assert!(CheckedTable::new(BLOCK, root, 128, |_| true).is_none(), "mistake {index}");
     }
     let no_tail = Place { inner: vec![good.inner[0].clone(), Place::ABSENT], ..good };
-    assert!(Checked::new(BLOCK, no_tail.clone(), MAX_SIZE, |_| true).is_some());
-    assert!(Checked::new(BLOCK, no_tail, MAX_SIZE + 1, |_| true).is_none());
+    assert!(CheckedTable::new(BLOCK, no_tail.clone(), MAX_SIZE, |_| true).is_some());
+    assert!(CheckedTable::new(BLOCK, no_tail, MAX_SIZE + 1, |_| true).is_none());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::vec::Vec;
 
-use super::fixed::build;
+use super::build::build;
 use crate::error::{Cause, Error, Refusal};
 use crate::pack::walk::cursor::Cursor;
 use crate::pack::walk::slots::Slot;

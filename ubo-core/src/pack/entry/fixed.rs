@@ -2,59 +2,18 @@
 
 use core::mem::MaybeUninit;
 
-use ubo_layout::Place;
-
+use super::build::{build, build_block, read_block};
 use super::destination::Destination;
+use super::measured::Measured;
 use crate::error::Error;
 use crate::pack::bounds::size::BlockSize;
 use crate::pack::fast::wide;
 use crate::pack::walk::cursor::Cursor;
 use crate::pack::walk::derived::{Derived, type_of};
-use crate::pack::walk::pass::{ByRules, ConstantRules, Measure, OPTIMISES, Pass, Read, Write};
+use crate::pack::walk::pass::{ByRules, ConstantRules, Read, Write};
 use crate::pack::walk::slots::Slot;
 use crate::pack::walk::state::VisitState;
-use crate::pack::walk::verbatim::VerbatimBytes;
 use crate::pack::walk::visit::visit_struct;
-
-/// A value whose lists all fit.
-pub(crate) struct Measured<'a, T: ?Sized> {
-    pub(in crate::pack) value: &'a T,
-    pub(in crate::pack) tail_len: usize,
-    pub(in crate::pack) verbatim: Option<VerbatimBytes>,
-}
-
-impl<'a, T: Derived> Measured<'a, T> {
-    /// Fails if a list is longer than its `max`.
-    #[inline(always)]
-    fn new(value: &'a T) -> Result<Self, Error> {
-        Measured::by::<Measure>(value, &[])
-    }
-
-    /// Measures `value` in the pass `P`. Under a table, `places` has the block's place.
-    #[inline(always)]
-    pub(in crate::pack) fn by<P: Pass>(value: &'a T, places: &[Place]) -> Result<Self, Error> {
-        const { assert!(P::MEASURES) };
-        if const { !type_of::<T>().has_lists() } {
-            return Ok(Measured { value, tail_len: 0, verbatim: None });
-        }
-        let state = VisitState::default();
-        let at = Cursor { places, ..Cursor::without_bytes(&state) };
-        let pointer = core::ptr::from_ref(value).cast_mut();
-        // SAFETY: V1: the value is borrowed. Entry: measuring needs no bytes.
-        unsafe { visit_struct::<T, T::__UboAs, P>(pointer, &at, &Slot::here(0)) };
-        state.outcome("")?;
-        let tail_len = if const { type_of::<T>().has_tail() } { state.list_len.get() } else { 0 };
-        Ok(Measured { value, tail_len, verbatim: state.verbatim.get() })
-    }
-}
-
-impl<T: ?Sized> Measured<'_, T> {
-    /// The length of the run-time array; 0 if there is none.
-    #[inline]
-    pub fn tail_len(&self) -> usize {
-        self.tail_len
-    }
-}
 
 /// The bytes that `value` takes under `R`.
 #[inline]
@@ -176,64 +135,5 @@ fn read_by_rules<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error>
             true => build(read),
             false => build_block(read),
         }
-    }
-}
-
-/// # Safety
-///
-/// V1 to V4, in a pass that reads. The cursor has a state.
-#[inline(always)]
-pub(in crate::pack) unsafe fn read_block<T: Derived, P: Pass>(
-    value: *mut T,
-    at: &Cursor<'_>,
-    slot: &Slot,
-) -> Result<(), Error> {
-    // SAFETY: `Derived` says that `T` is a struct under this marker, and this function requires V1
-    // to V4 for the same value, slot and pass.
-    unsafe { visit_struct::<T, T::__UboAs, P>(value, at, slot) };
-    if const { type_of::<T>().is_plain_data() } { Ok(()) } else { at.state().outcome("") }
-}
-
-/// [`build`] for a block. Where one call builds a value and nothing comes between that and its
-/// move, the optimiser has it built right in the caller's place. That saves a large block a copy.
-///
-/// # Safety
-///
-/// 1. If `read` returns `Ok`, it has initialised the value.
-/// 2. If `T` is plain data, `read` returns `Ok`.
-#[inline(always)]
-pub(in crate::pack) unsafe fn build_block<T: Derived>(
-    read: impl FnOnce(*mut T) -> Result<(), Error>,
-) -> Result<T, Error> {
-    #[inline(never)]
-    fn fill<T>(value: &mut MaybeUninit<T>, read: impl FnOnce(*mut T) -> Result<(), Error>) {
-        _ = read(value.as_mut_ptr());
-    }
-    if const { !OPTIMISES || size_of::<T>() <= 128 || !type_of::<T>().is_plain_data() } {
-        // SAFETY: by 1.
-        return unsafe { build(read) };
-    }
-    let mut value = MaybeUninit::uninit();
-    fill(&mut value, read);
-    // SAFETY: by 2 and 1.
-    Ok(unsafe { value.assume_init() })
-}
-
-/// Has `read` build a value in place. A debug build keeps each temporary on the stack, so this has
-/// just one beside the value.
-///
-/// # Safety
-///
-/// If `read` returns `Ok`, it has initialised the value.
-#[cfg_attr(not(debug_assertions), inline(always))]
-#[cfg_attr(debug_assertions, inline)]
-pub(in crate::pack) unsafe fn build<T>(
-    read: impl FnOnce(*mut T) -> Result<(), Error>,
-) -> Result<T, Error> {
-    let mut value = MaybeUninit::<T>::uninit();
-    match read(value.as_mut_ptr()) {
-        // SAFETY: `read` returned `Ok`, so it has initialised the value.
-        Ok(()) => Ok(unsafe { core::ptr::read(value.as_ptr()) }),
-        Err(error) => Err(error),
     }
 }

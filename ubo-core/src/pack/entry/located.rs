@@ -4,8 +4,10 @@
 use core::marker::PhantomData;
 use std::vec::Vec;
 
+use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Shape, Type};
+
+use super::build::build;
 use super::fetch::Fetch;
-use super::fixed::build;
 use crate::describe::Natural;
 use crate::error::Error;
 use crate::pack::bounds::fits::fits;
@@ -17,7 +19,6 @@ use crate::pack::walk::pass::{ByTable, Read, Write};
 use crate::pack::walk::slots::Slot;
 use crate::pack::walk::state::VisitState;
 use crate::pack::walk::visit::Pack;
-use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Shape, Type};
 
 /// What errors call a value that is in no field.
 const NAME: &str = "value";

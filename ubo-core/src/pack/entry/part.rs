@@ -5,8 +5,10 @@
 use core::cell::Cell;
 use core::ops::Range;
 
+use ubo_layout::{ANY_LENGTH, Kind, Length, Place};
+
 use super::fetch::Fetch;
-use super::fixed::Measured;
+use super::measured::Measured;
 use super::table::Table;
 use crate::error::{Cause, Error, Refusal};
 use crate::pack::bounds::run::{Filling, Run};
@@ -16,7 +18,6 @@ use crate::pack::walk::cursor::Cursor;
 use crate::pack::walk::derived::{Derived, type_of};
 use crate::pack::walk::state::VisitState;
 use crate::pack::walk::verbatim::VerbatimBytes;
-use ubo_layout::{ANY_LENGTH, Kind, Length, Place};
 
 /// The part of a block that a [`Field`] names.
 pub(crate) struct Part<'a, V: ?Sized> {

@@ -1,17 +1,16 @@
 //! The checked table of places, and the safe ways into the kernel for a whole block under one.
 
 use core::marker::PhantomData;
-use core::ops::Range;
-use std::vec::Vec;
 
-use ubo_layout::{Kind, Length, MAX_SIZE, Place, Rules, Shape, Standard, Type};
+use ubo_layout::{Place, Rules, Standard};
 
+use super::build::{build_block, read_block};
 use super::destination::Destination;
-use super::fixed::{Measured, build_block, read_block};
+use super::measured::Measured;
 use crate::error::Error;
-use crate::pack::bounds::fits::fits;
+use crate::pack::bounds::checked::{CheckedTable, LONGEST_INLINE_CLEAR};
 use crate::pack::bounds::run::Filling;
-use crate::pack::bounds::size::{BlockSize, Padding};
+use crate::pack::bounds::size::Padding;
 use crate::pack::paths::route::Parent;
 use crate::pack::walk::cursor::Cursor;
 use crate::pack::walk::derived::{Derived, Invariant, type_of};
@@ -26,20 +25,8 @@ use crate::pack::walk::visit::visit_struct;
 /// Where a program keeps the block `T`. Only [`Table::new`] makes one, and its places never change.
 #[repr(transparent)]
 pub(crate) struct Table<T> {
-    pub(in crate::pack) checked: Checked,
+    pub(in crate::pack) checked: CheckedTable,
     block: Invariant<T>,
-}
-
-#[derive(Clone)]
-pub(in crate::pack) struct Checked {
-    pub root: Place,
-    size: BlockSize,
-    /// The standard that the elements of the run-time array obey, if any.
-    tail_standard: Option<Standard>,
-    /// A standard that gives this very table, so that the constant code can do all the work.
-    standard: Option<Standard>,
-    /// The bytes of the head that a write zeros first. See Cover in `mod.rs`.
-    gaps: Vec<Range<usize>>,
 }
 
 impl<T> Clone for Table<T> {
@@ -104,7 +91,7 @@ macro_rules! by_standard {
 impl<T: Derived> Table<T> {
     /// `None` unless `root` is a place for `T` that lies within `size` bytes.
     pub fn new(root: Place, size: usize) -> Option<Self> {
-        let checked = Checked::new(type_of::<T>(), root, size, has_code_for::<T>)?;
+        let checked = CheckedTable::new(type_of::<T>(), root, size, has_code_for::<T>)?;
         Some(Table { checked, block: PhantomData })
     }
 
@@ -299,43 +286,8 @@ impl<T: Derived> Table<T> {
     }
 }
 
-impl Checked {
-    pub(in crate::pack) fn new(
-        ty: &Type,
-        root: Place,
-        size: usize,
-        has_code_for: fn(Standard) -> bool,
-    ) -> Option<Checked> {
-        if size > MAX_SIZE || !fits(&root, ty, size) {
-            return None;
-        }
-        let tail =
-            if ty.has_tail() { root.member(ty.members().len() - 1) } else { Place::absent() };
-        let (stride, tail_standard) = match tail.shape {
-            Shape::Even { stride, constant, .. } if root.offset + tail.offset == size => {
-                (Some(stride), constant)
-            }
-            Shape::Absent => (None, None),
-            _ => return None,
-        };
-        let all = [Standard::Std140, Standard::Std430, Standard::Scalar, Standard::Wgsl];
-        let standard =
-            all.into_iter().filter(|standard| has_code_for(*standard)).find(|standard| {
-                let rules = standard.rules();
-                [rules.unchecked_block_size(ty), rules.buffer_size(ty)].contains(&size)
-                    && rules.tail_stride(ty) == stride
-                    && Place::by_rules(ty, rules) == root
-            });
-        let gaps = gaps(ty, &root, size);
-        let size = BlockSize { head: size, stride, padding: None };
-        Some(Checked { root, size, tail_standard, standard, gaps })
-    }
-}
-
 /// The bytes of a `vec4`, which one store zeros.
 const ROW: usize = 16;
-/// The most bytes that the compiler zeros without a call.
-const LONGEST_INLINE_CLEAR: usize = 256;
 
 /// Whether a head of `head` bytes is zeroed by two clears of constant lengths, which spare a call:
 /// one of `usual - ROW` bytes at its start, and one of a `ROW` at its end. `usual` is the block's
@@ -343,28 +295,4 @@ const LONGEST_INLINE_CLEAR: usize = 256;
 #[inline(always)]
 fn takes_two_constant_clears(head: usize, usual: usize) -> bool {
     (2 * ROW..=LONGEST_INLINE_CLEAR).contains(&usual) && (usual - ROW..=usual).contains(&head)
-}
-
-/// All bytes below `size`, less those of the block's own arrays that have a [`Filling`]. A list may
-/// be shorter than its array, so only an array of exactly its length counts.
-fn gaps(ty: &Type, root: &Place, size: usize) -> Vec<Range<usize>> {
-    let filled = root.inner.iter().zip(ty.members()).filter_map(|(place, member)| {
-        let (Shape::Even { count, stride, constant }, Kind::Array(_, Length::Exactly(_))) =
-            (place.shape, member.ty.kind)
-        else {
-            return None;
-        };
-        let (start, len) = (root.offset + place.offset, count * stride);
-        // Skipping a short array would cost more than zeroing it.
-        Filling::of(constant).filter(|_| len >= LONGEST_INLINE_CLEAR).map(|_| (start, start + len))
-    });
-    let mut filled: Vec<_> = filled.collect();
-    filled.sort_unstable();
-    let mut gaps = Vec::new();
-    let mut next = 0;
-    for (start, end) in filled.into_iter().chain([(size, size)]) {
-        gaps.extend((next < start).then_some(next..start));
-        next = next.max(end);
-    }
-    gaps
 }

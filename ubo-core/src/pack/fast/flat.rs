@@ -3,8 +3,9 @@
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
-use crate::pack::walk::cursor::Cursor;
 use ubo_layout::Type;
+
+use crate::pack::walk::cursor::Cursor;
 
 /// With fewer elements, setting up the loops costs more than it saves.
 pub(in crate::pack) const MIN_LEN: usize = 8;

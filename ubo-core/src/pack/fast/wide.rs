@@ -7,9 +7,10 @@ use core::mem::MaybeUninit;
 use core::ptr::copy_nonoverlapping;
 use core::sync::atomic::{Ordering, compiler_fence};
 
+use ubo_layout::{Kind, Length, Rules, Type};
+
 use crate::pack::walk::bytes::Register;
 use crate::pack::walk::pass::{OPTIMISES, Pass};
-use ubo_layout::{Kind, Length, Rules, Type};
 
 /// Fewer bytes than this do not repay a call.
 const LEAST_BYTES: usize = 512;

@@ -2,6 +2,8 @@
 
 use core::mem::MaybeUninit;
 
+use ubo_layout::{Origin, Type};
+
 use super::as_glsl::AsGlsl;
 use crate::describe::{Convert, MadeFrom, Natural, StandsFor, Via, With, WriteOnlyVia};
 use crate::error::Cause;
@@ -10,7 +12,6 @@ use crate::pack::walk::derived::memory_of;
 use crate::pack::walk::pass::Pass;
 use crate::pack::walk::slots::Slot;
 use crate::pack::walk::visit::Pack;
-use ubo_layout::{Origin, Type};
 
 /// The description of a `T` that leads to a value of `ty`, by a conversion or a pointer.
 pub(in crate::pack) const fn behind<T>(ty: &Type) -> Type {

@@ -1,14 +1,11 @@
 //! [`Pack`] for lists, run-time arrays, and the counts that hold their lengths.
 
 use core::mem::MaybeUninit;
-use core::ptr::slice_from_raw_parts;
-#[cfg(feature = "std")]
-use std::{boxed::Box, vec::Vec};
 
-use super::convert::{behind, one_way};
-use crate::describe::{
-    BorrowedList, ElementMarker, IsList, IsOwnedList, LenOf, List, RunTime, WriteOnlyList,
-};
+use ubo_layout::{ANY_LENGTH, Kind, Length, Origin, Type};
+
+use super::convert::one_way;
+use crate::describe::{BorrowedList, ElementMarker, IsList, IsOwnedList, List, WriteOnlyList};
 use crate::error::Cause;
 #[cfg(feature = "std")]
 use crate::pack::entry::fetch::read_vec;
@@ -17,11 +14,9 @@ use crate::pack::walk::cursor::Cursor;
 use crate::pack::walk::derived::memory_of;
 use crate::pack::walk::pass::Pass;
 use crate::pack::walk::slots::Slot;
-use crate::pack::walk::verbatim::{Verbatim, VerbatimBytes};
 use crate::pack::walk::visit::Pack;
-use ubo_layout::{ANY_LENGTH, Kind, Length, Origin, Type};
 
-const fn describe<L>(element: &'static Type, len: Length) -> Type {
+pub(super) const fn describe<L>(element: &'static Type, len: Length) -> Type {
     Type { kind: Kind::Array(element, len), origin: Origin::Converted, memory: memory_of::<L>() }
 }
 
@@ -31,7 +26,7 @@ const fn describe<L>(element: &'static Type, len: Length) -> Type {
 ///
 /// V2 and V4, in a pass that does not read, for an array of `capacity` elements.
 #[inline(always)]
-unsafe fn visit_slice<T: Pack<As>, As, P: Pass>(
+pub(super) unsafe fn visit_slice<T: Pack<As>, As, P: Pass>(
     elements: &[T],
     capacity: usize,
     at: &Cursor<'_>,
@@ -165,142 +160,4 @@ lists! {
     List: IsOwnedList, |value, at, slot| read_list::<L, _, MAX, As, P>(value, at, slot);
     BorrowedList: IsList, |_, at, slot| one_way("it is borrowed", at, slot);
     WriteOnlyList: IsList, |_, at, slot| one_way("its struct is `write_only`", at, slot);
-}
-
-/// # Safety
-///
-/// V2 and V4, in a pass that does not read, for a run-time array.
-#[inline(always)]
-unsafe fn visit_tail<T: Pack<As>, As, P: Pass>(elements: &[T], at: &Cursor<'_>, slot: &Slot) {
-    let state = at.state();
-    if const { P::MEASURES } {
-        // SAFETY: V2: measuring needs no bytes, so any length fits.
-        unsafe { visit_slice::<T, As, P>(elements, usize::MAX, at, slot) };
-        let bytes = slice_from_raw_parts(elements.as_ptr().cast(), size_of_val(elements));
-        let standards = const { Verbatim::of(T::__UBO_TYPE) };
-        return state.verbatim.set(Some(VerbatimBytes { bytes, standards }));
-    }
-    if state.skips_tail {
-        return state.list_len.set(elements.len());
-    }
-    if elements.len() != state.tail_len {
-        at.fail(slot, Cause::ListChanged);
-    }
-    let slot = tail_slot::<T, As, P>(at, slot);
-    // SAFETY: V2: the bytes have `tail_len` strides. Length: no more elements are visited.
-    unsafe { visit_slice::<T, As, P>(elements, state.tail_len, at, &slot) }
-}
-
-/// Under constant rules, the slot of a run-time array has the state's `tail_len` strides.
-#[inline(always)]
-fn tail_slot<T: Pack<As>, As, P: Pass>(at: &Cursor<'_>, slot: &Slot) -> Slot {
-    let stride = const { if P::BY_TABLE { 0 } else { P::RULES.stride(T::__UBO_TYPE) } };
-    Slot { capacity: at.state().tail_len * stride, ..*slot }
-}
-
-/// # Safety
-///
-/// V1 for `L`, and V2 and V4 for a run-time array, in a pass that reads.
-#[cfg(feature = "std")]
-unsafe fn read_tail<L: From<Vec<T>>, T: Pack<As>, As, P: Pass>(
-    value: *mut L,
-    at: &Cursor<'_>,
-    slot: &Slot,
-) {
-    // A count never cuts a run-time array.
-    at.state().count.set(None);
-    let Some(_entered) = at.enter(slot) else { return };
-    let (len, slot) = (at.state().tail_len, &tail_slot::<T, As, P>(at, slot));
-    // SAFETY: V1: `read_vec` gives memory for `len` elements. V2: the bytes have that many strides.
-    let read = |first| unsafe { arrays::visit::<T, As, P>(first, len, at, slot) };
-    // SAFETY: Ownership: the visit initialises the elements or fails.
-    if let Some(elements) = unsafe { read_vec(len, at, slot, read) } {
-        // SAFETY: V1.
-        unsafe { value.write(elements.into()) };
-    }
-}
-
-macro_rules! tails {
-    ($($slice:ty, |$value:pat_param, $at:ident, $slot:ident| $read:expr;)+) => {$(
-        // SAFETY: at most the state's `tail_len` elements are visited. Verbatim: the slice that
-        // measuring notes stays where it is while the value is borrowed.
-        #[diagnostic::do_not_recommend]
-        unsafe impl<T: Pack<As>, As: ElementMarker> Pack<RunTime<As>> for $slice {
-            const __UBO_TYPE: &'static Type = &describe::<Self>(T::__UBO_TYPE, Length::RunTime);
-
-            #[inline]
-            unsafe fn __ubo_visit<P: Pass>(value: *mut Self, $at: &Cursor<'_>, $slot: &Slot) {
-                // SAFETY: V1 gives a read memory for the list, and lets any other pass borrow it.
-                // V2: it is described as a run-time array, so the bytes have the state's `tail_len`
-                // strides. V4: the pass is the caller's.
-                unsafe {
-                    if const { P::READS } {
-                        let $value = value;
-                        return $read;
-                    }
-                    visit_tail::<T, As, P>(&*value, $at, $slot)
-                }
-            }
-        }
-    )+};
-}
-
-tails! {
-    &[T], |_, at, slot| one_way("it is borrowed", at, slot);
-}
-#[cfg(feature = "std")]
-tails! {
-    Vec<T>, |value, at, slot| read_tail::<Self, T, As, P>(value, at, slot);
-    Box<[T]>, |value, at, slot| read_tail::<Self, T, As, P>(value, at, slot);
-}
-
-/// Holds for the types of a count. A bound on the field's type would show `Pack`'s message instead.
-///
-/// # Safety
-///
-/// `T` has the memory of an `i32`, and is described as a scalar of that size.
-#[diagnostic::on_unimplemented(
-    message = "`len_of` needs a `u32` or an `i32`, but this field is `{T}`",
-    label = "no count",
-    note = "use `u32` for GLSL's `uint`, or `i32` for its `int`"
-)]
-pub unsafe trait IsCount<T> {
-    const TYPE: &'static Type;
-}
-
-// SAFETY: a `u32` has four bytes, and any bits are one.
-#[diagnostic::do_not_recommend]
-unsafe impl IsCount<u32> for () {
-    const TYPE: &'static Type = <u32 as Pack>::__UBO_TYPE;
-}
-
-// SAFETY: it is an `i32`.
-#[diagnostic::do_not_recommend]
-unsafe impl IsCount<i32> for () {
-    const TYPE: &'static Type = <i32 as Pack>::__UBO_TYPE;
-}
-
-// A count is visited right before its list in a read, and right after it in any other pass.
-// SAFETY: an `i32` does the work, and the description claims nothing of the field's memory.
-unsafe impl<T> Pack<LenOf> for T
-where
-    (): IsCount<T>,
-{
-    const __UBO_TYPE: &'static Type = &behind::<T>(<() as IsCount<T>>::TYPE);
-
-    #[inline]
-    unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        let state = at.state();
-        let mut count = i32::try_from(state.list_len.get()).unwrap_or(i32::MAX);
-        // SAFETY: V1: `count` is a local. V2: a `uint` has the size and the place of an `int`. V3:
-        // the description is `Converted`, so the slot is `Alone`. V4: the pass is the caller's.
-        unsafe { <i32 as Pack>::__ubo_visit::<P>(&raw mut count, at, slot) };
-        if const { P::READS } {
-            // SAFETY: V1, and `IsCount`: `value` is memory for an `i32`.
-            unsafe { value.cast::<i32>().write(count) };
-            if !(const { P::BY_TABLE } && at.place(slot).is_absent()) {
-                state.count.set(state.count.get().or(Some(count)));
-            }
-        }
-    }
 }

@@ -2,7 +2,9 @@
 
 pub(super) mod as_glsl;
 mod convert;
+mod counts;
 mod lists;
 mod math;
 mod pointers;
 pub(super) mod primitives;
+mod tails;

@@ -1,5 +1,7 @@
 //! [`Pack`] for scalars and for Rust arrays.
 
+use ubo_layout::{Kind, Length, Origin, Type};
+
 use crate::describe::{Array, ElementMarker, GlslArray, Marked, Narrow, Natural};
 use crate::pack::walk::arrays;
 use crate::pack::walk::cursor::Cursor;
@@ -7,7 +9,6 @@ use crate::pack::walk::derived::memory_of;
 use crate::pack::walk::pass::Pass;
 use crate::pack::walk::slots::Slot;
 use crate::pack::walk::visit::Pack;
-use ubo_layout::{Kind, Length, Origin, Type};
 
 /// The body of `__ubo_visit` for a type whose memory is the scalars of a basic type.
 macro_rules! visit_leaf {

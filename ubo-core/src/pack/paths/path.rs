@@ -5,12 +5,13 @@
 use core::marker::PhantomData;
 use core::ops::Bound;
 
+use ubo_layout::{Kind, Type};
+
 use super::field::Field;
 use super::route::Route;
 use crate::describe::{InBlock, Index};
 use crate::pack::walk::derived::{Derived, Invariant};
 use crate::pack::walk::visit::Pack;
-use ubo_layout::{Kind, Type};
 
 /// A path under construction: it has reached a `V`, which is packed as `As` says.
 pub struct Path<T, V, As>(Route, Invariant<(T, V, As)>);

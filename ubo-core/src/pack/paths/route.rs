@@ -2,9 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+use ubo_layout::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Place, Type};
+
 use crate::error::{Cause, Refusal};
 use crate::pack::bounds::run::Run;
-use ubo_layout::{ANY_LENGTH, Kind, Length, MAX_SIZE, Member, Place, Type};
 
 /// The way from a block to a part, in terms that serve any table.
 #[derive(Clone, Copy)]

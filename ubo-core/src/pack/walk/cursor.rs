@@ -1,8 +1,9 @@
 //! Where a visit is.
 
+use ubo_layout::Place;
+
 use super::slots::Slot;
 use super::state::VisitState;
-use ubo_layout::Place;
 
 /// The start of a struct, or of an element.
 #[derive(Clone, Copy)]

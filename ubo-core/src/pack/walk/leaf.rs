@@ -1,7 +1,8 @@
 //! The numbers of a scalar, vector or matrix, as constants.
 
-use super::visit::Pack;
 use ubo_layout::{Basic, Scalar};
+
+use super::visit::Pack;
 
 pub(in crate::pack) struct Leaf<T, As>(T, As);
 

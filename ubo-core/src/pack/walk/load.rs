@@ -2,13 +2,14 @@
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
+use ubo_layout::{Shape, Width};
+
 use super::cursor::Cursor;
 use super::leaf::{Leaf, copy_column};
 use super::pass::Pass;
 use super::slots::Slot;
 use super::visit::{Pack, Packed};
 use crate::pack::fast::shuffle::Shuffle;
-use ubo_layout::{Shape, Width};
 
 impl<T: Pack<As>, As> Leaf<T, As> {
     /// Initialises the value at `to`: its scalars, column after column.

@@ -5,6 +5,8 @@
 
 use core::mem::transmute;
 
+use ubo_layout::{Shape, Width};
+
 use super::bytes::{Register, Unaligned, store_padded_row};
 use super::cursor::Cursor;
 use super::leaf::{Leaf, copy_column};
@@ -13,7 +15,6 @@ use super::slots::Slot;
 use super::visit::{Pack, Packed};
 use crate::pack::fast::shuffle::Shuffle;
 use crate::pack::fast::wide;
-use ubo_layout::{Shape, Width};
 
 /// Keeps the branch that calls this out of the way of the common one.
 #[cold]
