@@ -1,5 +1,8 @@
-//! Guards that no safe call from outside can reach, since matching never makes such a table or
-//! path.
+//! Tests of the kernel's own guards: that a table which does not fit its type is refused, and that
+//! a debug build stops at the end of a block.
+//!
+//! No safe call from outside can reach these guards, since matching a struct with a shader never
+//! makes such a table or path. So the tests build the places by hand.
 
 use std::panic::catch_unwind;
 use std::vec;
@@ -23,9 +26,11 @@ const MEMBERS: &[Member] = &[
     Member::new("pair", &Type::glsl(Kind::Array(ELEMENT, Length::Exactly(2))), 0),
     Member::new("tail", &Type::glsl(Kind::Array(ELEMENT, Length::RunTime)), 0),
 ];
+/// The block `{ mat4 pair[2]; mat4 tail[]; }`. Under std430 its head has 128 bytes.
 const BLOCK: &Type =
     &Type::structure("B", MEMBERS, &[], Origin::Converted, super::walk::derived::memory_of::<()>());
 
+/// The shape of an array whose elements are evenly spaced.
 fn even(count: usize, stride: usize, constant: Option<Standard>) -> Shape {
     Shape::Even { count, stride, constant }
 }
@@ -101,13 +106,16 @@ fn a_path_of_no_steps_is_refused() {
     follow(BLOCK, &Place::by_rules(BLOCK, Rules::STD430), &Route::START, Some(1)).ok();
 }
 
-/// The memory is there, so only the check can stop the visit.
+/// Whether a visit of a `T` gets through a block that is said to have `block_len` bytes. The memory
+/// behind it is larger, so only the debug build's check can stop the visit.
 fn passes<T: Pack<As> + Default, As, P: Pass>(block_len: usize) -> bool {
     let outcome = catch_unwind(|| {
         let mut memory = [0_u8; 512];
         let place = [Place::by_rules(T::__UBO_TYPE, Rules::STD140)];
         let at = Cursor { places: &place, ..Cursor::new(memory.as_mut_ptr(), block_len, None) };
-        // SAFETY: the value is plain data, and the memory is larger than any of these types.
+        // SAFETY: V1: the value is a temporary, and plain data has nothing to drop. V2: the memory
+        // is initialised and larger than any of these types, and the place is made from the type.
+        // V3 and V4: the slot is `Alone`, and no pass here is wide.
         unsafe {
             T::__ubo_visit::<P>(
                 &mut T::default(),
@@ -122,7 +130,8 @@ fn passes<T: Pack<As> + Default, As, P: Pass>(block_len: usize) -> bool {
 #[test]
 #[cfg(debug_assertions)]
 fn a_debug_build_stops_at_the_end_of_the_block() {
-    /// A constant write fills `size` bytes, and a table's touches `span`.
+    /// Checks that each pass needs exactly its bytes. A write under constant rules fills `size`
+    /// bytes, and one under a table touches `span`.
     fn check<T: Pack<As> + Default, As>(size: usize, span: usize) {
         // A constant read may load each stride of an array whole.
         let is_basic = T::__UBO_TYPE.stored_basic().is_some();

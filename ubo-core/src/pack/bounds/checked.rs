@@ -1,4 +1,9 @@
-//! x
+//! Checks the table of a whole block once, so that each later write and read can trust it.
+//!
+//! A description, a tree of places and a size go in. They come from a driver or a shader, and may
+//! be anything. If the places fit, a [`CheckedTable`] comes out, with what a visit would otherwise
+//! work out each time: the stride of the run-time array, whether constant code can do the work, and
+//! which bytes a write must zero. Fit and Cover in `pack/mod.rs` rest on this file.
 
 #![forbid(unsafe_code)]
 
@@ -14,19 +19,24 @@ use super::size::BlockSize;
 /// The most bytes that the compiler zeros without a call.
 pub(in crate::pack) const LONGEST_INLINE_CLEAR: usize = 256;
 
+/// A table whose places fit a block's type, and lie within its size. `Table<T>` ties it to that
+/// type. It has no type parameter itself, so that the check is compiled once.
 #[derive(Clone)]
 pub(in crate::pack) struct CheckedTable {
+    /// The place of the block itself.
     pub root: Place,
     pub size: BlockSize,
     /// The standard that the elements of the run-time array obey, if any.
     pub tail_standard: Option<Standard>,
     /// A standard that gives this very table, so that the constant code can do all the work.
     pub standard: Option<Standard>,
-    /// The bytes of the head that a write zeros first. See Cover in `mod.rs`.
+    /// The bytes of the head that a write zeros first. See Cover in `pack/mod.rs`.
     pub gaps: Vec<Range<usize>>,
 }
 
 impl CheckedTable {
+    /// `None` unless `root` fits `ty` within `size` bytes, and a run-time array starts right after
+    /// those. `has_code_for` says which standards the type has constant code for.
     pub(in crate::pack) fn new(
         ty: &Type,
         root: Place,
@@ -36,6 +46,7 @@ impl CheckedTable {
         if size > MAX_SIZE || !fits(&root, ty, size) {
             return None;
         }
+
         let tail =
             if ty.has_tail() { root.member(ty.members().len() - 1) } else { Place::absent() };
         let (stride, tail_standard) = match tail.shape {
@@ -45,6 +56,9 @@ impl CheckedTable {
             Shape::Absent => (None, None),
             _ => return None,
         };
+
+        // The size and the stride are compared on their own, so that constant code stays inside the
+        // bytes even if the comparison of places were wrong.
         let all = [Standard::Std140, Standard::Std430, Standard::Scalar, Standard::Wgsl];
         let standard =
             all.into_iter().filter(|standard| has_code_for(*standard)).find(|standard| {
@@ -53,14 +67,16 @@ impl CheckedTable {
                     && rules.tail_stride(ty) == stride
                     && Place::by_rules(ty, rules) == root
             });
+
         let gaps = gaps(ty, &root, size);
         let size = BlockSize { head: size, stride, padding: None };
         Some(CheckedTable { root, size, tail_standard, standard, gaps })
     }
 }
 
-/// All bytes below `size`, less those of the block's own arrays that have a [`Filling`]. A list may
-/// be shorter than its array, so only an array of exactly its length counts.
+/// The ranges that a write under the table zeros first: all bytes below `size`, less those of the
+/// block's own arrays that have a [`Filling`]. A list may be shorter than its array and leave the
+/// rest unwritten, so only Rust arrays count.
 fn gaps(ty: &Type, root: &Place, size: usize) -> Vec<Range<usize>> {
     let filled = root.inner.iter().zip(ty.members()).filter_map(|(place, member)| {
         let (Shape::Even { count, stride, constant }, Kind::Array(_, Length::Exactly(_))) =
@@ -74,6 +90,7 @@ fn gaps(ty: &Type, root: &Place, size: usize) -> Vec<Range<usize>> {
     });
     let mut filled: Vec<_> = filled.collect();
     filled.sort_unstable();
+
     let mut gaps = Vec::new();
     let mut next = 0;
     for (start, end) in filled.into_iter().chain([(size, size)]) {

@@ -1,4 +1,10 @@
-//! The check that Fit rests on.
+//! Checks a place, and all the places inside it, against a type. The invariant Fit of `pack/mod.rs`
+//! rests on this one function.
+//!
+//! A table's offsets and strides come from a driver or a shader, and a visit follows them with no
+//! bounds checks. So they are checked here once, before any visit: each place must be of the right
+//! kind for its type, and lie inside its parent. Places may overlap, which gives wrong bytes but is
+//! safe.
 
 #![forbid(unsafe_code)]
 
@@ -11,6 +17,7 @@ pub(in crate::pack) fn fits(place: &Place, ty: &Type, capacity: usize) -> bool {
     if offset > capacity || padded_len > capacity - offset || len > padded_len {
         return false;
     }
+
     match (shape, ty.kind) {
         (Shape::Absent, _) => inner.is_empty(),
         (Shape::Vector(own) | Shape::Strided { basic: own, .. }, Kind::Basic(basic)) => {
@@ -27,11 +34,13 @@ pub(in crate::pack) fn fits(place: &Place, ty: &Type, capacity: usize) -> bool {
             inner.len() <= len && inner.iter().all(|place| fits(place, element, padded_len))
         }
         (Shape::Even { count, stride, constant }, Kind::Array(element, len)) => {
+            // The last element has the least room: what the strides before it leave of the array.
+            // If it fits there, every element does.
             let last_capacity = match len.declared() {
                 Some(len) if (1..=len).contains(&count) => {
                     padded_len.checked_sub(stride.saturating_mul(count - 1))
                 }
-                None if count == usize::MAX && (1..=MAX_SIZE).contains(&stride) => Some(stride),
+                None if place.is_tail() && (1..=MAX_SIZE).contains(&stride) => Some(stride),
                 _ => None,
             };
             let ([first @ Place { offset: 0, .. }], Some(last_capacity)) =
@@ -39,8 +48,8 @@ pub(in crate::pack) fn fits(place: &Place, ty: &Type, capacity: usize) -> bool {
             else {
                 return false;
             };
-            // Constant code never looks at the element's place, so it would write an absent one
-            // too.
+            // Constant code never looks at the element's place, so it would write an absent element
+            // too. It also fills whole strides of its standard, so the array must own the last one.
             !first.is_absent()
                 && fits(first, element, last_capacity)
                 && constant.is_none_or(|standard| {

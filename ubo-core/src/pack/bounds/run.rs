@@ -1,19 +1,25 @@
-//! Consecutive elements in a table. The kernel's safety rests on this file: a run never has more
-//! elements than the place that it was cut from, and starts where the first of them does.
+//! A *run*: consecutive elements of one array in a table. It is how the kernel names
+//! `lights[2..5]`, a whole array, or a single value, which is a run of one.
+//!
+//! The kernel's safety rests on this file: a run never has more elements than the place that it was
+//! cut from, and it starts where the first of them does.
 
 #![forbid(unsafe_code)]
 
 use ubo_layout::{Place, Shape, Standard};
 
-/// Those past `count` are absent.
+/// Consecutive elements, and their places.
 #[derive(Clone, Copy)]
 pub(in crate::pack) struct Run<'a> {
-    /// What the places' offsets count from.
+    /// The offset that the places' own offsets count from.
     pub start: usize,
     /// With a `stride`, the first element's place. Otherwise, each element's.
     pub places: &'a [Place],
+    /// The bytes between elements, if they are evenly spaced.
     pub stride: Option<usize>,
+    /// How many of the elements the program has. Any after those are absent.
     pub count: usize,
+    /// The standard that the elements obey, if any. Each then owns its whole stride.
     pub constant: Option<Standard>,
 }
 
@@ -40,7 +46,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The `len` elements from `index` on.
+    /// The `len` elements from `index` on, or as many of them as this run has.
     #[inline]
     pub fn select(mut self, index: usize, len: usize) -> Run<'a> {
         self.count = self.count.saturating_sub(index).min(len);
@@ -53,7 +59,7 @@ impl<'a> Run<'a> {
 }
 
 /// The constant code that writes an array of a table with all its padding, so that nothing has to
-/// be zeroed first. See Cover in `mod.rs`.
+/// be zeroed first. See Cover in `pack/mod.rs`.
 #[derive(Clone, Copy)]
 pub(in crate::pack) enum Filling {
     Std140,
@@ -61,7 +67,8 @@ pub(in crate::pack) enum Filling {
 }
 
 impl Filling {
-    /// `None` if a write of an array that is marked `constant` may leave some of its bytes alone.
+    /// The filling of an array that obeys the standard `constant`. `None` if a write of that array
+    /// may leave some of its bytes alone.
     #[inline(always)]
     pub fn of(constant: Option<Standard>) -> Option<Filling> {
         match constant {

@@ -1,16 +1,20 @@
-//! How a block's size follows from the length of its run-time array, and the other way round.
-//! The kernel's safety rests on this file: Entry compares a slice's length with these sizes, which
-//! saturate, and `capacity` and `len_in` never count an element that the bytes do not hold.
+//! How a block's size follows from the length of its run-time array, and the other way round. The
+//! size is `head + len * stride`: a block with 16 bytes before an array of `vec4`s takes 64 bytes
+//! for three elements, and 70 bytes hold three.
+//!
+//! The kernel's safety rests on this file. The ways in compare a slice's length with these sizes,
+//! which saturate, and `capacity` and `len_in` never count an element that the bytes do not hold.
 
 #![forbid(unsafe_code)]
 
-use ubo_layout::{Rules, Standard, Type};
+use ubo_layout::{Rules, Standard, Type, WORD};
 
+/// The numbers that give a block's size for any length of its run-time array.
 #[derive(Clone, Copy)]
 pub(in crate::pack) struct BlockSize {
     /// The bytes before the run-time array, or all bytes if there is none.
     pub head: usize,
-    /// The stride of the run-time array.
+    /// The stride of the run-time array, if there is one.
     pub stride: Option<usize>,
     pub padding: Option<Padding>,
 }
@@ -19,15 +23,20 @@ pub(in crate::pack) struct BlockSize {
 /// them, since they can add to its `arrayLength`.
 #[derive(Clone, Copy)]
 pub(in crate::pack) struct Padding {
+    /// The least size of a binding.
     pub min_size: usize,
+    /// Where the array's count is. A read needs it to tell the padding from elements.
     pub count_offset: usize,
 }
 
 impl BlockSize {
+    /// The sizes of the block `ty` under constant rules. Only WGSL's rules give it `padding`.
     #[track_caller]
     pub const fn by_rules(ty: &Type, rules: Rules) -> BlockSize {
         let mut size =
             BlockSize { head: rules.block_size(ty), stride: rules.tail_stride(ty), padding: None };
+
+        // Look for the first count of the last member, which is the run-time array.
         let is_padded = matches!(rules.standard, Standard::Wgsl) && ty.has_tail();
         let mut members = ty.members();
         let mut placer = rules.placer();
@@ -55,7 +64,7 @@ impl BlockSize {
     pub fn padded(&self, len: usize) -> usize {
         let size = self.unpadded(len);
         match self.padding {
-            Some(Padding { min_size, .. }) => ubo_layout::round_up(size.max(min_size), 4),
+            Some(Padding { min_size, .. }) => ubo_layout::round_up(size.max(min_size), WORD),
             None => size,
         }
     }
@@ -67,7 +76,9 @@ impl BlockSize {
         Some(self.stride.map_or(0, |stride| rest / stride))
     }
 
-    /// The length of the run-time array in `block`: its capacity, less any padding.
+    /// The length of the run-time array in `block`. That is its capacity, unless the block is no
+    /// longer than a padded write of its count would be: the count is the length then. `None` if
+    /// the bytes are fewer than the head.
     #[inline(always)]
     pub fn len_in(&self, block: &[u8]) -> Option<usize> {
         let capacity = self.capacity(block.len())?;

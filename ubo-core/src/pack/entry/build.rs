@@ -1,4 +1,8 @@
-//! x
+//! Gives a read the memory for its value, and returns the value once it is built.
+//!
+//! A visit builds a value through a pointer, while users get a `Result<T, Error>`. The functions
+//! here bridge the two. They are shaped so that a large block is copied as seldom as possible: by
+//! the optimiser in a release build, and by having few temporaries in a debug build.
 
 use core::mem::MaybeUninit;
 
@@ -9,6 +13,12 @@ use crate::pack::walk::pass::{OPTIMISES, Pass};
 use crate::pack::walk::slots::Slot;
 use crate::pack::walk::visit::visit_struct;
 
+/// Up to this size, a value is cheaper to copy once more than to build in a call of its own.
+const CHEAP_TO_COPY: usize = 128;
+
+/// Reads the block `T` into `value`. If it returns `Ok`, it has initialised the value, and for
+/// plain data it always does.
+///
 /// # Safety
 ///
 /// V1 to V4, in a pass that reads. The cursor has a state.
@@ -18,14 +28,16 @@ pub(in crate::pack) unsafe fn read_block<T: Derived, P: Pass>(
     at: &Cursor<'_>,
     slot: &Slot,
 ) -> Result<(), Error> {
-    // SAFETY: `Derived` says that `T` is a struct under this marker, and this function requires V1
-    // to V4 for the same value, slot and pass.
+    // SAFETY: `Derived` says that `T` is a struct under this marker. Our caller vouches for the
+    // memory (V1), the bytes (V2), the slot (V3) and the processor (V4), and the call changes none
+    // of them.
     unsafe { visit_struct::<T, T::__UboAs, P>(value, at, slot) };
     if const { type_of::<T>().is_plain_data() } { Ok(()) } else { at.state().outcome("") }
 }
 
-/// [`build`] for a block. Where one call builds a value and nothing comes between that and its
-/// move, the optimiser has it built right in the caller's place. That saves a large block a copy.
+/// [`build`] for a block. If one call builds a value, and nothing comes between that call and the
+/// value's move, the optimiser has it built right where the caller wants it. That saves a large
+/// block a copy.
 ///
 /// # Safety
 ///
@@ -39,13 +51,16 @@ pub(in crate::pack) unsafe fn build_block<T: Derived>(
     fn fill<T>(value: &mut MaybeUninit<T>, read: impl FnOnce(*mut T) -> Result<(), Error>) {
         _ = read(value.as_mut_ptr());
     }
-    if const { !OPTIMISES || size_of::<T>() <= 128 || !type_of::<T>().is_plain_data() } {
-        // SAFETY: by 1.
+
+    if const { !OPTIMISES || size_of::<T>() <= CHEAP_TO_COPY || !type_of::<T>().is_plain_data() } {
+        // SAFETY: by 1, `read` has initialised the value whenever it returns `Ok`.
         return unsafe { build(read) };
     }
+
     let mut value = MaybeUninit::uninit();
     fill(&mut value, read);
-    // SAFETY: by 2 and 1.
+    // SAFETY: `T` is plain data here, so by 2 `read` returned `Ok`, and by 1 it has initialised the
+    // value.
     Ok(unsafe { value.assume_init() })
 }
 

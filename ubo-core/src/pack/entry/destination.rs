@@ -1,4 +1,8 @@
-//! The kinds of memory that a block can be written into.
+//! The kinds of memory that a block can be written into: slices, arrays and vectors of bytes, and
+//! wgpu's mapped memory.
+//!
+//! Some of them are uninitialised or must not be read, so they cannot all become a `&mut [u8]`.
+//! Each gives the kernel a raw slice instead, through the hidden trait [`Bytes`].
 
 use core::mem::MaybeUninit;
 use core::ptr::slice_from_raw_parts_mut;
@@ -11,6 +15,27 @@ use core::ptr::slice_from_raw_parts_mut;
 /// | `&mut` of a slice or an array of `MaybeUninit<u8>` | a mapping, as from `vkMapMemory` |
 /// | `&mut Vec<u8>` | the bytes that it has: it never grows |
 /// | wgpu's `WriteOnly<[u8]>` | mapped and staged memory, with the feature for wgpu's version |
+///
+/// ```
+/// use std::mem::MaybeUninit;
+/// use ubo_core::{Block, UniformBlock};
+///
+/// #[derive(UniformBlock)]
+/// #[ubo(layout = "std140")]
+/// struct Fog {
+///     density: f32,
+/// }
+///
+/// let fog = Fog { density: 0.5 };
+///
+/// let mut bytes = vec![0xff_u8; 16];
+/// fog.write_into(&mut bytes)?;
+/// assert_eq!(bytes[..4], 0.5_f32.to_ne_bytes());
+///
+/// let mut uninitialised = [MaybeUninit::<u8>::uninit(); 16];
+/// fog.write_into(&mut uninitialised)?;
+/// # Ok::<(), ubo_core::Error>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a block cannot be written into `{Self}`",
     note = "pass `&mut` of a slice, an array or a `Vec` of bytes",
@@ -19,6 +44,9 @@ use core::ptr::slice_from_raw_parts_mut;
 )]
 pub trait Destination: Bytes {}
 
+/// Gives the memory of a [`Destination`]. No other crate can name this trait, so it also seals that
+/// one.
+///
 /// # Safety
 ///
 /// Until `self` is used again or its borrow ends, any byte may be stored at each address of the
@@ -27,6 +55,8 @@ pub unsafe trait Bytes {
     fn __ubo_bytes(&mut self) -> *mut [u8];
 }
 
+/// Implements both traits. Each line has the impl's generic parameters, the type, and how to get
+/// the address of its first byte.
 macro_rules! destinations {
     ($($(#[$cfg:meta])* [$($parameter:tt)*] $ty:ty, |$memory:ident| $start:expr;)+) => {$(
         $(#[$cfg])*

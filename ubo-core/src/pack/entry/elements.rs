@@ -1,4 +1,8 @@
-//! The safe ways into the kernel for a slice of blocks, as an array under constant rules.
+//! The safe ways into the kernel for a slice of blocks, as an array under constant rules. This is a
+//! buffer that the shader declares as `Particle particles[];`, with no struct around the array.
+//!
+//! Value `i` owns the stride that starts at `i * stride`, so the bytes are the slice's length times
+//! the stride.
 
 use ubo_layout::{Rules, Type};
 
@@ -13,6 +17,8 @@ use crate::pack::walk::pass::{ByRules, ConstantRules, Measure, Read, Write};
 use crate::pack::walk::slots::Slot;
 use crate::pack::walk::state::VisitState;
 
+/// The bytes between two values. Stops the build for a type that cannot be an element: one with a
+/// run-time array, with no bytes, or with no constant size.
 const fn stride(ty: &Type, rules: Rules) -> usize {
     assert!(!ty.has_tail() && rules.block_size(ty) > 0);
     rules.stride(ty)
@@ -24,7 +30,7 @@ pub(crate) fn elements_size<T: Derived, R: ConstantRules>(values: &[T]) -> Resul
     if const { type_of::<T>().has_lists() } {
         let state = VisitState::default();
         let (first, at) = (values.as_ptr().cast_mut(), Cursor::without_bytes(&state));
-        // SAFETY: V1: the values are borrowed. Entry: measuring needs no bytes.
+        // SAFETY: V1: the values are borrowed. V2: measuring needs no bytes.
         unsafe {
             arrays::visit::<T, T::__UboAs, Measure>(first, values.len(), &at, &Slot::here(0))
         };
@@ -44,9 +50,11 @@ pub(crate) fn write_elements<T: Derived, R: ConstantRules>(
     if bytes.len() < size {
         return Err(Error::short_slice(type_of::<T>(), size, bytes.len()));
     }
+
     let state = VisitState::default();
     let (first, at) = (values.as_ptr().cast_mut(), Cursor::new(bytes.cast(), size, Some(&state)));
-    // SAFETY: V1: the values are borrowed. Entry: `out` has a stride for each.
+    // SAFETY: V1: the values are borrowed. V2: `out` has `size` writable bytes, as was checked
+    // above, which is a stride for each.
     unsafe {
         arrays::visit::<T, T::__UboAs, ByRules<Write, R>>(
             first,
@@ -58,6 +66,7 @@ pub(crate) fn write_elements<T: Derived, R: ConstantRules>(
     state.outcome("")
 }
 
+/// The bytes of `values` under `R`, in a new vector.
 #[cfg(feature = "std")]
 pub(crate) fn elements_to_vec<T: Derived, R: ConstantRules>(
     values: &[T],
@@ -65,7 +74,8 @@ pub(crate) fn elements_to_vec<T: Derived, R: ConstantRules>(
     let size = elements_size::<T, R>(values)?;
     let mut bytes = std::vec::Vec::with_capacity(size);
     write_elements::<T, R>(values, bytes.spare_capacity_mut())?;
-    // SAFETY: Tiling: the write has filled a stride for each value, which makes `size`.
+    // SAFETY: the vector has room for `size` bytes. The write succeeded, so by Tiling it has filled
+    // a stride for each value, which makes `size`.
     unsafe { bytes.set_len(size) };
     Ok(bytes)
 }
@@ -80,6 +90,7 @@ pub(crate) fn read_elements<T: Derived, R: ConstantRules>(
     if rest == 0 {
         return read_strides::<T, R>(bytes);
     }
+
     let place = ubo_layout::Place::by_rules(ty, R::RULES);
     if rest < place.offset + place.len {
         let message = std::format!(
@@ -91,7 +102,8 @@ pub(crate) fn read_elements<T: Derived, R: ConstantRules>(
         );
         return Err(Error::new(ErrorKind::SliceTooShort, message));
     }
-    // The constant code may load a whole stride, padding too.
+
+    // The constant code may load a whole stride, padding too, so it reads from a padded copy.
     let padded_len = bytes.len() - rest + stride;
     let cause = Cause::OutOfMemory { bytes: padded_len };
     let mut padded: std::vec::Vec<u8> = bytemuck::allocation::try_zeroed_vec(padded_len)
@@ -107,13 +119,16 @@ fn read_strides<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<std::vec::
     let slot = Slot::here(bytes.len() / stride * stride);
     let state = VisitState::default();
     let at = Cursor::new(bytes.as_ptr().cast_mut(), slot.capacity, Some(&state));
+
     let read = |first: *mut u8, len| {
-        // SAFETY: V1: `__ubo_fetch` gives memory for `len` values. Entry: the slot lies inside
+        // SAFETY: V1: `__ubo_fetch` gives memory for `len` values. V2: the slot lies inside
         // `bytes`, and has a stride for each.
         unsafe { arrays::visit::<T, T::__UboAs, ByRules<Read, R>>(first.cast(), len, &at, &slot) };
         state.outcome("")
     };
+
     let name = type_of::<T>().name();
-    // SAFETY: Ownership: a read that did not fail has initialised all values.
+    // SAFETY: `read` gives `Ok` only if the visit did not fail, and then it has initialised all
+    // values (Ownership).
     unsafe { <[T] as super::fetch::Fetch>::__ubo_fetch(name, bytes.len() / stride, read) }
 }

@@ -1,4 +1,8 @@
-//! What a read builds: a part's own type, or a vector of elements.
+//! The memory that a read of a part or a list builds in: one value, or a vector of elements.
+//!
+//! A path to one value gives that value, and a path to a range gives a `Vec`; [`Fetch`] hides the
+//! difference. A vector's length can come from a buffer's bytes, so running out of memory for it is
+//! an error, and not an abort.
 
 use std::vec::Vec;
 
@@ -7,11 +11,11 @@ use crate::error::{Cause, Error, Refusal};
 use crate::pack::walk::cursor::Cursor;
 use crate::pack::walk::slots::Slot;
 
-/// What `get` and `read_field` can read: any part, or a range of them. No other type can implement
-/// it.
+/// A type that `get` and `read_field` can read from a block: the type of any
+/// [`Field`](crate::Field). You need it only as a bound in generic code, and cannot implement it.
 ///
 /// ```
-/// use ubo_core::{Error, Fetch, Field, Layout, UniformBlock};
+/// use ubo_core::{Error, Fetch, Field, Layout, UniformBlock, field};
 ///
 /// fn peek<T: UniformBlock, V: Fetch + ?Sized>(
 ///     layout: &Layout<T>,
@@ -20,9 +24,21 @@ use crate::pack::walk::slots::Slot;
 /// ) -> Result<V::Owned, Error> {
 ///     layout.read_field(field, bytes)
 /// }
+///
+/// #[derive(UniformBlock)]
+/// #[ubo(layout = "std140")]
+/// struct Blur {
+///     taps: [f32; 5],
+/// }
+///
+/// let layout = Layout::<Blur>::fixed();
+/// let bytes = Blur { taps: [1.0, 2.0, 3.0, 4.0, 5.0] }.to_std140();
+/// assert_eq!(peek(&layout, field!(Blur, taps[1]), &bytes)?, 2.0);
+/// assert_eq!(peek(&layout, field!(Blur, taps[3..]), &bytes)?, vec![4.0, 5.0]);
+/// # Ok::<(), Error>(())
 /// ```
-pub trait Fetch: Sealed {
-    /// The part's own type, or a `Vec` for a range.
+pub trait Fetch: SealedFetch {
+    /// What a read gives: the field's own type, or a `Vec` for a range.
     type Owned;
 
     /// Gives `read` memory for the value's elements, and their number: `len` for a slice, and
@@ -39,9 +55,10 @@ pub trait Fetch: Sealed {
     ) -> Result<Self::Owned, Error>;
 }
 
-pub trait Sealed {}
-impl<V> Sealed for V {}
-impl<V> Sealed for [V] {}
+/// No other crate can name this, so none can implement [`Fetch`].
+pub trait SealedFetch {}
+impl<V> SealedFetch for V {}
+impl<V> SealedFetch for [V] {}
 
 impl<V> Fetch for V {
     type Owned = V;
@@ -51,7 +68,8 @@ impl<V> Fetch for V {
         _: usize,
         read: impl FnOnce(*mut u8, usize) -> Result<(), Error>,
     ) -> Result<V, Error> {
-        // SAFETY: if `read` returns `Ok`, it has initialised the one element.
+        // SAFETY: the caller vouches that `read` returns `Ok` only once it has initialised the one
+        // element, which is the whole value.
         unsafe { build(|value: *mut V| read(value.cast(), 1)) }
     }
 }
@@ -68,14 +86,15 @@ impl<V> Fetch for [V] {
         let cause = Cause::OutOfMemory { bytes: len.saturating_mul(size_of::<V>()) };
         elements.try_reserve_exact(len).map_err(|_| Refusal { field, cause }.into_error())?;
         read(elements.as_mut_ptr().cast(), len)?;
-        // SAFETY: `read` returned `Ok`, so it has initialised `len` elements.
+        // SAFETY: room for `len` elements was reserved. `read` returned `Ok`, so it has initialised
+        // them.
         unsafe { elements.set_len(len) };
         Ok(elements)
     }
 }
 
-/// Gives `read` memory for `len` elements, in the middle of a visit. `None` if the visit has failed
-/// afterwards, as it does in `slot` if memory runs out.
+/// Gives `read` memory for `len` elements, in the middle of a visit, and returns them. Gives `None`
+/// if the visit has failed by then. If memory runs out, it makes the visit fail in `slot`.
 ///
 /// # Safety
 ///
@@ -94,7 +113,8 @@ pub(in crate::pack) unsafe fn read_vec<T>(
     if at.state().has_failed() {
         return None;
     }
-    // SAFETY: the visit has not failed, so `read` ran and initialised `len` elements.
+    // SAFETY: the visit has not failed, so room for `len` elements was reserved, and `read` ran and
+    // initialised them.
     unsafe { elements.set_len(len) };
     Some(elements)
 }

@@ -1,4 +1,8 @@
-//! The safe ways into the kernel for a whole block under constant rules.
+//! The safe ways into the kernel for a whole block under constant rules. `to_std140`,
+//! `write_fixed`, `read_fixed` and their like all end here.
+//!
+//! The rules are the type parameter `R`, so every offset is a constant. For a block with no lists,
+//! a write is one comparison of the length, and then straight-line stores.
 
 use core::mem::MaybeUninit;
 
@@ -15,7 +19,7 @@ use crate::pack::walk::slots::Slot;
 use crate::pack::walk::state::VisitState;
 use crate::pack::walk::visit::visit_struct;
 
-/// The bytes that `value` takes under `R`.
+/// The bytes that `value` takes under `R`. Fails if a list is longer than its `max`.
 #[inline]
 pub(crate) fn fixed_size<T: Derived, R: ConstantRules>(value: &T) -> Result<usize, Error> {
     let tail_len = Measured::new(value)?.tail_len;
@@ -30,21 +34,26 @@ pub(crate) fn write_fixed<T: Derived, R: ConstantRules>(
 ) -> Result<(), Error> {
     let bytes = out.__ubo_bytes();
     if let Some(write) = only_if!(type_of::<T>().has_lists(), write_with_lists::<T, R>(_, _)) {
-        // SAFETY: `out` is not used again.
+        // SAFETY: `bytes` are those of `out`, which is alive and is not used again.
         return unsafe { write(value, bytes) };
     }
+
     // With no list there is no state, and nothing can fail once the length is checked.
     let slot = const { &Slot::here(R::RULES.block_size(type_of::<T>())) };
     if bytes.len() < slot.capacity {
         return Err(Error::short_slice(type_of::<T>(), slot.capacity, bytes.len()));
     }
+
     let (value, bytes) = (&raw const *value as *mut T, bytes as *mut u8);
     let at = Cursor { bytes, end: add!(bytes, slot.capacity), places: &[], state: None };
-    // SAFETY: V1: the value is borrowed. Entry: `out` has the slot, and there is no run-time array.
+    // SAFETY: V1: the value is borrowed. V2: `out` is writable, and has the slot's bytes, as was
+    // checked above. There is no run-time array to need more.
     unsafe { visit_struct::<T, T::__UboAs, ByRules<Write, R>>(value, &at, slot) };
     Ok(())
 }
 
+/// The rest of [`write_fixed`], for a block that has lists to measure first.
+///
 /// # Safety
 ///
 /// `bytes` are those of a [`Destination`] that is still borrowed.
@@ -53,7 +62,8 @@ unsafe fn write_with_lists<T: Derived, R: ConstantRules>(
     value: &T,
     bytes: *mut [u8],
 ) -> Result<(), Error> {
-    // SAFETY: nothing else reaches a destination's bytes, and they may be uninitialised.
+    // SAFETY: a destination's bytes are writable, and nothing else reaches them while it is
+    // borrowed. `MaybeUninit` allows them to be uninitialised.
     let out = unsafe { &mut *(bytes as *mut [MaybeUninit<u8>]) };
     write_measured::<T, R>(&Measured::new(value)?, out)
 }
@@ -69,11 +79,13 @@ fn write_measured<T: Derived, R: ConstantRules>(
     if bytes.len() < needed {
         return Err(Error::short_slice(type_of::<T>(), needed, bytes.len()));
     }
+
     let state = VisitState { tail_len, ..VisitState::default() };
     let at = Cursor::new(bytes.cast(), needed, Some(&state));
     let (value, slot) = (&raw const *value as *mut T, &Slot::here(size.head));
-    // SAFETY: V1: the value is borrowed. Entry: `needed` covers the slot, the `tail_len` elements
-    // after it, and the padding after those.
+    // SAFETY: V1: the value is borrowed. V2: `out` has `needed` writable bytes, as was checked
+    // above. That covers the slot, the `tail_len` elements after it, and the padding after those,
+    // which is what is zeroed.
     unsafe {
         visit_struct::<T, T::__UboAs, ByRules<Write, R>>(value, &at, slot);
         zero!(at.bytes, size.unpadded(tail_len), needed);
@@ -89,12 +101,14 @@ pub(crate) fn to_vec<T: Derived, R: ConstantRules>(value: &T) -> Result<std::vec
     let size = const { BlockSize::by_rules(type_of::<T>(), R::RULES) }.padded(value.tail_len);
     let mut bytes = std::vec::Vec::with_capacity(size);
     write_measured::<T, R>(&value, bytes.spare_capacity_mut())?;
-    // SAFETY: Tiling: the write has filled the padded size for the length that was measured.
+    // SAFETY: the vector has room for `size` bytes. The write succeeded, so by Tiling it has filled
+    // the padded size for the length that was measured, which is `size`.
     unsafe { bytes.set_len(size) };
     Ok(bytes)
 }
 
-/// The bytes of `value` under `R`, as an array of exactly their size.
+/// The bytes of `value` under `R`, as an array of exactly their size. Panics if a list is longer
+/// than its `max`.
 #[inline(always)]
 #[track_caller]
 pub fn to_array<T: Derived, R: ConstantRules, const N: usize>(value: &T, _: R) -> [u8; N] {
@@ -106,15 +120,16 @@ pub fn to_array<T: Derived, R: ConstantRules, const N: usize>(value: &T, _: R) -
     if let Err(error) = write_fixed::<T, R>(value, &mut bytes) {
         panic!("{error}");
     }
-    // SAFETY: Tiling: the block takes `N` bytes, and the write has filled every one.
+    // SAFETY: the block takes `N` bytes, as the constant above asserts. The write succeeded, so by
+    // Tiling it has filled every one.
     unsafe { core::ptr::read((&raw const bytes).cast()) }
 }
 
 /// Reads a block under `R`. A run-time array takes as many elements as fit.
 #[inline(always)]
 pub(crate) fn read_fixed<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
-    // Through a pointer, LLVM inlines the call and not rustc, which would forget that `bytes` are
-    // apart from the result. A large array would be copied twice then.
+    // A call through a function pointer is inlined by LLVM, and not earlier by rustc, which would
+    // forget that `bytes` do not overlap the result. A large array would be copied twice then.
     (const { read_by_rules::<T, R> as fn(&[u8]) -> _ })(bytes)
 }
 
@@ -124,10 +139,12 @@ fn read_by_rules<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error>
     let Some(tail_len) = size.len_in(bytes) else {
         return Err(Error::short_slice(type_of::<T>(), size.head, bytes.len()));
     };
+
     let state = VisitState { tail_len, ..VisitState::default() };
     let at = Cursor::new(bytes.as_ptr().cast_mut(), size.unpadded(tail_len), Some(&state));
-    // SAFETY: V1: both builders give memory for a value. Entry: the head and `tail_len` elements
-    // lie inside `bytes`. Ownership: the visit initialises the value or fails.
+    // SAFETY: V1: both builders give memory for a value. V2: `len_in` has found that the head and
+    // `tail_len` elements lie inside `bytes`, and a read stores nothing there. As the builders
+    // need, `read_block` gives `Ok` only with a whole value (Ownership), and always for plain data.
     unsafe {
         let read = |value| read_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(size.head));
         match const { wide::is_few_moves::<ByRules<Read, R>>(type_of::<T>()) } {

@@ -1,5 +1,10 @@
-//! The safe ways into the kernel for a value in a block that has no struct. Each takes the block's
-//! bytes from the value's start on.
+//! The safe ways into the kernel for one value in a block that has no struct, as a `DynamicBlock`
+//! sets and gets them by name.
+//!
+//! The caller finds a member's place in the schema. [`Located`] checks once that the place fits the
+//! Rust type, and can then write and read it with no more than a check of the length.
+//! [`LocatedArray`] does the same for a slice. Each method takes the block's bytes from the value's
+//! start on, and panics if they are too few.
 
 use core::marker::PhantomData;
 use std::vec::Vec;
@@ -23,13 +28,13 @@ use crate::pack::walk::visit::Pack;
 /// What errors call a value that is in no field.
 const NAME: &str = "value";
 
-/// A checked place for one `E`.
+/// A place that was checked to fit one `E`. Its offset is 0.
 pub struct Located<E> {
     place: Place,
     element: Invariant<E>,
 }
 
-/// A checked place for an array of `E`.
+/// A place that was checked to fit an array of `E`.
 pub struct LocatedArray<E>(Located<E>);
 
 impl<E> Clone for Located<E> {
@@ -45,7 +50,8 @@ impl<E> Clone for LocatedArray<E> {
 }
 
 impl<E: Pack> Located<E> {
-    /// `None` unless `place` is one for `E`. Its own offset does not count.
+    /// `None` unless `place` fits `E`, and `E` has no run-time array. The place's own offset is
+    /// ignored.
     #[inline]
     pub(crate) fn new(place: Place) -> Option<Self> {
         Located::checked(place, E::__UBO_TYPE)
@@ -61,6 +67,7 @@ impl<E: Pack> Located<E> {
         (shape.basic() == Some(basic)).then(|| Located { place: place(), element: PhantomData })
     }
 
+    /// `None` unless `place` fits `ty`, which is the description of `E`, or of an array of `E`.
     #[inline]
     fn checked(mut place: Place, ty: &Type) -> Option<Self> {
         place.offset = 0;
@@ -73,20 +80,23 @@ impl<E: Pack> Located<E> {
         self.place.padded_len
     }
 
-    /// Fails if a list is too long, and nothing is written then.
+    /// Writes `value`. Fails if a list is too long, and nothing is written then.
     #[inline(always)]
     pub(crate) fn write(&self, value: &E, out: &mut [u8]) -> Result<(), Error> {
         let out = &mut out[..self.padded_len()];
         let value = core::ptr::from_ref(value).cast_mut();
         let state = const { E::__UBO_TYPE.has_lists() }.then(VisitState::default);
         if let Some(state) = &state {
-            // SAFETY: V1: the value is borrowed.
+            // SAFETY: V1: `value` is a shared reference to one `E`, and measuring needs no more.
             unsafe { arrays::measure::<E, Natural>(value, 1, &Run::one(&self.place, 0), state) };
             state.outcome(NAME)?;
+            // A write under a table leaves the unused elements of a list alone, so zero them.
             self.place.for_each_piece(0, 0, &mut |piece| out[piece].fill(0));
         }
+
         let at = self.cursor(out.as_mut_ptr(), state.as_ref());
-        // SAFETY: V1: the value is borrowed. Fit, and Entry: `out` has the place's bytes.
+        // SAFETY: V1: the value is borrowed. V2: the place was checked for `E` (Fit), and `out` was
+        // cut to its `padded_len` above.
         unsafe { E::__ubo_visit::<ByTable<Write>>(value, &at, const { &Slot::here(0) }) };
         state.map_or(Ok(()), |state| state.outcome(NAME))
     }
@@ -95,8 +105,9 @@ impl<E: Pack> Located<E> {
     pub(crate) fn read(&self, bytes: &[u8]) -> Result<E, Error> {
         let state = VisitState::default();
         let at = self.cursor(bytes[..self.padded_len()].as_ptr().cast_mut(), Some(&state));
-        // SAFETY: V1: `build` gives memory for a value. Fit, and Entry: `bytes` has the place's
-        // bytes. Ownership: the visit initialises the value or fails.
+        // SAFETY: V1: `build` gives memory for a value. V2: the place was checked for `E` (Fit),
+        // and `bytes` was cut to its `padded_len` above. The closure gives `Ok` only if the visit
+        // did not fail, and then it has initialised the value (Ownership).
         unsafe {
             build(|value| {
                 E::__ubo_visit::<ByTable<Read>>(value, &at, const { &Slot::here(0) });
@@ -127,6 +138,7 @@ impl<E: Pack> LocatedArray<E> {
     #[inline]
     pub(crate) fn padded_len(&self, len: usize) -> usize {
         match self.0.place.shape {
+            // This count marks a run-time array.
             Shape::Even { count: usize::MAX, stride, .. } => len.saturating_mul(stride),
             _ => self.0.place.padded_len,
         }
@@ -136,7 +148,8 @@ impl<E: Pack> LocatedArray<E> {
     #[inline]
     pub(crate) fn measure(&self, elements: &[E]) -> Result<(), Error> {
         let state = VisitState::default();
-        // SAFETY: V1: the elements are borrowed.
+        // SAFETY: V1: the pointer and the length are those of a borrowed slice, and measuring needs
+        // no more.
         unsafe {
             arrays::measure::<E, Natural>(
                 elements.as_ptr().cast_mut(),
@@ -153,16 +166,20 @@ impl<E: Pack> LocatedArray<E> {
     pub(crate) fn write(&self, elements: &[E], out: &mut [u8]) -> Result<(), Error> {
         let len = elements.len();
         let out = &mut out[..self.padded_len(len)];
-        // A table leaves the unused elements of a list alone.
+
+        // Zero the elements that the write leaves alone. If they hold lists, it may leave some
+        // bytes of any element alone, so all are zeroed.
         let unused = if const { E::__UBO_TYPE.has_lists() } { 0 } else { len };
         for index in unused..if self.0.place.is_tail() { len } else { self.run().count } {
             let (place, start) = self.0.place.element(index);
             place.for_each_piece(start, 0, &mut |piece| out[piece].fill(0));
         }
+
         let state = const { E::__UBO_TYPE.has_lists() }.then(VisitState::default);
         let at = Cursor::new(out.as_mut_ptr(), out.len(), state.as_ref());
-        // SAFETY: V1: the elements are borrowed. Fit, and Entry: `out` has the bytes of that many
-        // elements, or of all that the run has.
+        // SAFETY: V1: the elements are borrowed. V2: the run's places were checked for `E` (Fit).
+        // `out` was cut above to the whole array, or for a run-time array to `len` strides. Any
+        // state is new, so the visit has not failed.
         unsafe {
             arrays::by_table::<E, Natural, ByTable<Write>>(
                 elements.as_ptr().cast_mut(),
@@ -174,12 +191,14 @@ impl<E: Pack> LocatedArray<E> {
         state.map_or(Ok(()), |state| state.outcome(NAME))
     }
 
+    /// Reads `len` elements. Those that the program's array lacks are zeros.
     pub(crate) fn read(&self, len: usize, bytes: &[u8]) -> Result<Vec<E>, Error> {
         let bytes = &bytes[..self.padded_len(len)];
         let state = VisitState::default();
         let at = Cursor::new(bytes.as_ptr().cast_mut(), bytes.len(), Some(&state));
-        // SAFETY: V1: `__ubo_fetch` gives memory for `len` elements. Fit, and Entry: `bytes` has
-        // their places. Ownership: the visit initialises the elements or fails.
+        // SAFETY: V1: `__ubo_fetch` gives memory for `len` elements. V2: the run's places were
+        // checked for `E` (Fit), and `bytes` was cut above to cover them. The state is new, and the
+        // closure gives `Ok` only if the visit has initialised the elements (Ownership).
         unsafe {
             <[E]>::__ubo_fetch(NAME, len, |first, len| {
                 arrays::by_table::<E, Natural, ByTable<Read>>(first.cast(), len, &at, &self.run());

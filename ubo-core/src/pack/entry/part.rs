@@ -1,4 +1,9 @@
-//! A path, followed through a table: the safe ways into the kernel for one part of a block.
+//! The safe ways into the kernel for one *part* of a block: what a path such as
+//! `field!(Scene, lights[2].color)` names.
+//!
+//! [`Table::part`] follows the path through a table, and gives a [`Part`]. That knows which of the
+//! block's bytes are its own, and writes or reads them in a *window*: a slice that holds only some
+//! of the block. So a caller can upload or download a few bytes of a large buffer.
 //!
 //! Every part is a run of elements. A range has any number, and any other part has one.
 
@@ -21,24 +26,28 @@ use crate::pack::walk::verbatim::VerbatimBytes;
 
 /// The part of a block that a [`Field`] names.
 pub(crate) struct Part<'a, V: ?Sized> {
+    /// Where the path leads in the table.
     reached: Reached<'a>,
-    /// The elements of the block's run-time array. `None` if nothing limits them.
+    /// The length of the block's run-time array. `None` if nothing limits it.
     tail_len: Option<usize>,
+    /// This and `elements` are the [`Field`]'s own.
     access: &'static Access,
     elements: fn(&V) -> (*const u8, usize),
     name: &'static str,
     invariant: crate::pack::walk::derived::Invariant<V>,
 }
 
-/// What a part that is a count may hold.
+/// The limits on a part that is a list's count.
 pub(crate) struct Count {
-    /// The elements that its list has in Rust, or in the buffer.
+    /// The highest count that is allowed: the list's `max`, or else the length of its array in the
+    /// program or the buffer.
     pub max: usize,
-    /// The elements that the program has.
+    /// How many elements the program has, which may be fewer.
     pub in_program: usize,
 }
 
 impl<T: Derived> Table<T> {
+    /// Follows `field` through this table, in a block whose run-time array has `tail_len` elements.
     /// Fails if an index or a range is out of bounds.
     #[inline(always)]
     pub fn part<V: ?Sized>(
@@ -66,6 +75,7 @@ impl<T: Derived> Table<T> {
         if !self.part(&whole, most)?.is_tail() {
             return self.part(field, most);
         }
+
         let needed = match field.route.range {
             Some((_, Some(end))) => end,
             Some((start, None)) => start.saturating_add((field.elements)(value).1),
@@ -86,12 +96,14 @@ impl<V: ?Sized> Part<'_, V> {
         self.name
     }
 
-    /// Whether other columns of its matrix lie inside its bounds.
+    /// Whether this is a column of a row-major matrix, so that scalars of the other columns lie
+    /// inside its bounds.
     pub fn is_interleaved(&self) -> bool {
         self.reached.is_interleaved
     }
 
-    /// Whether a write that need not keep the padding leaves no byte of its bounds alone.
+    /// Whether a write without `keeps_padding` fills every byte of the part's bounds, so that they
+    /// need no zeroing first.
     pub fn writes_its_padding(&self) -> bool {
         Filling::of(self.outermost_run().constant).is_some()
     }
@@ -123,28 +135,33 @@ impl<V: ?Sized> Part<'_, V> {
         self.bounds().map(|(bytes, _)| bytes.start).or(is_empty.then_some(run.start))
     }
 
-    /// The bytes from its first scalar to the end of its last, and the end of the padding that a
-    /// write may fill. `None` if it has no bytes.
+    /// The part's bytes, from its first scalar to the end of its last, and then the end of the
+    /// padding that a write may fill. `None` if it has no bytes.
     #[inline]
     pub fn bounds(&self) -> Option<(Range<usize>, usize)> {
         let run = self.outermost_run();
+        // First find the least start and the greatest ends among the places, which may be in any
+        // order.
         let mut present = run.places.iter().filter(|place| run.count > 0 && !place.is_absent());
         let ends = |place: &Place| {
             (place.offset, place.offset.saturating_add(place.len), place.offset + place.padded_len)
         };
         let first = ends(present.next()?);
-        let (start, end, padded_len) =
+        let (start, end, padded_end) =
             present.map(ends).fold(first, |a, b| (a.0.min(b.0), a.1.max(b.1), a.2.max(b.2)));
+
+        // With a stride, that was the first element alone, and the ends count from the last one. An
+        // element that obeys a standard owns its whole stride.
         let stride = run.stride.unwrap_or(0);
         let last = run.start.saturating_add(stride.saturating_mul(run.count - 1));
-        let padded_len = if run.constant.is_some() { stride } else { padded_len };
+        let padded_end = if run.constant.is_some() { stride } else { padded_end };
         Some((
-            run.start.saturating_add(start)..last.saturating_add(end.min(padded_len)),
-            last.saturating_add(padded_len),
+            run.start.saturating_add(start)..last.saturating_add(end.min(padded_end)),
+            last.saturating_add(padded_end),
         ))
     }
 
-    /// Visits each stretch of the part's scalars with no gap in it.
+    /// Calls `visit` with each stretch of the part's scalars that has no gap in it.
     pub fn for_each_piece(&self, visit: &mut dyn FnMut(Range<usize>)) {
         let run = self.reached.run();
         for index in 0..run.count {
@@ -161,7 +178,7 @@ impl<V: ?Sized> Part<'_, V> {
         self.reached.parent.filter(|_| is_list).into_iter().flat_map(Parent::counts)
     }
 
-    /// `Some` if this is a count.
+    /// If this part is a list's count, the limits on its value.
     #[inline]
     pub fn as_count(&self) -> Option<Count> {
         let Parent { members, place, index, .. } = self.reached.parent?;
@@ -185,15 +202,18 @@ impl<V: ?Sized> Part<'_, V> {
         if len != self.reached.len {
             return Err(wrong(len, self.reached.len));
         }
+
         let bytes = core::ptr::slice_from_raw_parts(first, size_of_val(value));
         let mut measured = Measured {
             value,
             tail_len: 0,
             verbatim: Some(VerbatimBytes { bytes, standards: self.access.verbatim }),
         };
+
         if let Some(measure) = self.access.measure {
             let state = VisitState::default();
-            // SAFETY: V1: the value is borrowed. Route: `measure` is for the elements of this `V`.
+            // SAFETY: V1: `first` and `len` are the elements of the borrowed value. The `Field`
+            // made `measure` for the type of those elements (Route).
             unsafe { measure(first.cast_mut(), len, &self.reached.run(), &state) };
             state.outcome(self.name)?;
             if self.is_tail() {
@@ -207,18 +227,20 @@ impl<V: ?Sized> Part<'_, V> {
         Ok(measured)
     }
 
-    /// The part's offset, bytes and number of elements, if the user's own memory holds them as they
-    /// are.
+    /// If the user's own memory holds the part's bytes as they are, gives its offset in the block,
+    /// those bytes, and its number of elements.
     #[inline]
     pub fn verbatim<'v>(&self, value: &Measured<'v, V>) -> Option<(usize, &'v [u8], usize)> {
         let run = self.outermost_run();
-        // SAFETY: a `Measured` borrows its value for `'v`.
+        // SAFETY: the bytes were noted while measuring the value, which the `Measured` borrows for
+        // `'v`.
         let bytes = unsafe { value.verbatim?.under(run.constant) }?;
         Some((run.start, bytes.get(..run.count * run.stride?)?, run.count))
     }
 
-    /// Writes the part into `window`, which holds the block's bytes from `start` on and covers the
-    /// part's bounds. Unused elements of a list are left alone. Gives the count, if this is a list.
+    /// Writes the part into `window`, which holds the block's bytes from `start` on. Panics unless
+    /// that covers the part's bounds. Unused elements of a list are left alone, and with
+    /// `keeps_padding`, so is padding. If the part is a list, gives the number for its count.
     pub fn write(
         &self,
         value: &Measured<'_, V>,
@@ -227,6 +249,8 @@ impl<V: ?Sized> Part<'_, V> {
         window: &mut [u8],
     ) -> Result<usize, Error> {
         let (first, len) = (self.elements)(value.value);
+        // With no known length, `bounds` covers no element, so none may be written. An array that
+        // the program lacks touches no bytes, so there the value's own length is accepted.
         let tail_len = self.tail_len.unwrap_or(if self.reached.first().is_absent() {
             value.tail_len
         } else {
@@ -234,13 +258,16 @@ impl<V: ?Sized> Part<'_, V> {
         });
         let state = VisitState { tail_len, keeps_padding, ..VisitState::default() };
         let at = self.cursor(start, window.len(), window.as_mut_ptr(), &state);
-        // SAFETY: V1: the value is borrowed. Route: the function is for the elements of this `V`,
-        // and the places fit them. Entry: `cursor` has checked that the window covers those places.
+        // SAFETY: V1: `first` and `len` are the elements of the borrowed value. V2: the `Field`
+        // made the function for their type, and the run's places fit it (Route). `cursor` has
+        // checked that the window covers those places. The state is new, so the visit has not
+        // failed.
         unsafe { (self.access.write)(first.cast_mut(), len, &at, &self.reached.run()) };
         state.outcome(self.name).map(|()| state.list_len.get())
     }
 
-    /// Reads the part from such a window. A list is cut to `count`.
+    /// Reads the part from `window`, which is as for [`write`](Self::write). A list is cut to
+    /// `count`.
     pub fn read(&self, count: Option<i32>, start: usize, window: &[u8]) -> Result<V::Owned, Error>
     where
         V: Fetch,
@@ -253,17 +280,20 @@ impl<V: ?Sized> Part<'_, V> {
         };
         let at = self.cursor(start, window.len(), window.as_ptr().cast_mut(), &state);
         let read = |first, len| {
-            // SAFETY: V1: `__ubo_fetch` gives memory for `len` elements. Route: the places fit
-            // them. Entry: `cursor` has checked that the window covers those places.
+            // SAFETY: V1: `__ubo_fetch` gives memory for `len` elements. V2: the `Field` made the
+            // function for their type, and the run's places fit it (Route). `cursor` has checked
+            // that the window covers those places. The state is new, so the visit has not failed.
             unsafe { (self.access.read)(first, len, &at, &self.reached.run()) };
             state.outcome(self.name)
         };
-        // SAFETY: Ownership: a read that did not fail has initialised the elements.
+        // SAFETY: `read` gives `Ok` only if the visit did not fail, and then it has initialised the
+        // elements (Ownership).
         unsafe { V::__ubo_fetch(self.name, self.reached.len, read) }
     }
 
-    /// A cursor at where the block would start, around a window of `len` bytes that must cover the
-    /// part.
+    /// A cursor at where the block would start, if `window` is its `len` bytes from `start` on.
+    /// That address may lie before the window, but the part's places lead back inside. Panics
+    /// unless the window covers the part's bounds.
     #[inline]
     fn cursor<'s>(
         &self,
@@ -273,6 +303,7 @@ impl<V: ?Sized> Part<'_, V> {
         state: &'s VisitState,
     ) -> Cursor<'s> {
         if let Some((bytes, end)) = self.bounds() {
+            // An end of `usize::MAX` has saturated, so it is not the true end.
             assert!(start <= bytes.start && end < usize::MAX && end - start <= len);
         }
         Cursor { bytes: window.wrapping_sub(start), ..Cursor::new(window, len, Some(state)) }

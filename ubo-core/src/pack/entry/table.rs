@@ -1,4 +1,10 @@
-//! The checked table of places, and the safe ways into the kernel for a whole block under one.
+//! The safe ways into the kernel for a whole block under a table: the offsets that one shader
+//! program uses. A `Layout<T>` holds a [`Table<T>`], which was checked once, by
+//! `bounds/checked.rs`.
+//!
+//! Most tables are exactly what std140 or another standard gives, and a write or a read then runs
+//! that standard's constant code. Otherwise a write first zeros the block, since a table says
+//! nothing of padding, and then stores each value at its place.
 
 use core::marker::PhantomData;
 
@@ -12,6 +18,7 @@ use crate::pack::bounds::checked::{CheckedTable, LONGEST_INLINE_CLEAR};
 use crate::pack::bounds::run::Filling;
 use crate::pack::bounds::size::Padding;
 use crate::pack::paths::route::Parent;
+use crate::pack::walk::bytes::VEC4_BYTES;
 use crate::pack::walk::cursor::Cursor;
 use crate::pack::walk::derived::{Derived, Invariant, type_of};
 use crate::pack::walk::pass::{
@@ -36,6 +43,7 @@ impl<T> Clone for Table<T> {
 }
 
 impl<T> Table<T> {
+    /// The place of the block itself.
     pub fn root(&self) -> &Place {
         &self.checked.root
     }
@@ -46,19 +54,21 @@ impl<T> Table<T> {
         self.checked.size.head
     }
 
+    /// The bytes between the elements of the run-time array, if the program has one.
     #[inline]
     pub fn stride(&self) -> Option<usize> {
         self.checked.size.stride
     }
 
+    /// The bytes that a write fills if the run-time array has `tail_len` elements.
     #[inline]
     pub fn size_for(&self, tail_len: usize) -> usize {
         self.checked.size.padded(tail_len)
     }
 }
 
-/// Whether `T` gets constant code for `standard`. Each one makes its build longer, so a block that
-/// is for GL gets both of GL's, and any other only its own.
+/// Whether `T` gets constant code for `standard`. Each standard makes the user's build longer, so a
+/// block that is for GL gets std140 and std430, and any other only its own.
 const fn has_code_for<T: Derived>(standard: Standard) -> bool {
     match T::__UBO_OPTIONS.layout.standard() {
         _ if type_of::<T>().has_open_lists() => false,
@@ -67,8 +77,8 @@ const fn has_code_for<T: Derived>(standard: Standard) -> bool {
     }
 }
 
-/// Runs `$constant` with `$rules` as the type of the standard that the table obeys, or else
-/// `$other`.
+/// If the table obeys a standard that `T` has code for, runs `$constant`, with `$rules` as the type
+/// of that standard's rules. Otherwise it runs `$other`.
 macro_rules! by_standard {
     ($table:expr, $rules:ident => $constant:expr, $other:expr) => {
         by_standard!(
@@ -95,7 +105,8 @@ impl<T: Derived> Table<T> {
         Some(Table { checked, block: PhantomData })
     }
 
-    /// Has a write pad a run-time array that has a count, to `min_size` and to a multiple of 4.
+    /// From here on, a write pads the block to `min_size` and to whole words, as wgpu needs. That
+    /// applies only if the run-time array has a count.
     pub fn pad_for_wgpu(&mut self, min_size: usize) {
         let count = self.stride().and(self.tail_counts().next());
         self.checked.size.padding = count.map(|count_offset| Padding { min_size, count_offset });
@@ -149,7 +160,7 @@ impl<T: Derived> Table<T> {
     }
 
     /// Does what [`write`](Self::write) does, but does not zero the unused elements of lists again.
-    /// `longest_list` is what the last call left there, or `None` if `out` has changed since.
+    /// `longest_list` must be what the last call left in it, or `None` if `out` has changed since.
     #[inline(always)]
     pub fn rewrite(
         &self,
@@ -166,7 +177,8 @@ impl<T: Derived> Table<T> {
     /// The bytes from the run-time array's start to the block's end, if the user's own memory holds
     /// them as they are.
     pub fn verbatim_tail<'a>(&self, value: &Measured<'a, T>) -> Option<&'a [u8]> {
-        // SAFETY: a `Measured` borrows its value for `'a`.
+        // SAFETY: the bytes were noted while measuring the value, which the `Measured` borrows for
+        // `'a`.
         let bytes = unsafe { value.verbatim?.under(self.checked.tail_standard) }?;
         (self.size() + bytes.len() == self.size_of(value)).then_some(bytes)
     }
@@ -176,7 +188,8 @@ impl<T: Derived> Table<T> {
         self.write_with(value, true, None, out).map(drop)
     }
 
-    /// Gives the length of the longest list. `out` is initialised if there is a `zeros_from`.
+    /// Every write of a block. `skips_tail` and `zeros_from` are as in [`VisitState`], so `out`
+    /// must be initialised if there is a `zeros_from`. Gives the length of the longest list.
     #[inline(always)]
     fn write_with(
         &self,
@@ -190,6 +203,7 @@ impl<T: Derived> Table<T> {
         if bytes.len() < needed {
             return Err(Error::short_slice(type_of::<T>(), needed, bytes.len()));
         }
+
         let tail_len = value.tail_len;
         let value = &raw const *value.value as *mut T;
         let state = const { type_of::<T>().has_lists() }.then(|| VisitState {
@@ -199,9 +213,12 @@ impl<T: Derived> Table<T> {
             ..VisitState::default()
         });
         let at = Cursor::new(bytes as *mut u8, needed, state.as_ref());
-        // SAFETY: V1: the value is borrowed. Entry: `needed` covers the head, each element that is
-        // written, and the padding. A standard is only kept if it gives that stride, and that
-        // head as the block's own size or as its buffer's. Cover: the rest of a buffer is zeroed.
+
+        // SAFETY: V1: the value is borrowed. V2: `out` has `needed` writable bytes, as was checked
+        // above: the head, each element that is written, and the padding. Constant code stays
+        // within them, since a standard is only kept if it gives the table's stride, and its head
+        // as the block's own size or as its buffer's. Both clears end at `needed`, and zero what
+        // the visit leaves (Cover).
         unsafe {
             by_standard!(
                 self,
@@ -221,6 +238,8 @@ impl<T: Derived> Table<T> {
         state.map_or(Ok(0), |state| state.outcome("").map(|()| state.longest_list.get()))
     }
 
+    /// Zeros each byte that the visit may leave alone, and then visits the block by its places.
+    ///
     /// # Safety
     ///
     /// 1. `value` is valid as a shared reference.
@@ -238,26 +257,31 @@ impl<T: Derived> Table<T> {
             places: core::slice::from_ref(&checked.root),
             ..Cursor::new(bytes, needed, state)
         };
-        let usual = const { Rules::STD140.unchecked_block_size(type_of::<T>()) };
-        if takes_two_constant_clears(head, usual) {
-            // SAFETY: by 2, since `usual - ROW <= head` and `ROW <= head` put both inside the head.
-            // Cover: the second starts at or before `usual - ROW`, so they zero all of it.
+
+        let std140_size = const { Rules::STD140.unchecked_block_size(type_of::<T>()) };
+        if takes_two_constant_clears(head, std140_size) {
+            // SAFETY: by 2 the head is writable. The condition gives
+            // `std140_size - VEC4_BYTES <= head` and `VEC4_BYTES <= head`, so both clears lie
+            // inside it. Cover: it also gives `head <= std140_size`, so the second starts no later
+            // than the first ends.
             unsafe {
-                checked_zero!(at, bytes, 0, usual - ROW);
-                checked_zero!(at, add!(bytes, head - ROW), 0, ROW);
+                checked_zero!(at, bytes, 0, std140_size - VEC4_BYTES);
+                checked_zero!(at, add!(bytes, head - VEC4_BYTES), 0, VEC4_BYTES);
             }
         } else {
             for gap in &checked.gaps {
-                // SAFETY: by 2, since a gap lies inside the head.
+                // SAFETY: a gap lies inside the head, which by 2 is writable.
                 unsafe { checked_zero!(at, bytes, gap.start, gap.end) };
             }
         }
         if const { type_of::<T>().has_tail() } && Filling::of(checked.tail_standard).is_none() {
-            // SAFETY: by 2, `bytes` reaches to `needed`.
+            // SAFETY: the range ends at `needed`, so by 2 it is writable.
             unsafe { checked_zero!(at, bytes, head, needed) };
         }
+
         let slot = const { &Slot::here(0) };
-        // SAFETY: V1 by 1. Fit: the place was checked for `T`, and by 2 its bytes are there.
+        // SAFETY: V1: by 1 the value is borrowed. V2: the cursor has the root place, which was
+        // checked to fit `T` within the head (Fit). By 2 the head and the elements are writable.
         unsafe { visit_struct::<T, T::__UboAs, ByTable<Write>>(value, &at, slot) }
     }
 
@@ -271,9 +295,11 @@ impl<T: Derived> Table<T> {
         let len = self.checked.size.unpadded(state.tail_len);
         let at = Cursor { places, ..Cursor::new(bytes.as_ptr().cast_mut(), len, Some(&state)) };
         let slot = Slot::here(self.size());
-        // SAFETY: V1: `build_block` gives memory for a value. Entry: the head and `tail_len`
-        // elements lie inside `bytes`, and a standard is only kept if it gives that stride, and no
-        // more than that head. Ownership: the visit initialises the value or fails.
+        // SAFETY: V1: `build_block` gives memory for a value. V2: `len_in` has found that the head
+        // and `tail_len` elements lie inside `bytes`. The places fit within those (Fit), and a
+        // standard is only kept if it gives that stride, and no more than that head. As
+        // `build_block` needs, `read_block` gives `Ok` only with a whole value (Ownership), and
+        // always for plain data.
         unsafe {
             build_block(|value| {
                 by_standard!(
@@ -286,13 +312,11 @@ impl<T: Derived> Table<T> {
     }
 }
 
-/// The bytes of a `vec4`, which one store zeros.
-const ROW: usize = 16;
-
-/// Whether a head of `head` bytes is zeroed by two clears of constant lengths, which spare a call:
-/// one of `usual - ROW` bytes at its start, and one of a `ROW` at its end. `usual` is the block's
-/// size under std140, and a driver's is seldom more than a row below that.
+/// Whether a head of `head` bytes can be zeroed by two clears of constant lengths, which spare a
+/// call: one of `std140_size - VEC4_BYTES` at its start, and one of `VEC4_BYTES` at its end. A
+/// driver's size is seldom more than a `vec4` below the block's size under std140.
 #[inline(always)]
-fn takes_two_constant_clears(head: usize, usual: usize) -> bool {
-    (2 * ROW..=LONGEST_INLINE_CLEAR).contains(&usual) && (usual - ROW..=usual).contains(&head)
+fn takes_two_constant_clears(head: usize, std140_size: usize) -> bool {
+    (2 * VEC4_BYTES..=LONGEST_INLINE_CLEAR).contains(&std140_size)
+        && (std140_size - VEC4_BYTES..=std140_size).contains(&head)
 }

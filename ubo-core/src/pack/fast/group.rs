@@ -1,7 +1,12 @@
 //! Copies a [`Group`] of neighbouring members at once.
+//!
+//! In `{ vec3 a; float b; vec2 c; }` the three members may be 24 bytes in one stretch, both in Rust
+//! and in the block. `walk/slots.rs` finds such stretches while compiling. The visit of the first
+//! member then copies all 24 bytes and zeros the padding after them, and the visits of the others
+//! do nothing.
 
 use super::wide;
-use crate::pack::walk::bytes::store_padded_row;
+use crate::pack::walk::bytes::{VEC4_BYTES, WORD_BYTES, store_padded_vec4};
 use crate::pack::walk::cursor::Cursor;
 use crate::pack::walk::pass::Pass;
 use crate::pack::walk::slots::{Group, Slot};
@@ -17,16 +22,19 @@ pub(in crate::pack) unsafe fn visit<P: Pass>(value: *mut u8, at: &Cursor<'_>, sl
         return matches!(slot.group, Group::Follower);
     };
     let bytes = add!(at.bytes, slot.offset);
-    // SAFETY: V3: `value` reaches the group's `len` bytes, and `bytes` the `capacity` of its slots.
-    // Verbatim: those `len` bytes are the same on both sides.
+    // SAFETY: by V3, `value` reaches the group's `len` bytes, and `bytes` the `capacity` of its
+    // slots, which is no less. Those `len` bytes are the same on both sides (Verbatim).
+    // `store_padded_vec4` is called only if one to three words are left, and a whole `vec4` fits
+    // the capacity.
     unsafe {
-        let rows = len & !15;
+        // The bytes of the group that make whole `vec4`s.
+        let in_vec4s = len & !(VEC4_BYTES - 1);
         if const { P::READS } {
             wide::copy::<P>(bytes, value, len);
-        } else if len % 4 == 0 && rows < len && rows + 16 <= capacity {
-            wide::copy::<P>(value, bytes, rows);
-            store_padded_row(add!(value, rows), len - rows, add!(bytes, rows));
-            zero!(bytes, rows + 16, capacity);
+        } else if len % WORD_BYTES == 0 && in_vec4s < len && in_vec4s + VEC4_BYTES <= capacity {
+            wide::copy::<P>(value, bytes, in_vec4s);
+            store_padded_vec4(add!(value, in_vec4s), len - in_vec4s, add!(bytes, in_vec4s));
+            zero!(bytes, in_vec4s + VEC4_BYTES, capacity);
         } else {
             wide::copy::<P>(value, bytes, len);
             zero!(bytes, len, capacity);

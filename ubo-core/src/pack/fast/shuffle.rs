@@ -1,5 +1,9 @@
-//! Pads, unpads, reorders and transposes 32-bit words in vector registers. A constant plan says
-//! which word of which load goes where, and the optimiser turns those picks into shuffles.
+//! Moves a small value, or a few elements of an array, through vector registers. On the way it adds
+//! or removes padding, reorders fields, and transposes row-major matrices.
+//!
+//! A constant [`Plan`] says which lane of which load gives each stored word. The code here spells
+//! that out word by word, with no intrinsic, and the optimiser turns the picks into a few shuffle
+//! instructions. That is why a debug build never takes this path.
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
@@ -8,23 +12,32 @@ use core::mem::{MaybeUninit, transmute};
 
 use ubo_layout::Type;
 
-use super::plan::{Pick, Plan};
-use crate::pack::walk::bytes::Register;
+use super::plan::{MAX_WORDS, NARROW_LANES, Pick, Plan, WIDE_LANES};
+use crate::pack::walk::bytes::{Register, WORD_BYTES};
 use crate::pack::walk::pass::{OPTIMISES, Pass};
 
+/// A vector register of `WIDE_LANES` words.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 type WideRegister = core::arch::x86_64::__m256i;
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-type WideRegister = [u8; 32];
+type WideRegister = [u8; WIDE_LANES * WORD_BYTES];
 
-/// Moves one matrix or struct, or with `IN_ARRAY`, a few elements of an array.
+/// [`Shuffle::apply`] spells out its whole stores in rounds, so that one test skips each round that
+/// a plan does not need. It lists this many rounds, and this many stores in each.
+const ROUNDS: usize = 8;
+/// The words that one round stores.
+const ROUND_WORDS: usize = ROUNDS * WIDE_LANES;
+const _: () = assert!(ROUNDS * ROUND_WORDS == MAX_WORDS, "the rounds must cover any plan");
+
+/// Moves one matrix or struct of the type `D` in the pass `P`, or with `IN_ARRAY`, a few elements
+/// of an array. It is never built.
 pub(in crate::pack) struct Shuffle<D, P, const IN_ARRAY: bool>(PhantomData<(D, P)>);
 
-/// Stands for a type that is packed.
+/// Carries a description. It stands in for `Pack`, whose file imports this one.
 ///
 /// # Safety
 ///
-/// `TYPE` keeps to Description.
+/// `TYPE` is true of the memory of the type that `Self` stands for (Description).
 pub(in crate::pack) unsafe trait Described {
     const TYPE: &'static Type;
 }
@@ -35,72 +48,84 @@ impl<D: Described, P: Pass, const IN_ARRAY: bool> Shuffle<D, P, IN_ARRAY> {
         false => Plan::NONE,
     };
 
-    /// How many values [`run`](Self::run) moves. It is 0 where a shuffle is impossible or no gain.
+    /// How many values [`apply`](Self::apply) moves. It is 0 where a shuffle is impossible, or no
+    /// gain.
     pub const COUNT: usize = Self::PLAN.count;
 
     /// Writes or reads `COUNT` values, with all their padding.
     ///
     /// # Safety
     ///
-    /// `COUNT` is not 0. V1 holds for that many values in a row at `values`. V2 holds for `bytes`,
-    /// with a stride for each if `IN_ARRAY`, and otherwise for the value's `plan::packed_size`.
+    /// `COUNT` is not 0. V1 holds for that many values, side by side at `values`. V2 holds for
+    /// `bytes`, with a stride for each value if `IN_ARRAY`, and otherwise for the value's
+    /// `plan::packed_size`.
     #[inline(always)]
-    pub unsafe fn run(values: *mut u8, bytes: *mut u8) {
+    pub unsafe fn apply(values: *mut u8, bytes: *mut u8) {
         let (from, to) = if const { P::WRITES } { (values, bytes) } else { (bytes, values) };
+
         macro_rules! stores {
-            ($($high:literal)+) => {$(
-                if const { 64 * $high < Self::PLAN.to_words } {
-                    stores!($high: 0 1 2 3 4 5 6 7);
+            ($($round:literal)+) => {$(
+                if const { ROUND_WORDS * $round < Self::PLAN.to_words } {
+                    stores!($round: 0 1 2 3 4 5 6 7);
                 }
             )+};
-            ($high:literal: $($low:literal)+) => {$(
-                if const { 64 * $high + 8 * $low + 8 <= Self::PLAN.to_words } {
-                    store::<8>(from, to, Self::PLAN, 64 * $high + 8 * $low);
+            ($round:literal: $($nth:literal)+) => {$(
+                if const { ROUND_WORDS * $round + WIDE_LANES * ($nth + 1) <= Self::PLAN.to_words } {
+                    let first = ROUND_WORDS * $round + WIDE_LANES * $nth;
+                    store::<WIDE_LANES>(from, to, Self::PLAN, first);
                 }
             )+};
         }
-        // SAFETY: V1 and V2 give each side the words that the plan was made for, and the stores
-        // cover exactly its `to_words`. Description: what a read stores is a value.
+        // The words after the last whole store go in stores of halving size. Each size is one bit
+        // of `to_words`, and its store starts where the higher bits end.
+        macro_rules! rest {
+            ($($words:literal)+) => {$(
+                if const { Self::PLAN.to_words & $words != 0 } {
+                    store::<$words>(from, to, Self::PLAN, Self::PLAN.to_words & !(2 * $words - 1));
+                }
+            )+};
+        }
+        // SAFETY: the values (V1) and the bytes (V2) have the words that the plan was made for, and
+        // the stores cover exactly its `to_words`. A read stores each number and each `bool` at its
+        // offset in plain data (Description), so the result is a value.
         unsafe {
             stores!(0 1 2 3 4 5 6 7);
-            if const { Self::PLAN.to_words % 8 >= 4 } {
-                store::<4>(from, to, Self::PLAN, Self::PLAN.to_words & !7);
-            }
-            if const { Self::PLAN.to_words % 4 >= 2 } {
-                store::<2>(from, to, Self::PLAN, Self::PLAN.to_words & !3);
-            }
-            if const { Self::PLAN.to_words % 2 == 1 } {
-                store::<1>(from, to, Self::PLAN, Self::PLAN.to_words - 1);
-            }
+            rest!(4 2 1);
         }
     }
 }
 
-/// Stores the `N` words from `first` on, at once.
+/// Stores the `N` words from word `first` on, at once. `N` is 8, 4, 2 or 1.
 ///
 /// # Safety
 ///
-/// `from` has the words that `plan` was made for, and `to` has these.
+/// `from` has the words that `plan` was made for, and those `N` words of `to` are writable.
 #[inline(always)]
 unsafe fn store<const N: usize>(from: *const u8, to: *mut u8, plan: &Plan, first: usize) {
     macro_rules! store {
         ($ty:ty: $($lane:literal)+) => {
-            put!($ty, add!(to, 4 * first), transmute([$(word(from, plan, first + $lane)),+]))
+            put!(
+                $ty,
+                add!(to, WORD_BYTES * first),
+                transmute([$(word(from, plan, first + $lane)),+])
+            )
         };
     }
-    // SAFETY: both sides have their words, and any words are a register.
+    // SAFETY: the caller vouches for `from`, as `word` needs. Each arm stores a type of `N` words,
+    // for which `to` has room, and any words are a valid value of it.
     #[allow(clippy::missing_transmute_annotations, reason = "the macro names the type")]
     unsafe {
         match N {
-            8 => store!(WideRegister: 0 1 2 3 4 5 6 7),
-            4 => store!(Register: 0 1 2 3),
+            WIDE_LANES => store!(WideRegister: 0 1 2 3 4 5 6 7),
+            NARROW_LANES => store!(Register: 0 1 2 3),
             2 => store!(u64: 0 1),
             _ => store!(u32: 0),
         }
     }
 }
 
-/// Returns stored word `index`. A number comes by way of a load of a whole vector.
+/// Gives the word that is stored at `index`. A number is taken from a load of a whole vector, which
+/// the optimiser shares among all the words that it supplies.
 ///
 /// # Safety
 ///
@@ -108,8 +133,8 @@ unsafe fn store<const N: usize>(from: *const u8, to: *mut u8, plan: &Plan, first
 #[inline(always)]
 unsafe fn word(from: *const u8, plan: &Plan, index: usize) -> u32 {
     macro_rules! lane {
-        ($register:ty, $lanes:literal, $start:ident, $lane:ident) => {{
-            let vector = add!(from, 4 * $start as usize).cast::<MaybeUninit<$register>>();
+        ($register:ty, $lanes:ident, $start:ident, $lane:ident) => {{
+            let vector = add!(from, WORD_BYTES * $start as usize).cast::<MaybeUninit<$register>>();
             transmute::<MaybeUninit<$register>, [MaybeUninit<u32>; $lanes]>(vector.read_unaligned())
                 [$lane as usize]
                 .assume_init()
@@ -118,7 +143,10 @@ unsafe fn word(from: *const u8, plan: &Plan, index: usize) -> u32 {
     macro_rules! bools {
         ($($word:ident)+) => {
             [$(match $word {
-                Some(word) => (get!([u8; 4], add!(from, 4 * word as usize)) != [0; 4]) as u8,
+                Some(word) => {
+                    let word = add!(from, WORD_BYTES * word as usize);
+                    (get!([u8; WORD_BYTES], word) != [0; WORD_BYTES]) as u8
+                }
                 None => 0,
             }),+]
         };
@@ -129,8 +157,10 @@ unsafe fn word(from: *const u8, plan: &Plan, index: usize) -> u32 {
     unsafe {
         match plan.picks[index] {
             Pick::Zero => 0,
-            Pick::Lane { start, lane } if plan.lanes == 8 => lane!(WideRegister, 8, start, lane),
-            Pick::Lane { start, lane } => lane!(Register, 4, start, lane),
+            Pick::Lane { start, lane } if plan.lanes == WIDE_LANES => {
+                lane!(WideRegister, WIDE_LANES, start, lane)
+            }
+            Pick::Lane { start, lane } => lane!(Register, NARROW_LANES, start, lane),
             Pick::Bool { byte } => get!(u8, add!(from, byte as usize)) as u32,
             Pick::Bools { words: [a, b, c, d] } => u32::from_ne_bytes(bools!(a b c d)),
         }

@@ -1,4 +1,6 @@
-//! The two public traits that name [`Pack`].
+//! The two traits that users see in place of the hidden, unsafe [`Pack`]. [`GlslType`] is its name
+//! in bounds. [`AsGlsl`] is the safe way to add a type: `convert.rs` packs such a type as whatever
+//! it converts to.
 
 #![forbid(unsafe_code)]
 
@@ -21,13 +23,19 @@ use crate::pack::walk::visit::Pack;
 ///
 /// # Vector or array?
 ///
-/// `[f32; 3]` is a `vec3`. A level is an array instead if the field has `#[ubo(array)]`, if its
-/// elements are math or `AsGlsl` types, or if its length is not written as a literal. So changing a
-/// constant never changes a member's kind. Behind an alias or a type parameter, the derive cannot
-/// see how the length was written, and its value alone decides.
+/// `[f32; 3]` is a `vec3`. A Rust array of two to four elements is a GLSL array instead if:
+///
+/// - the field has `#[ubo(array)]`;
+/// - its elements are a math crate's types, or implement `AsGlsl`;
+/// - or its length is not written as a literal, so that changing a constant never turns an array
+///   into a vector.
+///
+/// The derive cannot see how a length was written behind a type alias or a type parameter. There,
+/// `[f32; COUNT]` is a vector whenever `COUNT` is 2, 3 or 4.
 ///
 /// ```
 /// const COUNT: usize = 4;
+/// type Weights = [f32; COUNT];
 ///
 /// #[derive(ubo_core::UniformBlock)]
 /// struct Block {
@@ -35,9 +43,10 @@ use crate::pack::walk::visit::Pack;
 ///     #[ubo(array)]
 ///     b: [f32; 4],     // float b[4];
 ///     c: [f32; COUNT], // float c[4];
+///     d: Weights,      // vec4 d;
 /// }
 ///
-/// assert_eq!(<Block as ubo_core::UniformBlock>::STD140_SIZE, 16 + 64 + 64);
+/// assert_eq!(<Block as ubo_core::UniformBlock>::STD140_SIZE, 16 + 64 + 64 + 16);
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no GLSL type",
@@ -60,12 +69,20 @@ impl<T: Pack> GlslType for T {}
 ///
 /// impl AsGlsl for Percent {
 ///     type Repr = f32;
-///     fn to_glsl(&self) -> f32 { self.0 / 100.0 }
-///     fn from_glsl(repr: f32) -> Option<Percent> { (repr <= 1.0).then(|| Percent(repr * 100.0)) }
+///
+///     fn to_glsl(&self) -> f32 {
+///         self.0 / 100.0
+///     }
+///
+///     fn from_glsl(repr: f32) -> Option<Percent> {
+///         (repr <= 1.0).then(|| Percent(repr * 100.0))
+///     }
 /// }
 ///
 /// #[derive(UniformBlock)]
-/// struct Weather { clouds: Percent }
+/// struct Weather {
+///     clouds: Percent,
+/// }
 ///
 /// let bytes = Weather { clouds: Percent(50.0) }.to_std140();
 /// assert_eq!(bytes[..4], 0.5_f32.to_ne_bytes());
@@ -73,14 +90,15 @@ impl<T: Pack> GlslType for T {}
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
 pub trait AsGlsl: Sized {
-    /// What the shader sees.
+    /// The type that the shader sees.
     type Repr: GlslType;
 
-    /// Converts for a write.
+    /// Converts the value when a block is written.
     fn to_glsl(&self) -> Self::Repr;
 
-    /// Converts back after a read. `None`, which is the default, makes the read an
-    /// [`InvalidValue`](crate::ErrorKind::InvalidValue) error.
+    /// Converts back when a block is read. Return `None` to make the read fail with an
+    /// [`InvalidValue`](crate::ErrorKind::InvalidValue) error. The default always does, which suits
+    /// a type that is only written.
     fn from_glsl(repr: Self::Repr) -> Option<Self> {
         let _ = repr;
         None

@@ -1,4 +1,9 @@
-//! Types that become members by a conversion.
+//! [`Pack`] for types that become members by a conversion: those that implement [`AsGlsl`], and
+//! fields with the option `via` or `with`.
+//!
+//! Such a type `T` is described with the shape of the type `R` that it converts to. A write
+//! converts into a local `R` and visits that. A read builds a local `R` and converts it back, which
+//! may fail. The kernel never looks at a `T`'s memory, so a conversion can be any safe code.
 
 use core::mem::MaybeUninit;
 
@@ -13,12 +18,13 @@ use crate::pack::walk::pass::Pass;
 use crate::pack::walk::slots::Slot;
 use crate::pack::walk::visit::Pack;
 
-/// The description of a `T` that leads to a value of `ty`, by a conversion or a pointer.
+/// The description of a `T` that leads to a value of `ty`, by a conversion or a pointer. It has the
+/// shape of `ty` and is `Converted`, so it claims only the size and the `drop` of `T`'s memory.
 pub(in crate::pack) const fn behind<T>(ty: &Type) -> Type {
     Type { kind: ty.kind, origin: Origin::Converted, memory: memory_of::<T>() }
 }
 
-/// Fails a read. `why` follows "since".
+/// Fails the read of a field that can only be written. In the message, `why` follows "since".
 #[cold]
 pub(in crate::pack) fn one_way(why: &'static str, at: &Cursor<'_>, slot: &Slot) {
     at.fail(slot, Cause::OneWay(why));
@@ -39,10 +45,11 @@ unsafe fn visit_converted<T, R: Pack<As>, As, P: Pass>(
     if const { P::MEASURES && !R::__UBO_TYPE.has_lists() } {
         return;
     }
-    // SAFETY: V1.
+
+    // SAFETY: the pass does not read, so by V1 `value` is valid as a shared reference.
     let mut repr = convert(unsafe { &*value });
-    // SAFETY: V1: `repr` is a local. V2 to V4: this function requires a slot for `R` that is
-    // `Alone`, and the pass is the caller's.
+    // SAFETY: V1: `repr` is a local for an `R`. V2 and V3: the caller vouches that the slot is one
+    // for an `R`, and `Alone`. V4: the pass is the caller's.
     unsafe { R::__ubo_visit::<P>(&raw mut repr, at, slot) };
     if const { P::MEASURES } {
         // Verbatim: a run-time array that a conversion returned is gone after this call.
@@ -64,21 +71,24 @@ unsafe fn read_converted<T, R: Pack<As>, As, P: Pass>(
 ) {
     let Some(_entered) = at.enter(slot) else { return };
     let mut repr = MaybeUninit::<R>::uninit();
-    // SAFETY: V1: `repr` is a local. V2 to V4: this function requires a slot for `R` that is
-    // `Alone`, and the pass is the caller's.
+    // SAFETY: V1: `repr` is a local for an `R`. V2 and V3: the caller vouches that the slot is one
+    // for an `R`, and `Alone`. V4: the pass is the caller's.
     unsafe { R::__ubo_visit::<P>(repr.as_mut_ptr(), at, slot) };
     if at.state().has_failed() {
         return;
     }
-    // SAFETY: Ownership: a read that did not fail has initialised it.
+    // SAFETY: the read did not fail, so it has initialised `repr` (Ownership), which is not used
+    // again.
     match convert(unsafe { core::ptr::read(repr.as_ptr()) }) {
-        // SAFETY: V1.
+        // SAFETY: by V1, `value` is writable memory for a `T`, with nothing in it to drop.
         Some(converted) => unsafe { core::ptr::write(value, converted) },
         None => at.fail(slot, Cause::Rejected { type_name: core::any::type_name::<T>() }),
     }
 }
 
-// SAFETY: `Repr` does the work, and the Description claims nothing of `T`'s memory.
+// SAFETY: the description is `Converted`, so it claims nothing of what `T`'s memory holds. The
+// visit of the converted value has the same shape, so it keeps Tiling and Fit. A read stores a `T`
+// only as its last step (Ownership).
 #[diagnostic::do_not_recommend]
 unsafe impl<T: AsGlsl> Pack for T {
     const __UBO_TYPE: &'static Type = &behind::<T>(<T::Repr as Pack>::__UBO_TYPE);
@@ -98,7 +108,9 @@ unsafe impl<T: AsGlsl> Pack for T {
     }
 }
 
-// SAFETY: `R` does the work, and the Description claims nothing of `T`'s memory.
+// SAFETY: the description is `Converted`, so it claims nothing of what `T`'s memory holds. The
+// visit of the converted value has the same shape, so it keeps Tiling and Fit. A read stores a `T`
+// only as its last step (Ownership).
 unsafe impl<T, R: StandsFor<T> + Pack<As>, As> Pack<Via<R, As>> for T {
     const __UBO_TYPE: &'static Type = &behind::<T>(R::__UBO_TYPE);
 
@@ -116,7 +128,9 @@ unsafe impl<T, R: StandsFor<T> + Pack<As>, As> Pack<Via<R, As>> for T {
     }
 }
 
-// SAFETY: `R` does the work, and the Description claims nothing of `T`'s memory.
+// SAFETY: the description is `Converted`, so it claims nothing of what `T`'s memory holds. The
+// visit of the converted value has the same shape, so it keeps Tiling and Fit. A read stores a `T`
+// only as its last step (Ownership).
 unsafe impl<T, R: MadeFrom<T> + Pack<As>, As> Pack<WriteOnlyVia<R, As>> for T {
     const __UBO_TYPE: &'static Type = &behind::<T>(R::__UBO_TYPE);
 
@@ -131,7 +145,9 @@ unsafe impl<T, R: MadeFrom<T> + Pack<As>, As> Pack<WriteOnlyVia<R, As>> for T {
     }
 }
 
-// SAFETY: `R` does the work, and the Description claims nothing of `T`'s memory.
+// SAFETY: the description is `Converted`, so it claims nothing of what `T`'s memory holds. The
+// visit of the converted value has the same shape, so it keeps Tiling and Fit. A read stores a `T`
+// only as its last step (Ownership).
 unsafe impl<T, S: Convert<FIELD, T, R>, const FIELD: usize, R: Pack<As>, As>
     Pack<With<S, FIELD, R, As>> for T
 {

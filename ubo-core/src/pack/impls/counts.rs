@@ -1,4 +1,10 @@
-//! x
+//! [`Pack`] for a *count*: a `u32` or an `i32` field with `#[ubo(len_of = ...)]`, which tells the
+//! shader how many elements of a list are in use.
+//!
+//! The number passes between the two fields through the visit's state. A write visits the count
+//! right after its list, ignores the field's own value, and stores the length that the list left in
+//! the state. A read visits the count right before its list, and leaves the number in the state for
+//! the list.
 
 use ubo_layout::Type;
 
@@ -9,7 +15,8 @@ use crate::pack::walk::pass::Pass;
 use crate::pack::walk::slots::Slot;
 use crate::pack::walk::visit::Pack;
 
-/// Holds for the types of a count. A bound on the field's type would show `Pack`'s message instead.
+/// Holds for the types `T` that a count can have. It is implemented for `()`, since for a bound on
+/// the field's own type the compiler would show `Pack`'s message instead of this one.
 ///
 /// # Safety
 ///
@@ -29,14 +36,15 @@ unsafe impl IsCount<u32> for () {
     const TYPE: &'static Type = <u32 as Pack>::__UBO_TYPE;
 }
 
-// SAFETY: it is an `i32`.
+// SAFETY: `T` is `i32` itself, with its own description.
 #[diagnostic::do_not_recommend]
 unsafe impl IsCount<i32> for () {
     const TYPE: &'static Type = <i32 as Pack>::__UBO_TYPE;
 }
 
-// A count is visited right before its list in a read, and right after it in any other pass.
-// SAFETY: an `i32` does the work, and the description claims nothing of the field's memory.
+// SAFETY: the description is `Converted`, so it claims nothing of what the field's memory holds.
+// The visit of an `i32` has the same size, so it keeps Tiling and Fit. A read always stores the
+// field, which needs no dropping (Ownership).
 unsafe impl<T> Pack<LenOf> for T
 where
     (): IsCount<T>,
@@ -51,8 +59,11 @@ where
         // the description is `Converted`, so the slot is `Alone`. V4: the pass is the caller's.
         unsafe { <i32 as Pack>::__ubo_visit::<P>(&raw mut count, at, slot) };
         if const { P::READS } {
-            // SAFETY: V1, and `IsCount`: `value` is memory for an `i32`.
+            // SAFETY: by V1 `value` is writable memory for a `T`, which by `IsCount` is memory for
+            // an `i32`.
             unsafe { value.cast::<i32>().write(count) };
+            // A count that the program lacks reads as 0, which must not empty the list. Of several
+            // counts, the first decides.
             if !(const { P::BY_TABLE } && at.place(slot).is_absent()) {
                 state.count.set(state.count.get().or(Some(count)));
             }

@@ -1,4 +1,8 @@
-//! [`Pack`] for borrowed and boxed arrays. Each is packed as the array itself.
+//! [`Pack`] for an array behind `&`, `Box`, `Rc` or `Arc`. Each is packed as the array itself, so a
+//! large array need not be on the stack.
+//!
+//! A write follows the pointer. A read builds the array straight on the heap, and fails for a `&`,
+//! which would have nothing to borrow from.
 
 #[cfg(feature = "std")]
 use std::{boxed::Box, rc::Rc, sync::Arc};
@@ -26,17 +30,20 @@ unsafe fn read_boxed<L: From<Box<[T; N]>>, T, const N: usize, As, P: Pass>(
     [T; N]: Pack<As>,
 {
     let Some(_entered) = at.enter(slot) else { return };
-    // SAFETY: V1: `read_vec` gives memory for `N` elements, which is memory for the array. V2 to
-    // V4: this function requires them for that array, with this slot and pass.
+    // SAFETY: V1: `read_vec` gives memory for `N` elements, which is memory for the array. V2 and
+    // V3: the caller vouches that the slot is one for that array, and `Alone`. V4: the pass is the
+    // caller's.
     let read = |first: *mut T| unsafe { <[T; N]>::__ubo_visit::<P>(first.cast(), at, slot) };
-    // SAFETY: Ownership: the visit initialises the elements or fails.
+    // SAFETY: `read` initialises the elements or fails, as `read_vec` needs (Ownership).
     if let Some(elements) = unsafe { crate::pack::entry::fetch::read_vec(N, at, slot, read) } {
         let Ok(array) = Box::<[T; N]>::try_from(elements) else { unreachable!() };
-        // SAFETY: V1.
+        // SAFETY: by V1, `value` is writable memory for an `L`, with nothing in it to drop.
         unsafe { value.write(array.into()) };
     }
 }
 
+/// Implements `Pack` for each pointer, under each marker that an array can have. `borrowed` or
+/// `owned` picks what a read does.
 macro_rules! pointers {
     (@borrowed $marker:ty, $value:ident, $at:ident, $slot:ident) => {
         one_way("it is borrowed", $at, $slot)
@@ -50,7 +57,9 @@ macro_rules! pointers {
         pointers!($pointer, $read, [T: Pack<As>, As: ElementMarker] Array<As>);
     )+};
     ($pointer:ty, $read:ident, [$($parameter:tt)*] $marker:ty) => {
-        // SAFETY: the array does the work, and the description claims nothing of the pointer.
+        // SAFETY: the description is `Converted`, so it claims nothing of what the pointer's memory
+        // holds. The array's visit has the same shape, so it keeps Tiling and Fit. A read stores
+        // the pointer only once the array is whole (Ownership).
         #[diagnostic::do_not_recommend]
         unsafe impl<$($parameter)*, const N: usize> Pack<$marker> for $pointer {
             const __UBO_TYPE: &'static Type =

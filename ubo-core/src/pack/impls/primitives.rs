@@ -1,4 +1,10 @@
-//! [`Pack`] for scalars and for Rust arrays.
+//! [`Pack`] for scalars and for Rust arrays, and the macro that implements it for other crates'
+//! vectors and matrices.
+//!
+//! With no option, an array's description decides what it is: `[f32; 3]` is a `vec3`,
+//! `[[f32; 3]; 3]` a `mat3`, and `[f32; 5]` an array. The marker [`Array`] and the type
+//! [`GlslArray`] make it an array whatever its length. A scalar, a vector or a matrix is visited as
+//! a leaf (`walk/leaf.rs`), and an array by `walk/arrays/`.
 
 use ubo_layout::{Kind, Length, Origin, Type};
 
@@ -10,7 +16,9 @@ use crate::pack::walk::pass::Pass;
 use crate::pack::walk::slots::Slot;
 use crate::pack::walk::visit::Pack;
 
-/// The body of `__ubo_visit` for a type whose memory is the scalars of a basic type.
+/// The body of `__ubo_visit` for a type whose memory is the scalars of a basic type. It needs V1 to
+/// V4. A member of a group is moved with its group, and any other value is stored or loaded alone.
+/// Measuring has nothing to do.
 macro_rules! visit_leaf {
     ($marker:ident, $pass:ty, $value:expr, $at:expr, $slot:expr) => {{
         type Leaf<T> = $crate::pack::walk::leaf::Leaf<T, $crate::describe::$marker>;
@@ -28,8 +36,11 @@ macro_rules! visit_leaf {
 }
 pub(in crate::pack) use visit_leaf;
 
-/// Implements [`Pack`] for types whose memory is exactly the scalars of a GLSL vector or matrix,
-/// column after column. The caller vouches for that; the size is checked.
+/// Implements [`Pack`] for types whose memory is exactly the scalars of a GLSL scalar, vector or
+/// matrix, column after column. The caller vouches for that, and only the size is checked.
+///
+/// `Vec3 => Float 1 x 3` gives the type, its scalar, and its columns and rows. The first word is
+/// the description's `Origin`: only arrays of a `Primitive` can be vectors and matrices.
 macro_rules! unsafe_stored_as {
     ($origin:ident: $($rest:tt)+) => {
         $crate::pack::impls::primitives::unsafe_stored_as!($origin as Natural: $($rest)+);
@@ -38,7 +49,8 @@ macro_rules! unsafe_stored_as {
         $origin:ident as $marker:ident:
         $($ty:ty => $scalar:ident $columns:literal x $rows:literal),+ $(,)?
     ) => {$(
-        // SAFETY: Description: the macro's caller vouches for the memory.
+        // SAFETY: the macro's caller vouches that the memory is these scalars (Description). A
+        // leaf's visit fills its slot, stays in its place, and builds plain data.
         #[diagnostic::do_not_recommend]
         unsafe impl $crate::pack::walk::visit::Pack<$crate::describe::$marker> for $ty {
             const __UBO_TYPE: &'static ::ubo_layout::Type = {
@@ -70,23 +82,26 @@ macro_rules! unsafe_stored_as {
 
 pub(in crate::pack) use unsafe_stored_as;
 
-// SAFETY: Description: each is one scalar.
+// SAFETY: each type is one scalar of the kind that it is paired with.
 unsafe_stored_as!(Primitive:
     f32 => Float 1 x 1, f64 => Double 1 x 1, bool => Bool 1 x 1,
     i32 => Int 1 x 1, u32 => Uint 1 x 1, i64 => Int64 1 x 1, u64 => Uint64 1 x 1,
 );
 
-// SAFETY: Description: each is one scalar.
+// SAFETY: each type is one scalar of the kind that it is paired with.
 unsafe_stored_as!(Primitive as Narrow:
     i8 => Int8 1 x 1, u8 => Uint8 1 x 1, i16 => Int16 1 x 1, u16 => Uint16 1 x 1
 );
-// SAFETY: Description: it is a transparent `u16`.
+// SAFETY: `f16` is a transparent `u16`, which holds the bits of a 16-bit float.
 #[cfg(feature = "half")]
 unsafe_stored_as!(Primitive: half::f16 => Float16 1 x 1);
 
+/// Implements `Pack` for `[T; N]` and `GlslArray<T, N>`, under each marker that scalars have.
 macro_rules! rust_arrays {
     ($($marker:ident),+) => {$(
-        // SAFETY: Description: it is a basic type only for arrays of scalars, and arrays of those.
+        // SAFETY: `in_rust_array` gives a basic type only for an array of scalars, or an array of
+        // such vectors, whose memory is the scalars. Any other is described as `N` elements, which
+        // it is (Description). The visit is that of a leaf or of an array, to match.
         #[diagnostic::do_not_recommend]
         unsafe impl<T: Pack<$marker>, const N: usize> Pack<$marker> for [T; N] {
             const __UBO_TYPE: &'static Type = &{
@@ -109,7 +124,8 @@ macro_rules! rust_arrays {
             }
         }
 
-        // SAFETY: Description: a `GlslArray` is a transparent array.
+        // SAFETY: a `GlslArray` is a transparent `[T; N]`, so that array's description is true of
+        // it, and it is visited as that array.
         #[diagnostic::do_not_recommend]
         unsafe impl<T: Pack<$marker>, const N: usize> Pack<$marker> for GlslArray<T, N> {
             const __UBO_TYPE: &'static Type = <[T; N] as Pack<Array<$marker>>>::__UBO_TYPE;
@@ -125,12 +141,12 @@ macro_rules! rust_arrays {
 }
 rust_arrays!(Natural, Narrow);
 
-/// Holds for `[Element; LEN]` alone. It is not on the field's type, or the compiler would show
-/// `Pack`'s message in place of this one.
+/// Holds if `A` is `[Element; LEN]`. It is implemented for `()`, since for a bound on the field's
+/// own type the compiler would show `Pack`'s message instead of this one.
 ///
 /// # Safety
 ///
-/// `A` is that array.
+/// `A` is exactly `[Self::Element; Self::LEN]`.
 #[diagnostic::on_unimplemented(
     message = "`array` and `each` need a Rust array here, but this level is `{A}`",
     label = "too few array levels",
@@ -148,15 +164,17 @@ unsafe impl<T, const N: usize> IsArray<[T; N]> for () {
     const LEN: usize = N;
 }
 
-type ElementOf<A> = <() as IsArray<A>>::Element;
+/// The element type of the Rust array `A`.
+type ArrayElement<A> = <() as IsArray<A>>::Element;
 
-// SAFETY: Description: `A` is the array that `IsArray` says.
+// SAFETY: `IsArray` vouches that `A` is an array of that element and length, so the description is
+// true, and it is visited as that array.
 unsafe impl<A, As: ElementMarker> Pack<Array<As>> for A
 where
     (): IsArray<A, Element: Pack<As>>,
 {
     const __UBO_TYPE: &'static Type = &Type {
-        kind: Kind::Array(ElementOf::<A>::__UBO_TYPE, Length::Exactly(<() as IsArray<A>>::LEN)),
+        kind: Kind::Array(ArrayElement::<A>::__UBO_TYPE, Length::Exactly(<() as IsArray<A>>::LEN)),
         origin: Origin::Direct,
         memory: memory_of::<A>(),
     };
@@ -166,12 +184,18 @@ where
         // SAFETY: V1: the value is these elements. V2: it is described as an array of
         // that many, so the slot is one for them. V4: the pass is the caller's.
         unsafe {
-            arrays::visit::<_, As, P>(value as *mut ElementOf<A>, <() as IsArray<A>>::LEN, at, slot)
+            arrays::visit::<_, As, P>(
+                value as *mut ArrayElement<A>,
+                <() as IsArray<A>>::LEN,
+                at,
+                slot,
+            )
         }
     }
 }
 
-// SAFETY: Description: it is a transparent `T`. An element's marker never gives a run-time array.
+// SAFETY: `Marked` is a transparent `T`, so `T`'s description and visit are right for it. An
+// element's marker never gives a run-time array, so none can become a member this way.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Pack<As>, As: ElementMarker> Pack for Marked<T, As> {
     const __UBO_TYPE: &'static Type = T::__UBO_TYPE;

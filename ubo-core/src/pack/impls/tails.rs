@@ -1,4 +1,9 @@
-//! x
+//! [`Pack`] for the *tail*: the run-time array that ends a storage block, which in Rust is a `Vec`,
+//! a `Box<[T]>` or a slice.
+//!
+//! No description holds its length. Measuring finds the length, and the way in sizes the bytes from
+//! it. For a read, the way in works it out from the bytes. Either way it reaches the write or the
+//! read as the state's `tail_len`, and no more elements than that are visited.
 
 use core::ptr::slice_from_raw_parts;
 #[cfg(feature = "std")]
@@ -19,6 +24,9 @@ use crate::pack::walk::slots::Slot;
 use crate::pack::walk::verbatim::{Verbatim, VerbatimBytes};
 use crate::pack::walk::visit::Pack;
 
+/// Measures or writes a run-time array. Measuring also notes the slice's memory, in case it can be
+/// uploaded as it is.
+///
 /// # Safety
 ///
 /// V2 and V4, in a pass that does not read, for a run-time array.
@@ -26,12 +34,13 @@ use crate::pack::walk::visit::Pack;
 unsafe fn visit_tail<T: Pack<As>, As, P: Pass>(elements: &[T], at: &Cursor<'_>, slot: &Slot) {
     let state = at.state();
     if const { P::MEASURES } {
-        // SAFETY: V2: measuring needs no bytes, so any length fits.
+        // SAFETY: V2: measuring needs no bytes, so any length fits. V4: the pass is the caller's.
         unsafe { visit_slice::<T, As, P>(elements, usize::MAX, at, slot) };
         let bytes = slice_from_raw_parts(elements.as_ptr().cast(), size_of_val(elements));
         let standards = const { Verbatim::of(T::__UBO_TYPE) };
         return state.verbatim.set(Some(VerbatimBytes { bytes, standards }));
     }
+
     if state.skips_tail {
         return state.list_len.set(elements.len());
     }
@@ -39,7 +48,8 @@ unsafe fn visit_tail<T: Pack<As>, As, P: Pass>(elements: &[T], at: &Cursor<'_>, 
         at.fail(slot, Cause::ListChanged);
     }
     let slot = tail_slot::<T, As, P>(at, slot);
-    // SAFETY: V2: the bytes have `tail_len` strides. Length: no more elements are visited.
+    // SAFETY: V2: the bytes have `tail_len` strides, and that is the capacity given, so no more are
+    // visited even if the list has changed (Length). V4: the pass is the caller's.
     unsafe { visit_slice::<T, As, P>(elements, state.tail_len, at, &slot) }
 }
 
@@ -50,6 +60,8 @@ fn tail_slot<T: Pack<As>, As, P: Pass>(at: &Cursor<'_>, slot: &Slot) -> Slot {
     Slot { capacity: at.state().tail_len * stride, ..*slot }
 }
 
+/// Builds `L` from all `tail_len` elements.
+///
 /// # Safety
 ///
 /// V1 for `L`, and V2 and V4 for a run-time array, in a pass that reads.
@@ -65,17 +77,20 @@ unsafe fn read_tail<L: From<Vec<T>>, T: Pack<As>, As, P: Pass>(
     let (len, slot) = (at.state().tail_len, &tail_slot::<T, As, P>(at, slot));
     // SAFETY: V1: `read_vec` gives memory for `len` elements. V2: the bytes have that many strides.
     let read = |first| unsafe { arrays::visit::<T, As, P>(first, len, at, slot) };
-    // SAFETY: Ownership: the visit initialises the elements or fails.
+    // SAFETY: `read` initialises the elements or fails, as `read_vec` needs (Ownership).
     if let Some(elements) = unsafe { read_vec(len, at, slot, read) } {
-        // SAFETY: V1.
+        // SAFETY: by V1, `value` is writable memory for an `L`, with nothing in it to drop.
         unsafe { value.write(elements.into()) };
     }
 }
 
+/// Implements `Pack` for each type of run-time array. A line has the type, and what a read does.
 macro_rules! tails {
     ($($slice:ty, |$value:pat_param, $at:ident, $slot:ident| $read:expr;)+) => {$(
-        // SAFETY: at most the state's `tail_len` elements are visited. Verbatim: the slice that
-        // measuring notes stays where it is while the value is borrowed.
+        // SAFETY: the description is `Converted`, so it claims nothing of what the type's memory
+        // holds. At most the state's `tail_len` elements are visited, which keeps Tiling and Fit. A
+        // read stores the value only once it is whole (Ownership). The slice that measuring notes
+        // stays where it is while the value is borrowed (Verbatim).
         #[diagnostic::do_not_recommend]
         unsafe impl<T: Pack<As>, As: ElementMarker> Pack<RunTime<As>> for $slice {
             const __UBO_TYPE: &'static Type = &describe::<Self>(T::__UBO_TYPE, Length::RunTime);

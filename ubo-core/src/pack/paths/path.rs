@@ -1,4 +1,9 @@
-//! How `field!` builds a [`Field`]. Each step checks what Route rests on.
+//! How `field!` builds a [`Field`]. The macro turns `field!(Scene, lights[2].color)` into a chain
+//! of calls, roughly `path::<Scene>().member(..).index(2).member(..).finish()`.
+//!
+//! Each call adds a step to the route, and changes the [`Path`]'s type to that of the value
+//! reached. It also compares, in a constant, that type's description with the one that the parent
+//! has for it. The invariant Route of `pack/mod.rs` rests on those comparisons.
 
 #![forbid(unsafe_code)]
 
@@ -13,17 +18,21 @@ use crate::describe::{InBlock, Index};
 use crate::pack::walk::derived::{Derived, Invariant};
 use crate::pack::walk::visit::Pack;
 
-/// A path under construction: it has reached a `V`, which is packed as `As` says.
-pub struct Path<T, V, As>(Route, Invariant<(T, V, As)>);
+/// A path under construction, from the block `T`. It has reached a `V`, which is packed as the
+/// marker `As` says.
+pub struct Path<T, V, As> {
+    route: Route,
+    types: Invariant<(T, V, As)>,
+}
 
 /// The path to a whole block.
 #[inline]
 pub const fn path<T: Derived>() -> Path<T, T, T::__UboAs> {
-    Path(Route::START, PhantomData)
+    Path { route: Route::START, types: PhantomData }
 }
 
 impl<T, V: Pack<As>, As> Path<T, V, As> {
-    /// Enters the field whose name has the hash `KEY`. The function is never called: it gives the
+    /// Enters the field whose name has the hash `KEY`. The argument is never called: it gives the
     /// field's type and marker, and has the compiler check the name.
     #[inline]
     pub const fn member<const KEY: u64, F: Pack<M::As>, M: InBlock>(
@@ -34,23 +43,26 @@ impl<T, V: Pack<As>, As> Path<T, V, As> {
         V: Enter<As>,
     {
         let (index, count, name) = const { find(V::__UBO_TYPE, KEY, F::__UBO_TYPE) };
-        self.0.name = name;
-        self.0.step(index, count);
-        Path(self.0, PhantomData)
+        self.route.name = name;
+        self.route.step(index, count);
+        Path { route: self.route, types: PhantomData }
     }
 
+    /// Enters an element of an array, a column of a matrix, or a scalar of a vector.
     #[inline]
     pub const fn index<E: Pack<Inner>, Inner>(mut self, index: usize) -> Path<T, E, Inner>
     where
         V: Index<As, Element = E, As = Inner>,
     {
         match const { length(V::__UBO_TYPE, E::__UBO_TYPE) } {
-            Some(len) => self.0.step(index, len),
-            None => (self.0.tail_index, self.0.steps) = (index, self.0.steps + 1),
+            Some(len) => self.route.step(index, len),
+            // A run-time array has no declared length, so its index is kept apart.
+            None => (self.route.tail_index, self.route.steps) = (index, self.route.steps + 1),
         }
-        Path(self.0, PhantomData)
+        Path { route: self.route, types: PhantomData }
     }
 
+    /// Ends the path with the elements from `start` to `end`.
     #[inline]
     pub const fn range<E: Pack<Inner>, Inner>(
         mut self,
@@ -66,20 +78,24 @@ impl<T, V: Pack<As>, As> Path<T, V, As> {
             Bound::Included(last) => Some(last.saturating_add(1)),
             Bound::Unbounded => None,
         };
-        self.0.range = Some((start, end));
-        Field::<T, [E]>::range::<Inner>(self.0)
+        self.route.range = Some((start, end));
+        Field::<T, [E]>::range::<Inner>(self.route)
     }
 
+    /// Ends the path at the value that it has reached.
     #[inline]
     pub const fn finish(self) -> Field<T, V> {
-        Field::one::<As>(self.0)
+        Field::one::<As>(self.route)
     }
 }
 
-/// The index of a member of `parent`, the number of members, and the member's name. It must have
-/// the shape `expected`: `Deref` can lead the compiler to a field of another struct.
+/// Finds the member of `parent` whose name has the hash `key`, and gives its index, the number of
+/// members, and its name. The member must have the shape `expected`, since `Deref` can lead the
+/// compiler to a field of another struct.
 const fn find(parent: &Type, key: u64, expected: &Type) -> (usize, usize, &'static str) {
-    const RECORD: usize = 12;
+    // `keys` has a record for each member, sorted by hash: the hash, then the member's index.
+    const RECORD: usize = size_of::<u64>() + size_of::<u32>();
+
     if let Kind::Struct { members, keys, .. } = parent.kind {
         let mut low = 0;
         let mut high = keys.len() / RECORD;
@@ -97,7 +113,8 @@ const fn find(parent: &Type, key: u64, expected: &Type) -> (usize, usize, &'stat
     panic!("`field!` names a field that is reached through `Deref`: name one of the block's own")
 }
 
-/// How many elements, columns or scalars `parent` has. Each must have the shape `expected`.
+/// How many elements, columns or scalars `parent` has, or `None` for a run-time array. Stops the
+/// build unless each has the shape `expected`.
 const fn length(parent: &Type, expected: &Type) -> Option<usize> {
     match parent.kind {
         Kind::Array(element, len) if element.has_shape_of(expected) => len.declared(),
@@ -108,6 +125,7 @@ const fn length(parent: &Type, expected: &Type) -> Option<usize> {
     }
 }
 
+/// Holds for the types whose fields a path can name: derived structs.
 #[diagnostic::on_unimplemented(
     message = "`field!` cannot enter `{Self}`",
     label = "set as a whole",

@@ -1,4 +1,10 @@
-//! The way from a block to a part, and where it leads in a table.
+//! The steps from a block to a part, and where they lead in a table.
+//!
+//! A [`Route`] is only a list of choices, such as "member 1, element 2, member 0", packed into one
+//! integer so that a path is `Copy` and needs no allocation. [`follow`] takes those steps through a
+//! block's description and a table side by side. It checks the indices that could not be checked
+//! earlier, and gives the part's places as a [`Reached`]. The invariant Route of `pack/mod.rs`
+//! rests on this file.
 
 #![forbid(unsafe_code)]
 
@@ -13,15 +19,19 @@ pub(in crate::pack) struct Route {
     /// The member or index that each step picks, the first in the lowest bits. Each step has the
     /// bits that its number of choices needs.
     pub choices: u128,
+    /// How many bits of `choices` are in use.
     bits: u32,
+    /// How many members and indices the route picks. A range is not counted.
     pub steps: u32,
     /// The index into a run-time array, which only a buffer can check.
     pub tail_index: usize,
-    /// The start and the end of a range, which is always last.
+    /// The start and the end of a range, which is always last. It has no end if it is written
+    /// `3..`.
     pub range: Option<(usize, Option<usize>)>,
     /// The last field on the way.
     pub name: &'static str,
-    /// The first step that cannot be taken.
+    /// Why the first step that cannot be taken fails. Making a path gives no `Result`, so
+    /// [`follow`] reports it.
     pub mistake: Option<Refusal>,
 }
 
@@ -32,6 +42,7 @@ pub(in crate::pack) const fn bits_for(count: usize) -> u32 {
 }
 
 impl Route {
+    /// The route with no steps yet.
     pub const START: Route = Route {
         choices: 0,
         bits: 0,
@@ -42,6 +53,7 @@ impl Route {
         mistake: None,
     };
 
+    /// Adds a step that picks `choice` among `count` members or elements.
     #[inline]
     pub const fn step(&mut self, choice: usize, count: usize) {
         let cause = if choice >= count {
@@ -60,12 +72,14 @@ impl Route {
     }
 }
 
-/// The struct that a part is a member of.
+/// The struct that a part is a member of. It is kept to find a list's counts, or a count's list.
 #[derive(Clone, Copy)]
 pub(in crate::pack) struct Parent<'a> {
     pub members: &'static [Member],
     pub place: &'a Place,
+    /// The struct's offset in the block.
     pub start: usize,
+    /// Which of `members` the part is.
     pub index: usize,
 }
 
@@ -81,17 +95,26 @@ impl<'a> Parent<'a> {
 
 /// Where a route leads in a table.
 pub(in crate::pack) struct Reached<'a> {
+    /// The part's type, or for a range, the type of one element.
     pub kind: Kind,
+    /// The part's elements in the table. Call [`run`](Self::run()) to get them with their places.
     pub run: Run<'a>,
-    /// Stands in for the run's places where the part is inside a vector or a matrix.
+    /// A table has no place for a matrix's column or a vector's scalar. For such a part, this one
+    /// is made up, and stands in for the run's places.
     pub inside_basic: Option<Place>,
-    /// Whether that is a row-major matrix, whose columns lie between one another's scalars.
+    /// Whether the part is a column of a row-major matrix, and so lies between the scalars of the
+    /// other columns.
     pub is_interleaved: bool,
+    /// How many elements the part has in Rust: 1, unless it is a range. The run may have fewer.
     pub len: usize,
+    /// `None` unless the last step picks a member.
     pub parent: Option<Parent<'a>>,
 }
 
-// Inlined, it spares a copy of its result, and a constant route folds away.
+/// Takes the steps of `route` through the type `block` and its place `root`. `tail_len` is the
+/// length of the run-time array, if anything limits it. Fails if an index or a range is out of
+/// bounds. A part that the program lacks is no failure: its places are absent.
+// Inlining spares a copy of the result, and lets a constant route fold away.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(in crate::pack) fn follow<'a>(
     block: &Type,
@@ -103,6 +126,7 @@ pub(in crate::pack) fn follow<'a>(
         return Err(mistake);
     }
     assert!(route.steps > 0, "a path names a field at least");
+
     let mut at = Reached {
         kind: block.kind,
         run: Run::one(root, 0),
@@ -118,6 +142,7 @@ pub(in crate::pack) fn follow<'a>(
         choices >>= bits_for(count);
         choice
     };
+
     for _ in 0..route.steps {
         if let Kind::Struct { members, .. } = at.kind {
             let index = choose(members.len());
@@ -129,6 +154,9 @@ pub(in crate::pack) fn follow<'a>(
             at.parent = Some(Parent { members, place, start, index });
             continue;
         }
+
+        // The step is an index. `Route::step` has checked it against the declared length, which
+        // leaves the lengths that only a program or a buffer knows.
         let open_len = at.open_len();
         let (index, len) = match at.enter_elements() {
             Some(declared) => (choose(declared), open_len),
@@ -139,6 +167,7 @@ pub(in crate::pack) fn follow<'a>(
         }
         at.run = at.run.select(index, 1);
     }
+
     if let Some((start, end)) = route.range {
         let open_len = at.open_len();
         // Nothing but the largest block limits an array that the program lacks.
@@ -171,7 +200,8 @@ impl<'a> Reached<'a> {
             .then(|| self.first().count())?
     }
 
-    /// Moves from one array, matrix or vector to all its elements, and gives their declared number.
+    /// Moves from one array, matrix or vector to all its elements. Gives their declared number, or
+    /// `None` for a run-time array.
     #[inline]
     fn enter_elements(&mut self) -> Option<usize> {
         self.parent = None;
@@ -184,6 +214,8 @@ impl<'a> Reached<'a> {
             }
             Kind::Struct { .. } => unreachable!("`field!` indexes no struct"),
         };
+
+        // A matrix's elements are its columns, and a vector's are its scalars.
         let place =
             self.inside_basic.as_ref().filter(|_| self.run.count > 0).unwrap_or(self.first());
         let (element, len) = basic.indexed();
@@ -198,6 +230,7 @@ impl<'a> Reached<'a> {
         Some(len)
     }
 
+    /// The part's elements, with `inside_basic` as their place if there is one.
     #[inline]
     pub fn run(&self) -> Run<'_> {
         match &self.inside_basic {

@@ -1,18 +1,29 @@
-//! Moves of a few bytes. They are macros, because a debug build spills every argument of a
-//! function, even of an inlined one. They go through references, because with debug assertions each
-//! use of a raw pointer is checked for null, also in optimised code.
+//! The smallest steps of a visit: macros that load, store, copy or zero a few bytes at a raw
+//! pointer. Those that touch memory must stand in an `unsafe` block, whose comment argues that the
+//! bytes are there.
+//!
+//! They are macros because a debug build spills every argument of a function to the stack, even of
+//! an inlined one. They turn the pointer into a reference by `transmute`, because with debug
+//! assertions each use of a raw pointer is checked for null, also in optimised code.
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see above")]
 
-/// `$pointer`, `$bytes` further on.
+/// The bytes of a `float`, an `int`, or a block's `bool`.
+pub(in crate::pack) const WORD_BYTES: usize = 4;
+/// The bytes of a `vec4`, and of a [`Register`]. std140 pads each smaller column and element to it.
+pub(in crate::pack) const VEC4_BYTES: usize = 16;
+
+/// `$pointer`, `$bytes` further on. It is safe, since it only computes an address.
 macro_rules! add {
     ($pointer:expr, $bytes:expr) => {
         $pointer.wrapping_add($bytes)
     };
 }
 
-/// `Some($function)` if the constant `$condition` holds. After an `if const`, the compiler would
-/// still look through all that `$function` calls, and that is much of the time of a user's build.
+/// `Some($function)` if the constant `$condition` holds, and otherwise `None`.
+///
+/// A plain `if const` would skip the call too, but the compiler would still look through all that
+/// `$function` calls, and that is much of the time of a user's build.
 macro_rules! only_if {
     ($condition:expr, $function:ident::<$($argument:ty),+>($($parameter:ty),+)) => {
         const {
@@ -25,7 +36,7 @@ macro_rules! only_if {
 }
 
 /// In a debug build, panics unless the block has `$len` bytes from `$pointer` on. `$at` is a
-/// cursor.
+/// cursor, which knows the block's end. This is a net for bugs: no `SAFETY` comment relies on it.
 macro_rules! check_end {
     ($at:expr, $pointer:expr, $len:expr) => {
         if cfg!(debug_assertions)
@@ -36,6 +47,7 @@ macro_rules! check_end {
     };
 }
 
+/// The panic of `check_end!`.
 #[cold]
 #[inline(never)]
 pub(in crate::pack) fn overrun() -> ! {
@@ -44,7 +56,7 @@ pub(in crate::pack) fn overrun() -> ! {
     )
 }
 
-/// The `$ty` at `$pointer`, which must be valid to read. The type has an alignment of 1.
+/// The `$ty` at `$pointer`, which must be valid to read. `$ty` must have an alignment of 1.
 macro_rules! get {
     ($ty:ty, $pointer:expr) => {
         *core::mem::transmute::<*const u8, &$ty>($pointer)
@@ -60,8 +72,10 @@ macro_rules! put {
     };
 }
 
+/// Copies `$bytes` bytes, which is a constant. `$from` must have that many initialised bytes, and
+/// `$to` that many writable ones.
 macro_rules! copy {
-    ($bytes:literal, $from:expr, $to:expr) => {
+    ($bytes:expr, $from:expr, $to:expr) => {
         put!([u8; $bytes], $to, get!([u8; $bytes], $from))
     };
 }
@@ -76,7 +90,8 @@ macro_rules! checked_zero {
     };
 }
 
-/// Zeros `$start..$end` of `$bytes`, if that is not empty.
+/// Zeros `$start..$end` of `$bytes`, which must be writable. An empty or reversed range does
+/// nothing.
 macro_rules! zero {
     ($bytes:expr, $start:expr, $end:expr) => {
         if $start < $end {
@@ -92,31 +107,37 @@ pub(in crate::pack) union Unaligned<T: Copy> {
     _nothing: (),
 }
 
-/// Naming a vector register keeps the optimiser from splitting a padded column into three stores.
+/// A vector register of [`VEC4_BYTES`]. Naming one keeps the optimiser from splitting a padded
+/// column into three stores.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(in crate::pack) type Register = core::arch::x86_64::__m128i;
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-pub(in crate::pack) type Register = [u8; 16];
+pub(in crate::pack) type Register = [u8; VEC4_BYTES];
 
-/// Builds a padded row of 16 bytes in a register, and stores it once.
+/// Stores one to three words, and zeros up to the size of a `vec4`, with a single store.
 ///
 /// # Safety
 ///
 /// 1. `from` has `len` initialised bytes, which are one to three words.
-/// 2. `to` has 16 writable bytes.
+/// 2. `to` has [`VEC4_BYTES`] writable bytes.
 #[inline(always)]
-pub(in crate::pack) unsafe fn store_padded_row(from: *const u8, len: usize, to: *mut u8) {
+pub(in crate::pack) unsafe fn store_padded_vec4(from: *const u8, len: usize, to: *mut u8) {
     macro_rules! word {
-        ($at:literal) => {
-            if $at < len { u32::from_ne_bytes(get!([u8; 4], add!(from, $at))) } else { 0 }
+        ($index:literal) => {
+            if $index * WORD_BYTES < len {
+                u32::from_ne_bytes(get!([u8; WORD_BYTES], add!(from, $index * WORD_BYTES)))
+            } else {
+                0
+            }
         };
     }
-    // SAFETY: by 1, since only words below `len` are read. By 2; any 16 bytes are a `Register`.
+    // SAFETY: a word is loaded only if it starts below `len`, and by 1 it is then initialised. By
+    // 2, `to` has room for a `Register`, and any four words are a valid one.
     unsafe {
         put!(
             Register,
             to,
-            core::mem::transmute::<[u32; 4], Register>([word!(0), word!(4), word!(8), 0])
+            core::mem::transmute::<[u32; 4], Register>([word!(0), word!(1), word!(2), 0])
         )
     }
 }

@@ -1,11 +1,14 @@
-//! Reads scalars, vectors and matrices.
+//! Reads a leaf: a scalar, a vector or a matrix. It finds the strides in the rules or the table,
+//! and copies column after column into the Rust value, leaving the padding behind. Any word but
+//! zero gives a `true`, and a value that the program lacks reads as zeros.
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
 use ubo_layout::{Shape, Width};
 
+use super::bytes::{VEC4_BYTES, WORD_BYTES};
 use super::cursor::Cursor;
-use super::leaf::{Leaf, copy_column};
+use super::leaf::{Leaf, VEC3_BYTES, copy_column};
 use super::pass::Pass;
 use super::slots::Slot;
 use super::visit::{Pack, Packed};
@@ -23,31 +26,37 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             true => (at.place(slot).offset, at.place(slot).shape),
             false => (slot.offset, const { Shape::by_rules(Self::BASIC, P::RULES) }),
         };
+        // These are the bytes between columns, and between the scalars of one column.
         let (columns, scalars) = match shape {
             Shape::Vector(_) if const { Self::COLUMN_COUNT == 1 } => (0, Self::SCALAR_BYTES),
             Shape::Strided { columns, scalars, .. } => (columns, scalars),
-            // SAFETY: V1, and zeros are valid for every scalar. An inactive member reads as those.
+            // The program lacks the value.
+            // SAFETY: V1: `to` is memory for a `T`, which is only scalars, and zeros are valid for
+            // each.
             _ => return unsafe { to.write_bytes(0, size_of::<T>()) },
         };
+
         let mut from = add!(at.bytes.cast_const(), offset);
         let mut left = Self::COLUMN_COUNT;
         check_end!(at, from, Self::span(columns, scalars));
         if const { Shuffle::<Packed<T, As>, P, false>::COUNT > 0 } {
             // SAFETY: outside an array, `COUNT` is this one matrix. V1 holds for it at `to`. V2: no
             // shuffle is planned under a table, so the slot has the matrix's `packed_size`.
-            return unsafe { Shuffle::<Packed<T, As>, P, false>::run(to, from.cast_mut()) };
+            return unsafe { Shuffle::<Packed<T, As>, P, false>::apply(to, from.cast_mut()) };
         }
+
         while left != 0 {
-            // SAFETY: V2: the bytes span this column. V1 and Description: so does the value. The
-            // move of 16 bytes ends inside the next column of the value, and inside this stride.
+            // SAFETY: `left` is not 0, so the bytes span this column (V2), and the value has room
+            // for it (V1, Description). The move of a whole `vec4` is made only if another column
+            // follows, so it ends inside that column of the value, and inside this stride.
             unsafe {
                 match scalars == Self::SCALAR_BYTES {
-                    // One move, whose last word the next column overwrites.
-                    true if const { Self::RUST_COLUMN_BYTES == 12 && !P::BY_TABLE }
+                    // One move is quicker than two, and the next column overwrites its last word.
+                    true if const { Self::RUST_COLUMN_BYTES == VEC3_BYTES && !P::BY_TABLE }
                         && left > 1
-                        && columns == 16 =>
+                        && columns == VEC4_BYTES =>
                     {
-                        copy!(16, from, to)
+                        copy!(VEC4_BYTES, from, to)
                     }
                     true => copy_column!(Self, from, to, Self::gather(from, scalars, to)),
                     false => Self::gather(from, scalars, to),
@@ -69,11 +78,13 @@ impl<T: Pack<As>, As> Leaf<T, As> {
         for row in 0..Self::ROW_COUNT {
             let from = add!(from, row * step);
             let to = add!(to, row * Self::RUST_SCALAR_BYTES);
-            // SAFETY: V1 and V2 cover this scalar. Any word gives a `bool`, and any bits a number.
+            // SAFETY: the row is one of the column's, so `from` has this scalar (V2), and `to` has
+            // room for it (V1). Each arm moves the scalar's own width. Any bits are a number, and a
+            // `bool` comes from a comparison.
             unsafe {
                 match const { Self::BASIC.scalar.width() } {
                     Width::Four if const { Self::BASIC.is_bool() } => {
-                        put!(bool, to, get!([u8; 4], from) != [0; 4]);
+                        put!(bool, to, get!([u8; WORD_BYTES], from) != [0; WORD_BYTES]);
                     }
                     Width::One => copy!(1, from, to),
                     Width::Two => copy!(2, from, to),

@@ -1,40 +1,56 @@
-//! What a visit does, and where it finds offsets. All of it is decided at compile time.
+//! The passes: types that say what a visit does, and where it finds offsets.
+//!
+//! A pass joins a [`Direction`] (write, read or measure) to a source of offsets:
+//! `ByRules<Write, Std140Rules>` writes at std140's constant offsets, and `ByTable<Read>` reads at
+//! the offsets of a table. No value of these types is ever made. A visit tests their constants with
+//! `if const`, so each pass compiles to code with only its own branches.
 
 use core::marker::PhantomData;
 
 use ubo_layout::Rules;
 
-/// Whether this build runs the fast paths that need the optimiser. See "Debug builds" in `mod.rs`.
+/// Whether this build takes the fast paths that need the optimiser. See "Debug builds" in
+/// `pack/mod.rs`.
 pub(in crate::pack) const OPTIMISES: bool = !cfg!(debug_assertions);
 
 /// No other crate can name this, so none can implement [`Pass`] or [`ConstantRules`].
-pub trait Sealed {}
+pub trait SealedPass {}
 
-pub trait Pass: Sealed {
+/// What a visit does, and where it finds offsets. Exactly one of `MEASURES`, `WRITES` and `READS`
+/// is true.
+pub trait Pass: SealedPass {
     const MEASURES: bool = !Self::WRITES && !Self::READS;
     const WRITES: bool;
     const READS: bool;
-    /// Whether offsets come from a table of places. `RULES` mean nothing then.
+    /// Whether offsets come from a table of places.
     const BY_TABLE: bool;
+    /// The rules that give the offsets. They mean nothing if `BY_TABLE` is true.
     const RULES: Rules;
-    /// Whether the pass runs inside `wide.rs`.
+    /// Whether the pass runs inside the AVX2 function of `fast/wide.rs`.
     const IS_WIDE: bool = false;
-    /// This pass inside `wide.rs`. It has code of its own, which is inlined there, for AVX2.
+    /// This pass inside that function. Being another type, it gets code of its own, which is
+    /// inlined there and so compiled for AVX2.
     type Wide: Pass;
-    /// The pass inside a member that sets its major axis.
+    /// The pass inside a member that has the option `row_major`.
     type RowMajor: Pass;
+    /// The pass inside a member that asks for column-major matrices.
     type ColumnMajor: Pass;
-    /// The pass for an array of a table that obeys a standard.
+    /// Under a table, the constant pass for an array that obeys std140.
     type Std140: Pass;
+    /// The same for std430.
     type Std430: Pass;
+    /// The same for the scalar layout.
     type Scalar: Pass;
 }
 
+/// Copies a value into a block's bytes.
 pub struct Write;
+/// Builds a value from a block's bytes.
 pub struct Read;
 /// Checks the lengths of lists, and touches no bytes.
 pub struct Measuring;
 
+/// The half of a pass that says what it does. Its items mean what those of [`Pass`] do.
 pub trait Direction {
     const WRITES: bool = false;
     const READS: bool = false;
@@ -42,6 +58,7 @@ pub trait Direction {
     type Wide: Direction;
 }
 
+/// The direction `D`, in code that is compiled for AVX2.
 pub struct Wide<D>(PhantomData<D>);
 
 impl<D: Direction> Direction for Wide<D> {
@@ -66,8 +83,9 @@ impl Direction for Measuring {
 }
 
 /// [`Rules`] as a type.
-pub trait ConstantRules: Sealed {
+pub trait ConstantRules: SealedPass {
     const RULES: Rules;
+    /// These rules with column-major matrices.
     type ColumnMajor: ConstantRules;
 }
 
@@ -75,7 +93,7 @@ macro_rules! constant_rules {
     ($($name:ident: $rules:ident),+) => {$(
         pub struct $name;
 
-        impl Sealed for $name {}
+        impl SealedPass for $name {}
 
         impl ConstantRules for $name {
             const RULES: Rules = Rules::$rules;
@@ -85,19 +103,20 @@ macro_rules! constant_rules {
 }
 constant_rules!(Std140Rules: STD140, Std430Rules: STD430, ScalarRules: SCALAR, WgslRules: WGSL);
 
+/// The rules `S`, with row-major matrices.
 pub struct RowMajor<S>(PhantomData<S>);
 
-impl<S> Sealed for RowMajor<S> {}
+impl<S> SealedPass for RowMajor<S> {}
 
 impl<S: ConstantRules> ConstantRules for RowMajor<S> {
     const RULES: Rules = Rules { row_major: true, ..S::RULES };
     type ColumnMajor = S::ColumnMajor;
 }
 
-/// Offsets are constants.
+/// A pass in the direction `D`, whose offsets are the constants that the rules `R` give.
 pub struct ByRules<D, R>(PhantomData<(D, R)>);
 
-impl<D, R> Sealed for ByRules<D, R> {}
+impl<D, R> SealedPass for ByRules<D, R> {}
 
 impl<D: Direction, R: ConstantRules> Pass for ByRules<D, R> {
     const WRITES: bool = D::WRITES;
@@ -113,10 +132,11 @@ impl<D: Direction, R: ConstantRules> Pass for ByRules<D, R> {
     type Scalar = Self;
 }
 
-/// Offsets come from a table.
+/// A pass in the direction `D`, whose offsets come from a table. The table also says which matrices
+/// are row-major.
 pub struct ByTable<D>(PhantomData<D>);
 
-impl<D> Sealed for ByTable<D> {}
+impl<D> SealedPass for ByTable<D> {}
 
 impl<D: Direction> Pass for ByTable<D> {
     const WRITES: bool = D::WRITES;
@@ -131,5 +151,5 @@ impl<D: Direction> Pass for ByTable<D> {
     type Scalar = ByRules<D, ScalarRules>;
 }
 
-/// Measuring needs no offsets, so any rules do.
+/// The pass that measures without a table. It needs no offsets, so any rules will do.
 pub type Measure = ByRules<Measuring, Std430Rules>;

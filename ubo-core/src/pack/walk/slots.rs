@@ -1,4 +1,14 @@
-//! Cuts a struct's bytes into a slot for each member.
+//! Cuts a struct's bytes into a slot for each member, while compiling. A slot is the member's own
+//! bytes and the padding up to the next member, so writing each slot writes the whole struct. Under
+//! std140:
+//!
+//! ```text
+//! float a;  // offset  0, capacity 16
+//! vec3  b;  // offset 16, capacity 12
+//! float c;  // offset 28, capacity  4
+//! ```
+//!
+//! The invariant Tiling of `pack/mod.rs` rests on this file.
 
 #![forbid(unsafe_code)]
 
@@ -6,7 +16,7 @@ use ubo_layout::{Member, Placer, Rules, Type};
 
 use super::pass::OPTIMISES;
 
-/// A value's position in its struct or array.
+/// Where a value lies from the cursor on, and which member it is.
 #[derive(Clone, Copy)]
 pub struct Slot {
     /// Under constant rules, where the value starts.
@@ -21,20 +31,21 @@ pub struct Slot {
     pub(in crate::pack) name: &'static str,
 }
 
-/// A member's part in a group: neighbours whose bytes are one stretch, in Rust and in the block.
+/// A member's role in a group: neighbouring members whose bytes are one stretch with no padding,
+/// both in Rust and in the block, so that one copy moves them all.
 #[derive(Clone, Copy)]
 pub(in crate::pack) enum Group {
+    /// The member is in no group, and moves itself.
     Alone,
     /// The first member copies the `len` bytes of all. `capacity` is that of all their slots.
-    Leader {
-        len: usize,
-        capacity: usize,
-    },
+    Leader { len: usize, capacity: usize },
+    /// The group's leader moves this member, so its own visit does nothing.
     Follower,
 }
 
 impl Slot {
-    /// `capacity` bytes, right where the cursor is.
+    /// A slot of `capacity` bytes, right where the cursor is. Under a table it selects the cursor's
+    /// first place.
     #[inline(always)]
     pub(in crate::pack) const fn here(capacity: usize) -> Slot {
         Slot { offset: 0, capacity, group: Group::Alone, index: 0, name: "" }
@@ -48,10 +59,12 @@ pub(in crate::pack) const fn tiled_size(ty: &Type, placer: Placer) -> usize {
     if as_member < as_block { as_member } else { as_block }
 }
 
-/// The slots of a struct's `N` members. They tile it, from its first member to its `tiled_size`.
+/// The slots of the `N` members of the struct `ty`. They leave no gap between the first member's
+/// offset and the struct's `tiled_size`. The derive's code calls this in a constant.
 pub const fn member_slots<const N: usize>(ty: &Type, rules: Rules) -> [Slot; N] {
     let members = ty.members();
     assert!(members.len() == N);
+
     let mut slots = [Slot::here(0); N];
     let mut placer = rules.placer();
     let mut index = 0;
@@ -62,28 +75,34 @@ pub const fn member_slots<const N: usize>(ty: &Type, rules: Rules) -> [Slot; N] 
         slots[index] = Slot { offset, index, name: member.rust_name, ..slots[index] };
         index += 1;
     }
+
+    // Each slot reaches to the start of the next, so the capacities are found from the back.
     let mut next = tiled_size(ty, placer);
     while index > 0 {
         index -= 1;
         slots[index].capacity = next - slots[index].offset;
         next = slots[index].offset;
     }
+
     if OPTIMISES {
         mark_groups(&mut slots, members, rules);
     }
     slots
 }
 
-/// Marks each stretch of scalars, vectors and matrices that is verbatim as a whole. The compiler
-/// reorders a struct's fields by size, but keeps the order of those that are alike.
+/// Makes a group of each stretch of scalars, vectors and matrices whose Rust bytes, taken together,
+/// are their packed bytes. Such stretches are common: the compiler reorders a struct's fields by
+/// size, but keeps the order of those that are alike.
 const fn mark_groups(slots: &mut [Slot], members: &[Member], rules: Rules) {
     const fn can_join(member: &Member, rules: Rules) -> bool {
         member.ty.stored_basic().is_some() && rules.inside(member).is_verbatim(member.ty, true)
     }
+
     let mut first = 0;
     while first < slots.len() {
         let mut len = members[first].ty.memory.size;
         let mut next = first + 1;
+        // The next member joins if it starts where the group ends, on both sides.
         while next < slots.len()
             && slots[next].offset == slots[first].offset + len
             && members[next].rust_offset == members[first].rust_offset + len

@@ -1,4 +1,8 @@
-//! What one visit of a whole block or part has to remember.
+//! What all levels of one visit share. A way in makes a [`VisitState`], sets its plain fields as
+//! options, and afterwards takes results from its cells.
+//!
+//! A visit returns nothing, so that the common case tests no results. A failure is recorded here
+//! instead, and [`VisitState::outcome`] turns it into an error at the end.
 
 use core::cell::Cell;
 
@@ -9,11 +13,12 @@ use crate::error::{Cause, Error, Refusal};
 pub(in crate::pack) struct VisitState {
     /// How many elements of a run-time array the bytes can hold.
     pub tail_len: usize,
-    /// Whether those elements are left out, because they are uploaded from where they are.
+    /// Whether a write leaves those elements out, because they are uploaded from the user's memory.
     pub skips_tail: bool,
     /// Whether a write under a table must leave padding alone.
     pub keeps_padding: bool,
-    /// If set, the bytes are initialised, and each list's elements from this index on are zeros.
+    /// If set, the bytes are initialised, and each list's elements from this index on are zeros
+    /// already, so a write need not zero them again.
     pub zeros_from: Option<usize>,
     /// The length of the longest list that was written.
     pub longest_list: Cell<usize>,
@@ -21,12 +26,12 @@ pub(in crate::pack) struct VisitState {
     pub list_len: Cell<usize>,
     /// The count that was just read, for the list that is read next.
     pub count: Cell<Option<i32>>,
-    /// The memory of the run-time array that was measured.
+    /// The memory of the run-time array that was measured, in case it can be uploaded as it is.
     pub verbatim: Cell<Option<VerbatimBytes>>,
-    /// Of the struct that is being read, the last member that was entered and left. If the read
-    /// stops there, exactly the members before it are initialised.
+    /// The index of the last member that was entered and left, in the struct that is being read. If
+    /// the read stops there, exactly the members before it are initialised.
     pub last_member: Cell<usize>,
-    /// Once this is set, a read builds nothing more that would need dropping.
+    /// Why the visit failed. Once this is set, a read builds nothing more that would need dropping.
     pub refusal: Cell<Option<Refusal>>,
 }
 
@@ -36,13 +41,15 @@ impl VisitState {
         self.refusal.get().is_some()
     }
 
-    /// With no `field`, the innermost one around the failure gives its name.
+    /// Makes the visit fail. If `field` is empty, the innermost field around the failure gives its
+    /// name later.
     #[cold]
     pub fn refuse(&self, field: &'static str, cause: Cause) {
         self.refusal.set(Some(Refusal { field, cause }));
     }
 
-    /// Call this on leaving each value that a failure may lie in.
+    /// Gives `name` to a failure that has none yet. Call this on leaving each value that a failure
+    /// may lie in.
     #[inline(always)]
     pub fn name_failure(&self, name: &'static str) {
         if let Some(Refusal { field: "", cause }) = self.refusal.get() {
@@ -50,7 +57,7 @@ impl VisitState {
         }
     }
 
-    /// `name` is for a failure that lies in no field.
+    /// The result of the visit. The error uses `name` if the failure lies in no field.
     #[inline]
     pub fn outcome(&self, name: &'static str) -> Result<(), Error> {
         self.name_failure(name);

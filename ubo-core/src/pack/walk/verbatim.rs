@@ -1,7 +1,14 @@
-//! A user's slice that may already be the bytes that a block needs.
+//! Lets a user's slice be uploaded from where it is, with no packing and no copy.
+//!
+//! The memory of a `[[f32; 4]]` already is an array of `vec4`s under every standard, and that of a
+//! `[f32]` is a `float[]` under std430 but not std140. We call such memory *verbatim*. Measuring
+//! notes the slice as [`VerbatimBytes`]. Once the array's standard is known,
+//! [`VerbatimBytes::under`] gives the bytes, if they are right for it.
 
 use ubo_layout::{Rules, Standard, Type};
 
+/// A slice's memory. It may hold padding, so it stays a raw pointer until `under` has ruled that
+/// out.
 #[derive(Clone, Copy)]
 pub(in crate::pack) struct VerbatimBytes {
     pub bytes: *const [u8],
@@ -17,6 +24,7 @@ pub(in crate::pack) struct Verbatim {
 }
 
 impl Verbatim {
+    /// The answers for a slice of `element`.
     pub const fn of(element: &Type) -> Verbatim {
         Verbatim {
             std140: Rules::STD140.slice_is_verbatim(element, false),
@@ -39,8 +47,8 @@ impl VerbatimBytes {
             Standard::Std430 | Standard::Wgsl => self.standards.std430,
             Standard::Scalar => self.standards.scalar,
         };
-        // SAFETY: Verbatim: each byte is initialised and in no cell. The value is borrowed for
-        // `'a`.
+        // SAFETY: a verbatim slice has no padding and no cell, so each byte is initialised and
+        // cannot change (Verbatim). The caller vouches that it stays borrowed for `'a`.
         is_verbatim.then(|| unsafe { &*self.bytes })
     }
 }

@@ -1,4 +1,9 @@
-//! The trait of everything that can be packed, and its default: the visit of a struct.
+//! [`Pack`], the trait of everything that can be in a block, and the visit of a derived struct.
+//!
+//! The derive writes only a description and `__ubo_members`, which visits each field in turn.
+//! [`visit_struct`] does all that is the same for every struct: it tries the fast paths, moves the
+//! cursor to the struct's start, zeros the padding that no member owns, and drops the members that
+//! were built if a read stops half way.
 
 use core::ptr::slice_from_raw_parts_mut;
 
@@ -18,8 +23,9 @@ use crate::pack::fast::wide;
 ///
 /// # Safety
 ///
-/// `__UBO_TYPE` keeps to Description, and `__ubo_visit` to Tiling, Fit and Ownership. `mod.rs`
-/// explains these, and V1 to V4.
+/// `__UBO_TYPE` is true of the type's memory (Description). `__ubo_visit` touches only the value's
+/// slot or place, a write fills the slot (Tiling, Fit), and a read builds all of the value or
+/// leaves nothing to drop (Ownership). `pack/mod.rs` explains these, and V1 to V4.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a member of a GLSL block",
     label = "no GLSL type",
@@ -31,6 +37,7 @@ use crate::pack::fast::wide;
             block-level `row_major` is never a member"
 )]
 pub unsafe trait Pack<As = Natural>: Sized {
+    /// The description: the GLSL type, and the facts about `Self`'s memory that a visit needs.
     #[doc(hidden)]
     const __UBO_TYPE: &'static Type;
 
@@ -42,8 +49,9 @@ pub unsafe trait Pack<As = Natural>: Sized {
     #[doc(hidden)]
     #[inline]
     unsafe fn __ubo_visit<P: Pass>(value: *mut Self, at: &Cursor<'_>, slot: &Slot) {
-        // SAFETY: only the derive keeps this default, so `Self` is a derived struct. This function
-        // requires V1 to V4 for the same value, slot and pass.
+        // SAFETY: only the derive keeps this default, so `Self` is a derived struct. Our caller
+        // vouches for the value (V1), its bytes (V2), its slot (V3) and the processor (V4), and the
+        // call changes none of them.
         unsafe { visit_struct::<Self, As, P>(value, at, slot) }
     }
 
@@ -60,11 +68,13 @@ pub unsafe trait Pack<As = Natural>: Sized {
 /// The type `T`, packed as the marker `As` says.
 pub(in crate::pack) struct Packed<T, As>(T, As);
 
-// SAFETY: `Pack` keeps to Description.
+// SAFETY: `Pack` requires that `__UBO_TYPE` is true of `T`'s memory (Description).
 unsafe impl<T: Pack<As>, As> Described for Packed<T, As> {
     const TYPE: &'static Type = T::__UBO_TYPE;
 }
 
+/// Measures, writes or reads a derived struct.
+///
 /// # Safety
 ///
 /// V1 to V4, for the derived struct `T`.
@@ -77,6 +87,7 @@ pub(in crate::pack) unsafe fn visit_struct<T: Pack<As>, As, P: Pass>(
     if const { P::MEASURES && !T::__UBO_TYPE.has_lists() } {
         return;
     }
+
     let shortcut = const {
         let ty = T::__UBO_TYPE;
         match (wide::applies_to_struct::<P>(ty), shuffle::pays::<P>(ty, false)) {
@@ -85,14 +96,16 @@ pub(in crate::pack) unsafe fn visit_struct<T: Pack<As>, As, P: Pass>(
             _ => None,
         }
     };
-    // SAFETY: each shortcut asks for some of V1 to V4, and gets the caller's value, slot and pass.
-    // Neither is chosen under a table, nor `try_wide` for a struct with a run-time array.
+    // SAFETY: V1 to V3: a shortcut gets the caller's value and slot, unchanged. Neither is chosen
+    // under a table, nor `try_wide` for a struct with a run-time array.
     if matches!(shortcut, Some(shortcut) if unsafe { shortcut(value, at, slot) }) {
         return;
     }
+
     let inside = if const { P::BY_TABLE } {
         let place = at.place(slot);
-        // An absent struct takes no bytes. Knowing the length also spares each member a test.
+        // An absent struct has no places inside, and takes no bytes. Once the optimiser knows how
+        // many places there are, it also drops the test in each member's `Cursor::place`.
         if const { P::WRITES } && place.inner.len() != const { T::__UBO_TYPE.members().len() } {
             return;
         }
@@ -100,8 +113,10 @@ pub(in crate::pack) unsafe fn visit_struct<T: Pack<As>, As, P: Pass>(
     } else {
         Cursor { bytes: add!(at.bytes, slot.offset), ..*at }
     };
+
     if const { P::WRITES && !P::BY_TABLE } {
-        // SAFETY: V2: both ranges lie inside the slot, before and after the members' slots.
+        // SAFETY: by V2 the slot is writable, and no shorter than the struct. These two ranges are
+        // its bytes before the first member's slot and after the last one's.
         unsafe {
             checked_zero!(at, inside.bytes, 0, const { first_offset(T::__UBO_TYPE, P::RULES) });
             let tiled =
@@ -109,8 +124,10 @@ pub(in crate::pack) unsafe fn visit_struct<T: Pack<As>, As, P: Pass>(
             checked_zero!(at, inside.bytes, tiled, slot.capacity);
         }
     }
+
     // SAFETY: V1 and V4: the value and the pass are the caller's. V2: `inside` is at the start of
-    // the struct's slot, or of its place, whose members' places it has.
+    // the struct's slot or place, and has its members' places. `read_or_drop` is only chosen in a
+    // read.
     unsafe {
         match only_if!(
             P::READS && !T::__UBO_TYPE.is_plain_data(),
@@ -133,10 +150,13 @@ unsafe fn try_wide<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<'_>, slo
     let bytes = slice_from_raw_parts_mut(add!(at.bytes, slot.offset), slot.capacity);
     let visit = |value: *mut u8, bytes| {
         let (at, slot) = (Cursor { bytes, ..*at }, Slot { offset: 0, ..*slot });
-        // SAFETY: V1 to V3: these are the same addresses. V4: `try_visit` has found AVX2.
+        // SAFETY: V1 to V3: `try_visit` hands back the addresses of the caller's value and slot.
+        // V4: it calls this only once it has found AVX2.
         unsafe { visit_struct::<T, As, P::Wide>(value.cast(), &at, &slot) }
     };
-    // SAFETY: V1 and V2 cover both slices. Tiling: the visit touches nothing else of either side.
+    // SAFETY: the two slices are the value (V1) and its slot (V2), so the one that `P` stores to is
+    // writable. The closure reaches them only through its arguments, and by Tiling touches no other
+    // bytes.
     unsafe { wide::try_visit::<P>(memory, bytes, visit) }
 }
 
@@ -155,9 +175,10 @@ unsafe fn try_shuffle<T: Pack<As>, As, P: Pass>(
         return false;
     }
     let bytes = add!(at.bytes, slot.offset);
-    // SAFETY: V1. V2: the slot has the `packed_size`, and the zeros are the rest of it.
+    // SAFETY: `COUNT` is not 0, and outside an array it is 1. V1: `value` is that one struct. V2:
+    // the slot has at least its `packed_size`, and the zeros are the rest of the slot.
     unsafe {
-        Shuffle::<Packed<T, As>, P, false>::run(value.cast(), bytes);
+        Shuffle::<Packed<T, As>, P, false>::apply(value.cast(), bytes);
         if const { P::WRITES } {
             zero!(bytes, const { packed_size(T::__UBO_TYPE, P::RULES) }, slot.capacity);
         }
@@ -165,6 +186,7 @@ unsafe fn try_shuffle<T: Pack<As>, As, P: Pass>(
     true
 }
 
+/// Where the first member of the struct `ty` starts. That is 0, unless the member has an `offset`.
 const fn first_offset(ty: &Type, rules: Rules) -> usize {
     match ty.members() {
         [first, ..] => rules.placer().next(first),
@@ -184,11 +206,13 @@ unsafe fn read_or_drop<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<'_>,
     if let Origin::WriteOnly(field) = const { T::__UBO_TYPE.origin } {
         return state.refuse(field, Cause::OneWay("its struct is `write_only`"));
     }
+
     state.last_member.set(0);
     let partial =
         Partial { value: value.cast(), members: const { T::__UBO_TYPE.members() }, state };
-    // SAFETY: `__ubo_members` asks for what this function does, and gets the same value, cursor and
-    // pass. Ownership: if it unwinds or fails, `partial` drops what it has built.
+    // SAFETY: the value is memory for a `T` (V1), the cursor is at its bytes (V2), and the pass is
+    // the caller's (V4). Ownership: if the call unwinds or fails, `partial` drops what it has
+    // built.
     unsafe { T::__ubo_members::<P>(value, at) };
     if !state.has_failed() {
         core::mem::forget(partial);
@@ -207,16 +231,17 @@ impl Drop for Partial<'_> {
     fn drop(&mut self) {
         for member in self.members.iter().take(self.state.last_member.get()) {
             if let Some(drop) = member.ty.memory.drop {
-                // SAFETY: Ownership: this member is initialised, and nothing will use it.
-                // Description: it is at that offset, and this is its `drop`.
+                // SAFETY: the read stopped at `last_member`, so this earlier member is initialised,
+                // and nothing will use it (Ownership). It lies at that offset in the struct, and
+                // this is the `drop` of its type (Description).
                 unsafe { drop(self.value.add(member.rust_offset)) };
             }
         }
     }
 }
 
-/// Whether all members of a struct were read, so that its skipped fields get their defaults now. If
-/// one of those panics, all members are dropped.
+/// Whether all members of a struct were read, so that the derive's code may give its skipped fields
+/// their defaults. It marks every member as initialised, so all are dropped if a default panics.
 #[inline(always)]
 pub fn members_are_read(at: &Cursor<'_>) -> bool {
     let state = at.state();

@@ -1,4 +1,6 @@
-//! cgmath 0.18.
+//! The points, vectors, quaternions and matrices of cgmath 0.18 as members. The memory of each is
+//! its scalars, column after column, so all are copied directly. `Matrix3<f32> => Float 3 x 3`
+//! gives the GLSL scalar, the columns and the rows.
 
 use cgmath_018::{
     Matrix2, Matrix3, Matrix4, Point2, Point3, Quaternion, Vector2, Vector3, Vector4,

@@ -1,5 +1,11 @@
-//! glam 0.29 to 0.34.
+//! The vectors, quaternions and matrices of glam 0.29 to 0.34 as members. Each version has its own
+//! feature and its own types, so one macro repeats the impls for each.
+//!
+//! Most are copied directly: `Mat3 => Float 3 x 3` gives the GLSL scalar, the columns and the rows.
+//! Those that may hold more than their scalars, such as `Vec3A`, are converted to plain arrays.
 
+/// Implements `AsGlsl`. A line has the type, the array that it converts to, and the functions that
+/// convert there and back.
 macro_rules! converted {
     (matrices: $($ty:ty => $repr:ty),+) => {
         converted!($($ty => $repr, <$ty>::to_cols_array_2d, |m| <$ty>::from_cols_array_2d(&m);)+);
@@ -21,6 +27,8 @@ macro_rules! converted {
     )+};
 }
 
+/// Implements everything for each version: its feature, its crate, and `Affine3` if it has that
+/// type.
 macro_rules! glam {
     ($($feature:literal $glam:ident $($affine3:ident)?),+) => {$(
         #[cfg(feature = $feature)]

@@ -1,4 +1,8 @@
-//! mint. Its matrices name their rows first, and GLSL's their columns.
+//! The vectors, points, quaternions and matrices of mint as members. A row matrix is converted to
+//! its column matrix, and all else is copied directly.
+//!
+//! mint names a matrix's rows first, and GLSL its columns, so `ColumnMatrix2x3` is a `mat3x2`. The
+//! numbers below, as in `3 x 2`, are in GLSL's order.
 
 use mint::*;
 
@@ -21,7 +25,7 @@ vectors!(
 
 macro_rules! matrices {
     ($s:ty => $scalar:ident) => {
-        // SAFETY: `repr(C)`, with the vector part before the scalar part.
+        // SAFETY: a quaternion is `repr(C)`, with the vector part before the scalar part.
         unsafe_stored_as!(Direct: Quaternion<$s> => $scalar 1 x 4);
         matrices!($s => $scalar:
             ColumnMatrix2 RowMatrix2 2 x 2, ColumnMatrix2x3 RowMatrix2x3 3 x 2,
@@ -33,7 +37,7 @@ macro_rules! matrices {
         );
     };
     ($s:ty => $scalar:ident: $($by_column:ident $by_row:ident $columns:tt x $rows:tt),+) => {$(
-        // SAFETY: `repr(C)`, one column after another.
+        // SAFETY: a column matrix is `repr(C)`, with one column vector after another.
         unsafe_stored_as!(Direct: $by_column<$s> => $scalar $columns x $rows);
 
         crate::describe::own_bytes!(Converted: $by_row<$s> => $scalar $columns x $rows);

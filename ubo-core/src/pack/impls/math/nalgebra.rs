@@ -1,4 +1,8 @@
-//! nalgebra 0.34 and 0.35. Its matrices name their rows first, and GLSL's their columns.
+//! The vectors, points, quaternions and matrices of nalgebra 0.34 and 0.35 as members. All are
+//! copied directly.
+//!
+//! nalgebra names a matrix's rows first, and GLSL its columns, so `Matrix2x3` is a `mat3x2`. The
+//! numbers below, as in `3 x 2`, are in GLSL's order.
 
 use crate::pack::impls::primitives::unsafe_stored_as;
 

@@ -1,4 +1,10 @@
-//! x
+//! Visits an array's elements under constant rules, where element `i` owns the stride that starts
+//! at `i * stride`. It takes the first of these that applies:
+//!
+//! 1. One copy, if the values' memory is their packed bytes.
+//! 2. This same code compiled for AVX2, if the array is long.
+//! 3. In a write, a loop over columns, if each element is a scalar or a vector.
+//! 4. Shuffles of a few elements at a time, and a visit for each element that is left.
 
 use core::ptr::slice_from_raw_parts_mut;
 
@@ -29,32 +35,41 @@ pub(super) unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
     if const { !P::MEASURES } {
         check_end!(at, bytes, len * stride);
     }
+
     if const { !P::MEASURES && P::RULES.slice_is_verbatim(T::__UBO_TYPE, P::READS) } {
         let (from, to) =
             if const { P::WRITES } { (first as *mut u8, bytes) } else { (bytes, first as *mut u8) };
-        // SAFETY: Verbatim: the values' memory is these strides. V2: the two do not overlap.
+        // SAFETY: the slice is verbatim, so the values (V1) and the strides (V2) both have
+        // `len * stride` bytes. The source has no padding, any bytes that are read are values, and
+        // by V2 the two do not overlap.
         return unsafe { wide::copy::<P>(from, to, len * stride) };
     }
+
     if let Some(try_wide) = only_if!(wide::applies::<P>(), try_wide::<T, As, P>(_, _, _, _)) {
-        // SAFETY: `try_wide` asks for the same values and strides as this function does.
+        // SAFETY: `first` is the caller's `len` values (V1), and `bytes` its `len` strides (V2).
         if unsafe { try_wide(first, len, bytes, at) } {
             return;
         }
     }
+
     if const { P::WRITES && !P::IS_WIDE && is_one_column(T::__UBO_TYPE) } {
-        // SAFETY: V1 and Description: each element is one column. V2: an array has their stride.
+        // SAFETY: V1 and Description: each of the `len` values is one column. V2: `bytes` has a
+        // stride for each, and an array of vectors has the stride of columns.
         return unsafe { Leaf::<T, As>::store_columns::<P>(first as *const u8, bytes, len) };
     }
+
     let mut index = 0;
     if const { Shuffle::<Packed<T, As>, P, true>::COUNT > 0 } {
         let count = Shuffle::<Packed<T, As>, P, true>::COUNT;
         while index < len - len % count {
             let (values, bytes) = (first.wrapping_add(index).cast(), add!(bytes, index * stride));
-            // SAFETY: V1 and V2: `count` more elements are left, on both sides.
-            unsafe { Shuffle::<Packed<T, As>, P, true>::run(values, bytes) };
+            // SAFETY: `COUNT` is not 0. `index` is a multiple of it, below the last multiple within
+            // `len`, so that many values (V1) and strides (V2) are left.
+            unsafe { Shuffle::<Packed<T, As>, P, true>::apply(values, bytes) };
             index += count;
         }
     }
+
     let mut at = Cursor { bytes: add!(bytes, index * stride), ..*at };
     while index < len {
         let slot = const { &Slot::here(P::RULES.stride(T::__UBO_TYPE)) };
@@ -68,11 +83,12 @@ pub(super) unsafe fn by_rules<T: Pack<As>, As, P: Pass>(
     }
 }
 
+/// Whether `ty` is a scalar or a vector that the Rust value holds in its own memory.
 const fn is_one_column(ty: &Type) -> bool {
     matches!(ty.stored_basic(), Some(basic) if !basic.is_matrix())
 }
 
-/// Runs [`by_rules`] in its AVX2 form, if that pays. Returns whether it did.
+/// Runs [`by_rules()`] in its AVX2 form, if that pays. Returns whether it did.
 ///
 /// # Safety
 ///
@@ -87,9 +103,12 @@ unsafe fn try_wide<T: Pack<As>, As, P: Pass>(
     let values = slice_from_raw_parts_mut(first.cast(), len * size_of::<T>());
     let strides = slice_from_raw_parts_mut(bytes, len * const { P::RULES.stride(T::__UBO_TYPE) });
     let visit = |first: *mut u8, bytes| {
-        // SAFETY: V1 and V2: these are the same addresses. V4: `try_visit` has found AVX2.
+        // SAFETY: V1 and V2: `try_visit` hands back the addresses of the caller's values and
+        // strides. V4: it calls this only once it has found AVX2.
         unsafe { by_rules::<T, As, P::Wide>(first.cast(), len, bytes, at) }
     };
-    // SAFETY: V1 and V2 cover both slices. Tiling: the visit touches nothing else of either side.
+    // SAFETY: the two slices are the values (V1) and their strides (V2), so the one that `P` stores
+    // to is writable. The closure reaches them only through its arguments, and by Tiling touches no
+    // other bytes.
     unsafe { wide::try_visit::<P>(values, strides, visit) }
 }

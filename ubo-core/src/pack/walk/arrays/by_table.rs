@@ -1,4 +1,9 @@
-//! x
+//! Visits an array's elements under a table. They come as a [`Run`]: consecutive elements, with
+//! their places.
+//!
+//! Most programs lay out an array as a standard does, even if they put it at an offset of their
+//! own. The table marks such an array, and the constant code of `by_rules.rs` then does the work.
+//! Any other array is visited element by element, or by `fast/flat.rs` if that applies.
 
 use ubo_layout::{Rules, Standard};
 
@@ -12,8 +17,11 @@ use crate::pack::walk::slots::Slot;
 use crate::pack::walk::state::VisitState;
 use crate::pack::walk::visit::Pack;
 
-/// Visits the elements of `run`. A read gives zeros to those that the run lacks. If the run has a
-/// [`Filling`], a write fills each element's whole stride, unless the state keeps padding (Cover).
+/// Visits `len` values and the elements of `run`. The run may be shorter, since a program can drop
+/// the end of an array: a write then skips the other values, and a read gives them zeros.
+///
+/// If the run has a [`Filling`], a write fills each element's whole stride, unless the state keeps
+/// padding. Cover relies on that.
 ///
 /// # Safety
 ///
@@ -28,12 +36,15 @@ pub(in crate::pack) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
 ) {
     let active = if len < run.count { len } else { run.count };
     let mut at = Cursor { bytes: add!(at.bytes, run.start), places: run.places, ..*at };
+    // Constant code writes padding too, which the state may forbid.
     let may_fill = |has_no_padding: bool| {
         has_no_padding || !matches!(at.state, Some(VisitState { keeps_padding: true, .. }))
     };
-    // SAFETY: V1 and V2: `active` is at most `len`, and at most the run's count. Fit: a constant
-    // run owns a stride of its standard for each element, and any other has a place that fits `T`.
-    // `flat::store` gets a flat struct. V4: these passes are not wide.
+
+    // SAFETY: V1: `active` is at most `len`. V2: it is at most the run's count too. By Fit, a run
+    // that obeys a standard owns that standard's stride for each element, as `by_rules` needs, and
+    // any run has places that fit `T`, as the other two need. `flat::store` gets only a flat
+    // struct, in a write. V4: none of these passes is wide.
     unsafe {
         match Filling::of(run.constant) {
             // An empty run may start anywhere.
@@ -54,6 +65,7 @@ pub(in crate::pack) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
             {
                 by_rules::<T, As, P::Std430>(first, active, at.bytes, &at);
             }
+            // An array of the scalar layout takes constant code only where that is one copy.
             None if const { !P::MEASURES }
                 && matches!(run.constant, Some(Standard::Scalar))
                 && const { Rules::SCALAR.slice_is_verbatim(T::__UBO_TYPE, P::READS) } =>
@@ -71,6 +83,8 @@ pub(in crate::pack) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
             },
         }
     }
+
+    // An element with no place is absent, and reads as zeros.
     if const { P::READS } && !has_stopped::<T, As, P>(&at) {
         at.places = &[];
         // SAFETY: V1: each index is less than `len`. V2: with no place, an element needs no bytes.
@@ -79,9 +93,12 @@ pub(in crate::pack) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
     }
 }
 
+/// Visits `len` elements, each at its own place.
+///
 /// # Safety
 ///
-/// V1. V2, for `len` places: the cursor's first at each `stride`, or with no stride, all of them.
+/// V1 for the `len` values. V2 for `len` places: with a `stride`, the cursor's first place repeated
+/// at that stride, and with none, the cursor's first `len` places.
 #[inline(never)]
 unsafe fn one_by_one<T: Pack<As>, As, P: Pass>(
     first: *mut T,
