@@ -131,11 +131,12 @@
 //!
 //! The code below is safe Rust, but a bug in it could cause undefined behaviour.
 //!
-//! - In ubo-layout, `rules.rs`, with `standard.rs` and `sizes.rs`: members come in rising order
-//!   without overlap, a size holds all members, a stride holds an element, and `is_verbatim` is
-//!   right.
-//! - In ubo-layout, the methods of `Type`, `Scalar`, `Basic`, `Shape` and `Place` that answer a
-//!   question, such as `has_lists`, `is_plain_data`, `has_shape_of`, a scalar's sizes and `span`.
+//! - ubo-layout's `rules.rs`, with `standard.rs` and `sizes.rs`: members come in rising order
+//!   without overlap, a size holds all members, and a stride holds an element.
+//! - Its `verbatim.rs`, for Verbatim.
+//! - Its `types.rs`, `holds.rs`, `member.rs`, `scalar.rs` and `place.rs`: they build a description
+//!   as they are told, and give true answers about one, such as `has_lists`, `is_plain_data`,
+//!   `has_shape_of`, a scalar's sizes and a shape's `span`.
 //! - `walk/slots.rs`, for Tiling.
 //! - All of `bounds/`: `fits.rs` for Fit, `checked.rs` for Fit and Cover, `run.rs` for keeping a
 //!   run inside its array, and `size.rs` for the lengths that Entry compares.
