@@ -9,7 +9,7 @@ use std::vec::Vec;
 use crate::error::{Error, ErrorKind};
 use crate::pack::{GlslType, Pack};
 use crate::schema::{
-    At, Declaration, Declared, Head, OffsetSource, Record, Schema, Sizes, lay_out,
+    At, BlockHead, Declaration, Declared, OffsetSource, Record, Schema, Sizes, lay_out,
 };
 use ubo_layout::{
     Basic, BlockKind, Extent, Kind, Length, MAX_SIZE, Place, Rules, Standard, Type, shown,
@@ -37,7 +37,7 @@ const MOST_MEMBERS: usize = 16_384;
 #[derive(Clone, Debug)]
 #[must_use = "call `finish` to get the schema"]
 pub struct SchemaBuilder {
-    head: Head,
+    head: BlockHead,
     rules: Rules,
     members: Vec<(String, Result<Member, Flaw>)>,
 }
@@ -73,7 +73,10 @@ impl Schema {
 impl SchemaBuilder {
     fn new(name: &str, kind: BlockKind, standard: Standard) -> SchemaBuilder {
         SchemaBuilder {
-            head: Head { standard: Some(standard), ..Head::new(name, kind, OffsetSource::Rust) },
+            head: BlockHead {
+                standard: Some(standard),
+                ..BlockHead::new(name, kind, OffsetSource::Rust)
+            },
             rules: standard.rules(),
             members: Vec::new(),
         }

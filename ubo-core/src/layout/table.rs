@@ -9,7 +9,9 @@ use std::{fmt, format};
 
 use crate::error::{Error, ErrorKind};
 use crate::pack::{Derived, Destination, Table, type_of};
-use crate::schema::{self, Head, Host, MemberInfo, OffsetSource, Record, Report, Schema, Sizes};
+use crate::schema::{
+    self, BlockHead, Host, MemberInfo, OffsetSource, Record, Report, Schema, Sizes,
+};
 use ubo_layout::{Language, Place, Rules, Standard, Type};
 
 /// Where one program keeps the members of the block `T`.
@@ -49,7 +51,7 @@ pub struct Layout<T> {
 #[derive(Clone)]
 pub(crate) struct About {
     ty: &'static Type,
-    pub head: Head,
+    pub head: BlockHead,
     min_size: usize,
     /// The schema that the struct was matched with.
     pub source: Option<Schema>,
@@ -93,19 +95,24 @@ impl<T: Derived> Layout<T> {
             );
             Error::new(ErrorKind::LimitExceeded, message)
         })?;
-        let head = Head {
+        let head = BlockHead {
             language: if standard == Standard::Wgsl { Language::Wgsl } else { Language::Glsl },
             standard: Some(standard),
             instance: options.instance.map(Into::into),
             has_prefix: options.instance.is_some() && standard != Standard::Wgsl,
             set: options.set,
             binding: options.binding,
-            ..Head::new(ty.name(), options.kind, OffsetSource::Rust)
+            ..BlockHead::new(ty.name(), options.kind, OffsetSource::Rust)
         };
         Ok(Self::new(table, head, rules.min_size(ty), None))
     }
 
-    fn new(mut table: Table<T>, mut head: Head, min_size: usize, source: Option<Schema>) -> Self {
+    fn new(
+        mut table: Table<T>,
+        mut head: BlockHead,
+        min_size: usize,
+        source: Option<Schema>,
+    ) -> Self {
         if head.language == Language::Wgsl {
             table.pad_for_wgpu(min_size);
         }
@@ -191,7 +198,7 @@ impl<T: Derived> Layout<T> {
             Some(source) => source.with_head(self.about.head.clone()),
             None => {
                 let own = self.own_schema();
-                own.with_head(Head { source: OffsetSource::Rust, ..own.head().clone() })
+                own.with_head(BlockHead { source: OffsetSource::Rust, ..own.head().clone() })
             }
         }
     }

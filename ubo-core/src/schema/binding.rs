@@ -1,4 +1,6 @@
-//! Compares a struct's `binding` with the point that a program's block reads.
+//! Checks a struct's `#[ubo(binding = N)]` against the binding point that a linked program's block
+//! reads. If the two differed, the user would bind the buffer at one point and the shader would
+//! read another, and GL would report nothing.
 
 use std::format;
 
@@ -6,9 +8,11 @@ use super::{OffsetSource, Schema};
 use crate::error::{Error, ErrorKind};
 use ubo_layout::StructOptions;
 
-/// Fails unless the block `name`, which reads the point `theirs`, can be one for a struct that says
-/// `binding = ours`. GL starts every block at 0, so there nothing has chosen another point.
-/// `bypass` is a method that does the caller's job without this check.
+/// Fails if the struct says `binding = ours`, but the block `name` reads another point, `theirs`.
+///
+/// A block that reads point 0 passes: GL starts every block there, so 0 means that nobody has
+/// chosen a point yet. The error offers `bypass`, a method that does the caller's job without this
+/// check.
 pub(crate) fn check_binding(name: &str, ours: u32, theirs: u32, bypass: &str) -> Result<(), Error> {
     if theirs == ours || theirs == 0 {
         return Ok(());
@@ -21,8 +25,9 @@ pub(crate) fn check_binding(name: &str, ours: u32, theirs: u32, bypass: &str) ->
 }
 
 impl Schema {
-    /// [`check_binding`], if this is a driver's table of the block that the struct `name` stands
-    /// for. Each later block of an array has a point of its own.
+    /// Runs [`check_binding`] if this schema came from a driver, and is the block that the struct
+    /// `name` stands for. In an array of blocks only block 0 is checked, since each later block has
+    /// a binding point of its own.
     pub(crate) fn check_own_binding(
         &self,
         name: &str,

@@ -1,4 +1,12 @@
-//! Runs the comparison by bytes, which is `check::ByteComparison`, on a schema.
+//! Runs the comparison by bytes on a [`Schema`]. That comparison, `check::ByteComparison`, asks
+//! whether the shader finds the right values in a Rust type's bytes. It is all `const fn`, so that
+//! it can run while compiling too, and it takes the block as an *outline*: flat tables of the
+//! members.
+//!
+//! This file makes the outline from the schema, runs the comparison, and turns the first difference
+//! into an [`Error`] that shows both sides in a table. The Rust side's bytes are either the type's
+//! own memory (`MatchesShader`), or what ubo packs under constant rules. A parameter `packing` is
+//! `None` for the former.
 
 use std::string::{String, ToString};
 use std::sync::Arc;
@@ -22,7 +30,8 @@ pub fn check_description(schema: &Schema, ty: &'static Type) -> Result<(), Error
 }
 
 impl Schema {
-    /// Checks the own memory of `ty`, which `MatchesShader` takes as a struct or as a field.
+    /// Checks that the memory of `ty`, as Rust lays it out, is what this block reads. `ty` is a
+    /// struct that derives `MatchesShader`, or any type that can be a field of one.
     pub(crate) fn check_own_bytes(
         &self,
         ty: &'static Type,
@@ -35,7 +44,8 @@ impl Schema {
         self.clone().usable()?.compare_bytes(ty, None, options, |_| ())
     }
 
-    /// Checks that `rules` give `ty` the offsets and the stride of this element of an array.
+    /// Checks that `ty`, packed under `rules`, has the offsets and the stride of this schema, which
+    /// is the element of one of the shader's arrays.
     pub(crate) fn check_packed_element(
         &self,
         ty: &'static Type,
@@ -43,7 +53,8 @@ impl Schema {
         options: &StructOptions,
     ) -> Result<(), Error> {
         match self.head().source {
-            // No constant stride is right there, and `Elements` cannot be meant for it.
+            // The driver picks this array's stride, so the user cannot mean to fill the array with
+            // `Elements`, which has a constant one.
             OffsetSource::LeftToDriver(_) => Ok(()),
             _ => self.compare_bytes(
                 ty,
@@ -54,14 +65,15 @@ impl Schema {
         }
     }
 
-    /// Why this block is not right for `backends`, if it is WGSL. `is_storage` says that its struct
-    /// derives `StorageBlock`.
+    /// Says why this WGSL block is not right for all of wgpu's `backends`. Gives `None` if it is,
+    /// or if it is not WGSL. `is_storage` says that the block's struct derives `StorageBlock`.
     pub(crate) fn unportable(&self, backends: Backends, is_storage: bool) -> Option<String> {
         let holder = self.head().holder?.unless_storage(is_storage);
         self.record().unportable(backends, holder, self.size_in_wgsl(), self.head().element_stride)
     }
 
-    /// A schema's own size is padded to the whole words that wgpu writes.
+    /// The block's size by the rules of the shader's text. [`Schema::size`] can be more, since that
+    /// is padded to the whole words that wgpu writes.
     fn size_in_wgsl(&self) -> usize {
         match self.head().source {
             OffsetSource::Shader => self.size().min(self.record().size_in_text()),
@@ -69,8 +81,9 @@ impl Schema {
         }
     }
 
-    /// The places that `rules` give `ty`, if the shader reads them. A field that it does not read
-    /// has none.
+    /// Checks `ty`, packed under `rules`, against this block, and gives the places (offsets and
+    /// strides) that the rules give its fields. A field that the shader does not read gets an
+    /// absent place. This is how a struct is matched with a module whose members have no names.
     pub(super) fn places_by_bytes(
         &self,
         ty: &'static Type,
@@ -78,69 +91,66 @@ impl Schema {
         allow_inactive: bool,
     ) -> Result<Place, Error> {
         let options = StructOptions { allow_inactive, ..StructOptions::DEFAULT };
-        self.compare_bytes(
-            ty,
-            Some(Packing { rules, other_layout: "", has_own_block: false }),
-            &options,
-            |comparison| {
-                let each = Place::by_rules(ty, rules);
-                let kept = each.inner.into_iter().map(|place| {
-                    let start = each.offset + place.offset;
-                    let end = if place.is_tail() { usize::MAX } else { start + place.len };
-                    let is_read = comparison.reads(start, end);
-                    if is_read { Place { offset: start, ..place } } else { Place::ABSENT }
-                });
-                Place::structure(kept.collect())
-            },
-        )
+        let packing = Packing { rules, other_layout: "", has_own_block: false };
+        self.compare_bytes(ty, Some(packing), &options, |comparison| {
+            let root = Place::by_rules(ty, rules);
+            let fields = root.inner.into_iter().map(|place| {
+                let start = root.offset + place.offset;
+                let end = if place.is_tail() { usize::MAX } else { start + place.len };
+                let is_read = comparison.reads(start, end);
+                if is_read { Place { offset: start, ..place } } else { Place::ABSENT }
+            });
+            Place::structure(fields.collect())
+        })
     }
 
-    /// Calls `then` if there is no difference.
+    /// Compares `rust` with this block. Gives what `on_match` makes of the comparison if they
+    /// agree, and otherwise the first difference as an error.
     fn compare_bytes<R>(
         &self,
         rust: &'static Type,
         packing: Option<Packing>,
         options: &StructOptions,
-        then: impl FnOnce(&ByteComparison<'_>) -> R,
+        on_match: impl FnOnce(&ByteComparison<'_>) -> R,
     ) -> Result<R, Error> {
         let tables = self.outline(packing).map_err(|why| self.mismatch(rust.name(), why))?;
-        self.with_comparison(&tables, rust, packing, options, |comparison, slots| {
-            let Some((difference, byte)) = comparison.difference_and_byte(slots) else {
-                return Ok(then(comparison));
+        self.with_comparison(&tables, rust, packing, options, |comparison, scratch| {
+            let Some((difference, byte)) = comparison.difference_and_byte(scratch) else {
+                return Ok(on_match(comparison));
             };
             let mark = byte.map_or(Mark::Size, Mark::Offset);
             let table = side_by_side(&self.columns(comparison), mark);
-            Err(self.list_differences(
-                &rust_type(rust),
-                &table,
-                &[difference.text.as_str().into()],
-                1,
-            ))
+            let differences = [difference.text.as_str().into()];
+            Err(self.list_differences(&rust_type(rust), &table, &differences, 1))
         })
     }
 
     /// This block's side of a comparison. The error says why its bytes cannot be compared.
     fn outline(&self, packing: Option<Packing>) -> Result<OutlineTables, String> {
         let head = self.head();
-        let is_table = head.source != OffsetSource::Shader;
-        let spaced = is_table.then(|| spaced(self.record(), self.root(), self.root().offset));
-        let (record, usage) =
-            (spaced.as_ref().unwrap_or(self.record()), head.usage.clone().unwrap_or_default());
+        // An outline takes its offsets from each member's `spacing`, which only a shader's reader
+        // fills in. Any other schema has its offsets in its places alone.
+        let lacks_spacing = head.source != OffsetSource::Shader;
+        let spaced = lacks_spacing.then(|| spaced(self.record(), self.root(), self.root().offset));
+        let record = spaced.as_ref().unwrap_or(self.record());
+
+        let usage = head.usage.clone().unwrap_or_default();
         let counterpart = packing.map_or(Counterpart::OwnMemory(&usage), |_| Counterpart::Packed);
         let tables = OutlineTables::new(record, head.is_bare, head.language, counterpart);
         tables.check_order()?;
         Ok(tables)
     }
 
-    /// Sets up the comparison of `rust` with this block, and the slots that it works in. `tables`
-    /// is the block's [`outline`](Self::outline) for the same `packing`.
+    /// Sets up the comparison of `rust` with this block, and calls `compare` with that and the
+    /// scratch memory that it needs. `tables` is the block's [`outline`](Self::outline) for the
+    /// same `packing`.
     fn with_comparison<R>(
         &self,
         tables: &OutlineTables,
         rust: &'static Type,
         packing: Option<Packing>,
         options: &StructOptions,
-        run: impl FnOnce(&ByteComparison<'_>, &mut [SwapSlot]) -> R,
+        compare: impl FnOnce(&ByteComparison<'_>, &mut [SwapSlot]) -> R,
     ) -> R {
         let head = self.head();
         let api = Api::of(head.language, head.is_vulkan);
@@ -160,10 +170,10 @@ impl Schema {
             stride: head.element_stride,
         };
         let members = tables.nodes.len() + rust.members().len();
-        run(&comparison, &mut vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members])
+        compare(&comparison, &mut vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members])
     }
 
-    /// The two sides of `comparison`, for a table.
+    /// The Rust side and the shader's side of `comparison`, as the columns of an error's table.
     fn columns(&self, comparison: &ByteComparison<'_>) -> [Column; 2] {
         let ByteComparison { rust, packing, offset, needed, stride, .. } = *comparison;
         let (ours, size) = match packing {
@@ -194,25 +204,25 @@ pub(crate) struct OutlinedBlock {
 
 #[cfg(feature = "audit")]
 impl OutlinedBlock {
-    /// `None` if no struct's own memory can match `schema`.
+    /// Outlines `schema`. Gives `None` if no struct's own memory can match it.
     pub fn new(schema: Schema) -> Option<OutlinedBlock> {
         let schema = schema.usable().ok()?;
         let tables = schema.outline(None).ok()?;
         Some(OutlinedBlock { schema, tables })
     }
 
-    /// Whether [`Schema::check_own_bytes`] passes. It puts no mistake into words.
+    /// Whether [`Schema::check_own_bytes`] would pass. This is quicker, since it words no error.
     pub fn matches(&self, ty: &'static Type, options: &StructOptions) -> bool {
-        self.schema.with_comparison(&self.tables, ty, None, options, |comparison, slots| {
-            comparison.passes(slots)
+        self.schema.with_comparison(&self.tables, ty, None, options, |comparison, scratch| {
+            comparison.passes(scratch)
         })
     }
 }
 
-/// The active members of `record`, with the spacing that `place` gives them, from `start` on.
+/// A copy of `record` with only its active members, whose `spacing` is filled in from `place`.
+/// `start` is added to each member's offset.
 fn spaced(record: &Record, place: &Place, start: usize) -> Record {
-    let each = record.members.iter().zip(&place.inner);
-    let members = each.filter_map(|(member, place)| {
+    let members = record.members.iter().zip(&place.inner).filter_map(|(member, place)| {
         let mut spaced = member_at(member.name.to_string(), &member.ty, place)?;
         spaced.spacing.offset += start;
         Some(Declaration { is_nameless: member.is_nameless, at: member.at.clone(), ..spaced })
@@ -220,6 +230,8 @@ fn spaced(record: &Record, place: &Place, start: usize) -> Record {
     Record::new(record.name.clone(), members.collect())
 }
 
+/// Declares a member `name` of the type `ty`, with the spacing of `place`. Gives `None` if the
+/// member is inactive.
 fn member_at(name: String, ty: &Declared, place: &Place) -> Option<Declaration> {
     let mut spacing = Spacing::default();
     let ty = match (ty, place.shape) {
@@ -231,10 +243,14 @@ fn member_at(name: String, ty: &Declared, place: &Place) -> Option<Declaration> 
             spacing.strides.insert(0, stride);
             first.ty.array(len.map(|_| count))
         }
+        // No stride describes unevenly spaced elements, so each becomes a member of a made-up
+        // struct.
         (Declared::Array(element, _), _) => {
-            let each = place.inner.iter().enumerate();
-            let each = each.filter_map(|(at, it)| member_at(format!("{name}[{at}]"), element, it));
-            Declared::Struct(Arc::new(Record::new("", each.collect())))
+            let elements =
+                place.inner.iter().enumerate().filter_map(|(index, place)| {
+                    member_at(format!("{name}[{index}]"), element, place)
+                });
+            Declared::Struct(Arc::new(Record::new("", elements.collect())))
         }
         (_, Shape::Strided { basic, columns, scalars }) => {
             spacing.row_major = scalars != basic.scalar.size();

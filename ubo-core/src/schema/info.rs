@@ -1,4 +1,7 @@
-//! Reflection as plain data.
+//! A block in the flat form in which GL reports it: a [`BlockInfo`], with a [`MemberInfo`] for each
+//! name such as `lights[3].color`. These are plain public data, so users can read them, and can
+//! fill them in from reflection of their own. `sources/report.rs` turns them into a schema, and
+//! `listing.rs` goes the other way.
 
 use std::string::String;
 use std::vec::Vec;
@@ -38,7 +41,7 @@ pub struct MemberInfo {
     /// Such as `scale`, `rotation[0]` or `lights[3].color`, after `Block.` if the block has an
     /// instance name.
     pub name: String,
-    /// Such as `GL_FLOAT_VEC3`.
+    /// GL's constant for the type, such as `GL_FLOAT_VEC3`.
     pub gl_type: u32,
     /// The number of active elements; 1 if this is no array, and 0 if its length is set at run
     /// time.
@@ -54,30 +57,39 @@ pub struct MemberInfo {
 }
 
 impl MemberInfo {
-    /// `None` for a type that no Rust type stands for.
+    /// The member's type without its array length, or `None` if no Rust type stands for it.
     pub(super) fn basic(&self) -> Option<Basic> {
         Basic::from_gl_type(self.gl_type)
     }
 
     /// The type's name in GLSL, such as `vec3`, with no array length. A bindless sampler or image
     /// is `handle`.
+    ///
+    /// ```
+    /// use ubo_core::Schema;
+    ///
+    /// let schema = Schema::std140("Sky").typed("colors", "vec3[4]").finish()?;
+    /// let colors = &schema.members()[0];
+    /// assert_eq!((&*colors.name, colors.array_size), ("colors[0]", 4));
+    /// assert_eq!(colors.type_name(), "vec3");
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     #[must_use]
     pub fn type_name(&self) -> String {
         ubo_reflect::Declared::from_gl_type(self.gl_type).name(ubo_layout::Language::Glsl)
     }
 
+    /// Whether this is an array. Any one sign is enough, since some drivers leave the `[0]` out.
     pub(crate) fn is_array(&self) -> bool {
         self.name.ends_with(']') || self.array_size > 1 || self.array_stride > 0
     }
 
-    /// The bytes from its first scalar to the end of its last, if its type is known. It saturates.
+    /// The bytes from the member's first scalar to the end of its last, or `None` if its type is
+    /// not known. A run-time array has 0, and a sum that would overflow is `usize::MAX`.
     pub(super) fn span(&self) -> Option<usize> {
         let basic = self.basic()?;
-        let last = Shape::of(basic, self.matrix_stride, self.row_major).span(basic);
-        let others = self.array_size.checked_sub(1);
-        Some(
-            others
-                .map_or(0, |others| others.saturating_mul(self.array_stride).saturating_add(last)),
-        )
+        let element_span = Shape::of(basic, self.matrix_stride, self.row_major).span(basic);
+        let Some(last_index) = self.array_size.checked_sub(1) else { return Some(0) };
+        Some(last_index.saturating_mul(self.array_stride).saturating_add(element_span))
     }
 }

@@ -1,5 +1,10 @@
-//! Tables in which one member lies between the scalars of another. No driver is known to give one,
-//! but the specification allows it.
+//! Handles a table of offsets in which one member lies between the scalars of another, such as a
+//! `float` in the padding between two elements of an array. No driver is known to give such a
+//! table, but GL's specification allows it.
+//!
+//! An [`Interleaving`] is made by listing the bytes of every member and sorting them, which also
+//! finds any two that overlap. It then tells how many bytes of a range belong to members. If those
+//! are more than one member's own, uploading the whole range would overwrite a neighbour.
 
 use std::format;
 use std::ops::Range;
@@ -10,15 +15,19 @@ use super::Record;
 use super::listing::list;
 use ubo_layout::{BlockKind, Place, Shape};
 
-/// Each stretch of bytes that members own, in order, with the bytes owned before it.
+/// Each stretch of bytes that members own, in order, with the count of owned bytes before it.
 pub(crate) struct Interleaving(Vec<(Range<usize>, usize)>);
 
 impl Interleaving {
-    /// Fails with the cause if two members overlap.
+    /// Fails if two members overlap, or if the block has a run-time array, whose bytes cannot be
+    /// listed. The error is the cause, for the message about an impossible table.
     pub(super) fn new(block: &Record, root: &Place) -> Result<Interleaving, String> {
         if root.inner.iter().any(Place::is_tail) {
             return Err("its members overlap, or lie between one another's elements".into());
         }
+
+        // A piece is a stretch of one member's scalars with no gap in it. Listing the block as a
+        // uniform block names every element of an array of structs.
         let members = list(block, BlockKind::Uniform, root, "");
         let mut pieces = Vec::new();
         for (info, basic) in members.iter().filter_map(|info| Some((info, info.basic()?))) {
@@ -30,6 +39,8 @@ impl Interleaving {
             }
         }
         pieces.sort_by_key(|(piece, _)| piece.start);
+
+        // Join the pieces that touch.
         let mut owned = Vec::<(Range<usize>, usize)>::new();
         let mut total = 0;
         let mut previous = "";
@@ -52,13 +63,14 @@ impl Interleaving {
 
     /// How many of `bytes` belong to any member.
     pub fn owned(&self, bytes: &Range<usize>) -> usize {
-        let before = |offset: usize| match self.0
-            [..self.0.partition_point(|(run, _)| run.start < offset)]
-            .last()
-        {
-            Some((run, before)) => before + offset.min(run.end) - run.start,
+        self.owned_before(bytes.end) - self.owned_before(bytes.start)
+    }
+
+    fn owned_before(&self, offset: usize) -> usize {
+        let started = self.0.partition_point(|(stretch, _)| stretch.start < offset);
+        match self.0[..started].last() {
+            Some((stretch, before)) => before + offset.min(stretch.end) - stretch.start,
             None => 0,
-        };
-        before(bytes.end) - before(bytes.start)
+        }
     }
 }

@@ -1,4 +1,10 @@
-//! Lists a schema's paths, such as `lights[2].color`, and follows one. That allocates only to fail.
+//! Follows a path such as `lights[2].color` through a [`Schema`], and lists the paths that a schema
+//! has. `DynamicBlock` finds every value this way. Following gives a [`Found`]: the type, the place
+//! (offset and strides) and the start of what the path names.
+//!
+//! The text is taken one step at a time, where a step is `.name` or `[index]`. A step may go into a
+//! matrix or a vector too, as in `model[3].x`. Since a path may be followed for every write,
+//! nothing is allocated unless it fails.
 
 use std::borrow::Cow;
 use std::boxed::Box;
@@ -11,27 +17,42 @@ use crate::error::{Error, ErrorKind};
 use ubo_layout::shown;
 use ubo_layout::{Basic, Language, MAX_SIZE, Place};
 
-/// Where a path leads.
+/// What a path leads to. The type and the place are borrowed from the schema, except for a column
+/// of a matrix or a component of a vector, for which the schema has none.
 pub struct Found<'a> {
     pub(crate) ty: Cow<'a, Declared>,
-    /// Its own offset is in `start` already.
+    /// The shape and strides. Ignore its `offset`, which `start` includes.
     pub(crate) place: Cow<'a, Place>,
-    /// From the start of the block. 0 if the part is inactive.
+    /// The offset from the start of the block, or 0 if the value is inactive.
     pub(crate) start: usize,
-    /// The index into the run-time array, which only a block's bytes can check.
+    /// The path's index into the run-time array, if it has one. The caller has to check it, since a
+    /// schema does not know that array's length.
     pub(crate) tail_index: Option<usize>,
 }
 
-/// The name that `path` starts with, and the rest.
+/// GLSL's three sets of names for the four components of a vector.
+const COMPONENT_NAMES: &str = "xyzwrgbastpq";
+const NAMES_PER_SET: usize = 4;
+
+/// Splits `path` into the name that it starts with, and the rest.
 #[inline]
 fn split_name(path: &str) -> (&str, &str) {
     path.split_at(path.bytes().position(|byte| byte == b'.' || byte == b'[').unwrap_or(path.len()))
 }
 
+/// Splits `[2].color` into 2 and `.color`. An index that overflows becomes `usize::MAX`, so that it
+/// is refused as out of range and not as malformed.
+fn split_index(path: &str) -> Option<(usize, &str)> {
+    let (digits, rest) = path.strip_prefix('[')?.split_once(']')?;
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| (digits.parse().unwrap_or(usize::MAX), rest))
+}
+
 impl Schema {
-    /// Each path that [`set_numbers`](crate::DynamicBlock::set_numbers) takes for a whole scalar,
-    /// vector or matrix, or an array of them, with its type's name in GLSL. They come in the order
-    /// of [`members`](Self::members), and saving and loading by them loses nothing.
+    /// Lists the path of each scalar, vector or matrix in the block, and of each array of them,
+    /// with the name of its type in GLSL. They come in the order of [`members`](Self::members).
+    /// Saving the [`numbers`](crate::DynamicBlock::numbers) at each path and loading them with
+    /// [`set_numbers`](crate::DynamicBlock::set_numbers) loses nothing.
     ///
     /// A run-time array is one path even if it holds structs, since its length is not known here.
     ///
@@ -47,7 +68,8 @@ impl Schema {
     pub fn paths(&self) -> impl Iterator<Item = (String, String)> + '_ {
         let (record, at) = self.body();
         record.members.iter().enumerate().flat_map(move |(index, member)| {
-            // A member with its wrapper's name needs the whole path, since an exact path wins.
+            // If the block only wraps a struct, paths leave the wrapper out. But a member that has
+            // the wrapper's own name needs the whole path, since that name alone finds the wrapper.
             let is_hidden = self.record().wrapped().is_some_and(|(own, _)| own.name == member.name);
             let name = &*member.name;
             let path = if is_hidden { format!("{name}.{name}") } else { name.into() };
@@ -78,6 +100,8 @@ impl Schema {
         Error::new(ErrorKind::SliceTooShort, message)
     }
 
+    /// Follows `path` from the block. If the block only wraps one struct, the path may leave that
+    /// member out, though a path that fits as it is written wins.
     #[inline]
     pub(crate) fn find<'a>(&'a self, path: &str) -> Result<Found<'a>, Error> {
         let (name, _) = split_name(path);
@@ -89,6 +113,7 @@ impl Schema {
         }
     }
 
+    /// Follows the whole of `path` from the struct `record`.
     #[inline]
     fn follow<'a>(
         &self,
@@ -106,7 +131,9 @@ impl Schema {
         Ok(found)
     }
 
-    /// `rest` is what follows `name` in `path`.
+    /// Goes into the member `name` of the struct `record`, which has the place `outer` and the
+    /// offset `start`. The whole `path`, and the `rest` that follows `name` in it, are for the
+    /// error.
     #[inline]
     fn enter<'a>(
         &self,
@@ -129,7 +156,8 @@ impl Schema {
         })
     }
 
-    /// Takes the step that `rest` starts with.
+    /// Takes the step that `rest` starts with, from `at`. Gives where it leads, and what is left of
+    /// `path`.
     fn step<'a, 'p>(
         &self,
         at: Found<'a>,
@@ -143,49 +171,46 @@ impl Schema {
                 format!("cannot follow `{}` in {}: {why}", shown(path), self.describe()),
             )
         };
-        let is = |what: &str| {
+        let wrong_step = |what: &str| {
             refuse(
                 ErrorKind::Mismatch,
                 format!("`{before}` is `{}`, {what}", at.ty.name(self.head().language)),
             )
         };
+
+        // A member's name is followed at once. A component's name stands for an index.
         let (index, rest) = if let Some(rest) = rest.strip_prefix('.') {
             let (name, rest) = split_name(rest);
-            let component = "xyzwrgbastpq".find(name).filter(|_| name.len() == 1);
+            let component = COMPONENT_NAMES.find(name).filter(|_| name.len() == 1);
             match (&at.ty, &at.place, at.ty.as_basic(), component) {
                 (Cow::Borrowed(Declared::Struct(record)), &Cow::Borrowed(place), ..) => {
                     let found = self.enter(record, place, at.start, name, path, rest)?;
                     return Ok((Found { tail_index: at.tail_index, ..found }, rest));
                 }
                 (_, _, Some(Basic { columns: 1, rows: 2.., .. }), Some(component)) => {
-                    (component % 4, rest)
+                    (component % NAMES_PER_SET, rest)
                 }
                 _ => {
-                    return Err(is(
+                    return Err(wrong_step(
                         "which has no such member: end the path there, or give an index",
                     ));
                 }
             }
         } else {
-            let index = rest.strip_prefix('[').and_then(|rest| rest.split_once(']'));
-            let index = index.filter(|(digits, _)| {
-                !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-            });
             let malformed = || {
                 refuse(
                     ErrorKind::Mismatch,
                     "write names and indices, as in `lights[2].color`".into(),
                 )
             };
-            index
-                .map(|(digits, rest)| (digits.parse().unwrap_or(usize::MAX), rest))
-                .ok_or_else(malformed)?
+            split_index(rest).ok_or_else(malformed)?
         };
         let len = match (&*at.ty, self.stride()) {
             (Declared::Array(_, Some(len)), _) => *len,
+            // A run-time array may have as many elements as fit the largest block.
             (Declared::Array(_, None), stride) => (MAX_SIZE - self.size()) / stride.unwrap_or(1),
             (Declared::Basic(basic, _), _) if basic.rows > 1 => basic.indexed().1,
-            _ => return Err(is("which takes no index: remove that")),
+            _ => return Err(wrong_step("which takes no index: remove that")),
         };
         if index >= len {
             return Err(refuse(
@@ -196,6 +221,7 @@ impl Schema {
         Ok((at.element(index), rest))
     }
 
+    /// The error for a `name` that `record` lacks. `rest` is what follows `name` in `path`.
     #[cold]
     fn no_member(&self, record: &Record, name: &str, path: &str, rest: &str) -> Error {
         let before = &path[..path.len() - rest.len() - name.len()];
@@ -217,9 +243,10 @@ impl Schema {
     }
 }
 
+/// Paths, each with the name of its type. It is boxed since [`paths`] is recursive.
 type Paths<'a> = Box<dyn Iterator<Item = (String, String)> + Send + 'a>;
 
-/// The part of [`Schema::paths`] that starts with `path`, which leads to a `ty`.
+/// Those of [`Schema::paths`] that start with `path`, which leads to a value of the type `ty`.
 fn paths<'a>(ty: &'a Declared, place: &'a Place, path: String) -> Paths<'a> {
     match ty {
         _ if place.is_absent() || matches!(ty.innermost(), Declared::Unknown(_)) => {
@@ -240,7 +267,8 @@ fn paths<'a>(ty: &'a Declared, place: &'a Place, path: String) -> Paths<'a> {
 }
 
 impl<'a> Found<'a> {
-    /// An element of an array, a column of a matrix, or a component of a vector. It has that index.
+    /// Goes into an element of an array, a column of a matrix, or a component of a vector. The
+    /// caller has checked that `index` is in range.
     fn element(self, index: usize) -> Found<'a> {
         if let (&Cow::Borrowed(Declared::Array(element, len)), &Cow::Borrowed(array)) =
             (&self.ty, &self.place)
@@ -254,6 +282,7 @@ impl<'a> Found<'a> {
                 tail_index,
             };
         }
+
         let basic = self.ty.as_basic().expect("only arrays and basic types take an index");
         let (element, _) = basic.indexed();
         let (stride, shape) = self.place.shape.indexed(basic);

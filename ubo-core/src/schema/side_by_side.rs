@@ -1,5 +1,6 @@
-//! The table in the error for a mismatch. In go a Rust type and a shader's block, and out come
-//! their members in two columns, in the order of their offsets, with `>` at the first difference:
+//! Draws the table in the error for a mismatch. It takes the members of a Rust type and of a block,
+//! as `column.rs` lists them, and sets them side by side in the order of their offsets, with `>` at
+//! the first difference:
 //!
 //! ```text
 //!       offset  Rust             shader
@@ -23,6 +24,10 @@ use super::column::{Cell, Column};
 const LINES_BEFORE: usize = 4;
 const LINES_AFTER: usize = 7;
 
+/// A table of up to this many lines is shown whole, since cutting it may add two lines that say
+/// "...".
+const MOST_LINES: usize = LINES_BEFORE + 1 + LINES_AFTER + 2;
+
 /// Which line of the table shows the first difference.
 #[derive(Clone, Copy)]
 pub(super) enum Mark<'a> {
@@ -37,16 +42,18 @@ pub(super) enum Mark<'a> {
 /// What the two sides have at one offset, or under one name.
 type Line<'a> = [Option<&'a Cell>; 2];
 
-/// The table of `columns`, the host's first. Each of its lines starts with a line break.
+/// Draws the table of `columns`, of which the first is the Rust side. Each line of the text starts
+/// with a line break.
 pub(super) fn side_by_side(columns: &[Column; 2], mark: Mark<'_>) -> String {
     let has_offsets = |column: &Column| column.cells.iter().all(|cell| cell.offset.is_some());
     let lines = if columns.iter().all(has_offsets) { by_offset(columns) } else { by_name(columns) };
     let marked = marked_line(&lines, mark);
-    let (start, end) = match lines.len() <= LINES_BEFORE + 1 + LINES_AFTER + 2 {
+    let (start, end) = match lines.len() <= MOST_LINES {
         true => (0, lines.len()),
         false => (marked.saturating_sub(LINES_BEFORE), lines.len().min(marked + 1 + LINES_AFTER)),
     };
 
+    // A row has whether it is marked, its first cell, and the text of each side.
     let left_out = |count: usize| {
         (count > 0).then(|| (false, "...".into(), [format!("({count} more)"), String::new()]))
     };
@@ -86,8 +93,10 @@ fn offset_of(line: &Line<'_>) -> Option<usize> {
     line.iter().flatten().find_map(|cell| cell.offset)
 }
 
-/// An array of structs and the first member of its first element share an offset. Where only one
-/// side has such an array there, that takes a line of its own.
+/// Lines up the two sides by offset, as one merges two sorted lists.
+///
+/// An array of structs and the first member of its first element share an offset, and the array
+/// comes first. Where only one side has such an array there, the array takes a line of its own.
 fn by_offset(columns: &[Column; 2]) -> Vec<Line<'_>> {
     let order = |cell: &Cell| (cell.offset, !cell.has_cells_inside);
     let [mut ours, mut theirs] = columns.each_ref().map(|column| {
@@ -102,7 +111,8 @@ fn by_offset(columns: &[Column; 2]) -> Vec<Line<'_>> {
     lines
 }
 
-/// The lines have the shader's order, and end with the fields that it lacks.
+/// Lines up the two sides by name. The lines have the shader's order, and end with the fields that
+/// the shader lacks.
 fn by_name([ours, theirs]: &[Column; 2]) -> Vec<Line<'_>> {
     let mut unclaimed: HashMap<&str, &Cell> =
         ours.cells.iter().map(|cell| (&*cell.shader_path, cell)).collect();
@@ -116,7 +126,7 @@ fn by_name([ours, theirs]: &[Column; 2]) -> Vec<Line<'_>> {
     lines
 }
 
-/// An index into `lines`. The one after the last stands for the sizes.
+/// The index of the line that gets the `>`. The index after the last stands for the line of sizes.
 fn marked_line(lines: &[Line<'_>], mark: Mark<'_>) -> usize {
     let has = |line: &Line<'_>, test: &dyn Fn(&Cell) -> bool| {
         line.iter().flatten().any(|cell| test(cell))
@@ -132,6 +142,8 @@ fn marked_line(lines: &[Line<'_>], mark: Mark<'_>) -> usize {
             lines.iter().position(|line| has(line, &is_listed))
         }
         Mark::Offset(offset) => {
+            // Of the lines that hold the byte, the last is the innermost. If the byte is padding on
+            // both sides, the next line gets the mark.
             let holds = |cell: &Cell| cell.offset <= Some(offset) && offset < cell.end;
             let holder = lines.iter().rposition(|line| has(line, &holds));
             holder.or_else(|| lines.iter().position(|line| offset_of(line) >= Some(offset)))
@@ -140,7 +152,7 @@ fn marked_line(lines: &[Line<'_>], mark: Mark<'_>) -> usize {
     found.unwrap_or(lines.len())
 }
 
-/// `lights[2].color` or `lights[].color` as `lights.color`, which is what [`Mark::Paths`] takes.
+/// Turns `lights[2].color` or `lights[].color` into `lights.color`, which [`Mark::Paths`] takes.
 pub(super) fn without_indices(path: &str) -> String {
     path.split(['[', ']']).step_by(2).collect()
 }
