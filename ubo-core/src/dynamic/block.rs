@@ -1,4 +1,7 @@
-//! A schema and its bytes.
+//! The type [`DynamicBlock`]: a schema, and the bytes that a shader reads under it. This file makes
+//! a block, sizes its tail (the run-time array that may end a storage block), and tells users and
+//! buffers which bytes have changed. The methods that set and get values are in the files beside
+//! it.
 
 use std::ops::Range;
 use std::vec::Vec;
@@ -31,15 +34,18 @@ use ubo_layout::{BlockKind, MAX_SIZE};
 ///
 /// assert_eq!(material.get::<Vec<i32>>("steps")?, [3, 5, 7, 0]);
 /// assert_eq!(material.bytes()[16..20], 0.5_f32.to_ne_bytes());
+/// assert_eq!(material.schema(), &schema);
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
 pub struct DynamicBlock {
     pub(super) schema: Schema,
-    /// `size_for(len)` of them.
+    /// There are always `schema.size_for(len)` bytes.
     pub(super) bytes: Vec<u8>,
+    /// How many elements the run-time array has.
     pub(super) len: usize,
     pub(super) changes: Changes,
-    /// What a storage block was before each `set_schema` since its last upload, oldest first.
+    /// What a storage block was before each `set_schema` since its last upload, oldest first. A
+    /// buffer needs these to move what shaders wrote into the new layout: see `replay`.
     pub(super) earlier: Vec<DynamicBlock>,
     /// Memory in which `set` keeps the old bytes, while it runs code that may panic.
     pub(super) backup: Vec<u8>,
@@ -63,6 +69,18 @@ impl DynamicBlock {
     /// Makes a block of a copy of `bytes`. A run-time array gets as many whole elements as they
     /// hold.
     ///
+    /// ```
+    /// use ubo_core::{DynamicBlock, Schema};
+    ///
+    /// let schema = Schema::std430("Hits").typed("total", "uint").typed("ids", "uint[]").finish()?;
+    /// let downloaded = [2_u32, 70, 71].map(u32::to_ne_bytes).concat();
+    ///
+    /// let hits = DynamicBlock::from_bytes(&schema, &downloaded)?;
+    /// assert_eq!(hits.len(), 2);
+    /// assert_eq!(hits.get::<Vec<u32>>("ids")?, [70, 71]);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the slice is shorter than the block, or the block is too large.
@@ -80,7 +98,7 @@ impl DynamicBlock {
         &self.bytes
     }
 
-    /// What the bytes hold.
+    /// The description of the block's members.
     pub fn schema(&self) -> &Schema {
         &self.schema
     }
@@ -92,6 +110,17 @@ impl DynamicBlock {
 
     /// Gives the run-time array `len` elements. Values stay, and new elements are zeros.
     ///
+    /// ```
+    /// use ubo_core::{DynamicBlock, Schema};
+    ///
+    /// let schema = Schema::std430("Samples").typed("values", "float[]").finish()?;
+    /// let mut samples = DynamicBlock::new(&schema)?;
+    /// samples.set("values", &[0.5_f32][..])?;
+    /// samples.resize(3)?;
+    /// assert_eq!(samples.get::<Vec<f32>>("values")?, [0.5, 0.0, 0.0]);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// [`LimitExceeded`](ErrorKind::LimitExceeded) past 2 GiB or past what memory holds, and
@@ -100,6 +129,7 @@ impl DynamicBlock {
         if len == self.len {
             return Ok(());
         }
+
         let name = self.schema.name();
         if self.schema.stride().is_none() {
             let message = format!(
@@ -116,8 +146,10 @@ impl DynamicBlock {
             );
             return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
+
         if size / 2 > self.bytes.capacity() {
-            // Fresh zeros cost no time until they are touched.
+            // Most of the new block will be zeros. Those cost no time if they come fresh from the
+            // allocator, whereas `Vec::resize` would write each one.
             let mut bytes = zeros(&self.schema, size)?;
             bytes[..old_size].copy_from_slice(&self.bytes);
             self.bytes = bytes;
@@ -126,21 +158,37 @@ impl DynamicBlock {
             self.bytes.try_reserve(more).map_err(|_| out_of_memory(&self.schema, size))?;
             self.bytes.resize(size, 0);
         }
+
         self.len = len;
         self.changes.add_resize(old_size..size);
         Ok(())
     }
 
-    /// One range over all that was written since the last call, widened to multiples of 4. A block
-    /// that is new, resized or has a new schema is changed whole.
+    /// The bytes to upload: one range that covers all that was written since the last call, widened
+    /// to multiples of 4. It is `None` if nothing was. It is the whole block if that is new, was
+    /// resized, or has a new schema.
     ///
     /// The range covers the members between those that were set. Where a shader writes those, use a
     /// [`DynamicBuffer`](crate::DynamicBuffer), or call this after each `set`.
+    ///
+    /// ```
+    /// use ubo_core::{DynamicBlock, Schema};
+    ///
+    /// let schema = Schema::std140("Fog").typed("color", "vec4").typed("end", "float").finish()?;
+    /// let mut fog = DynamicBlock::new(&schema)?;
+    /// assert_eq!(fog.take_changed(), Some(0..32));
+    ///
+    /// fog.set("end", &50.0_f32)?;
+    /// assert_eq!(fog.take_changed(), Some(16..20));
+    /// assert_eq!(fog.take_changed(), None);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn take_changed(&mut self) -> Option<Range<usize>> {
         self.changes.take(self.bytes.len())
     }
 
-    /// What a buffer lacks whose last upload was `last`.
+    /// What has to be sent to a buffer whose latest upload was `last`, or `None` if it is up to
+    /// date.
     pub(crate) fn unsent(&mut self, last: Option<Upload>) -> Option<Unsent> {
         let len = self.bytes.len();
         Some(match self.changes.unsent(last, len)? {
@@ -150,17 +198,20 @@ impl DynamicBlock {
         })
     }
 
-    /// The ranges of a storage block that were set since its last upload.
+    /// The ranges of bytes that were set in a storage block since its last upload.
     pub(crate) fn set_parts(&self) -> impl Iterator<Item = Range<usize>> {
-        self.changes.parts(self.bytes.len())
+        self.changes.written(self.bytes.len())
     }
 
+    /// Notes that a buffer has taken all changes. It keeps the result for its next call of
+    /// `unsent`.
     pub(crate) fn sent(&mut self) -> Upload {
         self.earlier.clear();
         self.changes.sent(self.schema.kind() == BlockKind::Storage)
     }
 }
 
+/// `size` zeros, or an error where `vec!` would abort for lack of memory.
 fn zeros(schema: &Schema, size: usize) -> Result<Vec<u8>, Error> {
     bytemuck::allocation::try_zeroed_vec(size).map_err(|()| out_of_memory(schema, size))
 }
@@ -175,6 +226,7 @@ pub(super) fn out_of_memory(schema: &Schema, size: usize) -> Error {
 }
 
 impl Clone for DynamicBlock {
+    /// The clone has the same values, but no buffer has seen it, so it needs no `earlier`.
     fn clone(&self) -> DynamicBlock {
         DynamicBlock {
             schema: self.schema.clone(),

@@ -1,33 +1,37 @@
-//! A path that was checked once.
+//! [`DynamicField`], the quick way to set a part of a block that has no struct. Setting by a string
+//! means following the path and matching the value's type each time. A field does both once, and
+//! keeps the result, with the schema that it holds for.
 
 use std::boxed::Box;
 use std::fmt;
 
-use super::values::{DynamicValue, Part, Target};
+use super::values::{DynamicValue, SchemaPath, ValueTarget};
 use crate::error::Error;
 use crate::schema::Schema;
 
-/// A path through a [`Schema`] that was looked up and checked against the type `V` once, by
-/// [`Schema::field`]. Setting it is a store. An array's is a `DynamicField<[E]>`.
+/// A path through a [`Schema`] that [`Schema::field`] has looked up and checked against the type
+/// `V`, so that setting it only stores the value. The field for an array of `E` is a
+/// `DynamicField<[E]>`.
 ///
 /// It serves bytes of your own, and every [`DynamicBlock`](crate::DynamicBlock) of an equal schema.
 /// It is quickest with the schema that it came from, or a clone of that, so make it again after a
 /// shader reload.
 pub struct DynamicField<V: DynamicValue + ?Sized> {
     schema: Schema,
-    pub(super) target: Target<V::Located>,
+    pub(super) target: ValueTarget<V::Located>,
+    /// It is kept only for errors and for `Debug`.
     path: Box<str>,
 }
 
 impl Schema {
-    /// Looks `path` up and checks it against `V`.
+    /// Looks `path` up and checks it against `V`. See [`DynamicField::write`] for an example.
     ///
     /// # Errors
     ///
     /// Those of [`DynamicBlock::set`](crate::DynamicBlock::set). An index into the run-time array
     /// is checked when the field is used.
     pub fn field<V: DynamicValue + ?Sized>(&self, path: &str) -> Result<DynamicField<V>, Error> {
-        let target = V::target(&self.find(path)?, Part { schema: self, path })?;
+        let target = V::target(&self.find(path)?, SchemaPath { schema: self, path })?;
         Ok(DynamicField { schema: self.clone(), target, path: path.into() })
     }
 }
@@ -54,7 +58,7 @@ impl<V: DynamicValue + ?Sized> DynamicField<V> {
     #[inline]
     pub fn write(&self, value: &V, block: &mut [u8]) -> Result<(), Error> {
         let size = self.size_in(block)?;
-        V::store(value, &self.target, &mut block[..size], self.part()).map(drop)
+        V::store(value, &self.target, &mut block[..size], self.schema_path()).map(drop)
     }
 
     /// Reads the value from a whole block's bytes. An array is read as a `Vec`.
@@ -64,18 +68,19 @@ impl<V: DynamicValue + ?Sized> DynamicField<V> {
     /// Those of [`write`](Self::write), and if a conversion refuses what the bytes hold.
     #[inline]
     pub fn read(&self, block: &[u8]) -> Result<V::Owned, Error> {
-        V::load(&self.target, &block[..self.size_in(block)?], self.part())
+        V::load(&self.target, &block[..self.size_in(block)?], self.schema_path())
     }
 
-    /// How many of these bytes are the block's.
+    /// How many bytes at the start of `block` are the block's, with whole elements in its run-time
+    /// array. Fails if the slice is too short.
     #[inline]
     fn size_in(&self, block: &[u8]) -> Result<usize, Error> {
         Ok(self.schema.size_for(self.schema.tail_len_in(block.len())?))
     }
 
     #[inline(always)]
-    pub(super) fn part(&self) -> Part<'_> {
-        Part { schema: &self.schema, path: &self.path }
+    pub(super) fn schema_path(&self) -> SchemaPath<'_> {
+        SchemaPath { schema: &self.schema, path: &self.path }
     }
 }
 

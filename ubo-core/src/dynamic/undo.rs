@@ -1,4 +1,7 @@
-//! Takes back a write that stops halfway, as one does if a conversion panics.
+//! Keeps `DynamicBlock`'s promise that a call which fails or panics changes nothing. Writing a
+//! struct or an array may run the user's conversions, and one of those may panic after other fields
+//! have been stored. So the bytes that such a write can reach are copied first, and a guard puts
+//! them back unless the write succeeds.
 
 use std::ops::Range;
 
@@ -18,6 +21,7 @@ impl DynamicBlock {
         self.backup.clear();
         self.backup.try_reserve(range.len()).map_err(|_| out_of_memory(&self.schema, size))?;
         self.backup.extend_from_slice(&self.bytes[range.clone()]);
+
         let undo = Undo { block: self, range, size, len };
         write(undo.block)?;
         std::mem::forget(undo);
@@ -25,11 +29,13 @@ impl DynamicBlock {
     }
 }
 
-/// Dropping this puts the block's backup back.
+/// A guard that, when it is dropped, puts the block's `backup` back into `range`.
 struct Undo<'a> {
     block: &'a mut DynamicBlock,
     range: Range<usize>,
+    /// How many bytes the block had.
     size: usize,
+    /// How many elements its run-time array had.
     len: usize,
 }
 

@@ -1,4 +1,9 @@
-//! The Rust types that a path can be set from: one value, or an array's elements.
+//! The Rust types that a part of a `DynamicBlock` can be set from and read as: one value of any
+//! type that ubo can pack, or a slice or a `Vec` of such values for an array.
+//!
+//! Each goes through two steps of the trait [`SealedValue`]. `target` matches the Rust type with
+//! what a path leads to, and gives a [`ValueTarget`], which can be kept. `store` and `load` then
+//! cut the target's bytes out of the block, and hand them to the code in `pack`.
 
 use std::boxed::Box;
 use std::format;
@@ -30,70 +35,81 @@ use ubo_layout::{ANY_LENGTH, Kind, Length, Place, Shape, Type};
     note = "use a type that can be a member with no option, or a slice or a `Vec` of one",
     note = "`set_numbers` takes plain numbers for any type"
 )]
-pub trait DynamicValue: Value {}
+pub trait DynamicValue: SealedValue {}
 
 #[diagnostic::do_not_recommend]
-impl<V: Value + ?Sized> DynamicValue for V {}
+impl<V: SealedValue + ?Sized> DynamicValue for V {}
 
-/// The workings of [`DynamicValue`]. Each `bytes` is a whole block's, with whole elements.
+/// The workings of [`DynamicValue`], which users cannot name. Each parameter `bytes` is a whole
+/// block's, with whole elements in its run-time array.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be a value of a `DynamicBlock`")]
-pub trait Value {
-    /// The kernel's checked place for such a value.
+pub trait SealedValue {
+    /// The offsets and strides of such a value, in the form that `pack` has checked and can write
+    /// by.
     type Located: Clone + Send + Sync;
     /// What such a value is read as.
     type Owned;
     /// Whether a store may run the user's code, or fail, after it has changed a byte.
     const MAY_STOP_HALFWAY: bool;
 
-    /// All bytes that a store may change. For the run-time array that has no end.
-    fn reach(target: &Target<Self::Located>) -> Range<usize>;
+    /// All bytes that a store may change. For the run-time array the range ends at `usize::MAX`.
+    fn reach(target: &TargetOf<Self>) -> Range<usize>;
 
-    fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Self::Located>, Error>;
+    /// Checks that such a value can go where `path` has led.
+    fn target(found: &Found<'_>, path: SchemaPath<'_>) -> Result<TargetOf<Self>, Error>;
 
-    /// A quicker `target`, for a member of the block that is this very scalar, vector or matrix.
+    /// A short cut past following the path and `target`. It serves the usual case: the path is the
+    /// name of one of the block's own members, which is this very scalar, vector or matrix.
     #[inline(always)]
-    fn member(_part: Part<'_>) -> Option<Target<Self::Located>> {
+    fn member(_path: SchemaPath<'_>) -> Option<TargetOf<Self>> {
         None
     }
 
     /// The length that `value` gives the run-time array, if that is its target.
     #[inline(always)]
-    fn tail_len(_value: &Self, _target: &Target<Self::Located>) -> Result<Option<usize>, Error> {
+    fn tail_len(_value: &Self, _target: &TargetOf<Self>) -> Result<Option<usize>, Error> {
         Ok(None)
     }
 
-    /// Gives the bytes that it has changed.
+    /// Writes `value`, and gives the range of the bytes that it has changed.
     fn store(
         value: &Self,
-        target: &Target<Self::Located>,
+        target: &TargetOf<Self>,
         bytes: &mut [u8],
-        part: Part<'_>,
+        path: SchemaPath<'_>,
     ) -> Result<Range<usize>, Error>;
 
     fn load(
-        target: &Target<Self::Located>,
+        target: &TargetOf<Self>,
         bytes: &[u8],
-        part: Part<'_>,
+        path: SchemaPath<'_>,
     ) -> Result<Self::Owned, Error>;
 }
 
-/// A path, and the schema that it leads through.
+/// Where a `V` goes in a block.
+pub(super) type TargetOf<V> = ValueTarget<<V as SealedValue>::Located>;
+
+/// A path, and the schema that it leads through. Errors name both.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
+pub struct SchemaPath<'a> {
     pub(super) schema: &'a Schema,
     pub(super) path: &'a str,
 }
 
 /// Where a value goes in a block.
 #[derive(Clone)]
-pub struct Target<L> {
+pub struct ValueTarget<L> {
+    /// The offsets and strides inside the value: a [`SealedValue::Located`].
     located: L,
+    /// The value's offset in the block.
     start: usize,
+    /// The block's record of changes needs this, to tell which bytes are the value's own.
     pub(super) shape: Shape,
 }
 
-impl<'a> Part<'a> {
-    /// Follows the path to something that a block of `size` bytes holds.
+impl<'a> SchemaPath<'a> {
+    /// Follows the path. Fails if it names an element of the run-time array that a block of `size`
+    /// bytes lacks.
     #[inline]
     pub(super) fn find(self, size: usize) -> Result<Found<'a>, Error> {
         let found = self.schema.find(self.path)?;
@@ -123,10 +139,12 @@ impl<'a> Part<'a> {
         Error::new(ErrorKind::OutOfRange, message)
     }
 
-    /// The place of what was `found`, in the shape of `ty`.
+    /// Matches the Rust type `ty` with what was `found`, and gives the place of that (its offsets
+    /// and strides) in the shape of `ty`.
     fn place_for(self, ty: &Type, found: &Found<'_>) -> Result<Place, Error> {
-        let Part { schema, path } = self;
+        let SchemaPath { schema, path } = self;
         let mut place = match_value(&Declared::of(ty), &found.ty, &found.place, schema, path)?;
+        // The quicker code for arrays fills their padding, so no other member may lie there.
         if schema.interleaving().is_none() && !place.is_absent() {
             place.mark_constant_arrays(ty, found.place.padded_len);
         }
@@ -134,10 +152,11 @@ impl<'a> Part<'a> {
     }
 }
 
+/// Why `pack` cannot refuse a place from [`SchemaPath::place_for`].
 const FITS: &str = "a place that was matched with a type fits it";
 
 #[diagnostic::do_not_recommend]
-impl<V: Pack> Value for V {
+impl<V: Pack> SealedValue for V {
     type Located = Located<V>;
     type Owned = V;
     // A scalar, a vector or a matrix is converted whole, before its first byte is stored.
@@ -145,80 +164,87 @@ impl<V: Pack> Value for V {
         !V::__UBO_TYPE.is_plain_data() && V::__UBO_TYPE.as_basic().is_none();
 
     #[inline(always)]
-    fn reach(target: &Target<Located<V>>) -> Range<usize> {
+    fn reach(target: &ValueTarget<Located<V>>) -> Range<usize> {
         target.start..target.start + target.located.padded_len()
     }
 
     #[inline]
-    fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Located<V>>, Error> {
+    fn target(found: &Found<'_>, path: SchemaPath<'_>) -> Result<ValueTarget<Located<V>>, Error> {
         let located = match Located::basic(found.place.shape) {
             Some(located) => located,
-            None => Located::new(part.place_for(V::__UBO_TYPE, found)?).expect(FITS),
+            None => Located::new(path.place_for(V::__UBO_TYPE, found)?).expect(FITS),
         };
-        Ok(Target { located, start: found.start, shape: found.place.shape })
+        Ok(ValueTarget { located, start: found.start, shape: found.place.shape })
     }
 
     #[inline(always)]
-    fn member(Part { schema, path }: Part<'_>) -> Option<Target<Located<V>>> {
+    fn member(SchemaPath { schema, path }: SchemaPath<'_>) -> Option<ValueTarget<Located<V>>> {
         const { V::__UBO_TYPE.as_basic() }?;
         let root = schema.root();
         let &Place { offset, shape, .. } = root.member(schema.record().index_of(path)?);
-        Some(Target { located: Located::basic(shape)?, start: root.offset + offset, shape })
+        Some(ValueTarget { located: Located::basic(shape)?, start: root.offset + offset, shape })
     }
 
     #[inline(always)]
     fn store(
         value: &V,
-        target: &Target<Located<V>>,
+        target: &ValueTarget<Located<V>>,
         bytes: &mut [u8],
-        part: Part<'_>,
+        path: SchemaPath<'_>,
     ) -> Result<Range<usize>, Error> {
         let (range, size) = (Self::reach(target), bytes.len());
-        let out = bytes.get_mut(range.clone()).ok_or_else(|| part.past_the_end(size))?;
+        let out = bytes.get_mut(range.clone()).ok_or_else(|| path.past_the_end(size))?;
         target.located.write(value, out).map(|()| range)
     }
 
     #[inline]
-    fn load(target: &Target<Located<V>>, bytes: &[u8], part: Part<'_>) -> Result<V, Error> {
+    fn load(
+        target: &ValueTarget<Located<V>>,
+        bytes: &[u8],
+        path: SchemaPath<'_>,
+    ) -> Result<V, Error> {
         let own = bytes.get(Self::reach(target));
-        target.located.read(own.ok_or_else(|| part.past_the_end(bytes.len()))?)
+        target.located.read(own.ok_or_else(|| path.past_the_end(bytes.len()))?)
     }
 }
 
-/// The place of an array, and its length unless that is set at run time.
-type Array<E> = (LocatedArray<E>, Option<usize>);
+/// Where an array's elements go, and how many it has unless it is the run-time array.
+type ArrayAndLen<E> = (LocatedArray<E>, Option<usize>);
 
-/// The length of an array in a block of `size` bytes, and where its elements are.
+type ArrayTarget<E> = ValueTarget<ArrayAndLen<E>>;
+
+/// The length of an array in a block of `size` bytes, and the range of its bytes.
 #[inline]
 fn extent<E: Pack>(
-    Target { located: (array, len), start, .. }: &Target<Array<E>>,
+    ValueTarget { located: (array, len), start, .. }: &ArrayTarget<E>,
     size: usize,
-    part: Part<'_>,
+    path: SchemaPath<'_>,
 ) -> Result<(usize, Range<usize>), Error> {
-    let len = len.map_or_else(|| part.schema.tail_len_in(size), Ok)?;
+    let len = len.map_or_else(|| path.schema.tail_len_in(size), Ok)?;
     let end = start + array.padded_len(len);
-    if end <= size { Ok((len, *start..end)) } else { Err(part.past_the_end(size)) }
+    if end <= size { Ok((len, *start..end)) } else { Err(path.past_the_end(size)) }
 }
 
-impl<E: Pack> Value for [E] {
-    type Located = Array<E>;
+impl<E: Pack> SealedValue for [E] {
+    type Located = ArrayAndLen<E>;
     type Owned = Vec<E>;
     const MAY_STOP_HALFWAY: bool = !E::__UBO_TYPE.is_plain_data();
 
-    fn reach(Target { located: (array, len), start, .. }: &Target<Array<E>>) -> Range<usize> {
+    fn reach(ValueTarget { located: (array, len), start, .. }: &ArrayTarget<E>) -> Range<usize> {
         *start..len.map_or(usize::MAX, |len| start + array.padded_len(len))
     }
 
-    fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Array<E>>, Error> {
+    fn target(found: &Found<'_>, path: SchemaPath<'_>) -> Result<ArrayTarget<E>, Error> {
         let len = found.ty.lengths().next();
+        // A slice has no length in its type, so it matches an array of any length.
         let length = if len == Some(None) { Length::RunTime } else { Length::UpTo(ANY_LENGTH) };
-        let place = part.place_for(&Type::glsl(Kind::Array(E::__UBO_TYPE, length)), found)?;
+        let place = path.place_for(&Type::glsl(Kind::Array(E::__UBO_TYPE, length)), found)?;
         let located = (LocatedArray::new(place).expect(FITS), len.flatten());
-        Ok(Target { located, start: found.start, shape: found.place.shape })
+        Ok(ValueTarget { located, start: found.start, shape: found.place.shape })
     }
 
     #[inline]
-    fn tail_len(elements: &[E], target: &Target<Array<E>>) -> Result<Option<usize>, Error> {
+    fn tail_len(elements: &[E], target: &ArrayTarget<E>) -> Result<Option<usize>, Error> {
         let (array, None) = &target.located else { return Ok(None) };
         array.measure(elements).map(|()| Some(elements.len()))
     }
@@ -226,61 +252,67 @@ impl<E: Pack> Value for [E] {
     #[inline]
     fn store(
         elements: &[E],
-        target: &Target<Array<E>>,
+        target: &ArrayTarget<E>,
         bytes: &mut [u8],
-        part: Part<'_>,
+        path: SchemaPath<'_>,
     ) -> Result<Range<usize>, Error> {
         let (array, _) = &target.located;
-        let (len, range) = extent(target, bytes.len(), part)?;
+        let (len, range) = extent(target, bytes.len(), path)?;
         if elements.len() > len {
-            return Err(part.too_long(elements.len(), len));
+            return Err(path.too_long(elements.len(), len));
         }
         array.measure(elements)?;
-        // The kernel zeros the rest of a fixed array, but knows no length for a run-time one.
+
+        // `pack` zeros the rest of a fixed array, but knows no length for a run-time one.
         let (out, rest) = bytes[range.clone()].split_at_mut(array.padded_len(elements.len()));
         rest.fill(0);
         array.write(elements, out).map(|()| range)
     }
 
-    fn load(target: &Target<Array<E>>, bytes: &[u8], part: Part<'_>) -> Result<Vec<E>, Error> {
-        let (len, range) = extent(target, bytes.len(), part)?;
+    fn load(target: &ArrayTarget<E>, bytes: &[u8], path: SchemaPath<'_>) -> Result<Vec<E>, Error> {
+        let (len, range) = extent(target, bytes.len(), path)?;
         target.located.0.read(len, &bytes[range])
     }
 }
 
+/// Lets each of these types be a value in the way that a slice is.
 macro_rules! lists {
     ($($list:ty),+) => {$(
         #[diagnostic::do_not_recommend]
-        impl<E: Pack> Value for $list {
-            type Located = Array<E>;
+        impl<E: Pack> SealedValue for $list {
+            type Located = ArrayAndLen<E>;
             type Owned = Vec<E>;
             const MAY_STOP_HALFWAY: bool = <[E]>::MAY_STOP_HALFWAY;
 
-            fn reach(target: &Target<Array<E>>) -> Range<usize> {
+            fn reach(target: &ArrayTarget<E>) -> Range<usize> {
                 <[E]>::reach(target)
             }
 
-            fn target(found: &Found<'_>, part: Part<'_>) -> Result<Target<Array<E>>, Error> {
-                <[E]>::target(found, part)
+            fn target(found: &Found<'_>, path: SchemaPath<'_>) -> Result<ArrayTarget<E>, Error> {
+                <[E]>::target(found, path)
             }
 
             #[inline]
-            fn tail_len(list: &Self, target: &Target<Array<E>>) -> Result<Option<usize>, Error> {
+            fn tail_len(list: &Self, target: &ArrayTarget<E>) -> Result<Option<usize>, Error> {
                 <[E]>::tail_len(list, target)
             }
 
             #[inline]
             fn store(
                 list: &Self,
-                target: &Target<Array<E>>,
+                target: &ArrayTarget<E>,
                 bytes: &mut [u8],
-                part: Part<'_>,
+                path: SchemaPath<'_>,
             ) -> Result<Range<usize>, Error> {
-                <[E]>::store(list, target, bytes, part)
+                <[E]>::store(list, target, bytes, path)
             }
 
-            fn load(at: &Target<Array<E>>, bytes: &[u8], part: Part<'_>) -> Result<Vec<E>, Error> {
-                <[E]>::load(at, bytes, part)
+            fn load(
+                target: &ArrayTarget<E>,
+                bytes: &[u8],
+                path: SchemaPath<'_>,
+            ) -> Result<Vec<E>, Error> {
+                <[E]>::load(target, bytes, path)
             }
         }
     )+};
