@@ -1,4 +1,7 @@
-//! Values of any blocks in one string of bytes.
+//! [`BlockBatch`] packs values of any blocks one after another into one `Vec`, so that a frame's
+//! uniforms take one upload. Each value starts at a multiple of the device's alignment for offsets,
+//! and the user binds the range that `push` gave. With an alignment of 256, values of 64 and 16
+//! bytes get `0..64` and `256..272`.
 
 #![forbid(unsafe_code)]
 
@@ -6,12 +9,16 @@ use std::ops::Range;
 use std::vec::Vec;
 use std::{fmt, format};
 
-use super::parts::stage;
+use super::staging::stage;
 use super::table::Layout;
 use crate::dynamic::DynamicBlock;
 use crate::error::{Error, ErrorKind};
 use crate::pack::Derived;
 use ubo_layout::{MAX_SIZE, round_up};
+
+/// The `misaligned_bits` of an alignment that is no power of 2. Every offset but 0 has one of these
+/// bits, and so takes the slow path.
+const NOT_A_POWER_OF_TWO: usize = usize::MAX;
 
 /// A frame's values of any blocks in one string of bytes, for a buffer of your own or for wgpu. It
 /// needs no GL. [`UniformArena`](crate::UniformArena) is the same with a GL buffer.
@@ -36,9 +43,10 @@ use ubo_layout::{MAX_SIZE, round_up};
 #[derive(Clone)]
 pub struct BlockBatch {
     alignment: usize,
-    /// An offset with none of these bits is aligned. All are set if `alignment` is no power of 2.
-    misaligned: usize,
-    /// Never shrinks. Only the first `len` bytes count.
+    /// An offset that has none of these bits is aligned: `alignment - 1`, or
+    /// [`NOT_A_POWER_OF_TWO`].
+    misaligned_bits: usize,
+    /// Only the first `len` bytes count. It never shrinks, so a later frame need not zero it again.
     memory: Vec<u8>,
     len: usize,
 }
@@ -47,8 +55,9 @@ impl BlockBatch {
     /// Makes an empty batch whose values start at multiples of `offset_alignment`. 0 counts as 1.
     pub fn new(offset_alignment: usize) -> BlockBatch {
         let alignment = offset_alignment.max(1);
-        let misaligned = if alignment.is_power_of_two() { alignment - 1 } else { usize::MAX };
-        BlockBatch { alignment, misaligned, memory: Vec::new(), len: 0 }
+        let misaligned_bits =
+            if alignment.is_power_of_two() { alignment - 1 } else { NOT_A_POWER_OF_TWO };
+        BlockBatch { alignment, misaligned_bits, memory: Vec::new(), len: 0 }
     }
 
     /// Adds `value`, and gives the range of its bytes. The bytes between values are zeros.
@@ -86,6 +95,18 @@ impl BlockBatch {
 
     /// Adds the bytes of a block that has no struct, and gives their range.
     ///
+    /// ```
+    /// use ubo_core::{BlockBatch, DynamicBlock, Schema};
+    ///
+    /// let schema = Schema::std140("Material").typed("tint", "vec4").finish()?;
+    /// let material = DynamicBlock::new(&schema)?;
+    ///
+    /// let mut batch = BlockBatch::new(256);
+    /// assert_eq!(batch.push_dynamic(&material)?, 0..16);
+    /// assert_eq!(batch.push_dynamic(&material)?, 256..272);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the batch would pass 2 GiB or what memory holds. Nothing changes then.
@@ -103,13 +124,14 @@ impl BlockBatch {
         })
     }
 
+    /// Has `write` fill `size` bytes at the next aligned offset. They count only if it succeeds.
     #[inline(always)]
     fn push_with(
         &mut self,
         size: usize,
         write: impl FnOnce(&mut [u8]) -> Result<(), Error>,
     ) -> Result<Range<usize>, Error> {
-        let start = if self.len & self.misaligned == 0 { self.len } else { self.pad()? };
+        let start = if self.len & self.misaligned_bits == 0 { self.len } else { self.pad()? };
         let end = start.saturating_add(size);
         if end > self.memory.len() {
             self.reserve(end)?;
@@ -122,9 +144,10 @@ impl BlockBatch {
     /// Writes zeros up to the start of the next value, and gives that start.
     #[inline(always)]
     fn pad(&mut self) -> Result<usize, Error> {
-        // Dividing would cost as much as packing a small block.
-        let start = match self.misaligned {
-            usize::MAX => round_up(self.len, self.alignment),
+        // A division would cost as much as packing a small block, so use the bits where that works.
+        // The caller has seen that `len` is not aligned yet.
+        let start = match self.misaligned_bits {
+            NOT_A_POWER_OF_TWO => round_up(self.len, self.alignment),
             bits => (self.len | bits) + 1,
         };
         let len = self.len;

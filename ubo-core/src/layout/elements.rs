@@ -1,4 +1,9 @@
-//! A slice of blocks as a shader's array.
+//! [`Elements`] packs a slice of structs as a shader's array, as for WGSL's
+//! `var<storage> particles: array<Particle>`. Element `i` starts at `i * FIXED_STRIDE`. The methods
+//! only pass the struct's constant rules on to `pack`.
+//!
+//! Each starts with `const { T::FIXED_STRIDE }`, which costs nothing at run time. Evaluating that
+//! constant is what fails the build for a struct that cannot be an element.
 
 #![forbid(unsafe_code)]
 
@@ -24,9 +29,14 @@ use crate::pack::{self, Destination};
 /// let bytes = particles.to_fixed_vec();
 /// assert_eq!((Particle::FIXED_STRIDE, bytes.len()), (32, 96));
 /// assert_eq!(Particle::read_fixed_vec(&bytes)?, particles);
+///
+/// // The same bytes, in memory that you have already.
+/// let mut staging = vec![0; particles.fixed_size()];
+/// particles.write_fixed(&mut staging)?;
+/// assert_eq!(staging, bytes);
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
-pub trait Elements: Sealed {
+pub trait Elements: SealedElements {
     /// The bytes that the elements take: a stride for each.
     ///
     /// # Panics
@@ -49,6 +59,20 @@ pub trait Elements: Sealed {
     /// [`write_fixed`](Self::write_fixed) into any [`Destination`], such as mapped memory. It never
     /// reads the memory.
     ///
+    /// ```
+    /// use std::mem::MaybeUninit;
+    /// use ubo_core::{Elements, StorageBlock};
+    ///
+    /// #[derive(StorageBlock)]
+    /// #[ubo(layout = "wgsl")]
+    /// struct Point { position: [f32; 2] }
+    ///
+    /// let points = [Point { position: [0.0, 1.0] }, Point { position: [2.0, 3.0] }];
+    /// let mut mapping = [MaybeUninit::uninit(); 16];
+    /// points.write_into(&mut mapping)?;
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If `out` is too short, or a list is longer than its `max`. Nothing is written then.
@@ -64,8 +88,9 @@ pub trait Elements: Sealed {
     fn to_fixed_vec(&self) -> std::vec::Vec<u8>;
 }
 
-pub trait Sealed {}
-impl<T> Sealed for [T] {}
+/// Users cannot name this trait, so they cannot implement [`Elements`].
+pub trait SealedElements {}
+impl<T> SealedElements for [T] {}
 
 impl<T: Block> Elements for [T] {
     #[inline]

@@ -1,4 +1,10 @@
-//! What both kinds of block have, for generic code and under any constant layout.
+//! The trait [`Block`], which uniform and storage blocks share. Its methods pack a struct under the
+//! constant layout that it declares, so they need no table of offsets, no shader and no `std`. They
+//! only pass the struct's rules on to `pack`.
+//!
+//! Not every struct has constant offsets that are sure to be right. So each method first evaluates
+//! a constant, [`declared_standard`] or [`element_stride`], which panics while compiling for such a
+//! struct. Its other uses, as through a driver's `Layout`, still build.
 
 #![forbid(unsafe_code)]
 
@@ -7,8 +13,8 @@ use crate::error::{Error, or_panic};
 use crate::pack::{self, ConstantRules, Derived, DerivedBlock, Destination, type_of};
 use ubo_layout::Standard;
 
-/// The standard that `T` declares. It fails to compile where constant offsets would give wrong
-/// bytes.
+/// The standard (std140, std430, scalar or WGSL's) that `T` declares. Called in a constant, it
+/// fails the build where constant offsets would give wrong bytes.
 #[track_caller]
 pub(crate) const fn declared_standard<T: Derived>() -> Standard {
     let () = T::__UBO_FITS;
@@ -19,14 +25,17 @@ pub(crate) const fn declared_standard<T: Derived>() -> Standard {
              `include_blocks!` gives `shared` to a block with no layout qualifier, as GLSL does"
         );
     };
+    // This panics if the block is too large, or has a list with `max = _`.
     standard.rules().block_size(type_of::<T>());
+    // With no stated layout the shader may use std140 or std430, so the two must agree.
     if !T::__UBO_STATES_LAYOUT {
         require_agreement(type_of::<T>(), false);
     }
     standard
 }
 
-/// The stride of an array of `T`. It fails to compile where that would give wrong bytes.
+/// The stride of an array of `T`. Called in a constant, it fails the build where a constant stride
+/// would give wrong bytes.
 #[track_caller]
 const fn element_stride<T: Derived>() -> usize {
     assert!(
@@ -41,8 +50,8 @@ const fn element_stride<T: Derived>() -> usize {
     standard.rules().stride(type_of::<T>())
 }
 
-/// The length of the array that `to_std140` or `to_fixed` gives. With `max = _`, a call of those
-/// fails to compile, but their signatures must not.
+/// The length of the array of bytes that `to_std140` or `to_fixed` gives. It is 0 for a struct with
+/// `max = _`: a call of those methods fails to compile then, but their signatures must not.
 #[track_caller]
 pub const fn array_size<T: Derived + DerivedBlock>() -> usize {
     let (ty, rules) = (type_of::<T>(), T::__UboRules::RULES);
@@ -58,8 +67,11 @@ pub const fn array_size<T: Derived + DerivedBlock>() -> usize {
 /// No other type can implement it.
 ///
 /// Its methods pack under the constant layout that the struct declares: std140, std430, scalar or
-/// WGSL's. Under `shared` or `packed`, and with `max = _`, they fail `cargo build`. So they do if
-/// the struct states no layout, and std140 and std430 put one of its scalars at different offsets.
+/// WGSL's. A call of one fails `cargo build` if the struct:
+///
+/// - has `layout = "shared"` or `"packed"`, whose offsets only a driver knows;
+/// - has a list with `max = _`, whose length only the shader knows;
+/// - states no layout, and std140 and std430 put one of its scalars at different offsets.
 ///
 /// ```
 /// use ubo_core::{Block, StorageBlock};
@@ -71,6 +83,7 @@ pub const fn array_size<T: Derived + DerivedBlock>() -> usize {
 /// let points = Points { positions: vec![[1.0; 3]; 2] };
 /// let mut bytes = vec![0; points.fixed_size()];
 /// points.write_fixed(&mut bytes)?;
+/// assert_eq!(bytes, points.to_fixed_vec());
 /// assert_eq!((bytes.len(), Points::read_fixed(&bytes)?), (24, points));
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
@@ -80,16 +93,18 @@ pub const fn array_size<T: Derived + DerivedBlock>() -> usize {
     note = "derive one of them on your struct. Its type parameters must be `'static`"
 )]
 pub trait Block: Derived + DerivedBlock {
-    /// This struct with every lifetime `'static`, which has a `TypeId`.
-    /// [`Layout::lend_as`](crate::Layout::lend_as) goes back.
+    /// This struct with every lifetime made `'static`, so that it has a `TypeId`.
+    /// [`Layout::lend_as`](crate::Layout::lend_as) turns a layout of that type back into one for
+    /// the struct that borrows.
     type Static: Block<Static = Self::Static> + 'static;
 
     /// The bytes between the elements of an array of this block, as [`Elements`](crate::Elements)
     /// writes it. The block must have a constant size.
     const FIXED_STRIDE: usize = element_stride::<Self>();
 
-    /// The bytes that this value takes. A run-time array ends the block at its last stride. Under
-    /// `layout = "wgsl"`, zeros follow an array that has a `len_of` count, up to what wgpu accepts.
+    /// The bytes that this value takes. A block with a run-time array ends after the last element's
+    /// stride. The exception is `layout = "wgsl"` with a `len_of` count for that array: zeros then
+    /// follow, up to the least size that wgpu accepts.
     ///
     /// # Panics
     ///
@@ -151,9 +166,9 @@ pub trait Block: Derived + DerivedBlock {
         or_panic(pack::to_vec::<Self, Self::__UboRules>(self))
     }
 
-    /// Reads a value back. Skipped fields get their `Default`, a list is cut to its count, and a
-    /// run-time array gets as many whole elements as the slice holds, less those that are only the
-    /// padding of a write.
+    /// Reads a value back. Skipped fields get their `Default`, and a list is cut to its count. A
+    /// run-time array gets as many whole elements as the slice holds, not counting the zeros that a
+    /// write adds for wgpu (see [`fixed_size`](Self::fixed_size)).
     ///
     /// # Errors
     ///
@@ -167,6 +182,19 @@ pub trait Block: Derived + DerivedBlock {
 
     /// Reads an array of this block: a value for each [`FIXED_STRIDE`](Self::FIXED_STRIDE). The
     /// last one needs no padding after it.
+    ///
+    /// ```
+    /// use ubo_core::{Block, StorageBlock};
+    ///
+    /// #[derive(Debug, PartialEq, StorageBlock)]
+    /// #[ubo(layout = "std430")]
+    /// struct Hit { id: u32 }
+    ///
+    /// let downloaded = [7_u32, 9].map(u32::to_ne_bytes).concat();
+    /// assert_eq!(Hit::FIXED_STRIDE, 4);
+    /// assert_eq!(Hit::read_fixed_vec(&downloaded)?, [Hit { id: 7 }, Hit { id: 9 }]);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

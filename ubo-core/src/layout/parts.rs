@@ -1,18 +1,25 @@
-//! One part of a block at a time: in a slice, or on its way to and from a buffer.
+//! The methods of `Layout` for one *part* of a block: the piece that a `field!` path names, such as
+//! `lights[2].color` or `taps[3..5]`. The layout's table follows the path to the part's offsets,
+//! and the part is then written or read without touching any other member.
+//!
+//! A list may have a count, a field with `len_of` that tells the shader how many elements to read.
+//! Writing the whole list writes its counts too. `staging.rs` does the work where the block's bytes
+//! are not at hand in one slice.
 
 #![forbid(unsafe_code)]
 
 use std::borrow::Cow;
 use std::format;
-use std::ops::Range;
 use std::vec::Vec;
 
+use super::staging::{COUNT_SIZE, count_bytes, write_count};
 use super::table::Layout;
-use crate::error::{Cause, Error, ErrorKind, Refusal};
-use crate::pack::{Count, Derived, Fetch, Field, Measured, Part};
+use crate::error::{Error, ErrorKind};
+use crate::pack::{Derived, Fetch, Field};
 
 impl<T: Derived> Layout<T> {
-    /// The offset of a part's first byte. An index into a run-time array may have any size.
+    /// The offset in the block of the part that [`field!`](crate::field) names. An index into a
+    /// run-time array is not checked against any buffer's length.
     ///
     /// ```
     /// use ubo_core::{GlslStruct, Layout, StorageBlock, field};
@@ -79,33 +86,38 @@ impl<T: Derived> Layout<T> {
         let capacity = self.stride().and(Some(self.table.capacity(block.len())?));
         let mut part = self.table.part(&field, capacity)?;
         if part.is_tail() && capacity.is_some() {
-            // The elements that the block has beyond these may be only the padding of a write.
+            // A write for wgpu may pad the run-time array. If the slice has just the size that this
+            // value would be padded to, its other elements are that padding, and need no values.
             let len = self.table.part(&field, None)?.measure(value)?.tail_len();
             if block.len() == self.size_for(len) {
                 part = self.table.part(&field, Some(len))?;
             }
         }
+
         let value = part.measure(value)?;
         let mut put =
             |offset: usize, bytes: &[u8]| block[offset..][..bytes.len()].copy_from_slice(bytes);
         if let Some(count) = part.as_count() {
             return write_count(&part, &value, count, &mut put);
         }
+
+        // A list that has become shorter must not leave its old elements behind.
         if part.has_lists() {
             part.for_each_piece(&mut |piece| block[piece].fill(0));
         }
         let len = part.write(&value, true, 0, block)?;
         for offset in part.counts() {
-            block[offset..][..4].copy_from_slice(&count_bytes(len));
+            block[offset..][..COUNT_SIZE].copy_from_slice(&count_bytes(len));
         }
         Ok(())
     }
 
     /// Packs one part for a buffer that you own, as for wgpu's `queue.write_buffer`.
     ///
-    /// `write` gets an offset and the bytes that go there, once for each run of bytes: a list's
-    /// count is a second call. It gets no byte of another member, and no call for an inactive part.
-    /// The buffer's length is not known here, so a run-time array is as long as the part needs.
+    /// `write` gets an offset and the bytes that go there. It is called again for each stretch of
+    /// bytes that lies apart, such as a list's count. It gets no byte of another member, and no
+    /// call for an inactive part. The buffer's length is not known here, so a run-time array is
+    /// taken to be as long as the part needs.
     ///
     /// ```
     /// use ubo_core::{Layout, UniformBlock, field};
@@ -151,128 +163,4 @@ impl<T: Derived> Layout<T> {
         let tail_len = self.stride().and(Some(self.table.len_in(block)?));
         self.fetch(&field, tail_len, &mut |range| Ok(Cow::Borrowed(&block[range])))
     }
-
-    /// Gives `upload` the bytes of a part and of its counts, each with its offset, and no byte of
-    /// any other member.
-    #[inline]
-    pub(crate) fn send<V: ?Sized>(
-        &self,
-        part: &Part<'_, V>,
-        value: &V,
-        staging: &mut Vec<u8>,
-        mut upload: impl FnMut(usize, &[u8]),
-    ) -> Result<(), Error> {
-        let value = part.measure(value)?;
-        let len = match part.verbatim(&value) {
-            Some((offset, bytes, len)) => {
-                upload(offset, bytes);
-                len
-            }
-            None => match part.as_count() {
-                Some(count) => return write_count(part, &value, count, &mut upload),
-                None => self.send_staged(part, &value, staging, &mut upload)?,
-            },
-        };
-        part.counts().for_each(|offset| upload(offset, &count_bytes(len)));
-        Ok(())
-    }
-
-    fn send_staged<V: ?Sized>(
-        &self,
-        part: &Part<'_, V>,
-        value: &Measured<'_, V>,
-        staging: &mut Vec<u8>,
-        upload: &mut dyn FnMut(usize, &[u8]),
-    ) -> Result<usize, Error> {
-        let (bytes, end) = part.bounds().unwrap_or_default();
-        let mut small = [0; 128];
-        let window = match small.get_mut(..end - bytes.start) {
-            Some(window) => window,
-            None => stage_aligned(staging, end - bytes.start)?,
-        };
-        if !part.writes_its_padding() {
-            window.fill(0);
-        }
-        let len = part.write(value, false, bytes.start, window)?;
-        let mut send = |range: Range<usize>| {
-            upload(range.start, &window[range.start - bytes.start..range.end - bytes.start])
-        };
-        let has_strangers =
-            self.about.source.as_ref().and_then(|source| source.interleaving()).is_some_and(
-                |interleaving| {
-                    let mut own = 0;
-                    part.for_each_piece(&mut |piece| own += piece.len());
-                    interleaving.owned(&bytes) != own
-                },
-            );
-        if has_strangers || part.is_interleaved() {
-            part.for_each_piece(&mut send)
-        } else {
-            send(bytes.clone())
-        }
-        Ok(len)
-    }
-
-    /// Reads a part from the ranges of bytes that it asks `download` for.
-    pub(crate) fn fetch<'a, V: Fetch + ?Sized>(
-        &self,
-        field: &Field<T, V>,
-        tail_len: Option<usize>,
-        download: &mut dyn FnMut(Range<usize>) -> Result<Cow<'a, [u8]>, Error>,
-    ) -> Result<V::Owned, Error> {
-        let part = self.table.part(field, tail_len)?;
-        let count = part.counts().next().map(|offset| download(offset..offset + 4)).transpose()?;
-        let (bytes, end) = part.bounds().unwrap_or_default();
-        let window = download(bytes.start..end)?;
-        part.read(count.map(|word| bytemuck::pod_read_unaligned(&word)), bytes.start, &window)
-    }
-}
-
-pub(crate) fn count_bytes(len: usize) -> [u8; 4] {
-    i32::try_from(len).unwrap_or(i32::MAX).to_ne_bytes()
-}
-
-/// A count that is set alone must not send the shader out of its array either.
-fn write_count<V: ?Sized>(
-    part: &Part<'_, V>,
-    value: &Measured<'_, V>,
-    Count { max, in_program }: Count,
-    put: &mut dyn FnMut(usize, &[u8]),
-) -> Result<(), Error> {
-    let (Some(offset), mut word) = (part.offset(), [0; 4]) else { return Ok(()) };
-    part.write(value, true, offset, &mut word)?;
-    let count = i32::from_ne_bytes(word);
-    match usize::try_from(count) {
-        Ok(count) if count <= max => put(offset, &count_bytes(count.min(in_program))),
-        _ => {
-            return Err(Refusal { field: part.name(), cause: Cause::CountTooHigh { count, max } }
-                .into_error());
-        }
-    }
-    Ok(())
-}
-
-/// `len` bytes of `staging` that start a cache line, so that no wide store is split.
-fn stage_aligned(staging: &mut Vec<u8>, len: usize) -> Result<&mut [u8], Error> {
-    let bytes = stage(staging, len + 63)?;
-    let start = bytes.as_ptr().addr().wrapping_neg() % 64;
-    Ok(&mut bytes[start..start + len])
-}
-
-/// The first `len` bytes of `staging`, which never shrinks.
-#[inline]
-pub(crate) fn stage(staging: &mut Vec<u8>, len: usize) -> Result<&mut [u8], Error> {
-    #[cold]
-    fn grow(staging: &mut Vec<u8>, len: usize) -> Result<(), Error> {
-        staging.try_reserve(len - staging.len()).map_err(|_| {
-            let message = format!("{len} bytes are needed, and memory ran out: free some");
-            Error::new(ErrorKind::LimitExceeded, message)
-        })?;
-        staging.resize(len, 0);
-        Ok(())
-    }
-    if staging.len() < len {
-        grow(staging, len)?;
-    }
-    Ok(&mut staging[..len])
 }

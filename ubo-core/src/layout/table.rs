@@ -1,18 +1,24 @@
-//! A block's layout in one program: matched by name, checked once, then used for every write.
+//! The type [`Layout`], and the ways to make one. A layout is a table with the place (the offset
+//! and strides) of each of a struct's fields. It is checked once, when it is made, and then serves
+//! every write.
+//!
+//! The places come from the struct's own constant rules, or from matching its fields by name with a
+//! schema (the description of a block in a shader or a program). Either way, the arrays that turn
+//! out to obey a constant layout are marked, so that the quicker code for those can write them.
 
 #![forbid(unsafe_code)]
 
-use std::ops::Range;
 use std::string::String;
 use std::sync::OnceLock;
 use std::{fmt, format};
 
 use crate::error::{Error, ErrorKind};
-use crate::pack::{Derived, Destination, Table, type_of};
-use crate::schema::{
-    self, BlockHead, Host, MemberInfo, OffsetSource, Record, Report, Schema, Sizes,
-};
+use crate::pack::{Derived, Table, type_of};
+use crate::schema::{self, BlockHead, Host, OffsetSource, Record, Report, Schema, Sizes};
 use ubo_layout::{Language, Place, Rules, Standard, Type};
+
+/// A driver may round a block's size up to whole `vec4`s.
+const VEC4_SIZE: usize = 16;
 
 /// Where one program keeps the members of the block `T`.
 ///
@@ -25,8 +31,8 @@ use ubo_layout::{Language, Place, Rules, Standard, Type};
 /// | for a shader that has the struct's constant `layout` and its order | [`fixed`](Self::fixed) |
 /// | from a shader's GLSL, WGSL or SPIR-V, in any order | [`ShaderBlocks::layout`](crate::ShaderBlocks::layout), `Layout::from_source(glsl)` |
 ///
-/// `Display` prints its table. Two layouts are equal if they have the same name and put every
-/// member at the same place; their bindings do not count.
+/// `Display` prints its table. Two layouts are equal if they have the same name and give every
+/// member the same offset and strides. Their bindings do not count.
 ///
 /// ```
 /// use ubo_core::{Layout, UniformBlock, field};
@@ -47,22 +53,23 @@ pub struct Layout<T> {
     pub(crate) about: About,
 }
 
-/// All of a layout that packing does not need.
+/// All that a layout knows and packing does not need: what names, checks and prints it.
 #[derive(Clone)]
 pub(crate) struct About {
+    /// The description of the struct.
     ty: &'static Type,
     pub head: BlockHead,
-    min_size: usize,
-    /// The schema that the struct was matched with.
+    pub min_size: usize,
+    /// The schema that the struct was matched with. A layout by constant rules has none.
     pub source: Option<Schema>,
     /// The table as a schema, in the order of the fields. It is built on demand.
     own: OnceLock<Schema>,
 }
 
 impl<T: Derived> Layout<T> {
-    /// The layout that the struct declares, with the size that `to_fixed` has. It needs no GL. It
-    /// fails `cargo build` where the methods of [`Block`](crate::Block) do: for a struct with no
-    /// constant layout, or one that must state it.
+    /// The constant layout that the struct declares, with the size that `to_fixed` has. It needs no
+    /// GL. A call fails `cargo build` where the methods of [`Block`](crate::Block) do: if the
+    /// struct has no constant layout, or if it states none and std140 and std430 disagree on it.
     ///
     /// ```
     /// use ubo_core::{Layout, StorageBlock};
@@ -79,6 +86,7 @@ impl<T: Derived> Layout<T> {
             .expect("the size was checked while compiling")
     }
 
+    /// The layout that `standard` gives `T`, whichever one `T` declares. Fails if it is too large.
     pub(crate) fn by_standard(standard: Standard) -> Result<Self, Error> {
         let ty = type_of::<T>();
         let options = T::__UBO_OPTIONS;
@@ -95,6 +103,7 @@ impl<T: Derived> Layout<T> {
             );
             Error::new(ErrorKind::LimitExceeded, message)
         })?;
+
         let head = BlockHead {
             language: if standard == Standard::Wgsl { Language::Wgsl } else { Language::Glsl },
             standard: Some(standard),
@@ -123,7 +132,7 @@ impl<T: Derived> Layout<T> {
         }
     }
 
-    /// `fields` are those of `T`.
+    /// `T` as the Rust side of a match. `fields` must be `Record::of` it.
     fn host(fields: &Record) -> Host<'_> {
         Host::new(type_of::<T>().name(), fields, T::__UBO_OPTIONS.allow_inactive)
     }
@@ -153,22 +162,26 @@ impl<T: Derived> Layout<T> {
         Self::matched(schema.clone(), root)
     }
 
-    /// The struct and its rules, if it has constant offsets.
+    /// The struct's description and its rules, if it has constant offsets. Those let it be matched
+    /// with a module whose members have no names.
     fn packing() -> Option<(&'static Type, Rules)> {
         let standard = T::__UBO_OPTIONS.layout.standard()?;
         Some((type_of::<T>(), standard.rules())).filter(|(ty, _)| !ty.has_open_lists())
     }
 
+    /// Matches `T` with what a driver reports of a block. `fields` must be `Record::of` it.
     pub(crate) fn from_report(report: &Report, fields: &Record) -> Result<Self, Error> {
         let (schema, root) =
             report.matched(Self::host(fields), T::__UBO_OPTIONS.instance.is_some())?;
         Self::matched(schema, root)
     }
 
-    /// `root` has the schema's places in the shape of `T`.
+    /// Makes the layout once `T` has been matched with `schema`. `root` has the schema's places in
+    /// the shape of `T`.
     fn matched(schema: Schema, mut root: Place) -> Result<Self, Error> {
         let ty = type_of::<T>();
         let schema = schema.usable()?;
+
         let mut size = schema.size();
         if schema.head().language == Language::SpirV {
             // A field that is matched by its bytes may reach past the member that it serves.
@@ -176,8 +189,11 @@ impl<T: Derived> Layout<T> {
             size = tail.map_or(size.max(root.offset + root.len), |tail| root.offset + tail.offset);
         }
         if schema.head().language == Language::Wgsl && schema.stride().is_none() {
+            // wgpu writes only whole words.
             size = ubo_layout::round_up(size, ubo_layout::WORD);
         }
+
+        // The quicker code for arrays fills their padding, so no other member may lie there.
         if schema.interleaving().is_none() && !root.is_absent() {
             root.mark_constant_arrays(ty, size - root.offset);
         }
@@ -192,7 +208,20 @@ impl<T: Derived> Layout<T> {
         Ok(Self::new(table, schema.head().clone(), schema.min_size(), Some(schema)))
     }
 
-    /// The block as a [`Schema`], which needs no struct.
+    /// The block as a [`Schema`], for code that does not know the struct.
+    ///
+    /// ```
+    /// use ubo_core::{DynamicBlock, Layout, UniformBlock};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Fog { density: f32 }
+    ///
+    /// let layout = Layout::<Fog>::fixed();
+    /// let mut edited = DynamicBlock::new(&layout.schema())?;
+    /// edited.set_numbers("density", &[0.5])?;
+    /// assert_eq!(layout.read(edited.bytes())?.density, 0.5);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn schema(&self) -> Schema {
         match &self.about.source {
             Some(source) => source.with_head(self.about.head.clone()),
@@ -204,6 +233,16 @@ impl<T: Derived> Layout<T> {
     }
 
     /// This layout for a block of another name, which [`attach`](Self::attach) then looks for.
+    ///
+    /// ```
+    /// use ubo_core::{Layout, UniformBlock};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Light { color: [f32; 4] }
+    ///
+    /// assert_eq!(Layout::<Light>::fixed().name(), "Light");
+    /// assert_eq!(Layout::<Light>::fixed().named("Sun").name(), "Sun");
+    /// ```
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
         self.about.head.name = name.into();
@@ -211,156 +250,33 @@ impl<T: Derived> Layout<T> {
         self
     }
 
-    /// The block's name in the shader.
-    pub fn name(&self) -> &str {
-        &self.about.head.name
-    }
-
-    /// The active members, in the order of the struct's fields. As in GL, a storage block lists an
-    /// array of structs or of arrays by its first element.
-    pub fn members(&self) -> &[MemberInfo] {
-        self.own_schema().members()
-    }
-
-    /// The bytes that a write fills. With a run-time array, it is that array's offset: see
-    /// [`size_for`](Self::size_for). A buffer of your own needs [`min_size`](Self::min_size) too,
-    /// which under std430 can be more.
-    #[inline]
-    pub fn size(&self) -> usize {
-        self.table.size()
-    }
-
-    /// The bytes that a write of `len` elements in the run-time array fills. With no such array it
-    /// is [`size`](Self::size). It saturates.
-    ///
-    /// It is exact, since the shader's `length()` follows from it. Only in WGSL, if the array has a
-    /// `len_of` count, is it padded to [`min_size`](Self::min_size) and to a multiple of 4.
-    #[inline]
-    pub fn size_for(&self, len: usize) -> usize {
-        self.table.size_for(len)
-    }
-
-    /// The bytes of a GL buffer or range with `len` elements in the run-time array. Without such an
-    /// array, the driver may ask for more than a write fills.
-    #[inline]
-    pub(crate) fn buffer_size(&self, len: usize) -> usize {
-        match self.stride() {
-            Some(_) => self.size_for(len),
-            None => self.size().max(self.min_size()),
-        }
-    }
-
-    /// The least size that a binding may have. In WGSL that is `SizeOf` the block with one element
-    /// in its run-time array. From a driver it is what that reports. Otherwise it is the bytes with
-    /// one element, or under std140 and std430 with no such array, a multiple of 16.
-    ///
-    /// A write pads up to it only where [`size_for`](Self::size_for) says so. Otherwise give a
-    /// buffer the larger of the two.
-    pub fn min_size(&self) -> usize {
-        self.about.min_size
-    }
-
-    /// The bytes that hold members: from the lowest offset, rounded down to 4, to
-    /// [`size`](Self::size). That is a `VkPushConstantRange`. Bytes always start at offset 0, so
-    /// push `&bytes[range]` at `range.start`.
-    ///
-    /// ```
-    /// use ubo_core::{Layout, UniformBlock};
-    ///
-    /// #[derive(UniformBlock)]
-    /// #[ubo(push_constant)]
-    /// struct Tint { #[ubo(offset = 64)] color: [f32; 3] }
-    ///
-    /// assert_eq!(Layout::<Tint>::fixed().range(), 64..76);
-    /// ```
-    pub fn range(&self) -> Range<usize> {
-        self.table.root().offset & !3..self.size()
-    }
-
-    /// The bytes between the elements of the run-time array, if the program's block has one.
-    #[inline]
-    pub fn stride(&self) -> Option<usize> {
-        self.table.stride()
-    }
-
-    /// The binding point that the driver reported, or else the one that the shader's text or
-    /// `#[ubo(binding = ...)]` gives.
-    pub fn binding(&self) -> Option<u32> {
-        self.about.head.binding
-    }
-
-    /// Writes the block's bytes at the start of `out`, padding as zeros, and nothing past them. The
-    /// slice may have any alignment.
-    ///
-    /// # Errors
-    ///
-    /// If the slice is too short, or a list is longer than its `max`. Nothing is written then.
-    #[inline(always)]
-    pub fn write(&self, value: &T, out: &mut [u8]) -> Result<(), Error> {
-        self.table.write(&self.table.measure(value)?, out)
-    }
-
-    /// [`write`](Self::write) into any [`Destination`], such as mapped memory. It never reads the
-    /// memory. After `Ok`, every one of the block's bytes is initialised.
-    ///
-    /// ```
-    /// use std::mem::MaybeUninit;
-    /// use ubo_core::{Layout, UniformBlock};
-    ///
-    /// #[derive(UniformBlock)]
-    /// struct Fog { density: f32 }
-    ///
-    /// let mut mapping = [MaybeUninit::uninit(); 16];
-    /// Layout::fixed().write_into(&Fog { density: 0.5 }, &mut mapping)?;
-    /// # Ok::<(), ubo_core::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If `out` is too short, or a list is longer than its `max`. Nothing is written then.
-    #[inline(always)]
-    pub fn write_into(&self, value: &T, out: impl Destination) -> Result<(), Error> {
-        self.table.write(&self.table.measure(value)?, out)
-    }
-
-    /// Reads a value back. Inactive parts read as zeros, and skipped fields get their `Default`. A
-    /// list is cut to its count, and a run-time array gets as many elements as the slice holds,
-    /// less those that are only the padding of a write.
-    ///
-    /// # Errors
-    ///
-    /// If the slice is too short, a conversion refuses what it holds, a count does not fit its
-    /// list, or a field can only be written.
-    #[inline]
-    pub fn read(&self, bytes: &[u8]) -> Result<T, Error> {
-        self.table.read(bytes)
-    }
-
-    /// Checks that bytes which are written with this layout are right for the block `label`, whose
-    /// layout is `other`. `fields` are those of `T`.
+    /// Checks that bytes which are written with this layout are right for `block`, whose own layout
+    /// is `other`. `fields` must be `Record::of` the struct.
     pub(crate) fn check_against(
         &self,
         other: &Layout<T>,
         fields: &Record,
-        label: &Schema,
+        block: &Schema,
     ) -> Result<(), Error> {
         let needed = other.about.source.as_ref().map_or(other.size(), Schema::needed);
         let places = [self.table.root(), other.table.root()];
         let sizes = [self.buffer_size(1), needed];
-        schema::check_against(Self::host(fields), places, sizes, label, || Some(self.cure(label)))
+        schema::check_against(Self::host(fields), places, sizes, block, || Some(self.cure(block)))
     }
 
-    /// What to do if this layout's bytes are wrong for the block `label`.
-    pub(crate) fn cure(&self, label: &Schema) -> String {
+    /// The cure that an error offers if this layout's bytes are wrong for `block`. It names the
+    /// struct's GLSL layout only if this table follows that.
+    pub(crate) fn cure(&self, block: &Schema) -> String {
         let is_followed = |standard: &Standard| {
             *standard != Standard::Wgsl
                 && Place::by_rules(type_of::<T>(), standard.rules()) == *self.table.root()
         };
-        label.cure_for_places(T::__UBO_OPTIONS.layout.standard().filter(is_followed))
+        block.cure_for_places(T::__UBO_OPTIONS.layout.standard().filter(is_followed))
     }
 }
 
 impl<T> Layout<T> {
+    /// This table as a schema, whose members are in the order of the struct's fields.
     pub(crate) fn own_schema(&self) -> &Schema {
         let About { ty, head, min_size, source, own } = &self.about;
         own.get_or_init(|| {
@@ -378,9 +294,8 @@ impl<T> Clone for Layout<T> {
 
 impl<T> PartialEq for Layout<T> {
     fn eq(&self, other: &Self) -> bool {
-        // A driver may round a block's size up to whole `vec4`s.
         self.about.head.name == other.about.head.name
-            && self.table.size().div_ceil(16) == other.table.size().div_ceil(16)
+            && self.table.size().div_ceil(VEC4_SIZE) == other.table.size().div_ceil(VEC4_SIZE)
             && self.table.root() == other.table.root()
     }
 }
