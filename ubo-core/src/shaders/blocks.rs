@@ -1,4 +1,9 @@
-//! One shader or program, read once.
+//! [`ShaderBlocks`] finds a block by its name, by its binding, or for a struct, and gives its
+//! [`Schema`] or the struct's [`Layout`].
+//!
+//! The catalog inside does the search, and may find several blocks: stages can repeat one, a struct
+//! can be used in many, and a module can have push constants for each entry point. This file
+//! decides whether those amount to one answer, or are an error.
 
 #[cfg(feature = "__reader")]
 use std::panic::RefUnwindSafe;
@@ -7,7 +12,7 @@ use std::vec::Vec;
 use std::{fmt, format};
 
 use crate::error::{Error, ErrorKind};
-use crate::layout::{Checked, Layout};
+use crate::layout::Layout;
 use crate::pack::{Derived, type_of};
 use crate::schema::{Catalog, CheckedType, Record, Schema};
 use ubo_layout::quoted_list;
@@ -44,10 +49,28 @@ use ubo_reflect::{Hit, Selection, Wanted};
 ///     Ok((blocks.layout()?, DynamicBlock::new(&blocks.get("Material")?)?))
 /// }
 /// ```
+///
+/// With no GL, from a shader's text:
+///
+/// ```
+/// use ubo_core::ShaderBlocks;
+///
+/// let blocks = ShaderBlocks::from_glsl(
+///     "layout(set = 1, binding = 2) uniform Fog { vec4 color; } fog;
+///      layout(push_constant) uniform Draw { uint index; };",
+/// )?;
+/// assert_eq!(blocks.get("Fog")?, blocks.at(1, 2)?);
+/// assert_eq!(blocks.push_constants()?.name(), "Draw");
+///
+/// let schemas = blocks.iter().collect::<Result<Vec<_>, _>>()?;
+/// assert_eq!(schemas.len(), 2);
+/// # Ok::<(), ubo_core::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct ShaderBlocks {
     pub(crate) catalog: Arc<Catalog>,
-    /// What to read again when a constant is specialized. Only a shader with constants has it.
+    /// How to read the shader again for `specialize`. Only a shader that has specialization
+    /// constants keeps it.
     #[cfg(feature = "__reader")]
     pub(super) source: Option<Source>,
 }
@@ -60,6 +83,7 @@ pub(super) struct Source {
     pub options: ubo_reflect::ReadOptions,
 }
 
+/// Reads one shader with the options that it is given. It holds the shader's path or its bytes.
 #[cfg(feature = "__reader")]
 type Reading = dyn Fn(&ubo_reflect::ReadOptions) -> ubo_reflect::Result<ubo_reflect::Shader>
     + Send
@@ -75,7 +99,8 @@ impl ShaderBlocks {
         }
     }
 
-    /// Each block variable, in the order of the source.
+    /// The schema of each block, in the order of the source. A block that cannot be read, or whose
+    /// offsets only a driver knows, gives an error.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Schema, Error>> + '_ {
         (0..self.catalog.len())
             .map(|index| self.catalog.schema(Hit { index, element: None })?.usable())
@@ -85,10 +110,12 @@ impl ShaderBlocks {
     ///
     /// # Errors
     ///
-    /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound), which lists the blocks;
-    /// [`Mismatch`](crate::ErrorKind::Mismatch) if several fit and differ, in their bindings too;
-    /// [`InvalidSource`](crate::ErrorKind::InvalidSource) if it cannot be read, or is in doubt; and
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) if the source does not settle its offsets.
+    /// - [`BlockNotFound`](crate::ErrorKind::BlockNotFound), which lists the blocks that there are.
+    /// - [`Mismatch`](crate::ErrorKind::Mismatch) if the name finds several that differ, even if
+    ///   only in their bindings.
+    /// - [`InvalidSource`](crate::ErrorKind::InvalidSource) if the block cannot be read, or depends
+    ///   on a macro that is neither defined nor undefined.
+    /// - [`Unsupported`](crate::ErrorKind::Unsupported) if the source does not settle its offsets.
     pub fn get(&self, name: &str) -> Result<Schema, Error> {
         the_one(self.catalog.find(Wanted::named(name))?.hits)
     }
@@ -111,9 +138,26 @@ impl ShaderBlocks {
         the_one(self.catalog.push_constants()?)
     }
 
-    /// Matches `T` with the block or struct of its name or `alias`, or else with the nameless block
-    /// at its `set` and `binding`. A `push_constant` struct takes the push constants that fit it.
-    /// The order, offsets and strides are the shader's.
+    /// Finds the block for the struct `T`, and gives a layout with the shader's order, offsets and
+    /// strides.
+    ///
+    /// It looks for a block or a struct with `T`'s name or `alias`, and then for a nameless block
+    /// at `T`'s `set` and `binding`. A `push_constant` struct takes the push constants that fit it.
+    ///
+    /// ```
+    /// use ubo_core::{ShaderBlocks, UniformBlock, field};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Light { color: [f32; 3], power: f32 }
+    ///
+    /// let blocks = ShaderBlocks::from_glsl(
+    ///     "layout(std140) uniform Light { vec3 color; float power; } light;
+    ///      layout(std140) uniform Sun { float power; vec3 color; } sun;",
+    /// )?;
+    /// assert_eq!(blocks.layout::<Light>()?.offset_of(field!(Light, color))?, 0);
+    /// assert_eq!(blocks.layout_named::<Light>("Sun")?.offset_of(field!(Light, color))?, 16);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -128,7 +172,7 @@ impl ShaderBlocks {
         common_layout(found)
     }
 
-    /// [`layout`](Self::layout) for a block of another name.
+    /// Like [`layout`](Self::layout), which has an example, but for the block called `name`.
     ///
     /// # Errors
     ///
@@ -136,91 +180,22 @@ impl ShaderBlocks {
     pub fn layout_named<T: Derived>(&self, name: &str) -> Result<Layout<T>, Error> {
         common_layout(self.catalog.find(CheckedType::of::<T>().wanted(Some(name)))?)
     }
-
-    /// Checks that the struct's constant bytes are right for this shader, whatever layout either
-    /// one names. A struct that has none, such as a `shared` one, passes if its fields match.
-    /// Bindings are compared only with a linked program. For a struct that derives
-    /// [`MatchesShader`](crate::MatchesShader), it checks its own memory.
-    ///
-    /// # Errors
-    ///
-    /// As for [`layout`](Self::layout), and a mismatch for each member that is somewhere else.
-    pub fn check<T: Checked>(&self) -> Result<(), Error> {
-        const {
-            assert!(
-                !T::__UBO_NAME.is_empty(),
-                "only a struct has a name to find its block by: call `get(\"...\")?.check::<T>()`"
-            );
-        }
-        self.check_type(&CheckedType::of::<T>())
-    }
-
-    fn check_type(&self, checked: &CheckedType) -> Result<(), Error> {
-        let wanted = checked.wanted(None);
-        let Selection { hits, is_choice } = self.catalog.find(wanted)?;
-        if !is_choice {
-            distinct(&hits).try_for_each(|block| block.check_type(checked))?;
-            let elements = self.catalog.elements_beside(wanted)?;
-            return elements.iter().try_for_each(|element| check_element(element, checked));
-        }
-        // A struct that fits one block of push constants may well be meant for another. Only one
-        // that is packed has to have its members' names.
-        let is_same =
-            |other: &Schema| other.record().same(other.root(), hits[0].record(), hits[0].root());
-        if !checked.is_packed && !hits.iter().all(is_same) {
-            let labels = hits.iter().map(Schema::name);
-            return Err(Error::of_fault(ubo_reflect::several_push_constants(wanted.name, labels)));
-        }
-        let mut outcomes = distinct(&hits).map(|block| block.check_type(checked));
-        let first = outcomes.next().expect("at least one block is found");
-        first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))
-    }
 }
 
-/// Checks a struct that has a block of its own as the `element` of an array too.
-fn check_element(element: &Schema, checked: &CheckedType) -> Result<(), Error> {
-    match checked.constant_rules() {
-        Some(rules) => element.check_packed_element(checked.ty, rules, &checked.options),
-        None if checked.is_packed => Ok(()),
-        None => element.check_type(checked),
-    }
-}
-
-impl Schema {
-    /// [`ShaderBlocks::check`] for a block that you found yourself, whatever it is called. `T` may
-    /// also be a scalar, a type of an enabled math crate or an array, such as `[Mat4; 512]`, whose
-    /// own memory is then compared.
-    ///
-    /// ```
-    /// use ubo_core::{Schema, UniformBlock};
-    ///
-    /// #[derive(UniformBlock)]
-    /// struct Fog { density: f32, color: [f32; 3] }
-    ///
-    /// let haze = Schema::std140("Haze").member::<f32>("density").member::<[f32; 3]>("color");
-    /// haze.finish()?.check::<Fog>()?;
-    /// # Ok::<(), ubo_core::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// A [`Mismatch`](ErrorKind::Mismatch) that lists the differences.
-    pub fn check<T: Checked>(&self) -> Result<(), Error> {
-        self.check_type(&CheckedType::of::<T>())
-    }
-}
-
-/// Leaves out the variables that repeat the first one's type.
-fn distinct(found: &[Schema]) -> impl Iterator<Item = &Schema> {
+/// The first of `found`, and those others that do not share its members and offsets. Many variables
+/// may have one type, which need be compared only once.
+pub(super) fn distinct(found: &[Schema]) -> impl Iterator<Item = &Schema> {
     found[..1].iter().chain(found[1..].iter().filter(|other| !other.has_places_of(&found[0])))
 }
 
-/// Stages may repeat a block, but must not differ.
+/// The block that all of `found` describe. Stages may repeat a block, but the copies must be equal
+/// and have the same binding.
 fn the_one(mut found: Vec<Schema>) -> Result<Schema, Error> {
     let bound = |schema: &Schema| (schema.set(), schema.binding());
     if found.iter().all(|other| bound(other) == bound(&found[0]) && *other == found[0]) {
         return found.swap_remove(0).usable();
     }
+
     let variables = quoted_list(found.iter().map(|it| it.instance().unwrap_or(it.name())));
     let message = match found[0].head().is_struct {
         true => format!(
@@ -241,14 +216,17 @@ fn common_layout<T: Derived>(
 ) -> Result<Layout<T>, Error> {
     let fits = |schema: &Schema| Layout::<T>::from_schema(schema).is_ok();
     if is_choice && hits.iter().any(fits) {
-        // A block that the constant bytes fit is the likelier one.
+        // The struct need fit only one of these blocks of push constants. Keep those whose names it
+        // matches, or better, those that its constant offsets are right for too.
         let is_exact = |schema: &Schema| schema.check::<T>().is_ok();
         if hits.iter().any(is_exact) { hits.retain(is_exact) } else { hits.retain(fits) }
     }
+
     let first = Layout::from_schema(&hits[0].clone().usable()?)?;
     let fields = Record::of(type_of::<T>());
     for other in distinct(&hits).skip(1) {
         first.check_against(&Layout::from_schema(other)?, &fields, other)?;
+        // One struct with two sizes has no one layout. `the_one` gives the error for that.
         if other.head().is_struct && other.size() != first.size() {
             the_one(hits.clone())?;
         }

@@ -1,4 +1,9 @@
-//! `ShaderBlocks` from a shader's file, text or module.
+//! [`ShaderReader`] turns a shader's file, text or SPIR-V module into [`ShaderBlocks`]. It only
+//! collects the options: what the host (the user's program) defines, includes or puts before the
+//! shader when it compiles it. ubo-reflect does the reading.
+//!
+//! A shader that has specialization constants also keeps a way to be read again, since
+//! `ShaderBlocks::specialize` works by reading it with one more option.
 
 use std::path::Path;
 use std::string::{String, ToString};
@@ -27,6 +32,20 @@ use crate::schema::Catalog;
 /// # Ok::<(), ubo_core::Error>(())
 /// ```
 ///
+/// For files that the engine joins to others before it compiles them:
+///
+/// ```
+/// use ubo_core::{Error, ShaderBlocks, ShaderReader};
+///
+/// fn read_sky() -> Result<ShaderBlocks, Error> {
+///     ShaderReader::new()
+///         .prelude("shaders/common.wesl")
+///         .include_dir("shaders/lib")
+///         .package("engine", "../engine/shaders") // For `import engine::view::View;`.
+///         .read("shaders/sky.wesl")
+/// }
+/// ```
+///
 /// # Errors
 ///
 /// Each call that reads gives [`InvalidSource`](crate::ErrorKind::InvalidSource) if the shader as a
@@ -35,7 +54,8 @@ use crate::schema::Catalog;
 #[must_use]
 pub struct ShaderReader(pub(crate) ReadOptions);
 
-fn text(path: impl AsRef<Path>) -> String {
+/// ubo-reflect takes paths as text.
+fn path_text(path: impl AsRef<Path>) -> String {
     path.as_ref().to_string_lossy().into()
 }
 
@@ -45,7 +65,8 @@ impl ShaderReader {
         ShaderReader::default()
     }
 
-    /// A macro, condition or constant that the host defines. It replaces an earlier word on `name`.
+    /// Says that your program defines this macro, condition or constant when it compiles the
+    /// shader. It replaces an earlier `define` or `undefine` of `name`.
     pub fn define(self, name: impl Into<String>, value: impl ToString) -> ShaderReader {
         let name = name.into();
         let mut reader = self.without(&name);
@@ -53,7 +74,8 @@ impl ShaderReader {
         reader
     }
 
-    /// A name that the host does not define, so that a file may ask about it with no doubt.
+    /// Says that your program does not define `name`. If a block in a file depends on `#ifdef FOG`,
+    /// ubo refuses to guess, and the block is an error until you define or undefine `FOG`.
     pub fn undefine(self, name: impl Into<String>) -> ShaderReader {
         let name = name.into();
         let mut reader = self.without(&name);
@@ -61,27 +83,28 @@ impl ShaderReader {
         reader
     }
 
+    /// Forgets any earlier `define` or `undefine` of `name`.
     fn without(mut self, name: &str) -> ShaderReader {
         self.0.defines.retain(|(other, _)| other != name);
         self.0.undefined.retain(|other| other != name);
         self
     }
 
-    /// A folder in which includes and imports are looked for.
+    /// Adds a folder in which includes and imports are looked for.
     pub fn include_dir(mut self, folder: impl AsRef<Path>) -> ShaderReader {
-        self.0.include_dirs.push(text(folder));
+        self.0.include_dirs.push(path_text(folder));
         self
     }
 
-    /// A file that the host puts before the shader.
+    /// Adds a file that your program puts before the shader.
     pub fn prelude(mut self, file: impl AsRef<Path>) -> ShaderReader {
-        self.0.preludes.push(text(file));
+        self.0.preludes.push(path_text(file));
         self
     }
 
-    /// The folder of another WESL package.
+    /// Says in which folder the WESL package `name` is, for imports from it.
     pub fn package(mut self, name: impl Into<String>, folder: impl AsRef<Path>) -> ShaderReader {
-        self.0.packages.push((name.into(), text(folder)));
+        self.0.packages.push((name.into(), path_text(folder)));
         self
     }
 
@@ -105,13 +128,33 @@ impl ShaderReader {
 
     /// Reads GLSL as a compiler for Vulkan does, even if nothing in the text shows that it is for
     /// Vulkan.
+    ///
+    /// ```
+    /// use ubo_core::ShaderReader;
+    ///
+    /// // In OpenGL only the driver knows this block's offsets. In Vulkan it is std140.
+    /// let text = "uniform Fog { vec4 color; };";
+    /// assert!(ShaderReader::new().read_glsl(text)?.get("Fog").is_err());
+    /// assert_eq!(ShaderReader::new().vulkan().read_glsl(text)?.get("Fog")?.size(), 16);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn vulkan(mut self) -> ShaderReader {
         self.0.is_vulkan = true;
         self
     }
 
-    /// What a module was compiled from, which decides what its matrices mean. It overrides the
-    /// module's own word. If neither says, a block with a `RowMajor` matrix is refused.
+    /// Says which language a SPIR-V module was compiled from, which decides what its matrices mean.
+    /// It overrides what the module says. If neither says, a block with a `RowMajor` matrix is
+    /// refused.
+    ///
+    /// ```
+    /// use ubo_core::{Error, Schema, ShaderReader, SourceLanguage};
+    ///
+    /// fn camera(stripped_module: &[u8]) -> Result<Schema, Error> {
+    ///     let reader = ShaderReader::new().compiled_from(SourceLanguage::Hlsl);
+    ///     reader.read_spirv(stripped_module)?.at(0, 0)
+    /// }
+    /// ```
     pub fn compiled_from(mut self, language: SourceLanguage) -> ShaderReader {
         self.0.compiled_from = Some(language);
         self
@@ -120,7 +163,7 @@ impl ShaderReader {
     /// Reads a file: WGSL if it ends in `.wgsl` or `.wesl`, SPIR-V if it ends in `.spv` or starts
     /// as a module does, and otherwise GLSL.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<ShaderBlocks, Error> {
-        let path = text(path);
+        let path = path_text(path);
         let shader = ubo_reflect::read_file(&mut Disk::default(), &path, &self.0);
         self.blocks(shader, || {
             move |options: &ReadOptions| {
@@ -183,7 +226,9 @@ impl ShaderReader {
         })
     }
 
-    /// `again` gives a function that reads the shader again. Only specializing needs that.
+    /// Wraps a `shader` that was just read. `again` makes a function that reads it with other
+    /// options. It is called only if the shader can be specialized, since that function holds a
+    /// copy of the source.
     fn blocks<F>(
         &self,
         shader: ubo_reflect::Result<Shader>,
@@ -201,53 +246,21 @@ impl ShaderReader {
 }
 
 impl ShaderBlocks {
-    /// Reads the text that goes to `glShaderSource`, or to a compiler for Vulkan. It opens no file.
-    /// Needs the feature `glsl`.
-    ///
-    /// ```
-    /// let source = "layout(std140, binding = 2) uniform Fog { vec3 color; } fog;";
-    /// let blocks = ubo_core::ShaderBlocks::from_glsl(source)?;
-    /// assert_eq!(blocks.get("fog")?, blocks.at(0, 2)?);
-    /// # Ok::<(), ubo_core::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`ShaderReader`], whose defaults these are.
-    #[cfg(feature = "glsl")]
-    pub fn from_glsl(source: &str) -> Result<ShaderBlocks, Error> {
-        ShaderReader::new().read_glsl(source)
-    }
-
-    /// Reads WGSL. It opens no file. Needs the feature `wgsl`.
-    ///
-    /// ```
-    /// let source = "@group(1) @binding(0) var<storage> weights: array<f32>;";
-    /// assert_eq!(ubo_core::ShaderBlocks::from_wgsl(source)?.get("weights")?.stride(), Some(4));
-    /// # Ok::<(), ubo_core::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`ShaderReader`], whose defaults these are.
-    #[cfg(feature = "wgsl")]
-    pub fn from_wgsl(source: &str) -> Result<ShaderBlocks, Error> {
-        ShaderReader::new().read_wgsl(source)
-    }
-
-    /// Reads a SPIR-V module, whose bytes may have any alignment. Needs the feature `spirv`.
-    ///
-    /// # Errors
-    ///
-    /// As for [`ShaderReader`], whose defaults these are.
-    #[cfg(feature = "spirv")]
-    pub fn from_spirv(module: &[u8]) -> Result<ShaderBlocks, Error> {
-        ShaderReader::new().read_spirv(module)
-    }
-
     /// The same blocks with the specialization constant whose `constant_id` is `id` set to `value`.
     /// As in Vulkan, an array's length follows it, and no offset moves. A file is read again. Needs
     /// the feature `glsl` or `spirv`.
+    ///
+    /// ```
+    /// use ubo_core::ShaderBlocks;
+    ///
+    /// let blocks = ShaderBlocks::from_glsl(
+    ///     "layout(constant_id = 3) const int COUNT = 2;
+    ///      layout(set = 0, binding = 0) uniform Lights { vec4 colors[COUNT]; };",
+    /// )?;
+    /// assert_eq!(blocks.get("Lights")?.size(), 2 * 16);
+    /// assert_eq!(blocks.specialize(3, 8)?.get("Lights")?.size(), 8 * 16);
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -258,9 +271,12 @@ impl ShaderBlocks {
         let old = if let Catalog::Shader(shader) = &*self.catalog { Some(shader) } else { None };
         let constant = Constant { id: Some(id), name: None };
         Shader::check_constant(old.into_iter(), &constant).map_err(Error::of_fault)?;
+
         let mut source = self.source.clone().expect("a shader with constants keeps its source");
         source.options.specialized.push((constant, value));
         let new = (source.reading)(&source.options).map_err(Error::of_fault)?;
+
+        // If the value breaks a block that was sound, that is this call's error.
         let pairs = new.blocks.iter().zip(old.iter().flat_map(|old| &old.blocks));
         for (new, _) in pairs.filter(|(_, old)| old.block.is_ok()) {
             new.block.as_ref().map_err(Error::of_fault)?;

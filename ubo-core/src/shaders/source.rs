@@ -1,4 +1,6 @@
-//! A layout from a shader's text.
+//! `Layout::from_source`, which gives a struct's layout from GLSL in one call: it reads the text,
+//! and matches the struct with the block of its name. It is here and not with the rest of `Layout`
+//! because `layout` may not import `shaders`.
 
 #![forbid(unsafe_code)]
 
@@ -31,8 +33,8 @@ impl<T: Derived> Layout<T> {
     /// [`BlockNotFound`](crate::ErrorKind::BlockNotFound), a
     /// [`Mismatch`](crate::ErrorKind::Mismatch) with line numbers,
     /// [`Unsupported`](crate::ErrorKind::Unsupported) if only a driver knows the offsets, or
-    /// [`InvalidSource`](crate::ErrorKind::InvalidSource) if the text cannot be read or leaves the
-    /// block in doubt. It opens no file, so `#include "x"` is such an error.
+    /// [`InvalidSource`](crate::ErrorKind::InvalidSource) if the text cannot be read or does not
+    /// settle what the block holds. It opens no file, so `#include "x"` is such an error.
     pub fn from_source(source: &str) -> Result<Self, Error> {
         ShaderBlocks::from_glsl(source)?.layout()
     }
