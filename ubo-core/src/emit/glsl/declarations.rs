@@ -1,11 +1,13 @@
-//! GLSL declarations from derived structs and from schemas.
+//! [`Glsl`], the public builder of GLSL declarations. It collects blocks from derived structs and
+//! from schemas, and `finish` has `writer.rs` spell them out. A block that GLSL cannot declare is
+//! kept as its error until then, so that the calls can be chained.
 
 #![forbid(unsafe_code)]
 
 use std::string::String;
 use std::vec::Vec;
 
-use super::{block::Block, version::GlslVersion, writer};
+use super::{block::BlockToDeclare, version::GlslVersion, writer};
 use crate::derives::{StorageBlock, UniformBlock};
 use crate::error::Error;
 use crate::pack::{Derived, type_of};
@@ -30,7 +32,7 @@ use crate::schema::Schema;
 #[must_use = "call `finish` to get the text"]
 pub struct Glsl {
     version: GlslVersion,
-    blocks: Vec<Result<Block, Error>>,
+    blocks: Vec<Result<BlockToDeclare, Error>>,
 }
 
 impl Glsl {
@@ -45,30 +47,76 @@ impl Glsl {
     }
 
     /// Adds a storage block.
+    ///
+    /// ```
+    /// use ubo_core::{Glsl, GlslVersion, StorageBlock};
+    ///
+    /// #[derive(StorageBlock)]
+    /// #[ubo(layout = "std430")]
+    /// struct Samples { values: Vec<f32> }
+    ///
+    /// assert_eq!(
+    ///     Glsl::new(GlslVersion::Core(430)).storage::<Samples>().finish()?,
+    ///     "layout(std430) buffer Samples {\n    float values[];\n};\n",
+    /// );
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn storage<T: StorageBlock>(self) -> Glsl {
         self.block::<T>(type_of::<T>().name())
     }
 
-    /// Adds a uniform block under another name.
+    /// Adds a uniform block that is called `name` in the shader, whatever the struct is called.
+    ///
+    /// ```
+    /// use ubo_core::{Glsl, GlslVersion, UniformBlock};
+    ///
+    /// #[derive(UniformBlock)]
+    /// struct Light { color: [f32; 4] }
+    ///
+    /// let text = Glsl::new(GlslVersion::Core(330)).uniform_named::<Light>("Sun").finish()?;
+    /// assert_eq!(text, "layout(std140) uniform Sun {\n    vec4 color;\n};\n");
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn uniform_named<T: UniformBlock>(self, name: &str) -> Glsl {
         self.block::<T>(name)
     }
 
-    /// Adds a storage block under another name.
+    /// Adds a storage block that is called `name` in the shader, whatever the struct is called.
+    ///
+    /// ```
+    /// use ubo_core::{Glsl, GlslVersion, StorageBlock};
+    ///
+    /// #[derive(StorageBlock)]
+    /// #[ubo(layout = "std430")]
+    /// struct Counter { hits: u32 }
+    ///
+    /// let text = Glsl::new(GlslVersion::Core(430)).storage_named::<Counter>("Visible").finish()?;
+    /// assert_eq!(text, "layout(std430) buffer Visible {\n    uint hits;\n};\n");
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn storage_named<T: StorageBlock>(self, name: &str) -> Glsl {
         self.block::<T>(name)
     }
 
     fn block<T: Derived>(mut self, name: &str) -> Glsl {
-        self.blocks.push(Block::of_struct(name, type_of::<T>(), T::__UBO_OPTIONS));
+        self.blocks.push(BlockToDeclare::of_struct(name, type_of::<T>(), T::__UBO_OPTIONS));
         self
     }
 
     /// Adds a block that has the very offsets of `schema`. If GLSL cannot say those,
     /// [`finish`](Self::finish) is [`Unsupported`](crate::ErrorKind::Unsupported). A struct whose
     /// name is not known is named after its member.
+    ///
+    /// ```
+    /// use ubo_core::{Glsl, GlslVersion, Schema};
+    ///
+    /// let schema = Schema::std140("Material").typed("gloss", "float").finish()?;
+    /// let text = Glsl::new(GlslVersion::Es(300)).schema(&schema).finish()?;
+    /// assert_eq!(text, "layout(std140) uniform Material {\n    highp float gloss;\n};\n");
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn schema(mut self, schema: &Schema) -> Glsl {
-        self.blocks.push(Block::of_schema(schema));
+        self.blocks.push(BlockToDeclare::of_schema(schema));
         self
     }
 

@@ -1,4 +1,6 @@
-//! What each version of GLSL can say.
+//! [`GlslVersion`], and which versions have each feature that a declaration may need. A feature is
+//! a constant such as [`STORAGE_BLOCKS`]. The writer calls `require` before it uses one, so the
+//! user gets an error that names the version to use, and not a shader that fails to compile.
 
 use std::format;
 
@@ -36,21 +38,24 @@ pub enum GlslVersion {
     Es(u32),
 }
 
-/// The first desktop version that has something, and the first ES version, if any does.
+/// The first desktop version that has a feature, and the first ES version, if any has it.
 #[derive(Clone, Copy)]
 pub(super) struct Since(u32, Option<u32>);
 
 pub(super) const INSTANCE_NAMES: Since = Since(150, Some(300));
 pub(super) const DOUBLES: Since = Since(400, None);
-/// Through `GL_ARB_gpu_shader_int64`.
+/// 64-bit integers, which take the extension `GL_ARB_gpu_shader_int64` too.
 pub(super) const LONG_INTEGERS: Since = Since(400, None);
 pub(super) const BINDINGS: Since = Since(420, Some(310));
 pub(super) const ARRAYS_OF_ARRAYS: Since = Since(430, Some(310));
 pub(super) const STORAGE_BLOCKS: Since = Since(430, Some(310));
+/// The qualifiers `offset` and `align` on a member.
 pub(super) const OFFSETS: Since = Since(440, None);
+/// What only Vulkan's GLSL has: `set`, `push_constant`, its layouts, and 8-bit and 16-bit types.
 pub(super) const VULKAN: Since = Since(450, Some(320));
 
 impl GlslVersion {
+    /// Fails unless this is a version that exists and has uniform blocks.
     pub(super) fn check(self) -> Result<(), Error> {
         match self {
             Self::Core(140 | 150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460)
@@ -76,7 +81,8 @@ impl GlslVersion {
         }
     }
 
-    /// `subject` says what needs it, and `otherwise` how to do without.
+    /// Fails if this version lacks a feature. For the error, `subject` says what needs the feature,
+    /// and `otherwise` how to do without it.
     pub(super) fn require(self, since: Since, subject: &str, otherwise: &str) -> Result<(), Error> {
         if self.has(since) {
             return Ok(());

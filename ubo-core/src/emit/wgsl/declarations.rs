@@ -1,11 +1,13 @@
-//! WGSL declarations from derived structs.
+//! [`Wgsl`], the public builder of WGSL declarations. Each call notes a struct's description, with
+//! an address space, a group and a binding. Nothing is checked until `finish`, which has
+//! `writer.rs` spell them all out.
 
 #![forbid(unsafe_code)]
 
 use std::string::String;
 use std::vec::Vec;
 
-use super::writer::{self, Variable};
+use super::writer::{self, VariableToDeclare};
 use crate::derives::{StorageBlock, UniformBlock};
 use crate::error::Error;
 use crate::pack::{Derived, type_of};
@@ -30,7 +32,7 @@ use crate::pack::{Derived, type_of};
 #[derive(Clone, Debug, Default)]
 #[must_use = "call `finish` to get the text"]
 pub struct Wgsl {
-    variables: Vec<Variable>,
+    variables: Vec<VariableToDeclare>,
 }
 
 impl Wgsl {
@@ -46,17 +48,41 @@ impl Wgsl {
     }
 
     /// Adds a `var<storage, read>`.
+    ///
+    /// ```
+    /// use ubo_core::{StorageBlock, Wgsl};
+    ///
+    /// #[derive(StorageBlock)]
+    /// #[ubo(layout = "wgsl")]
+    /// struct Samples { values: Vec<f32> }
+    ///
+    /// let text = Wgsl::new().storage::<Samples>(0, 1).finish()?;
+    /// assert!(text.ends_with("@group(0) @binding(1) var<storage, read> samples: Samples;\n"));
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn storage<T: StorageBlock>(self, group: u32, binding: u32) -> Wgsl {
         self.variable::<T>("storage, read", group, binding)
     }
 
     /// Adds a `var<storage, read_write>`.
+    ///
+    /// ```
+    /// use ubo_core::{StorageBlock, Wgsl};
+    ///
+    /// #[derive(StorageBlock)]
+    /// #[ubo(layout = "wgsl")]
+    /// struct Totals { hits: u32 }
+    ///
+    /// let text = Wgsl::new().storage_mut::<Totals>(0, 2).finish()?;
+    /// assert!(text.ends_with("@group(0) @binding(2) var<storage, read_write> totals: Totals;\n"));
+    /// # Ok::<(), ubo_core::Error>(())
+    /// ```
     pub fn storage_mut<T: StorageBlock>(self, group: u32, binding: u32) -> Wgsl {
         self.variable::<T>("storage, read_write", group, binding)
     }
 
     fn variable<T: Derived>(mut self, space: &'static str, group: u32, binding: u32) -> Wgsl {
-        self.variables.push(Variable {
+        self.variables.push(VariableToDeclare {
             ty: type_of::<T>(),
             options: T::__UBO_OPTIONS,
             space,

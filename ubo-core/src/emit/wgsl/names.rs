@@ -1,4 +1,6 @@
-//! Which names WGSL lets a shader declare.
+//! Says whether WGSL lets a shader declare a name. A field may well be called `filter` or `target`
+//! in Rust, but WGSL reserves both. The writer asks here, so that the user gets an error that names
+//! the field, and not a shader that fails to compile.
 
 /// The keywords and reserved words of the WGSL specification.
 const RESERVED: &str = "alias break case const const_assert continue continuing default diagnostic \
@@ -22,7 +24,8 @@ const RESERVED: &str = "alias break case const const_assert continue continuing 
 const USED: &str = "array f16 f32 i32 u32 vec2 vec3 vec4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 \
     mat4x2 mat4x3 mat4x4 uniform storage immediate read read_write";
 
-/// Why `name` cannot be declared, if it cannot. The derive has checked its characters.
+/// Why `name` cannot be declared, or `None` if it can. `is_global` is false for a struct's member,
+/// which hides nothing. The derive has checked the name's characters already.
 pub(super) fn objection(name: &str, is_global: bool) -> Option<&'static str> {
     let is_in = |words: &str| words.split(' ').any(|word| word == name);
     if is_in(RESERVED) || name == "_" || name.starts_with("__") {

@@ -1,4 +1,9 @@
-//! Spells out structs and variables, and keeps their names apart.
+//! Spells out variables as WGSL text, each after the structs that it holds. A struct is declared
+//! only once, however many variables use it.
+//!
+//! A struct with `layout = "wgsl"` is packed by WGSL's own rules, so its fields need only be
+//! copied, with their `@align` and `@size`. The writer refuses any other layout, a type that WGSL
+//! lacks, and a name that is reserved or taken.
 
 use std::collections::BTreeMap;
 use std::format;
@@ -9,26 +14,30 @@ use super::names;
 use crate::error::{Error, ErrorKind};
 use ubo_layout::{BlockKind, Kind, Language, Qualifier, Scalar, StructOptions, Text, Type};
 
+/// A module-scope `var` whose type is the struct `ty`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Variable {
+pub(crate) struct VariableToDeclare {
     pub ty: &'static Type,
     pub options: StructOptions,
-    /// What is between `var<` and `>`.
+    /// The address space and the access mode, as they stand between `var<` and `>`.
     pub space: &'static str,
     pub group: u32,
     pub binding: u32,
 }
 
-pub(crate) fn write(variables: &[Variable]) -> Result<String, Error> {
-    let mut writer = Writer::default();
+/// The whole text for `variables`, or the first error among them.
+pub(crate) fn write(variables: &[VariableToDeclare]) -> Result<String, Error> {
+    let mut writer = WgslWriter::default();
     variables.iter().try_for_each(|variable| writer.variable(variable))?;
-    Ok([if writer.has_f16 { "enable f16;\n\n" } else { "" }, &writer.declarations.join("\n")]
-        .concat())
+    let directives = if writer.has_f16 { "enable f16;\n\n" } else { "" };
+    Ok([directives, &writer.declarations.join("\n")].concat())
 }
 
+/// The text so far, and the names that it has taken.
 #[derive(Default)]
-struct Writer {
+struct WgslWriter {
     has_f16: bool,
+    /// The text of each struct and variable, in order.
     declarations: Vec<String>,
     /// The index of the declaration of each global name.
     globals: BTreeMap<String, usize>,
@@ -38,6 +47,7 @@ fn unsupported(message: String) -> Result<(), Error> {
     Err(Error::new(ErrorKind::Unsupported, message))
 }
 
+/// The name of the first field that is an array, in `ty` or in a struct inside it.
 fn first_array(ty: &Type) -> Option<&'static str> {
     ty.members().iter().find_map(|member| match member.ty.kind {
         Kind::Array(..) => Some(member.rust_name),
@@ -45,11 +55,10 @@ fn first_array(ty: &Type) -> Option<&'static str> {
     })
 }
 
-impl Writer {
-    fn variable(
-        &mut self,
-        &Variable { ty, options, space, group, binding }: &Variable,
-    ) -> Result<(), Error> {
+impl VariableToDeclare {
+    /// Fails if the struct's options cannot be said in WGSL, or contradict this variable.
+    fn check_options(&self) -> Result<(), Error> {
+        let &VariableToDeclare { ty, options, group, binding, .. } = self;
         let own = ty.name();
         if options.layout != Qualifier::Wgsl {
             return unsupported(format!(
@@ -78,7 +87,18 @@ impl Writer {
                 return Err(Error::new(ErrorKind::Mismatch, message));
             }
         }
+        Ok(())
+    }
+}
+
+impl WgslWriter {
+    /// Declares `variable`, after its structs.
+    fn variable(&mut self, variable: &VariableToDeclare) -> Result<(), Error> {
+        variable.check_options()?;
+        let &VariableToDeclare { ty, options, space, group, binding } = variable;
         self.structure(ty)?;
+
+        let own = ty.name();
         let name = options.instance.map_or_else(|| ubo_layout::snake_case(own), String::from);
         let text = match options.kind {
             BlockKind::PushConstant => format!("var<immediate> {name}: {own};\n"),
@@ -87,6 +107,7 @@ impl Writer {
         self.declare(&name, text, &format!("the variable of `{own}`"), "instance")
     }
 
+    /// Declares the struct `ty`, after the structs inside it.
     fn structure(&mut self, ty: &Type) -> Result<(), Error> {
         let name = ty.name();
         let mut text = format!("struct {name} {{\n");
@@ -107,6 +128,7 @@ impl Writer {
                     ));
                 }
             }
+
             let align =
                 if member.align > 1 { format!("@align({}) ", member.align) } else { String::new() };
             let size =
@@ -120,7 +142,9 @@ impl Writer {
         self.declare(name, text + "}\n", &format!("struct `{name}`"), "name")
     }
 
-    /// Adds `text`, unless it is there already. `option` is the one that renames it.
+    /// Adds `text`, which declares the global `name`, unless the very same text is there already.
+    /// For an error, `owner` says what has the name, and `option` is the derive's option that
+    /// changes it.
     fn declare(
         &mut self,
         name: &str,
