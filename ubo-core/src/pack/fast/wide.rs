@@ -3,7 +3,7 @@
 //! A default build may use only SSE2's 16-byte stores, while `memcpy` picks the widest that the
 //! processor has. To keep up with it, such a visit is compiled a second time, as a *wide* pass that
 //! is inlined into a function with AVX2 enabled. [`try_visit`] chooses between the two at run time.
-//! [`copy`] is the bulk copy that the walk uses in any pass.
+//! [`copy()`] is the bulk copy that the walk uses in any pass.
 
 #![allow(clippy::transmute_ptr_to_ref, reason = "see bytes.rs")]
 
