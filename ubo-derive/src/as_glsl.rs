@@ -1,27 +1,36 @@
-//! `#[derive(AsGlsl)]`.
+//! `#[derive(AsGlsl)]`, which lets a newtype or an enum without fields be a member of blocks.
+//!
+//! The output is one impl of ubo-core's trait `AsGlsl`. It names the type that is packed in this
+//! one's stead, and converts to it and back. For a newtype that is its field's type, and for an
+//! enum it is `u32` or `i32`.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Data, DataEnum, DeriveInput, Fields, Type};
 
-use crate::attr::{Options, Place};
+use crate::attr::{OptionSite, UboOptions};
 use crate::errors::Errors;
 use crate::expand::{allow_deprecated, arrays};
 use crate::{valid, written};
 
-/// The parts of the impl.
+/// The pieces of the impl.
 struct Conversion {
+    /// The type that is packed.
     repr: TokenStream,
+    /// The body of the method `to_glsl`.
     to_glsl: TokenStream,
+    /// The body of the method `from_glsl`, whose argument is `__ubo_repr`.
     from_glsl: TokenStream,
+    /// What the impl adds to the type's own `where` clause.
     bounds: TokenStream,
+    /// Constants that fail if an enum's discriminant does not fit.
     checks: TokenStream,
 }
 
 pub fn derive(syntax: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
-    let krate = Options::new(&syntax.attrs, Place::Converted, &mut errors).krate();
+    let krate = UboOptions::new(&syntax.attrs, OptionSite::Converted, &mut errors).krate();
     let conversion = match &syntax.data {
         Data::Struct(data)
             if data.fields.iter().filter(|field| !written::is_phantom(&field.ty)).count() == 1 =>
@@ -36,6 +45,7 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
             None
         }
     };
+
     // After a mistake there is still an impl, so that uses of the type add no errors.
     let Conversion { repr, to_glsl, from_glsl, bounds, checks } =
         conversion.unwrap_or_else(|| Conversion {
@@ -45,6 +55,7 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
             bounds: quote!(),
             checks: quote!(),
         });
+
     let ident = &syntax.ident;
     let allow = allow_deprecated(syntax);
     let errors = errors.into_tokens();
@@ -71,6 +82,7 @@ pub fn derive(syntax: &DeriveInput) -> TokenStream {
     }
 }
 
+/// The conversion for a struct with one field, beside any number of `PhantomData`s.
 fn newtype(
     syntax: &DeriveInput,
     fields: &Fields,
@@ -85,9 +97,11 @@ fn newtype(
              its type a `GlslArray`; for anything else, implement `AsGlsl` by hand";
         errors.at(attribute, message);
     }
+
     let ty = &field.ty;
     let clone = quote_spanned!(ty.span()=> <#ty as __ubo::Clone>::clone(&self.#member));
-    // As in a block, a length that is no literal makes an array.
+    // As in a block, a length that is no literal makes an array and not a vector. The field's type
+    // alone cannot say so, so it is then wrapped in a type that does.
     let levels = written::array_levels(&written::levels(ty).0);
     let (repr, to_glsl, unwrap) = match (levels, written::bare(ty)) {
         (0, _) => (quote!(#ty), clone, quote!()),
@@ -105,6 +119,7 @@ fn newtype(
             )
         }
     };
+
     let parameters: Vec<&Ident> =
         syntax.generics.type_params().map(|parameter| &parameter.ident).collect();
     let bounds = written::mentions(ty, &parameters)
@@ -122,6 +137,7 @@ fn newtype(
     })
 }
 
+/// The conversion for an enum, or `None` after an error.
 fn enumeration(syntax: &DeriveInput, data: &DataEnum, errors: &mut Errors) -> Option<Conversion> {
     if let Some(variant) =
         data.variants.iter().find(|variant| !matches!(variant.fields, Fields::Unit))
@@ -135,12 +151,14 @@ fn enumeration(syntax: &DeriveInput, data: &DataEnum, errors: &mut Errors) -> Op
         errors.at(&syntax.ident, "this enum has no value to pack: add a variant");
         return None;
     }
+
     let repr = Ident::new(
         if valid::repr(syntax, "i32").is_some() { "i32" } else { "u32" },
         Span::call_site(),
     );
-    let (ident, variants): (_, Vec<_>) =
-        (&syntax.ident, data.variants.iter().map(|variant| &variant.ident).collect());
+    let ident = &syntax.ident;
+    let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
+    // Under `repr(i32)` the compiler itself refuses a discriminant that does not fit.
     let checks = variants.iter().filter(|_| repr == "u32").map(|variant| {
         let message = format!(
             "`{variant}` does not fit a `uint`: give it a value that does, or add \

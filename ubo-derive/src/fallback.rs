@@ -1,17 +1,19 @@
-//! Recovery from a mistake. The impls are written all the same, from what is left of the struct, so
-//! that its uses add no errors and the mistakes in its other fields show at once. The output never
-//! runs, since a `compile_error!` goes with it.
+//! Writes the impls for a struct in which `attr` or `valid` found a mistake.
+//!
+//! With no impls, every use of the struct would add an error of its own. So they are written all
+//! the same, from what is left of the struct, and the mistakes in its other fields show at once
+//! too. The output never runs, since a `compile_error!` goes with it.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use ubo_layout::Qualifier;
 
-use crate::ast::{Input, Role};
+use crate::ast::{DeriveKind, PackedStruct};
 use crate::expand::{Expander, ShaderChecks};
 use crate::valid;
 
 /// Removes whatever would cause a second error for the same mistake.
-pub fn repair(input: &mut Input) {
+pub fn repair(input: &mut PackedStruct) {
     if valid::repr(input.syntax, "packed").is_some() {
         input.fields.clear();
         input.skipped.clear();
@@ -22,18 +24,21 @@ pub fn repair(input: &mut Input) {
             && field.options.via.is_none();
         field.zero_length().is_none() && !lacks_via && !field.options.lacks_conversion
     });
+
     for index in 0..input.fields.len() {
         let field = &input.fields[index];
-        let is_wrong = field
+        let has_bad_count = field
             .options
             .len_of
             .as_ref()
             .is_some_and(|len_of| valid::check_count(input, field, len_of).is_err());
         let options = &mut input.fields[index].options;
-        if is_wrong {
+        if has_bad_count {
             options.len_of = None;
         }
-        if input.role != Role::Struct && input.layout != Qualifier::Wgsl {
+
+        // Drop the options that the layout lacks.
+        if input.derive != DeriveKind::Struct && input.layout != Qualifier::Wgsl {
             options.size = None;
         }
         if input.layout == Qualifier::Wgsl {
@@ -46,18 +51,20 @@ pub fn repair(input: &mut Input) {
     }
 }
 
-pub fn expand(input: &Input, mistake: &TokenStream) -> TokenStream {
+/// The impls for a repaired struct. `mistake` is the `compile_error!` of its first mistake.
+pub fn expand(input: &PackedStruct, mistake: &TokenStream) -> TokenStream {
     // Nothing can be implemented for a struct that has no size, and nothing can use one.
     if valid::unsized_field(input).is_some() {
         return TokenStream::new();
     }
-    let names = match input.role {
+    let names = match input.derive {
         _ if !input.parameters().is_empty() => &[][..],
-        Role::Uniform => &[quote!(to_fixed), quote!(to_std140)],
-        Role::Storage => &[quote!(to_fixed)],
-        Role::Struct => &[],
+        DeriveKind::Uniform => &[quote!(to_fixed), quote!(to_std140)],
+        DeriveKind::Storage => &[quote!(to_fixed)],
+        DeriveKind::Struct => &[],
     };
-    // As the array's length, the error fits any use, and the compiler shows it only once.
+    // The error stands as the length of the array that these methods return. There it fits any use,
+    // and the compiler shows it only once.
     let methods = quote! {#(
         #[doc(hidden)]
         pub fn #names(&self) -> [__ubo::u8; #mistake] { ::core::unreachable!() }

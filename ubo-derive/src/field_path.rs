@@ -1,8 +1,11 @@
-//! `field!`.
+//! Expands `field!(Lights, lights[i].color)` into a chain of calls on ubo-core's path builder:
+//! `.member(..)` for each name, `.index(..)` for each index, and `.range(..)` or `.finish()` at the
+//! end.
 //!
-//! The derive gives a struct an inherent marker method for each field that is not packed in the
-//! natural way. Here a trait supplies the same method for all types, and inherent methods win, so
-//! plain fields cost the derive nothing.
+//! Each name needs its field's *marker*, the type that says how the field is packed. The derive
+//! gives a struct an inherent method that returns the marker, but only for the fields whose marker
+//! is not the default, `Natural`. The code here declares a trait with the same methods for all
+//! types. An inherent method wins over a trait's, so plain fields cost the derive nothing.
 
 use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
@@ -12,7 +15,7 @@ use syn::{Error, Result, Token, Type};
 
 use crate::names;
 
-/// The input is `$crate, Block, path`.
+/// The input is `$crate, Block, path`, as ubo-core's `field!` passes it on.
 pub fn expand(input: ParseStream) -> Result<TokenStream> {
     let krate: TokenTree = input.parse()?;
     input.parse::<Token![,]>()?;
@@ -32,6 +35,7 @@ pub fn expand(input: ParseStream) -> Result<TokenStream> {
         if !methods.contains(&method) {
             methods.push(method);
         }
+
         while input.peek(syn::token::Bracket) {
             let content;
             let span = syn::bracketed!(content in input).span.join();
@@ -54,6 +58,7 @@ pub fn expand(input: ParseStream) -> Result<TokenStream> {
     if !input.is_empty() {
         return Err(expected_path(input.span()));
     }
+
     Ok(quote!({
         trait __UboNatural {
             #(fn #methods(&self) -> #krate::__private::PhantomData<#krate::__private::Natural> {
@@ -65,23 +70,28 @@ pub fn expand(input: ParseStream) -> Result<TokenStream> {
     }))
 }
 
-/// The start and the end of a range that is written out, as arguments.
+/// If `index` is written as a range, such as `2..` or `(a..=b)`, its start and its end as the
+/// arguments of `.range(..)`.
 fn range(krate: &TokenTree, index: TokenStream) -> Option<TokenStream> {
     let tokens: Vec<TokenTree> = index.into_iter().collect();
     if let [TokenTree::Group(group)] = &tokens[..] {
         return range(krate, group.stream())
             .filter(|_| matches!(group.delimiter(), Delimiter::None | Delimiter::Parenthesis));
     }
-    let is = |index: usize, letter: char, is_joined: bool| {
-        matches!(tokens.get(index), Some(TokenTree::Punct(punct))
-            if punct.as_char() == letter && (!is_joined || punct.spacing() == Spacing::Joint))
+
+    let mark = |index: usize| match tokens.get(index) {
+        Some(TokenTree::Punct(punct)) => Some((punct.as_char(), punct.spacing())),
+        _ => None,
     };
-    let dots =
-        (0..tokens.len()).find(|&index| is(index, '.', true) && is(index + 1, '.', false))?;
+    let starts_dots = |&index: &usize| {
+        matches!((mark(index), mark(index + 1)), (Some(('.', Spacing::Joint)), Some(('.', _))))
+    };
+    let dots = (0..tokens.len()).find(starts_dots)?;
+    let is_inclusive = matches!(mark(dots + 2), Some(('=', _)));
     let start = if dots == 0 { quote!(0) } else { tokens[..dots].iter().cloned().collect() };
     let end = match &tokens[dots + 2..] {
         [] => quote!(Unbounded),
-        [_, last @ ..] if is(dots + 2, '=', false) => quote!(Included(#(#last)*)),
+        [_, last @ ..] if is_inclusive => quote!(Included(#(#last)*)),
         end => quote!(Excluded(#(#end)*)),
     };
     Some(quote!(#start, #krate::__private::Bound::#end))

@@ -24,17 +24,19 @@ pub fn may_vary(syntax: &impl ToTokens) -> bool {
     })
 }
 
-/// Declares an alias or a constant for each part of a type that may vary.
+/// Declares an alias or a constant for each piece of a type that may vary.
 #[derive(Default)]
 pub struct Aliases {
+    /// The declarations, which the output must have beside the types that use them.
     pub items: TokenStream,
+    /// Numbers the names.
     count: usize,
 }
 
 impl Aliases {
-    /// `ty` with a name for each part that may vary, or `None` if it has no such part. Arrays stay
-    /// arrays, so that their elements can be described. A part that needs the parameters of the
-    /// struct `owner` is left as it is.
+    /// `ty` with a name for each piece that may vary, or `None` if it has no such piece. Arrays
+    /// stay arrays, so that their elements can be described. A piece that needs the parameters of
+    /// the struct `owner` is left as it is, since no item outside the struct could name it.
     pub fn apply(&mut self, ty: &Type, owner: &DeriveInput) -> Option<Type> {
         may_vary(ty).then(|| {
             let tokens = self.spell(ty, owner);

@@ -1,6 +1,8 @@
-//! With the feature `audit`, each derive adds its struct to the list that `Audit` reads. In go the
-//! struct's options, and out comes one constant for `inventory` to collect. That constant is plain
-//! data, so it adds no code to a build. ubo-core's `audit/registry.rs` describes its fields.
+//! With the feature `audit`, each derive adds its struct to the list that `Audit` reads.
+//!
+//! From the struct's names and options, this file writes one constant for the crate `inventory` to
+//! collect. That constant is plain data, so it adds no code to a build. ubo-core's
+//! `audit/registry.rs` describes its fields. A generic struct has no one layout, and is left out.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -9,22 +11,22 @@ use syn::ext::IdentExt;
 use ubo_layout::SourceLanguage;
 use ubo_reflect::Disk;
 
-use crate::ast::{Input, Role};
-use crate::attr::Options;
+use crate::ast::{DeriveKind, PackedStruct};
+use crate::attr::UboOptions;
 use crate::expand::{self, ShaderChecks};
 
 /// Adds the registration of a `UniformBlock`, a `StorageBlock` or a `GlslStruct` to `checks`.
-pub fn packed_struct(input: &Input, mut checks: ShaderChecks) -> ShaderChecks {
+pub fn packed_struct(input: &PackedStruct, mut checks: ShaderChecks) -> ShaderChecks {
     if !input.parameters().is_empty() {
         return checks;
     }
     let ty = expand::concrete_type(input);
-    let (derive, block_options) = match input.role {
-        Role::Uniform | Role::Storage => {
+    let (derive, block_options) = match input.derive {
+        DeriveKind::Uniform | DeriveKind::Storage => {
             (quote!(Block), quote!(<#ty as __ubo::Derived>::__UBO_OPTIONS))
         }
         // A `GlslStruct` keeps no options for run time.
-        Role::Struct => {
+        DeriveKind::Struct => {
             let (aliases, backends) = (&input.options.aliases, input.options.backends as usize);
             let options = quote!(__ubo::StructOptions {
                 aliases: &[#(#aliases),*],
@@ -45,26 +47,28 @@ pub fn matching_struct(
     ident: &Ident,
     name: &str,
     subject: &TokenStream,
-    options: &Options,
+    options: &UboOptions,
 ) -> TokenStream {
     registration(ident, name, quote!(MatchesShader), subject, options)
 }
 
 /// The attribute by which `include_blocks!` tells a derive of the files that it read.
-pub fn generated_from(paths: &[&LitStr], options: &Options) -> TokenStream {
+pub fn generated_from(paths: &[&LitStr], options: &UboOptions) -> TokenStream {
     let files = shader_files(paths, options, true);
     quote!(#[ubo(__generated_from { #files })])
 }
 
+/// The item that registers the struct `ident`, whose name in the shader is `name`. `derive` is a
+/// variant of ubo-core's `Derive`, and `subject` gives the struct's description and its options.
 fn registration(
     ident: &Ident,
     name: &str,
     derive: TokenStream,
     subject: &TokenStream,
-    options: &Options,
+    options: &UboOptions,
 ) -> TokenStream {
     let rust_name = ident.unraw().to_string();
-    let place = quote_spanned!(ident.span()=> file: ::core::file!(), line: ::core::line!(),);
+    let location = quote_spanned!(ident.span()=> file: ::core::file!(), line: ::core::line!(),);
     let paths: Vec<&LitStr> = options.shaders.iter().map(|shader| &shader.value).collect();
     let shaders = match &options.generated_from {
         Some(files) => quote!(&#files),
@@ -79,7 +83,7 @@ fn registration(
             __ubo::Registration {
                 rust_name: #rust_name,
                 module: ::core::module_path!(),
-                #place
+                #location
                 package: ::core::option_env!("CARGO_PKG_NAME"),
                 manifest_dir: ::core::option_env!("CARGO_MANIFEST_DIR"),
                 derive: __ubo::Derive::#derive,
@@ -91,7 +95,9 @@ fn registration(
     }
 }
 
-fn shader_files(paths: &[&LitStr], options: &Options, is_generated: bool) -> TokenStream {
+/// An expression for ubo-core's `ShaderFiles`: the `paths`, and all options for reading them.
+/// `is_generated` says that `include_blocks!` made the struct from those files.
+fn shader_files(paths: &[&LitStr], options: &UboOptions, is_generated: bool) -> TokenStream {
     let paths = paths.iter().map(|path| without_variable(&path.value()));
     let include_dirs = options.include_dirs.iter().map(|folder| without_variable(folder));
     let preludes = options.preludes.iter().map(|file| without_variable(file));
@@ -127,8 +133,8 @@ fn shader_files(paths: &[&LitStr], options: &Options, is_generated: bool) -> Tok
     }
 }
 
-/// Fills in the variable that `path` may start with. When the audit runs, `$OUT_DIR` is that of the
-/// package with the test, which need not be this one.
+/// Fills in the environment variable that `path` may start with. That cannot wait until the audit
+/// runs, since `$OUT_DIR` is then that of the package with the test, which need not be this one.
 fn without_variable(path: &str) -> String {
     Disk::default().resolve(path).map_or_else(|_| path.into(), |it| it.to_string_lossy().into())
 }

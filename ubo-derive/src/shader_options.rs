@@ -1,9 +1,13 @@
-//! Checks the options that name and read shaders, which needs no reader.
+//! Checks the option `shader`, and the options that say how to read one, before any file is parsed.
+//!
+//! It finds a file whose language has no feature turned on, and an option that means nothing for
+//! the files that are named, such as `packages` beside GLSL. This file is built even with no
+//! reader, so that the error can name the feature to turn on.
 
 use syn::{Generics, LitStr};
 use ubo_layout::Language::{self, Glsl, SpirV, Wgsl};
 
-use crate::attr::Options;
+use crate::attr::UboOptions;
 use crate::errors::Errors;
 
 const GENERIC: &str = "a generic struct has no one layout to compare: remove `shader`, and call \
@@ -22,7 +26,8 @@ const READING: [(&str, &[Language]); 9] = [
     ("compiled_from", &[SpirV]),
 ];
 
-pub fn check_struct(options: &Options, generics: &Generics, errors: &mut Errors) {
+/// Checks the options of a struct that may name shaders.
+pub fn check_struct(options: &UboOptions, generics: &Generics, errors: &mut Errors) {
     let is_generic = generics.params.len() > generics.lifetimes().count();
     if let Some(shader) = options.shaders.first().filter(|_| is_generic) {
         return errors.at(&shader.key, GENERIC);
@@ -31,9 +36,9 @@ pub fn check_struct(options: &Options, generics: &Generics, errors: &mut Errors)
     check(&paths, options, errors);
 }
 
-/// Checks that each of `paths` can be read, and that each option for reading has a file that it is
-/// for.
-pub fn check(paths: &[&LitStr], options: &Options, errors: &mut Errors) {
+/// Checks that there is a reader for each of `paths`, and that each option for reading applies to
+/// at least one of them.
+pub fn check(paths: &[&LitStr], options: &UboOptions, errors: &mut Errors) {
     let mut languages = Vec::new();
     for path in paths {
         match language_of(&path.value()) {
@@ -41,6 +46,7 @@ pub fn check(paths: &[&LitStr], options: &Options, errors: &mut Errors) {
             Err(message) => return errors.at(path, message),
         }
     }
+
     for key in &options.keys {
         let Some((_, served)) = READING.iter().find(|(name, _)| key == name) else { continue };
         if paths.is_empty() {
@@ -50,6 +56,7 @@ pub fn check(paths: &[&LitStr], options: &Options, errors: &mut Errors) {
             errors.at(key, format!("`{key}` does nothing to a file in this language: remove it"));
         }
     }
+
     for name in &options.undefined {
         if options.defines.iter().any(|(defined, _)| name == defined) {
             errors.at(name, format!("`{name}` is in `defines(...)` too: remove one"));
@@ -57,8 +64,9 @@ pub fn check(paths: &[&LitStr], options: &Options, errors: &mut Errors) {
     }
 }
 
-/// Fails unless the reader for `path` is there.
+/// The language of the file at `path`, or an error's text if no reader for it is turned on.
 pub fn language_of(path: &str) -> Result<Language, String> {
+    // These are in the order of `Language::ALL`.
     let is_on = [cfg!(feature = "glsl"), cfg!(feature = "wgsl"), cfg!(feature = "spirv")];
     #[cfg(feature = "reader")]
     let language = ubo_reflect::language_of(&ubo_reflect::Disk::of_crate(), path);

@@ -1,4 +1,9 @@
-//! Checks a struct's options against each other.
+//! Checks a packed struct's options against each other, and against the struct.
+//!
+//! `attr` has checked each option by itself. This stage finds what is wrong only in combination,
+//! such as `offset` under `layout = "shared"`, or a `len_of` that names no list. Each mistake adds
+//! an error that says what to change. What depends on a field's real type is left to the constants
+//! that `expand` writes, since a macro sees only how a type is spelled.
 
 use std::collections::HashMap;
 
@@ -6,13 +11,14 @@ use proc_macro2::{Ident, TokenTree};
 use syn::{Data, DeriveInput, Fields, Type};
 use ubo_layout::Qualifier;
 
-use crate::ast::{Field, Input, Role};
-use crate::attr::{Given, Options};
+use crate::ast::{DeriveKind, PackedField, PackedStruct};
+use crate::attr::{KeyedValue, UboOptions};
 use crate::errors::Errors;
 use crate::written::{self, Outermost};
 use crate::{names, shader_options};
 
-pub fn check(input: &Input, errors: &mut Errors) {
+/// Adds an error for each mistake in `input`.
+pub fn check(input: &PackedStruct, errors: &mut Errors) {
     check_name(&input.name, &input.syntax.ident, "name", errors);
     check_layout(input, errors);
     check_form(input.syntax, errors);
@@ -22,29 +28,13 @@ pub fn check(input: &Input, errors: &mut Errors) {
         errors.at(&field.syntax.ty, message);
     }
     for field in &input.skipped {
-        for other in
-            field.options.keys.iter().filter(|key| Some(*key) != field.options.skip.as_ref())
-        {
-            if field.options.skip.is_none() {
-                errors.at(
-                    other,
-                    format!(
-                        "a `PhantomData` field is skipped, so `{other}` does nothing there: \
-                         remove it"
-                    ),
-                );
-                continue;
-            }
-            errors.at(
-                other,
-                format!("`{other}` does nothing on a skipped field: remove it, or `skip`"),
-            );
-        }
+        check_skipped(field, errors);
     }
     for field in &input.fields {
         check_field(input, field, errors);
     }
     check_names_differ(input, errors);
+
     shader_options::check_struct(&input.options, &input.syntax.generics, errors);
     if input.fields.is_empty() && errors.count() == 0 {
         errors.at(
@@ -54,16 +44,33 @@ pub fn check(input: &Input, errors: &mut Errors) {
     }
 }
 
-fn check_name(name: &str, ident: &Ident, cure: &str, errors: &mut Errors) {
+/// Refuses every option on a skipped field but `skip` itself.
+fn check_skipped(field: &PackedField, errors: &mut Errors) {
+    let skip = field.options.skip.as_ref();
+    for other in field.options.keys.iter().filter(|key| Some(*key) != skip) {
+        let message = match skip {
+            None => format!(
+                "a `PhantomData` field is skipped, so `{other}` does nothing there: \
+                 remove it"
+            ),
+            Some(_) => format!("`{other}` does nothing on a skipped field: remove it, or `skip`"),
+        };
+        errors.at(other, message);
+    }
+}
+
+/// Refuses a `name` that no shader can have. `option` is the one that would give another.
+fn check_name(name: &str, ident: &Ident, option: &str, errors: &mut Errors) {
     if !ubo_layout::is_identifier(name) {
         errors.at(
             ident,
-            format!("{}, in `#[ubo({cure} = \"...\")]`", names::not_an_identifier(name)),
+            format!("{}, in `#[ubo({option} = \"...\")]`", names::not_an_identifier(name)),
         );
     }
 }
 
-fn check_layout(input: &Input, errors: &mut Errors) {
+/// Checks the struct's `layout`, and the struct's options that depend on its kind of block.
+fn check_layout(input: &PackedStruct, errors: &mut Errors) {
     let options = &input.options;
     if let Some(given) =
         options.layout.as_ref().filter(|given| Qualifier::from_word(&given.value()).is_none())
@@ -75,8 +82,9 @@ fn check_layout(input: &Input, errors: &mut Errors) {
     if let (Some(row_major), Qualifier::Wgsl) = (&options.row_major, input.layout) {
         errors.at(row_major, NO_ROW_MAJOR);
     }
-    match (&options.push_constant, input.role, options.binding.as_ref().or(options.set.as_ref())) {
-        (Some(key), Role::Storage, _) => errors
+    match (&options.push_constant, input.derive, options.binding.as_ref().or(options.set.as_ref()))
+    {
+        (Some(key), DeriveKind::Storage, _) => errors
             .at(key, "push constants are no storage block: derive `UniformBlock`, or remove this"),
         (Some(_), _, Some(binding)) => {
             errors.at(binding, "push constants have no binding: remove it, or `push_constant`")
@@ -88,6 +96,7 @@ fn check_layout(input: &Input, errors: &mut Errors) {
 const NO_ROW_MAJOR: &str =
     "WGSL has no `row_major`: remove it, and transpose the value or multiply the other way round";
 
+/// Refuses any type but a struct with named fields that can be borrowed.
 fn check_form(syntax: &DeriveInput, errors: &mut Errors) {
     if let Some(packed) = repr(syntax, "packed") {
         return errors.at(
@@ -116,8 +125,8 @@ fn check_form(syntax: &DeriveInput, errors: &mut Errors) {
 }
 
 /// A field whose type is a bare slice, which Rust allows at the end of a struct.
-pub fn unsized_field<'a>(input: &'a Input) -> Option<&'a Field<'a>> {
-    let is_slice = |field: &&Field| matches!(written::bare(&field.syntax.ty), Type::Slice(_));
+pub fn unsized_field<'a>(input: &'a PackedStruct) -> Option<&'a PackedField<'a>> {
+    let is_slice = |field: &&PackedField| matches!(written::bare(&field.syntax.ty), Type::Slice(_));
     input.fields.iter().chain(&input.skipped).find(is_slice)
 }
 
@@ -129,16 +138,23 @@ pub fn repr(syntax: &DeriveInput, hint: &str) -> Option<TokenTree> {
     tokens.find(|token| matches!(token, TokenTree::Ident(ident) if ident == hint))
 }
 
-fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
+fn check_field(input: &PackedStruct, field: &PackedField, errors: &mut Errors) {
+    check_placement(input, field, errors);
+    check_contents(input, field, errors);
+}
+
+/// Checks the options that move a member or its scalars. Each layout has only some of them.
+fn check_placement(input: &PackedStruct, field: &PackedField, errors: &mut Errors) {
     let options = &field.options;
     if let (Some(_), Some(second)) = (&options.row_major, &options.column_major) {
         errors.at(second, "a field is `row_major` or `column_major`: remove one");
     }
-    for Given { key, .. } in
+
+    for KeyedValue { key, .. } in
         [&options.offset, &options.align].into_iter().flatten().filter(|_| !input.layout.is_fixed())
     {
         let layout = input.layout.word();
-        let default = input.role.default_layout(&input.options).word();
+        let default = input.derive.default_layout(&input.options).word();
         errors.at(
             key,
             format!(
@@ -146,14 +162,18 @@ fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
             ),
         );
     }
-    match (input.role, input.layout, options) {
-        (Role::Struct, ..) => {}
-        (_, Qualifier::Wgsl, Options { row_major: Some(key), .. }) => errors.at(key, NO_ROW_MAJOR),
-        (_, Qualifier::Wgsl, Options { offset: Some(Given { key, .. }), .. }) => {
+
+    // A `GlslStruct` has no layout of its own, so the block that holds it is checked later.
+    match (input.derive, input.layout, options) {
+        (DeriveKind::Struct, ..) => {}
+        (_, Qualifier::Wgsl, UboOptions { row_major: Some(key), .. }) => {
+            errors.at(key, NO_ROW_MAJOR)
+        }
+        (_, Qualifier::Wgsl, UboOptions { offset: Some(KeyedValue { key, .. }), .. }) => {
             errors.at(key, "WGSL has no `offset`: use `align`, or `size` on the field before");
         }
         (_, Qualifier::Wgsl, _) => {}
-        (_, _, Options { size: Some(Given { key, .. }), .. }) => {
+        (_, _, UboOptions { size: Some(KeyedValue { key, .. }), .. }) => {
             errors.at(
                 key,
                 "`size` is WGSL's `@size`: put `#[ubo(layout = \"wgsl\")]` on the block, or \
@@ -162,6 +182,11 @@ fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
         }
         _ => {}
     }
+}
+
+/// Checks the field's name, and the options that say what its member holds.
+fn check_contents(input: &PackedStruct, field: &PackedField, errors: &mut Errors) {
+    let options = &field.options;
     if let (Some(each), None, None, false) =
         (&options.each, &options.via, &options.with, options.lacks_conversion)
     {
@@ -190,11 +215,12 @@ fn check_field(input: &Input, field: &Field, errors: &mut Errors) {
     }
 }
 
-/// The error is a message, and the place for it.
+/// Checks the option `len_of` of the field `count`. The error is the token to point at, and a
+/// message.
 pub fn check_count<'a>(
-    input: &Input,
-    count: &Field,
-    Given { key, value: name }: &'a Given<Ident>,
+    input: &PackedStruct,
+    count: &PackedField,
+    KeyedValue { key, value: name }: &'a KeyedValue<Ident>,
 ) -> Result<(), (&'a Ident, String)> {
     let options = &count.options;
     if options.via.is_some() || options.max.is_some() || options.array > 0 {
@@ -205,6 +231,7 @@ pub fn check_count<'a>(
                 .into(),
         ));
     }
+
     let is_list = |index: usize| {
         let list = &input.fields[index];
         list.options.max.is_some()
@@ -241,7 +268,8 @@ pub fn check_count<'a>(
     Err((name, message))
 }
 
-fn check_names_differ(input: &Input, errors: &mut Errors) {
+/// Refuses two fields that have one name in the shader.
+fn check_names_differ(input: &PackedStruct, errors: &mut Errors) {
     let mut owners = HashMap::new();
     for field in &input.fields {
         let owner = *owners.entry(&field.name).or_insert(field.ident);

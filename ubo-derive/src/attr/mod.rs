@@ -1,4 +1,11 @@
-//! Parses `#[ubo(...)]`. Each option is checked alone here; `valid` checks them against each other.
+//! Parses `#[ubo(...)]`, and the options of `include_blocks!`, into [`UboOptions`].
+//!
+//! Each option is checked by itself here, and `valid.rs` checks options against each other. A bad
+//! option adds an error, and parsing goes on with the next.
+//!
+//! - `options.rs` has the result.
+//! - `table.rs` has one row for each option: where it may stand, and how it is parsed.
+//! - `values.rs` parses what follows an option's name.
 
 mod options;
 mod table;
@@ -11,14 +18,15 @@ use syn::parse::discouraged::Speculative;
 use syn::{Attribute, Error, Result, Token};
 
 use crate::errors::Errors;
-pub use options::{Given, Options, Place};
-use values::{Mistake, until_comma};
+pub use options::{KeyedValue, OptionSite, UboOptions};
+use values::{BadOptionValue, until_comma};
 
-impl Options {
-    pub fn new(attributes: &[Attribute], place: Place, errors: &mut Errors) -> Options {
-        let mut options = Options::default();
+impl UboOptions {
+    /// The options of all `#[ubo(...)]` among `attributes`, which are on `site`.
+    pub fn new(attributes: &[Attribute], site: OptionSite, errors: &mut Errors) -> UboOptions {
+        let mut options = UboOptions::default();
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("ubo")) {
-            let parse = |input: ParseStream| options.parse_list(input, place, errors);
+            let parse = |input: ParseStream| options.parse_list(input, site, errors);
             if attribute.parse_args_with(parse).is_err() {
                 errors
                     .at(attribute, "expected a list of options, as in `#[ubo(name = \"Camera\")]`");
@@ -27,21 +35,21 @@ impl Options {
         options
     }
 
-    /// The path of ubo-core.
+    /// The path by which generated code names ubo-core.
     pub fn krate(&self) -> TokenStream {
         self.krate.clone().unwrap_or_else(|| quote::quote!(::ubo_core))
     }
 
-    /// Goes on after a bad option, at the next comma.
+    /// Adds the options of a list with commas. After a bad option it goes on at the next comma.
     pub fn parse_list(
         &mut self,
         input: ParseStream,
-        place: Place,
+        site: OptionSite,
         errors: &mut Errors,
     ) -> Result<()> {
         while !input.is_empty() {
             let ahead = input.fork();
-            match self.parse_option(&ahead, place) {
+            match self.parse_option(&ahead, site) {
                 Ok(()) => input.advance_to(&ahead),
                 Err(error) => {
                     errors.push(error);
@@ -53,23 +61,24 @@ impl Options {
         Ok(())
     }
 
-    fn parse_option(&mut self, input: ParseStream, place: Place) -> Result<()> {
+    fn parse_option(&mut self, input: ParseStream, site: OptionSite) -> Result<()> {
         let key = input
             .call(Ident::parse_any)
             .map_err(|error| Error::new(error.span(), "expected the name of an option"))?;
         let fail = |message: String| Error::new(key.span(), message);
-        let option = table::find(&key.to_string(), place).map_err(fail)?;
+        let option = table::find(&key.to_string(), site).map_err(fail)?;
         if self.keys.contains(&key) && !option.may_repeat() {
             return Err(fail(format!("`{key}` is given twice: remove one")));
         }
+
         let outcome = (option.parse)(self, key.clone(), input);
         self.lacks_conversion |= outcome.is_err() && option.converts();
         match outcome {
             Ok(()) if input.is_empty() || input.peek(Token![,]) => self.keys.push(key),
-            Ok(()) | Err(Mistake::Malformed) => {
+            Ok(()) | Err(BadOptionValue::Malformed) => {
                 return Err(fail(format!("write this option as in `{}`", option.example)));
             }
-            Err(Mistake::Explained(error)) => return Err(error),
+            Err(BadOptionValue::Explained(error)) => return Err(error),
         }
         Ok(())
     }

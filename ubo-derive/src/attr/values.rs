@@ -1,4 +1,8 @@
-//! What follows an option's name.
+//! Parsers for what follows an option's name, such as `= 16` or `(FOG, N = 4)`.
+//!
+//! The rows of `table.rs` call these. Most failures need no words of their own, since the error
+//! shows the option's example. A parser explains only where it knows more, as for an `align` that
+//! is no power of two.
 
 use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -10,30 +14,36 @@ use ubo_layout::SourceLanguage;
 
 use crate::names::{self, CASES, Rename};
 
-pub(super) enum Mistake {
-    /// The option's example says best what is wrong.
+/// The largest `offset`, `align` or `size`: the largest power of two in a block of under 2 GiB.
+pub(super) const MOST_BYTES: usize = 1 << 30;
+
+/// Why an option's value was refused.
+pub(super) enum BadOptionValue {
+    /// The value has the wrong form, and the option's example says best what is wrong.
     Malformed,
+    /// The value has an error of its own.
     Explained(Error),
 }
 
-impl From<Error> for Mistake {
-    fn from(_: Error) -> Mistake {
-        Mistake::Malformed
+impl From<Error> for BadOptionValue {
+    fn from(_: Error) -> BadOptionValue {
+        BadOptionValue::Malformed
     }
 }
 
-type Result<T> = std::result::Result<T, Mistake>;
+type Parsed<T> = std::result::Result<T, BadOptionValue>;
 
-fn explained<T>(at: impl ToTokens, message: String) -> Result<T> {
-    Err(Mistake::Explained(Error::new_spanned(at, message)))
+fn explained<T>(at: impl ToTokens, message: String) -> Parsed<T> {
+    Err(BadOptionValue::Explained(Error::new_spanned(at, message)))
 }
 
-/// `= value`.
-pub(super) fn assigned<T: Parse>(input: ParseStream) -> Result<T> {
+/// Parses `= value`.
+pub(super) fn assigned<T: Parse>(input: ParseStream) -> Parsed<T> {
     input.parse::<Token![=]>()?;
     Ok(input.parse()?)
 }
 
+/// Parses `(item, item, ...)`.
 pub(super) fn list<T>(
     input: ParseStream,
     item: fn(ParseStream) -> syn::Result<T>,
@@ -43,17 +53,18 @@ pub(super) fn list<T>(
     Ok(content.parse_terminated(item, Token![,])?.into_iter().collect())
 }
 
-/// A literal or a constant, which only the compiler can evaluate.
-pub(super) fn constant(input: ParseStream) -> Result<Expr> {
+/// Parses `=` and an expression that only the compiler can evaluate. A string or a negative number
+/// is surely wrong, so it is refused here.
+pub(super) fn constant(input: ParseStream) -> Parsed<Expr> {
     if input.peek2(LitStr) || input.peek2(Token![-]) {
-        Err(Mistake::Malformed)
+        Err(BadOptionValue::Malformed)
     } else {
         assigned(input)
     }
 }
 
-/// A constant, or `_` for the length that the shader has.
-pub(super) fn max(input: ParseStream) -> Result<Expr> {
+/// Parses `=` and a constant, or `= _` for the length that the shader has.
+pub(super) fn max(input: ParseStream) -> Parsed<Expr> {
     if !input.peek2(Token![_]) {
         return constant(input);
     }
@@ -61,7 +72,8 @@ pub(super) fn max(input: ParseStream) -> Result<Expr> {
     Ok(syn::parse_quote!(__ubo::ANY_LENGTH))
 }
 
-pub(super) fn number(input: ParseStream, least: usize, most: usize) -> Result<(LitInt, usize)> {
+/// Parses `=` and a literal from `least` to `most`. It gives the literal too, for errors.
+pub(super) fn number(input: ParseStream, least: usize, most: usize) -> Parsed<(LitInt, usize)> {
     let literal: LitInt = assigned(input)?;
     match literal.base10_parse().ok().filter(|value| (least..=most).contains(value)) {
         Some(value) => Ok((literal, value)),
@@ -69,8 +81,8 @@ pub(super) fn number(input: ParseStream, least: usize, most: usize) -> Result<(L
     }
 }
 
-pub(super) fn alignment(input: ParseStream) -> Result<usize> {
-    match number(input, 0, 1 << 30)? {
+pub(super) fn alignment(input: ParseStream) -> Parsed<usize> {
+    match number(input, 0, MOST_BYTES)? {
         (_, align) if align.is_power_of_two() => Ok(align),
         (literal, align) => explained(
             literal,
@@ -79,7 +91,8 @@ pub(super) fn alignment(input: ParseStream) -> Result<usize> {
     }
 }
 
-pub(super) fn identifier(input: ParseStream) -> Result<LitStr> {
+/// Parses `= "name"`, where a shader must be able to have that name.
+pub(super) fn identifier(input: ParseStream) -> Parsed<LitStr> {
     let text: LitStr = assigned(input)?;
     if ubo_layout::is_identifier(&text.value()) {
         Ok(text)
@@ -88,7 +101,8 @@ pub(super) fn identifier(input: ParseStream) -> Result<LitStr> {
     }
 }
 
-pub(super) fn case(input: ParseStream) -> Result<Rename> {
+/// Parses the value of `rename_all`.
+pub(super) fn case(input: ParseStream) -> Parsed<Rename> {
     let text: LitStr = assigned(input)?;
     match CASES.iter().find(|(name, _)| *name == text.value()) {
         Some((_, rename)) => Ok(*rename),
@@ -99,7 +113,7 @@ pub(super) fn case(input: ParseStream) -> Result<Rename> {
     }
 }
 
-pub(super) fn crate_path(input: ParseStream) -> Result<TokenStream> {
+pub(super) fn crate_path(input: ParseStream) -> Parsed<TokenStream> {
     input.parse::<Token![=]>()?;
     // `include_blocks!` passes its `$crate` on, which no string can spell.
     if input.cursor().ident().is_some_and(|(ident, _)| ident == "$crate") {
@@ -112,6 +126,7 @@ pub(super) fn crate_path(input: ParseStream) -> Result<TokenStream> {
     }
 }
 
+/// Parses a name in a list. It may be one of Rust's keywords.
 pub(super) fn name(input: ParseStream) -> syn::Result<Ident> {
     Ok(input.call(Ident::parse_any)?.unraw())
 }
@@ -120,14 +135,14 @@ pub(super) fn path(input: ParseStream) -> syn::Result<String> {
     Ok(input.parse::<LitStr>()?.value())
 }
 
-/// `render = "../render/src"`.
+/// Parses one item of `packages(...)`, as in `render = "../render/src"`.
 pub(super) fn package(input: ParseStream) -> syn::Result<(String, String)> {
     let name = name(input)?;
     input.parse::<Token![=]>()?;
     Ok((name.to_string(), path(input)?))
 }
 
-pub(super) fn source_language(input: ParseStream) -> Result<SourceLanguage> {
+pub(super) fn source_language(input: ParseStream) -> Parsed<SourceLanguage> {
     let text: LitStr = assigned(input)?;
     match &*text.value() {
         "glsl" => Ok(SourceLanguage::Glsl),
@@ -137,7 +152,7 @@ pub(super) fn source_language(input: ParseStream) -> Result<SourceLanguage> {
     }
 }
 
-pub(super) fn backends(input: ParseStream) -> Result<Backends> {
+pub(super) fn backends(input: ParseStream) -> Parsed<Backends> {
     let text: LitStr = assigned(input)?;
     match &*text.value() {
         "primary" => Ok(Backends::Primary),
@@ -151,12 +166,13 @@ pub(super) fn backends(input: ParseStream) -> Result<Backends> {
     }
 }
 
-pub(super) fn block_names(input: ParseStream) -> Result<Vec<Ident>> {
+/// Parses the list of `only(...)`, which must not be empty.
+pub(super) fn block_names(input: ParseStream) -> Parsed<Vec<Ident>> {
     let names = list(input, name)?;
-    if names.is_empty() { Err(Mistake::Malformed) } else { Ok(names) }
+    if names.is_empty() { Err(BadOptionValue::Malformed) } else { Ok(names) }
 }
 
-pub(super) fn math(input: ParseStream) -> Result<Ident> {
+pub(super) fn math(input: ParseStream) -> Parsed<Ident> {
     match assigned::<Ident>(input)? {
         name if name == "glam" => Ok(name),
         name => explained(
@@ -166,7 +182,8 @@ pub(super) fn math(input: ParseStream) -> Result<Ident> {
     }
 }
 
-/// `FOG`, `N = 16`, or `LAYOUT = "layout(std140, row_major)"`.
+/// Parses one item of `defines(...)` into a macro's name and its text: `FOG`, whose text is 1, or
+/// `N = 16`, or `LAYOUT = "layout(std140, row_major)"`.
 pub(super) fn define(input: ParseStream) -> syn::Result<(String, String)> {
     let name = input.call(Ident::parse_any)?.unraw().to_string();
     if input.parse::<Option<Token![=]>>()?.is_none() {
@@ -176,13 +193,11 @@ pub(super) fn define(input: ParseStream) -> syn::Result<(String, String)> {
     if value.is_empty() {
         return Err(input.error(""));
     }
-    Ok((
-        name,
-        syn::parse2(value.clone()).map_or_else(|_| value.to_string(), |text: LitStr| text.value()),
-    ))
+    let text = syn::parse2(value.clone());
+    Ok((name, text.map_or_else(|_| value.to_string(), |text: LitStr| text.value())))
 }
 
-/// `COUNT = 8`, or by its id, `0 = 8`.
+/// Parses one item of `specialize(...)`: `COUNT = 8`, or by the constant's id, `0 = 8`.
 pub(super) fn specialization(input: ParseStream) -> syn::Result<(String, u32)> {
     let constant = match input.parse::<Option<LitInt>>()? {
         Some(id) => id.base10_parse::<u32>()?.to_string(),
@@ -195,21 +210,27 @@ pub(super) fn specialization(input: ParseStream) -> syn::Result<(String, u32)> {
     }
 }
 
-/// A path or a closure. syn parses closures only with its feature `full`, which is slow to build.
-pub(super) fn function(input: ParseStream) -> Result<TokenStream> {
+/// Parses `=` and a path or a closure, as plain tokens up to the option's end. syn parses closures
+/// only with its feature `full`, which is slow to build.
+pub(super) fn function(input: ParseStream) -> Parsed<TokenStream> {
     input.parse::<Token![=]>()?;
     if input.is_empty() || input.peek(syn::Lit) || input.peek(Token![,]) {
-        return Err(Mistake::Malformed);
+        return Err(BadOptionValue::Malformed);
     }
-    // A comma does not end the option among a closure's parameters, or inside `::<...>`.
+
     let starts_closure = input.peek(Token![|]) || input.peek(Token![move]);
     let mut tokens = TokenStream::new();
+    // How many `|` have passed, and how many `<` of generic arguments are open.
     let mut bars = 0;
     let mut angles = 0;
+    // The mark before, if it can join the next one, as in `::<` and `->`.
     let mut previous = '<';
-    while !input.is_empty()
-        && !(input.peek(Token![,]) && angles == 0 && !(starts_closure && bars == 1))
-    {
+    while !input.is_empty() {
+        // A comma does not end the option among a closure's parameters, or inside `::<...>`.
+        let is_in_parameters = starts_closure && bars == 1;
+        if input.peek(Token![,]) && angles == 0 && !is_in_parameters {
+            break;
+        }
         let token: TokenTree = input.parse()?;
         let (letter, is_joined) = match &token {
             TokenTree::Punct(punct) => (punct.as_char(), punct.spacing() == Spacing::Joint),
@@ -227,6 +248,7 @@ pub(super) fn function(input: ParseStream) -> Result<TokenStream> {
     Ok(tokens)
 }
 
+/// Takes all tokens up to the next comma that is in no brackets.
 pub(super) fn until_comma(input: ParseStream) -> syn::Result<TokenStream> {
     let mut tokens = TokenStream::new();
     while !input.is_empty() && !input.peek(Token![,]) {

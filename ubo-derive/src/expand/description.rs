@@ -1,4 +1,12 @@
-//! The constant that describes a struct, and the checks that read it.
+//! Writes the constant that describes a struct, and the constants that check it.
+//!
+//! The description is a `ubo_layout::Type` with a `Member` for each field: its names, the
+//! description of its type, its offset in the Rust struct, and its options. ubo-core's kernel
+//! trusts that to be true of the struct's memory.
+//!
+//! Some mistakes show only once the fields' types are known, such as a misaligned `offset`, or a
+//! stride that WGSL refuses. For each such check there is a call into ubo-core's `check` module,
+//! with the span of the field to blame.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
@@ -6,18 +14,19 @@ use syn::LitStr;
 use ubo_layout::{BlockKind, Language, Qualifier};
 
 use super::{Expander, concrete_type, rules};
-use crate::ast::{Field, Input, Role};
-use crate::attr::Given;
+use crate::ast::{DeriveKind, PackedField, PackedStruct};
+use crate::attr::KeyedValue;
 use crate::names;
 
 impl Expander<'_> {
+    /// The expression that describes the struct.
     pub(super) fn description(&self) -> TokenStream {
         let input = self.input;
         let members = (0..input.fields.len()).map(|index| self.member(index));
         let name = &input.name;
         let keys = self.keys();
         let origin = self.origin();
-        let constructor = if input.role == Role::Struct || input.layout == Qualifier::Wgsl {
+        let constructor = if input.derive == DeriveKind::Struct || input.layout == Qualifier::Wgsl {
             quote!(structure)
         } else {
             quote!(block)
@@ -25,6 +34,7 @@ impl Expander<'_> {
         let push_constant = input.is_push_constant().then(|| quote!(.push_constant()));
         let bare = input.options.is_bare.then(|| quote!(.bare()));
         let names_a_shader = (!input.options.shaders.is_empty()).then(|| quote!(.names_a_shader()));
+        // Each field's offset is taken from a raw pointer into a value that is never initialised.
         let description = quote! {
             &__ubo::Type::#constructor(
                 #name,
@@ -38,9 +48,11 @@ impl Expander<'_> {
                 __ubo::memory_of::<Self>(),
             ) #push_constant #bare #names_a_shader
         };
-        if input.parameters().is_empty() || input.role == Role::Struct {
+
+        if input.parameters().is_empty() || input.derive == DeriveKind::Struct {
             return description;
         }
+
         // Only here can a generic block's offsets be checked, once its parameters are known.
         let ty = quote!(__ubo_type);
         let mut checks = self.offset_checks(&ty, &quote!(&__ubo_starts));
@@ -55,9 +67,10 @@ impl Expander<'_> {
         quote!({ let #ty = const { #description }; #starts #(#checks;)* #ty })
     }
 
+    /// The expression that describes field `index`.
     fn member(&self, index: usize) -> TokenStream {
         let field = &self.input.fields[index];
-        let Field { ident, rust_name, name, options, .. } = field;
+        let PackedField { ident, rust_name, name, options, .. } = field;
         let ty = self.markers[index].description();
         let offset = quote!(__ubo::offset_in(__ubo_value, &raw const (*__ubo_value).#ident));
         let mut member =
@@ -65,7 +78,7 @@ impl Expander<'_> {
         member.extend((name != rust_name).then(|| quote!(.rename(#name))));
         member.extend(is_padding(field).then(|| quote!(.padding())));
         member.extend(field.row_major.map(|row_major| quote!(.row_major(#row_major))));
-        for Given { key, value } in
+        for KeyedValue { key, value } in
             [&options.offset, &options.align, &options.size].into_iter().flatten()
         {
             member.extend(quote!(.#key(#value)));
@@ -77,7 +90,8 @@ impl Expander<'_> {
         member
     }
 
-    /// See `Kind::Struct` in ubo-layout.
+    /// The sorted table by which `field!` finds a member. `Kind::Struct` in ubo-layout has its
+    /// format.
     fn keys(&self) -> Literal {
         let mut keys: Vec<(u64, u32)> =
             self.input.fields.iter().map(|field| names::key(&field.rust_name)).zip(0..).collect();
@@ -90,12 +104,13 @@ impl Expander<'_> {
         Literal::byte_string(&bytes)
     }
 
+    /// The struct's variant of `ubo_layout::Origin`, which says whether bytes can be read into it.
     fn origin(&self) -> TokenStream {
         let input = self.input;
         if input.options.write_only.is_none() {
             return if input.skipped.is_empty() { quote!(Direct) } else { quote!(WithSkipped) };
         }
-        // Errors name the field that most likely needs the option.
+        // The error for a read names the field that most likely needs `write_only`.
         let one_way = input
             .fields
             .iter()
@@ -108,12 +123,16 @@ impl Expander<'_> {
         quote!(WriteOnly(#name))
     }
 
+    /// The expression for where each member starts, which all of `offset_checks` share.
     fn member_starts(&self, description: &TokenStream) -> TokenStream {
         let count = self.input.fields.len();
         let rules = rules(self.input);
         quote!(__ubo::member_starts::<#count>(#description, #rules))
     }
 
+    /// The calls that check the members' offsets: one for each field in WGSL, and otherwise one for
+    /// each field with `offset`. `ty` and `starts` are expressions for the description and for
+    /// `member_starts`.
     fn offset_checks(&self, ty: &TokenStream, starts: &TokenStream) -> Vec<TokenStream> {
         let is_uniform = self.input.kind() == BlockKind::Uniform
             && !self.input.options.lifts_uniform_constraints;
@@ -130,25 +149,26 @@ impl Expander<'_> {
         checks.collect()
     }
 
-    /// A WGSL shader that the struct names is checked in its place, since that has the lines.
+    /// The call that checks a WGSL block against wgpu's OpenGL back end. If the struct names a WGSL
+    /// shader, that is checked instead, since its errors can name lines.
     fn backends_check(&self, ty: &TokenStream) -> Option<TokenStream> {
-        let Input { role, layout, options, syntax, .. } = self.input;
+        let PackedStruct { derive, layout, options, syntax, .. } = self.input;
         let is_wgsl = |path: &LitStr| Language::of_path(&path.value()) == Some(Language::Wgsl);
         let has_shader = options.shaders.iter().any(|shader| is_wgsl(&shader.value));
         let is_uniform = self.input.kind() == BlockKind::Uniform;
         let backends = options.backends as usize;
-        (*role != Role::Struct && *layout == Qualifier::Wgsl && !has_shader).then(|| {
+        (*derive != DeriveKind::Struct && *layout == Qualifier::Wgsl && !has_shader).then(|| {
             quote_spanned! {syntax.ident.span()=>
                 __ubo::check_backends(#ty, #is_uniform, __ubo::Backends::ALL[#backends])
             }
         })
     }
 
-    /// Checks a block's own padding fields. A shader that the block names tells more than their
-    /// words.
+    /// The calls that check a block's own fields which are named like padding. There are none if
+    /// the block names a shader, since that tells which fields are real members.
     fn padding_checks(&self, ty: &TokenStream) -> Vec<TokenStream> {
-        let Input { role, layout, options, fields, .. } = self.input;
-        if *role == Role::Struct || !layout.is_fixed() || !options.shaders.is_empty() {
+        let PackedStruct { derive, layout, options, fields, .. } = self.input;
+        if *derive == DeriveKind::Struct || !layout.is_fixed() || !options.shaders.is_empty() {
             return Vec::new();
         }
         let padding = fields.iter().enumerate().filter(|(_, field)| is_padding(field));
@@ -159,7 +179,8 @@ impl Expander<'_> {
         checks.collect()
     }
 
-    /// One constant for each check, so that each failure is its own error under `cargo check`.
+    /// The checks of a struct that is not generic. Each is a constant of its own, so that each
+    /// failure is its own error under `cargo check`.
     pub(super) fn eager_checks(&self) -> TokenStream {
         if !self.input.parameters().is_empty() {
             return TokenStream::new();
@@ -183,7 +204,7 @@ impl Expander<'_> {
     }
 }
 
-/// `rename` says that a field is a real member, whatever its words.
-fn is_padding(field: &Field) -> bool {
+/// Whether the field's name says padding. With `rename` it is a real member, whatever its name.
+fn is_padding(field: &PackedField) -> bool {
     field.options.name.is_none() && ubo_layout::is_padding(&field.rust_name)
 }

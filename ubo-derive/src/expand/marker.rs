@@ -1,7 +1,14 @@
-//! Picks each field's marker: the type that tells ubo-core how to pack it.
+//! Picks each field's *marker*: the type that tells ubo-core how to pack the field.
 //!
-//! Every use of a field's type is spelled `<Type as Pack<..>>`, with the type's own tokens, so that
-//! the compiler shows the errors for an unsupported one as one.
+//! One Rust type can stand for several of a shader's, so the trait `Pack` takes a marker as its
+//! parameter. A field with no options has `Natural`, and options nest others around that:
+//! `#[ubo(max = 8, array = 2)]` gives `List<8, Array<Natural>>`.
+//!
+//! Where the written type hints at a mistake, the marker is passed through a *gate*. That is a
+//! trait of ubo-core's `check/advice.rs`, which gives the marker back if the type can be packed,
+//! and otherwise has an error that fits the mistake. Every use of a field's type is spelled
+//! `<Type as Pack<..>>`, with the type's own tokens, so that the compiler shows the errors for an
+//! unsupported type as one.
 //!
 //! The kernel's safety rests on this file: a field must be described and visited by the same impl
 //! of `Pack`. Both take it from [`Marker::pack`], whose tokens cannot vary (see `once.rs`).
@@ -11,22 +18,24 @@ use quote::{quote, quote_spanned};
 use syn::Type;
 use syn::spanned::Spanned;
 
-use crate::ast::{Field, Input};
-use crate::written::{self, Level, Outermost};
+use crate::ast::{PackedField, PackedStruct};
+use crate::written::{self, Outermost, WrittenLevel};
 
+/// How one field is packed.
 pub struct Marker {
-    /// What the options and the written lengths ask for. `None` is `Natural`.
+    /// The marker that the options and the written lengths ask for. `None` is `Natural`.
     written: Option<TokenStream>,
-    /// A trait of ubo-core's `advice.rs`, which the compiler is asked for the marker.
+    /// The name of the gate that the marker passes through, if any.
     gate: Option<&'static str>,
-    /// Whether a level has no length and no way to get one.
+    /// Whether an array level has no length and no way to get one, so the field cannot be packed.
     pub is_unbounded: bool,
-    /// `<Type as Pack<..>>`.
+    /// The impl that describes and visits the field, as `<Type as Pack<..>>`.
     pack: TokenStream,
-    /// If the user's tokens may vary, the one place that has them: the body of an impl of
+    /// If the user's tokens may vary, this is the only copy of them: the body of an impl of
     /// `__UboField`, which `pack` then refers to.
     pub declaration: Option<TokenStream>,
-    /// The compiler reports a closed gate for the whole path, so then that needs the type's span.
+    /// The span of each use of `pack`. The compiler reports a gate's error for the whole path, so
+    /// with a gate this is the span of the field's type.
     span: Span,
 }
 
@@ -34,7 +43,8 @@ pub struct Marker {
 const LAST: &str = "Last";
 
 impl Marker {
-    pub fn new(input: &Input, index: usize) -> Marker {
+    /// The marker of field `index`.
+    pub fn new(input: &PackedStruct, index: usize) -> Marker {
         let field = &input.fields[index];
         let may_be_tail = input.may_be_tail(index);
         let (levels, inner) = field.levels();
@@ -42,18 +52,19 @@ impl Marker {
         let is_unbounded = levels
             .iter()
             .skip(may_have_no_length.into())
-            .any(|level| matches!(level, Level::Slice));
+            .any(|level| matches!(level, WrittenLevel::Slice));
+
         let gate = match advice(inner) {
             _ if field.options.len_of.is_some() => None,
             _ if is_unbounded => Some("Unbounded"),
             _ if field.options.via.is_some() => None,
-
             None if may_be_tail && written::outermost(&field.syntax.ty) == Outermost::Named => {
                 Some(LAST)
             }
             None if field.options.narrow.is_some() => Some("NotNarrow"),
             advice => advice,
         };
+
         let ty = &field.syntax.ty;
         let span = if gate.is_some() { ty.span() } else { Span::call_site() };
         let mut marker = Marker {
@@ -77,6 +88,7 @@ impl Marker {
         marker
     }
 
+    /// The marker for the type `ty`, passed through its gate. `None` is a plain `Natural`.
     fn resolved(&self, ty: &Type) -> Option<TokenStream> {
         let gate = self.gate.map(|gate| Ident::new(gate, Span::call_site()));
         let written = self.or_natural();
@@ -87,13 +99,14 @@ impl Marker {
         }
     }
 
+    /// The written marker, or else `Natural`.
     fn or_natural(&self) -> TokenStream {
         self.written.clone().unwrap_or_else(|| quote!(__ubo::Natural))
     }
 
-    /// The marker that `field!` uses, unless that is `Natural`. A count on its own is a plain
-    /// number.
-    pub fn for_paths(&self, field: &Field) -> Option<TokenStream> {
+    /// The marker that `field!` uses, unless that is `Natural`. A path to a `len_of` field treats
+    /// it as a plain number.
+    pub fn for_paths(&self, field: &PackedField) -> Option<TokenStream> {
         match self.gate {
             Some(LAST) => self.resolved(&field.syntax.ty),
             _ => self.written.clone().filter(|_| field.options.len_of.is_none()),
@@ -110,18 +123,20 @@ impl Marker {
         }
     }
 
+    /// The expression that describes the field's type.
     pub fn description(&self) -> TokenStream {
         let pack = &self.pack;
         quote_spanned!(self.span=> #pack::__UBO_TYPE)
     }
 
+    /// The path of the function that visits the field in `pass`.
     pub fn visit(&self, pass: &TokenStream) -> TokenStream {
         let pack = &self.pack;
         quote_spanned!(self.span=> #pack::__ubo_visit::<#pass>)
     }
 }
 
-/// The likely mistake, if `ty` turns out to have no GLSL type.
+/// The gate for the likely mistake, in case `ty` turns out to have no GLSL type.
 fn advice(ty: &Type) -> Option<&'static str> {
     if let Type::Reference(_) = ty {
         return Some("Borrowed");
@@ -135,13 +150,14 @@ fn advice(ty: &Type) -> Option<&'static str> {
 }
 
 /// Whether `each` is on a list or a run-time array, and not on a Rust array.
-pub fn converts_a_list(input: &Input, index: usize) -> bool {
+pub fn converts_a_list(input: &PackedStruct, index: usize) -> bool {
     let field = &input.fields[index];
     field.options.max.is_some()
         || input.may_be_tail(index) && written::outermost(&field.syntax.ty) != Outermost::Other
 }
 
-fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
+/// The marker that field `index` asks for by its options and its written type. `None` is `Natural`.
+fn written_marker(input: &PackedStruct, index: usize) -> Option<TokenStream> {
     let field = &input.fields[index];
     let options = &field.options;
     let levels = field.array_levels();
@@ -149,6 +165,9 @@ fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
     if options.len_of.is_some() {
         return Some(quote!(__ubo::LenOf));
     }
+
+    // Build from the inside out: the scalars, the inner array levels, and the outermost level. A
+    // conversion goes around the elements with `each`, and otherwise around the whole.
     let innermost =
         if options.narrow.is_some() { quote!(__ubo::Narrow) } else { quote!(__ubo::Natural) };
     let converted =
@@ -161,6 +180,7 @@ fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
     let is_each = options.each.is_some();
     let elements = arrays(levels.saturating_sub(1), innermost.clone());
     let elements = if is_each { converted(elements) } else { elements };
+
     let is_tail = match is_each {
         true => converts_a_list(input, index),
         false => {
@@ -185,7 +205,7 @@ fn written_marker(input: &Input, index: usize) -> Option<TokenStream> {
     Some(if is_each { packed } else { converted(packed) })
 }
 
-/// `inner`, inside that many array levels.
+/// The marker `inner`, inside that many array levels.
 pub fn arrays(levels: usize, inner: TokenStream) -> TokenStream {
     (0..levels).fold(inner, |inner, _| quote!(__ubo::Array<#inner>))
 }

@@ -1,4 +1,12 @@
-//! The one method that visits a struct's fields, to measure, write or read them.
+//! Writes `__ubo_members`, the one method that visits a struct's fields.
+//!
+//! The method is generic over a *pass*, which says at compile time whether the visit measures
+//! lists, writes bytes or reads them. It makes one call for each field, with a raw pointer to the
+//! field and the field's *slot*: the bytes that the field owns in the block, with the padding after
+//! it. One method for all passes keeps the output short.
+//!
+//! ubo-core's kernel relies on each member being visited once, and in order, but for the counts of
+//! `len_of`.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -6,9 +14,10 @@ use quote::{format_ident, quote};
 use super::Expander;
 
 impl Expander<'_> {
-    /// An attribute macro that runs after the derive can change the struct. Raw pointers to its
-    /// fields pin their types, and this refuses another set of fields, a packed struct, and a union
-    /// of more than one field.
+    /// A statement that never runs, but compiles only if the struct has just the fields that the
+    /// derive saw. An attribute macro that runs after the derive could change the struct. The raw
+    /// pointers to the fields pin their types, and this refuses another set of fields, a packed
+    /// struct, and a union of more than one field.
     pub(super) fn destructuring(&self) -> TokenStream {
         let fields = self.input.fields.iter().chain(&self.input.skipped).map(|field| field.ident);
         let bindings = (0_usize..).map(|index| format_ident!("__ubo_{index}"));
@@ -16,16 +25,20 @@ impl Expander<'_> {
         quote!(if false { let Self { #(#pairs),* } = &*__ubo_value; })
     }
 
+    /// The method `__ubo_members`.
     pub(super) fn members(&self, destructuring: TokenStream) -> TokenStream {
         let input = self.input;
         let own = &self.own;
         let count = self.input.fields.len();
+
+        // A field with `len_of` is visited beside its list, so these visits go by the list's index.
         let mut counts = vec![TokenStream::new(); count];
         for (index, field) in input.fields.iter().enumerate() {
             if let Some(list) = input.list_of(field) {
                 counts[list].extend(self.visit(index));
             }
         }
+
         let mut visits = TokenStream::new();
         for (index, counts) in counts
             .iter()
@@ -43,6 +56,8 @@ impl Expander<'_> {
                 },
             });
         }
+
+        // A read gives each skipped field its default.
         if !input.skipped.is_empty() && input.options.write_only.is_none() {
             let idents = input.skipped.iter().map(|field| field.ident);
             let types = input.skipped.iter().map(|field| &field.syntax.ty);
@@ -72,6 +87,7 @@ impl Expander<'_> {
         }
     }
 
+    /// The call that visits field `index`.
     fn visit(&self, index: usize) -> TokenStream {
         let field = &self.input.fields[index];
         let pass = match field.row_major {

@@ -1,28 +1,34 @@
-//! A shader's block as constants, which ubo-core compares with Rust types.
+//! Writes a shader's block as a constant expression, for ubo-core to compare with a Rust type.
+//!
+//! The block comes as an *outline*: flat tables that a `const fn` can walk. Each table is written
+//! as one literal, which compiles much faster than an expression for each entry. The result is a
+//! `ByteComparison`, which holds both sides.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use ubo_layout::{BlockKind, node_table};
 use ubo_reflect::{DeclaredBlock, Entry, OutlineTables};
 
-use crate::attr::Options;
+use crate::attr::UboOptions;
 
+/// The expression for an `Option` that has `value`.
 pub fn optional(value: Option<impl ToTokens>) -> TokenStream {
     value.map_or_else(|| quote!(__ubo::None), |value| quote!(__ubo::Some(#value)))
 }
 
 /// The Rust side of a comparison.
-pub struct Host<'a> {
+pub struct RustStructSide<'a> {
     /// The description of the struct.
     pub rust: TokenStream,
-    /// Its `Packing`, if ubo packs it at constant offsets.
+    /// An expression for the struct's `Packing`, if ubo packs it at constant offsets.
     pub packing: Option<TokenStream>,
-    pub options: &'a Options,
+    pub options: &'a UboOptions,
 }
 
-/// A `ByteComparison` of `host` with `entry`, which has these `tables` and takes `needed` bytes.
+/// The expression for a `ByteComparison` of a Rust struct with `entry`, whose outline is `tables`.
+/// The struct must take at least `needed` bytes.
 pub fn byte_comparison(
-    Host { rust, packing, options }: Host,
+    RustStructSide { rust, packing, options }: RustStructSide,
     entry: &Entry<DeclaredBlock>,
     tables: &OutlineTables,
     needed: usize,

@@ -1,4 +1,8 @@
-//! Picks the blocks that `include_blocks!` declares, from all files of a program.
+//! Picks the blocks that `include_blocks!` declares structs for, from all files of a program.
+//!
+//! The files are often stages that repeat a block. Such a block is picked once, with the binding
+//! from whichever file gives one. If two files declare a block or a struct of one name in different
+//! ways, that is an error, since one Rust struct cannot serve both.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
@@ -11,31 +15,39 @@ use ubo_reflect::{Declaration, DeclaredBlock, Entry, Location, Record, Shader};
 use super::files::message;
 use crate::errors::Errors;
 
-type Read = Entry<ubo_reflect::Result<DeclaredBlock>>;
+/// A block as a file declares it, whose body may have failed to be read.
+type DeclaredEntry = Entry<ubo_reflect::Result<DeclaredBlock>>;
 
+/// A block that gets a struct.
 pub struct Picked<'a> {
+    /// The path of its file, as the macro's argument, for errors to point at.
     pub path: &'a LitStr,
-    pub declared: &'a Read,
+    pub declared: &'a DeclaredEntry,
+    /// The body of `declared`.
     pub block: &'a DeclaredBlock,
-    /// From whichever file gives one.
+    /// The binding, from whichever file gives one.
     pub binding: Option<u32>,
     pub instance: Option<&'a str>,
     pub shader: &'a Shader,
+    /// The index of its file among the macro's arguments.
     file: usize,
 }
 
-/// Each wanted block that can be read. One that several files share comes once.
+/// The blocks of `files` that can be read, and that are named in `only` if that is given. One that
+/// several files share comes once.
 pub fn pick<'a>(
     files: &'a [(LitStr, Arc<Shader>)],
     only: Option<&[Ident]>,
     errors: &mut Errors,
 ) -> Vec<Picked<'a>> {
-    let is_named = |declared: &Read, name: &Ident| declared.key_of(&name.to_string()).is_some();
-    // An engine declares the blocks behind its own imports elsewhere.
-    let is_wanted = |declared: &Read| match only {
+    let is_named =
+        |declared: &DeclaredEntry, name: &Ident| declared.key_of(&name.to_string()).is_some();
+    // A block that comes from an engine's own import has its struct in that engine.
+    let is_wanted = |declared: &DeclaredEntry| match only {
         Some(names) => names.iter().any(|name| is_named(declared, name)),
         None => !declared.at.is_imported,
     };
+
     let mut picker = Picker::default();
     for (file, (path, shader)) in files.iter().enumerate() {
         let mut messages = Vec::new();
@@ -59,6 +71,7 @@ pub fn pick<'a>(
             errors.at(path, message);
         }
     }
+
     let all = || files.iter().flat_map(|(_, shader)| &shader.blocks);
     for name in
         only.into_iter().flatten().filter(|name| !all().any(|declared| is_named(declared, name)))
@@ -82,6 +95,7 @@ pub fn pick<'a>(
     picker.picked
 }
 
+/// The error for a `name` in `only(...)` that no file has a block for.
 fn missing(files: &[(LitStr, Arc<Shader>)], name: &str) -> String {
     let shaders = || files.iter().map(|(_, shader)| &**shader);
     let may_hide = |shader: &&Shader| shader.hidden(name).is_some() || shader.skipped.is_some();
@@ -100,22 +114,27 @@ fn missing(files: &[(LitStr, Arc<Shader>)], name: &str) -> String {
     }
 }
 
+/// The blocks so far, and what is needed to see whether the next one repeats or contradicts them.
 #[derive(Default)]
 struct Picker<'a> {
     picked: Vec<Picked<'a>>,
-    /// The first block of each name, by its index in `picked`.
-    /// In WGSL and SPIR-V, one type may serve several kinds of variable.
+    /// The index in `picked` of the first block of each name. In WGSL and SPIR-V one type may serve
+    /// several kinds of variable, so there the kind is in the key too.
     blocks: HashMap<(&'a str, Option<BlockKind>), usize>,
     /// The first struct of each name, and its file.
     structs: HashMap<&'a str, (&'a Record, usize)>,
+    /// The outcome for each struct that has been compared with the first of its name.
     compared: HashMap<*const Record, Result<(), String>>,
+    /// The errors so far. Stages repeat a mistake, and it is shown once.
     reported: HashSet<String>,
 }
 
-/// Whether two structs of one name agree. Their places follow from their blocks, and may differ.
+/// Whether two structs of one name have the same members. Their offsets follow from their blocks,
+/// and may differ.
 fn same_members(a: &Record, b: &Record) -> bool {
-    let outline = |member: &Declaration| (member.name.clone(), member.ty.name(Language::Glsl));
-    a.members.iter().map(outline).eq(b.members.iter().map(outline))
+    let name_and_type =
+        |member: &Declaration| (member.name.clone(), member.ty.name(Language::Glsl));
+    a.members.iter().map(name_and_type).eq(b.members.iter().map(name_and_type))
 }
 
 fn conflict(name: &str, first: &Location, second: &Location) -> String {
@@ -126,12 +145,14 @@ fn conflict(name: &str, first: &Location, second: &Location) -> String {
 }
 
 impl<'a> Picker<'a> {
-    /// One file may declare two things of one name, for two stages. Two files may not.
+    /// Adds `new`, or merges it with an earlier block of its name. One file may declare two
+    /// different blocks of one name, for two stages. Two files may not.
     fn add(&mut self, new: Picked<'a>) -> Result<(), String> {
         let structs = self.add_structs(&new.block.members, new.file);
         let is_same_block = |a: &Picked, b: &Picked| {
             (a.declared.kind, a.block.fingerprint()) == (b.declared.kind, b.block.fingerprint())
         };
+
         let key = (
             &*new.declared.name,
             (new.shader.language != Language::Glsl).then_some(new.declared.kind),
@@ -154,6 +175,8 @@ impl<'a> Picker<'a> {
                 return structs;
             }
         };
+
+        // The block repeats one of another file, so the two must agree.
         structs?;
         let is_same = |a: &Picked, b: &Picked| {
             is_same_block(a, b) && a.binding.zip(b.binding).is_none_or(|(a, b)| a == b)
@@ -165,7 +188,8 @@ impl<'a> Picker<'a> {
         Ok(())
     }
 
-    /// Fails for the innermost struct that differs, since those around it differ only through it.
+    /// Compares each struct inside `members` with the first of its name in another file. It fails
+    /// for the innermost struct that differs, since those around it differ only through that one.
     fn add_structs(&mut self, members: &'a [Declaration], file: usize) -> Result<(), String> {
         for member in members {
             let Some(new) = member.inner_record() else { continue };

@@ -1,4 +1,8 @@
-//! From GLSL names and comments to Rust ones.
+//! Turns a shader's names and comments into Rust ones, for `include_blocks!`.
+//!
+//! A shader's name may be a Rust keyword, may clash with another once it is in snake_case, or may
+//! have been mangled by a shader composer such as naga_oil. A comment may hold text that rustdoc
+//! would take for a link or a test. The result here always compiles.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,11 +15,13 @@ use ubo_reflect::Record;
 #[derive(Default)]
 pub struct Namespace {
     taken: HashSet<String>,
+    /// For each name, the last number that was tried after it, so that many clashes stay linear.
     last_suffix: HashMap<String, usize>,
 }
 
 impl Namespace {
-    /// `name`, or else `name_2`, `name_3` and so on. Keywords are raw, or else get a `_`.
+    /// An identifier for `name`, or if that is taken, for `name_2`, `name_3` and so on. A keyword
+    /// becomes a raw identifier, or gets a `_` after it if it cannot be raw.
     pub fn claim(&mut self, name: &str) -> Ident {
         let name = match name {
             "_" | "crate" | "self" | "Self" | "super" => format!("{name}_"),
@@ -31,7 +37,8 @@ impl Namespace {
         Ident::new_raw(&unique, Span::call_site())
     }
 
-    /// Field names for `members`. One that is in snake_case already keeps its name.
+    /// The names of the fields for `members`, in the same order. A member that is in snake_case
+    /// already claims its name first, and so keeps it.
     pub fn fields<'a>(members: impl Iterator<Item = &'a str>) -> Vec<Ident> {
         let mut names: Vec<_> =
             members.enumerate().map(|(index, name)| (snake_case(name), name, index)).collect();
@@ -44,17 +51,17 @@ impl Namespace {
     }
 }
 
-/// Decides which structs lose the mangling of their names.
+/// Decides which structs get back the name that they had before a composer mangled it.
 pub struct TypeNames<'a> {
-    /// For each name that a struct could get, the [`members_key`]s of those that could.
+    /// For each name that a struct could get, the [`members_key`] of each struct that could get it.
     claims: HashMap<&'a str, HashSet<u64>>,
 }
 
 impl<'a> TypeNames<'a> {
-    /// For `blocks`, and all structs inside them.
+    /// Collects the names of `blocks`, and of all structs inside them.
     pub fn new(blocks: impl Iterator<Item = &'a Record>) -> TypeNames<'a> {
-        let (mut pending, mut seen): (Vec<_>, HashSet<*const Record>) =
-            (blocks.collect(), [].into());
+        let mut pending: Vec<&Record> = blocks.collect();
+        let mut seen: HashSet<*const Record> = HashSet::new();
         let mut claims = HashMap::<_, HashSet<_>>::new();
         while let Some(record) = pending.pop() {
             if seen.insert(record) {
@@ -66,18 +73,20 @@ impl<'a> TypeNames<'a> {
         TypeNames { claims }
     }
 
-    /// The name that the author gave `record`, unless a different struct has that name too. Then
-    /// which of them got it would depend on their order.
+    /// The name that the author gave `record`, if it was mangled. It is `None` too if a different
+    /// struct has that name, since which of them got it would depend on their order.
     pub fn unmangled<'r>(&self, record: &'r Record) -> Option<&'r str> {
         sure_name(record).filter(|name| self.claims.get(name).is_none_or(|all| all.len() == 1))
     }
 }
 
+/// The name that the author gave `record`, if its present name is surely a mangled one.
 fn sure_name(record: &Record) -> Option<&str> {
     record.plain_name.as_deref().filter(|_| record.is_surely_mangled)
 }
 
-/// The same for one struct in each layout, and whatever the structs inside it are called.
+/// A hash of a struct's members, which tells different structs of one name apart. It is the same
+/// for one struct under each layout, and however the structs inside it are mangled.
 fn members_key(record: &Record) -> u64 {
     let mut hasher = DefaultHasher::new();
     for member in &record.members {
@@ -88,7 +97,7 @@ fn members_key(record: &Record) -> u64 {
     hasher.finish()
 }
 
-/// A type's name from WGSL or SPIR-V may have any characters, or none.
+/// Makes a type's `name` an identifier. One from WGSL or SPIR-V may have any characters, or none.
 pub fn as_identifier(name: &str) -> String {
     let plain: String = name
         .chars()

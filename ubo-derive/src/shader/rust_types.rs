@@ -1,4 +1,8 @@
-//! The Rust types that `include_blocks!` gives to GLSL's scalars, vectors and matrices.
+//! The Rust types that `include_blocks!` gives to a shader's scalars, vectors and matrices.
+//!
+//! A `vec3` is `[f32; 3]` and a `mat2x3` is `[[f32; 3]; 2]`. With `math = glam`, a vector or a
+//! square matrix is glam's type instead, unless its scalars have fewer than 32 bits. Each type
+//! comes with its zero value, for a generated `Default`.
 
 use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -11,14 +15,15 @@ pub struct RustType {
 }
 
 impl RustType {
-    /// `glam` is the user's name for that crate, if its types are wanted.
+    /// The type for a basic type. `glam` is the user's name for that crate, if its types are
+    /// wanted.
     pub fn basic(
         Basic { scalar, columns, rows }: Basic,
         glam: Option<&Ident>,
         krate: &TokenTree,
     ) -> RustType {
         let primitive = format_ident!("{}", scalar.rust_name());
-        let (zero, prefix) = match scalar {
+        let (zero, glam_prefix) = match scalar {
             Scalar::Float => (quote!(0.0), Some("")),
             Scalar::Double => (quote!(0.0), Some("D")),
             Scalar::Int => (quote!(0), Some("I")),
@@ -34,11 +39,11 @@ impl RustType {
         } else {
             quote!(::core::primitive::#primitive)
         };
-        if let Some((glam, prefix)) =
-            glam.zip(prefix).filter(|_| rows > 1 && (columns == 1 || columns == rows))
-        {
+
+        let is_vector_or_square = rows > 1 && (columns == 1 || columns == rows);
+        if let (Some(glam), Some(prefix), true) = (glam, glam_prefix, is_vector_or_square) {
             let name = format_ident!("{prefix}{}{rows}", if columns == 1 { "Vec" } else { "Mat" });
-            // The `Default` of a matrix is the identity.
+            // This names a constant, since the `Default` of glam's matrices is the identity.
             let zero = if scalar == Scalar::Bool { quote!(FALSE) } else { quote!(ZERO) };
             return RustType { name: quote!(#glam::#name), zero: quote!(#glam::#name::#zero) };
         }
@@ -46,12 +51,14 @@ impl RustType {
         sizes.fold(RustType { name, zero }, |inner, size| inner.array(size.into()))
     }
 
+    /// An array of `len` of this type.
     pub fn array(self, len: usize) -> RustType {
         let RustType { name, zero } = self;
         let len = Literal::usize_unsuffixed(len);
         RustType { name: quote!([#name; #len]), zero: quote!([#zero; #len]) }
     }
 
+    /// The type `name`, whose `Default` is its zero value.
     pub fn with_default(name: TokenStream) -> RustType {
         RustType { zero: quote!(<#name as ::core::default::Default>::default()), name }
     }

@@ -1,5 +1,8 @@
-//! Describes the types of a `MatchesShader` struct's fields. ubo-core's `describe/probes.rs` says
-//! how a type is described that ubo does not know.
+//! Writes the expressions that describe the types of a `MatchesShader` struct's fields.
+//!
+//! A type that implements ubo-core's `OwnBytes` describes itself. Any other, such as a vector of an
+//! unknown math crate, is *probed*: a constant asks whether it is `AsRef<[f32; N]>` or the like.
+//! ubo-core's `describe/probes.rs` says how a constant can ask that.
 
 use std::collections::HashMap;
 
@@ -10,11 +13,12 @@ use syn::spanned::Spanned;
 
 use crate::written;
 
-/// Gives each type one constant, however many fields have it.
+/// Gives each probed type one constant for its description, however many fields have it.
 #[derive(Default)]
-pub struct Types {
+pub struct TypeConstants {
+    /// The declarations of the constants.
     pub items: TokenStream,
-    /// By the type as it is written.
+    /// Each constant's name, by the type as it is written.
     known: HashMap<String, Ident>,
 }
 
@@ -31,7 +35,8 @@ pub fn is_scalar(ty: &Type) -> bool {
     path.path.get_ident().is_some_and(|ident| SCALARS.contains(&&*ident.to_string()))
 }
 
-impl Types {
+impl TypeConstants {
+    /// The name of the constant that describes `ty`. It is declared at the first use.
     pub fn description(&mut self, ty: &Type) -> TokenStream {
         let text = ty.to_token_stream().to_string();
         if let Some(ident) = self.known.get(&text) {
@@ -50,7 +55,8 @@ impl Types {
     }
 }
 
-/// Asks whether `ty` has a description, or is an array of 32-bit or 64-bit scalars.
+/// An expression that describes `ty` if that has a description, or is an array of 32-bit or 64-bit
+/// scalars. Otherwise it fails with an error that calls the type `name`.
 fn probes(ty: &Type, name: &str) -> TokenStream {
     let flat = [("f32", 4_usize), ("u32", 4), ("i32", 4), ("f64", 8), ("u64", 8), ("i64", 8)];
     let flat = flat.map(|(scalar, size)| {

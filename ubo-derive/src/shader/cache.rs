@@ -1,7 +1,8 @@
 //! Remembers the last few shaders that were read, since many structs may name one file.
 //!
-//! An editor keeps this library loaded while files change. So a reading is used again only if the
-//! disk gives the same answer to every question that it asked.
+//! An editor keeps this library loaded while files change. So each reading records every question
+//! that it asked of the disk, with the answer. A shader is used again only if the disk still gives
+//! all the same answers.
 
 use std::cell::RefCell;
 use std::io;
@@ -11,10 +12,11 @@ use ubo_reflect::{Disk, Files, ReadOptions, Result, Shader};
 
 const MOST_KEPT: usize = 8;
 
-static READINGS: Mutex<Vec<Arc<Reading>>> = Mutex::new(Vec::new());
+/// The shaders that are kept, with the one that was parsed last first.
+static CACHE: Mutex<Vec<Arc<CachedShader>>> = Mutex::new(Vec::new());
 
-struct Reading {
-    /// The root, the path and the options.
+struct CachedShader {
+    /// What was asked for, as text: the root folder, the path and the options.
     request: String,
     answers: Vec<Answer>,
     shader: Arc<Shader>,
@@ -28,29 +30,33 @@ enum Answer {
     Peek(String, usize, Vec<u8>),
 }
 
-/// [`ubo_reflect::read_file`], which notes in `disk` what it has loaded either way.
+/// As [`ubo_reflect::read_file`], but from the cache if it can be. Either way, `disk` notes the
+/// files that the shader is made of.
 pub fn read_file(disk: &mut Disk, path: &str, options: &ReadOptions) -> Result<Arc<Shader>> {
     disk.check_variables(path, options)?;
     let request = format!("{:?}", (&disk.root, path, options));
-    let readings = || READINGS.lock().expect("nothing panics while the list is locked");
-    let earlier = readings().iter().find(|reading| reading.request == request).cloned();
+    let cache = || CACHE.lock().expect("nothing panics while the list is locked");
+    let earlier = cache().iter().find(|cached| cached.request == request).cloned();
+
     let loaded_before = disk.loaded.len();
     if let Some(earlier) = earlier.filter(|it| it.answers.iter().all(|answer| answer.holds(disk))) {
         return Ok(earlier.shader.clone());
     }
+    // Forget the files that were loaded only to find the cached shader stale.
     disk.loaded.truncate(loaded_before);
 
     let mut recorder = Recorder { disk, answers: RefCell::default() };
     let shader = Arc::new(ubo_reflect::read_path(&mut recorder, path, options)?);
-    let mut readings = readings();
-    readings.retain(|reading| reading.request != request);
-    readings.truncate(MOST_KEPT - 1);
+    let mut cache = cache();
+    cache.retain(|cached| cached.request != request);
+    cache.truncate(MOST_KEPT - 1);
     let answers = recorder.answers.into_inner();
-    readings.insert(0, Arc::new(Reading { request, answers, shader: shader.clone() }));
+    cache.insert(0, Arc::new(CachedShader { request, answers, shader: shader.clone() }));
     Ok(shader)
 }
 
 impl Answer {
+    /// Whether `disk` gives this answer again.
     fn holds(&self, disk: &mut Disk) -> bool {
         match self {
             Answer::Locate(path, file) => disk.locate(path) == *file,
@@ -61,6 +67,7 @@ impl Answer {
     }
 }
 
+/// Passes each call on to `disk`, and records it.
 struct Recorder<'a> {
     disk: &'a mut Disk,
     answers: RefCell<Vec<Answer>>,
