@@ -1,4 +1,9 @@
-//! The crate's one error type.
+//! The crate's one error type, and the text of the errors that packing gives.
+//!
+//! Most modules write their message where they fail, and pass it to `Error::new` with an
+//! `ErrorKind`. Packing cannot do that, because it must work without `std` and must not allocate.
+//! It records a `Refusal` instead, which is a field's name and a few numbers, and `Display` turns
+//! that into a sentence only if somebody prints the error.
 
 #![forbid(unsafe_code)]
 
@@ -6,9 +11,32 @@ use core::fmt;
 
 use ubo_layout::Type;
 
-/// What went wrong, and how to cure it. `Debug` prints the same text as `Display`.
+/// An error from any function of this crate.
+///
+/// Its text says what went wrong, and what to change. `Debug` prints the same text as `Display`, so
+/// `unwrap` and a `main` that returns the error are readable too. To react to an error in code,
+/// match on its [`kind`](Self::kind).
+///
+/// ```
+/// use ubo_core::{Block, ErrorKind, UniformBlock};
+///
+/// #[derive(UniformBlock)]
+/// #[ubo(layout = "std140")]
+/// struct Tint {
+///     color: [f32; 4],
+/// }
+///
+/// let mut too_short = [0_u8; 8];
+/// let error = Tint { color: [1.0; 4] }.write_into(&mut too_short[..]).unwrap_err();
+///
+/// assert_eq!(error.kind(), ErrorKind::SliceTooShort);
+/// assert_eq!(
+///     error.to_string(),
+///     "block `Tint` takes 16 bytes, but the slice has 8: pass a longer one",
+/// );
+/// ```
 #[derive(Clone)]
-pub struct Error(Detail);
+pub struct Error(ErrorDetail);
 
 /// The kinds of [`Error`], for programs that react to some of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,9 +54,11 @@ pub enum ErrorKind {
     SliceTooShort,
     /// An index or a length does not fit an array, a list, a stream or an arena.
     OutOfRange,
-    /// A conversion refused the value that was read, or a count does not fit its list.
+    /// A value that was read back does not convert to its field's type, or a count does not fit its
+    /// list.
     InvalidValue,
-    /// The program lacks this field, so it has no offset.
+    /// The program lacks this field's member, as `allow_inactive` permits, so the field has no
+    /// offset.
     Inactive,
     /// A size or a binding point is past a limit, or past what memory holds.
     LimitExceeded,
@@ -42,15 +72,18 @@ pub enum ErrorKind {
     InvalidSource,
 }
 
-/// Packing allocates nothing even when it fails, so its errors keep numbers and not text.
+/// What an `Error` holds. Packing allocates nothing even when it fails, so its errors keep numbers
+/// and not text.
 #[derive(Clone)]
-enum Detail {
+enum ErrorDetail {
+    /// The caller's slice has `len` bytes, but `block` takes `needed`.
     ShortSlice {
         block: &'static str,
         needed: usize,
         len: usize,
     },
     Refused(Refusal),
+    /// An error from outside packing, whose text is already written.
     #[cfg(feature = "std")]
     Message(ErrorKind, std::string::String),
 }
@@ -58,69 +91,80 @@ enum Detail {
 /// Why a field cannot be written or read.
 #[derive(Clone, Copy)]
 pub(crate) struct Refusal {
+    /// The name of the field, for the message.
     pub field: &'static str,
     pub cause: Cause,
 }
 
+/// The reason for a `Refusal`, with the numbers that its message shows.
 #[derive(Clone, Copy)]
 pub(crate) enum Cause {
+    /// A `field!` path has an index that is past the end of an array of `len` elements.
     NoSuchIndex {
         index: usize,
         len: usize,
     },
+    /// A `field!` path ends in a range that does not lie within an array of `len` elements.
     NoSuchRange {
         start: usize,
         end: usize,
         len: usize,
     },
+    /// A `field!` path has more steps than fit in the integer that records them.
     PathTooDeep,
+    /// A value of `given` elements was to be written into a part of `needed` elements.
     WrongLength {
         given: usize,
         needed: usize,
     },
+    /// A list has more elements than its `#[ubo(max = ...)]` allows.
     ListTooLong {
         len: usize,
         max: usize,
     },
-    /// Of a list with `max = _`.
+    /// A list with `max = _` has more elements than the shader's array, whose length is `max`.
     LongerThanShader {
         len: usize,
         max: usize,
     },
+    /// A list had one length when it was measured, and another when it was written.
     ListChanged,
+    /// An allocation of this size failed.
     OutOfMemory {
         bytes: usize,
     },
-    /// A count that was given to be written.
+    /// The caller wants to set a list's count to a number that is not from 0 to `max`.
     CountTooHigh {
         count: i32,
         max: usize,
     },
-    /// A count that was read.
+    /// A list's count was read from a block's bytes, and is not from 0 to `max`.
     BadCount {
         count: i32,
         max: usize,
     },
+    /// A value was read from a block's bytes, and the conversion to `type_name` refused it.
     Rejected {
         type_name: &'static str,
     },
-    /// The text says why, as in "it is borrowed".
+    /// The field can be written, but not read. The text says why, as in "it is borrowed".
     OneWay(&'static str),
 }
 
 impl Refusal {
     #[cold]
     pub fn into_error(self) -> Error {
-        Error(Detail::Refused(self))
+        Error(ErrorDetail::Refused(self))
     }
 }
 
 impl Error {
-    /// The kind of error.
+    /// Which kind of error this is. The text of an error may change between releases, so match on
+    /// this and not on the text.
     pub fn kind(&self) -> ErrorKind {
         match self.0 {
-            Detail::ShortSlice { .. } => ErrorKind::SliceTooShort,
-            Detail::Refused(Refusal { cause, .. }) => match cause {
+            ErrorDetail::ShortSlice { .. } => ErrorKind::SliceTooShort,
+            ErrorDetail::Refused(Refusal { cause, .. }) => match cause {
                 Cause::NoSuchIndex { .. }
                 | Cause::NoSuchRange { .. }
                 | Cause::WrongLength { .. }
@@ -133,15 +177,17 @@ impl Error {
                 Cause::OneWay(_) => ErrorKind::Unsupported,
             },
             #[cfg(feature = "std")]
-            Detail::Message(kind, _) => kind,
+            ErrorDetail::Message(kind, _) => kind,
         }
     }
 
     #[cfg(feature = "std")]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<std::string::String>) -> Error {
-        Error(Detail::Message(kind, message.into()))
+        Error(ErrorDetail::Message(kind, message.into()))
     }
 
+    /// Converts an error of the shader readers. Their cures can name either a derive's options or
+    /// the library's methods, and this picks the methods.
     #[cfg(feature = "std")]
     pub(crate) fn of_fault(fault: impl core::borrow::Borrow<ubo_reflect::Fault>) -> Error {
         use ubo_reflect::{Cures, FaultKind};
@@ -156,11 +202,12 @@ impl Error {
 
     #[inline]
     pub(crate) fn short_slice(block: &Type, needed: usize, len: usize) -> Error {
-        Error(Detail::ShortSlice { block: block.name(), needed, len })
+        Error(ErrorDetail::ShortSlice { block: block.name(), needed, len })
     }
 }
 
-/// The value, for a method that has no `Result` and panics with the error's text.
+/// Unwraps `outcome` for a public method that returns no `Result`. The panic shows the error's
+/// text, at the line of the user's call.
 #[inline]
 #[track_caller]
 pub(crate) fn or_panic<T>(outcome: Result<T, Error>) -> T {
@@ -173,13 +220,13 @@ pub(crate) fn or_panic<T>(outcome: Result<T, Error>) -> T {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Detail::ShortSlice { block, needed, len } => write!(
+            ErrorDetail::ShortSlice { block, needed, len } => write!(
                 f,
                 "block `{block}` takes {needed} bytes, but the slice has {len}: pass a longer one"
             ),
-            Detail::Refused(refusal) => refusal.fmt(f),
+            ErrorDetail::Refused(refusal) => refusal.fmt(f),
             #[cfg(feature = "std")]
-            Detail::Message(_, message) => f.write_str(message),
+            ErrorDetail::Message(_, message) => f.write_str(message),
         }
     }
 }

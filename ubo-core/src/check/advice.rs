@@ -1,13 +1,19 @@
 //! Traits that only choose the message for a field that has no GLSL type.
 //!
-//! The derive guesses the mistake from how the type is written, and asks the matching trait for the
-//! field's marker. Each gives back the marker that it got, for any type that can be packed. So a
-//! wrong guess, such as for a user's own `Option`, costs nothing. They are not on the field's type,
-//! or the compiler would show `Pack`'s message.
+//! Such a field fails the bound `Pack`, whose one message has to suit every mistake. To say more,
+//! the derive guesses the mistake from how the type is written, and asks the matching trait here
+//! for the field's marker (the type that says how a field is packed, see `describe`). So a `usize`
+//! goes through `PointerSized`, and an `Option<f32>` through `Optional`.
+//!
+//! For any type that can be packed, each trait gives back the marker that it got as `Written`. So a
+//! wrong guess, such as for a user's own type named `Option`, costs nothing. The traits are
+//! implemented for `()`, because for a bound on the field's type the compiler would show the
+//! message of `Pack`.
 
 use crate::describe::{Array, ElementMarker, Narrow, Natural, RunTime};
 use crate::pack::{IsArray, Pack};
 
+/// Declares one trait for each `Name: "label", "note", ...;`.
 macro_rules! advice {
     ($($name:ident: $label:literal, $($note:literal),+;)+) => {$(
         #[diagnostic::on_unimplemented(
@@ -61,7 +67,7 @@ advice! {
     note = "or convert it with `AsGlsl` or `#[ubo(via = u32)]`, or leave it out with `#[ubo(skip)]`"
 )]
 pub trait Last<Written>: Pack<<Self as Last<Written>>::As> {
-    /// `Written`, or its run-time form.
+    /// The marker `Written`, or for a slice, the `RunTime` marker with the same elements.
     type As;
 }
 
@@ -83,6 +89,8 @@ where
     type As = Array<As>;
 }
 
+/// Implements `Last` for the types that point to their elements. Each of the `slices` becomes a
+/// run-time array, and each of the `arrays` keeps its constant length.
 macro_rules! last {
     (slices: $($slice:ty),+; arrays: $($pointer:ty),+) => {
         $(

@@ -1,4 +1,11 @@
-//! A derived struct and a shader's block, as the macros hand them to constants.
+//! The input of the checks of a packed struct that names a shader.
+//!
+//! The derive reads the shader, and writes each block that it found as a constant `Comparison`. The
+//! shader's side of that is an outline: the block as flat tables that a `const fn` can walk.
+//! `ShaderMember` is a view of one member in those tables. It gives the member's type and text, and
+//! pairs the members of a nested struct with fields, by name.
+//!
+//! A SPIR-V module may have been stripped of its names. Such members are called nameless.
 
 use ubo_layout::{Basic, Column, Form, Language, Member, Node, Outline, same_text};
 
@@ -6,10 +13,11 @@ use super::bytes::ByteComparison;
 
 /// A struct that ubo packs, and the shader's block that it should match.
 pub struct Comparison {
-    /// Both sides. It has no packing if offsets come from a driver or from the shader, and then
-    /// neither they nor the major axis are compared.
+    /// The struct and the block. This has no `packing` if the offsets come from a driver or from
+    /// the shader, and then neither offsets nor matrices' major axes are compared.
     pub bytes: ByteComparison<'static>,
-    /// For each field, the node of its member if it has one.
+    /// For each of the struct's own fields, the index in the outline of its member, if it has one.
+    /// The derive has paired these by name.
     pub partners: &'static [Option<usize>],
     pub language: Language,
     /// Whether fields must have the order of their members.
@@ -24,25 +32,28 @@ impl Comparison {
         self.bytes.packing.is_some() && !self.bytes.rust.has_open_lists()
     }
 
-    /// Whether nameless members are compared by their bytes. Otherwise they are matched in order.
+    /// Whether nameless members are left to the comparison by bytes. Otherwise they are paired with
+    /// fields in order.
     pub(super) const fn goes_by_bytes(&self) -> bool {
         self.holds_nameless && self.has_offsets()
     }
 
+    /// The member at this index of the outline.
     pub(super) const fn member(&self, index: usize) -> ShaderMember<'_> {
         ShaderMember { outline: &self.bytes.outline, index }
     }
 }
 
-/// A node of the outline that is a member.
+/// A member of the shader, or the element of one that is an array.
 #[derive(Clone, Copy)]
 pub(super) struct ShaderMember<'a> {
     outline: &'a Outline<'a>,
     index: usize,
 }
 
-/// The index of the first of `$len` items for which `$test` holds. It tries `$likely` first, so
-/// that structs that agree are compared in linear time.
+/// An index below `$len` for which `$test` holds, if there is one. The search starts at `$likely`
+/// and wraps around, so two structs of the same order are compared in linear time. This is a macro
+/// because a `const fn` cannot call a closure.
 macro_rules! position {
     ($len:expr, $likely:expr, |$index:ident| $test:expr) => {{
         let (mut step, mut found) = (0, None);
@@ -55,6 +66,7 @@ macro_rules! position {
 }
 
 impl<'a> ShaderMember<'a> {
+    /// One piece of the text that the outline has for this member.
     pub const fn says(&self, column: Column) -> &'a str {
         self.outline.says(self.index, column)
     }
@@ -67,6 +79,7 @@ impl<'a> ShaderMember<'a> {
         self.outline.nodes[self.index].form
     }
 
+    /// Another node of the same outline.
     pub const fn at(&self, index: usize) -> ShaderMember<'a> {
         ShaderMember { index, ..*self }
     }
@@ -85,6 +98,8 @@ impl<'a> ShaderMember<'a> {
         if let Form::Basic(basic, _) = self.innermost() { Some(basic) } else { None }
     }
 
+    /// Whether the type under all array levels is a row-major matrix, whose columns' scalars are
+    /// not adjacent.
     pub const fn is_row_major(&self) -> bool {
         let Form::Basic(basic, (_, scalar_stride)) = self.innermost() else { return false };
         scalar_stride != basic.scalar.size()
@@ -95,7 +110,7 @@ impl<'a> ShaderMember<'a> {
         if let Form::Struct { len, .. } = self.innermost() { len } else { 0 }
     }
 
-    /// One of those members.
+    /// Member number `index` of the struct under all array levels.
     pub const fn member(&self, index: usize) -> ShaderMember<'a> {
         let Form::Struct { first, .. } = self.innermost() else {
             panic!("only a struct has members")
@@ -103,21 +118,28 @@ impl<'a> ShaderMember<'a> {
         self.at(first + index)
     }
 
-    /// Whether one of those members is nameless.
+    /// Whether that struct has a nameless member of its own. Deeper ones do not count.
     pub const fn holds_nameless(&self) -> bool {
         position!(self.len(), 0, |index| self.member(index).is_nameless()).is_some()
     }
 
-    /// The member for field `index`. A plain name does not count if a field has the exact one.
+    /// The number of the member for `fields[index]`. A nameless member goes with the field of its
+    /// own number.
+    ///
+    /// A shader composer may have changed a member's name, and the one that its author wrote is
+    /// then its plain name. A field may have either, but the plain name does not count if another
+    /// field has the exact one.
     pub const fn find_member(&self, fields: &[Member], index: usize) -> Option<usize> {
         let (len, name) = (self.len(), fields[index].name);
         if index < len && self.member(index).is_nameless() {
             return Some(index);
         }
+
         let exact = position!(len, index, |at| same_text(self.member(at).says(Column::Name), name));
         if exact.is_some() {
             return exact;
         }
+
         match position!(len, index, |at| same_text(self.member(at).says(Column::PlainName), name)) {
             Some(found)
                 if find_named(fields, self.member(found).says(Column::Name), 0).is_none() =>
@@ -128,7 +150,7 @@ impl<'a> ShaderMember<'a> {
         }
     }
 
-    /// The field for member `index`.
+    /// The number of the field for member number `index`. This is the inverse of `find_member`.
     pub const fn find_field(&self, fields: &[Member], index: usize) -> Option<usize> {
         let member = self.member(index);
         match member.says(Column::Name) {
@@ -147,6 +169,7 @@ impl<'a> ShaderMember<'a> {
     }
 }
 
+/// The number of the field that has this `name` in the shader. The search starts at `likely`.
 const fn find_named(fields: &[Member], name: &str, likely: usize) -> Option<usize> {
     position!(fields.len(), likely, |index| same_text(fields[index].name, name))
 }

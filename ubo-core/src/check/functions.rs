@@ -1,11 +1,17 @@
-//! Gives a `with` function that takes its field by value one error, which offers a closure.
+//! Gives one clear error for a `with` function that takes its field by value.
 //!
-//! The derive calls `(&&&Function::new(&function)).pick().of(&function)`. Method lookup takes the
-//! first of the three traits that holds, since each is for one `&` fewer.
+//! `with` passes a reference, so `with = Color::to_array` is wrong if that method takes `self`. The
+//! error here offers the closure to write instead.
+//!
+//! The derive calls
+//! `(&&&Function::new(&function)).__ubo_pick().of(&function)`. Three traits have a method `__ubo_pick`, and each is implemented for one `&`
+//! fewer than the one before. Method lookup removes one `&` at a time, so it takes the first trait
+//! whose bounds hold: `TakesReference`, `TakesValue` or `TakesOther`. The first and the last hand
+//! the function back unchanged.
 
 use core::marker::PhantomData;
 
-/// `F` is meant to convert a `T`.
+/// Stands for a function of type `F` that is meant to convert a field of type `T`.
 pub struct Function<T, F>(PhantomData<(T, F)>);
 
 impl<T, F> Function<T, F> {
@@ -15,6 +21,7 @@ impl<T, F> Function<T, F> {
     }
 }
 
+/// The first choice: the function takes a reference, as it should.
 pub trait TakesReference<U: ?Sized, R> {
     #[inline(always)]
     fn __ubo_pick(&self) -> AsItIs {
@@ -27,6 +34,7 @@ impl<'a, T, U: ?Sized + 'a, R, F: FnOnce(&'a U) -> R> TakesReference<&'a U, R>
 {
 }
 
+/// The second choice: the function takes the field by value, which is refused.
 pub trait TakesValue<T, R> {
     fn __ubo_pick(&self) -> Refused<T, R> {
         Refused(PhantomData)
@@ -35,7 +43,7 @@ pub trait TakesValue<T, R> {
 
 impl<T, R, F: FnOnce(T) -> R> TakesValue<T, R> for &Function<T, F> {}
 
-/// The compiler has the better words for any other mistake.
+/// The last choice, for any other mistake. The compiler's own error describes those better.
 pub trait TakesOther {
     #[inline(always)]
     fn __ubo_pick(&self) -> AsItIs {
@@ -45,6 +53,7 @@ pub trait TakesOther {
 
 impl<T, F> TakesOther for Function<T, F> {}
 
+/// Lets a function through unchanged.
 pub struct AsItIs;
 
 impl AsItIs {
@@ -54,6 +63,8 @@ impl AsItIs {
     }
 }
 
+/// Fails on the bound `ByReference`. Its method still has the return type that the derive expects,
+/// so that no second error follows.
 pub struct Refused<T, R>(PhantomData<(T, R)>);
 
 impl<T, R> Refused<T, R> {
@@ -62,6 +73,7 @@ impl<T, R> Refused<T, R> {
     }
 }
 
+/// Nothing implements this trait. It exists for its message.
 #[diagnostic::on_unimplemented(
     message = "this function takes `{T}` by value, but `with` passes a reference",
     label = "takes `self`, or another value",

@@ -1,24 +1,32 @@
-//! Finds a padding field that was left over from a struct that was padded by hand. If it gets a gap
-//! before it, it fills no gap, and only moves the fields after it.
+//! Finds a padding field that is left over from a struct that was once padded by hand.
+//!
+//! ubo adds all padding itself. A field such as `_pad` does no harm while it fills a gap that the
+//! layout has anyway. But if the layout puts a gap before it, it fills none, and only moves the
+//! fields after it. In `{ a: f32, _pad: [f32; 3], b: [f32; 4] }` the padding is a `vec3`, so it
+//! starts at 16 and not at 4, and pushes `b` from 16 to 32. The functions here make that a compile
+//! error.
 
 use ubo_layout::{Member, Rules, Text, Type};
 
-/// Fails if member `index` of the struct `ty` is a padding field with a gap before it.
+/// Fails if field number `index` of the struct `ty` is named like padding, and `rules` leave a gap
+/// before it.
 #[track_caller]
 pub const fn check_padding(ty: &Type, index: usize, rules: Rules) {
     let members = ty.members();
     if !members[index].is_padding {
         return;
     }
+
     let mut placer = rules.placer();
     let mut before = members.split_at(index).0;
     while let [member, rest @ ..] = before {
         placer.next(member);
         before = rest;
     }
-    let end = placer.end;
+    let previous_end = placer.previous_end;
     let offset = placer.next(&members[index]);
-    if offset != end {
+
+    if offset != previous_end {
         let Member { name, rust_name, .. } = members[index];
         let mut text = Text::new();
         text.push(&[
@@ -28,7 +36,7 @@ pub const fn check_padding(ty: &Type, index: usize, rules: Rules) {
             ty.name(),
             "` is named like padding, but it starts at ",
         ]);
-        text.number(offset).push(&[" and not at "]).number(end).push(&[
+        text.number(offset).push(&[" and not at "]).number(previous_end).push(&[
             ", so it moves what follows it: remove it, since ubo adds all padding. If the shader \
              has this member, say so with `#[ubo(rename = \"",
             name,
@@ -38,7 +46,8 @@ pub const fn check_padding(ty: &Type, index: usize, rules: Rules) {
     }
 }
 
-/// Checks the padding fields of the structs inside `ty`. Only a block knows their rules.
+/// Checks the padding fields of all structs that are nested in `ty`. A nested struct cannot check
+/// itself, since its rules come from the block that holds it.
 #[track_caller]
 pub const fn check_inner_padding(ty: &Type, rules: Rules) {
     let mut members = if ty.has_padding_fields() { ty.members() } else { &[] };

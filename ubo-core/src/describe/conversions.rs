@@ -1,7 +1,14 @@
-//! What `via` and `with` ask of a field.
+//! The conversions that the options `via` and `with` need.
+//!
+//! A field of type `T` with `#[ubo(via = R)]` is packed as an `R`. `StandsFor` converts both ways,
+//! through `Into` and `TryInto`. `MadeFrom` converts one way only, for a `write_only` struct. Both
+//! add nothing to the standard traits but an error message that names the cure. `Convert` carries
+//! the function that `with` gives.
 
-// The next two traits are not on the field's type, or the compiler would show `Pack`'s message.
+// The next two traits are implemented for `R` and not for the field's type. If a bound on the
+// field's type failed, the compiler would show the message of `Pack` in place of these.
 
+/// A type that a field of type `T` is converted to for writing, and back from for reading.
 #[diagnostic::on_unimplemented(
     message = "`{T}` does not convert to and from `{Self}`",
     label = "`via` needs conversions both ways",
@@ -11,6 +18,7 @@
 )]
 pub trait StandsFor<T>: Sized {
     fn from_field(value: &T) -> Self;
+    /// Converts a value that was read. It is `None` if `T` has no such value.
     fn into_field(self) -> Option<T>;
 }
 
@@ -27,6 +35,7 @@ impl<T: Clone + Into<R>, R: TryInto<T>> StandsFor<T> for R {
     }
 }
 
+/// A type that a field of type `T` is converted to for writing, and never back from.
 #[diagnostic::on_unimplemented(
     message = "`{T}` does not convert to `{Self}`",
     label = "`via` needs a conversion",
@@ -45,7 +54,8 @@ impl<T: Clone + Into<R>, R> MadeFrom<T> for R {
     }
 }
 
-/// The `with` function of a struct's field number `FIELD`.
+/// The derive implements this for a struct, to call the `with` function of its field number
+/// `FIELD`.
 pub trait Convert<const FIELD: usize, T, R> {
     fn convert(value: &T) -> R;
 }

@@ -1,5 +1,18 @@
-//! The markers that a field's options select, and the safe traits that they ask of its type. `As`
-//! is always the marker of the next level.
+//! The types and traits with which generated code describes a struct's fields.
+//!
+//! One Rust type can stand for several shader types: a `[f32; 4]` is a `vec4`, but with
+//! `#[ubo(array)]` it is a `float[4]`. So the derive turns each field's options into a *marker*, a
+//! type that is never constructed, and packs the field through `Pack<Marker>`. Markers nest as
+//! types do, and a parameter named `As` is always the marker of the next level in. For example, a
+//! `Vec<f32>` with `#[ubo(max = 8)]` has the marker `List<8, Natural>`.
+//!
+//! This file declares the markers. Nothing in this module is `unsafe`, and `pack` holds the code
+//! that writes bytes.
+//!
+//! - `conversions` and `lists` have the traits that `via`, `with` and `max` ask of a field's type.
+//! - `steps` says which fields and indices a `field!` path may step into.
+//! - `wrappers` has types that bring their own marker.
+//! - `own_bytes` and `probes` describe a struct as it lies in memory, for `MatchesShader`.
 
 #![forbid(unsafe_code)]
 #![allow(missing_docs, reason = "public for generated code only")]
@@ -23,34 +36,42 @@ pub(crate) use steps::InBlock;
 pub use steps::Index;
 pub use wrappers::{GlslArray, Marked};
 
-/// The type alone decides. `REFUSED` is explained in `check/derives.rs`.
+/// A field with no option, whose Rust type alone decides its shader type. `REFUSED` is true only
+/// for a second derive on one struct, as `check/derives.rs` explains.
 pub struct Natural<const REFUSED: bool = false>;
-/// `#[ubo(narrow)]`: as `Natural`, for integers of 8 and 16 bits.
+/// A field with `#[ubo(narrow)]`. It is packed as with `Natural`, but holds integers of 8 or 16
+/// bits.
 pub struct Narrow;
-/// The outermost level is an array, whatever its length.
+/// The outermost level of the field is an array in the shader, even at a length that would
+/// otherwise make it a vector or a matrix.
 pub struct Array<As>(PhantomData<As>);
-/// `#[ubo(max = MAX)]`.
+/// A field with `#[ubo(max = MAX)]`: a list of any length up to `MAX`, in an array of `MAX`
+/// elements.
 pub struct List<const MAX: usize, As>(PhantomData<As>);
-/// `#[ubo(max = MAX)]` on a reference.
+/// A `List` that is a reference, and so cannot be read back.
 pub struct BorrowedList<const MAX: usize, As>(PhantomData<As>);
-/// `#[ubo(max = MAX)]` where nothing is read, so that the list needs no `FromIterator`.
+/// A `List` that is never read back, and so needs no `FromIterator`.
 pub struct WriteOnlyList<const MAX: usize, As>(PhantomData<As>);
-/// The slice that ends a storage block.
+/// The slice or `Vec` that ends a storage block, whose length is chosen at run time.
 pub struct RunTime<As>(PhantomData<As>);
-/// `#[ubo(len_of = ...)]`.
+/// A field with `#[ubo(len_of = list)]`, which is written as the length of that list.
 pub struct LenOf;
-/// `#[ubo(via = R)]`.
+/// A field with `#[ubo(via = R)]`, which is converted to an `R` and packed as that.
 pub struct Via<R, As>(PhantomData<(R, As)>);
-/// `#[ubo(via = R)]` in a `write_only` struct.
+/// A `Via` in a `write_only` struct, which needs no conversion back from `R`.
 pub struct WriteOnlyVia<R, As>(PhantomData<(R, As)>);
-/// `#[ubo(via = R, with = ...)]` on field number `FIELD` of the struct `S`, which has the function.
+/// A field with `#[ubo(via = R, with = function)]`. A type cannot hold the function, so the marker
+/// names field number `FIELD` of the struct `S`, whose impl of [`Convert`] calls it.
 pub struct With<S, const FIELD: usize, R, As>(PhantomData<(S, R, As)>);
-/// A block that GLSL could not declare as a struct, so that it is never a member.
+/// The marker of a block that GLSL could not declare as a struct. No field has this marker, so such
+/// a block can never be a member of another. `REFUSED` is as in [`Natural`].
 pub struct BlockOnly<const REFUSED: bool = false>;
-/// `#[ubo(skip)]`. Nothing is packed this way; it gives `field!` an error to show.
+/// A field with `#[ubo(skip)]`. Nothing is packed this way: the marker only gives `field!` an error
+/// to show.
 pub struct Skipped;
 
-/// The markers of an array's elements. It keeps a run-time array from being nested.
+/// The markers that an array's elements may have. `RunTime` is not among them, which keeps a
+/// run-time array from being nested in another array.
 pub trait ElementMarker {}
 impl ElementMarker for Natural {}
 impl ElementMarker for Narrow {}

@@ -1,19 +1,30 @@
-//! Which steps `field!` may take. The kernel checks each against the descriptions.
+//! The steps that a `field!` path may take, as traits.
+//!
+//! `field!(Scene, lights[2].color)` steps into a field, an element and a field again. Each step has
+//! to know the Rust type and the marker of what it reaches. `InBlock` gives the marker for a field,
+//! and `Index` gives both for an element. A step that makes no sense, such as into a skipped field,
+//! has no impl, and fails with the message here.
+//!
+//! These traits are safe to implement, since `pack` checks each step against the types'
+//! descriptions before it touches memory.
 
 use super::{
     Array, BorrowedList, ElementOf, GlslArray, IsList, List, Narrow, Natural, RunTime, Via, With,
     WriteOnlyList, WriteOnlyVia,
 };
 
+/// The marker of a field that a path may name. `Skipped` is not one.
 #[diagnostic::on_unimplemented(
     message = "this field is not in the block",
     label = "skipped",
     note = "remove its `#[ubo(skip)]`, or name another field"
 )]
 pub trait InBlock {
+    /// The marker itself.
     type As;
 }
 
+/// Implements `InBlock` for each marker. The brackets hold the impl's generic parameters.
 macro_rules! in_block {
     ($([$($parameter:tt)*] $marker:ty),+ $(,)?) => {$(
         #[diagnostic::do_not_recommend]
@@ -36,6 +47,7 @@ in_block! {
     [S, const FIELD: usize, R, As] With<S, FIELD, R, As>,
 }
 
+/// A container that a path may index, if it is packed with the marker `As`.
 #[diagnostic::on_unimplemented(
     message = "`field!` cannot index `{Self}`",
     label = "set as a whole",
@@ -44,9 +56,11 @@ in_block! {
 )]
 pub trait Index<As> {
     type Element;
+    /// The marker of an element.
     type As;
 }
 
+/// Implements `Index`. A line reads `[parameters] container, marker => element, its marker`.
 macro_rules! index {
     ($(
         [$($parameter:tt)*] $container:ty, $marker:ty => $element:ty, $inner:ty

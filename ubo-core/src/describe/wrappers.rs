@@ -1,4 +1,8 @@
-//! Types that carry a marker, where there is no field to put an option on.
+//! Wrappers that say how their content is packed.
+//!
+//! An option such as `#[ubo(array)]` needs a field to stand on, and the `Repr` of an `AsGlsl` type
+//! has none. These wrappers put that choice into the type instead. Each has exactly the memory of
+//! what it wraps.
 
 use core::marker::PhantomData;
 
@@ -14,11 +18,16 @@ use core::marker::PhantomData;
 ///
 /// impl<const N: usize> AsGlsl for Kernel<N> {
 ///     type Repr = GlslArray<f32, N>;
-///     fn to_glsl(&self) -> Self::Repr { GlslArray(self.0) }
+///
+///     fn to_glsl(&self) -> Self::Repr {
+///         GlslArray(self.0)
+///     }
 /// }
 ///
 /// #[derive(UniformBlock)]
-/// struct Blur { taps: Kernel<4> } // float taps[4];
+/// struct Blur {
+///     taps: Kernel<4>, // float taps[4];
+/// }
 ///
 /// assert_eq!(Blur::STD140_SIZE, 64);
 /// ```
@@ -32,6 +41,7 @@ impl<T: Default, const N: usize> Default for GlslArray<T, N> {
     }
 }
 
-/// A `T` that is packed as `As` says: the `Repr` of a newtype that `GlslArray` cannot describe.
+/// A `T` that is packed with the marker `As`. `#[derive(AsGlsl)]` uses it as the `Repr` of a
+/// newtype whose field needs a marker that `GlslArray` cannot stand for.
 #[repr(transparent)]
 pub struct Marked<T, As>(pub T, pub PhantomData<As>);
