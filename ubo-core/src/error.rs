@@ -100,53 +100,27 @@ pub(crate) struct Refusal {
 #[derive(Clone, Copy)]
 pub(crate) enum Cause {
     /// A `field!` path has an index that is past the end of an array of `len` elements.
-    NoSuchIndex {
-        index: usize,
-        len: usize,
-    },
+    NoSuchIndex { index: usize, len: usize },
     /// A `field!` path ends in a range that does not lie within an array of `len` elements.
-    NoSuchRange {
-        start: usize,
-        end: usize,
-        len: usize,
-    },
+    NoSuchRange { start: usize, end: usize, len: usize },
     /// A `field!` path has more steps than fit in the integer that records them.
     PathTooDeep,
     /// A value of `given` elements was to be written into a part of `needed` elements.
-    WrongLength {
-        given: usize,
-        needed: usize,
-    },
+    WrongLength { given: usize, needed: usize },
     /// A list has more elements than its `#[ubo(max = ...)]` allows.
-    ListTooLong {
-        len: usize,
-        max: usize,
-    },
+    ListTooLong { len: usize, max: usize },
     /// A list with `max = _` has more elements than the shader's array, whose length is `max`.
-    LongerThanShader {
-        len: usize,
-        max: usize,
-    },
+    LongerThanShader { len: usize, max: usize },
     /// A list had one length when it was measured, and another when it was written.
     ListChanged,
     /// An allocation of this size failed.
-    OutOfMemory {
-        bytes: usize,
-    },
+    OutOfMemory { bytes: usize },
     /// The caller wants to set a list's count to a number that is not from 0 to `max`.
-    CountTooHigh {
-        count: i32,
-        max: usize,
-    },
+    CountTooHigh { count: i32, max: usize },
     /// A list's count was read from a block's bytes, and is not from 0 to `max`.
-    BadCount {
-        count: i32,
-        max: usize,
-    },
+    BadCount { count: i32, max: usize },
     /// A value was read from a block's bytes, and the conversion to `type_name` refused it.
-    Rejected {
-        type_name: &'static str,
-    },
+    Rejected { type_name: &'static str },
     /// The field can be written, but not read. The text says why, as in "it is borrowed".
     OneWay(&'static str),
 }
@@ -159,8 +133,8 @@ impl Refusal {
 }
 
 impl Error {
-    /// Which kind of error this is. The text of an error may change between releases, so match on
-    /// this and not on the text.
+    /// Which kind of error this is, for a program that handles some kinds in its own way. [`Error`]
+    /// has an example.
     pub fn kind(&self) -> ErrorKind {
         match self.0 {
             ErrorDetail::ShortSlice { .. } => ErrorKind::SliceTooShort,

@@ -40,7 +40,8 @@ impl Comparison {
         let has_same_shape = self.same_shape(rust.ty, member);
         // A module with no names may also group its members in another way. The comparison by bytes
         // judges such members.
-        if self.goes_by_bytes() && (member.is_nameless() || !has_same_shape && member.holds_nameless())
+        if self.goes_by_bytes()
+            && (member.is_nameless() || !has_same_shape && member.holds_nameless())
         {
             return None;
         }
@@ -179,7 +180,6 @@ impl Comparison {
         }
         text
     }
-
 }
 
 /// The error for a field that the shader's struct `holder` has no member for. It lists the members
@@ -200,4 +200,3 @@ const fn no_member(field: &Member, holder: ShaderMember, path: &Text) -> Text {
     text.push(&["add it there, or `rename` or `skip` the field"]);
     text
 }
-

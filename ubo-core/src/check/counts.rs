@@ -26,7 +26,6 @@ impl Comparison {
         }
         None
     }
-
 }
 
 /// The error if `field` is a list that `has_count` and is longer than `member`, or if the same goes
@@ -59,4 +58,3 @@ const fn shortened(field: &Member, member: ShaderMember, has_count: bool) -> Opt
     }
     None
 }
-

@@ -1,13 +1,16 @@
 //! Gives one clear error for a `with` function that takes its field by value.
 //!
 //! `with` passes a reference, so `with = Color::to_array` is wrong if that method takes `self`. The
-//! error here offers the closure to write instead.
+//! error here offers the closure to write instead. The derive calls
 //!
-//! The derive calls
-//! `(&&&Function::new(&function)).__ubo_pick().of(&function)`. Three traits have a method `__ubo_pick`, and each is implemented for one `&`
-//! fewer than the one before. Method lookup removes one `&` at a time, so it takes the first trait
-//! whose bounds hold: `TakesReference`, `TakesValue` or `TakesOther`. The first and the last hand
-//! the function back unchanged.
+//! ```text
+//! (&&&Function::new(&function)).__ubo_pick().of(&function)
+//! ```
+//!
+//! Three traits have a method `__ubo_pick`, and each is implemented for one `&` fewer than the one
+//! before. Method lookup removes one `&` at a time, so it takes the first trait whose bounds hold:
+//! `TakesReference`, `TakesValue` or `TakesOther`. The first and the last hand the function back
+//! unchanged.
 
 use core::marker::PhantomData;
 

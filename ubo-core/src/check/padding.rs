@@ -23,7 +23,7 @@ pub const fn check_padding(ty: &Type, index: usize, rules: Rules) {
         placer.next(member);
         before = rest;
     }
-    let previous_end = placer.previous_end;
+    let previous_end = placer.end;
     let offset = placer.next(&members[index]);
 
     if offset != previous_end {

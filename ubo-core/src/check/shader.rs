@@ -7,7 +7,6 @@
 //! Names and types are compared by `by_name`, one field at a time, so that each mistake is an error
 //! at its own field. Offsets are compared by `bytes`, for the struct as a whole.
 
-
 use super::bytes::{ByteComparison, Difference, SwapSlot};
 use super::comparison::Comparison;
 
@@ -95,12 +94,4 @@ impl Comparison {
             difference => difference,
         }
     }
-
-
-
-
-
-
 }
-
-

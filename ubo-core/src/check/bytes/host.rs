@@ -1,51 +1,67 @@
-//! The Rust side of a comparison by bytes: a value in its own memory, or as some rules pack it.
+//! The host side of a comparison by bytes: the Rust struct, and where each thing inside it lies.
+//!
+//! A `HostValue` is the struct, or a field or an element at any depth, with its range of bytes in
+//! the block. Its methods step inwards, to fields, to elements, or to whatever holds a given
+//! offset.
+//!
+//! The offsets come from one of two sources. For `MatchesShader` they are those of the struct's own
+//! memory. For a struct that ubo packs, they are those that a layout's `Rules` give it. The rest of
+//! the comparison seldom needs to know which.
 
 use ubo_layout::{
     Basic, Kind, Length, Member, Origin, OwnField, Placer, Rules, Scalar, Shape, Type, Word,
     round_up, spelling,
 };
 
-use super::shader::Rows;
+use super::shader::{NO_NAME, RowSpacing};
 
 /// The struct, or a field or an element inside it. Offsets count from the start of the block.
 #[derive(Clone, Copy)]
-pub(super) struct Value {
+pub(super) struct HostValue {
     pub ty: &'static Type,
     pub start: usize,
+    /// The offset after the value's last byte.
     pub end: usize,
-    /// The innermost field that is this value or holds it. The struct itself has none.
+    /// The innermost field that is this value or holds it. The checked struct itself has none.
     pub field: Option<&'static Member>,
-    /// How many fields and elements lead here.
+    /// How many steps, into fields and into elements, lead here from the checked struct.
     pub depth: usize,
-    /// The flags of `OwnField`. An element has only those that reach inside a field.
+    /// The field's flags, which are constants of `OwnField`. An element inherits only
+    /// `STRUCT_ALLOWS_INACTIVE`.
     flags: u8,
     /// The rules that pack the value. With `None`, its bytes are its own memory.
     rules: Option<Rules>,
 }
 
-/// The fields of one struct that are yet to come.
+/// An iterator over the fields of one struct.
 #[derive(Clone, Copy)]
-pub(super) struct Fields {
-    holder: Value,
+pub(super) struct HostFields {
+    holder: HostValue,
+    /// The fields that are yet to come.
     pub rest: &'static [Member],
-    placing: Placing,
+    placing: FieldPlacing,
 }
 
+/// How `HostFields` gives each field its offset.
 #[derive(Clone, Copy)]
-enum Placing {
-    /// Where they are in memory.
+enum FieldPlacing {
+    /// The fields lie where they do in the struct's memory.
     Own,
+    /// The fields lie where these rules pack them.
     Packed(Rules, Placer),
-    /// Where `#[repr(C)]` would put them after this offset.
+    /// The fields lie where `#[repr(C)]` would put them if the one before ended at this offset.
+    /// This lets a cure be tried out before it is offered.
     After(usize),
 }
 
-/// How many elements stand for those of a packed run-time array. This number has many divisors, so
-/// the array ends where an element of the shader does, however the two sides group their scalars.
+/// How many elements a packed tail (the run-time array that ends a storage block) is taken to have.
+/// 5040 is 7!, which has many divisors. So the array ends where an element of the shader does,
+/// however the two sides group their scalars.
 const TAIL_LEN: usize = 5040;
 
-impl Value {
-    pub const fn root(ty: &'static Type, rules: Option<Rules>, allow_inactive: bool) -> Value {
+impl HostValue {
+    /// The checked type itself, at offset 0.
+    pub const fn root(ty: &'static Type, rules: Option<Rules>, allow_inactive: bool) -> HostValue {
         let end = match (rules, ty.members()) {
             (None, _) => ty.memory.size,
             (Some(rules), [.., last]) if ty.has_tail() => {
@@ -54,24 +70,26 @@ impl Value {
             (Some(rules), _) => rules.buffer_size(ty),
         };
         let flags = if allow_inactive { OwnField::STRUCT_ALLOWS_INACTIVE } else { 0 };
-        Value { ty, start: 0, end, field: None, depth: 0, flags, rules }
+        HostValue { ty, start: 0, end, field: None, depth: 0, flags, rules }
     }
 
-    pub const fn moved_to(mut self, start: usize) -> Value {
+    /// The same value, as if it started at `start`.
+    pub const fn moved_to(mut self, start: usize) -> HostValue {
         self.end = start.saturating_add(self.end - self.start);
         self.start = start;
         self
     }
 
-    pub const fn ending_at(self, end: usize) -> Value {
-        Value { end, ..self }
+    /// The same value, as if it were cut or stretched to `end`.
+    pub const fn ending_at(self, end: usize) -> HostValue {
+        HostValue { end, ..self }
     }
 
     pub const fn size(&self) -> usize {
         self.end - self.start
     }
 
-    /// The bytes between two of this struct in an array.
+    /// The bytes from one element to the next in an array of this struct.
     pub const fn stride(&self) -> usize {
         if let Some(rules) = self.rules { rules.stride(self.ty) } else { self.size() }
     }
@@ -80,23 +98,25 @@ impl Value {
         self.rules.is_some()
     }
 
-    pub const fn fields(&self) -> Fields {
+    /// The fields of this value. It has none unless it is a struct.
+    pub const fn fields(&self) -> HostFields {
         let placing = match self.rules {
-            Some(rules) => Placing::Packed(rules, rules.placer()),
-            None => Placing::Own,
+            Some(rules) => FieldPlacing::Packed(rules, rules.placer()),
+            None => FieldPlacing::Own,
         };
-        Fields { holder: *self, rest: self.ty.members(), placing }
+        HostFields { holder: *self, rest: self.ty.members(), placing }
     }
 
     /// The field `member` of this struct, which takes `size` bytes from `start` on.
-    pub const fn field(&self, member: &'static Member, start: usize, size: usize) -> Value {
+    pub const fn field(&self, member: &'static Member, start: usize, size: usize) -> HostValue {
         let own = match member.own {
             Some(own) => own.flags,
-            // A module with no names may have dropped the member of a packed padding field.
+            // A packed field that is named like padding may lack a member, since a module with no
+            // names may have dropped that.
             None if member.is_padding => OwnField::ALLOWS_INACTIVE,
             None => 0,
         };
-        Value {
+        HostValue {
             ty: member.ty,
             start,
             end: start.saturating_add(size),
@@ -108,28 +128,29 @@ impl Value {
     }
 
     /// The first element, the number of elements and their stride, if this is an array.
-    pub const fn as_array(&self) -> Option<(Value, usize, usize)> {
+    pub const fn as_array(&self) -> Option<(HostValue, usize, usize)> {
         let Kind::Array(ty, len) = self.ty.kind else { return None };
         let (size, stride) = match self.rules {
             Some(rules) => (rules.extent(ty).size, rules.stride(ty)),
             None => (ty.memory.size, ty.memory.size),
         };
         let len = if let Length::Exactly(len) | Length::UpTo(len) = len { len } else { TAIL_LEN };
+
         let (end, depth) = (self.start + size, self.depth + 1);
         let flags = self.flags & OwnField::STRUCT_ALLOWS_INACTIVE;
-        Some((Value { ty, end, depth, flags, ..*self }, len, stride))
+        Some((HostValue { ty, end, depth, flags, ..*self }, len, stride))
     }
 
     /// The first element under all array levels.
-    pub const fn innermost(mut self) -> Value {
+    pub const fn innermost(mut self) -> HostValue {
         while let Some((element, ..)) = self.as_array() {
             self = element;
         }
         self
     }
 
-    /// The field or the element that holds the byte at `offset`.
-    pub const fn inner_at(&self, offset: usize) -> Option<Value> {
+    /// The field or the element, one level in, that holds the byte at `offset`.
+    pub const fn inner_at(&self, offset: usize) -> Option<HostValue> {
         if offset < self.start || offset >= self.end {
             return None;
         }
@@ -145,31 +166,36 @@ impl Value {
         }
     }
 
-    /// The type of the scalars, and where they lie, unless this is a struct or holds arrays. In
-    /// memory an array of scalars is one row. Packed, each of its elements is.
-    pub const fn rows(&self) -> Option<(Scalar, Rows)> {
+    /// The type of this value's scalars, and the rows that they form. It is `None` for a struct,
+    /// and for an array that must be compared element by element.
+    ///
+    /// In a struct's own memory, an array of scalars is one row, because it may stand for a vector.
+    /// A packed array is always compared by its elements.
+    pub const fn rows(&self) -> Option<(Scalar, RowSpacing)> {
         match (self.ty.kind, self.rules) {
             (Kind::Basic(basic), Some(_)) => {
-                Some((basic.scalar, Rows::of(basic, self.strides(basic))))
+                Some((basic.scalar, RowSpacing::of(basic, self.strides(basic))))
             }
             (Kind::Basic(basic @ Basic { columns: 2.., .. }), None) => {
-                Some((basic.scalar, Rows::of(basic, self.strides(basic))))
+                Some((basic.scalar, RowSpacing::of(basic, self.strides(basic))))
             }
-            (Kind::Basic(basic), None) => Some((basic.scalar, Rows::one(basic.rust_size()))),
+            (Kind::Basic(basic), None) => Some((basic.scalar, RowSpacing::one(basic.rust_size()))),
             (
                 Kind::Array(&Type { kind: Kind::Basic(basic @ Basic { rows: 1, .. }), .. }, _),
                 None,
-            ) => Some((basic.scalar, Rows::one(self.end - self.start))),
+            ) => Some((basic.scalar, RowSpacing::one(self.end - self.start))),
             _ => None,
         }
     }
 
-    /// The bytes between the columns of this value, which is `basic`, and between their scalars.
+    /// For this value, whose type is `basic`: the bytes from one column to the next, and from one
+    /// scalar of a column to the next.
     pub const fn strides(&self, basic: Basic) -> (usize, usize) {
         let scalar = basic.scalar.size();
         let has_wide_columns = self.size() == basic.columns as usize * 4 * scalar;
         match (self.rules, self.ty.origin) {
             (Some(rules), _) => Shape::by_rules(basic, rules).strides(basic),
+            // This matrix is stored row by row.
             (None, Origin::Converted) => (scalar, basic.columns as usize * scalar),
             // glam's `Mat3A` and `Affine3A` have a fourth lane, which holds nothing.
             _ if basic.rows == 3 && has_wide_columns => (4 * scalar, scalar),
@@ -181,6 +207,7 @@ impl Value {
         matches!(self.ty.kind, Kind::Struct { .. })
     }
 
+    /// Whether the value has any of the `OwnField` flags in `flag`.
     pub const fn has(&self, flag: u8) -> bool {
         self.flags & flag != 0
     }
@@ -194,26 +221,30 @@ impl Value {
         self.has(OwnField::UNCHECKED)
     }
 
-    /// Whether its name and its options say that this field holds values for the shader.
+    /// Whether this field seems to hold values for the shader: it is not empty, not named like
+    /// padding, and not `unchecked`. `Sides::is_real` has the last word, since a member may have
+    /// the same name.
     pub const fn looks_real(&self) -> bool {
         self.start < self.end && !self.has(OwnField::NAMED_LIKE_PADDING | OwnField::UNCHECKED)
     }
 
-    /// The spelling of the name that the field's member would have, or 0.
+    /// The hash of the field's name, or of its `rename`, without case and underscores. It is
+    /// `NO_NAME` if there is none.
     pub const fn spelling(&self) -> Word {
         match self.field {
             Some(Member { own: Some(own), .. }) => own.spelling,
             Some(member) => spelling(member.name),
-            None => 0,
+            None => NO_NAME,
         }
     }
 
-    /// The table of the words of that name. A packed field has none, since its name must be its
-    /// member's.
+    /// The hashed words of that name, as the derive wrote them: its phrase, its words, and then
+    /// their pairs. A packed field has none, since it must have its member's very name.
     pub const fn words(&self) -> &'static [u8] {
         if let Some(Member { own: Some(own), .. }) = self.field { own.words } else { &[] }
     }
 
+    /// The alignment of the field's Rust type. Only a struct's own memory records it.
     pub const fn alignment(&self) -> usize {
         if let Some(Member { own: Some(own), .. }) = self.field { own.align } else { 1 }
     }
@@ -223,6 +254,7 @@ impl Value {
     }
 }
 
+/// The bytes that `rules` give `ty`, where a run-time array has `TAIL_LEN` elements.
 const fn packed_size(ty: &Type, rules: Rules) -> usize {
     match ty.kind {
         Kind::Array(element, Length::RunTime) => rules.stride(element).saturating_mul(TAIL_LEN),
@@ -230,18 +262,18 @@ const fn packed_size(ty: &Type, rules: Rules) -> usize {
     }
 }
 
-impl Fields {
-    pub const fn next(&mut self) -> Option<Value> {
+impl HostFields {
+    pub const fn next(&mut self) -> Option<HostValue> {
         let [member, rest @ ..] = self.rest else { return None };
         self.rest = rest;
         let (base, size) = (self.holder.start, member.ty.memory.size);
         Some(match &mut self.placing {
-            Placing::Own => self.holder.field(member, base + member.rust_offset, size),
-            Placing::Packed(rules, placer) => {
+            FieldPlacing::Own => self.holder.field(member, base + member.rust_offset, size),
+            FieldPlacing::Packed(rules, placer) => {
                 let size = packed_size(member.ty, rules.inside(member));
                 self.holder.field(member, base + placer.next(member), size)
             }
-            Placing::After(end) => {
+            FieldPlacing::After(end) => {
                 let align = if let Some(own) = member.own { own.align } else { 1 };
                 let start = base + round_up(*end - base, align);
                 *end = start + size;
@@ -250,13 +282,15 @@ impl Fields {
         })
     }
 
-    pub const fn peek(mut self) -> Option<Value> {
+    pub const fn peek(mut self) -> Option<HostValue> {
         self.next()
     }
 
-    /// Without the fields that end at or before `offset`.
-    pub const fn after(mut self, offset: usize) -> Fields {
-        if let Placing::Own = self.placing {
+    /// Skips the fields that end at or before `offset`.
+    pub const fn after(mut self, offset: usize) -> HostFields {
+        // Offsets in memory are known, and so allow a binary search. Any others have to be worked
+        // out in order.
+        if let FieldPlacing::Own = self.placing {
             let (mut low, mut high) = (0, self.rest.len());
             while low < high {
                 let middle = (low + high) / 2;
@@ -272,14 +306,15 @@ impl Fields {
         self
     }
 
-    /// Without the next `count` fields. The struct must not be packed.
-    pub const fn skip(self, count: usize) -> Fields {
-        Fields { rest: self.rest.split_at(count).1, ..self }
+    /// Skips the next `count` fields. The struct must not be packed, since that would lose the
+    /// offset.
+    pub const fn skip(self, count: usize) -> HostFields {
+        HostFields { rest: self.rest.split_at(count).1, ..self }
     }
 
     /// The same fields, as they would lie if those before them ended at `offset`.
-    pub const fn placed_after(self, offset: usize) -> Fields {
-        Fields { placing: Placing::After(offset), ..self }
+    pub const fn placed_after(self, offset: usize) -> HostFields {
+        HostFields { placing: FieldPlacing::After(offset), ..self }
     }
 
     /// The index of the next field in its struct.

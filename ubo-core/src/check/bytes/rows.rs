@@ -1,20 +1,28 @@
-//! The rules of bytes. Each scalar of the shader lies on a Rust scalar that serves it, each Rust
-//! scalar is read, and a Rust row covers whole rows of the shader or lies inside one.
+//! The three rules of bytes, which ignore names:
+//!
+//! - Each scalar that the shader reads lies on a Rust scalar that can serve it.
+//! - Each Rust scalar is read, except at the end of an aligned row of four.
+//! - A Rust row covers whole rows of the shader, or lies inside one.
+//!
+//! A row is a scalar, a vector or one column of a matrix. The walk hands `RowRules` each Rust value
+//! that consists of rows, and each gap between values. Every method gets `around`, a value of the
+//! shader that holds all that is read in the bytes in question, and searches only that.
 
 use ubo_layout::{Basic, Form, Kind, Scalar};
 
-use super::host::Value;
-use super::mistake::{Flaw, Mistake, stop_at};
-use super::pairing::{Sides, repeating};
-use super::shader::{Part, Row, Rows, larger, smaller};
+use super::host::HostValue;
+use super::mistake::{ByteFlaw, ByteMistake, stop_at};
+use super::pairing::{Sides, repeated_bytes};
+use super::shader::{NO_NAME, RowSpacing, ShaderRow, ShaderValue, larger, smaller};
 
-/// Applies the rules of bytes, and remembers what keeps two elements of an array from being alike.
+/// Applies the rules of bytes. It also notes the two things that can make one element of an array
+/// pass and the next one fail, so that the walk knows when it may skip elements.
 pub(super) struct RowRules<'a> {
     pub sides: Sides<'a>,
-    /// The size of the largest row of four whose end was not read. Such a row needs an offset that
-    /// is a multiple of its size.
+    /// The size of the largest row of four so far whose end was not read, or 1 if there was none.
+    /// Such a row passes only at an offset that is a multiple of its size.
     pub spare_row_size: usize,
-    /// How often a field with `unchecked` has excused a scalar of its neighbour.
+    /// How often so far a field with `unchecked` has excused a scalar that a neighbour got wrong.
     pub excuses: usize,
 }
 
@@ -24,87 +32,101 @@ impl<'a> RowRules<'a> {
     }
 
     /// Fails if the shader reads any byte from `start` up to `end`, where `holder` has no field.
-    pub const fn gap(
+    pub const fn check_gap(
         &mut self,
-        holder: &Value,
-        around: &Part<'a>,
+        holder: &HostValue,
+        around: &ShaderValue<'a>,
         start: usize,
         end: usize,
-    ) -> Option<Mistake<'a>> {
-        if start >= end || around.first_row(start, end, 0).is_none() {
+    ) -> Option<ByteMistake<'a>> {
+        if start >= end || around.first_row(start, end, NO_NAME).is_none() {
             return None;
         }
+        // The shader reads something here. That is a mistake, unless it is excused.
         self.excuses += 1;
         let Some((offset, row)) = self.sides.first_compared(around, start, end) else {
             return None;
         };
-        Flaw::Uncovered(row).at(offset, holder)
+        ByteFlaw::Uncovered(row).at(offset, holder)
     }
 
-    /// Compares a value that has `rows` of `scalar`s.
-    pub const fn value(
+    /// Compares a `value` whose `scalar`s form these `rows`, and the gaps after each row.
+    pub const fn compare_rows(
         &mut self,
-        value: &Value,
-        (scalar, mut rows): (Scalar, Rows),
-        around: &Part<'a>,
-    ) -> Option<Mistake<'a>> {
-        if let Some(row) = around.first_row(value.start, value.end, 0) {
-            let theirs = Rows::of(row.basic, row.strides);
+        value: &HostValue,
+        (scalar, mut rows): (Scalar, RowSpacing),
+        around: &ShaderValue<'a>,
+    ) -> Option<ByteMistake<'a>> {
+        if let Some(row) = around.first_row(value.start, value.end, NO_NAME) {
+            let theirs = RowSpacing::of(row.basic, row.strides);
             let has_its_bytes =
-                row.part.start == value.start && theirs.count * theirs.stride == value.size();
-            // A flat array counts as the columns of a matrix.
+                row.owner.start == value.start && theirs.count * theirs.stride == value.size();
+            // A flat array with just the bytes of a matrix, such as `[f32; 12]` for a `mat3`,
+            // counts as that matrix's columns.
             if rows.len == value.size() && theirs.count > 1 && has_its_bytes {
-                rows = Rows { len: theirs.stride, ..theirs };
+                rows = RowSpacing { len: theirs.stride, ..theirs };
             }
         }
+
         let mut start = value.start;
         while rows.count > 0 {
-            stop_at!(self.row(value, scalar, around, start, start + rows.len));
+            stop_at!(self.compare_row(value, scalar, around, start, start + rows.len));
             rows.count -= 1;
             let next = if rows.count == 0 { value.end } else { start + rows.stride };
-            stop_at!(self.gap(value, around, start + rows.len, next));
+            stop_at!(self.check_gap(value, around, start + rows.len, next));
             start = next;
         }
         None
     }
 
-    const fn row(
+    /// Compares the one row of `value` that goes from `start` up to `end` with each row of the
+    /// shader under it.
+    const fn compare_row(
         &mut self,
-        value: &Value,
+        value: &HostValue,
         scalar: Scalar,
-        around: &Part<'a>,
+        around: &ShaderValue<'a>,
         start: usize,
         end: usize,
-    ) -> Option<Mistake<'a>> {
+    ) -> Option<ByteMistake<'a>> {
         let width = if value.is_packed() { scalar.size() } else { scalar.rust_size() };
         // An optimiser may drop any of the nameless members that one packed vector stands for.
         let may_skip = value.is_packed() && value.allows_inactive();
+
+        // The bytes before `at` have passed.
         let mut at = start;
-        while let Some(row) = around.first_row(at, end, 0) {
+        while let Some(row) = around.first_row(at, end, NO_NAME) {
             if is_other_matrix(value, &row) {
-                return Flaw::WrongMatrix(row).at(at, value);
+                return ByteFlaw::WrongMatrix(row).at(at, value);
             }
             if row.start > at && !may_skip {
-                return Flaw::Unread.at(at, value);
+                return ByteFlaw::Unread.at(at, value);
             }
+
             if !serves(scalar, value.is_packed(), (start, width), &row) {
                 let Some(next) = self.sides.after_unchecked(&row, at) else {
-                    return Flaw::WrongScalar(row).at(at, value);
+                    return ByteFlaw::WrongScalar(row).at(at, value);
                 };
                 self.excuses += 1;
                 at = smaller(next, end);
                 continue;
             }
+
+            // The shader's row starts before the Rust row, and ends inside it.
             if row.start < start && row.end < end {
-                stop_at!(self.cut(value, &row, row.start, start));
+                stop_at!(self.check_cut(value, &row, row.start, start));
             }
             at = smaller(row.end, end);
-            // The last scalar is never skipped, since its row may go on past this one.
-            at += repeating(around, (start, at, end - width), width, 1);
+            // Skip the repeats in a long array. The last scalar is never skipped, since the
+            // shader's row there may go on past the Rust row.
+            at += repeated_bytes(around, (start, at, end - width), width, 1);
+            // The shader's row starts inside the Rust row, and ends after it.
             if row.end > end && row.start > start {
-                stop_at!(self.cut(value, &row, end, row.end));
+                stop_at!(self.check_cut(value, &row, end, row.end));
             }
         }
+
+        // The shader reads nothing from `at` on. If any of the row is left, that needs a reason.
         let (size, ends_between_scalars) = (end - start, (at - start) % width == 0);
         let is_shortened = value.allows_inactive()
             && matches!(value.ty.kind, Kind::Array(..))
@@ -112,32 +134,37 @@ impl<'a> RowRules<'a> {
         if at == end || may_skip || ends_between_scalars && is_shortened {
             return None;
         }
-        if size == 4 * width && start % size == 0 && at > start && ends_between_scalars {
+        // A row of four may leave its end unread, as a `[f32; 4]` does for a `vec3`.
+        let is_aligned_row_of_four = size == 4 * width && start % size == 0;
+        if is_aligned_row_of_four && at > start && ends_between_scalars {
             self.spare_row_size = larger(self.spare_row_size, size);
             return None;
         }
-        Flaw::Unread.at(at, value)
+        ByteFlaw::Unread.at(at, value)
     }
 
-    /// A row of `value` has all of `row` but its bytes from `start` up to `end`, and has more.
-    const fn cut(
+    /// Judges a row of `value` that straddles the shader's `row`, and misses its bytes from `start`
+    /// up to `end`. That passes only if a field with `unchecked` has taken those bytes out of the
+    /// comparison.
+    const fn check_cut(
         &mut self,
-        value: &Value,
-        row: &Row<'a>,
+        value: &HostValue,
+        row: &ShaderRow<'a>,
         start: usize,
         end: usize,
-    ) -> Option<Mistake<'a>> {
-        if self.sides.first_compared(&row.part, start, end).is_some() {
-            return Flaw::Cut(*row).at(larger(row.start, value.start), value);
+    ) -> Option<ByteMistake<'a>> {
+        if self.sides.first_compared(&row.owner, start, end).is_some() {
+            return ByteFlaw::Cut(*row).at(larger(row.start, value.start), value);
         }
         self.excuses += 1;
         None
     }
 }
 
-/// Whether `value` has just the arrays, the rows and the scalars of `member`, which starts where it
-/// does. Most fields do, and this is far quicker than the rules that it stands in for.
-pub(super) const fn is_twin(mut value: Value, mut member: Part) -> bool {
+/// Whether `value` has exactly the arrays, rows and scalars of `member`, which starts at the same
+/// offset. Such a value passes the rules of bytes. Most fields are twins of their members, and this
+/// test is far quicker than the rules.
+pub(super) const fn is_twin(mut value: HostValue, mut member: ShaderValue) -> bool {
     while let Form::Array { len: Some(their_len), stride: their_stride, .. } = member.node.form {
         let Some((element, len, stride)) = value.as_array() else { return false };
         if len != their_len || stride != their_stride {
@@ -145,16 +172,22 @@ pub(super) const fn is_twin(mut value: Value, mut member: Part) -> bool {
         }
         (value, member) = (element, member.inner(0));
     }
+
+    // The member is now a scalar, a vector or a matrix. Rust may spell a matrix as an array of its
+    // columns.
     let Form::Basic(basic, strides) = member.node.form else { return false };
     let (scalar, ours) = match (value.rows(), value.as_array()) {
         (Some(rows), _) => rows,
         (None, Some((column, count, stride))) => match column.rows() {
-            Some((scalar, Rows { count: 1, len, .. })) => (scalar, Rows { count, stride, len }),
+            Some((scalar, RowSpacing { count: 1, len, .. })) => {
+                (scalar, RowSpacing { count, stride, len })
+            }
             _ => return false,
         },
         (None, None) => return false,
     };
-    let theirs = Rows::of(basic, strides);
+
+    let theirs = RowSpacing::of(basic, strides);
     let has_other_axis = matches!(value.ty.kind, Kind::Basic(own @ Basic { columns: 2.., .. })
         if value.strides(own).1 != strides.1);
     scalar as u8 == basic.scalar as u8
@@ -162,30 +195,38 @@ pub(super) const fn is_twin(mut value: Value, mut member: Part) -> bool {
         && !has_other_axis
 }
 
-/// Whether both are matrices, with other strides or another major axis.
-const fn is_other_matrix(value: &Value, row: &Row) -> bool {
+/// Whether `value` and the owner of `row` are both matrices, but differ in a stride or in their
+/// major axis.
+const fn is_other_matrix(value: &HostValue, row: &ShaderRow) -> bool {
     let Kind::Basic(ours @ Basic { columns: 2.., .. }) = value.ty.kind else { return false };
     let (columns, scalars) = value.strides(ours);
     row.basic.is_matrix() && (columns != row.strides.0 || scalars != row.strides.1)
 }
 
-/// Whether scalars of type `ours`, one every `width` bytes from `start` on, serve those of `row`.
-const fn serves(ours: Scalar, is_packed: bool, (start, width): (usize, usize), row: &Row) -> bool {
+/// Whether Rust scalars of type `ours`, one every `width` bytes from `start` on, can serve those of
+/// `row`. The types must fit, and the scalars of the two sides must line up.
+const fn serves(
+    ours: Scalar,
+    is_packed: bool,
+    (start, width): (usize, usize),
+    row: &ShaderRow,
+) -> bool {
     let theirs = row.basic.scalar;
     let can_stand_for = match (ours, theirs) {
-        // In memory a `bool` is one byte.
+        // A shader's `bool` takes four bytes. So does a packed one, but in memory it takes one.
         (Scalar::Bool, Scalar::Bool | Scalar::Int | Scalar::Uint) => is_packed,
         (Scalar::Int | Scalar::Uint, Scalar::Bool) => true,
-        // An address or a handle, for a shader that has no 64-bit integers.
+        // An address or a handle is read in two halves by a shader that has no 64-bit integers.
         (Scalar::Uint64, Scalar::Uint) => true,
         _ if ours as u8 == theirs as u8 => true,
-        // Several narrow values, which the shader unpacks from one integer.
+        // The shader may unpack several narrow values from one integer.
         (Scalar::Float16, _) => is_integer(theirs) && width < theirs.size(),
         _ => is_integer(ours) && is_integer(theirs) && width < theirs.size(),
     };
     can_stand_for && start.abs_diff(row.start) % smaller(width, theirs.size()) == 0
 }
 
+/// Only floating-point types have matrices, so any other type but `bool` is an integer.
 const fn is_integer(scalar: Scalar) -> bool {
     !scalar.has_matrices() && !matches!(scalar, Scalar::Bool)
 }

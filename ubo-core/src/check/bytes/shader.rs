@@ -1,62 +1,87 @@
-//! The shader's side of a comparison by bytes: ways to find what it reads at an offset.
+//! The shader's side of a comparison by bytes: what the shader reads at each offset.
+//!
+//! The block comes as an outline, a flat table of nodes in which an array's element and a struct's
+//! members are listed only once. A `ShaderValue` is one node at one offset, such as
+//! `lights[2].color`, and its methods step inwards from there.
+//!
+//! Most questions come down to `first_row`: which is the first row that the shader reads in this
+//! range of bytes? A row is a scalar, a vector or one column of a matrix. Members that are surely
+//! padding are not in the outline, so nothing reads their bytes.
 
 use ubo_layout::{Basic, Form, Node, Word};
 
+/// The spelling of something that has no name. No real name has this hash.
+pub(super) const NO_NAME: Word = 0;
+
+/// The end of a run-time array, and of a range of bytes that has no upper bound.
+pub(super) const ENDLESS: usize = usize::MAX;
+
 /// The block, or a member or an element inside it. Offsets count from the start of the block.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
+pub(super) struct ShaderValue<'a> {
+    /// All nodes of the outline.
     nodes: &'a [Node],
     pub node: &'a Node,
-    /// The index of `node`.
+    /// The index of `node` among those.
     pub index: usize,
     pub start: usize,
-    /// After the last scalar. With a run-time array inside, `usize::MAX`.
+    /// The offset after the last scalar. It is `ENDLESS` if there is a run-time array inside.
     pub end: usize,
-    /// Where the next member or element starts.
+    /// Where the next member or element starts. The bytes from `end` up to here are padding.
     pub limit: usize,
-    /// How many elements of the run-time array the Rust struct holds.
+    /// How many elements the block's tail (its run-time array) is taken to have. That is as many as
+    /// the Rust struct holds.
     pub tail_len: usize,
 }
 
-/// A scalar, a vector or a matrix, as `count` rows of `len` bytes that are `stride` bytes apart.
+/// Where the rows of a scalar, a vector or a matrix lie: there are `count` rows of `len` bytes,
+/// `stride` bytes apart. A std140 `mat3` has 3 rows of 12 bytes, 16 apart.
 #[derive(Clone, Copy)]
-pub(super) struct Rows {
+pub(super) struct RowSpacing {
     pub count: usize,
     pub stride: usize,
     pub len: usize,
 }
 
-/// A scalar, a vector, or one column of a matrix. Of a row-major matrix it is one row.
+/// One row that the shader reads: a scalar, a vector, or one column of a matrix. If the matrix is
+/// row-major, it is one of the matrix's own rows, since those scalars are the adjacent ones.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub(super) struct ShaderRow<'a> {
     pub start: usize,
     pub end: usize,
-    /// The scalar, the vector or the whole matrix, with its type and its strides.
-    pub part: Part<'a>,
+    /// The scalar, the vector or the whole matrix that has this row.
+    pub owner: ShaderValue<'a>,
+    /// The type of `owner`.
     pub basic: Basic,
+    /// The bytes between the columns of `owner`, and between the scalars of one column.
     pub strides: (usize, usize),
 }
 
-impl Rows {
-    pub const fn one(len: usize) -> Rows {
-        Rows { count: 1, stride: len, len }
+impl RowSpacing {
+    pub const fn one(len: usize) -> RowSpacing {
+        RowSpacing { count: 1, stride: len, len }
     }
 
-    pub const fn of(basic: Basic, (columns, scalars): (usize, usize)) -> Rows {
+    /// The rows of `basic`, given the strides of its columns and of the scalars in one column.
+    pub const fn of(basic: Basic, (columns, scalars): (usize, usize)) -> RowSpacing {
         let width = basic.scalar.size();
         match (basic.columns as usize, basic.rows as usize) {
-            (1, rows) => Rows::one(rows * width),
-            (count, rows) if scalars == width => Rows { count, stride: columns, len: rows * width },
-            (len, count) => Rows { count, stride: scalars, len: len * width },
+            (1, rows) => RowSpacing::one(rows * width),
+            (count, rows) if scalars == width => {
+                RowSpacing { count, stride: columns, len: rows * width }
+            }
+            // The scalars of a column are not adjacent, so the matrix is row-major.
+            (row_len, count) => RowSpacing { count, stride: scalars, len: row_len * width },
         }
     }
 }
 
-impl<'a> Part<'a> {
-    pub const fn root(nodes: &'a [Node]) -> Part<'a> {
+impl<'a> ShaderValue<'a> {
+    /// The block itself, which is the last node of an outline.
+    pub const fn root(nodes: &'a [Node]) -> ShaderValue<'a> {
         let index = nodes.len() - 1;
         let node = &nodes[index];
-        Part { nodes, node, index, start: 0, end: node.span, limit: usize::MAX, tail_len: 1 }
+        ShaderValue { nodes, node, index, start: 0, end: node.span, limit: ENDLESS, tail_len: 1 }
     }
 
     /// The number of members or elements.
@@ -68,8 +93,8 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// A member or an element.
-    pub const fn inner(&self, index: usize) -> Part<'a> {
+    /// Member or element number `index`.
+    pub const fn inner(&self, index: usize) -> ShaderValue<'a> {
         let mut inner = *self;
         match self.node.form {
             Form::Basic(..) => panic!("a scalar, a vector or a matrix has no parts"),
@@ -88,9 +113,10 @@ impl<'a> Part<'a> {
                 }
             }
         }
+
         inner.node = &self.nodes[inner.index];
         inner.end =
-            if inner.node.span == usize::MAX { usize::MAX } else { inner.start + inner.node.span };
+            if inner.node.span == ENDLESS { ENDLESS } else { inner.start + inner.node.span };
         inner
     }
 
@@ -102,9 +128,11 @@ impl<'a> Part<'a> {
         let offset = offset - self.start;
         match self.node.form {
             Form::Basic(..) => 0,
+            // A driver gives an array of one struct no stride.
             Form::Array { stride: 0, .. } => 1,
             Form::Array { stride, .. } => smaller(offset / stride + 1, self.len()),
             Form::Struct { first, len } => {
+                // Members are in the order of their offsets, which allows a binary search.
                 let (mut low, mut high) = (0, len);
                 while low < high {
                     let middle = (low + high) / 2;
@@ -120,7 +148,7 @@ impl<'a> Part<'a> {
     }
 
     /// The last member or element that starts at or before `offset`.
-    pub const fn inner_at(&self, offset: usize) -> Option<Part<'a>> {
+    pub const fn inner_at(&self, offset: usize) -> Option<ShaderValue<'a>> {
         match self.count_up_to(offset) {
             0 => None,
             count => Some(self.inner(count - 1)),
@@ -128,16 +156,16 @@ impl<'a> Part<'a> {
     }
 
     /// The first element under all array levels.
-    pub const fn innermost(mut self) -> Part<'a> {
+    pub const fn innermost(mut self) -> ShaderValue<'a> {
         while self.stride().is_some() {
             self = self.inner(0);
         }
         self
     }
 
-    /// This part, as if nothing came after it.
-    pub const fn alone(self) -> Part<'a> {
-        Part { limit: usize::MAX, ..self }
+    /// This value, as if nothing came after it.
+    pub const fn alone(self) -> ShaderValue<'a> {
+        ShaderValue { limit: ENDLESS, ..self }
     }
 
     pub const fn is_struct(&self) -> bool {
@@ -149,23 +177,25 @@ impl<'a> Part<'a> {
         if let Form::Array { stride, .. } = self.node.form { Some(stride) } else { None }
     }
 
-    /// The outermost part around `offset` that is no struct. The shader must read `offset`.
-    pub const fn member_at(mut self, offset: usize) -> Part<'a> {
+    /// Goes down through structs to the scalar, vector, matrix or array that holds `offset`. The
+    /// shader must read that offset.
+    pub const fn member_at(mut self, offset: usize) -> ShaderValue<'a> {
         while self.is_struct() {
             self = self.inner_at(offset).expect("a part holds what is read");
         }
         self
     }
 
-    /// The run-time array that ends this part.
-    pub const fn tail(mut self) -> Option<Part<'a>> {
-        while self.end == usize::MAX && self.is_struct() {
+    /// The run-time array that ends this value, if it has one.
+    pub const fn tail(mut self) -> Option<ShaderValue<'a>> {
+        while self.end == ENDLESS && self.is_struct() {
             self = self.inner(self.len() - 1);
         }
-        if self.end == usize::MAX { Some(self) } else { None }
+        if self.end == ENDLESS { Some(self) } else { None }
     }
 
-    /// Whether some array has elements both before `offset` and from it on.
+    /// Whether this value, or one inside it, is an array with bytes both before `offset` and from
+    /// it on.
     pub const fn has_array_across(mut self, offset: usize) -> bool {
         while self.stride().is_none() || self.start >= offset || self.end <= offset {
             let Some(inner) = self.inner_at(offset) else { return false };
@@ -174,25 +204,36 @@ impl<'a> Part<'a> {
         true
     }
 
-    /// The first row that has a byte from `start` up to `end`. A member that needs a namesake
-    /// counts only if it has the `spelling`.
-    pub const fn first_row(&self, start: usize, end: usize, spelling: Word) -> Option<Row<'a>> {
+    /// The first row that has a byte from `start` up to `end`, or `None` if the shader reads
+    /// nothing there.
+    ///
+    /// A member such as `pad_h` is padding unless a field has its name, and its node
+    /// `needs_namesake`. Such a member counts only if it has this `spelling`, so `NO_NAME` leaves
+    /// them all out.
+    pub const fn first_row(
+        &self,
+        start: usize,
+        end: usize,
+        spelling: Word,
+    ) -> Option<ShaderRow<'a>> {
         if start >= end || start >= self.end {
             return None;
         }
         let mut index = match self.node.form {
             Form::Basic(basic, strides) => {
-                let Rows { stride, len, .. } = Rows::of(basic, strides);
+                let RowSpacing { stride, len, .. } = RowSpacing::of(basic, strides);
                 let mut at = self.start;
                 while at + len <= start {
                     at += stride;
                 }
-                let row = Row { start: at, end: at + len, part: *self, basic, strides };
+                let row = ShaderRow { start: at, end: at + len, owner: *self, basic, strides };
                 return if at < end { Some(row) } else { None };
             }
             _ => self.count_up_to(start).saturating_sub(1),
         };
-        // All elements are alike, so if the one after `start` has no row, no later one has.
+
+        // `index` is the member or element at `start`. All elements of an array are alike, so if
+        // neither that one nor the next has a row in the range, no later one has.
         let len = if self.is_struct() { self.len() } else { smaller(self.len(), index + 2) };
         while index < len {
             let inner = self.inner(index);
@@ -210,10 +251,12 @@ impl<'a> Part<'a> {
     }
 }
 
+/// `min`, which a `const fn` cannot call.
 pub(super) const fn smaller(a: usize, b: usize) -> usize {
     if a < b { a } else { b }
 }
 
+/// `max`, which a `const fn` cannot call.
 pub(super) const fn larger(a: usize, b: usize) -> usize {
     if a > b { a } else { b }
 }

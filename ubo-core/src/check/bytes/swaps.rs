@@ -1,93 +1,115 @@
-//! The rule of swaps: no two fields of one struct that hold the same scalars can change places
-//! unnoticed.
+//! The rule of swaps: two fields of one struct that hold the same scalars must not be able to trade
+//! offsets unnoticed.
 //!
-//! A field's *score* at a place is the number of its words that the members there have. Two fields
-//! must score more together where they stand than if they were swapped.
+//! A field's *score* at an offset is the number of its words that the members there have. Pairs,
+//! phrases and spellings count as words here (see `paths`). Two fields `a` and `b` pass if
+//!
+//! ```text
+//! score(a where it is) + score(b where it is) > score(a at b's offset) + score(b at a's offset)
+//! ```
+//!
+//! So for `u_near, uFar`, the fields `near, far` pass. `far, near` are `Swapped`, since they would
+//! score more the other way round. `x, y` are `Indistinct`, since they score 0 both ways.
+//!
+//! This file judges one pair, and `swap_table` picks the pairs to judge.
 
 use ubo_layout::{Scalar, Word, is_number, number_word};
 
-use super::host::{Fields, Value};
-use super::mistake::{Flaw, Mistake, stop_at};
+use super::host::{HostFields, HostValue};
+use super::mistake::{ByteFlaw, ByteMistake, stop_at};
 use super::names::check_words;
 use super::pairing::Sides;
-use super::paths::{Leaves, Mask, Words};
-use super::shader::{Part, smaller};
+use super::paths::{LeafMembers, NO_PAIRS, PathWords, WITH_PAIRS, WordMask};
+use super::shader::{NO_NAME, ShaderValue, smaller};
 
 /// The offset of the member that a field lies inside, if there is just one under it. Two fields
-/// inside one member are not compared, and nor are two that nothing reads.
-pub(super) type Inside = Option<usize>;
+/// inside one member, such as `width` and `height` in a `vec2`, are not scored against each other.
+pub(super) type SoleMember = Option<usize>;
 
-const UNREAD: Inside = Some(usize::MAX);
+/// Stands for the member of a field that nothing reads, so that two such fields are not compared
+/// either.
+const UNREAD: SoleMember = Some(usize::MAX);
 
-pub(super) const fn is_same_member(a: Inside, b: Inside) -> bool {
+pub(super) const fn is_same_member(a: SoleMember, b: SoleMember) -> bool {
     matches!((a, b), (Some(a), Some(b)) if a == b)
 }
 
 /// Stands for the rarest word of a field that scores nothing.
 pub(super) const NO_SCORE: Word = 0;
 
-/// The fields of one struct, and what their names are compared in.
+/// The fields of one Rust struct, with what is needed to compare their names.
 #[derive(Clone, Copy)]
 pub(super) struct Siblings<'a> {
     pub sides: Sides<'a>,
-    pub holder: Value,
-    pub fields: Fields,
-    pub around: Part<'a>,
-    pub scope: Part<'a>,
-    /// Has the phrase of the path to the struct. Its words are in both fields' paths, so they tell
-    /// nothing.
-    pub path: Words,
+    /// The struct that has the `fields`.
+    pub holder: HostValue,
+    pub fields: HostFields,
+    /// Holds every scalar of the shader that is under the struct.
+    pub around: ShaderValue<'a>,
+    /// The struct of the shader that paths start from.
+    pub scope: ShaderValue<'a>,
+    /// The phrase of the path to the struct, without its words. Those are in the path of every
+    /// field, and so could not tell two fields apart.
+    pub path: PathWords,
 }
 
 /// A field that the rule applies to.
 #[derive(Clone, Copy)]
-pub(super) struct Entrant {
-    pub field: Value,
-    /// A hash of how many scalars of each type it holds.
+pub(super) struct SwapCandidate {
+    pub field: HostValue,
+    /// A hash of how many scalars of each type the field holds. Only fields with equal hashes can
+    /// be swapped.
     pub scalars: Word,
-    pub inside: Inside,
+    pub inside: SoleMember,
 }
 
-/// What a field scores at one place.
+/// What a field scores at one offset.
 pub(super) struct Tally {
     score: usize,
-    /// Whether the two below are worked out.
+    /// Whether `rarest` and `missed` are worked out. Only the swap table needs them.
     wants_words: bool,
-    /// The rarest word that it scores with, and how many members have that.
+    /// Of the words that the field scores with, the one that the fewest members have, and their
+    /// number.
     pub rarest: (Word, u64),
-    /// The words that it does not score with, but that some member has.
-    pub missed: Words,
+    /// The words that the field does not score with here, but that some member has.
+    pub missed: PathWords,
 }
 
 impl<'a> Siblings<'a> {
-    pub const fn entrant(&self, field: Value) -> Option<Entrant> {
-        if field.spelling() == 0 || !self.sides.is_real(&field, &self.around) {
+    /// `field` as a candidate, or `None` if the rule skips it: it is padding, its namesake pins it,
+    /// or it or the first member under it has no name.
+    pub const fn candidate(&self, field: HostValue) -> Option<SwapCandidate> {
+        if field.spelling() == NO_NAME || !self.sides.is_real(&field, &self.around) {
             return None;
         }
-        // The rule of namesakes holds this field in its place.
+        // The field lies on the only member of its name, and would fail anywhere else.
         if self.sides.outline.count(self.scope.node, field.spelling()) == 1
             && self.sides.namesake(&field, &self.around).is_some()
         {
             return None;
         }
+
         let mut leaves = self.leaves(&field);
         let inside = match leaves.next() {
             None => UNREAD,
             Some(leaf) if !leaf.has_name() => return None,
-            Some(leaf) if leaves.next().is_none() => Some(leaf.part.start),
+            Some(leaf) if leaves.next().is_none() => Some(leaf.member.start),
             Some(_) => None,
         };
-        Some(Entrant { field, scalars: scalars_of(&field), inside })
+        Some(SwapCandidate { field, scalars: scalars_of(&field), inside })
     }
 
-    pub const fn leaves(&self, field: &Value) -> Leaves<'a> {
-        Leaves::under(self.sides.outline, self.scope, field, self.holder.start)
+    /// The members under `field`.
+    pub const fn leaves(&self, field: &HostValue) -> LeafMembers<'a> {
+        LeafMembers::under(self.sides.outline, self.scope, field, self.holder.start)
     }
 
-    /// Adds what `field` scores, without going past `end`. A struct scores with each field inside.
-    const fn tally(&self, field: &Value, path: Words, end: usize, tally: &mut Tally) {
-        let mut words = path.and(field, true);
+    /// Adds to `tally` what `field` scores with the members before the offset `end`. `path` leads
+    /// to the field. A struct scores the sum of the fields inside it.
+    const fn tally(&self, field: &HostValue, path: PathWords, end: usize, tally: &mut Tally) {
+        let mut words = path.with_field(field, WITH_PAIRS);
         words.push(field.spelling());
+
         let mut inner = field.innermost().fields();
         while let Some(inner) = inner.next() {
             if inner.looks_real() {
@@ -97,18 +119,20 @@ impl<'a> Siblings<'a> {
         if field.innermost().is_struct() {
             return;
         }
+
         words.push(words.phrase);
-        let mut shared: Mask = 0;
+        let mut shared: WordMask = 0;
         let mut leaves = self.leaves(&field.ending_at(smaller(field.end, end)));
         while let Some(mut leaf) = leaves.next() {
             leaf.words.push(leaf.words.phrase);
             shared |= words.shared_with(&leaf.words);
         }
         tally.score += shared.count_ones() as usize;
+
         let mut index = 0;
         while index < words.len && tally.wants_words {
             let word = words.get(index);
-            // A number may be an index too, which the outline does not count.
+            // A number may also match an array index, which the outline does not count.
             let count = self.sides.outline.count(self.scope.node, word) + is_number(word) as u64;
             match shared >> index & 1 {
                 0 if count > 0 => tally.missed.push(word),
@@ -119,61 +143,72 @@ impl<'a> Siblings<'a> {
         }
     }
 
-    /// What `field` would score in the place of `other`.
-    pub const fn tally_at(&self, field: &Value, other: &Value, wants_words: bool) -> Tally {
+    /// What `field` would score at the offset of `other`.
+    pub const fn tally_at(&self, field: &HostValue, other: &HostValue, wants_words: bool) -> Tally {
         let rarest = (NO_SCORE, u64::MAX);
-        let mut tally = Tally { score: 0, wants_words, rarest, missed: Words::NONE };
+        let mut tally = Tally { score: 0, wants_words, rarest, missed: PathWords::NONE };
         self.tally(&field.moved_to(other.start), self.path, other.end, &mut tally);
         tally
     }
 
-    const fn score(&self, field: &Value, place: &Value) -> usize {
-        self.tally_at(field, place, false).score
+    const fn score(&self, field: &HostValue, position: &HostValue) -> usize {
+        self.tally_at(field, position, false).score
     }
 
-    /// Whether `field` lies on its namesake, and would not in the place of `other`.
-    const fn is_held_from(&self, field: &Value, other: &Value) -> bool {
+    /// Whether `field` lies on its namesake, and would not at the offset of `other`. The rule of
+    /// namesakes would then notice the swap.
+    const fn is_pinned_from(&self, field: &HostValue, other: &HostValue) -> bool {
         self.sides.namesake(field, &self.around).is_some()
             && self.sides.namesake(&field.moved_to(other.start), &self.around).is_none()
     }
 
-    pub const fn compare(&self, a: &Value, b: &Value) -> Option<Mistake<'a>> {
+    /// Applies the rule to one pair of fields.
+    pub const fn compare(&self, a: &HostValue, b: &HostValue) -> Option<ByteMistake<'a>> {
         let (first, second) = if a.start < b.start { (a, b) } else { (b, a) };
         let swapped = self.score(a, b) + self.score(b, a);
         let standing = self.score(a, a) + self.score(b, b);
-        match swapped < standing || self.is_held_from(a, b) || self.is_held_from(b, a) {
+        match swapped < standing || self.is_pinned_from(a, b) || self.is_pinned_from(b, a) {
             true => None,
-            false if swapped > standing => Flaw::Swapped(*second).at(first.start, first),
-            false => Flaw::Indistinct(*second).at(first.start, first),
+            false if swapped > standing => ByteFlaw::Swapped(*second).at(first.start, first),
+            false => ByteFlaw::Indistinct(*second).at(first.start, first),
         }
     }
 
-    /// Two neighbours inside one member have to follow its name, if that gives their order, as
-    /// `width_height` does.
+    /// Checks two neighbours that lie inside one member. If that member's name gives their order,
+    /// as `width_height` does, they have to follow it.
     pub const fn compare_inside_one_member(
         &self,
-        first: &Entrant,
-        second: &Entrant,
-    ) -> Option<Mistake<'a>> {
+        first: &SwapCandidate,
+        second: &SwapCandidate,
+    ) -> Option<ByteMistake<'a>> {
         if first.scalars != second.scalars || !is_same_member(first.inside, second.inside) {
             return None;
         }
         let Some(leaf) = self.leaves(&first.field).next() else { return None };
-        let name = Words::of_member(self.sides.outline, &leaf.part);
-        let of_first = name.shared_with(&Words::NONE.and(&first.field, false)) & name.letters();
-        let of_second = name.shared_with(&Words::NONE.and(&second.field, false)) & name.letters();
+        let name = PathWords::of_member(self.sides.outline, &leaf.member);
+        let of_first =
+            name.shared_with(&PathWords::NONE.with_field(&first.field, NO_PAIRS)) & name.letters();
+        let of_second =
+            name.shared_with(&PathWords::NONE.with_field(&second.field, NO_PAIRS)) & name.letters();
+
+        // They are swapped if, in the member's name, the last word that only the second field has
+        // comes before the first word that only the first field has.
         match (of_first & !of_second, of_second & !of_first) {
-            (early @ 1.., late @ 1..) if late.ilog2() < early.trailing_zeros() => {
-                Flaw::Swapped(second.field).at(first.field.start, &first.field)
+            (only_first @ 1.., only_second @ 1..)
+                if only_second.ilog2() < only_first.trailing_zeros() =>
+            {
+                ByteFlaw::Swapped(second.field).at(first.field.start, &first.field)
             }
             _ => None,
         }
     }
 
-    pub const fn compare_with_all(&self, own: &Entrant) -> Option<Mistake<'a>> {
+    /// Compares `own` with every field that it could be swapped with. This is the slow way, for
+    /// when the swap table has no room.
+    pub const fn compare_with_all(&self, own: &SwapCandidate) -> Option<ByteMistake<'a>> {
         let mut others = self.fields;
         while let Some(other) = others.next() {
-            let Some(other) = self.entrant(other) else { continue };
+            let Some(other) = self.candidate(other) else { continue };
             if other.scalars == own.scalars
                 && other.field.start != own.field.start
                 && !is_same_member(own.inside, other.inside)
@@ -184,8 +219,14 @@ impl<'a> Siblings<'a> {
         None
     }
 
-    /// A swap of `field` with another, after which both names pass and `field` scores more.
-    pub const fn mending_swap(&self, field: &Value, path: &Words) -> Option<Mistake<'a>> {
+    /// For a `field` whose name has failed, looks for a swap that would mend it. After the swap
+    /// both names have to pass, `field` has to score more, and the other field has to score
+    /// something.
+    pub const fn mending_swap(
+        &self,
+        field: &HostValue,
+        path: &PathWords,
+    ) -> Option<ByteMistake<'a>> {
         let (mut others, scalars) = (self.fields, scalars_of(field));
         while let Some(other) = others.next() {
             let is_mended = other.start < other.end
@@ -195,15 +236,16 @@ impl<'a> Siblings<'a> {
                 && self.score(field, &other) > self.score(field, field)
                 && self.score(&other, field) > 0;
             if is_mended {
-                return Flaw::Swapped(other).at(field.start, field);
+                return ByteFlaw::Swapped(other).at(field.start, field);
             }
         }
         None
     }
 
-    /// Whether the name of `field` passes where it is. `path` leads to its struct.
-    const fn name_passes(&self, field: &Value, path: &Words) -> bool {
-        let (outline, words) = (self.sides.outline, &path.and(field, false));
+    /// Whether `field` passes the rule of namesakes or that of words, at its present offset. `path`
+    /// leads to its struct.
+    const fn name_passes(&self, field: &HostValue, path: &PathWords) -> bool {
+        let (outline, words) = (self.sides.outline, &path.with_field(field, NO_PAIRS));
         match self.sides.has_member(field.spelling()) {
             true => self.sides.namesake(field, &self.around).is_some(),
             false => {
@@ -213,13 +255,14 @@ impl<'a> Siblings<'a> {
     }
 
     /// Whether the rule applies to `field`, and no member under it has any of its words.
-    pub const fn scores_nothing(&self, field: &Value) -> bool {
-        self.entrant(*field).is_some() && self.score(field, field) == 0
+    pub const fn scores_nothing(&self, field: &HostValue) -> bool {
+        self.candidate(*field).is_some() && self.score(field, field) == 0
     }
 }
 
-/// A hash of how many scalars of each type `value` holds.
-const fn scalars_of(value: &Value) -> Word {
+/// A hash of how many scalars of each type `value` holds. It is the sum of one hash for each
+/// scalar, so their order and their nesting make no difference.
+const fn scalars_of(value: &HostValue) -> Word {
     if let Some((scalar, rows)) = value.rows() {
         let count = rows.count * rows.len / Scalar::rust_size(scalar);
         return number_word(scalar as usize).wrapping_mul(count as Word);
@@ -227,7 +270,7 @@ const fn scalars_of(value: &Value) -> Word {
     if let Some((element, len, _)) = value.as_array() {
         return scalars_of(&element).wrapping_mul(len as Word);
     }
-    let (mut fields, mut sum): (Fields, Word) = (value.fields(), 0);
+    let (mut fields, mut sum): (HostFields, Word) = (value.fields(), 0);
     while let Some(field) = fields.next() {
         if field.looks_real() {
             sum = sum.wrapping_add(scalars_of(&field));
