@@ -13,7 +13,7 @@ use super::host::{HostFields, HostValue};
 use super::mistake::ByteMistake;
 use super::names::{check_words, has_known_word, pinning_member};
 use super::pairing::Sides;
-use super::paths::{LeafMembers, NO_PAIRS, PathWords};
+use super::paths::{NO_PAIRS, PathWords, WordedLeaves};
 use super::shader::{NO_NAME, ShaderValue};
 use super::swaps::Siblings;
 
@@ -51,7 +51,7 @@ impl<'a, 'p> WalkContext<'a, 'p> {
         let Some(around) = sides.same_struct(value, &self.around) else { return self };
         let names_agree = self.is_on_member
             || self.path.phrase == NO_NAME
-            || match LeafMembers::under(sides.outline, self.scope, value, value.start).next() {
+            || match WordedLeaves::under(sides.outline, self.scope, value, value.start).next() {
                 Some(leaf) => self.path.shared_with(&leaf.words) != 0,
                 None => false,
             };
@@ -92,7 +92,7 @@ impl<'a, 'p> WalkContext<'a, 'p> {
         match pinning_member(outline, scope, field, path) {
             // If some member has the field's very name, the rule of namesakes has judged it.
             None if !sides.has_member(field.spelling()) => {
-                let leaves = LeafMembers::under(outline, *scope, field, holder.start);
+                let leaves = WordedLeaves::under(outline, *scope, field, holder.start);
                 (None, check_words(outline, scope, (field, path), leaves))
             }
             member => (member, None),

@@ -16,7 +16,7 @@ use ubo_layout::{Outline, Word, is_letters, join_phrases, phrase_of};
 
 use super::host::HostValue;
 use super::mistake::{ByteFlaw, ByteMistake, stop_at};
-use super::paths::{LeafMember, LeafMembers, NO_PAIRS, PathWords, WordMask, member_with_phrase};
+use super::paths::{NO_PAIRS, PathWords, WordMask, WordedLeaf, WordedLeaves, member_with_phrase};
 use super::shader::{ENDLESS, ShaderValue};
 
 /// Applies the rule to `field`, whose path has these `words`, and which lies on these `leaves`.
@@ -24,7 +24,7 @@ pub(super) const fn check_words<'a>(
     outline: &Outline,
     scope: &ShaderValue,
     (field, words): (&HostValue, &PathWords),
-    leaves: LeafMembers<'a>,
+    leaves: WordedLeaves<'a>,
 ) -> Option<ByteMistake<'a>> {
     stop_at!(check_own_member(outline, scope, (field, words), leaves));
     // The rest is checked for each of a struct's own fields.
@@ -37,7 +37,7 @@ pub(super) const fn check_words<'a>(
     let (mut in_any, mut in_all): (WordMask, WordMask) = (0, WordMask::MAX);
     let leaves = leaves.without_indices();
     let (mut rest, mut is_unread) = (leaves, true);
-    let (mut first, mut last): (Option<LeafMember>, Option<LeafMember>) = (None, None);
+    let (mut first, mut last): (Option<WordedLeaf>, Option<WordedLeaf>) = (None, None);
     while let Some(leaf) = rest.next() {
         is_unread = false;
         if !leaf.has_name() {
@@ -85,7 +85,7 @@ pub(super) const fn intended_member<'a>(
     let words = PathWords::NONE.with_field(field, NO_PAIRS);
     let known = KnownWords::of(outline, &scope, &words).words;
     let everything = field.moved_to(0).ending_at(ENDLESS);
-    let mut leaves = LeafMembers::under(outline, scope, &everything, 0);
+    let mut leaves = WordedLeaves::under(outline, scope, &everything, 0);
 
     let (mut fewest, mut found) = (u32::MAX, None);
     while let Some(leaf) = leaves.next() {
@@ -194,7 +194,7 @@ const fn check_own_member<'a>(
     outline: &Outline,
     scope: &ShaderValue,
     (field, words): (&HostValue, &PathWords),
-    mut leaves: LeafMembers<'a>,
+    mut leaves: WordedLeaves<'a>,
 ) -> Option<ByteMistake<'a>> {
     let Some(phrase) = own_phrase(outline, scope, field, words) else { return None };
     // If the field has no words but that member's, it must cover no other member, just as if it had
@@ -239,7 +239,7 @@ pub(super) const fn pinning_member<'a>(
 const fn check_listing<'a>(
     (field, words): (&HostValue, &PathWords),
     telling: WordMask,
-    mut leaves: LeafMembers<'a>,
+    mut leaves: WordedLeaves<'a>,
     [first, last]: [&PathWords; 2],
 ) -> Option<ByteMistake<'a>> {
     // The words of the field that come after those that earlier members have used.

@@ -10,7 +10,7 @@
 //! A path starts at its *scope*: the block, or the innermost struct that both sides have and whose
 //! names agree. So what the two sides call that struct cannot make the names inside it agree.
 //!
-//! `PathWords` holds one path. `LeafMembers` lists the members under a field, each with its path.
+//! `PathWords` holds one path. `WordedLeaves` lists the members under a field, each with its path.
 
 use ubo_layout::{Outline, Word, is_letters, is_number, join_phrases, number_at, number_word};
 
@@ -131,7 +131,7 @@ impl PathWords {
 
 /// A member that is a scalar, a vector, a matrix, or an array of those.
 #[derive(Clone, Copy)]
-pub(super) struct LeafMember<'a> {
+pub(super) struct WordedLeaf<'a> {
     pub member: ShaderValue<'a>,
     /// The words, pairs and spellings of its path from the scope, and the array indices in that
     /// path.
@@ -143,7 +143,7 @@ pub(super) struct LeafMember<'a> {
 /// An iterator over the leaf members under one field. If several elements of an array of structs
 /// lie wholly under the field, only the first is visited, since the others have the same names.
 #[derive(Clone, Copy)]
-pub(super) struct LeafMembers<'a> {
+pub(super) struct WordedLeaves<'a> {
     outline: &'a Outline<'a>,
     scope: ShaderValue<'a>,
     /// The field takes the bytes from `start` up to `end`, and those before `at` have been visited.
@@ -159,28 +159,28 @@ pub(super) struct LeafMembers<'a> {
     origin: Option<usize>,
 }
 
-impl<'a> LeafMembers<'a> {
+impl<'a> WordedLeaves<'a> {
     /// The leaf members under `field`, whose struct starts at `origin`.
     pub const fn under(
         outline: &'a Outline<'a>,
         scope: ShaderValue<'a>,
         field: &HostValue,
         origin: usize,
-    ) -> LeafMembers<'a> {
+    ) -> WordedLeaves<'a> {
         let (start, end, spelling) = (field.start, field.end, field.spelling());
-        LeafMembers { outline, scope, start, at: start, end, spelling, origin: Some(origin) }
+        WordedLeaves { outline, scope, start, at: start, end, spelling, origin: Some(origin) }
     }
 
-    pub const fn without_indices(self) -> LeafMembers<'a> {
-        LeafMembers { origin: None, ..self }
+    pub const fn without_indices(self) -> WordedLeaves<'a> {
+        WordedLeaves { origin: None, ..self }
     }
 
-    pub const fn next(&mut self) -> Option<LeafMember<'a>> {
+    pub const fn next(&mut self) -> Option<WordedLeaf<'a>> {
         'leaves: while self.at < self.end {
             let Some(row) = self.scope.first_row(self.at, self.end, self.spelling) else { break };
 
             // Go down from the scope to the member that has this row, and collect its path.
-            let mut leaf = LeafMember { member: self.scope, words: PathWords::NONE, own_words: 0 };
+            let mut leaf = WordedLeaf { member: self.scope, words: PathWords::NONE, own_words: 0 };
             while leaf.member.index != row.owner.index && leaf.member.innermost().is_struct() {
                 let (outer, index) = (leaf.member, leaf.member.count_up_to(row.start) - 1);
                 leaf.member = outer.inner(index);
@@ -235,7 +235,7 @@ pub(super) const fn member_with_phrase<'a>(
     None
 }
 
-impl LeafMember<'_> {
+impl WordedLeaf<'_> {
     pub const fn has_name(&self) -> bool {
         self.member.node.spelling != NO_NAME
     }

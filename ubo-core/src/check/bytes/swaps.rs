@@ -19,7 +19,7 @@ use super::host::{HostFields, HostValue};
 use super::mistake::{ByteFlaw, ByteMistake, stop_at};
 use super::names::check_words;
 use super::pairing::Sides;
-use super::paths::{LeafMembers, NO_PAIRS, PathWords, WITH_PAIRS, WordMask};
+use super::paths::{NO_PAIRS, PathWords, WITH_PAIRS, WordMask, WordedLeaves};
 use super::shader::{NO_NAME, ShaderValue, smaller};
 
 /// The offset of the member that a field lies inside, if there is just one under it. Two fields
@@ -100,8 +100,8 @@ impl<'a> Siblings<'a> {
     }
 
     /// The members under `field`.
-    pub const fn leaves(&self, field: &HostValue) -> LeafMembers<'a> {
-        LeafMembers::under(self.sides.outline, self.scope, field, self.holder.start)
+    pub const fn leaves(&self, field: &HostValue) -> WordedLeaves<'a> {
+        WordedLeaves::under(self.sides.outline, self.scope, field, self.holder.start)
     }
 
     /// Adds to `tally` what `field` scores with the members before the offset `end`. `path` leads

@@ -14,7 +14,7 @@ use super::explanation::{Explanation, say};
 use super::narrowing::last_real_before;
 use crate::check::bytes::host::HostValue;
 use crate::check::bytes::mistake::{ByteFlaw, ByteMistake};
-use crate::check::bytes::paths::LeafMembers;
+use crate::check::bytes::paths::WordedLeaves;
 use crate::check::bytes::shader::{NO_NAME, ShaderValue};
 use crate::check::bytes::swaps::Siblings;
 
@@ -196,7 +196,7 @@ impl<'a> Explanation<'a> {
     /// it.
     const fn has_whole_members(&self, field: &HostValue) -> bool {
         let mut leaves =
-            LeafMembers::under(self.sides.outline, self.subject.shader, field, field.start);
+            WordedLeaves::under(self.sides.outline, self.subject.shader, field, field.start);
         let mut is_read = false;
         while let Some(leaf) = leaves.next() {
             if leaf.member.start < field.start || leaf.member.end > field.end || !leaf.has_name() {
@@ -214,7 +214,7 @@ impl<'a> Explanation<'a> {
         say!(self; "`#[ubo(rename = \"");
         let same_struct =
             if field.is_struct() { self.sides.same_struct(field, &scope) } else { None };
-        let mut leaves = LeafMembers::under(self.sides.outline, scope, field, origin);
+        let mut leaves = WordedLeaves::under(self.sides.outline, scope, field, origin);
         let mut separator = "";
         while let Some(leaf) = leaves.next() {
             say!(self; separator);

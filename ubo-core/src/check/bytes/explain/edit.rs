@@ -14,7 +14,7 @@ use super::narrowing::last_real_before;
 use crate::check::bytes::context::WalkContext;
 use crate::check::bytes::host::{HostFields, HostValue};
 use crate::check::bytes::pairing::Sides;
-use crate::check::bytes::paths::{LeafMembers, NO_PAIRS, PathWords};
+use crate::check::bytes::paths::{NO_PAIRS, PathWords, WordedLeaves};
 use crate::check::bytes::shader::{ENDLESS, NO_NAME, RowSpacing, ShaderValue, larger, smaller};
 use crate::check::bytes::subject::{NeededSize, Subject, last_with_data};
 use crate::check::bytes::walk::ByteWalk;
@@ -256,7 +256,7 @@ impl<'a> Subject<'a> {
                 continue;
             }
             let words = PathWords::NONE.with_field(&field, NO_PAIRS);
-            let mut leaves = LeafMembers::under(sides.outline, self.shader, &range, range.start);
+            let mut leaves = WordedLeaves::under(sides.outline, self.shader, &range, range.start);
             while let Some(leaf) = leaves.next() {
                 if leaf.is_named_in(&words) {
                     return true;

@@ -11,7 +11,7 @@ use super::explanation::Explanation;
 use super::narrowing::last_real_before;
 use crate::check::bytes::mistake::ByteFlaw;
 use crate::check::bytes::names::{has_known_word, intended_member};
-use crate::check::bytes::paths::{LeafMembers, NO_PAIRS, PathWords};
+use crate::check::bytes::paths::{NO_PAIRS, PathWords, WordedLeaves};
 use crate::check::bytes::shader::{ENDLESS, ShaderValue, smaller};
 use crate::check::bytes::subject::Subject;
 
@@ -85,12 +85,12 @@ impl<'a> Explanation<'a> {
         let outline = self.sides.outline;
         let words = PathWords::NONE.with_field(&previous, NO_PAIRS);
         let (mut own, mut explained) =
-            (LeafMembers::under(outline, shader, &previous, holder.start), 0);
+            (WordedLeaves::under(outline, shader, &previous, holder.start), 0);
         while let Some(leaf) = own.next() {
             explained |= words.shared_with(&leaf.words);
         }
         let rest = previous.moved_to(previous.end).ending_at(ENDLESS);
-        let is_for_next = matches!(LeafMembers::under(outline, shader, &rest, holder.start).next(),
+        let is_for_next = matches!(WordedLeaves::under(outline, shader, &rest, holder.start).next(),
             Some(next) if words.shared_with(&next.words) & !explained != 0);
 
         // If the blamed field is out of position and the shader knows its name, while the field

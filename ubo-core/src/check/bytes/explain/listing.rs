@@ -11,7 +11,7 @@ use super::explanation::{Explanation, say};
 use crate::check::bytes::host::HostValue;
 use crate::check::bytes::mistake::ByteFlaw;
 use crate::check::bytes::names::{check_words, intended_member};
-use crate::check::bytes::paths::{LeafMembers, NO_PAIRS, PathWords};
+use crate::check::bytes::paths::{NO_PAIRS, PathWords, WordedLeaves};
 use crate::check::bytes::shader::{NO_NAME, ShaderValue};
 
 impl<'a> Explanation<'a> {
@@ -131,8 +131,8 @@ impl<'a> Explanation<'a> {
             field.moved_to(member.start).ending_at(member.end),
         );
         let (leaves, mut first) = (
-            LeafMembers::under(outline, scope, &moved, 0),
-            LeafMembers::under(outline, scope, &moved, 0),
+            WordedLeaves::under(outline, scope, &moved, 0),
+            WordedLeaves::under(outline, scope, &moved, 0),
         );
         !self.sides.has_member(ours)
             && matches!(first.next(), Some(leaf) if words.meets(&leaf.words))
