@@ -1,0 +1,18 @@
+//! The program of docs/tutorial.md: `cargo run -p opengl --example tutorial [FILE]`.
+//! tests/docs checks that the page shows these files, so change both together.
+
+#[path = "../../support/picture.rs"]
+mod picture;
+mod renderer;
+#[cfg(test)]
+mod tests;
+
+use renderer::Renderer;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // SAFETY: `save` keeps its context current while the closure runs.
+    picture::save("balls.png", |context| unsafe {
+        let mut renderer = Renderer::new(&context.gl)?; // With a window: once.
+        renderer.draw(&context.gl, picture::ASPECT) // With a window: for each frame.
+    })
+}
