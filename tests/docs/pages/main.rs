@@ -1,0 +1,11 @@
+//! Checks what doctests cannot: that the manual's errors are the real ones, that the files that it
+//! shows are those that get compiled, and that its links lead somewhere.
+
+mod errors;
+mod files;
+mod links;
+mod page;
+mod run_time;
+#[allow(dead_code, reason = "other tests use the rest")]
+#[path = "../../../ubo-derive/tests/scratch/mod.rs"]
+mod scratch;

@@ -1,0 +1,4 @@
+// shaders/haze.frag
+#ifdef HAZE
+layout(std140) uniform Haze { float density; };
+#endif
