@@ -27,7 +27,7 @@ const VALUE: TransformBlock = TransformBlock {
     ],
 };
 
-const SHADER: &str = "uniform TransformBlock {
+pub const SHADER: &str = "uniform TransformBlock {
     float scale;
     vec3 translation;
     float rotation[3];
@@ -115,11 +115,4 @@ fn from_words(words: &[u32]) -> TransformBlock {
         rotation: from_fn(|i| float(4 + i)),
         projection_matrix: from_fn(|column| from_fn(|row| float(7 + 4 * column + row))),
     }
-}
-
-/// This needs no GPU.
-#[test]
-fn structs_match_shaders() -> Result<(), ubo_core::Error> {
-    let blocks = ubo_core::ShaderBlocks::from_glsl(&format!("layout(std140) {SHADER}"))?;
-    ubo_core::Audit::new().blocks("SHADER", blocks).run().map(|report| println!("{report}"))
 }

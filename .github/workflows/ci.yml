@@ -11,7 +11,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        steps: [lint desktops, test, features package, apps, web composers]
+        steps: [lint desktops, test sweep, optimised arm, features package, apps, web composers fuzz]
     env:
       UBO_TOOLS: /opt/ubo-tools
     steps:

@@ -6,6 +6,5 @@ mod files;
 mod links;
 mod page;
 mod run_time;
-#[allow(dead_code, reason = "other tests use the rest")]
-#[path = "../../../ubo-derive/tests/scratch/mod.rs"]
+#[path = "../../support/scratch.rs"]
 mod scratch;

@@ -69,7 +69,7 @@ fn the_running_example<G: Backend>(gl: &Gl<G>) {
     }
 }
 
-/// The shader reads the last scalar of each block. tests/std140.rs has their offsets and sources.
+/// The shader reads the last scalar of each block. packing/std140.rs has their offsets and sources.
 fn mistakes_from_bug_reports<G: Backend>(gl: &Gl<G>) {
     #[derive(Default, GlslStruct)]
     struct S {

@@ -10,8 +10,7 @@ mod model;
 mod modules;
 mod oracle;
 mod paste;
-#[path = "../../../ubo-derive/tests/scratch/mod.rs"]
-#[allow(dead_code, reason = "other tests use the rest")]
+#[path = "../../support/scratch.rs"]
 mod scratch;
 mod shader;
 mod slip;

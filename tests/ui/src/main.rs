@@ -1,11 +1,14 @@
 //! Each case shows one mistake. After changing a message, run with `TRYBUILD=overwrite`.
+//! tests/macros/errors_on_build has the mistakes that `cargo check` cannot see.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// The one folder whose mistakes show only under `cargo build`.
-const NEEDS_BUILD: &str = "build";
+/// The flags that trybuild compiles the cases with. It leaves out the last one when it first builds
+/// their dependencies, so it would build those twice if the flags were not fixed from outside.
+const RUSTC_FLAGS: [&str; 5] =
+    ["--cfg", "trybuild", "--verbose", "--allow=dead_code", "--diagnostic-width=140"];
 
 /// The version of Rust whose wording the `.stderr` files have.
 const WORDED_BY: &str = "rustc 1.95.";
@@ -33,9 +36,13 @@ fn each_mistake_is_one_error_that_names_the_cure() {
     }
     fs::copy("../shaders/spirv/forms.hlsl.spv", shaders.join("hlsl.spv")).unwrap();
 
-    // The case from docs/audit.md finds its shader through this variable.
     // SAFETY: this is the program's only test, so no other thread reads the environment.
-    unsafe { std::env::set_var("SHADERS", &shaders) };
+    unsafe {
+        // The case from the manual finds its shader through this variable.
+        std::env::set_var("SHADERS", &shaders);
+        std::env::set_var("CARGO_ENCODED_RUSTFLAGS", RUSTC_FLAGS.join("\x1f"));
+        std::env::set_var("CARGO_PROFILE_DEV_DEBUG", "false");
+    }
 
     let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
     let version = Command::new(rustc).arg("--version").output().unwrap().stdout;
@@ -64,19 +71,9 @@ fn each_mistake_is_one_error_that_names_the_cure() {
 /// `root` has the folders of cases.
 fn compile(root: &Path) {
     // With no `pass` case, trybuild runs `cargo check`. The cases run when it is dropped.
-    let on_check = trybuild::TestCases::new();
-    for folder in folders().filter(|folder| !folder.ends_with(NEEDS_BUILD)) {
-        on_check.compile_fail(root.join(folder).join("*.rs"));
-    }
-    drop(on_check);
-
-    let on_build = trybuild::TestCases::new();
-    for file in entries(&root.join(NEEDS_BUILD)) {
-        match file.file_name().unwrap().to_str().unwrap() {
-            name if name.ends_with(".stderr") => {}
-            name if name.starts_with("pass") => on_build.pass(file),
-            _ => on_build.compile_fail(file),
-        }
+    let cases = trybuild::TestCases::new();
+    for folder in folders() {
+        cases.compile_fail(root.join(folder).join("*.rs"));
     }
 }
 
