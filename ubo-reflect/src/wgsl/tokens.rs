@@ -92,8 +92,8 @@ impl<'a> TextCursor<'a> {
                 b'\n' => (self.line, self.at) = (self.line + 1, self.at + 1),
                 b' ' | b'\t' | VERTICAL_TAB | FORM_FEED => self.at += 1,
                 b'/' if self.skip_comment() => {}
-                // In UTF-8, WGSL's other blanks and the byte-order mark start with these bytes.
-                0xC2 | 0xE2 | 0xEF => match self.rest().chars().next().filter(|it| is_blank(*it)) {
+                // Each blank that ends a word is skipped here, so that no token starts with one.
+                0x80.. => match self.rest().chars().next().filter(|it| is_blank(*it)) {
                     Some(blank) => self.at += blank.len_utf8(),
                     None => break,
                 },

@@ -237,3 +237,12 @@ fn a_float_remainder_that_compilers_round_differently_is_refused() {
     }
     assert_eq!(with("2.75f % 0.5").unwrap(), "b[0]@0 /24");
 }
+
+/// An input method for Chinese or Japanese types U+3000 for a space.
+#[test]
+fn each_of_unicodes_spaces_separates_tokens() {
+    for space in ('\u{80}'..=char::MAX).filter(|letter| letter.is_whitespace()) {
+        let text = format!("{BLOCK} fn f() {{ let a = b. x; }}").replace(' ', &space.to_string());
+        assert_eq!(read(&text).unwrap(), "x@0 y@16 /32", "{space:?}");
+    }
+}
