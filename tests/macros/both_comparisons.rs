@@ -77,7 +77,7 @@ const CASES: &[Case] = &cases! {
         wrong("`color`") {
             #[derive(UniformBlock)] #[ubo(push_constant)] struct Move { color: [f32; 4] }
         }
-        wrong("`color`") {
+        wrong("declare the field as `[f32; 4]`") {
             #[derive(UniformBlock)] #[ubo(push_constant)] struct Other { color: [i32; 4] }
         };
 

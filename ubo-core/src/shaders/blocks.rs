@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind};
 use crate::layout::Layout;
 use crate::pack::{Derived, type_of};
 use crate::schema::{Catalog, CheckedType, Record, Schema};
-use ubo_layout::quoted_list;
+use ubo_layout::{Type, quoted_list};
 use ubo_reflect::{Hit, Selection, Wanted};
 
 /// The blocks of one program or shader: a [`Schema`] for each, and a [`Layout`] for each that has a
@@ -210,12 +210,24 @@ fn the_one(mut found: Vec<Schema>) -> Result<Schema, Error> {
     Err(Error::new(ErrorKind::Mismatch, message))
 }
 
+/// Of blocks that the struct `ty` does not fit, the one that it was most likely meant for, and
+/// whose error will help: the first of those that have the most of its fields' names.
+pub(super) fn closest<'a>(blocks: &'a [Schema], ty: &Type) -> &'a Schema {
+    let missing_names = |block: &&Schema| {
+        ty.members().iter().filter(|field| block.record().index_of(field.name).is_none()).count()
+    };
+    blocks.iter().min_by_key(missing_names).expect("at least one block is found")
+}
+
 /// The layout of the first block that was found, if its bytes are right for the others too.
 fn common_layout<T: Derived>(
     Selection { mut hits, is_choice }: Selection<Schema>,
 ) -> Result<Layout<T>, Error> {
     let fits = |schema: &Schema| Layout::<T>::from_schema(schema).is_ok();
-    if is_choice && hits.iter().any(fits) {
+    if is_choice && !hits.iter().any(fits) {
+        return Layout::from_schema(&closest(&hits, type_of::<T>()).clone().usable()?);
+    }
+    if is_choice {
         // The struct need fit only one of these blocks of push constants. Keep those whose names it
         // matches, or better, those that its constant offsets are right for too.
         let is_exact = |schema: &Schema| schema.check::<T>().is_ok();

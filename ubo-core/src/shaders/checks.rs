@@ -3,7 +3,7 @@
 //! must be right for every block that its name finds, and for every array of it. Only among blocks
 //! of push constants, which are found by their kind, is one match enough.
 
-use super::blocks::{ShaderBlocks, distinct};
+use super::blocks::{ShaderBlocks, closest, distinct};
 use crate::error::Error;
 use crate::layout::Checked;
 use crate::schema::{CheckedType, Schema};
@@ -64,10 +64,10 @@ impl ShaderBlocks {
             return Err(Error::of_fault(ubo_reflect::several_push_constants(wanted.name, labels)));
         }
 
-        // Pass if any block fits, and otherwise give the first one's error.
-        let mut outcomes = distinct(&hits).map(|block| block.check_type(checked));
-        let first = outcomes.next().expect("at least one block is found");
-        first.or_else(|error| outcomes.find(Result::is_ok).unwrap_or(Err(error)))
+        if distinct(&hits).any(|block| block.check_type(checked).is_ok()) {
+            return Ok(());
+        }
+        closest(&hits, checked.ty).check_type(checked)
     }
 }
 

@@ -107,3 +107,19 @@ fn schemas_share_a_large_struct() {
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap();
 }
+
+#[test]
+fn push_constants_that_fit_no_block_get_the_error_of_the_one_with_their_names() {
+    #[derive(UniformBlock)]
+    #[ubo(push_constant)]
+    struct Other {
+        color: [i32; 4],
+    }
+
+    let text = "struct Move { by: vec2f } struct Tint { color: vec4f }
+        var<immediate> a: Move; var<immediate> b: Tint;";
+    let blocks = ShaderBlocks::from_wgsl(text).unwrap();
+    for error in [blocks.check::<Other>().unwrap_err(), blocks.layout::<Other>().unwrap_err()] {
+        assert!(error.to_string().contains("`Tint`"), "{error}");
+    }
+}
