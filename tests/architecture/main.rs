@@ -2,7 +2,7 @@
 
 mod imports;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -32,6 +32,9 @@ fn sources(package: &str) -> BTreeMap<Module, String> {
     while let Some(path) = pending.pop() {
         if let Ok(entries) = fs::read_dir(&path) {
             pending.extend(entries.map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        if path.extension().is_none_or(|extension| extension != "rs") {
             continue;
         }
         let relative = path.strip_prefix(&root).unwrap().with_extension("");
@@ -81,6 +84,47 @@ fn a_cycle_is_seen_however_its_imports_are_written() {
         assert!(has_cycle(code), "{code}");
     }
     assert!(!has_cycle("use super::C; // use crate::a::A;\nuse std::a::A;"));
+}
+
+#[test]
+fn a_types_name_means_one_thing_in_all_crates() {
+    let mut homes: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for package in CRATES {
+        for (module, code) in sources(package) {
+            for name in code.lines().filter_map(declared_type) {
+                let home = format!("{package}/{}", module.join("/"));
+                homes.entry(name.into()).or_default().insert(home);
+            }
+        }
+    }
+    assert!(homes.contains_key("UniformBuffer") && homes.contains_key("Result"));
+    homes.retain(|_, files| files.len() > 1);
+    assert!(homes.is_empty(), "{homes:#?}");
+}
+
+/// The name of the struct, enum, trait or alias that `line` declares.
+fn declared_type(line: &str) -> Option<&str> {
+    let is_modifier =
+        |word: &&str| word.starts_with("pub") || word.ends_with(')') || *word == "unsafe";
+    let mut words = line.split_whitespace().skip_while(is_modifier);
+    match words.next()? {
+        "struct" | "enum" | "union" | "trait" => {}
+        // One that is indented is a trait's associated type, which every impl repeats.
+        "type" if !line.starts_with(' ') => {}
+        _ => return None,
+    }
+    let name = words.next()?.split(|letter: char| !letter.is_alphanumeric()).next()?;
+    name.starts_with(char::is_uppercase).then_some(name)
+}
+
+#[test]
+fn each_file_opens_by_saying_what_it_does() {
+    for package in CRATES {
+        for (module, code) in sources(package) {
+            let has_header = code.starts_with("//! ") || code.starts_with("#![doc");
+            assert!(has_header, "{package}: {module:?}");
+        }
+    }
 }
 
 #[test]

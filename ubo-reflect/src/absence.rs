@@ -20,7 +20,7 @@ use crate::tree::Record;
 impl Shader {
     /// The error for a `wanted` block that the shader does not have.
     pub fn missing(&self, wanted: Wanted<'_>) -> Fault {
-        self.hidden(wanted.name).unwrap_or_else(|| {
+        self.hidden_block_fault(wanted.name).unwrap_or_else(|| {
             self.with_skipped_import(match self.blocks[..] {
                 [] if self.language != Language::SpirV => {
                     Absence::AtAll { owner: self.label().into() }.into()
@@ -46,14 +46,14 @@ impl Shader {
 
     /// The error for a shader that has no block at all. It names one that is switched off, if any
     /// is.
-    pub fn empty(&self) -> Fault {
+    pub fn no_blocks_fault(&self) -> Fault {
         let switched_off = self.switched_off.iter().find(|(_, off)| off.is_block);
         self.missing(Wanted::named(switched_off.map_or("", |(name, _)| name)))
     }
 
     /// The error that says what hides `name`, if the text may declare it where the reader did not
     /// look: under a condition that is false, or after a brace that never closes.
-    pub fn hidden(&self, name: &str) -> Option<Fault> {
+    pub fn hidden_block_fault(&self, name: &str) -> Option<Fault> {
         let off = self.switched_off.get(name);
         let off =
             off.map(|off| Absence::SwitchedOff { name: name.into(), reason: off.reason.clone() });

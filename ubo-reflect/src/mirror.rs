@@ -11,7 +11,7 @@ use std::fmt::Write;
 use ubo_layout::{Basic, Text, snake_case};
 
 use crate::tree::{Declaration, Declared, Record};
-use crate::usage::{Reality, Usage};
+use crate::usage::{MemberRole, Usage};
 
 /// No error has room for more bytes of definitions than this.
 const MOST_BYTES: usize = 2000;
@@ -109,7 +109,7 @@ impl<'a> Mirror<'a> {
     fn add_fields(&mut self, record: &Record, start: usize, prefix: &str, fields: &mut FieldTexts) {
         let usage = self.usage;
         let members = record.by_offset().into_iter();
-        for member in members.filter(|member| usage.reality(&member.name) == Reality::Real) {
+        for member in members.filter(|member| usage.role(&member.name) == MemberRole::Real) {
             if fields.all.len() > MOST_FIELDS {
                 return;
             }

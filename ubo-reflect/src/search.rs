@@ -112,7 +112,7 @@ impl Shader {
             let names: Vec<_> = self.structs.iter().map(|entry| &*entry.name).collect();
             let (owner, name) = (self.label().into(), shown(wanted.name));
             let list = quoted_list(names.into_iter());
-            let hidden = self.hidden(wanted.name);
+            let hidden = self.hidden_block_fault(wanted.name);
             hidden.unwrap_or_else(|| {
                 self.with_skipped_import(Absence::NoStruct { owner, name, list }.into())
             })

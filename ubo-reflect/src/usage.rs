@@ -2,7 +2,7 @@
 //!
 //! A member's name is the first sign: `pad0` is surely padding, and `_tail` or `pad_h` may be. The
 //! shader's code is the second: a member that it reads holds data, whatever it is called. Each
-//! reader notes in a [`Usage`] the names of that sort which the code uses, and [`Usage::reality`]
+//! reader notes in a [`Usage`] the names of that sort which the code uses, and [`Usage::role`]
 //! weighs the two signs. Only names are kept, so a use counts for every member of that name.
 
 use std::collections::{BTreeSet, HashSet};
@@ -25,7 +25,7 @@ pub struct Usage {
 
 /// Whether a member holds data or is padding.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Reality {
+pub(crate) enum MemberRole {
     /// The member holds data, so a Rust field has to supply it.
     Real,
     /// The member is padding, unless the Rust struct has a field of its name.
@@ -81,17 +81,17 @@ impl Usage {
 
     /// Whether a Rust struct may leave out a field for the member `name`.
     pub fn is_padding(&self, name: &str) -> bool {
-        self.reality(name) != Reality::Real
+        self.role(name) != MemberRole::Real
     }
 
     /// Whether the member `name` holds data, going by its name and by the code's use of it.
-    pub(crate) fn reality(&self, name: &str) -> Reality {
+    pub(crate) fn role(&self, name: &str) -> MemberRole {
         match PaddingSign::of(name) {
-            PaddingSign::None => Reality::Real,
-            _ if self.used.contains(name) => Reality::Real,
-            PaddingSign::Underscore if !self.is_text => Reality::Real,
-            PaddingSign::Underscore | PaddingSign::Word => Reality::NeedsNamesake,
-            PaddingSign::Certain => Reality::Padding,
+            PaddingSign::None => MemberRole::Real,
+            _ if self.used.contains(name) => MemberRole::Real,
+            PaddingSign::Underscore if !self.is_text => MemberRole::Real,
+            PaddingSign::Underscore | PaddingSign::Word => MemberRole::NeedsNamesake,
+            PaddingSign::Certain => MemberRole::Padding,
         }
     }
 }

@@ -14,7 +14,7 @@ use std::vec::Vec;
 use ubo_layout::{Language, Place, Shape};
 use ubo_reflect::{Entry, Usage};
 
-use crate::schema::{Head, OffsetSource, Record, Schema};
+use crate::schema::{BlockHead, OffsetSource, Record, Schema};
 
 /// An index into the table of items.
 pub(super) type ItemId = usize;
@@ -98,7 +98,7 @@ impl ShaderItem {
     /// takes no member for padding that any of them uses.
     pub fn schema_to_compare(&self) -> Result<Schema, &str> {
         let usage = Some(Arc::new(self.usage.clone()));
-        self.schema().map(|schema| schema.with_head(Head { usage, ..schema.head().clone() }))
+        self.schema().map(|schema| schema.with_head(BlockHead { usage, ..schema.head().clone() }))
     }
 
     /// A key that is the same for two items which any struct fits or misses alike.

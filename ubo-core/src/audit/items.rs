@@ -18,7 +18,7 @@ use ubo_reflect::{Cures, DeclaredBlock, Entry, Holder, Location, Shader, Usage};
 
 use super::item::{FileId, ItemId, ItemRole, ShaderItem, Site, hash_of};
 use crate::error::Error;
-use crate::schema::{Head, Schema, Surroundings};
+use crate::schema::{BlockHead, Schema, Surroundings};
 
 /// Where a shader came from, which tells what its locations mean.
 #[derive(Clone, Copy)]
@@ -131,8 +131,9 @@ impl ShaderItems {
         let schema =
             entry.block.clone().and_then(Schema::usable).map_err(|error| error.to_string());
         self.all.push(ShaderItem {
-            schema: schema
-                .map(|schema| schema.with_head(Head { at: at.clone(), ..schema.head().clone() })),
+            schema: schema.map(|schema| {
+                schema.with_head(BlockHead { at: at.clone(), ..schema.head().clone() })
+            }),
             entry: Entry { at, ..entry.with_block(()) },
             role: ItemRole::Block,
             language: Language::Glsl,

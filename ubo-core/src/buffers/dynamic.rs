@@ -223,12 +223,14 @@ unsafe fn transfer(
                 buffer.update(driver, range.start, &bytes[range]);
             }
             Unsent::Everything | Unsent::Range(_) => buffer.fill(driver, size, bytes, &[])?,
-            Unsent::Parts => {
+            Unsent::WrittenRanges => {
                 if buffer.size() != size {
                     buffer.check_unmapped(driver)?;
                     buffer.resize(driver, size)?;
                 }
-                block.set_parts().for_each(|set| buffer.update(driver, set.start, &bytes[set]));
+                block
+                    .written_ranges()
+                    .for_each(|set| buffer.update(driver, set.start, &bytes[set]));
             }
             Unsent::Schema => {
                 // What shaders wrote has to move to the new offsets, so it is read back, and the

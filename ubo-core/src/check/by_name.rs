@@ -8,12 +8,12 @@
 
 use ubo_layout::{ANY_LENGTH, Column, Form, Kind, Member, Text, Type, is_padding};
 
-use super::comparison::{Comparison, ShaderMember};
+use super::comparison::{PackedComparison, ShaderMember};
 
 /// No shader reader gives a type with more array levels than this.
 const MOST_LEVELS: usize = 32;
 
-impl Comparison {
+impl PackedComparison {
     /// The first difference inside the struct's own field number `field`. A field with no member
     /// has none here, since the derive has dealt with it.
     pub(super) const fn compare_field(&self, field: usize) -> Option<Text> {

@@ -1,9 +1,9 @@
 //! The input of the checks of a packed struct that names a shader.
 //!
-//! The derive reads the shader, and writes each block that it found as a constant `Comparison`. The
-//! shader's side of that is an outline: the block as flat tables that a `const fn` can walk.
-//! `ShaderMember` is a view of one member in those tables. It gives the member's type and text, and
-//! pairs the members of a nested struct with fields, by name.
+//! The derive reads the shader, and writes each block that it found as a constant
+//! `PackedComparison`. The shader's side of that is an outline: the block as flat tables that a
+//! `const fn` can walk. `ShaderMember` is a view of one member in those tables. It gives the
+//! member's type and text, and pairs the members of a nested struct with fields, by name.
 //!
 //! A SPIR-V module may have been stripped of its names. Such members are called nameless.
 
@@ -12,7 +12,7 @@ use ubo_layout::{Basic, Column, Form, Language, Member, Node, Outline, same_text
 use super::bytes::ByteComparison;
 
 /// A struct that ubo packs, and the shader's block that it should match.
-pub struct Comparison {
+pub struct PackedComparison {
     /// The struct and the block. This has no `packing` if the offsets come from a driver or from
     /// the shader, and then neither offsets nor matrices' major axes are compared.
     pub bytes: ByteComparison<'static>,
@@ -26,7 +26,7 @@ pub struct Comparison {
     pub holds_nameless: bool,
 }
 
-impl Comparison {
+impl PackedComparison {
     /// Whether the struct has constant offsets to compare.
     pub(super) const fn has_offsets(&self) -> bool {
         self.bytes.packing.is_some() && !self.bytes.rust.has_open_lists()

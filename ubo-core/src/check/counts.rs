@@ -8,9 +8,9 @@
 use ubo_layout::{Column, Form, Kind, Member, Text};
 
 use super::bytes::Difference;
-use super::comparison::{Comparison, ShaderMember};
+use super::comparison::{PackedComparison, ShaderMember};
 
-impl Comparison {
+impl PackedComparison {
     /// The first list with a count that is shorter in the shader, at any depth.
     pub(super) const fn count_past_array(&self) -> Option<Difference> {
         let (fields, mut field) = (self.bytes.rust.members(), 0);

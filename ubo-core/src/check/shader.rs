@@ -7,8 +7,8 @@
 //! Names and types are compared by `by_name`, one field at a time, so that each mistake is an error
 //! at its own field. Offsets are compared by `bytes`, for the struct as a whole.
 
-use super::bytes::{ByteComparison, Difference, SwapSlot};
-use super::comparison::Comparison;
+use super::bytes::{ByteComparison, Difference, SwapEntry};
+use super::comparison::PackedComparison;
 
 /// Fails with a `message` that the derive wrote, unless a condition `holds` that only the compiler
 /// can evaluate.
@@ -24,12 +24,12 @@ pub const fn check_element(bytes: &ByteComparison) {
     if bytes.rust.has_open_lists() {
         return;
     }
-    if let Some(difference) = bytes.difference(&mut [SwapSlot::EMPTY]) {
+    if let Some(difference) = bytes.difference(&mut [SwapEntry::EMPTY]) {
         difference.text.fail();
     }
 }
 
-impl Comparison {
+impl PackedComparison {
     /// Fails at the first difference in type, name or order inside the struct's field number
     /// `field`.
     #[track_caller]
@@ -43,9 +43,9 @@ impl Comparison {
     /// agree and, with `by_offsets`, whose offsets do too. Failing that, it is the first whose
     /// types agree, or else the very first.
     pub const fn pick(
-        comparisons: &[&'static Comparison],
+        comparisons: &[&'static PackedComparison],
         by_offsets: bool,
-    ) -> &'static Comparison {
+    ) -> &'static PackedComparison {
         let mut rest = comparisons;
         while let [first, others @ ..] = rest {
             if first.types_agree() && !(by_offsets && first.misplaced().is_some()) {
@@ -53,7 +53,7 @@ impl Comparison {
             }
             rest = others;
         }
-        if by_offsets { Comparison::pick(comparisons, false) } else { comparisons[0] }
+        if by_offsets { PackedComparison::pick(comparisons, false) } else { comparisons[0] }
     }
 
     /// Whether [`check`](Self::check) would pass for every field.
@@ -77,7 +77,7 @@ impl Comparison {
 
     /// Fails if any field is somewhere else than its member.
     #[track_caller]
-    pub const fn check_places(&self) {
+    pub const fn check_offsets(&self) {
         if let Some(difference) = self.misplaced() {
             difference.text.fail();
         }
@@ -89,7 +89,7 @@ impl Comparison {
             return None;
         }
         // The rule of swaps skips packed structs, so its table can have the least size.
-        match self.bytes.difference(&mut [SwapSlot::EMPTY]) {
+        match self.bytes.difference(&mut [SwapEntry::EMPTY]) {
             None => self.count_past_array(),
             difference => difference,
         }

@@ -192,14 +192,16 @@ impl DynamicBlock {
     pub(crate) fn unsent(&mut self, last: Option<Upload>) -> Option<Unsent> {
         let len = self.bytes.len();
         Some(match self.changes.unsent(last, len)? {
-            Unsent::Parts if self.set_parts().next() == Some(0..len) => Unsent::Everything,
-            Unsent::Parts if !self.earlier.is_empty() => Unsent::Schema,
+            Unsent::WrittenRanges if self.written_ranges().next() == Some(0..len) => {
+                Unsent::Everything
+            }
+            Unsent::WrittenRanges if !self.earlier.is_empty() => Unsent::Schema,
             other => other,
         })
     }
 
     /// The ranges of bytes that were set in a storage block since its last upload.
-    pub(crate) fn set_parts(&self) -> impl Iterator<Item = Range<usize>> {
+    pub(crate) fn written_ranges(&self) -> impl Iterator<Item = Range<usize>> {
         self.changes.written(self.bytes.len())
     }
 

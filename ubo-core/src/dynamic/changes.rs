@@ -54,7 +54,7 @@ pub(crate) enum Unsent {
     /// One range of a uniform block. No shader writes there, so it may cover unchanged members.
     Range(Range<usize>),
     /// Only the bytes that were set in a storage block, since a shader may have written the others.
-    Parts,
+    WrittenRanges,
     /// A storage block has another schema, so what a shader wrote has to move.
     Schema,
 }
@@ -130,7 +130,7 @@ impl Changes {
         let range = self.for_buffer.range(len)?;
         let Some(written) = &mut self.written else { return Some(Unsent::Range(range)) };
         merge(written);
-        Some(Unsent::Parts)
+        Some(Unsent::WrittenRanges)
     }
 
     /// The ranges that were written, as far as the block's `len` bytes go.

@@ -116,7 +116,7 @@ impl DynamicBlock {
         for stage in self.earlier.iter().chain([self]) {
             merged.set_schema(&stage.schema)?;
             merged.resize(stage.len)?;
-            for range in stage.set_parts() {
+            for range in stage.written_ranges() {
                 merged.bytes[range.clone()].copy_from_slice(&stage.bytes[range]);
             }
         }

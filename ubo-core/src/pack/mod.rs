@@ -163,8 +163,8 @@
 //!
 //! Three fast paths are quick only once the optimiser has folded their constants, so `OPTIMISES`
 //! turns them off in a debug build: groups, shuffles and wide passes. `walk/store.rs` has the few
-//! paths that only a debug build takes. CI tests both builds, and the optimised one also on an
-//! emulated processor that has no AVX2.
+//! paths that only a debug build takes. CI tests both builds, and the optimised one also on two
+//! emulated processors: an x86-64 that has no AVX2, and a 64-bit ARM.
 
 #![allow(missing_docs, reason = "public for generated code only")]
 

@@ -17,10 +17,10 @@ use ubo_layout::{
 };
 use ubo_reflect::{Counterpart, Declaration, Declared, OutlineTables, Record, Spacing};
 
-use super::column::{Column, rust_type};
+use super::column::{SideColumn, rust_type};
 use super::description::{OffsetSource, Schema};
 use super::side_by_side::{Mark, side_by_side};
-use crate::check::{ByteComparison, Packing, SwapSlot};
+use crate::check::{ByteComparison, Packing, SwapEntry};
 use crate::error::Error;
 
 /// What `Schema::check` does for a struct with the derive `MatchesShader` that `ty` describes. It
@@ -150,7 +150,7 @@ impl Schema {
         rust: &'static Type,
         packing: Option<Packing>,
         options: &StructOptions,
-        compare: impl FnOnce(&ByteComparison<'_>, &mut [SwapSlot]) -> R,
+        compare: impl FnOnce(&ByteComparison<'_>, &mut [SwapEntry]) -> R,
     ) -> R {
         let head = self.head();
         let api = Api::of(head.language, head.is_vulkan);
@@ -170,17 +170,20 @@ impl Schema {
             stride: head.element_stride,
         };
         let members = tables.nodes.len() + rust.members().len();
-        compare(&comparison, &mut vec![SwapSlot::EMPTY; SwapSlot::PER_MEMBER * members])
+        compare(&comparison, &mut vec![SwapEntry::EMPTY; SwapEntry::PER_MEMBER * members])
     }
 
     /// The Rust side and the shader's side of `comparison`, as the columns of an error's table.
-    fn columns(&self, comparison: &ByteComparison<'_>) -> [Column; 2] {
+    fn columns(&self, comparison: &ByteComparison<'_>) -> [SideColumn; 2] {
         let ByteComparison { rust, packing, offset, needed, stride, .. } = *comparison;
         let (ours, size) = match packing {
-            None => (Column::of_memory(rust, offset.unwrap_or(0)), rust.memory.size),
+            None => (SideColumn::of_memory(rust, offset.unwrap_or(0)), rust.memory.size),
             Some(Packing { rules, .. }) => {
                 let (places, language) = (Place::by_rules(rust, rules), self.head().language);
-                (Column::of_fields(&Record::of(rust), Some(&places), language), rules.stride(rust))
+                (
+                    SideColumn::of_fields(&Record::of(rust), Some(&places), language),
+                    rules.stride(rust),
+                )
             }
         };
         let their_size = match (offset, self.stride()) {
@@ -190,7 +193,7 @@ impl Schema {
             (None, Some(stride)) => Some(if self.size() == 0 { stride } else { self.size() }),
             (None, None) => stride.or(Some(needed.max(self.root().offset + self.root().len))),
         };
-        [ours.sized(size), Column { size: their_size, ..Column::of_schema(self) }]
+        [ours.sized(size), SideColumn { size: their_size, ..SideColumn::of_schema(self) }]
     }
 }
 

@@ -15,7 +15,7 @@ use ubo_layout::{BlockKind, Language, Place, Rules, Standard, StructOptions, Typ
 use ubo_reflect::Wanted;
 
 use super::Record;
-use super::column::Column;
+use super::column::SideColumn;
 use super::compare::check_against;
 use super::description::{BlockHead, OffsetSource, Schema};
 use super::matching::{Host, match_struct};
@@ -137,7 +137,7 @@ impl Schema {
              shader: give it the shader's `layout`, padding, `size` and `align`"
         );
         let columns =
-            [host.column(self).sized(stride), Column::of_schema(self).sized(their_stride)];
+            [host.column(self).sized(stride), SideColumn::of_schema(self).sized(their_stride)];
         Err(self.list_differences(host.name, &side_by_side(&columns, Mark::Size), &[difference], 1))
     }
 

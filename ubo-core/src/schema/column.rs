@@ -21,7 +21,7 @@ use super::{Declared, Record};
 const MOST_CELLS: usize = 20_000;
 
 /// One side of the table.
-pub(super) struct Column {
+pub(super) struct SideColumn {
     /// The heading, which says where the offsets come from.
     pub title: &'static str,
     pub cells: Vec<Cell>,
@@ -29,7 +29,7 @@ pub(super) struct Column {
     pub size: Option<usize>,
 }
 
-/// One member or field in a [`Column`].
+/// One member or field in a [`SideColumn`].
 pub(super) struct Cell {
     /// The name and the type, as in `lights[0].color: vec3`.
     pub text: String,
@@ -78,26 +78,26 @@ impl CellPrefix {
     }
 }
 
-impl Column {
+impl SideColumn {
     /// This column, with `size` as the bytes of the whole.
-    pub fn sized(self, size: usize) -> Column {
-        Column { size: Some(size), ..self }
+    pub fn sized(self, size: usize) -> SideColumn {
+        SideColumn { size: Some(size), ..self }
     }
 
     /// The members of the block `schema`.
-    pub fn of_schema(schema: &Schema) -> Column {
-        Column::of_body(schema, schema.record(), At::root(schema.root()))
+    pub fn of_schema(schema: &Schema) -> SideColumn {
+        SideColumn::of_body(schema, schema.record(), At::root(schema.root()))
     }
 
     /// The members of `record`, which is the block `schema` or a struct in it, and lies at `at`.
-    pub fn of_body(schema: &Schema, record: &Record, at: At<'_>) -> Column {
+    pub fn of_body(schema: &Schema, record: &Record, at: At<'_>) -> SideColumn {
         let (title, at) = match schema.head().source {
             OffsetSource::Driver => ("program", Some(at)),
             OffsetSource::Shader => ("shader", Some(at)),
             OffsetSource::LeftToDriver(_) => ("shader", None),
             OffsetSource::Rust => ("block", Some(at)),
         };
-        let mut column = Column { title, cells: Vec::new(), size: None };
+        let mut column = SideColumn { title, cells: Vec::new(), size: None };
         column.add_members(record, at, schema.head().language, &CellPrefix::default());
         column
     }
@@ -105,17 +105,17 @@ impl Column {
     /// The `fields` of a struct that ubo packs, or the members of a block with no struct. `places`
     /// is their table of offsets. They have none if they are written wherever the other side has
     /// them.
-    pub fn of_fields(fields: &Record, places: Option<&Place>, language: Language) -> Column {
+    pub fn of_fields(fields: &Record, places: Option<&Place>, language: Language) -> SideColumn {
         let is_rust = fields.members.iter().all(|field| field.rust.is_some());
         let title = if is_rust { "Rust" } else { "schema" };
-        let mut column = Column { title, cells: Vec::new(), size: None };
+        let mut column = SideColumn { title, cells: Vec::new(), size: None };
         column.add_members(fields, places.map(At::root), language, &CellPrefix::default());
         column
     }
 
     /// The own memory of `ty`, whose first byte is at the offset `start` of the block.
-    pub fn of_memory(ty: &Type, start: usize) -> Column {
-        let mut column = Column { title: "Rust", cells: Vec::new(), size: None };
+    pub fn of_memory(ty: &Type, start: usize) -> SideColumn {
+        let mut column = SideColumn { title: "Rust", cells: Vec::new(), size: None };
         match ty.kind {
             Kind::Struct { .. } => column.add_fields(ty, start, &CellPrefix::default()),
             _ => column.add_field("", ty, start, &CellPrefix::default()),

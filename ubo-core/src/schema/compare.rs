@@ -12,7 +12,7 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
-use super::column::Column;
+use super::column::SideColumn;
 use super::places::At;
 use super::side_by_side::{Mark, side_by_side, without_indices};
 use super::{Declared, Host, Record, Schema};
@@ -41,7 +41,8 @@ pub(crate) fn check_against(
     if differences.is_empty() {
         differences.push(format!("{written} bytes are written, but the program needs {needed}"));
     }
-    let mut columns = [Host { places: Some(ours), ..host }.column(block), Column::of_schema(block)];
+    let mut columns =
+        [Host { places: Some(ours), ..host }.column(block), SideColumn::of_schema(block)];
     // A block that ends in a run-time array has no one size to show.
     if block.stride().is_none() {
         [columns[0].size, columns[1].size] = [Some(written), Some(needed)];

@@ -44,8 +44,6 @@ pub use bytes::check_description;
 pub(crate) use catalog::Catalog;
 pub(crate) use checked_type::CheckedType;
 pub(crate) use compare::check_against;
-#[cfg(feature = "audit")]
-pub(crate) use description::BlockHead as Head;
 pub use description::Schema;
 pub(crate) use description::{BlockHead, OffsetSource, Sizes};
 pub use info::{BlockInfo, MemberInfo};

@@ -18,7 +18,7 @@ use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
-use super::column::{Cell, Column};
+use super::column::{Cell, SideColumn};
 
 /// How many lines a long table keeps before the marked one, and after it.
 const LINES_BEFORE: usize = 4;
@@ -44,8 +44,8 @@ type Line<'a> = [Option<&'a Cell>; 2];
 
 /// Draws the table of `columns`, of which the first is the Rust side. Each line of the text starts
 /// with a line break.
-pub(super) fn side_by_side(columns: &[Column; 2], mark: Mark<'_>) -> String {
-    let has_offsets = |column: &Column| column.cells.iter().all(|cell| cell.offset.is_some());
+pub(super) fn side_by_side(columns: &[SideColumn; 2], mark: Mark<'_>) -> String {
+    let has_offsets = |column: &SideColumn| column.cells.iter().all(|cell| cell.offset.is_some());
     let lines = if columns.iter().all(has_offsets) { by_offset(columns) } else { by_name(columns) };
     let marked = marked_line(&lines, mark);
     let (start, end) = match lines.len() <= MOST_LINES {
@@ -84,7 +84,7 @@ pub(super) fn side_by_side(columns: &[Column; 2], mark: Mark<'_>) -> String {
 impl super::Schema {
     /// The table of this block, titled "here", and `other`, with the mark at the byte `offset`.
     pub(crate) fn beside(&self, other: &Self, offset: usize) -> String {
-        let titled = |title, block| Column { title, ..Column::of_schema(block) };
+        let titled = |title, block| SideColumn { title, ..SideColumn::of_schema(block) };
         side_by_side(&[titled("here", self), titled("there", other)], Mark::Offset(offset))
     }
 }
@@ -97,7 +97,7 @@ fn offset_of(line: &Line<'_>) -> Option<usize> {
 ///
 /// An array of structs and the first member of its first element share an offset, and the array
 /// comes first. Where only one side has such an array there, the array takes a line of its own.
-fn by_offset(columns: &[Column; 2]) -> Vec<Line<'_>> {
+fn by_offset(columns: &[SideColumn; 2]) -> Vec<Line<'_>> {
     let order = |cell: &Cell| (cell.offset, !cell.has_cells_inside);
     let [mut ours, mut theirs] = columns.each_ref().map(|column| {
         let mut cells: Vec<&Cell> = column.cells.iter().collect();
@@ -113,7 +113,7 @@ fn by_offset(columns: &[Column; 2]) -> Vec<Line<'_>> {
 
 /// Lines up the two sides by name. The lines have the shader's order, and end with the fields that
 /// the shader lacks.
-fn by_name([ours, theirs]: &[Column; 2]) -> Vec<Line<'_>> {
+fn by_name([ours, theirs]: &[SideColumn; 2]) -> Vec<Line<'_>> {
     let mut unclaimed: HashMap<&str, &Cell> =
         ours.cells.iter().map(|cell| (&*cell.shader_path, cell)).collect();
     let mut lines: Vec<Line<'_>> = theirs

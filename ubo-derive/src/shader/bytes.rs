@@ -89,9 +89,10 @@ fn check(
     Ok(quote! {
         #[allow(long_running_const_eval)]
         const _: () = {
-            let mut __ubo_slots = [__ubo::SwapSlot::EMPTY; __ubo::SwapSlot::PER_MEMBER * #members];
+            let mut __ubo_swaps =
+                [__ubo::SwapEntry::EMPTY; __ubo::SwapEntry::PER_MEMBER * #members];
             if let __ubo::Some(__ubo::Difference { field: __ubo_field, text: __ubo_text }) =
-                __ubo::ByteComparison::difference(const { &#comparison }, &mut __ubo_slots)
+                __ubo::ByteComparison::difference(const { &#comparison }, &mut __ubo_swaps)
             {
                 match __ubo_field { #(#arms)* _ => __ubo_text.fail() }
             }

@@ -2,11 +2,11 @@
 //!
 //! The macro compares what it can see: names, order and the layout qualifier (in `pairing.rs`).
 //! Only the compiler knows the fields' types, so the rest is left to constants. One constant holds
-//! both sides, as ubo-core's `Comparison`, and then each field gets a constant that checks it, so
-//! that each mistake is an error at its own field.
+//! both sides, as ubo-core's `PackedComparison`, and then each field gets a constant that checks
+//! it, so that each mistake is an error at its own field.
 //!
 //! A struct may have several candidates: one of several blocks of push constants, or a block and
-//! the struct that it only wraps. Each candidate whose names agree gets a `Comparison`, and a
+//! the struct that it only wraps. Each candidate whose names agree gets a `PackedComparison`, and a
 //! further constant picks among them.
 
 use proc_macro2::{Ident, TokenStream};
@@ -206,8 +206,8 @@ impl FileComparer<'_> {
         if comparisons.len() < 2 {
             return comparisons.pop();
         }
-        let value = quote!(__ubo::Comparison::pick(&[#(#comparisons),*], #by_offsets));
-        Some(self.constants.add(quote!(&__ubo::Comparison), value))
+        let value = quote!(__ubo::PackedComparison::pick(&[#(#comparisons),*], #by_offsets));
+        Some(self.constants.add(quote!(&__ubo::PackedComparison), value))
     }
 
     /// Adds a constant that holds both sides of `pairing`, and gives its name.
@@ -246,7 +246,7 @@ impl FileComparer<'_> {
         self.has_bytes |= pairing.has_offsets && holds_nameless;
         let language = language as usize;
         let value = quote! {
-            &__ubo::Comparison {
+            &__ubo::PackedComparison {
                 bytes: #bytes,
                 partners: &[#(#partners),*],
                 language: __ubo::Language::ALL[#language],
@@ -254,7 +254,7 @@ impl FileComparer<'_> {
                 holds_nameless: #holds_nameless,
             }
         };
-        self.constants.add(quote!(&__ubo::Comparison), value)
+        self.constants.add(quote!(&__ubo::PackedComparison), value)
     }
 
     /// Adds a constant for each field, so that each mistake is an error of its own, at that field.
@@ -267,18 +267,19 @@ impl FileComparer<'_> {
         // a wrong offset is an error only where constant offsets are used.
         if let Some(first) = misplaced.take_if(|_| self.input.allows_inactive() && !self.has_bytes)
         {
-            let check =
-                quote_spanned!(self.path.span()=> __ubo::Comparison::check_places(#comparison));
+            let check = quote_spanned! {self.path.span()=>
+                __ubo::PackedComparison::check_offsets(#comparison)
+            };
             self.checks.on_constant_use.extend(quote!(if #first != __ubo::usize::MAX { #check; }));
         }
 
         for (index, field) in self.input.fields.iter().enumerate() {
             let span = field.ident.span();
-            let types = quote_spanned!(span=> __ubo::Comparison::check(#comparison, #index));
-            let check = quote_spanned!(span=> __ubo::Comparison::check_places(#comparison));
-            let places = misplaced.iter().map(|first| quote!(if #first == #index { #check }));
+            let types = quote_spanned!(span=> __ubo::PackedComparison::check(#comparison, #index));
+            let check = quote_spanned!(span=> __ubo::PackedComparison::check_offsets(#comparison));
+            let offsets = misplaced.iter().map(|first| quote!(if #first == #index { #check }));
             self.checks.items.extend(quote! {
-                #[allow(long_running_const_eval)] const _: () = { #types; #(#places)* };
+                #[allow(long_running_const_eval)] const _: () = { #types; #(#offsets)* };
             });
         }
     }

@@ -89,7 +89,7 @@ pub fn pick<'a>(
                      block: name it in `only({name})`"
                 ),
             ),
-            None => errors.at(path, message(&shader.empty())),
+            None => errors.at(path, message(&shader.no_blocks_fault())),
         }
     }
     picker.picked
@@ -98,7 +98,8 @@ pub fn pick<'a>(
 /// The error for a `name` in `only(...)` that no file has a block for.
 fn missing(files: &[(LitStr, Arc<Shader>)], name: &str) -> String {
     let shaders = || files.iter().map(|(_, shader)| &**shader);
-    let may_hide = |shader: &&Shader| shader.hidden(name).is_some() || shader.skipped.is_some();
+    let may_hide =
+        |shader: &&Shader| shader.hidden_block_fault(name).is_some() || shader.skipped.is_some();
     if let Some(shader) = shaders().find(may_hide) {
         return message(&shader.missing(ubo_reflect::Wanted::named(name)));
     }

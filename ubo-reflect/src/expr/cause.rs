@@ -28,7 +28,7 @@ pub(crate) enum ExprCause {
     /// This index is out of range.
     Index(i64),
     /// The name after a `.` is neither a member of the struct nor components of the vector.
-    NoField(Arc<str>),
+    NoMember(Arc<str>),
     /// The expression, or the value that it builds, nests deeper than this limit.
     TooDeep(usize),
     /// A reason that the reader has worded itself, such as why a value is `ExprValue::Opaque`.
@@ -49,7 +49,7 @@ impl fmt::Display for ExprCause {
                 f.write_str("only an array, a vector or a matrix has elements")
             }
             ExprCause::Index(index) => write!(f, "index {index} is out of range"),
-            ExprCause::NoField(name) => write!(f, "there is no `.{name}` to select"),
+            ExprCause::NoMember(name) => write!(f, "there is no `.{name}` to select"),
             ExprCause::TooDeep(limit) => write!(f, "it nests past the limit of {limit}"),
             ExprCause::Opaque(reason) => f.write_str(reason),
         }

@@ -176,7 +176,7 @@ impl ExprValue {
     /// The value of `self.name`, where `name` is a struct's member, or a vector's components, such
     /// as `xy`.
     pub fn select(&self, name: &str) -> Result<ExprValue, ExprCause> {
-        let missing = || ExprCause::NoField(name.into());
+        let missing = || ExprCause::NoMember(name.into());
         if let ExprValue::Composite(structure, _) = self {
             return Ok(structure.items[*structure.names.get(name).ok_or_else(missing)?].clone());
         }

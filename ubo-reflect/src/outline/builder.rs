@@ -19,7 +19,7 @@ use super::names::NamesInside;
 use super::tables::OutlineTables;
 use crate::mirror::{Mirror, field_name};
 use crate::tree::{Declaration, Declared, Record};
-use crate::usage::{Reality, Usage};
+use crate::usage::{MemberRole, Usage};
 
 /// How many variants [`Column`] has.
 const COLUMNS: usize = Column::Definitions as usize + 1;
@@ -87,7 +87,7 @@ struct ListedMember<'a> {
     /// What `ubo_layout::words` gives for `name`. It is empty for a packed counterpart, whose
     /// fields are matched by their exact names.
     words: Vec<Word>,
-    reality: Reality,
+    role: MemberRole,
 }
 
 impl ListedMember<'_> {
@@ -154,15 +154,15 @@ impl OutlineBuilder<'_> {
     fn members_to_list<'r>(&self, record: &'r Record, names_count: bool) -> Vec<ListedMember<'r>> {
         let listed = record.by_offset().into_iter().filter_map(|member| {
             let name = if member.is_nameless || !names_count { "" } else { &*member.name };
-            let (reality, words) = match self.counterpart {
-                Counterpart::OwnMemory(usage) => (usage.reality(name), words(name)),
-                Counterpart::Packed => (Reality::Real, Vec::new()),
+            let (role, words) = match self.counterpart {
+                Counterpart::OwnMemory(usage) => (usage.role(name), words(name)),
+                Counterpart::Packed => (MemberRole::Real, Vec::new()),
             };
             let finds_this_member =
                 |plain: &&str| record.index_of(plain) == record.index_of(&member.name);
             let plain_name = member.plain_name.as_deref().filter(finds_this_member);
-            let listed = ListedMember { member, name, plain_name, words, reality };
-            (reality != Reality::Padding).then_some(listed)
+            let listed = ListedMember { member, name, plain_name, words, role };
+            (role != MemberRole::Padding).then_some(listed)
         });
         listed.collect()
     }
@@ -177,7 +177,7 @@ impl OutlineBuilder<'_> {
         has_prefix: bool,
         names: &mut NamesInside,
     ) -> Option<Node> {
-        let &ListedMember { member, name, ref words, reality, .. } = listed;
+        let &ListedMember { member, name, ref words, role, .. } = listed;
         let spacing = &member.spacing;
         let inner = member.inner_record().map(|record| self.add_struct(record, true));
         let mut innermost = match (member.ty.innermost(), &inner) {
@@ -199,7 +199,7 @@ impl OutlineBuilder<'_> {
             singles.skip(has_prefix.into()).map(|&word| phrase_of(word)).fold(0, join_phrases);
 
         // A member that may be padding is counted only under its exact spelling.
-        let needs_namesake = reality == Reality::NeedsNamesake;
+        let needs_namesake = role == MemberRole::NeedsNamesake;
         let (counted_words, counted_short_phrase) =
             if needs_namesake { (&[][..], 0) } else { (&words[..], short_phrase) };
         let lengths = member.ty.lengths().map(|len| len.unwrap_or(ELEMENTS_OF_A_TAIL));

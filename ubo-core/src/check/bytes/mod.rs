@@ -73,7 +73,7 @@ use ubo_layout::{Outline, Rules, Text, Type};
 use host::HostValue;
 use pairing::Sides;
 use subject::{NeededSize, Subject};
-pub use swap_table::SwapSlot;
+pub use swap_table::SwapEntry;
 
 /// A struct, and the shader's block or struct that should read its bytes.
 #[derive(Clone, Copy)]
@@ -120,7 +120,7 @@ pub struct Difference {
 impl<'a> ByteComparison<'a> {
     /// The first mistake, or `None` if the struct is right. The `entries` are working memory for
     /// the rule of swaps. There has to be at least one, and more make the check quicker.
-    pub const fn difference(&self, entries: &mut [SwapSlot]) -> Option<Difference> {
+    pub const fn difference(&self, entries: &mut [SwapEntry]) -> Option<Difference> {
         match self.difference_and_byte(entries) {
             Some((difference, _)) => Some(difference),
             None => None,
@@ -129,7 +129,7 @@ impl<'a> ByteComparison<'a> {
 
     /// Whether there is no mistake. That is much quicker to find out than what to say about one.
     #[cfg(feature = "audit")]
-    pub(crate) fn passes(&self, entries: &mut [SwapSlot]) -> bool {
+    pub(crate) fn passes(&self, entries: &mut [SwapEntry]) -> bool {
         let (sides, whole) = self.subject(self.offset);
         let mut walk = walk::ByteWalk::new(sides, swap_table::SwapTable::new(entries));
         whole.first_mistake(&mut walk).is_none()

@@ -97,7 +97,7 @@ impl<'a> ShaderValue<'a> {
     pub const fn inner(&self, index: usize) -> ShaderValue<'a> {
         let mut inner = *self;
         match self.node.form {
-            Form::Basic(..) => panic!("a scalar, a vector or a matrix has no parts"),
+            Form::Basic(..) => panic!("a scalar, a vector or a matrix holds no other value"),
             Form::Array { element, stride, .. } => {
                 inner.index = element;
                 inner.start += index * stride;
@@ -181,7 +181,7 @@ impl<'a> ShaderValue<'a> {
     /// shader must read that offset.
     pub const fn member_at(mut self, offset: usize) -> ShaderValue<'a> {
         while self.is_struct() {
-            self = self.inner_at(offset).expect("a part holds what is read");
+            self = self.inner_at(offset).expect("an inner value holds what is read");
         }
         self
     }

@@ -21,7 +21,7 @@ use super::swaps::{NO_SCORE, Siblings, SoleMember, SwapCandidate, Tally, is_same
 /// `newest` and `generation` are the head of the chain for the hash that equals its index, and the
 /// other fields are one link of some chain.
 #[derive(Clone, Copy)]
-pub struct SwapSlot {
+pub struct SwapEntry {
     /// The index of the last entry that was filed under this hash.
     newest: Option<usize>,
     /// The table's generation when `newest` was set. If it is an older one, the chain is empty.
@@ -38,12 +38,12 @@ pub struct SwapSlot {
     older_outside: Option<usize>,
 }
 
-impl SwapSlot {
+impl SwapEntry {
     /// How many entries to bring for each member and each field. That is enough unless their names
     /// have many words in common.
     pub const PER_MEMBER: usize = 2;
 
-    pub const EMPTY: SwapSlot = SwapSlot {
+    pub const EMPTY: SwapEntry = SwapEntry {
         newest: None,
         generation: 0,
         key: 0,
@@ -56,7 +56,7 @@ impl SwapSlot {
 
 /// The table. One struct after another uses it, each for its own fields.
 pub(super) struct SwapTable<'s> {
-    entries: &'s mut [SwapSlot],
+    entries: &'s mut [SwapEntry],
     /// Counts those structs. Raising it empties the table, with no need to clear each entry.
     generation: usize,
     /// How many entries hold a field of the current struct.
@@ -65,7 +65,7 @@ pub(super) struct SwapTable<'s> {
 
 impl<'s> SwapTable<'s> {
     /// `entries` must not be empty.
-    pub const fn new(entries: &'s mut [SwapSlot]) -> SwapTable<'s> {
+    pub const fn new(entries: &'s mut [SwapEntry]) -> SwapTable<'s> {
         SwapTable { entries, generation: 0, used: 0 }
     }
 
@@ -153,7 +153,7 @@ impl<'s> SwapTable<'s> {
         // The lowest bits of a word say what kind it is, and so are not evenly spread.
         const KIND_BITS: u32 = 2;
         let hash = ((key >> KIND_BITS) % self.entries.len() as Word) as usize;
-        let SwapSlot { newest, generation, .. } = self.entries[hash];
+        let SwapEntry { newest, generation, .. } = self.entries[hash];
         (hash, if generation == self.generation { newest } else { None })
     }
 
@@ -172,7 +172,7 @@ impl<'s> SwapTable<'s> {
                 next = entry.older_outside;
                 continue;
             }
-            let (member, start) = entry.field.expect("a slot that is filed has a field");
+            let (member, start) = entry.field.expect("an entry that is filed has a field");
             if entry.key == key && start != own.field.start {
                 let other = siblings.holder.field(member, start, member.ty.memory.size);
                 stop_at!(siblings.compare(&own.field, &other));

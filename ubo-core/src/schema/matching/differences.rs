@@ -16,7 +16,7 @@ use ubo_layout::{Language, Member, PaddingSign, Text};
 use super::host::Host;
 use super::partners::{is_long_enough, named_partner, partner, same_kind, same_lengths};
 use crate::error::Error;
-use crate::schema::column::Column;
+use crate::schema::column::SideColumn;
 use crate::schema::mismatch::MOST_LISTED;
 use crate::schema::side_by_side::{Mark, side_by_side, without_indices};
 use crate::schema::{Declaration, Declared, Record, Schema, nearest};
@@ -75,7 +75,7 @@ impl<'a> NameMatcher<'a> {
 
     /// Fails if any difference was found. `theirs` gives the members that `host` was matched with,
     /// for the error's table.
-    pub fn finish(self, host: Host<'_>, theirs: impl FnOnce() -> Column) -> Result<(), Error> {
+    pub fn finish(self, host: Host<'_>, theirs: impl FnOnce() -> SideColumn) -> Result<(), Error> {
         if self.count == 0 {
             return Ok(());
         }

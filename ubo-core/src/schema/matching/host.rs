@@ -4,7 +4,7 @@
 
 use ubo_layout::Place;
 
-use crate::schema::column::Column;
+use crate::schema::column::SideColumn;
 use crate::schema::{Record, Schema};
 
 /// The side that writes the bytes: a Rust struct, or a schema that is checked against a program.
@@ -25,7 +25,7 @@ impl<'a> Host<'a> {
     }
 
     /// Its side of an error's table, with the types spelled in the language of `schema`.
-    pub(in crate::schema) fn column(&self, schema: &Schema) -> Column {
-        Column::of_fields(self.record, self.places, schema.head().language)
+    pub(in crate::schema) fn column(&self, schema: &Schema) -> SideColumn {
+        SideColumn::of_fields(self.record, self.places, schema.head().language)
     }
 }

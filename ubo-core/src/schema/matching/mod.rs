@@ -25,7 +25,7 @@ pub(crate) use host::Host;
 use partners::{same_kind, same_lengths};
 use transfer::{moved, transfer, transfer_members};
 
-use super::column::Column;
+use super::column::SideColumn;
 use super::places::At;
 use super::{Declared, Record, Schema};
 use crate::error::{Error, ErrorKind};
@@ -87,7 +87,7 @@ fn match_body(
     matcher.members(ours, theirs, is_bare, "", "");
     matcher.finish(host, || {
         let root = At::root(schema.root());
-        Column::of_body(schema, theirs, if is_wrapped { root.member(0) } else { root })
+        SideColumn::of_body(schema, theirs, if is_wrapped { root.member(0) } else { root })
     })?;
 
     if let Some((ty, rules)) = by_bytes {
@@ -105,7 +105,7 @@ pub(crate) fn match_fields(host: Host<'_>, schema: &Schema) -> Result<(), Error>
     let mut matcher = NameMatcher::new(false, schema);
     matcher.is_ordered = true;
     matcher.members(host.record, schema.record(), false, "", "");
-    matcher.finish(host, || Column::of_schema(schema))
+    matcher.finish(host, || SideColumn::of_schema(schema))
 }
 
 /// [`match_block`] for one value of a `DynamicBlock`. `ours` is the value's Rust type, and `path`
@@ -132,7 +132,7 @@ pub(crate) fn match_value(
         matcher.prefix_len = path.len();
         matcher.members(fields, members, false, "", &path);
         matcher.finish(Host::new(&fields.name, fields, false), || {
-            Column::of_body(schema, members, At { place, offset: 0 }.first_element())
+            SideColumn::of_body(schema, members, At { place, offset: 0 }.first_element())
         })?;
     }
     Ok(transfer(ours, theirs, place))

@@ -45,7 +45,7 @@ fn nothing_is_guessed() {
 #[test]
 fn the_hint_for_a_switched_off_block_names_a_block() {
     let header = "#ifdef __cplusplus\nnamespace app { struct A { int a; }; }\n#endif\n";
-    let empty = |source: &str| worded(shader(&[("a", source)]).unwrap().empty());
+    let empty = |source: &str| worded(shader(&[("a", source)]).unwrap().no_blocks_fault());
     assert!(empty(header).contains("declares no block"));
     assert!(
         empty(&format!("{header}#ifdef ON\nuniform Z {{ int z; }};\n#endif"))

@@ -93,13 +93,9 @@ impl<'a> Explanation<'a> {
                 self.rust_type(&element);
                 say!(self; "; ", #len, "]");
             }
-            (_, Kind::Basic(basic)) if basic.rows == 1 => say!(self; basic.scalar.rust_name()),
             (_, Kind::Basic(basic)) => {
-                say!(self; if basic.is_matrix() { "[[" } else { "[" });
-                say!(self; basic.scalar.rust_name(), "; ", #basic.rows as usize, "]");
-                if basic.is_matrix() {
-                    say!(self; "; ", #basic.columns as usize, "]");
-                }
+                let (columns, rows) = (basic.columns as usize, basic.rows as usize);
+                self.text.rust_basic(basic.scalar.rust_name(), columns, rows);
             }
             _ => say!(self; value.ty.name()),
         }

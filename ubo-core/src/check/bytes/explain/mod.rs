@@ -31,7 +31,7 @@ use ubo_layout::Text;
 use super::mistake::{ByteFlaw, ByteMistake};
 use super::pairing::Sides;
 use super::shader::{ENDLESS, NO_NAME, smaller};
-use super::swap_table::{SwapSlot, SwapTable};
+use super::swap_table::{SwapEntry, SwapTable};
 use super::walk::ByteWalk;
 use super::{ByteComparison, Difference};
 use explanation::{Explanation, say};
@@ -41,7 +41,7 @@ impl ByteComparison<'_> {
     /// no such byte if only the size is wrong.
     pub(crate) const fn difference_and_byte(
         &self,
-        entries: &mut [SwapSlot],
+        entries: &mut [SwapEntry],
     ) -> Option<(Difference, Option<usize>)> {
         let (sides, whole) = self.subject(self.offset);
         let mut walk = ByteWalk::new(sides, SwapTable::new(entries));
@@ -151,7 +151,7 @@ impl ByteComparison<'_> {
         // Push constants are few, and a table that is too short only slows the check down.
         const TABLE_LEN: usize = 64;
         let (sides, range) = self.subject(Some(offset));
-        let mut entries = [SwapSlot::EMPTY; TABLE_LEN];
+        let mut entries = [SwapEntry::EMPTY; TABLE_LEN];
         let is_right =
             range.first_mistake(&mut ByteWalk::new(sides, SwapTable::new(&mut entries))).is_none();
         let block_starts_late = self.offset.is_none() && offset == first.start && offset > 0;
