@@ -1,0 +1,2 @@
+// shaders/types.wgsl
+struct Wind { direction: vec3f, speed: f32 }
