@@ -1,6 +1,9 @@
 //! Hands a generated pair to the check. To compile a crate for each would take hours, so this
 //! describes the struct at run time, as the derive does.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
 use ubo_core::__private::{self as ubo, OwnBytes};
 use ubo_core::{Schema, ShaderBlocks};
 use ubo_layout::PaddingSign;
@@ -21,12 +24,29 @@ pub fn refusal_by(schema: &Schema, pair: &Pair) -> Option<String> {
     Some(error.split_once("\n  - ").unwrap().1.into())
 }
 
+/// Most slips and every cure change only the struct, so a test asks for one shader many times in a
+/// row. The last few are kept.
 pub fn schema(shader: &Shader) -> Schema {
+    const MOST_KEPT: usize = 16;
+    thread_local!(static KEPT: RefCell<VecDeque<(Api, String, Schema)>> = RefCell::default());
+
     let text = shader.text();
-    let schema = match shader.api {
-        Api::GlUniform | Api::GlStorage => ShaderBlocks::from_glsl(&text).unwrap().get("Subject"),
-        Api::Wgsl => ShaderBlocks::from_wgsl(&text).unwrap().get("Subject"),
-        Api::StrippedModule => ShaderBlocks::from_spirv(&stripped(&text)).unwrap().at(0, 0),
+    KEPT.with_borrow_mut(|kept| {
+        if let Some((.., schema)) = kept.iter().find(|it| (it.0, &it.1) == (shader.api, &text)) {
+            return schema.clone();
+        }
+        let schema = read(shader.api, &text);
+        kept.push_front((shader.api, text, schema.clone()));
+        kept.truncate(MOST_KEPT);
+        schema
+    })
+}
+
+fn read(api: Api, text: &str) -> Schema {
+    let schema = match api {
+        Api::GlUniform | Api::GlStorage => ShaderBlocks::from_glsl(text).unwrap().get("Subject"),
+        Api::Wgsl => ShaderBlocks::from_wgsl(text).unwrap().get("Subject"),
+        Api::StrippedModule => ShaderBlocks::from_spirv(&stripped(text)).unwrap().at(0, 0),
     };
     schema.unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
