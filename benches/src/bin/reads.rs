@@ -1,10 +1,11 @@
-//! Reads of blocks that are mostly one array with no padding, against a copy of their bytes.
+//! Reads of blocks that are mostly one array with no padding, against a copy of their bytes. The
+//! value is taken out of its `Result`, which shapes.rs does not do.
 
 use std::hint::black_box;
 
 use glam::{Mat4, Vec3, Vec4};
 use ubo_benches::{Bytes, HALF_PAGE, copy, heading, row};
-use ubo_core::{GlslStruct, Std140, UniformBlock};
+use ubo_core::{GlslStruct, Std140, StorageBlock, UniformBlock};
 
 #[derive(GlslStruct)]
 struct Light {
@@ -55,6 +56,21 @@ struct TwoKinds {
     points: [Light; 64],
 }
 
+#[derive(StorageBlock)]
+struct Visible {
+    count: u32,
+    indices: Vec<u32>,
+}
+
+/// A read of a run-time array allocates, so it is set against a copy that does so too.
+fn measure_short_run_time_array() {
+    let indices = vec![1_u32; 200];
+    let mut bytes = Bytes::new(&vec![1; size_of::<u32>() + size_of_val(&*indices)], HALF_PAGE);
+    let read = || _ = black_box(&Visible::read_std430(black_box(bytes.get())).unwrap());
+    let to_vec = || _ = black_box(&black_box(&indices[..]).to_vec());
+    row("`read_std430`, a count and 200 `uint`", "`to_vec`", read, to_vec);
+}
+
 /// The value is used where `unwrap` leaves it, as a caller would.
 fn measure<T: Std140>(what: &str) {
     let mut bytes = Bytes::new(&vec![1; T::STD140_SIZE], HALF_PAGE);
@@ -70,4 +86,5 @@ fn main() {
     measure::<Scene>("a camera, 32 lights and a count");
     measure::<TwoKinds>("two arrays of 64 lights");
     measure::<Colors>("a `bool`, 100 `vec4` and another");
+    measure_short_run_time_array();
 }

@@ -161,8 +161,8 @@
 //! small macros. An `if const` is free in any build. A debug build also checks each store and load
 //! against the end of the block (`check_end!` in `walk/bytes.rs`).
 //!
-//! Three fast paths are quick only once the optimiser has folded their constants, so `OPTIMISES`
-//! turns them off in a debug build: groups, shuffles and wide passes. `walk/store.rs` has the few
+//! Most fast paths are quick only once the optimiser has folded their constants, so `OPTIMISES`
+//! turns them off in a debug build: all of `fast/` but `flat.rs`. `walk/store.rs` has the few
 //! paths that only a debug build takes. CI tests both builds, and the optimised one also on two
 //! emulated processors: an x86-64 that has no AVX2, and a 64-bit ARM.
 

@@ -21,7 +21,7 @@ const CHEAP_TO_COPY: usize = 128;
 ///
 /// # Safety
 ///
-/// V1 to V4, in a pass that reads. The cursor has a state.
+/// V1 to V4, in a pass that reads. Unless `T` is plain data, the cursor has a state.
 #[inline(always)]
 pub(in crate::pack) unsafe fn read_block<T: Derived, P: Pass>(
     value: *mut T,

@@ -82,9 +82,9 @@ impl<V> Fetch for [V] {
         len: usize,
         read: impl FnOnce(*mut u8, usize) -> Result<(), Error>,
     ) -> Result<Vec<V>, Error> {
-        let mut elements = Vec::<V>::new();
         let cause = Cause::OutOfMemory { bytes: len.saturating_mul(size_of::<V>()) };
-        elements.try_reserve_exact(len).map_err(|_| Refusal { field, cause }.into_error())?;
+        let mut elements =
+            with_capacity::<V>(len).ok_or_else(|| Refusal { field, cause }.into_error())?;
         read(elements.as_mut_ptr().cast(), len)?;
         // SAFETY: room for `len` elements was reserved. `read` returned `Ok`, so it has initialised
         // them.
@@ -99,22 +99,38 @@ impl<V> Fetch for [V] {
 /// # Safety
 ///
 /// `read` initialises the elements, or leaves none to drop and makes the visit fail.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(in crate::pack) unsafe fn read_vec<T>(
     len: usize,
     at: &Cursor<'_>,
     slot: &Slot,
     read: impl FnOnce(*mut T),
 ) -> Option<Vec<T>> {
-    let mut elements = Vec::new();
-    match elements.try_reserve_exact(len) {
-        Ok(()) => read(elements.as_mut_ptr()),
-        Err(_) => at.fail(slot, Cause::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }),
-    }
+    let Some(mut elements) = with_capacity(len) else {
+        at.fail(slot, Cause::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) });
+        return None;
+    };
+    read(elements.as_mut_ptr());
     if at.state().has_failed() {
         return None;
     }
-    // SAFETY: the visit has not failed, so room for `len` elements was reserved, and `read` ran and
-    // initialised them.
+    // SAFETY: there is room for `len` elements. The visit has not failed, so `read` has initialised
+    // them.
     unsafe { elements.set_len(len) };
     Some(elements)
+}
+
+/// An empty vector with room for `len` elements, or `None` if memory runs out. `try_reserve_exact`
+/// does the same, but by the general code that grows a vector, which is slow for a short array.
+#[inline]
+fn with_capacity<T>(len: usize) -> Option<Vec<T>> {
+    let layout = std::alloc::Layout::array::<T>(len).ok()?;
+    if layout.size() == 0 {
+        return Some(Vec::new());
+    }
+    // SAFETY: the layout's size is not zero.
+    let memory = unsafe { std::alloc::alloc(layout) };
+    // SAFETY: the memory is from the global allocator, with the layout of `len` values of `T`, and
+    // none of them is claimed to be initialised.
+    (!memory.is_null()).then(|| unsafe { Vec::from_raw_parts(memory.cast(), 0, len) })
 }

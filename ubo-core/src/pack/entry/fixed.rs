@@ -130,11 +130,47 @@ pub fn to_array<T: Derived, R: ConstantRules, const N: usize>(value: &T, _: R) -
 pub(crate) fn read_fixed<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
     // A call through a function pointer is inlined by LLVM, and not earlier by rustc, which would
     // forget that `bytes` do not overlap the result. A large array would be copied twice then.
-    (const { read_by_rules::<T, R> as fn(&[u8]) -> _ })(bytes)
+    let read = const {
+        match type_of::<T>().is_plain_data() {
+            true => read_plain_data::<T, R> as fn(&[u8]) -> _,
+            false => read_with_state::<T, R>,
+        }
+    };
+    read(bytes)
 }
 
+/// Reads a block that is plain data. Nothing can fail once the length is checked, so the visit
+/// needs no state, and to set one up would take as long as a small block's moves.
 #[inline]
-fn read_by_rules<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
+fn read_plain_data<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
+    let size = const { R::RULES.block_size(type_of::<T>()) };
+    if bytes.len() < size {
+        return Err(Error::short_slice(type_of::<T>(), size, bytes.len()));
+    }
+
+    // The closure holds only this pointer, so a call of it that is not inlined takes one register.
+    let start = bytes.as_ptr().cast_mut();
+    let read = move |value| {
+        let slot = const { &Slot::here(R::RULES.block_size(type_of::<T>())) };
+        let at = Cursor::new(start, slot.capacity, None);
+        // SAFETY: V1: both builders give memory for a value. V2: `bytes` have the whole slot, as
+        // was checked above, and a read stores nothing there. Plain data has no run-time array.
+        unsafe { read_block::<T, ByRules<Read, R>>(value, &at, slot) }
+    };
+    // SAFETY: as the builders need, `read_block` gives `Ok` only with a whole value (Ownership),
+    // and always for plain data.
+    unsafe {
+        match const { wide::is_few_moves::<ByRules<Read, R>>(type_of::<T>()) } {
+            // Inlined, these moves can go straight to where the caller takes the value from `Ok`.
+            true => build(read),
+            false => build_block(read),
+        }
+    }
+}
+
+/// Reads a block that has a list, a conversion or the like, whose read may fail.
+#[inline]
+fn read_with_state<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error> {
     let size = const { &BlockSize::by_rules(type_of::<T>(), R::RULES) };
     let Some(tail_len) = size.len_in(bytes) else {
         return Err(Error::short_slice(type_of::<T>(), size.head, bytes.len()));
@@ -142,15 +178,8 @@ fn read_by_rules<T: Derived, R: ConstantRules>(bytes: &[u8]) -> Result<T, Error>
 
     let state = VisitState { tail_len, ..VisitState::default() };
     let at = Cursor::new(bytes.as_ptr().cast_mut(), size.unpadded(tail_len), Some(&state));
-    // SAFETY: V1: both builders give memory for a value. V2: `len_in` has found that the head and
-    // `tail_len` elements lie inside `bytes`, and a read stores nothing there. As the builders
-    // need, `read_block` gives `Ok` only with a whole value (Ownership), and always for plain data.
-    unsafe {
-        let read = |value| read_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(size.head));
-        match const { wide::is_few_moves::<ByRules<Read, R>>(type_of::<T>()) } {
-            // Inlined, these moves can go straight to where the caller takes the value from `Ok`.
-            true => build(read),
-            false => build_block(read),
-        }
-    }
+    // SAFETY: V1: `build` gives memory for a value. V2: `len_in` has found that the head and
+    // `tail_len` elements lie inside `bytes`, and a read stores nothing there. As `build` needs,
+    // `read_block` gives `Ok` only with a whole value (Ownership).
+    unsafe { build(|value| read_block::<T, ByRules<Read, R>>(value, &at, &Slot::here(size.head))) }
 }

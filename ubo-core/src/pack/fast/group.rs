@@ -5,7 +5,7 @@
 //! member then copies all 24 bytes and zeros the padding after them, and the visits of the others
 //! do nothing.
 
-use super::wide;
+use super::{registers, wide};
 use crate::pack::walk::bytes::{VEC4_BYTES, WORD_BYTES, store_padded_vec4};
 use crate::pack::walk::cursor::Cursor;
 use crate::pack::walk::pass::Pass;
@@ -29,7 +29,9 @@ pub(in crate::pack) unsafe fn visit<P: Pass>(value: *mut u8, at: &Cursor<'_>, sl
     unsafe {
         // The bytes of the group that make whole `vec4`s.
         let in_vec4s = len & !(VEC4_BYTES - 1);
-        if const { P::READS } {
+        if const { registers::applies::<P>() } && len <= wide::LONGEST_INLINE_COPY {
+            registers::copy(bytes, value, len);
+        } else if const { P::READS } {
             wide::copy::<P>(bytes, value, len);
         } else if len % WORD_BYTES == 0 && in_vec4s < len && in_vec4s + VEC4_BYTES <= capacity {
             wide::copy::<P>(value, bytes, in_vec4s);

@@ -6,12 +6,14 @@
 //! | `group.rs` | Neighbouring members with no padding between them become one copy. |
 //! | `shuffle.rs`, `plan.rs` | Padding, reordering and transposing are done in vector registers. |
 //! | `wide.rs` | Large structs and arrays get a second copy of their code, for AVX2. |
+//! | `registers.rs` | A small read goes through registers, straight into its `Result`. |
 //! | `flat.rs` | Under a table, a long array of simple structs is written member by member. |
 //!
-//! The first three serve constant rules, and only in an optimised build.
+//! All but the last serve constant rules, and only in an optimised build.
 
 pub(super) mod flat;
 pub(super) mod group;
 pub(super) mod plan;
+pub(super) mod registers;
 pub(super) mod shuffle;
 pub(super) mod wide;

@@ -16,11 +16,14 @@ use ubo_layout::{Kind, Length, Rules, Type};
 use crate::pack::walk::bytes::Register;
 use crate::pack::walk::pass::{OPTIMISES, Pass};
 
-/// Fewer bytes than this do not repay a call.
-const LEAST_BYTES: usize = 512;
+/// Fewer bytes than this do not repay a call. A read of more than a few moves is a call anyway,
+/// since that builds the value where its caller wants it.
+const fn least_bytes<P: Pass>() -> usize {
+    if P::READS { LONGEST_INLINE_COPY } else { 2 * LONGEST_INLINE_COPY }
+}
 
 /// The longest copy that the compiler writes out. A longer one calls `memcpy`.
-const LONGEST_INLINE_COPY: usize = 256;
+pub(super) const LONGEST_INLINE_COPY: usize = 256;
 
 /// The bytes of an AVX2 register.
 const WIDE_BYTES: usize = 32;
@@ -40,7 +43,7 @@ pub(in crate::pack) const fn applies_to_struct<P: Pass>(ty: &Type) -> bool {
     applies::<P>()
         && !ty.has_tail()
         && !ty.has_open_lists()
-        && P::RULES.unchecked_block_size(ty) >= LEAST_BYTES
+        && P::RULES.unchecked_block_size(ty) >= least_bytes::<P>()
         && !is_few_moves::<P>(ty)
 }
 
@@ -84,7 +87,7 @@ pub(in crate::pack) unsafe fn try_visit<P: Pass>(
     bytes: *mut [u8],
     visit: impl FnOnce(*mut u8, *mut u8),
 ) -> bool {
-    if bytes.len() < LEAST_BYTES || !has_avx2() {
+    if bytes.len() < const { least_bytes::<P>() } || !has_avx2() {
         return false;
     }
     let (from, to) = if const { P::WRITES } { (value, bytes) } else { (bytes, value) };

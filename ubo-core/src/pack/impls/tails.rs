@@ -5,7 +5,7 @@
 //! it. For a read, the way in works it out from the bytes. Either way it reaches the write or the
 //! read as the state's `tail_len`, and no more elements than that are visited.
 
-use core::ptr::slice_from_raw_parts;
+use core::ptr::{copy_nonoverlapping, slice_from_raw_parts};
 #[cfg(feature = "std")]
 use std::{boxed::Box, vec::Vec};
 
@@ -66,6 +66,7 @@ fn tail_slot<T: Pack<As>, As, P: Pass>(at: &Cursor<'_>, slot: &Slot) -> Slot {
 ///
 /// V1 for `L`, and V2 and V4 for a run-time array, in a pass that reads.
 #[cfg(feature = "std")]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn read_tail<L: From<Vec<T>>, T: Pack<As>, As, P: Pass>(
     value: *mut L,
     at: &Cursor<'_>,
@@ -75,8 +76,17 @@ unsafe fn read_tail<L: From<Vec<T>>, T: Pack<As>, As, P: Pass>(
     at.state().count.set(None);
     let Some(_entered) = at.enter(slot) else { return };
     let (len, slot) = (at.state().tail_len, &tail_slot::<T, As, P>(at, slot));
-    // SAFETY: V1: `read_vec` gives memory for `len` elements. V2: the bytes have that many strides.
-    let read = |first| unsafe { arrays::visit::<T, As, P>(first, len, at, slot) };
+    // SAFETY: V1: `read_vec` gives new memory for `len` elements. V2: the bytes have that many
+    // strides. Verbatim: where they are copied at once, those strides are the elements' memory.
+    let read = |first: *mut T| unsafe {
+        if const { !P::BY_TABLE && P::RULES.slice_is_verbatim(T::__UBO_TYPE, P::READS) } {
+            // The visit would copy them too, but in a way that suits only a constant length.
+            check_end!(at, add!(at.bytes, slot.offset), slot.capacity);
+            copy_nonoverlapping(add!(at.bytes, slot.offset), first.cast(), slot.capacity);
+        } else {
+            arrays::visit::<T, As, P>(first, len, at, slot);
+        }
+    };
     // SAFETY: `read` initialises the elements or fails, as `read_vec` needs (Ownership).
     if let Some(elements) = unsafe { read_vec(len, at, slot, read) } {
         // SAFETY: by V1, `value` is writable memory for an `L`, with nothing in it to drop.

@@ -60,8 +60,10 @@ impl<'a> Cursor<'a> {
         if self.state().has_failed() { None } else { Some(Entered { state: self.state(), slot }) }
     }
 
-    /// Makes the visit fail in `slot`, unless it has failed before.
+    /// Makes the visit fail in `slot`, unless it has failed before. It is inlined for the reason
+    /// that [`VisitState::refuse`] gives.
     #[cold]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::pack) fn fail(&self, slot: &Slot, cause: crate::error::Cause) {
         if let Some(_entered) = self.enter(slot) {
             self.state().refuse("", cause);

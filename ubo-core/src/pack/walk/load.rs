@@ -12,6 +12,7 @@ use super::leaf::{Leaf, VEC3_BYTES, copy_column};
 use super::pass::Pass;
 use super::slots::Slot;
 use super::visit::{Pack, Packed};
+use crate::pack::fast::registers;
 use crate::pack::fast::shuffle::Shuffle;
 
 impl<T: Pack<As>, As> Leaf<T, As> {
@@ -51,6 +52,9 @@ impl<T: Pack<As>, As> Leaf<T, As> {
             // follows, so it ends inside that column of the value, and inside this stride.
             unsafe {
                 match scalars == Self::SCALAR_BYTES {
+                    true if const { registers::applies::<P>() && !Self::BASIC.is_bool() } => {
+                        registers::copy(from, to, Self::RUST_COLUMN_BYTES)
+                    }
                     // One move is quicker than two, and the next column overwrites its last word.
                     true if const { Self::RUST_COLUMN_BYTES == VEC3_BYTES && !P::BY_TABLE }
                         && left > 1

@@ -43,7 +43,11 @@ impl VisitState {
 
     /// Makes the visit fail. If `field` is empty, the innermost field around the failure gives its
     /// name later.
+    ///
+    /// An optimised build inlines this, cold as it is. A call would take the state's address, and
+    /// the whole state would then have to be set up in memory for every visit.
     #[cold]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn refuse(&self, field: &'static str, cause: Cause) {
         self.refusal.set(Some(Refusal { field, cause }));
     }

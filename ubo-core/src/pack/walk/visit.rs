@@ -208,8 +208,13 @@ unsafe fn read_or_drop<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<'_>,
     }
 
     state.last_member.set(0);
-    let partial =
-        Partial { value: value.cast(), members: const { T::__UBO_TYPE.members() }, state };
+    // A `Partial` holds the value's address, which keeps the optimiser from building the value in
+    // registers. So there is none where it would have nothing to drop.
+    let members = const { T::__UBO_TYPE.members() };
+    let partial = match const { may_stop_after_a_member_to_drop(T::__UBO_TYPE) } {
+        true => Some(Partial { value: value.cast(), members, state }),
+        false => None,
+    };
     // SAFETY: the value is memory for a `T` (V1), the cursor is at its bytes (V2), and the pass is
     // the caller's (V4). Ownership: if the call unwinds or fails, `partial` drops what it has
     // built.
@@ -217,6 +222,21 @@ unsafe fn read_or_drop<T: Pack<As>, As, P: Pass>(value: *mut T, at: &Cursor<'_>,
     if !state.has_failed() {
         core::mem::forget(partial);
     }
+}
+
+/// Whether a read of the struct `ty` can stop once it has built a member that needs dropping. It
+/// cannot if only the last member needs that, as a run-time array does, and no default of a skipped
+/// field is built after it.
+const fn may_stop_after_a_member_to_drop(ty: &Type) -> bool {
+    let mut members = ty.members();
+    while let [member, later @ ..] = members {
+        let is_last_step = later.is_empty() && matches!(ty.origin, Origin::Direct);
+        if member.ty.memory.drop.is_some() && !is_last_step {
+            return true;
+        }
+        members = later;
+    }
+    false
 }
 
 /// A struct that is being read. Dropping this drops the members that are initialised.
