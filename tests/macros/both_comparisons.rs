@@ -103,6 +103,24 @@ const CASES: &[Case] = &cases! {
         }
         right { #[derive(StorageBlock)] struct Free { a: u32 } }
         wrong("`u32`") { #[derive(StorageBlock)] struct Free { a: f32 } };
+    // A struct that ends in a run-time array is a whole block, even if no variable has it.
+    "unbound.wgsl", "struct Dot { pos: vec3f, mass: f32, vel: vec3f }
+                     struct Swarm { count: u32, moved: atomic<u32>, dots: array<Dot> }" =>
+        right {
+            #[derive(StorageBlock)] #[ubo(layout = "wgsl")]
+            struct Swarm { count: u32, moved: u32, dots: Vec<Dot> }
+            #[derive(GlslStruct)] struct Dot { pos: Vec3, mass: f32, vel: Vec3 }
+        }
+        wrong("vel") {
+            #[derive(StorageBlock)] #[ubo(layout = "wgsl")]
+            struct Swarm { count: u32, moved: u32, dots: Vec<Dot> }
+            #[derive(GlslStruct)] struct Dot { pos: Vec3, mass: f32 }
+        }
+        wrong("32") {
+            #[derive(StorageBlock)] #[ubo(layout = "wgsl", backends = "primary")]
+            struct Swarm { count: u32, #[ubo(size = 28)] moved: u32, dots: Vec<Dot> }
+            #[derive(GlslStruct)] struct Dot { pos: Vec3, mass: f32, vel: Vec3 }
+        };
     "member.wgsl", "struct In { @size(32) a: f32 } struct B { i: In } \
                     @group(0) @binding(0) var<uniform> b: B;" =>
         wrong("32") { #[derive(UniformBlock)] #[ubo(layout = "wgsl")] struct In { a: f32 } }

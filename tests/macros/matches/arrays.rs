@@ -142,6 +142,11 @@ const LENGTHS_AND_STRIDES: &[Case] = &own_memory! {
         right { struct Skin { joints: [Vec4; 4], added: f32 } }
         cured("a length of 5") { struct Skin { joints: [[f32; 4]; 5] } }
         wrong("a length of 5") { struct Skin { #[ubo(allow_inactive)] joints: [[f32; 4]; 5] } };
+    "unbound.wgsl", "struct Trail { count: u32, points: array<vec4f> }" =>
+        right { struct Trail { count: u32, points: [Vec4; 100] } }
+        right { struct Trail { count: u32, _pad: [u32; 3] } }
+        wrong("a stride of 12") { struct Trail { count: u32, _pad: [u32; 3], points: [Vec3; 4] } }
+        wrong("offset 4") { struct Trail { count: u32, points: [[f32; 4]; 100] } };
     "tails.comp", "layout(std430) buffer Points { vec3 p[]; };
                    layout(std140) buffer Weights { float w[]; };
                    layout(std430) buffer Packed { float v[]; };" =>

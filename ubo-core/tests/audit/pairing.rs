@@ -354,3 +354,23 @@ mod no_struct {
         project.fails(Audit::new(), "no derive at all", &[]);
     }
 }
+
+mod a_run_time_array_with_no_variable {
+    use super::*;
+
+    #[derive(StorageBlock)]
+    #[ubo(layout = "wgsl")]
+    struct Trail {
+        count: u32,
+        points: Vec<[f32; 3]>,
+    }
+
+    #[test]
+    fn is_checked_as_a_block() {
+        let text = "struct Trail { count: u32, points: array<vec3f> }";
+        let project = Project::new(module_path!());
+        project.report(project.write("a.wgsl", text).audit());
+        let wrong = project.write("a.wgsl", text.replace("vec3f", "vec2f")).audit();
+        project.fails(wrong, "1 mismatch", &["`points`"]);
+    }
+}

@@ -123,3 +123,25 @@ fn push_constants_that_fit_no_block_get_the_error_of_the_one_with_their_names() 
         assert!(error.to_string().contains("`Tint`"), "{error}");
     }
 }
+
+#[test]
+fn a_struct_with_a_run_time_array_has_the_same_layout_without_its_variable() {
+    #[derive(ubo_core::StorageBlock)]
+    #[ubo(layout = "wgsl")]
+    struct Trail {
+        count: u32,
+        points: Vec<[f32; 3]>,
+    }
+    for variable in ["var<storage> trail: Trail;", ""] {
+        let text = format!("struct Trail {{ count: u32, points: array<vec3f> }} {variable}");
+        let blocks = ShaderBlocks::from_wgsl(&text).unwrap();
+        let schema = blocks.get("Trail").unwrap();
+        assert_eq!((schema.size(), schema.stride(), schema.min_size()), (16, Some(16), 32));
+
+        blocks.check::<Trail>().unwrap();
+        let mut bytes = [0; 32];
+        let trail = Trail { count: 7, points: vec![[f32::from_bits(1); 3]] };
+        blocks.layout().unwrap().write(&trail, &mut bytes).unwrap();
+        assert_eq!(crate::common::words(&bytes), [7, 0, 0, 0, 1, 1, 1, 0]);
+    }
+}

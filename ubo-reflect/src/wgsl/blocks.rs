@@ -144,16 +144,21 @@ impl<'a> WgslBlockReader<'a> {
         }
     }
 
-    /// The entry for the struct `item`, laid out as an array's element. Any other declaration of
-    /// its name has to agree with it.
+    /// The entry for the struct `item`, laid out as an array's element. One that ends in a run-time
+    /// array cannot be an element, so it gets the sizes of a storage block. Any other declaration
+    /// of its name has to agree with it.
     fn declared_struct(&mut self, item: usize) -> BlockEntry {
         let name = self.names.modules.items[item].name;
         let chosen = self.names.in_module(ROOT, name.text, &name, 0);
         let ty = chosen.and_then(|chosen| self.ty(chosen.unwrap_or(item)));
         let record = ty.and_then(|ty| ty.as_element().expect("what agrees with a struct is one"));
-        let block = record.map(|record| {
+        let block = record.and_then(|record| {
+            let layout = Some(Qualifier::Wgsl);
+            if record.has_tail() {
+                return DeclaredBlock::new(Record::clone(&record), BlockKind::Storage, layout);
+            }
             let stride = Some(record.extent().size);
-            DeclaredBlock::of_struct(record, Some(Qualifier::Wgsl), stride)
+            Ok(DeclaredBlock::of_struct(record, layout, stride))
         });
         let keys = plain_name(name.text).map(|plain| (Key::Plain, plain)).into_iter().collect();
         let at = self.names.modules.text.at(&name);
