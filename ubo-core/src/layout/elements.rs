@@ -2,12 +2,12 @@
 //! `var<storage> particles: array<Particle>`. Element `i` starts at `i * FIXED_STRIDE`. The methods
 //! only pass the struct's constant rules on to `pack`.
 //!
-//! Each starts with `const { T::FIXED_STRIDE }`, which costs nothing at run time. Evaluating that
-//! constant is what fails the build for a struct that cannot be an element.
+//! Each gets its function from [`for_elements`] in a constant, which costs nothing at run time.
+//! Evaluating that constant is what fails the build for a struct that cannot be an element.
 
 #![forbid(unsafe_code)]
 
-use super::fixed::Block;
+use super::fixed::{Block, for_elements};
 use crate::error::{Error, or_panic};
 use crate::pack::{self, Destination};
 
@@ -96,20 +96,23 @@ impl<T: Block> Elements for [T] {
     #[inline]
     #[track_caller]
     fn fixed_size(&self) -> usize {
-        const { T::FIXED_STRIDE };
-        or_panic(pack::elements_size::<T, T::__UboRules>(self))
+        let size: fn(&[T]) -> _ =
+            const { for_elements::<T, _>(pack::elements_size::<T, T::__UboRules> as _) };
+        or_panic(size(self))
     }
 
     #[inline]
     fn write_into(&self, out: impl Destination) -> Result<(), Error> {
-        const { T::FIXED_STRIDE };
-        pack::write_elements::<T, T::__UboRules>(self, out)
+        let write: fn(&[T], _) -> _ =
+            const { for_elements::<T, _>(pack::write_elements::<T, T::__UboRules> as _) };
+        write(self, out)
     }
 
     #[cfg(feature = "std")]
     #[track_caller]
     fn to_fixed_vec(&self) -> std::vec::Vec<u8> {
-        const { T::FIXED_STRIDE };
-        or_panic(pack::elements_to_vec::<T, T::__UboRules>(self))
+        let to_vec: fn(&[T]) -> _ =
+            const { for_elements::<T, _>(pack::elements_to_vec::<T, T::__UboRules> as _) };
+        or_panic(to_vec(self))
     }
 }

@@ -41,13 +41,21 @@ const fn element_stride<T: Derived>() -> usize {
     assert!(
         !type_of::<T>().has_tail(),
         "this block ends in a run-time array, so it has no constant size and cannot be an element: \
-         give that array a `max`, or write each block by itself"
+         read one block with `read_fixed`, and write each by itself, or give that array a `max`"
     );
     let standard = declared_standard::<T>();
     if !T::__UBO_STATES_LAYOUT {
         require_agreement(type_of::<T>(), true);
     }
     standard.rules().stride(type_of::<T>())
+}
+
+/// Gives back `function`, a pointer to one of `pack`'s functions for a slice of `T`, or fails the
+/// build if `T` cannot be an element. Call it in a constant: if that fails, the compiler never sees
+/// the function, whose own assertions would add more errors about the same mistake.
+pub(super) const fn for_elements<T: Block, F>(function: F) -> F {
+    let _ = T::FIXED_STRIDE;
+    function
 }
 
 /// The length of the array of bytes that `to_std140` or `to_fixed` gives. It is 0 for a struct with
@@ -202,8 +210,9 @@ pub trait Block: Derived + DerivedBlock {
     /// its list, a field can only be written, or memory runs out.
     #[cfg(feature = "std")]
     fn read_fixed_vec(bytes: &[u8]) -> Result<std::vec::Vec<Self>, Error> {
-        const { Self::FIXED_STRIDE };
-        pack::read_elements::<Self, Self::__UboRules>(bytes)
+        let read: fn(&[u8]) -> _ =
+            const { for_elements::<Self, _>(pack::read_elements::<Self, Self::__UboRules> as _) };
+        read(bytes)
     }
 }
 
