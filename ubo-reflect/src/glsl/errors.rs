@@ -186,6 +186,11 @@ faults!(
         )]
         HostValue { define: Arc<str>, name: Arc<str>, at: Location },
         #[says(
+            "the condition at {at}, where `{define}` gives `{name}`, but GLSL's `#if` needs a \
+             number: give `{define}` the value 1 or 0 instead of `true` or `false`"
+        )]
+        HostFlag { define: Arc<str>, name: Arc<str>, at: Location },
+        #[says(
             "the condition at {at}, which cannot be evaluated, since {why}: {}",
             cure_for_value(*is_from_host, cures)
         )]

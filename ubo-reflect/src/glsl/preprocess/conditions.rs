@@ -206,6 +206,9 @@ impl Conditions {
         let define = token.from_host.clone().filter(|_| !is_operand && !is_extension(&name));
         Some(match define {
             _ if self.undefined.contains(&name) => return None,
+            Some(define) if token.is_any(&["true", "false"]) => {
+                Unknown::HostFlag { define, name, at }
+            }
             Some(define) => Unknown::HostValue { define, name, at },
             None if macros.is_defined(&name) => return None,
             None if is_extension(&name) => Unknown::Extension { name, at },

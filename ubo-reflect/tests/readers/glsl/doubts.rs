@@ -129,6 +129,15 @@ fn a_placeholder_counts_anywhere_between_the_braces() {
 }
 
 #[test]
+fn a_condition_needs_a_number_for_a_flag() {
+    let source = "uniform B { int x;\n#if FOG\nint y;\n#endif\n};";
+    for flag in ["FOG=true", "FOG=false"] {
+        assert_refused(read_with(source, flag), &["a.frag:2", "give `FOG` the value 1 or 0"]);
+    }
+    assert_ne!(read_with(source, "FOG=1").unwrap(), read_with(source, "FOG=0").unwrap());
+}
+
+#[test]
 fn a_value_of_the_host_must_be_glsl() {
     let cases: [(&str, &[&str]); 4] = [
         (
