@@ -40,6 +40,8 @@ const CASES: &[Case] = &cases! {
     "shared.frag", "uniform B { float a; };" =>
         wrong("shared") { #[derive(UniformBlock)] struct B { a: f32 } }
         right { #[derive(UniformBlock)] #[ubo(layout = "shared")] struct B { a: f32 } };
+    "packed.frag", "layout(packed) uniform B { float a; };" =>
+        right { #[derive(UniformBlock)] #[ubo(layout = "packed")] struct B { a: f32 } };
 
     // Finding a block by its name, its instance or an alias. The struct's own name comes first.
     "names.frag", "layout(std140) uniform Frame { float a; } frame; \

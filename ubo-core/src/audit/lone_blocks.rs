@@ -116,9 +116,9 @@ fn advice(survey: Survey<'_>, paster: &Paster<'_>, copies: &[ItemId], all: &Look
     let a_struct_has_name = misfits.iter().chain(&fitting).any(has_name);
     let instance = item.entry.instance.as_deref().filter(|_| a_struct_has_name);
     let label = instance.map_or(item.entry.label(), String::from);
-    let paste = paster.for_new_struct(copies);
+    let (derive, paste) = paster.for_new_struct(copies);
     advice += &format!(
-        "\n  - if its struct has no derive yet, derive `MatchesShader`, and add:\n      {paste}"
+        "\n  - if its struct has no derive yet, derive `{derive}`, and add:\n      {paste}"
     );
     advice + &format!("\n  - if only shaders use it, add: .skip({label:?})")
 }

@@ -12,12 +12,12 @@ use std::path::Path;
 use std::string::String;
 use std::vec::Vec;
 
-use ubo_layout::{BlockKind, Language, SourceLanguage, is_identifier};
+use ubo_layout::{BlockKind, Language, Qualifier, SourceLanguage, is_identifier};
 use ubo_reflect::ReadOptions;
 
 use super::claims::claim;
 use super::faults::{grouped, without_repeats};
-use super::item::{ItemId, ShaderItem};
+use super::item::{ItemId, ItemRole, ShaderItem};
 use super::readings::ShaderReading;
 use super::structs::{RustStruct, StructId};
 use super::survey::Survey;
@@ -126,18 +126,31 @@ impl<'a> Paster<'a> {
         rust_struct.is_own.then(|| format!("#[ubo({})]", options.join(", ")))
     }
 
-    /// The attribute that pairs a struct which is yet to be derived with `copies`.
-    pub fn for_new_struct(&self, copies: &[ItemId]) -> String {
+    /// The derive and the attribute that pair a struct which is yet to be derived with `copies`.
+    pub fn for_new_struct(&self, copies: &[ItemId]) -> (&'static str, String) {
         let item = &self.survey.items[copies[0]];
         let mut options = naming(item, None, false);
         add_range(item, None, &mut options);
+
+        // Where only a driver has the offsets, there is nothing to compare a struct's own bytes
+        // with, so ubo has to pack the struct. An element takes its layout from its block.
+        let is_block = item.role == ItemRole::Block;
+        let derive = match item.entry.kind {
+            _ if !item.is_left_to_driver() => "MatchesShader",
+            _ if !is_block => "GlslStruct",
+            BlockKind::Storage => "StorageBlock",
+            _ => "UniformBlock",
+        };
+        if is_block && item.is_left_to_driver() {
+            let qualifier = item.schema().ok().and_then(|schema| schema.head().qualifier);
+            options.push(format!("layout = {:?}", qualifier.unwrap_or(Qualifier::Shared).word()));
+        }
+
         let is_taken = self.bearers.contains_key(&*item.entry.name);
         let is_worth_naming = |(files, reader): &(Vec<&str>, &ReadOptions)| {
             is_taken || files.len() <= MOST_FILES && **reader == ReadOptions::default()
         };
-        let files =
-            self.files(copies).filter(is_worth_naming).filter(|_| !item.is_left_to_driver());
-        if let Some((files, reader)) = files {
+        if let Some((files, reader)) = self.files(copies).filter(is_worth_naming) {
             let package = &self.survey.paths.working_dir;
             options.extend(self.shader_options(
                 &files,
@@ -147,7 +160,7 @@ impl<'a> Paster<'a> {
                 package,
             ));
         }
-        format!("#[ubo({})]", options.join(", "))
+        (derive, format!("#[ubo({})]", options.join(", ")))
     }
 
     /// Whether giving the struct the name of `item` would be enough. It is if no other struct goes

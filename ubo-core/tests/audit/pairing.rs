@@ -374,3 +374,66 @@ mod a_run_time_array_with_no_variable {
         project.fails(wrong, "1 mismatch", &["`points`"]);
     }
 }
+
+mod blocks_that_the_driver_lays_out {
+    use super::*;
+
+    const TEXT: &str = "uniform Extra { float a; vec3 b; };
+        layout(packed) buffer Weights { float scale; float values[]; };
+        struct Dot { vec2 at; };
+        buffer Dots { Dot dots[]; };";
+
+    mod with_no_structs {
+        use super::*;
+
+        #[derive(MatchesShader)]
+        #[repr(C)]
+        struct Other {
+            id: u32,
+        }
+
+        #[test]
+        fn are_offered_the_derives_that_pack() {
+            let project = Project::new(module_path!());
+            project.write("a.comp", TEXT).write("b.wgsl", "struct Other { id: u32 }");
+            let advice = [
+                "derive `UniformBlock`, and add:",
+                r#"#[ubo(name = "Extra", layout = "shared", shader = "a.comp")]"#,
+                "derive `StorageBlock`, and add:",
+                r#"#[ubo(name = "Weights", layout = "packed", shader = "a.comp")]"#,
+                "derive `GlslStruct`, and add:",
+                r#"#[ubo(name = "Dot", shader = "a.comp")]"#,
+            ];
+            project.fails(project.audit(), "3 blocks with no struct", &advice);
+        }
+    }
+
+    mod with_those_derives {
+        use super::*;
+
+        #[derive(UniformBlock)]
+        #[ubo(name = "Extra", layout = "shared")]
+        struct ExtraData {
+            a: f32,
+            b: [f32; 3],
+        }
+
+        #[derive(GlslStruct)]
+        struct Dot {
+            at: [f32; 2],
+        }
+
+        #[derive(StorageBlock)]
+        #[ubo(name = "Weights", layout = "packed")]
+        struct WeightData {
+            scale: f32,
+            values: Vec<f32>,
+        }
+
+        #[test]
+        fn pass() {
+            let project = Project::new(module_path!());
+            project.passes(project.write("a.comp", TEXT).audit(), 3, 0);
+        }
+    }
+}

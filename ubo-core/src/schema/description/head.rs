@@ -5,7 +5,7 @@
 use std::string::String;
 use std::sync::Arc;
 
-use ubo_layout::{BlockKind, Language, Standard};
+use ubo_layout::{BlockKind, Language, Qualifier, Standard};
 use ubo_reflect::{Holder, Location, Usage};
 
 /// All that is known of a block as a whole, as opposed to its members.
@@ -25,6 +25,10 @@ pub(crate) struct BlockHead {
     pub holder: Option<Holder>,
     /// The layout that the source names, or that fits it best.
     pub standard: Option<Standard>,
+    /// Like `standard`, but it can be `shared` or `packed` too. It is `None` unless a shader was
+    /// read.
+    #[cfg_attr(not(feature = "audit"), expect(dead_code))]
+    pub qualifier: Option<Qualifier>,
     /// The name of its instance in GLSL, or of its variable in WGSL or SPIR-V.
     pub instance: Option<String>,
     /// Whether GL would put `Block.` before each member's name.
@@ -80,6 +84,7 @@ impl BlockHead {
             usage: None,
             holder: None,
             standard: None,
+            qualifier: None,
             instance: None,
             has_prefix: false,
             is_bare: false,

@@ -68,6 +68,7 @@ impl Schema {
             usage: Some(usage),
             holder,
             standard,
+            qualifier: block.layout,
             instance: instance.map(String::from),
             has_prefix: has_instance && language != Language::Wgsl,
             is_bare: block.is_bare,
