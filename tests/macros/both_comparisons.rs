@@ -43,6 +43,17 @@ const CASES: &[Case] = &cases! {
     "packed.frag", "layout(packed) uniform B { float a; };" =>
         right { #[derive(UniformBlock)] #[ubo(layout = "packed")] struct B { a: f32 } };
 
+    // The default of a specialization constant is seldom the length that is meant.
+    "specialized.comp", "layout(constant_id = 0) const int COUNT = 4;
+                         layout(set = 0, std430) buffer B { float weights[COUNT]; };" =>
+        wrong("`specialize(COUNT = 8)` or `ShaderBlocks::specialize`. If not, declare") {
+            #[derive(StorageBlock)] #[ubo(layout = "std430")] struct B { weights: [f32; 8] }
+        }
+        wrong(": declare the field as `[f32; 4]`") {
+            #[derive(StorageBlock)] #[ubo(layout = "std430")]
+            struct B { #[ubo(array)] weights: [u32; 4] }
+        };
+
     // Finding a block by its name, its instance or an alias. The struct's own name comes first.
     "names.frag", "layout(std140) uniform Frame { float a; } frame; \
                    layout(std140) uniform Own { int b; };" =>

@@ -210,3 +210,31 @@ fn push_constants_and_buffer_references_are_declared() {
     let message = blocks.get("Job").unwrap_err().to_string();
     assert!(message.contains("`DEBUG`") && message.contains("ShaderReader::undefine"), "{message}");
 }
+
+#[test]
+fn each_mistake_with_specialize_has_a_cure_that_works() {
+    let shader = |default: u32, members: &str| {
+        format!(
+            "layout(constant_id = 0) const int COUNT = {default};
+             layout(set = 0, std430) buffer B {{ {members} }};"
+        )
+    };
+    let errors = |shader: String, value: &str, fields: &str| {
+        let source = format!(
+            "#[derive(ubo_core::StorageBlock)]
+             #[ubo(layout = \"std430\", shader = \"a.comp\", specialize(COUNT = {value}))]
+             pub struct B {{ {fields} }}"
+        );
+        crate::scratch::check("specialize", &source, &[("a.comp", &shader)]).concat()
+    };
+    let (members, fields) = ("float weights[COUNT]; float gain;", "weights: [f32; 8], gain: f32");
+
+    let error = errors(shader(4, members), "8", fields);
+    assert!(error.contains("the offsets were fixed with the default of `COUNT`"), "{error}");
+    assert_eq!(errors(shader(8, members), "8", fields), "");
+    let moved = shader(4, "float gain; float weights[COUNT];");
+    assert_eq!(errors(moved, "8", "gain: f32, weights: [f32; 8]"), "");
+
+    let error = errors(shader(8, members), "COUNT", fields);
+    assert!(error.contains("the value of `COUNT` must be a literal number"), "{error}");
+}

@@ -160,6 +160,41 @@ impl Text {
         .push(&[", or change the shader"])
     }
 
+    /// Starts the cure for an array whose length follows the specialization constant `constant`,
+    /// and is `len` in Rust if that is known. The usual cure has to follow. It comes second, since
+    /// it would give the field the constant's default length, which the pipeline may not use.
+    pub const fn offer_specialize(&mut self, constant: &str, len: Option<usize>) -> &mut Text {
+        self.push(&["the length follows the specialization constant `", constant, "`. If your "]);
+        self.push(&["pipeline sets that, give ubo the same value, as with `specialize("]);
+        self.push(&[constant, " = "]);
+        match len {
+            Some(len) => self.number(len),
+            None => self.push(&["..."]),
+        };
+        self.push(&[")` or `ShaderBlocks::specialize`. If not, "])
+    }
+
+    /// Calls [`Text::offer_specialize`] if there is a `constant`, and the array levels of a field
+    /// of type `current` do not have the member's `lengths`.
+    pub const fn offer_specialize_for(
+        &mut self,
+        constant: &str,
+        current: &Type,
+        lengths: &[Option<usize>],
+    ) -> &mut Text {
+        let ([theirs, inner @ ..], false) = (lengths, constant.is_empty()) else { return self };
+        let Kind::Array(element, ours) = current.kind else {
+            return self.offer_specialize(constant, None);
+        };
+        match (ours.declared(), *theirs) {
+            (Some(ours), Some(theirs)) if ours != theirs && ours != ANY_LENGTH => {
+                self.offer_specialize(constant, Some(ours))
+            }
+            (None, Some(_)) => self.offer_specialize(constant, None),
+            _ => self.offer_specialize_for(constant, element, inner),
+        }
+    }
+
     /// Adds the Rust type for arrays of `lengths` around `basic`. With no `basic` the element is a
     /// struct, which keeps the name of `current` if that is a struct too.
     const fn rust_type(

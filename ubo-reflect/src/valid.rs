@@ -205,9 +205,10 @@ fn fingerprint(members: &[Declaration]) -> u64 {
 fn more_bytes_for(member: &Declaration) -> String {
     match constant_inside(member) {
         Some(constant) => format!(
-            "Vulkan lays an array out by the default of `{constant}`, and an expression of it as \
-             1. \
-             Use the bare constant with a larger default, or make the array its block's last member"
+            "the offsets were fixed with the default of `{constant}`, and specializing does not \
+             move them. Move the array to the end of its block, or raise the default to the \
+             largest value that you use. If the length is an expression, such as `{constant} * 2`, \
+             the compiler leaves room for only one element, so use a constant by itself"
         ),
         None => "correct the offsets and strides, or compile the shader again".into(),
     }

@@ -137,7 +137,9 @@ const LENGTHS_AND_STRIDES: &[Case] = &own_memory! {
         layout(constant_id = 0) const int COUNT = 32;
         layout(std140, binding = 0) uniform B { uint count; vec4 lights[COUNT]; };" =>
         right { struct B { count: u32, lights: [Vec4; 32] } }
-        cured("`specialize(COUNT = ...)`") { struct B { count: u32, lights: [Vec4; 64] } };
+        wrong("`specialize(COUNT = 64)` or `ShaderBlocks::specialize`. If not, put") {
+            struct B { count: u32, lights: [Vec4; 64] }
+        };
     "joints.wgsl", "struct Skin { joints: array<vec4f, 4>, added: f32 }" =>
         right { struct Skin { joints: [Vec4; 4], added: f32 } }
         cured("a length of 5") { struct Skin { joints: [[f32; 4]; 5] } }

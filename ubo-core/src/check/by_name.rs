@@ -172,12 +172,9 @@ impl PackedComparison {
         text.push(&["`", path.as_str(), "` is `"]).type_name(rust.ty, self.language);
         text.push(&["` in Rust, but `", member.says(Column::Type), "` at "]);
         text.push(&[member.says(Column::Location), ": "]);
-        text.cure(rust.ty, lengths.split_at(levels).0, member.basic());
-        let constant = member.says(Column::SpecializedBy);
-        if !constant.is_empty() {
-            text.push(&[". Its length follows a specialization constant, which `specialize("]);
-            text.push(&[constant, " = ...)` sets"]);
-        }
+        let lengths = lengths.split_at(levels).0;
+        text.offer_specialize_for(member.says(Column::SpecializedBy), rust.ty, lengths);
+        text.cure(rust.ty, lengths, member.basic());
         text
     }
 }

@@ -108,7 +108,7 @@ const OPTIONS: &[OptionSpec] = options! { o, key, input;
     "c_preprocessor", READERS => o.c_preprocessor = true;
     "vulkan", READERS => o.vulkan = Some(key);
     "specialize(COUNT = 8)", READERS
-        => o.specialized = Some(KeyedValue { key, value: list(input, values::specialization)? });
+        => o.specialized = Some(KeyedValue { key, value: values::specializations(input)? });
     "only(Camera, Lights)", INCLUDE => o.only = Some(values::block_names(input)?);
     "derive(Default)", INCLUDE => o.derives = list(input, Path::parse_mod_style)?;
     "math = glam", INCLUDE => o.math = Some(values::math(input)?);

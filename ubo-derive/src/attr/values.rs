@@ -197,17 +197,38 @@ pub(super) fn define(input: ParseStream) -> syn::Result<(String, String)> {
     Ok((name, text.map_or_else(|_| value.to_string(), |text: LitStr| text.value())))
 }
 
-/// Parses one item of `specialize(...)`: `COUNT = 8`, or by the constant's id, `0 = 8`.
-pub(super) fn specialization(input: ParseStream) -> syn::Result<(String, u32)> {
+/// Parses the list of `specialize(...)` into each constant's name or id, and its value.
+pub(super) fn specializations(input: ParseStream) -> Parsed<Vec<(String, u32)>> {
+    let with_number = |(constant, value): (String, TokenStream)| {
+        let number = match syn::parse2(value.clone()) {
+            Ok(syn::Lit::Bool(flag)) => Some(flag.value.into()),
+            Ok(syn::Lit::Int(number)) => number.base10_parse().ok(),
+            _ => None,
+        };
+        match number {
+            Some(number) => Ok((constant, number)),
+            None if value.is_empty() => Err(BadOptionValue::Malformed),
+            None => explained(
+                value,
+                format!(
+                    "the value of `{constant}` must be a literal number that fits a `u32`, or \
+                     `true` or `false`, since a macro cannot read a Rust constant: write the value \
+                     out, or check the struct in a test with `ShaderBlocks::specialize`"
+                ),
+            ),
+        }
+    };
+    list(input, specialization)?.into_iter().map(with_number).collect()
+}
+
+/// Parses one item of that list: `COUNT = 8`, or by the constant's id, `0 = 8`.
+fn specialization(input: ParseStream) -> syn::Result<(String, TokenStream)> {
     let constant = match input.parse::<Option<LitInt>>()? {
         Some(id) => id.base10_parse::<u32>()?.to_string(),
         None => input.call(Ident::parse_any)?.unraw().to_string(),
     };
     input.parse::<Token![=]>()?;
-    match input.parse::<Option<syn::LitBool>>()? {
-        Some(flag) => Ok((constant, flag.value.into())),
-        None => Ok((constant, input.parse::<LitInt>()?.base10_parse()?)),
-    }
+    Ok((constant, until_comma(input)?))
 }
 
 /// Parses `=` and a path or a closure, as plain tokens up to the option's end. syn parses closures

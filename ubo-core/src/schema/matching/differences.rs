@@ -244,21 +244,21 @@ fn wrong_type(
     let lengths: Vec<_> = member.ty.lengths().take(MOST_LEVELS_IN_CURE).collect();
     let mut cure = Text::new();
     match (field.rust, member.ty.innermost()) {
-        (None, _) => cure.push(&[OWN_SCHEMA]),
+        (None, _) => match &member.specialized_by {
+            Some(constant) => cure.offer_specialize(constant, None).push(&[OWN_SCHEMA]),
+            None => cure.push(&[OWN_SCHEMA]),
+        },
         (_, Declared::Unknown(_)) => {
             cure.push(&["no Rust type stands for that, so change the shader"])
         }
-        (Some(field), inner) => cure.cure(field.ty, &lengths, inner.as_basic()),
+        (Some(field), inner) => {
+            let constant = member.specialized_by.as_deref().unwrap_or_default();
+            cure.offer_specialize_for(constant, field.ty, &lengths);
+            cure.cure(field.ty, &lengths, inner.as_basic())
+        }
     };
     if is_shorter && field.rust.is_some() {
         cure.push(&[", or put `#[ubo(allow_inactive)]` on the block"]);
-    }
-    if let Some(constant) = &member.specialized_by {
-        cure.push(&[
-            ". Its length follows the specialization constant `",
-            constant,
-            "`: set that with `specialize`",
-        ]);
     }
     format!(
         "field `{field_path}` is `{}`, but member `{member_path}`{} is `{}`: {}",

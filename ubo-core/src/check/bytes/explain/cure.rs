@@ -1,8 +1,9 @@
 //! Writes the second half of a message, the cure, for a struct whose own memory is compared.
 //!
-//! The edit that makes the struct match comes first. After it come the options for a struct that is
-//! right as it is, each with its condition: `allow_inactive`, `like` or `rename`. The last is
-//! always `unchecked`, if it applies at all, since it gives up the check for a field.
+//! The edit that makes the struct match comes first, unless `specialize` may be what is missing.
+//! After it come the options for a struct that is right as it is, each with its condition:
+//! `allow_inactive`, `like` or `rename`. The last is always `unchecked`, if it applies at all,
+//! since it gives up the check for a field.
 //!
 //! Two fields that the rule of swaps has refused get a cure of their own: to swap them, or to
 //! `rename` them.
@@ -44,10 +45,10 @@ impl<'a> Explanation<'a> {
             say!(self; ALLOW_INACTIVE, ". If not, ");
         }
 
+        self.specialization();
         if !self.redeclare_in_group() {
             self.edit(edit);
         }
-        self.specialization();
 
         // Offer the one option that suits the flaw, and then `unchecked`.
         match flaw {
@@ -136,11 +137,15 @@ impl<'a> Explanation<'a> {
     /// Offers `specialize`, if the mistake is in an array whose length follows a specialization
     /// constant.
     const fn specialization(&mut self) {
-        let Some((_, member)) = self.unequal_arrays() else { return };
+        let Some((array, member)) = self.unequal_arrays() else { return };
         let constant = self.column(&member, Column::SpecializedBy);
+        // The field's length counts the shader's elements only if their strides are equal.
+        let len = match (array.as_array(), member.stride()) {
+            (Some((_, len, ours)), Some(theirs)) if ours == theirs => Some(len),
+            _ => None,
+        };
         if !constant.is_empty() {
-            say!(self; ". Its length follows a specialization constant, which `specialize(");
-            say!(self; constant, " = ...)` sets");
+            self.text.offer_specialize(constant, len);
         }
     }
 
