@@ -40,6 +40,8 @@ fn a_path_that_cannot_be_read_gives_one_error_with_its_cure() {
         (r#"shader = "$UBO_UNSET/a.frag""#, "`UBO_UNSET`, which is not set"),
         (r#"shader = "a.frag", include_dirs("$UBO_UNSET")"#, "`UBO_UNSET`, which is not set"),
         (r#"shader = "a.frag", prelude("gone.glsl")"#, "gone.glsl"),
+        (r#"shader = "$CARGO_MANIFEST_DIR/gone.frag""#, "unreadable/gone.frag"),
+        (r#"shader = "$CARGO_MANIFEST_DIR/gone.spv""#, "unreadable/gone.spv"),
         (r#"shader = "a.hlsl""#, "$OUT_DIR"),
         (r#"shader = "a.slang""#, "$OUT_DIR"),
     ];

@@ -82,6 +82,11 @@ impl Files for Disk {
         Ok(bytes)
     }
 
+    fn with_variable_filled_in(&self, path: &str) -> Option<String> {
+        Disk::variable(path)?;
+        Some(self.resolve(path).ok()?.display().to_string())
+    }
+
     fn list(&self, folder: &str) -> Vec<(String, bool)> {
         let Ok(folder) = self.resolve(folder) else { return Vec::new() };
         let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();

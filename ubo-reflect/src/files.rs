@@ -50,6 +50,11 @@ pub trait Files {
     /// depends on each file that is loaded.
     fn load(&mut self, file: &str, limit: usize) -> io::Result<Vec<u8>>;
 
+    /// Where `path` leads if it starts with an environment variable, for messages.
+    fn with_variable_filled_in(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// The names in `folder`, each with whether it is a folder itself.
     fn list(&self, _folder: &str) -> Vec<(String, bool)> {
         Vec::new()
@@ -69,10 +74,18 @@ pub trait Files {
 }
 
 impl dyn Files + '_ {
+    /// The error for a `path` that leads to no file.
+    fn missing(&self, path: &str) -> FileError {
+        match self.with_variable_filled_in(path) {
+            Some(tried) => FileError::MissingUnderVariable { path: path.into(), tried },
+            None => FileError::Missing { path: path.into() },
+        }
+    }
+
     /// At most `limit` bytes of the file at `path`.
     #[cfg(feature = "spirv")]
     pub(crate) fn open(&mut self, path: &str, limit: usize) -> Result<Vec<u8>> {
-        let file = self.locate(path).ok_or_else(|| FileError::Missing { path: path.into() })?;
+        let file = self.locate(path).ok_or_else(|| self.missing(path))?;
         let unreadable = |error| FileError::Unreadable { path: path.into(), error };
         Ok(self.load(&file, limit).map_err(unreadable)?)
     }
@@ -118,7 +131,11 @@ impl<'a> Loader<'a> {
 
     /// Locates a file that has to be there, such as a prelude.
     pub fn require(&self, path: &str) -> Result<FoundFile> {
-        Ok(self.locate(path).ok_or_else(|| FileError::Missing { path: path.into() })?)
+        let missing = || match &self.files {
+            Some(files) => files.missing(path),
+            None => FileError::Missing { path: path.into() },
+        };
+        Ok(self.locate(path).ok_or_else(missing)?)
     }
 
     pub fn locate(&self, path: &str) -> Option<FoundFile> {
@@ -212,6 +229,8 @@ faults!(
     pub enum FileError {
         #[says("there is no shader file {path:?}: paths start at {root}")]
         Missing { path: String },
+        #[says("there is no shader file {path:?}: ubo looked for it at {tried}")]
+        MissingUnderVariable { path: String, tried: String },
         #[says("cannot read {path}: {error}")]
         Unreadable { path: String, error: io::Error },
         #[says(

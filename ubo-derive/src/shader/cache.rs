@@ -86,6 +86,10 @@ impl Files for Recorder<'_> {
         bytes
     }
 
+    fn with_variable_filled_in(&self, path: &str) -> Option<String> {
+        self.disk.with_variable_filled_in(path)
+    }
+
     fn list(&self, folder: &str) -> Vec<(String, bool)> {
         let names = self.disk.list(folder);
         self.answers.borrow_mut().push(Answer::List(folder.into(), names.clone()));
