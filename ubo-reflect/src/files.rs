@@ -144,9 +144,7 @@ impl<'a> Loader<'a> {
 
     /// The file `name` in the first of `folders` that has it.
     pub fn find(&self, name: &str, folders: &[&str]) -> Option<FoundFile> {
-        // Engines write "/lib/a.glsl" for a file under one of their own folders.
-        let name = name.trim_start_matches("./").trim_start_matches('/');
-        folders.iter().find_map(|folder| self.locate(&join(folder, name)))
+        folders.iter().find_map(|folder| self.locate(&include_path(folder, name)))
     }
 
     /// The text of a file, as [`Loader::decode`] gives it.
@@ -195,6 +193,18 @@ pub fn join(folder: &str, name: &str) -> String {
     [folder, if folder.is_empty() || folder.ends_with('/') { "" } else { "/" }, name].concat()
 }
 
+/// The path at which an include of `name` is looked for in `folder`.
+fn include_path(folder: &str, name: &str) -> String {
+    // Engines write "/lib/a.glsl" for a file under one of their own folders.
+    join(folder, name.trim_start_matches("./").trim_start_matches('/'))
+}
+
+/// The paths that [`Loader::find`] tries, for a message, as in "`a.glsl` or `lib/a.glsl`".
+pub fn list_tried_paths(name: &str, folders: &[&str]) -> String {
+    let each = folders.iter().map(|folder| format!("`{}`", include_path(folder, name)));
+    each.collect::<Vec<String>>().join(" or ")
+}
+
 /// The folders in which an include in the file at `path` is looked for: that file's own folder, and
 /// then `include_dirs`.
 pub fn include_folders<'a>(path: &'a str, include_dirs: &'a [String]) -> Vec<&'a str> {
@@ -203,6 +213,7 @@ pub fn include_folders<'a>(path: &'a str, include_dirs: &'a [String]) -> Vec<&'a
 }
 
 /// `folders` for a message, as in "`.`, `lib`".
+#[cfg(feature = "wgsl")]
 pub fn list_folders(folders: &[impl AsRef<str>]) -> String {
     let each = folders.iter().map(|folder| match folder.as_ref() {
         "" => "`.`".into(),

@@ -39,10 +39,10 @@ faults!(
         )]
         IncludeInText { name: String, at: Location },
         #[says(
-            "cannot find {name:?}, which {at} includes, in {folders}: add its folder to \
-             {include_dirs}"
+            "cannot find {name:?}, which {at} includes, at {tried}: correct the path, or add the \
+             folder that it starts from to {include_dirs}"
         )]
-        IncludeMissing { name: String, at: Location, folders: String },
+        IncludeMissing { name: String, at: Location, tried: String },
         #[says("the includes form a cycle, {}: break it, or add `#pragma once`", ring.join(" -> "))]
         IncludeCycle { ring: Vec<Arc<str>> },
         #[says("at {at}, the shader is past the {limit}")]

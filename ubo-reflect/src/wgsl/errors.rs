@@ -114,8 +114,11 @@ faults!(
             missing.iter().map(|note| note.worded(cures).to_string()).collect::<String>()
         )]
         Undeclared { name: String, at: Location, missing: Option<Fault> },
-        #[says("{name:?} at {at} is in none of {folders}: add its folder to {include_dirs}")]
-        NoFile { name: String, at: Location, folders: String },
+        #[says(
+            "{name:?} at {at} was not found at {tried}: correct the path, or add the folder that \
+             it starts from to {include_dirs}"
+        )]
+        NoFile { name: String, at: Location, tried: String },
         #[says(
             "there is no module `{path}` for {at}: name its package's folder in {packages}, or add \
              a folder with its file or its `#define_import_path` to {include_dirs}"

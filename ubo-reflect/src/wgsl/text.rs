@@ -20,7 +20,7 @@ use super::store::TextStore;
 use super::templates::Templates;
 use super::tokens::{WgslToken, is_name, is_word, placeholder};
 use crate::fault::{Fault, Result};
-use crate::files::{FoundFile, Loader, include_folders, list_folders};
+use crate::files::{FoundFile, Loader, include_folders, list_tried_paths};
 use crate::location::Location;
 use crate::options::ReadOptions;
 use crate::shader::SwitchedOff;
@@ -173,8 +173,9 @@ impl<'a> WgslText<'a> {
         let names = ["", ".wgsl", ".wesl"].map(|extension| [name, extension].concat());
         let in_folder = |folder| names.iter().find_map(|name| self.loader.find(name, &[folder]));
         folders.iter().copied().find_map(in_folder).ok_or_else(|| {
-            let (name, folders) = (shown(name), list_folders(&folders));
-            WgslError::NoFile { name, at: from.clone(), folders }.into()
+            let name = shown(name);
+            let tried = list_tried_paths(&name, &folders);
+            WgslError::NoFile { name, at: from.clone(), tried }.into()
         })
     }
 }

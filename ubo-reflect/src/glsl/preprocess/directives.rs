@@ -12,7 +12,7 @@ use super::output::{ErrorDirective, Preprocessed, SkippedDirective};
 use super::sources::{GlslFile, GlslFiles};
 use super::state::Preprocessor;
 use crate::Result;
-use crate::files::list_folders;
+use crate::files::list_tried_paths;
 use crate::glsl::errors::{GlslError, Unknown};
 use crate::glsl::guess::{Guess, Guesses, Trace};
 use crate::glsl::lex::{GlslToken, TokenKind, spell};
@@ -176,7 +176,9 @@ impl Preprocessor<'_, '_> {
             (None, Some(name)) if !is_import => {
                 let fault = match &self.includes.sources.folders(from)[..] {
                     [] => GlslError::IncludeInText { name, at },
-                    all => GlslError::IncludeMissing { name, at, folders: list_folders(all) },
+                    all => {
+                        GlslError::IncludeMissing { tried: list_tried_paths(&name, all), name, at }
+                    }
                 };
                 self.skip(SkippedDirective::MissingInclude(fault.into()), &line[0].at);
             }

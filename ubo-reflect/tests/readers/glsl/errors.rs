@@ -6,7 +6,10 @@ use super::reading::{assert_refused, file, read, shader, worded};
 #[test]
 fn each_bad_file_names_its_cause() {
     let cases: [(&str, &[&str]); 7] = [
-        ("missing-include", &["\"lib/absent.glsl\"", "`../tests/shaders/bad`, `more`"]),
+        (
+            "missing-include",
+            &["\"lib/absent.glsl\"", "bad/lib/absent.glsl` or `more/lib/absent.glsl`"],
+        ),
         ("length-from-host", &["`MAX_LIGHTS`", "defines(...)", ".frag:11"]),
         ("include-cycle", &["include-cycle.frag -> ../tests/shaders/bad/include-cycle.frag"]),
         ("cut-short", &["block `Scene`", ".frag:6", "never closes"]),

@@ -130,6 +130,16 @@ fn a_file_of_members_serves_each_struct_that_includes_it() {
 }
 
 #[test]
+fn a_missing_file_is_reported_with_the_path_that_was_tried() {
+    let tree = |path: &str| {
+        let shader = format!("#import \"{path}\"\nvar<uniform> b: T;");
+        FileTree::new(&[("shaders/a.wgsl", &*shader), ("shaders/t.wgsl", "struct T { x: f32 }")])
+    };
+    assert_error(tree("shaders/t.wgsl").read(host()), Invalid, &["shaders/shaders/t.wgsl`"]);
+    assert_eq!(tree("t.wgsl").read(host()).unwrap(), "x@0 /4");
+}
+
+#[test]
 fn a_prelude_comes_before_the_shader_and_serves_its_modules() {
     let tree = FileTree::new(&[
         ("a.wgsl", "var<storage> b: package::types::List;"),
