@@ -221,9 +221,12 @@ impl<T: UniformBlock> UniformStream<T> {
 
 #[cold]
 fn not_uploaded(index: usize, len: usize) -> Error {
+    let cure = match len {
+        0 => "upload the whole frame first",
+        _ => "the index must be below the number of values that were uploaded",
+    };
     let message = format!(
-        "index {index} is out of range for a stream whose last `upload` had {len} values: \
-         upload the whole frame first"
+        "index {index} is out of range for a stream whose last `upload` had {len} values: {cure}"
     );
     Error::new(ErrorKind::OutOfRange, message)
 }

@@ -260,9 +260,12 @@ impl BindingChecker<'_, '_> {
             }
         }
         (len < needed as u64).then(|| {
+            let schema = self.report(block).and_then(|report| report.schema());
+            let has_tail = schema.is_ok_and(|schema| schema.stride().is_some());
+            let element = if has_tail { ", with an element in its run-time array" } else { "" };
             format!(
                 "which has {len} bytes, but the block needs {needed}: bind the buffer that was \
-                 made for it, with an element in any run-time array"
+                 made for it{element}"
             )
         })
     }
