@@ -1,4 +1,4 @@
-//! Runs the code in the README and in docs/ as doctests.
+//! Runs the code in the README and in docs/ as doctests, and that in the docs of the macros.
 //!
 //! Two pages are compiled elsewhere: adopting.md by examples/apps/recipes, and tutorial.md as the
 //! example examples/opengl/tutorial. The test in pages/ checks the errors and the links.
@@ -17,6 +17,8 @@ mod composed {}
 mod glsl {}
 #[doc = include_str!("../../docs/layouts.md")]
 mod layouts {}
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/macros.md"))]
+mod macros {}
 #[doc = include_str!("../../docs/materials.md")]
 mod materials {}
 #[doc = include_str!("../../docs/opengl.md")]
