@@ -43,7 +43,7 @@ fn as_in_a_new_crate(example: &str) -> String {
 
 #[test]
 fn the_shaders_on_a_page_are_those_that_its_code_reads() {
-    // ubo-derive/tests/audit.rs builds a package from the files that audit.md shows.
+    // tests/macros/audit.rs builds a package from the files that audit.md shows.
     let is_checked_elsewhere = |page: &Page| [TUTORIAL, "docs/audit.md"].contains(&&*page.path);
     for page in Page::all().iter().filter(|page| !is_checked_elsewhere(page)) {
         for block in &page.blocks {

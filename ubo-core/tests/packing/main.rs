@@ -14,6 +14,7 @@ mod foreign_tables;
 mod guards;
 mod lists;
 mod long_arrays;
+mod open_lists;
 mod parts;
 mod std140;
 mod vulkan;

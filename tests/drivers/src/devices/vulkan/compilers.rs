@@ -1,138 +1,27 @@
-//! Vulkan's layouts, as glslang decorates them and as a device reads them. Each module is valid and
-//! stays within the buffers that it is given, which is all that the `unsafe` blocks need.
-
-use std::process::Command;
-use std::{env, fs};
+//! Modules from each compiler: a device reads each value from where ubo found its member.
 
 use devices::wgpu::naga;
-use devices::{Buffer, Dispatch, Vulkan};
+use devices::{Dispatch, Vulkan};
 use glam_034::{Affine3A, Mat4, Vec2, Vec3, Vec4};
-use half::f16;
 use ubo_core::{
-    Block, DynamicBlock, Glsl, GlslStruct, GlslVersion, Layout, MatchesShader, ShaderBlocks,
-    ShaderReader, SourceLanguage, StorageBlock, UniformBlock,
+    DynamicBlock, Layout, MatchesShader, ShaderBlocks, ShaderReader, SourceLanguage, UniformBlock,
 };
 
+use super::{floats, module, run, upload};
 use crate::harness::{Suite, Tool};
-use crate::shapes::{PARTS, VULKAN, VulkanCase, part};
-use crate::values::{assert_words, fill_by_name};
 
 pub fn add(suite: &mut Suite) {
-    for number in 0..PARTS {
-        suite
-            .with(Tool::Vulkan(true), &format!("vulkan::shapes::{number}"), move || shapes(number));
-    }
-    let tests: [(&str, fn()); 8] = [
+    let tests: [(&str, fn()); 7] = [
         ("a_matrix_means_the_same_in_every_language", a_matrix_means_the_same_in_every_language),
         ("compiled_from_keeps_a_translation", compiled_from_keeps_a_translation),
+        ("an_address_steps_by_its_blocks_size", an_address_steps_by_its_blocks_size),
+        ("lengths_are_the_devices", lengths_are_the_devices),
         ("hlsl_packs_tightly", hlsl_packs_tightly),
         ("the_forms_of_slang", the_forms_of_slang),
-        ("pushed_scalar_pointed_to_and_small", pushed_scalar_pointed_to_and_small),
-        ("an_address_steps_by_its_blocks_size", an_address_steps_by_its_blocks_size),
         ("the_forms_of_naga", the_forms_of_naga),
-        ("lengths_are_the_devices", lengths_are_the_devices),
     ];
     for (name, test) in tests {
         suite.with(Tool::Vulkan(false), &format!("vulkan::{name}"), test);
-    }
-    suite.with(
-        Tool::Vulkan(true),
-        "vulkan::generated_glsl_has_the_same_offsets",
-        generated_glsl_has_the_same_offsets,
-    );
-}
-
-fn module(name: &str) -> Vec<u8> {
-    fs::read(format!("{}/../shaders/spirv/{name}.spv", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
-
-fn compile(source: &str) -> Vec<u8> {
-    let file = format!(
-        "{}/{}.comp",
-        env!("CARGO_TARGET_TMPDIR"),
-        env::var("UBO_TEST").unwrap().replace(':', "")
-    );
-    fs::write(&file, source).unwrap();
-    let output = Command::new("glslangValidator")
-        .args([
-            "--auto-map-bindings",
-            "--target-env",
-            "vulkan1.2",
-            &file,
-            "-o",
-            &format!("{file}.spv"),
-        ])
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}{source}", String::from_utf8_lossy(&output.stdout));
-    fs::read(file + ".spv").unwrap()
-}
-
-/// Runs a module whose last binding takes `count` words, and gives those.
-fn run(device: &Vulkan, dispatch: Dispatch, count: usize) -> Vec<u32> {
-    let seen = device.buffer(&vec![0; 4 * count]).unwrap();
-    unsafe {
-        device.run(&Dispatch { storage: &[dispatch.storage, &[&seen]].concat(), ..dispatch })
-    }
-    .unwrap();
-    seen.words()
-}
-
-fn floats(device: &Vulkan, dispatch: Dispatch, count: usize) -> Vec<f32> {
-    run(device, dispatch, count).into_iter().map(f32::from_bits).collect()
-}
-
-fn upload<T: Block>(device: &Vulkan, layout: &Layout<T>, value: &T, len: usize) -> Buffer {
-    let mut bytes = vec![0; layout.size_for(len)];
-    layout.write(value, &mut bytes).unwrap();
-    device.buffer(&bytes).unwrap()
-}
-
-fn shapes(number: usize) {
-    let device = &Vulkan::open().unwrap();
-    for VulkanCase { facts, scalar } in part(VULKAN, number) {
-        for qualifier in ["std140", "std430", "scalar"] {
-            let step = format!("{}, {qualifier}", facts.id);
-            let source = format!(
-                "#version 450\n#extension GL_EXT_scalar_block_layout : require\n{}
-                layout(binding = 1) buffer Seen {{ uint seen[]; }};\n{}",
-                facts.declarations.replace("std430", qualifier),
-                facts.body
-            );
-            let module = &compile(&source);
-            let [written, compiled] =
-                [ShaderBlocks::from_glsl(&source), ShaderBlocks::from_spirv(module)]
-                    .map(|blocks| blocks.unwrap().get("Block").unwrap());
-            let places = |schema: &ubo_core::Schema| {
-                Vec::from_iter(schema.members().iter().map(|member| {
-                    (
-                        member.name.replace("Block.", ""),
-                        member.offset,
-                        member.array_stride,
-                        member.matrix_stride,
-                        member.row_major,
-                    )
-                }))
-            };
-            assert_eq!(places(&written), places(&compiled), "{step}");
-            if qualifier != "scalar" {
-                continue;
-            }
-            // A module names no layout, so where std430 fits too, it has that layout's end padding.
-            let padding = compiled.size_for(3) - written.size_for(3);
-            assert!(padding < 32 && (padding == 0 || compiled.stride().is_none()), "{step}");
-            let mut block = DynamicBlock::new(&compiled).unwrap();
-            let words = fill_by_name(&mut block, facts.leaves);
-            let typed = scalar.map(|typed| typed()).map(|typed| (typed.bytes, typed.words));
-            for (bytes, words) in typed.into_iter().chain([(block.bytes().into(), words)]) {
-                let dispatch = Dispatch {
-                    module,
-                    storage: &[&device.buffer(&bytes).unwrap()],
-                    ..Default::default()
-                };
-                assert_words(&run(device, dispatch, words.len()), &words, &step);
-            }
-        }
     }
 }
 
@@ -357,119 +246,4 @@ fn the_forms_of_naga() {
         let dispatch = Dispatch { module, uniforms: &[&buffer], ..Default::default() };
         assert_eq!(floats(device, dispatch, 2), [2.0, 3.0]);
     }
-}
-
-#[derive(Clone, Copy, GlslStruct)]
-struct Vertex {
-    position: Vec3,
-    normal: Vec3,
-    uv: Vec2,
-}
-
-#[derive(Clone, Copy, GlslStruct)]
-struct Tagged {
-    tag: u64,
-    weight: f32,
-}
-
-#[derive(StorageBlock)]
-#[ubo(layout = "scalar", shader = "../shaders/spirv/features.spv")]
-struct Mesh {
-    one: Tagged,
-    after: f32,
-    two: [Tagged; 2],
-    last: f32,
-    vertices: Vec<Vertex>,
-}
-
-#[derive(StorageBlock)]
-#[ubo(shader = "../shaders/spirv/features.comp")]
-struct Node {
-    next: u64,
-    weight: f32,
-}
-
-#[derive(UniformBlock)]
-#[ubo(push_constant, shader = "../shaders/spirv/features.comp")]
-struct Pushed {
-    #[ubo(offset = 16)]
-    w: [f32; 5],
-    gain: f32,
-    first: u64,
-}
-
-#[derive(UniformBlock)]
-#[ubo(layout = "std430", shader = "../shaders/spirv/features.spv")]
-struct Small {
-    a: f16,
-    #[ubo(narrow)]
-    b: u8,
-    c: f32,
-    #[ubo(narrow)]
-    d: [i16; 3],
-    e: [[f16; 3]; 2],
-    #[ubo(narrow, array)]
-    f: [i8; 3],
-    g: i64,
-}
-
-#[derive(StorageBlock)]
-#[ubo(shader = "../shaders/spirv/features.comp")]
-struct Falling {
-    low: Vec4,
-    high: Vec4,
-}
-
-fn pushed_scalar_pointed_to_and_small() {
-    let (device, h) = (&Vulkan::open().unwrap(), f16::from_f32);
-    let buffer = |bytes: Vec<u8>| device.buffer(&bytes).unwrap();
-    let next = buffer(Node { next: 0, weight: 4.0 }.to_fixed_vec()).address;
-    let first = buffer(Node { next, weight: 3.0 }.to_fixed_vec()).address;
-    let pushed = Pushed { w: [0.0, 0.0, 0.0, 0.0, 1.0], gain: 2.0, first }.to_fixed();
-    let range = Layout::<Pushed>::fixed().range();
-    assert_eq!(range, 16..48);
-    let small = Small {
-        a: h(5.0),
-        b: 6,
-        c: 7.0,
-        d: [0, 0, -8],
-        e: [[h(0.0); 3], [h(0.0), h(0.0), h(9.0)]],
-        f: [0, 0, -10],
-        g: -11 << 32,
-    };
-    let vertex = |y| Vertex { position: Vec3::ZERO, normal: Vec3::Y * y, uv: Vec2::Y * y };
-    let tagged = |weight| Tagged { tag: 12 << 32, weight };
-    let mesh = Mesh {
-        one: tagged(0.0),
-        after: 13.0,
-        two: [tagged(0.0), tagged(14.0)],
-        last: 15.0,
-        vertices: vec![vertex(0.0), vertex(16.0), vertex(17.0)],
-    };
-    let dispatch = Dispatch {
-        module: &module("features"),
-        uniforms: &[&buffer(small.to_fixed_vec())],
-        storage: &[
-            &buffer(mesh.to_fixed_vec()),
-            &buffer(Falling { low: Vec4::X * 19.0, high: Vec4::X * 18.0 }.to_fixed_vec()),
-        ],
-        push_offset: range.start,
-        push_bytes: &pushed[range],
-    };
-    let expected = [1, 2, 3, 4, 5, 6, 7, -8, 9, -10, -11, 12, 13, 14, 15, 16, 17, 3, 18, 19];
-    assert_eq!(floats(device, dispatch, 20), expected.map(|number| number as f32));
-}
-
-fn generated_glsl_has_the_same_offsets() {
-    let glsl = || Glsl::new(GlslVersion::Core(450));
-    let blocks = |glsl: Glsl| {
-        ShaderBlocks::from_spirv(&compile(&format!(
-            "#version 450\n{}void main() {{}}",
-            glsl.finish().unwrap()
-        )))
-        .unwrap()
-    };
-    blocks(glsl().uniform::<Pushed>()).check::<Pushed>().unwrap();
-    blocks(glsl().uniform::<Small>()).check::<Small>().unwrap();
-    blocks(glsl().storage::<Mesh>()).check::<Mesh>().unwrap();
 }
