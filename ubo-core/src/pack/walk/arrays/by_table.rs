@@ -27,7 +27,9 @@ use crate::pack::walk::visit::Pack;
 ///
 /// V1. V2, for the first `len` of the run's places, which count from the cursor and fit a type of
 /// `T`'s shape. The visit has not failed, unless `T` is plain data.
-#[inline]
+// A call would pass the cursor and the run through memory, and double the time of a small block.
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(debug_assertions, inline)]
 pub(in crate::pack) unsafe fn by_table<T: Pack<As>, As, P: Pass>(
     first: *mut T,
     len: usize,
