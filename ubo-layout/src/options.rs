@@ -21,6 +21,7 @@ pub enum BlockKind {
 
 impl BlockKind {
     /// The GLSL keyword that declares such a block.
+    #[doc(hidden)]
     pub const fn keyword(self) -> &'static str {
         match self {
             BlockKind::Uniform | BlockKind::PushConstant => "uniform",
@@ -29,6 +30,7 @@ impl BlockKind {
     }
 
     /// What messages call such a block.
+    #[doc(hidden)]
     pub const fn noun(self) -> &'static str {
         match self {
             BlockKind::Uniform => "uniform block",
@@ -38,6 +40,7 @@ impl BlockKind {
     }
 
     /// Tells a user how to make a struct such a block.
+    #[doc(hidden)]
     pub const fn advice(self) -> &'static str {
         match self {
             BlockKind::Uniform => "derive `UniformBlock`",

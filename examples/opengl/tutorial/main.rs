@@ -4,8 +4,6 @@
 #[path = "../../support/picture.rs"]
 mod picture;
 mod renderer;
-#[cfg(test)]
-mod tests;
 
 use renderer::Renderer;
 
@@ -15,4 +13,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let mut renderer = Renderer::new(&context.gl)?; // With a window: once.
         renderer.draw(&context.gl, picture::ASPECT) // With a window: for each frame.
     })
+}
+
+/// This needs no GPU.
+#[test]
+fn structs_match_shaders() -> Result<(), ubo_core::Error> {
+    ubo_core::Audit::new().read("tutorial").run().map(|report| println!("{report}"))
 }

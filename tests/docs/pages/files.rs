@@ -35,10 +35,9 @@ fn without_header(file: &str) -> String {
 
 /// The reader's crate has the files in src/, picture.rs among them, and has no tests.
 fn as_in_a_new_crate(example: &str) -> String {
-    without_header(example)
+    without_header(example.split("/// This needs no GPU.").next().unwrap())
         .replace("\"tutorial/", "\"src/")
         .replace("#[path = \"../../support/picture.rs\"]\n", "")
-        .replace("#[cfg(test)]\nmod tests;\n", "")
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Checks what doctests cannot: that the manual's errors are the real ones, that the files that it
-//! shows are those that get compiled, and that its links lead somewhere.
+//! shows are those that get compiled, and that its links lead somewhere. The errors that take a
+//! driver are checked in tests/drivers.
 
 mod errors;
 mod files;
 mod links;
 mod page;
-mod run_time;
 #[path = "../../support/scratch.rs"]
 mod scratch;

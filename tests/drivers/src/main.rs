@@ -32,6 +32,7 @@ mod glslang;
 mod harness;
 mod layouts;
 mod leaks;
+mod manual;
 mod math;
 mod padded;
 #[allow(dead_code, reason = "the tests in devices/ use the rest")]
@@ -61,6 +62,7 @@ fn main() -> std::process::ExitCode {
         glow_versions::add(&mut suite);
         glslang::add(&mut suite);
         layouts::add(&mut suite);
+        manual::add(&mut suite);
         math::add(&mut suite);
         padded::add(&mut suite);
         recorded::add(&mut suite);
