@@ -151,7 +151,7 @@
 //! `Place::by_rules` and `==` on places decide only whether the bytes are right, since a table
 //! hands over to a standard's constant code only if it has that standard's size and stride too. The
 //! kernel trusts nothing in `describe`, `schema` or the shader readers: a bug there gives wrong
-//! bytes at worst. `tests.rs` here, `guards.rs` in this crate's tests, and the repository's
+//! bytes at worst. `tests/` here, `guards.rs` in this crate's tests, and the repository's
 //! tests/ui/guards and tests/drivers/src/leaks.rs try to break each invariant.
 //!
 //! # Debug builds

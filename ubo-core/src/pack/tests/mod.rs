@@ -4,7 +4,9 @@
 //! No safe call from outside can reach these guards, since matching a struct with a shader never
 //! makes such a table or path. So the tests build the places by hand.
 
-use std::panic::catch_unwind;
+#[cfg(debug_assertions)]
+mod debug_checks;
+
 use std::vec;
 
 use ubo_layout::{
@@ -14,11 +16,7 @@ use ubo_layout::{
 use super::bounds::checked::CheckedTable;
 use super::entry::located::{Located, LocatedArray};
 use super::paths::route::{Route, follow};
-use super::walk::cursor::Cursor;
-use super::walk::pass::{ByRules, ByTable, Pass, Read, Std140Rules, Write};
-use super::walk::slots::Slot;
 use super::walk::visit::Pack;
-use crate::describe::{Array, Natural};
 
 const MATRIX: Basic = Basic::new(Scalar::Float, 4, 4);
 const ELEMENT: &Type = &Type::glsl(Kind::Basic(MATRIX));
@@ -104,55 +102,4 @@ fn a_constant_array_owns_its_last_padding() {
 #[should_panic = "names a field at least"]
 fn a_path_of_no_steps_is_refused() {
     follow(BLOCK, &Place::by_rules(BLOCK, Rules::STD430), &Route::START, Some(1)).ok();
-}
-
-/// Whether a visit of a `T` gets through a block that is said to have `block_len` bytes. The memory
-/// behind it is larger, so only the debug build's check can stop the visit.
-fn passes<T: Pack<As> + Default, As, P: Pass>(block_len: usize) -> bool {
-    let outcome = catch_unwind(|| {
-        let mut memory = [0_u8; 512];
-        let place = [Place::by_rules(T::__UBO_TYPE, Rules::STD140)];
-        let at = Cursor { places: &place, ..Cursor::new(memory.as_mut_ptr(), block_len, None) };
-        // SAFETY: V1: the value is a temporary, and plain data has nothing to drop. V2: the memory
-        // is initialised and larger than any of these types, and the place is made from the type.
-        // V3 and V4: the slot is `Alone`, and no pass here is wide.
-        unsafe {
-            T::__ubo_visit::<P>(
-                &mut T::default(),
-                &at,
-                &Slot::here(Rules::STD140.extent(T::__UBO_TYPE).size),
-            )
-        };
-    });
-    outcome.is_ok()
-}
-
-#[test]
-#[cfg(debug_assertions)]
-fn a_debug_build_stops_at_the_end_of_the_block() {
-    /// Checks that each pass needs exactly its bytes. A write under constant rules fills `size`
-    /// bytes, and one under a table touches `span`.
-    fn check<T: Pack<As> + Default, As>(size: usize, span: usize) {
-        // A constant read may load each stride of an array whole.
-        let is_basic = T::__UBO_TYPE.stored_basic().is_some();
-        let cases = [
-            (passes::<T, As, ByRules<Write, Std140Rules>> as fn(usize) -> bool, size),
-            (passes::<T, As, ByRules<Read, Std140Rules>>, if is_basic { span } else { size }),
-            (passes::<T, As, ByTable<Write>>, span),
-            (passes::<T, As, ByTable<Read>>, span),
-        ];
-        for (index, (passes, needed)) in cases.into_iter().enumerate() {
-            assert!(
-                passes(needed) && !passes(needed - 1),
-                "pass {index} of {}",
-                core::any::type_name::<T>()
-            );
-        }
-    }
-    check::<[f32; 3], Natural>(12, 12);
-    check::<bool, Natural>(4, 4);
-    check::<[[f32; 3]; 3], Natural>(48, 44);
-    check::<[f32; 5], Natural>(80, 68);
-    check::<[[f32; 4]; 3], Array<Natural>>(48, 48);
-    check::<[[[f32; 2]; 2]; 3], Natural>(96, 88);
 }
