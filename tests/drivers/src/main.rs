@@ -48,10 +48,12 @@ mod values;
 
 fn main() -> std::process::ExitCode {
     let mut suite = harness::Suite::default();
-    allocations::add(&mut suite);
     leaks::add(&mut suite);
-    sequences::add(&mut suite);
-    valgrind::add(&mut suite);
+    if !cfg!(feature = "marker-only") {
+        allocations::add(&mut suite);
+        sequences::add(&mut suite);
+        valgrind::add(&mut suite);
+    }
     if !cfg!(feature = "few-shapes") {
         audit::add(&mut suite);
         bindings::add(&mut suite);
